@@ -1,0 +1,29 @@
+//! Chess endings as tables: their names, columns and rows, with a cache on disk and a prober for single positions.
+
+mod blocks;
+mod cache;
+mod canonical;
+mod columns;
+mod expand;
+mod fen;
+mod functions;
+mod name;
+mod pack;
+mod plain;
+mod probe;
+mod rows;
+mod syzygy;
+mod table;
+mod tablebase;
+
+pub use cache::{Cache, CacheEntry};
+pub use canonical::canonical_key;
+pub use endlab_solver::Material;
+pub use fen::{diagram_of, parse_fen};
+pub use functions::FUNCTIONS;
+pub use name::{MAX_MEN, parse_material};
+pub use plain::{PLAIN_KPK, PlainKpk};
+pub use probe::{Probe, ProbedMove, Prober, Verdict};
+pub use syzygy::{Comparison, SyzygyFolder};
+pub use table::ChessTable;
+pub use tablebase::Tablebase;

@@ -1,0 +1,208 @@
+//! The truth about one position and its moves.
+
+use std::cmp::Reverse;
+use std::sync::{Mutex, PoisonError};
+
+use endlab_solver::{Layout, Material, Metric, Question, Table, Value, Wdl};
+use endlab_table::{Move, Outcome};
+use rustc_hash::FxHashMap;
+use shakmaty::san::SanPlus;
+use shakmaty::{CastlingMode, Chess, Color, EnPassantMode, Position};
+
+use crate::Tablebase;
+use crate::canonical::men_of;
+
+/// The blocks that a prober holds on to, about a gigabyte.
+const KEPT_BLOCKS: usize = 1 << 21;
+const FIFTY_MOVES: u32 = 100;
+
+/// The result of a position.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Verdict {
+    /// With no fifty-move rule.
+    pub outcome: Outcome,
+    /// Under the fifty-move rule, from the position's own clock.
+    pub outcome50: Outcome,
+    /// Plies to mate.
+    pub dtm: Option<u32>,
+    /// Plies to mate, a capture or a pawn move, from a fresh clock.
+    pub dtz: Option<u32>,
+}
+
+/// A move, and the result after it.
+#[derive(Clone, Debug)]
+pub struct ProbedMove {
+    /// The move as players write it.
+    pub san: String,
+    /// The move as engines write it.
+    pub uci: String,
+    /// The result of the position that it leads to.
+    pub after: Verdict,
+}
+
+/// All that is known of a position.
+#[derive(Clone, Debug)]
+pub struct Probe {
+    /// Its result.
+    pub verdict: Verdict,
+    /// Its moves, best first.
+    pub moves: Vec<ProbedMove>,
+    /// The fastest mate against the longest defence; empty in a draw.
+    pub line: Vec<String>,
+}
+
+/// Looks positions up, solving or reading only the slices that they are in.
+pub struct Prober {
+    tablebase: Tablebase,
+    tables: Mutex<FxHashMap<(Material, Metric), Table>>,
+}
+
+pub fn outcome_for(turn: Color, wdl: Wdl) -> Outcome {
+    if wdl == Wdl::Draw { Outcome::Draw } else { Outcome::win_for(turn.is_white() == (wdl == Wdl::Win)) }
+}
+
+/// How much the mover likes a value: a higher result, a sooner win, a slower loss.
+fn appeal(Value { wdl, mark }: Value, metric: Metric) -> (Wdl, i64) {
+    let plies = metric.depth(mark).map_or(i64::from(mark) << 16, i64::from);
+    (wdl, if wdl == Wdl::Win { -plies } else { plies })
+}
+
+fn after(position: &Chess, step: shakmaty::Move) -> Chess {
+    let mut after = position.clone();
+    after.play_unchecked(step);
+    after
+}
+
+impl Prober {
+    /// A prober that holds nothing yet.
+    pub fn new(tablebase: &Tablebase) -> Self {
+        Self { tablebase: tablebase.for_probing(), tables: Mutex::default() }
+    }
+
+    /// The value of a legal position of few enough men.
+    pub fn value(&self, position: &Chess, metric: Metric) -> Value {
+        // No stored position has the right to take en passant.
+        if position.ep_square(EnPassantMode::Legal).is_some() {
+            self.search(position, metric)
+        } else {
+            self.look_up(position, metric)
+        }
+    }
+
+    /// The value of a position, from those after its moves.
+    pub fn search(&self, position: &Chess, metric: Metric) -> Value {
+        let values = position.legal_moves().into_iter().map(|step| self.value_of_move(position, step, metric));
+        let no_move = Value { wdl: if position.is_check() { Wdl::Loss } else { Wdl::Draw }, mark: 0 };
+        values.max_by_key(|&value| appeal(value, metric)).unwrap_or(no_move)
+    }
+
+    fn value_of_move(&self, position: &Chess, step: shakmaty::Move, metric: Metric) -> Value {
+        let later = self.value(&after(position, step), metric);
+        let wdl = match later.wdl {
+            Wdl::Win => Wdl::Loss,
+            Wdl::Loss => Wdl::Win,
+            Wdl::Draw => return later,
+        };
+        let restarts = match metric {
+            Metric::Dtz => step.is_zeroing(),
+            Metric::Dtc => step.is_capture() || step.is_promotion(),
+            _ => false,
+        };
+        let plies = metric.depth(later.mark).map(|plies| if restarts { 1 } else { plies + 1 });
+        Value { wdl, mark: plies.map_or(later.mark, |plies| metric.mark(plies)) }
+    }
+
+    fn look_up(&self, position: &Chess, metric: Metric) -> Value {
+        let (material, squares) = men_of(position.board());
+        let lock = || self.tables.lock().unwrap_or_else(PoisonError::into_inner);
+        let name = (material.clone(), metric);
+        if let Some(value) = lock().get(&name).and_then(|table| table.get(&squares, position.turn())) {
+            return value;
+        }
+        let slices = vec![Layout::new(&material).locate(&squares).0];
+        let solved = self.tablebase.solve(&Question { material, slices }, metric);
+        let value = solved.get(&squares, position.turn()).expect("every legal position has a value");
+        let mut tables = lock();
+        let blocks = |table: &Table| {
+            table
+                .slices
+                .values()
+                .flat_map(|slice| slice.iter())
+                .flat_map(|values| values.planes())
+                .map(|plane| plane.len())
+                .sum::<usize>()
+        };
+        if tables.values().map(blocks).sum::<usize>() > KEPT_BLOCKS {
+            tables.clear();
+        }
+        tables.entry(name).and_modify(|table| table.slices.extend(solved.slices.clone())).or_insert(solved);
+        value
+    }
+
+    /// The result of a position.
+    pub fn verdict(&self, position: &Chess) -> Verdict {
+        let by_dtz = self.value(position, Metric::Dtz);
+        let outcome = outcome_for(position.turn(), by_dtz.wdl);
+        if outcome == Outcome::Draw {
+            return Verdict { outcome, outcome50: outcome, dtm: None, dtz: None };
+        }
+        let dtz = Metric::Dtz.depth(by_dtz.mark);
+        // Mate ends the game whatever the clock says.
+        let in_time = dtz.is_some_and(|dtz| dtz == 0 || position.halfmoves().saturating_add(dtz) <= FIFTY_MOVES);
+        let dtm = Some(self.value(position, Metric::Dtm).mark);
+        Verdict { outcome, outcome50: if in_time { outcome } else { Outcome::Draw }, dtm, dtz }
+    }
+
+    /// A position's result, moves and best line.
+    pub fn probe(&self, position: &Chess) -> Probe {
+        let verdict = self.verdict(position);
+        let probed = |&step| ProbedMove {
+            san: SanPlus::from_move(position.clone(), step).to_string(),
+            uci: step.to_uci(CastlingMode::Standard).to_string(),
+            after: self.verdict(&after(position, step)),
+        };
+        let mut moves: Vec<_> = position.legal_moves().iter().map(probed).collect();
+        let own_win = Outcome::win_for(position.turn().is_white());
+        moves.sort_by_cached_key(|ProbedMove { san, after, .. }| {
+            let wins = after.outcome == own_win;
+            (!wins, after.outcome != Outcome::Draw, after.dtm.filter(|_| wins), Reverse(after.dtm), san.clone())
+        });
+        Probe { verdict, moves, line: self.best_line(position) }
+    }
+
+    /// The moves and their outcomes, for which no depth is solved.
+    pub fn moves(&self, position: &Chess) -> Vec<Move> {
+        let described = |&step: &shakmaty::Move| {
+            let (from, to) = (step.from().unwrap_or(step.to()), step.to());
+            Move {
+                name: SanPlus::from_move(position.clone(), step).to_string(),
+                man: step.role().of(position.turn()).char(),
+                files: i32::from(to.file()) - i32::from(from.file()),
+                ranks: i32::from(to.rank()) - i32::from(from.rank()),
+                outcome: outcome_for(position.turn(), self.value_of_move(position, step, Metric::Outcome).wdl),
+            }
+        };
+        position.legal_moves().iter().map(described).collect()
+    }
+
+    /// The fastest mate against the longest defence; empty in a draw.
+    pub fn best_line(&self, position: &Chess) -> Vec<String> {
+        let (mut position, mut line) = (position.clone(), Vec::new());
+        if self.value(&position, Metric::Dtz).wdl == Wdl::Draw {
+            return line;
+        }
+        loop {
+            let value = self.value(&position, Metric::Dtm);
+            let mut moves = position.legal_moves();
+            // A move within the table is tried first, so that a line opens no table that it need not.
+            moves.sort_by_key(|step| {
+                (step.is_capture(), step.promotion().map(|role| Reverse(role)), step.from(), step.to())
+            });
+            let Some(best) = moves.into_iter().find(|&step| self.value_of_move(&position, step, Metric::Dtm) == value)
+            else {
+                return line;
+            };
+            line.push(SanPlus::from_move_and_play_unchecked(&mut position, best).to_string());
+        }
+    }
+}

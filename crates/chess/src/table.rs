@@ -1,0 +1,128 @@
+//! One ending as a [`Table`].
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use endlab_solver::{Isa, Layout, Material, Question, census};
+use endlab_table::{Column, Count, Diagram, Error, Function, Key, Move, Request, Result, Scan, Summary, Table};
+use shakmaty::{Chess, EnPassantMode, Position};
+
+use crate::blocks::batches;
+use crate::canonical::{key, men_of};
+use crate::columns::{Field, fields, metrics};
+use crate::fen::{diagram_of, parse_fen, position_of};
+use crate::probe::outcome_for;
+use crate::rows::ChessScan;
+use crate::{FUNCTIONS, Prober, Tablebase};
+
+/// Every legal position of one material.
+pub struct ChessTable {
+    tablebase: Arc<Tablebase>,
+    layout: Layout,
+    fields: Vec<Field>,
+    columns: Vec<Column>,
+    prober: Prober,
+}
+
+impl ChessTable {
+    /// Nothing is solved until it is asked for.
+    pub fn new(material: &Material, tablebase: Arc<Tablebase>) -> Self {
+        let (fields, columns) = fields(material).into_iter().unzip();
+        Self { layout: Layout::new(material), fields, columns, prober: Prober::new(&tablebase), tablebase }
+    }
+
+    /// The men.
+    pub fn material(&self) -> &Material {
+        self.layout.material()
+    }
+
+    /// The position of a row.
+    pub fn position(&self, key: &Key) -> Result<Chess> {
+        position_of(self.material(), key)
+    }
+
+    fn field(&self, name: &str) -> Result<Field> {
+        let index = self.columns.iter().position(|column| column.name == name);
+        index
+            .map(|index| self.fields[index])
+            .ok_or_else(|| Error::bad_input(format!("{} has no column `{name}`", self.name())))
+    }
+
+    /// The orders in which the solver holds each row, since it tells twins apart.
+    fn twin_orders(&self) -> u64 {
+        let men = self.material().men();
+        (0..men.len()).map(|man| men[..=man].iter().filter(|&&piece| piece == men[man]).count() as u64).product()
+    }
+}
+
+impl Table for ChessTable {
+    fn name(&self) -> String {
+        self.material().to_string()
+    }
+
+    fn columns(&self) -> &[Column] {
+        &self.columns
+    }
+
+    fn functions(&self) -> &'static [Function] {
+        FUNCTIONS
+    }
+
+    fn scan(&self, request: &Request) -> Result<Box<dyn Scan + '_>> {
+        let fields = request.columns.iter().map(|name| Ok((self.field(name)?, name.clone()))).collect::<Result<_>>()?;
+        let (tablebase, layout, canonical) = (&self.tablebase, &self.layout, request.canonical);
+        Ok(Box::new(ChessScan {
+            tablebase,
+            layout,
+            fields,
+            canonical,
+            batches: batches(layout, &self.columns, request),
+            solved: Vec::new(),
+        }))
+    }
+
+    fn summary(&self, depths: &[String]) -> Result<Option<Summary>> {
+        let fields: Vec<_> = depths.iter().map(|name| self.field(name)).collect::<Result<_>>()?;
+        let mut counts = BTreeMap::new();
+        for (index, metric) in metrics(&fields).into_iter().enumerate() {
+            let table = self.tablebase.solve(&Question::whole(self.material()), metric);
+            for ((turn, wdl, mark), entry) in census(Isa::current(), &table) {
+                let (white_to_move, outcome) = (Some(turn.is_white()), outcome_for(turn, wdl));
+                let new = || Count { white_to_move, outcome, rows: 0, longest: vec![None; depths.len()] };
+                let count = counts.entry((turn.is_black(), outcome)).or_insert_with(new);
+                count.rows += if index == 0 { entry.placements / self.twin_orders() } else { 0 };
+                for (longest, _) in
+                    count.longest.iter_mut().zip(&fields).filter(|(_, field)| **field == Field::Depth(metric))
+                {
+                    *longest =
+                        (*longest).max(metric.depth(mark).filter(|_| wdl != endlab_solver::Wdl::Draw).map(i64::from));
+                }
+            }
+        }
+        Ok(Some(counts.into_values().collect()))
+    }
+
+    fn parse_position(&self, text: &str) -> Result<Key> {
+        let position = parse_fen(text)?;
+        let (material, squares) = men_of(position.board());
+        if material != *self.material() {
+            return Err(Error::bad_input(format!("the position belongs to {material}, not {}", self.name())));
+        }
+        if position.ep_square(EnPassantMode::Legal).is_some() {
+            return Err(Error::bad_input("no row of a table has the right to take en passant"));
+        }
+        Ok(key(&squares, position.turn()))
+    }
+
+    fn diagram(&self, key: &Key) -> Diagram {
+        diagram_of(&self.position(key).unwrap_or_default())
+    }
+
+    fn moves(&self, key: &Key) -> Result<Vec<Move>> {
+        Ok(self.prober.moves(&self.position(key)?))
+    }
+
+    fn best_line(&self, key: &Key) -> Result<Vec<String>> {
+        Ok(self.prober.best_line(&self.position(key)?))
+    }
+}

@@ -1,0 +1,2 @@
+mod positions;
+mod values;

@@ -1,0 +1,55 @@
+//! One module for each command: its arguments, and how it prints its result.
+
+mod columns;
+mod export;
+mod run;
+mod score;
+mod score_output;
+mod solve;
+
+use std::sync::Arc;
+
+use clap::Subcommand;
+use endlab_pipeline::Context;
+use endlab_table::Result;
+use serde_json::json;
+
+use crate::output::{print, print_json};
+use crate::progress::Terminal;
+
+/// What every command has.
+pub struct Session {
+    pub context: Context,
+    pub terminal: Arc<Terminal>,
+    pub json: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run studies: write their datasets and reports, and check their claims
+    Run(run::Run),
+    /// Solve a table, and print its counts and longest wins
+    Solve(solve::Solve),
+    /// Write every position of a table to Parquet
+    Export(export::Export),
+    /// Measure rules against the truth
+    Score(score::Score),
+    /// List a table's columns and functions, with their meanings
+    Columns(columns::Columns),
+    /// Print the rule language's functions as DuckDB macros
+    Macros,
+}
+
+impl Command {
+    pub fn run(&self, session: &Session) -> Result<()> {
+        match self {
+            Self::Run(command) => command.run(session),
+            Self::Solve(command) => command.run(session),
+            Self::Export(command) => command.run(session),
+            Self::Score(command) => command.run(session),
+            Self::Columns(command) => command.run(session),
+            Self::Macros if session.json => print_json(&json!({ "sql": endlab_pipeline::macros() })),
+            Self::Macros => print(endlab_pipeline::macros().trim_end()),
+        }
+    }
+}

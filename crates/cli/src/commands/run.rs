@@ -1,0 +1,68 @@
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use endlab_pipeline::{Pipeline, Study};
+use endlab_store::{Access, Folder};
+use endlab_table::{Error, Result, Source};
+use serde_json::json;
+
+use super::Session;
+use crate::output::{print, print_json};
+
+/// The files of `pipelines/`, by name.
+const BUNDLED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"));
+
+#[derive(Args)]
+#[command(after_help = "Examples:\n  endlab run kpk\n  endlab run my-study.toml --output results")]
+pub struct Run {
+    /// Pipeline files, or the names of bundled studies, such as kpk
+    #[arg(required = true, value_name = "PIPELINE")]
+    pipelines: Vec<PathBuf>,
+    /// The folder to write to
+    #[arg(long, short, value_name = "DIR", default_value = "output")]
+    output: PathBuf,
+}
+
+fn read(path: &Path) -> Result<Pipeline> {
+    let studies = || BUNDLED.iter().filter_map(|(file, text)| Some((file.strip_suffix(".toml")?, text)));
+    match studies().find(|(name, _)| path.as_os_str().eq_ignore_ascii_case(name)) {
+        Some((name, text)) if !path.is_file() => {
+            Pipeline::parse(Source { name: format!("{name}.toml"), text: (*text).to_owned() }, name)
+        }
+        _ if !path.exists() => {
+            let names: Vec<_> = studies().map(|(name, _)| name).collect();
+            Err(Error::bad_input(format!("there is no pipeline {}", path.display()))
+                .help(format!("the bundled studies are {}", names.join(", "))))
+        }
+        _ => Pipeline::read(path),
+    }
+}
+
+impl Run {
+    pub fn run(&self, session: &Session) -> Result<()> {
+        let pipelines: Vec<_> = self.pipelines.iter().map(|path| read(path)).collect::<Result<_>>()?;
+        let names: Vec<_> = pipelines.iter().map(Pipeline::name).collect::<Result<_>>()?;
+        if let Some(twice) =
+            (1..names.len()).find(|&later| names[..later].iter().any(|name| name.eq_ignore_ascii_case(names[later])))
+        {
+            return Err(Error::bad_input(format!("two of the pipelines are named `{}`", names[twice])));
+        }
+        let studies: Vec<_> =
+            pipelines.iter().map(|pipeline| Study::new(&session.context, pipeline)).collect::<Result<_>>()?;
+        let mut folder = Folder::open(&self.output, Access::Publish, &*session.terminal)?;
+        let mut runs = Vec::new();
+        for study in &studies {
+            let run = study.run(&mut folder)?;
+            let report = self.output.join(&run.report).display().to_string();
+            runs.push(
+                json!({ "name": run.name, "report": report, "was_current": run.was_current, "checked": run.checked }),
+            );
+            match (session.json, run.was_current) {
+                (true, _) => {}
+                (false, true) => print(format_args!("{}: up to date, {report}", run.name))?,
+                (false, false) => print(format_args!("{}: {} expected values match, {report}", run.name, run.checked))?,
+            }
+        }
+        if session.json { print_json(&json!({ "studies": runs })) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,154 @@
+//! How `score` prints its results.
+
+use endlab_pipeline::{AuditRequest, Counterexample, MatrixCell, RuleResult};
+use endlab_report::{Score, board_text};
+use endlab_table::{Scalar, with_commas};
+use serde_json::{Value, json};
+
+use crate::output::{grid, row};
+
+const SCORE_HEAD: [&str; 8] = ["rows", "fires", "wrong", "missed", "accuracy", "baseline", "precision", "coverage"];
+
+fn matrix_json(cells: &[MatrixCell]) -> Vec<Value> {
+    cells.iter().map(|cell| json!({ "verdict": cell.verdict, "outcome": cell.outcome, "rows": cell.rows })).collect()
+}
+
+fn merged(mut object: Value, more: Value) -> Value {
+    if let (Value::Object(object), Value::Object(more)) = (&mut object, more) {
+        object.extend(more);
+    }
+    object
+}
+
+fn rule_json(name: &str, result: &RuleResult) -> Value {
+    let scored = |cells: &[MatrixCell], score: Option<&Score>| {
+        merged(
+            json!({ "rows": cells.iter().map(|cell| cell.rows).sum::<u64>(), "matrix": matrix_json(cells) }),
+            json!(score),
+        )
+    };
+    let breakdowns = result.breakdowns.iter().map(|breakdown| {
+        let groups = breakdown.groups.iter().map(|(value, cells, score)| {
+            merged(json!({ "value": value }), scored(cells, result.score.and(Some(score)).as_deref()))
+        });
+        json!({ "by": breakdown.by, "groups": groups.collect::<Vec<_>>() })
+    });
+    let example = |example: &Counterexample| json!({ "position": example.diagram.text, "verdict": example.verdict, "outcome": example.outcome, "link": example.diagram.link });
+    let head = merged(
+        json!({ "name": name, "sql": result.sql, "predicts": result.predicts }),
+        scored(&result.matrix, result.score.as_ref()),
+    );
+    merged(
+        head,
+        json!({ "breakdowns": breakdowns.collect::<Vec<_>>(), "counterexamples": result.counterexamples.iter().map(example).collect::<Vec<_>>() }),
+    )
+}
+
+/// The first rule's fields, and under `rules` those of each.
+pub fn json(request: &AuditRequest, results: &[RuleResult]) -> Value {
+    let rules: Vec<_> = request.rules.iter().zip(results).map(|(rule, result)| rule_json(&rule.name, result)).collect();
+    merged(
+        merged(json!({ "table": request.narrowing.table }), rules.first().cloned().unwrap_or_default()),
+        json!({ "rules": rules }),
+    )
+}
+
+/// Never rounded up to 100%, which would hide the errors.
+pub fn share(share: Option<f64>) -> String {
+    share.map_or("-".to_owned(), |share| format!("{:.2}%", if share < 100.0 { share.min(99.99) } else { share }))
+}
+
+fn score_row(label: impl ToString, score: &Score) -> Vec<String> {
+    let counts = [score.rows, score.fires, score.wrong, score.missed].map(with_commas);
+    [label.to_string()]
+        .into_iter()
+        .chain(counts)
+        .chain([score.accuracy, score.baseline, score.precision, score.coverage].map(share))
+        .collect()
+}
+
+fn scores_grid(head: &str, rows: impl Iterator<Item = Vec<String>>) -> String {
+    grid(1, &[row([head].into_iter().chain(SCORE_HEAD))].into_iter().chain(rows).collect::<Vec<_>>())
+}
+
+fn matrix_grid(head: &str, groups: &[(String, &[MatrixCell])]) -> String {
+    let mut outcomes: Vec<_> = groups.iter().flat_map(|(_, cells)| *cells).map(|cell| cell.outcome).collect();
+    outcomes.sort_unstable();
+    outcomes.dedup();
+    let mut rows = vec![row([head].into_iter().chain(outcomes.iter().map(|outcome| outcome.name())))];
+    for (group, cells) in groups {
+        for cells in cells.chunk_by(|a, b| a.verdict == b.verdict) {
+            let label = match &cells[0].verdict {
+                Scalar::Bool(true) => "fires".to_owned(),
+                Scalar::Bool(false) => "does not fire".to_owned(),
+                Scalar::Null => "no opinion".to_owned(),
+                outcome => format!("says {outcome}"),
+            };
+            let count =
+                |outcome| with_commas(cells.iter().filter(|cell| cell.outcome == outcome).map(|cell| cell.rows).sum());
+            rows.push([format!("{group}{label}")].into_iter().chain(outcomes.iter().copied().map(count)).collect());
+        }
+    }
+    grid(1, &rows)
+}
+
+fn board_with_caption(example: &Counterexample) -> String {
+    let turn =
+        example.diagram.white_to_move.map_or("", |white| if white { "White to move. " } else { "Black to move. " });
+    let caption = [
+        format!("{turn}{}.", example.in_words()),
+        example.diagram.text.clone(),
+        example.diagram.link.clone().unwrap_or_default(),
+    ];
+    let board = board_text(&example.diagram);
+    let lines = board.iter().enumerate().map(|(index, line)| {
+        format!("{line}    {}", caption.get(index).map_or("", String::as_str)).trim_end().to_owned()
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+pub fn text(request: &AuditRequest, results: &[RuleResult]) -> String {
+    let filter =
+        request.narrowing.filter.as_ref().map_or(String::new(), |filter| format!(" where {}", filter.as_str().trim()));
+    let rows = results.first().map_or(0, |result| result.matrix.iter().map(|cell| cell.rows).sum());
+    let mut parts = vec![format!("{}{filter}: {} rows", request.narrowing.table, with_commas(rows))];
+    for (rule, result) in request.rules.iter().zip(results) {
+        let sql: String = result.sql.chars().take(300).collect();
+        let predicts: Vec<_> = result.predicts.iter().map(|outcome| outcome.name()).collect();
+        let predicts =
+            if predicts.is_empty() { String::new() } else { format!("\npredicts {}", predicts.join(" or ")) };
+        parts.push(format!("{}: {sql}{}{predicts}", rule.name, if sql.len() < result.sql.len() { " …" } else { "" }));
+        parts.push(matrix_grid("", &[(String::new(), &result.matrix)]));
+        parts.push(match &result.score {
+            Some(score) => scores_grid("", [score_row("all", score)].into_iter()),
+            None => {
+                "Add --predicts, such as --predicts white_wins, for accuracy, precision and counterexamples.".to_owned()
+            }
+        });
+        for breakdown in &result.breakdowns {
+            parts.push(match result.score {
+                Some(_) => {
+                    scores_grid(&breakdown.by, breakdown.groups.iter().map(|(value, _, score)| score_row(value, score)))
+                }
+                None => matrix_grid(
+                    &breakdown.by,
+                    &breakdown
+                        .groups
+                        .iter()
+                        .map(|(value, cells, _)| (format!("{value}: "), cells.as_slice()))
+                        .collect::<Vec<_>>(),
+                ),
+            });
+        }
+        parts.extend(result.counterexamples.iter().map(board_with_caption));
+    }
+    if results.len() > 1 {
+        let scored = request
+            .rules
+            .iter()
+            .zip(results)
+            .filter_map(|(rule, result)| Some(score_row(&rule.name, result.score.as_ref()?)));
+        parts.push(scores_grid("side by side", scored));
+    }
+    parts.join("\n\n")
+}

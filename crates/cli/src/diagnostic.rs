@@ -1,0 +1,61 @@
+//! Errors, as users see them.
+
+use std::io::{IsTerminal, Write};
+
+use endlab_table::{Error, Place};
+use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, NamedSource, Report};
+
+/// A longer line is cut down to the part around the fault.
+const LONGEST_LINE: usize = 160;
+
+pub fn print(error: &Error) {
+    let mut diagnostic = MietteDiagnostic::new(shorten(&error.message));
+    diagnostic.help.clone_from(&error.help);
+    let report = match error.place.as_ref().map(excerpt) {
+        Some((source, span)) => {
+            Report::new(diagnostic.with_label(LabeledSpan::at(span, "here"))).with_source_code(source)
+        }
+        None => Report::new(diagnostic),
+    };
+    let in_colour = std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+    let theme = if in_colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
+    let mut text = String::new();
+    // Unwrapped, so that a message can be searched for.
+    if GraphicalReportHandler::new_themed(theme)
+        .with_wrap_lines(false)
+        .with_context_lines(0)
+        .render_report(&mut text, &*report)
+        .is_err()
+    {
+        text = error.message.clone();
+    }
+    _ = writeln!(std::io::stderr(), "{}", text.trim_end());
+}
+
+fn shorten(message: &str) -> String {
+    match message.char_indices().nth(1000) {
+        Some((cut, _)) => format!("{}…", &message[..cut]),
+        None => message.to_owned(),
+    }
+}
+
+/// The first line of a place, at its own line number, and the place within that.
+fn excerpt(place: &Place) -> (NamedSource<String>, std::ops::Range<usize>) {
+    let text = &place.source.text;
+    let start = text.floor_char_boundary(place.span.start);
+    let line_start = text[..start].rfind('\n').map_or(0, |end| end + 1);
+    let line_end = text[start..].find('\n').map_or(text.len(), |length| start + length);
+    let from = text.ceil_char_boundary(line_start.max(start.saturating_sub(LONGEST_LINE / 2)));
+    let from = if line_end - line_start > LONGEST_LINE { from } else { line_start };
+    let to = text.floor_char_boundary(line_end.min(from + LONGEST_LINE));
+    let before = "\n".repeat(place.line() - 1) + if from > line_start { "…" } else { "" };
+    let span =
+        before.len() + start - from..before.len() + text.floor_char_boundary(place.span.end.clamp(start, to)) - from;
+    (
+        NamedSource::new(
+            &place.source.name,
+            format!("{before}{}{}", &text[from..to], if to < line_end { "…" } else { "" }),
+        ),
+        span,
+    )
+}

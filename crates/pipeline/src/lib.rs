@@ -1,0 +1,29 @@
+//! Runs the stages: solve → batches → features → rules → Parquet → summaries → report.
+//!
+//! A [`Selection`] is some rows of some tables. Everything that is asked of them is a tally, and all tallies are
+//! counted in the one pass that also writes the [`Dataset`].
+
+mod audit;
+mod catalog;
+mod dataset;
+mod examples;
+mod export;
+mod lookup;
+mod moves;
+mod publish;
+mod rule;
+mod selection;
+mod source;
+mod study;
+mod summary;
+
+pub use audit::{Audit, AuditRequest, AuditedRule};
+pub use catalog::Context;
+pub use dataset::Dataset;
+pub use examples::Counterexample;
+pub use export::{Export, Exported, Share};
+pub use publish::macros;
+pub use rule::{Breakdown, MatrixCell, RuleResult, parse_outcomes};
+pub use selection::{Narrowing, Selection};
+pub use study::{Pipeline, Run, Study};
+pub use summary::{Solved, summarise};

@@ -1,0 +1,221 @@
+//! Scoring one rule.
+
+use endlab_report::{Judgement, Score, ScoredCell, scores};
+use endlab_rules::{Expression, Tally};
+use endlab_table::{Kind, Outcome, Result, Scalar, Text};
+
+use crate::examples::{Counterexample, simplest_and_most_varied};
+use crate::selection::{Asked, Counted, Selection, sql};
+
+/// The rows of a cell among which its counterexamples are chosen.
+const CANDIDATES: usize = 400;
+/// The most groups of a breakdown.
+const MAX_GROUPS: usize = 10_000;
+
+/// Reads outcomes, each of which may be a list with commas.
+pub fn parse_outcomes(texts: &[Text], possible: &[Outcome]) -> Result<Vec<Outcome>> {
+    let mut outcomes = Vec::new();
+    for text in texts {
+        for word in text.as_str().split(',') {
+            let outcome = Outcome::from_name(&word.trim().to_lowercase().replace([' ', '-'], "_"))
+                .filter(|outcome| possible.contains(outcome));
+            let names = || possible.iter().map(|outcome| outcome.name()).collect::<Vec<_>>().join(", ");
+            outcomes.push(outcome.ok_or_else(|| {
+                text.error(format!("`{}` is not an outcome here", word.trim()))
+                    .help(format!("the outcomes are {}", names()))
+            })?);
+        }
+    }
+    outcomes.sort_unstable();
+    outcomes.dedup();
+    Ok(outcomes)
+}
+
+/// A rule whose tallies have been asked for.
+pub struct Rule {
+    pub expression: Expression,
+    /// Empty for a rule that names outcomes, and for a condition that is only tallied.
+    pub predicts: Vec<Outcome>,
+    matrix: Asked,
+    breakdowns: Vec<(String, Asked)>,
+}
+
+/// One cell of a confusion matrix.
+#[derive(Clone, Debug)]
+pub struct MatrixCell {
+    /// What the rule says.
+    pub verdict: Scalar,
+    /// The truth.
+    pub outcome: Outcome,
+    /// How many rows.
+    pub rows: u64,
+}
+
+/// A rule's score in each group of one expression.
+pub struct Breakdown {
+    /// The expression.
+    pub by: String,
+    /// Each of its values, with its matrix and its score.
+    pub groups: Vec<(Scalar, Vec<MatrixCell>, Score)>,
+}
+
+/// How a rule fares.
+pub struct RuleResult {
+    /// The rule on one line.
+    pub sql: String,
+    /// What it predicts, if it is a condition.
+    pub predicts: Vec<Outcome>,
+    /// The cells that have rows.
+    pub matrix: Vec<MatrixCell>,
+    /// Its score, unless it is a condition that predicts nothing.
+    pub score: Option<Score>,
+    /// Its breakdowns.
+    pub breakdowns: Vec<Breakdown>,
+    /// Positions where it is wrong, then some that it misses.
+    pub counterexamples: Vec<Counterexample>,
+}
+
+impl Rule {
+    /// Checks a rule, and asks for its tallies among the rows `within`.
+    pub fn ask(
+        selection: &mut Selection,
+        text: &Text,
+        predicts: &[Text],
+        within: Option<&Expression>,
+        by: &[Expression],
+        with_examples: bool,
+    ) -> Result<Self> {
+        let possible = selection.source.outcomes();
+        let expression = selection.scope.rule(text, possible)?;
+        if let Some(predicts) = predicts.first().filter(|_| expression.kind != Kind::Bool) {
+            return Err(predicts.error("a rule that gives an outcome needs no `predicts`"));
+        }
+        let outcome = selection.scope.expression(&sql("outcome"))?;
+        let matrix = selection.ask(within, &[&expression, &outcome], if with_examples { CANDIDATES } else { 0 });
+        let breakdowns =
+            by.iter().map(|by| (by.sql.clone(), selection.ask(within, &[&expression, &outcome, by], 0))).collect();
+        Ok(Self { expression, predicts: parse_outcomes(predicts, possible)?, matrix, breakdowns })
+    }
+
+    /// Whether its verdicts can be right or wrong.
+    pub fn makes_predictions(&self) -> bool {
+        self.expression.kind != Kind::Bool || !self.predicts.is_empty()
+    }
+
+    /// The condition that it fires, or names an outcome.
+    pub fn fires_sql(&self, verdict: &str) -> String {
+        if self.predicts.is_empty() { format!("{verdict} IS NOT NULL") } else { verdict.to_owned() }
+    }
+
+    /// The condition that the outcome is one that it predicts.
+    pub fn wanted_sql(&self) -> String {
+        format!(
+            "outcome IN ({})",
+            self.predicts.iter().map(|outcome| format!("'{outcome}'")).collect::<Vec<_>>().join(", ")
+        )
+    }
+
+    /// The condition that it fires, or names an outcome, and is wrong.
+    pub fn wrong_sql(&self, verdict: &str) -> String {
+        if self.predicts.is_empty() {
+            format!("{verdict} <> outcome")
+        } else {
+            format!("{verdict} AND NOT {}", self.wanted_sql())
+        }
+    }
+
+    /// The condition that its verdict is the truth.
+    pub fn right_sql(&self, verdict: &str) -> String {
+        if self.predicts.is_empty() {
+            format!("{verdict} = outcome")
+        } else {
+            format!("{verdict} = ({})", self.wanted_sql())
+        }
+    }
+
+    pub fn score_groups(&self, groups: &[&[MatrixCell]]) -> Result<Vec<Score>> {
+        let scored = |group, cell: &MatrixCell| ScoredCell {
+            group,
+            verdict: cell.verdict.clone(),
+            outcome: cell.outcome,
+            rows: cell.rows,
+        };
+        let cells =
+            groups.iter().enumerate().flat_map(|(group, cells)| cells.iter().map(move |cell| scored(group, cell)));
+        scores(&cells.collect::<Vec<_>>(), &self.predicts)
+    }
+
+    pub fn result(&self, selection: &Selection, counted: &Counted, examples: usize) -> Result<RuleResult> {
+        let matrix = cells(&counted[self.matrix], |_| true);
+        if matrix.is_empty() {
+            return Err(selection.no_rows());
+        }
+        let mut breakdowns = Vec::new();
+        for (by, asked) in &self.breakdowns {
+            let values: std::collections::BTreeSet<_> = counted[*asked].0.keys().map(|key| &key[2]).collect();
+            if values.len() > MAX_GROUPS {
+                return Err(endlab_table::Error::bad_input(format!(
+                    "`{by}` makes more than the limit of {MAX_GROUPS} groups"
+                )));
+            }
+            let groups = values
+                .into_iter()
+                .map(|value| (value.clone(), cells(&counted[*asked], |key| key[2] == *value), Score::default()));
+            breakdowns.push(Breakdown { by: by.clone(), groups: groups.collect() });
+        }
+        let groups = breakdowns.iter().flat_map(|breakdown| &breakdown.groups).map(|(_, cells, _)| cells.as_slice());
+        let mut scores =
+            self.score_groups(&[matrix.as_slice()].into_iter().chain(groups).collect::<Vec<_>>())?.into_iter();
+        let score = scores.next().filter(|_| self.makes_predictions());
+        breakdowns
+            .iter_mut()
+            .flat_map(|breakdown| &mut breakdown.groups)
+            .zip(scores)
+            .for_each(|(group, score)| group.2 = score);
+        let counterexamples =
+            if self.makes_predictions() { self.counterexamples(selection, counted, examples) } else { Vec::new() };
+        Ok(RuleResult {
+            sql: self.expression.sql.clone(),
+            predicts: self.predicts.clone(),
+            matrix,
+            score,
+            breakdowns,
+            counterexamples,
+        })
+    }
+
+    /// Errors matter more than misses, so they get up to two thirds of the places.
+    fn counterexamples(&self, selection: &Selection, counted: &Counted, wanted: usize) -> Vec<Counterexample> {
+        let [wrong, missed] = [Judgement::Wrong, Judgement::Missed].map(|judgement| {
+            let mut candidates = Vec::new();
+            for (key, cell) in &counted[self.matrix].0 {
+                if let Some(outcome) =
+                    key[1].as_outcome().filter(|&outcome| Judgement::of(&key[0], outcome, &self.predicts) == judgement)
+                {
+                    let found = |example| Counterexample {
+                        diagram: selection.diagram(counted, example),
+                        verdict: key[0].clone(),
+                        outcome,
+                        judgement,
+                    };
+                    candidates.extend(cell.examples.iter().map(found));
+                }
+            }
+            simplest_and_most_varied(candidates, wanted, |candidate| &candidate.diagram)
+        });
+        let errors = wanted - missed.len().min(wanted / 3);
+        wrong.into_iter().take(errors).chain(missed).take(wanted).collect()
+    }
+}
+
+/// The cells of a tally by verdict and outcome: first where the rule fires, last where it is NULL.
+pub fn cells(tally: &Tally, keep: impl Fn(&[Scalar]) -> bool) -> Vec<MatrixCell> {
+    let cell = |(key, cell): (&Vec<Scalar>, &endlab_rules::Cell)| {
+        Some(MatrixCell { verdict: key[0].clone(), outcome: key[1].as_outcome()?, rows: cell.rows })
+    };
+    let mut cells: Vec<_> = tally.0.iter().filter(|(key, _)| keep(key)).filter_map(cell).collect();
+    cells.sort_by_key(|cell| {
+        (cell.verdict == Scalar::Null, cell.verdict == Scalar::Bool(false), cell.verdict.clone(), cell.outcome)
+    });
+    cells
+}

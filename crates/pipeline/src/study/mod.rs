@@ -1,0 +1,153 @@
+//! A study: one pipeline file, from its text to its report.
+
+mod chart;
+mod claim;
+mod datasets;
+mod expectation;
+mod figure;
+mod map;
+mod page;
+mod rule_section;
+mod scored_rule;
+mod spec;
+mod summaries;
+
+use std::path::Path;
+
+use endlab_report::markdown;
+use endlab_store::{ClaimEntry, Folder, StudyEntry, sha256};
+use endlab_table::Result;
+
+use self::chart::Chart;
+use self::claim::Claim;
+use self::datasets::Datasets;
+use self::expectation::Checks;
+use self::map::Map;
+use self::page::Page;
+use self::scored_rule::ScoredRule;
+pub use self::spec::Pipeline;
+use crate::publish::{File, describe_folder, publish, text_file};
+use crate::selection::Counted;
+use crate::{Context, Share};
+
+/// A pipeline that has been checked. Nothing is solved until it is run.
+pub struct Study<'a> {
+    context: &'a Context,
+    pipeline: &'a Pipeline,
+    datasets: Datasets<'a>,
+    rules: Vec<ScoredRule<'a>>,
+    claims: Vec<Claim<'a>>,
+    maps: Vec<Map<'a>>,
+    charts: Vec<Chart<'a>>,
+}
+
+/// What a run did.
+pub struct Run {
+    /// The study's name.
+    pub name: String,
+    /// Its report, from the output folder.
+    pub report: String,
+    /// Whether it was current already, and so skipped.
+    pub was_current: bool,
+    /// How many expected values it compared with computed ones.
+    pub checked: usize,
+}
+
+impl<'a> Study<'a> {
+    /// Checks every table, expression and position of a pipeline.
+    pub fn new(context: &'a Context, pipeline: &'a Pipeline) -> Result<Self> {
+        let spec = &pipeline.spec;
+        let mut datasets = Datasets::new(context, pipeline)?;
+        spec.rule.iter().try_for_each(|rule| ScoredRule::define(&mut datasets, rule))?;
+        let rules = spec.rule.iter().map(|rule| ScoredRule::ask(&mut datasets, rule)).collect::<Result<_>>()?;
+        let claims = spec.claim.iter().map(|claim| Claim::ask(&mut datasets, claim)).collect::<Result<_>>()?;
+        let maps = spec.map.iter().map(|map| Map::ask(&mut datasets, map)).collect::<Result<_>>()?;
+        let charts = spec.chart.iter().map(|chart| Chart::ask(&mut datasets, chart)).collect::<Result<_>>()?;
+        datasets.settle_columns()?;
+        Ok(Self { context, pipeline, datasets, rules, claims, maps, charts })
+    }
+
+    /// Runs the study into a folder, unless it is current there. If a figure is not as expected, nothing changes.
+    pub fn run(&self, folder: &mut Folder) -> Result<Run> {
+        let name = self.pipeline.name.as_str();
+        let fingerprint = sha256(format!("{}{name}{}", self.context.build, self.pipeline.source.text).as_bytes());
+        let mut run =
+            Run { name: name.to_owned(), report: format!("reports/{name}.md"), was_current: true, checked: 0 };
+        if folder.is_current(name, &fingerprint) {
+            return describe_folder(folder).map(|()| run);
+        }
+        let stagings: Vec<_> = self
+            .datasets
+            .iter()
+            .map(|dataset| folder.stage(&dataset.name, Some(name), &fingerprint))
+            .collect::<Result<_>>()?;
+        let (mut entries, mut counted) = (Vec::new(), Vec::new());
+        for (dataset, staging) in self.datasets.iter().zip(&stagings) {
+            let written = dataset.writer()?.write(staging, folder.root(), Share::WHOLE, &*self.context.monitor)?;
+            entries.push(
+                dataset
+                    .entry(&written)
+                    .map(|entry| endlab_store::DatasetEntry { study: Some(name.to_owned()), ..entry }),
+            );
+            counted.push(written.counted);
+        }
+        let mut checks = Checks::default();
+        let finished = entries
+            .into_iter()
+            .collect::<Result<Vec<_>>>()
+            .and_then(|entries| Ok((self.report(&entries, &counted, &mut checks)?, entries)));
+        let ((entry, files), entries) = finished.or_else(|error| {
+            stagings.iter().try_for_each(|staging| folder.discard_staged(staging.name())).and(Err(error))
+        })?;
+        publish(folder, stagings.iter().zip(entries).collect(), Some((name, entry, files)))?;
+        folder.mark_current(name, &fingerprint)?;
+        (run.was_current, run.checked) = (false, checks.count());
+        Ok(run)
+    }
+
+    fn report(
+        &self,
+        entries: &[endlab_store::DatasetEntry],
+        counted: &[Counted],
+        checks: &mut Checks,
+    ) -> Result<(StudyEntry, Vec<File>)> {
+        let (spec, name) = (&self.pipeline.spec, self.pipeline.name.as_str());
+        let mut page = Page::new(&self.datasets, counted, spec.title.clone().unwrap_or(name.to_owned()));
+        let claims: Vec<_> = self.claims.iter().map(|claim| claim.judge(&page, checks)).collect::<Result<_>>()?;
+        let rules: Vec<_> = self.rules.iter().map(|rule| rule.score(&page, checks)).collect::<Result<_>>()?;
+        checks.verdict(name)?;
+
+        claim::write_overview(&mut page, &claims);
+        page.document.prose(&spec.summary);
+        claim::write_details(&mut page, &claims)?;
+        rule_section::write(&mut page, &rules);
+        map::write(&mut page, &self.maps)?;
+        chart::write(&mut page, &self.charts)?;
+        page.write_datasets(entries);
+
+        let document = page.document;
+        let mut files = vec![text_file(format!("reports/{name}.md"), markdown(&document, name))];
+        files.extend(
+            document
+                .pictures()
+                .map(|picture| text_file(format!("reports/{name}/{}.svg", picture.name), picture.svg.clone())),
+        );
+        files.extend(summaries::files(name, &self.datasets, &claims, &rules)?);
+        let claims = claims
+            .iter()
+            .map(|claim| ClaimEntry { statement: claim.statement(), verdict: claim.verdict.to_owned() })
+            .collect();
+        Ok((
+            StudyEntry { title: document.title, summary: spec.summary.trim().to_owned(), claims, files: Vec::new() },
+            files,
+        ))
+    }
+}
+
+impl Pipeline {
+    /// Reads a pipeline file.
+    pub fn read(path: &Path) -> Result<Self> {
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        Self::parse(endlab_table::read_text(path, spec::MAX_BYTES)?, &stem)
+    }
+}

@@ -1,0 +1,18 @@
+//! Summary frames, boards, charts and pages. Every text that passes through here stays text.
+
+mod board;
+mod chart;
+mod document;
+mod escape;
+mod map;
+mod markdown;
+mod palette;
+mod pieces;
+mod scores;
+
+pub use board::{board_svg, board_text};
+pub use chart::{Point, Series, grid_chart, line_chart};
+pub use document::{Block, Document, Picture, Sheet, Span, display_value};
+pub use map::{MapSquare, map_svg};
+pub use markdown::markdown;
+pub use scores::{Judgement, Score, ScoredCell, percent, scores};

@@ -1,0 +1,30 @@
+//! The rule language: SQL expressions that mean what they mean in DuckDB, evaluated on Arrow columns.
+//!
+//! ```text
+//! text ─ syntax ─► sqlparser's tree ─ lower ─► graph ─ program ─► steps on registers ─► columns and tallies
+//! ```
+//!
+//! Lowering checks types and turns each NULL into a second, true-or-false value, so no kernel knows of NULL. The
+//! graph knows each value's range, which picks the narrowest lanes and rules out overflow before any row is read.
+
+mod graph;
+mod grouping;
+mod kernels;
+mod lower;
+mod machine;
+mod macros;
+mod names;
+mod operators;
+mod program;
+mod scope;
+mod syntax;
+mod tally;
+mod typed;
+
+pub use grouping::Grouping;
+pub use macros::{BUILT_IN, macros};
+pub use names::check_name;
+pub use program::{Evaluation, Plan, Program, Sampling};
+pub use scope::{Expression, Scope};
+pub use syntax::{MAX_BYTES, MAX_NESTING, MAX_TOKENS};
+pub use tally::{Cell, Example, Tally};

@@ -1,0 +1,275 @@
+//! The names that expressions may use: a table's columns and functions, and features that build on each other.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use endlab_table::{Column, Error, Function, FunctionBody, Kind, Outcome, Result, Text, near_names};
+use rustc_hash::FxHashMap;
+use sqlparser::ast::Expr;
+
+use crate::check_name;
+use crate::graph::{Graph, TRUE};
+use crate::lower::{COMPARE_IT, Lowering, quoted_text};
+use crate::syntax::{Parsed, parse};
+use crate::typed::{Texts, Type, Typed, Width};
+
+/// A long chain of operators is a tree as deep as the chain is long. Only the pages that are used get memory.
+const STACK_BYTES: usize = 1 << 30;
+/// How many features may stand on each other.
+const MAX_FEATURE_DEPTH: usize = 500;
+
+/// An expression that has been checked, within its [`Scope`].
+#[derive(Clone, Debug)]
+pub struct Expression {
+    pub(crate) typed: Typed,
+    /// Its text on one line, as DuckDB takes it.
+    pub sql: String,
+    /// What it gives.
+    pub kind: Kind,
+    /// Whether it can be NULL.
+    pub nullable: bool,
+    /// The columns and features that it names, itself or through features.
+    pub names: BTreeSet<String>,
+}
+
+#[derive(Clone)]
+enum Feature {
+    Unread(Text),
+    BeingRead,
+    Read(Expression),
+}
+
+/// Checks expressions against a table's columns, and gathers them in one graph.
+#[derive(Clone)]
+pub struct Scope {
+    pub(crate) columns: Vec<Column>,
+    pub(crate) functions: &'static [Function],
+    pub(crate) graph: Graph,
+    pub(crate) texts: Texts,
+    features: FxHashMap<String, Feature>,
+    definitions: FxHashMap<&'static str, Arc<Parsed>>,
+    /// The features being read, outermost first, and the names that the innermost expression has named.
+    reading: Vec<String>,
+    named: BTreeSet<String>,
+}
+
+impl Scope {
+    /// A scope with no features yet.
+    pub fn new(columns: &[Column], functions: &'static [Function]) -> Self {
+        let (features, definitions, reading, named) = Default::default();
+        Self {
+            columns: columns.to_vec(),
+            functions,
+            graph: Graph::new(),
+            texts: Texts::new(),
+            features,
+            definitions,
+            reading,
+            named,
+        }
+    }
+
+    /// Names an expression. It is checked when it is first used, so features may come in any order.
+    pub fn define(&mut self, name: &Text, sql: &Text) -> Result<()> {
+        check_name(name)?;
+        let key = name.as_str().to_lowercase();
+        if self.has(&key) {
+            return Err(name.error(format!("there is already a column named `{key}`")));
+        }
+        self.features.insert(key, Feature::Unread(sql.clone()));
+        Ok(())
+    }
+
+    /// Whether a column or a feature has this name, which is in lower case.
+    pub fn has(&self, name: &str) -> bool {
+        self.features.contains_key(name) || self.columns.iter().any(|column| column.name == name)
+    }
+
+    /// A feature's own expression, which may not have been checked yet.
+    pub fn feature(&mut self, name: &Text) -> Result<Expression> {
+        let used = self.expression(name)?;
+        match self.features.get(&name.as_str().to_lowercase()) {
+            Some(Feature::Read(feature)) => Ok(feature.clone()),
+            _ => Ok(used),
+        }
+    }
+
+    /// Checks an expression of any type.
+    pub fn expression(&mut self, text: &Text) -> Result<Expression> {
+        std::thread::scope(|threads| {
+            let reader = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(threads, || self.read(text));
+            let reader = reader.map_err(|error| Error::failure(format!("cannot start a thread: {error}")))?;
+            reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
+    }
+
+    /// Checks an expression that must be true or false.
+    pub fn condition(&mut self, text: &Text) -> Result<Expression> {
+        let expression = self.expression(text)?;
+        match &expression.typed.kind {
+            Type::Bool | Type::Null => Ok(expression),
+            other => {
+                Err(text.error(format!("a condition is needed, but this is {}", other.in_words())).help(COMPARE_IT))
+            }
+        }
+    }
+
+    /// Checks a rule: a condition, or an expression that gives one of `outcomes` or NULL.
+    pub fn rule(&mut self, text: &Text, outcomes: &[Outcome]) -> Result<Expression> {
+        let mut rule = self.expression(text)?;
+        match &rule.typed.kind {
+            Type::Bool | Type::Null => Ok(rule),
+            Type::Text { possible: Some(codes), .. } => {
+                let is_outcome = |code: &i64| outcomes.iter().any(|&outcome| outcome as i64 == *code);
+                if let Some(&wrong) = codes.iter().find(|code| !is_outcome(code)) {
+                    let names: Vec<_> = outcomes.iter().map(|outcome| format!("'{outcome}'")).collect();
+                    let quoted = format!("'{}'", self.texts.text(wrong));
+                    let place =
+                        text.as_str().find(&quoted).map_or(text.place(), |at| text.place_of(at..at + quoted.len()));
+                    let help = format!("write one of {}, or NULL for no opinion", names.join(", "));
+                    return Err(Error::bad_input(format!("{quoted} is not an outcome")).at(place).help(help));
+                }
+                rule.kind = Kind::Outcome(&Outcome::ALL);
+                Ok(rule)
+            }
+            other => Err(text
+                .error(format!("a rule is a condition or gives an outcome, but this is {}", other.in_words()))
+                .help(COMPARE_IT)),
+        }
+    }
+
+    /// The condition that both hold.
+    pub fn both(&mut self, a: &Expression, b: &Expression) -> Expression {
+        let typed = self.graph.sql_and(&a.typed, &b.typed);
+        self.describe(typed, format!("({}) AND ({})", a.sql, b.sql), &a.names | &b.names)
+    }
+
+    fn read(&mut self, text: &Text) -> Result<Expression> {
+        let Parsed { tree, sql } = parse(text)?;
+        let outer = std::mem::take(&mut self.named);
+        let typed = Lowering { scope: self, text, arguments: &[] }.lower(&tree);
+        let columns = std::mem::replace(&mut self.named, outer);
+        match typed? {
+            Typed { kind: Type::Decimal, .. } => Err(text.error("rules work in whole numbers")),
+            typed => Ok(self.describe(typed, sql, columns)),
+        }
+    }
+
+    fn describe(&self, typed: Typed, sql: String, names: BTreeSet<String>) -> Expression {
+        let (min, max) = self.graph.range(typed.value);
+        let kind = match &typed.kind {
+            Type::Null | Type::Bool => Kind::Bool,
+            Type::Int(_) => Kind::Int(min as i64, max as i64),
+            Type::Real | Type::Decimal => Kind::Real,
+            Type::Text { possible: Some(_), .. } => Kind::Label(self.texts.up_to(max as i64).into()),
+            Type::Text { possible: None, .. } => Kind::Text,
+        };
+        Expression { nullable: typed.valid != TRUE, typed, sql, kind, names }
+    }
+
+    pub(crate) fn resolve(&mut self, name: &str) -> Result<Typed> {
+        if let Some(index) = self.columns.iter().position(|column| column.name == name) {
+            self.named.insert(name.to_owned());
+            return Ok(self.column(index));
+        }
+        let feature = match self.features.get(name).cloned() {
+            Some(Feature::Read(feature)) => feature,
+            Some(Feature::Unread(text)) => self.read_feature(name, &text)?,
+            Some(Feature::BeingRead) => {
+                let circle =
+                    self.reading.iter().skip_while(|reading| *reading != name).map(String::as_str).chain([name]);
+                return Err(Error::bad_input(format!(
+                    "features refer to each other in a circle: {}",
+                    circle.collect::<Vec<_>>().join(" → ")
+                )));
+            }
+            None => return Err(self.unknown(name)),
+        };
+        self.named.extend(feature.names.into_iter().chain([name.to_owned()]));
+        Ok(feature.typed)
+    }
+
+    fn unknown(&self, name: &str) -> Error {
+        let mut features: Vec<_> = self.features.keys().map(String::as_str).collect();
+        features.sort_unstable();
+        let names = self.columns.iter().map(|column| column.name.as_str()).chain(features);
+        let help = match self.constant_call(name) {
+            _ if Outcome::from_name(name).is_some() => format!("write it in single quotes: '{name}'"),
+            Some(call) => format!("write {call}, or one of the {}", near_names(name, names)),
+            None => near_names(name, names),
+        };
+        Error::bad_input(format!("there is no column or feature `{name}`")).help(help)
+    }
+
+    fn read_feature(&mut self, name: &str, text: &Text) -> Result<Expression> {
+        if self.reading.len() == MAX_FEATURE_DEPTH {
+            return Err(
+                text.error(format!("features build on each other deeper than the limit of {MAX_FEATURE_DEPTH}"))
+            );
+        }
+        self.features.insert(name.to_owned(), Feature::BeingRead);
+        self.reading.push(name.to_owned());
+        let feature = self.read(text);
+        self.reading.pop();
+        self.features.insert(name.to_owned(), Feature::Unread(text.clone()));
+        let mut feature = feature?;
+        // DuckDB meets a feature as a column of a file.
+        if let Type::Int(width) = &mut feature.typed.kind {
+            *width = Width::Int;
+            if !width.holds(self.graph.range(feature.typed.value)) {
+                return Err(text.error(format!("`{name}` could overflow the limit of 32 bits for a feature")));
+            }
+        }
+        self.features.insert(name.to_owned(), Feature::Read(feature.clone()));
+        Ok(feature)
+    }
+
+    fn column(&mut self, index: usize) -> Typed {
+        let Column { kind, nullable, .. } = &self.columns[index];
+        let fixed = |codes: BTreeSet<i64>| {
+            let range = (codes.first().map_or(0, |&code| code.into()), codes.last().map_or(0, |&code| code.into()));
+            (Some(range), Type::Text { possible: Some(codes), fixed: true })
+        };
+        let (range, kind) = match kind {
+            Kind::Int(min, max) => (Some(((*min).into(), (*max).into())), Type::Int(Width::Int)),
+            Kind::Bool => (Some((0, 1)), Type::Bool),
+            Kind::Real => (None, Type::Real),
+            Kind::Text => (Some((0, i32::MAX.into())), Type::Text { possible: None, fixed: false }),
+            Kind::Outcome(outcomes) => fixed(outcomes.iter().map(|&outcome| outcome as i64).collect()),
+            Kind::Label(labels) => {
+                let codes = labels.iter().map(|label| self.texts.code(label)).collect();
+                // The range of a column of one label reaches one code further.
+                self.texts.code("");
+                fixed(codes)
+            }
+        };
+        Typed {
+            value: self.graph.column(index, range),
+            valid: if *nullable { self.graph.present(index) } else { TRUE },
+            kind,
+        }
+    }
+
+    pub(crate) fn definition(
+        &mut self,
+        function: &Function,
+        parse: impl Fn(&str) -> Result<Parsed>,
+    ) -> Result<Arc<Parsed>> {
+        if !self.definitions.contains_key(function.name) {
+            self.definitions.insert(function.name, Arc::new(parse(function.sql)?));
+        }
+        Ok(self.definitions[function.name].clone())
+    }
+
+    /// The call that turns a text into a number, such as `sq('a2')`.
+    fn constant_call(&self, text: &str) -> Option<String> {
+        let takes_it =
+            |function: &&Function| matches!(function.body, FunctionBody::Constant(evaluate) if evaluate(text).is_ok());
+        self.functions.iter().find(takes_it).map(|function| format!("{}('{text}')", function.name))
+    }
+
+    pub(crate) fn text_as_number_help(&self, expr: &Expr) -> String {
+        let call = quoted_text(expr).and_then(|text| self.constant_call(text));
+        call.map_or("write a number here".to_owned(), |call| format!("write {call}"))
+    }
+}

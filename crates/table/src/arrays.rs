@@ -1,0 +1,136 @@
+//! Making and reading the Arrow arrays of a batch.
+
+use std::sync::Arc;
+
+use arrow_array::cast::AsArray;
+use arrow_array::types::{Float64Type, Int8Type, Int16Type, Int32Type, Int64Type};
+use arrow_array::{
+    Array, BooleanArray, Float64Array, Int8Array, Int16Array, Int32Array, RecordBatchOptions, StringArray,
+};
+use arrow_buffer::NullBuffer;
+use arrow_schema::{DataType, Field, Schema};
+
+use crate::{ArrayRef, Kind, RecordBatch, Scalar};
+
+/// A batch of named arrays, each of `rows` values.
+pub fn batch<'a>(rows: usize, columns: impl IntoIterator<Item = (&'a str, ArrayRef)>) -> RecordBatch {
+    let field = |(name, array): (&str, ArrayRef)| (Field::new(name, array.data_type().clone(), true), array);
+    let (fields, arrays): (Vec<_>, Vec<_>) = columns.into_iter().map(field).unzip();
+    let options = RecordBatchOptions::new().with_row_count(Some(rows));
+    RecordBatch::try_new_with_options(Arc::new(Schema::new(fields)), arrays, &options)
+        .expect("the arrays are of one length")
+}
+
+/// The named arrays of a batch.
+pub fn columns(batch: &RecordBatch) -> impl Iterator<Item = (&str, ArrayRef)> {
+    batch.schema_ref().fields().iter().map(|field| field.name().as_str()).zip(batch.columns().iter().cloned())
+}
+
+/// Whole numbers, codes or truth values, in the narrowest array that their kind allows.
+pub fn of_ints(kind: &Kind, values: impl Iterator<Item = Option<i32>>) -> ArrayRef {
+    let (values, valid): (Vec<_>, Vec<_>) = values.map(|value| (value.unwrap_or(0), value.is_some())).unzip();
+    let nulls = valid.contains(&false).then(|| NullBuffer::from(valid));
+    let largest = match kind {
+        Kind::Bool => return Arc::new(BooleanArray::new(values.iter().map(|&value| value != 0).collect(), nulls)),
+        Kind::Int(min, max) => min.abs().max(max.abs()),
+        Kind::Label(labels) => labels.len() as i64,
+        _ => 0,
+    };
+    match largest {
+        0..=127 => Arc::new(Int8Array::new(values.iter().map(|&value| value as i8).collect(), nulls)),
+        128..=32767 => Arc::new(Int16Array::new(values.iter().map(|&value| value as i16).collect(), nulls)),
+        _ => Arc::new(Int32Array::new(values.into(), nulls)),
+    }
+}
+
+/// Texts.
+pub fn of_texts<S: AsRef<str>>(values: impl Iterator<Item = Option<S>>) -> ArrayRef {
+    Arc::new(values.collect::<StringArray>())
+}
+
+/// Fractions.
+pub fn of_reals(values: impl Iterator<Item = Option<f64>>) -> ArrayRef {
+    Arc::new(values.collect::<Float64Array>())
+}
+
+/// Values of one kind.
+pub fn of_scalars<'a>(kind: &Kind, values: impl Iterator<Item = &'a Scalar>) -> ArrayRef {
+    let labels = kind.labels().unwrap_or_default();
+    match kind {
+        Kind::Text => of_texts(values.map(|value| if let Scalar::Text(text) = value { Some(text) } else { None })),
+        Kind::Real => of_reals(values.map(Scalar::as_number)),
+        _ => of_ints(
+            kind,
+            values.map(|value| match value {
+                Scalar::Bool(value) => Some((*value).into()),
+                Scalar::Int(value) => i32::try_from(*value).ok(),
+                Scalar::Text(text) => labels.iter().position(|label| label == text).map(|code| code as i32),
+                Scalar::Null | Scalar::Real(_) => None,
+            }),
+        ),
+    }
+}
+
+/// The values of an array, whatever they are where it is NULL.
+#[derive(Clone, Copy)]
+#[allow(missing_docs)]
+pub enum Values<'a> {
+    I8(&'a [i8]),
+    I16(&'a [i16]),
+    I32(&'a [i32]),
+    I64(&'a [i64]),
+    Bool(&'a arrow_buffer::BooleanBuffer),
+    Real(&'a [f64]),
+    Text(&'a StringArray),
+}
+
+impl<'a> Values<'a> {
+    /// The values of an array that a table or a rule made.
+    pub fn of(array: &'a dyn Array) -> Self {
+        match array.data_type() {
+            DataType::Int8 => Self::I8(array.as_primitive::<Int8Type>().values()),
+            DataType::Int16 => Self::I16(array.as_primitive::<Int16Type>().values()),
+            DataType::Int32 => Self::I32(array.as_primitive::<Int32Type>().values()),
+            DataType::Int64 => Self::I64(array.as_primitive::<Int64Type>().values()),
+            DataType::Boolean => Self::Bool(array.as_boolean().values()),
+            DataType::Float64 => Self::Real(array.as_primitive::<Float64Type>().values()),
+            _ => Self::Text(array.as_string()),
+        }
+    }
+
+    /// A whole number, a code or a truth value; zero for the other kinds.
+    #[inline]
+    pub fn int(self, row: usize) -> i64 {
+        match self {
+            Self::I8(values) => values[row].into(),
+            Self::I16(values) => values[row].into(),
+            Self::I32(values) => values[row].into(),
+            Self::I64(values) => values[row],
+            Self::Bool(values) => values.value(row).into(),
+            Self::Real(_) | Self::Text(_) => 0,
+        }
+    }
+}
+
+/// One value of an array.
+pub fn scalar(array: &dyn Array, kind: &Kind, row: usize) -> Scalar {
+    match (Values::of(array), kind) {
+        _ if array.is_null(row) => Scalar::Null,
+        (Values::Bool(values), _) => Scalar::Bool(values.value(row)),
+        (Values::Real(values), _) => Scalar::Real(values[row]),
+        (Values::Text(values), _) => Scalar::Text(values.value(row).to_owned()),
+        (codes, Kind::Outcome(_)) => crate::Outcome::ALL[codes.int(row) as usize].into(),
+        (codes, Kind::Label(labels)) => Scalar::Text(labels[codes.int(row) as usize].clone()),
+        (values, _) => Scalar::Int(values.int(row)),
+    }
+}
+
+/// Some rows of an array.
+pub fn take(array: &dyn Array, kind: &Kind, rows: impl Iterator<Item = Option<usize>>) -> ArrayRef {
+    let rows = rows.map(|row| row.filter(|&row| array.is_valid(row)));
+    match Values::of(array) {
+        Values::Text(values) => of_texts(rows.map(|row| Some(values.value(row?)))),
+        Values::Real(values) => of_reals(rows.map(|row| Some(values[row?]))),
+        values => of_ints(kind, rows.map(|row| Some(values.int(row?) as i32))),
+    }
+}

@@ -1,0 +1,151 @@
+use std::sync::Arc;
+
+use crate::Outcome;
+
+/// What a column holds.
+#[derive(Clone, PartialEq, Debug)]
+pub enum Kind {
+    /// Whole numbers from the first to the second. A batch holds them in any signed width that fits.
+    Int(i64, i64),
+    /// True or false.
+    Bool,
+    /// One of these outcomes. A batch holds its code, an index into [`Outcome::ALL`].
+    Outcome(&'static [Outcome]),
+    /// One of a few texts. A batch holds its index.
+    Label(Arc<[String]>),
+    /// Any text.
+    Text,
+    /// A fraction whose denominator is a power of two, as a float.
+    Real,
+}
+
+impl Kind {
+    /// The text of each code, for the kinds that a batch holds as codes.
+    pub fn labels(&self) -> Option<Arc<[String]>> {
+        match self {
+            Self::Outcome(_) => Some(Outcome::ALL.iter().map(|outcome| outcome.name().to_owned()).collect()),
+            Self::Label(labels) => Some(labels.clone()),
+            _ => None,
+        }
+    }
+
+    /// The type that DuckDB reads from a file.
+    pub fn sql_type(&self) -> &'static str {
+        match self {
+            Self::Int(..) => "INTEGER",
+            Self::Bool => "BOOLEAN",
+            Self::Real => "DOUBLE",
+            Self::Outcome(_) | Self::Label(_) | Self::Text => "VARCHAR",
+        }
+    }
+}
+
+/// What a column is to its game. A man is named by its FEN letter: capitals are White's.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Role {
+    /// The square of a man, from a1 = 0 to h8 = 63.
+    Square(char),
+    /// The file of a man, from 1.
+    File(char),
+    /// The rank of a man, from 1.
+    Rank(char),
+    /// Whether White is to move.
+    Turn,
+    /// Any other part of the position.
+    Setting,
+    /// A part of the table's name, the same in all its rows.
+    Parameter,
+    /// A fact about the position that takes no search.
+    Detail,
+    /// Something that only solving tells, and that a discovered rule must not use.
+    Answer,
+    /// An answer that counts plies.
+    Depth,
+}
+
+/// A column, with its meaning.
+#[derive(Clone, PartialEq, Debug)]
+pub struct Column {
+    /// The name in files and rules.
+    pub name: String,
+    /// What it says, in a sentence.
+    pub meaning: String,
+    /// What it holds.
+    pub kind: Kind,
+    /// What it is to the game.
+    pub role: Role,
+    /// Whether it can be NULL.
+    pub nullable: bool,
+    /// Whether it is exported without being asked for.
+    pub by_default: bool,
+}
+
+impl Column {
+    /// A column that is never NULL and is exported by default.
+    pub fn new(name: impl Into<String>, kind: Kind, role: Role, meaning: impl Into<String>) -> Self {
+        Self { name: name.into(), meaning: meaning.into(), kind, role, nullable: false, by_default: true }
+    }
+
+    /// `white_to_move`.
+    pub fn turn() -> Self {
+        Self::new("white_to_move", Kind::Bool, Role::Turn, "True with White to move, false with Black")
+    }
+
+    /// `outcome_after_pass`.
+    pub fn outcome_after_pass() -> Self {
+        let meaning = "The outcome with the other side to move; NULL if that position is illegal";
+        Self::new("outcome_after_pass", Kind::Outcome(Outcome::WITH_TURN), Role::Answer, meaning).or_null().on_request()
+    }
+
+    /// `weight`, for symmetry classes of at most this size.
+    pub fn weight(largest: i64) -> Self {
+        let meaning = "Among canonical rows, how many positions this one stands for; otherwise 1";
+        Self::new("weight", Kind::Int(1, largest), Role::Detail, meaning).on_request()
+    }
+
+    /// The same column, but it can be NULL.
+    pub fn or_null(self) -> Self {
+        Self { nullable: true, ..self }
+    }
+
+    /// The same column, but exported only on request.
+    pub fn on_request(self) -> Self {
+        Self { by_default: false, ..self }
+    }
+
+    /// Whether it is one of those that together tell a row from the others of its table.
+    pub fn is_key(&self) -> bool {
+        matches!(self.role, Role::Square(_) | Role::File(_) | Role::Rank(_) | Role::Turn | Role::Setting)
+    }
+}
+
+/// A function that a table adds to the rule language. Its one definition serves endlab and DuckDB alike.
+#[derive(Clone, Copy, Debug)]
+pub struct Function {
+    /// Its name.
+    pub name: &'static str,
+    /// Its parameters. Each starts with `_`, so that DuckDB cannot mistake it for a column.
+    pub parameters: &'static [&'static str],
+    /// What it gives.
+    pub meaning: &'static str,
+    /// Its definition.
+    pub sql: &'static str,
+    /// How endlab works it out.
+    pub body: FunctionBody,
+}
+
+impl Function {
+    /// How it is called.
+    pub fn signature(&self) -> String {
+        format!("{}({})", self.name, self.parameters.join(", ").replace('_', ""))
+    }
+}
+
+/// How endlab works out a function.
+#[derive(Clone, Copy, Debug)]
+pub enum FunctionBody {
+    /// From its SQL, on whole numbers.
+    Sql,
+    /// From one quoted text, while the rule is read. The error says what to write.
+    Constant(fn(&str) -> Result<i64, &'static str>),
+}

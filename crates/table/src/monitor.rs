@@ -1,0 +1,44 @@
+use std::time::Duration;
+
+/// Hears how long work goes. `()` ignores it.
+#[allow(unused_variables)]
+pub trait Monitor: Send + Sync {
+    /// Work of so many steps starts.
+    fn begin(&self, label: &str, steps: u64) {}
+    /// The work begun last is now at this.
+    fn detail(&self, detail: &str) {}
+    /// Steps of the work begun last are done.
+    fn advance(&self, steps: u64) {}
+    /// The work begun last is over.
+    fn end(&self) {}
+    /// A table was solved, not read from the cache.
+    fn solved(&self, table: &str, what: &str, time: Duration) {}
+    /// Something that the user may like to know.
+    fn note(&self, message: &str) {}
+    /// Something went wrong that does not stop the work.
+    fn warn(&self, message: &str) {}
+}
+
+impl Monitor for () {}
+
+/// Work that a [`Monitor`] shows until this is dropped.
+pub struct Work<'a>(&'a dyn Monitor);
+
+impl<'a> Work<'a> {
+    /// Starts the work.
+    pub fn begin(monitor: &'a dyn Monitor, label: &str, steps: u64) -> Self {
+        monitor.begin(label, steps);
+        Self(monitor)
+    }
+
+    /// One step is done.
+    pub fn step(&self) {
+        self.0.advance(1);
+    }
+}
+
+impl Drop for Work<'_> {
+    fn drop(&mut self) {
+        self.0.end();
+    }
+}

@@ -1,0 +1,22 @@
+-- Start DuckDB in this folder:  duckdb -init endlab.sql
+
+-- The file of a square, from 1 for a to 8 for h
+CREATE OR REPLACE MACRO file_of(_s) AS _s::INT % 8 + 1;
+-- The rank of a square, from 1 to 8
+CREATE OR REPLACE MACRO rank_of(_s) AS _s::INT // 8 + 1;
+-- The square on a file and a rank; NULL off the board
+CREATE OR REPLACE MACRO square(_file, _rank) AS CASE WHEN _file BETWEEN 1 AND 8 AND _rank BETWEEN 1 AND 8 THEN 8 * _rank::INT + _file::INT - 9 END;
+-- The square with a name, such as sq('a8')
+CREATE OR REPLACE MACRO sq(_name) AS (strpos('abcdefgh', lower(_name[1])) + 8 * _name[2]::INT - 9)::INT;
+-- The king moves between two squares
+CREATE OR REPLACE MACRO dist(_a, _b) AS greatest(abs(file_of(_a) - file_of(_b)), abs(rank_of(_a) - rank_of(_b)));
+-- The files plus the ranks between two squares
+CREATE OR REPLACE MACRO manhattan(_a, _b) AS abs(file_of(_a) - file_of(_b)) + abs(rank_of(_a) - rank_of(_b));
+-- Whether a square is dark, as a1 is
+CREATE OR REPLACE MACRO is_dark(_s) AS (file_of(_s) + rank_of(_s)) % 2 = 0;
+-- Dividing by zero gives NULL. DuckDB 1 does that by itself; DuckDB 2 raises an error without these two.
+CREATE OR REPLACE TEMP MACRO "//"(_a, _b) AS divide(_a, nullif(_b, 0));
+CREATE OR REPLACE TEMP MACRO "%"(_a, _b) AS mod(_a, nullif(_b, 0));
+
+CREATE OR REPLACE VIEW kpk AS SELECT * FROM read_parquet('data/kpk/**/*.parquet', hive_types = {'pawn_file': 'INTEGER'});
+CREATE OR REPLACE VIEW kpk_plain AS SELECT * FROM read_parquet('data/kpk_plain/**/*.parquet', hive_types = {'pawn_file': 'INTEGER'});

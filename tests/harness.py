@@ -1,0 +1,54 @@
+"""Running the release binary, and reading what it writes."""
+
+import contextlib
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import duckdb
+
+ROOT = Path(__file__).resolve().parent.parent
+BINARY = os.environ.get("ENDLAB", str(ROOT / "target" / "release" / "endlab"))
+
+
+def endlab(*arguments, status=0, env=None, **options):
+    command = [BINARY, *map(str, arguments)]
+    environment = {**os.environ, **{name: str(value) for name, value in (env or {}).items()}}
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", env=environment, timeout=3000, **options)
+    assert done.returncode == status, done.stderr + done.stdout[-2000:]
+    assert "internal error" not in done.stderr
+    return done
+
+
+def as_json(*arguments, **options):
+    return json.loads(endlab(*arguments, "--json", **options).stdout)
+
+
+def refusal(*arguments, **options):
+    """The message with which bad input is refused."""
+    done = endlab(*arguments, status=2, **options)
+    assert done.stdout == ""
+    return done.stderr
+
+
+def matrix(score, count="rows"):
+    return {(cell["verdict"], cell["outcome"]): cell[count] for cell in score["matrix"]}
+
+
+@contextlib.contextmanager
+def database(folder):
+    """DuckDB, started in an output folder as its users start it."""
+    with contextlib.chdir(folder), duckdb.connect() as connection:
+        connection.execute(Path("endlab.sql").read_text())
+        yield connection
+
+
+def contents(folder):
+    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def write_pipeline(folder, text, name="study"):
+    path = folder / f"{name}.toml"
+    path.write_text("format = 1\n" + text)
+    return path

@@ -1,0 +1,133 @@
+"""The bundled studies, re-checked by other programs."""
+
+import hashlib
+import html
+import json
+import re
+import shutil
+
+import duckdb
+import pandas
+import polars
+import pyarrow.dataset
+import pyarrow.parquet
+import pytest
+
+from harness import ROOT, as_json, contents, database, endlab
+
+STUDIES = sorted(path.stem for path in ROOT.glob("pipelines/*.toml"))
+TABLE_AND_QUERY = re.compile(r"((?:^\|.*\n)+)\n<details><summary>Query</summary>\n\n```sql\n((?s:.*?))\n```", re.M)
+
+
+def manifest(folder):
+    return json.loads((folder / "manifest.json").read_text())
+
+
+def printed_rows(table):
+    def cell(text):
+        return html.unescape(re.sub(r"\\(.)", r"\1", text.strip()))
+
+    return [[cell(text) for text in re.split(r"(?<!\\)\|", line)[1:-1]] for line in table.splitlines()[2:]]
+
+
+def comparable(value):
+    if value is None or value == "–":
+        return None
+    text = str(value).lower() if isinstance(value, bool) else str(value)
+    return float(text.replace(",", "")) if re.fullmatch(r"-?\d[\d,]*(\.\d+)?", text) else text
+
+
+@pytest.mark.parametrize("study", STUDIES)
+def test_every_printed_query_gives_its_table(studies, study):
+    report = (studies / "reports" / f"{study}.md").read_text()
+    pairs = TABLE_AND_QUERY.findall(report)
+    assert len(pairs) == report.count("<summary>Query</summary>") > 0
+    with database(studies) as connection:
+        for table, query in pairs:
+            computed = [list(map(comparable, row)) for row in connection.sql(query).fetchall()]
+            assert computed == [list(map(comparable, row)) for row in printed_rows(table)], query
+        for queries in re.findall(r"<summary>Queries</summary>\n\n```sql\n(.*?)\n```", report, re.S):
+            assert all(connection.sql(query).fetchall() for query in queries.split("\n\n"))
+
+
+@pytest.mark.parametrize("study", STUDIES)
+def test_a_report_opens_with_its_claims_and_has_its_pictures(studies, study):
+    report = (studies / "reports" / f"{study}.md").read_text()
+    assert report.splitlines()[2] == "| No. | Claim | Verdict |"
+    pictures = re.findall(r"\]\(([^)]+\.svg)\)", report)
+    assert pictures
+    assert all((studies / "reports" / picture).is_file() for picture in pictures)
+
+
+def test_duckdb_gets_every_feature_and_verdict_from_its_sql(studies):
+    with database(studies) as connection:
+        for name, dataset in manifest(studies)["datasets"].items():
+            derived = [column for column in dataset["columns"] if "sql" in column]
+            differs = " OR ".join(f"{column['name']} IS DISTINCT FROM ({column['sql']})" for column in derived)
+            counts = connection.sql(f'SELECT count(*), count(*) FILTER ({differs or "false"}) FROM "{name}"').fetchone()
+            assert counts == (dataset["rows"], 0), name
+
+
+def test_the_manifest_has_each_files_rows_and_checksum(studies):
+    for dataset in manifest(studies)["datasets"].values():
+        meanings = {column["name"]: column["meaning"] for column in dataset["columns"]}
+        for file in dataset["files"]:
+            metadata = pyarrow.parquet.read_metadata(studies / file["path"])
+            assert hashlib.sha256((studies / file["path"]).read_bytes()).hexdigest() == file["sha256"]
+            assert (metadata.num_rows, metadata.created_by) == (file["rows"], "endlab")
+            stored = {name: meaning for name, meaning in meanings.items() if name not in dataset["partition_by"]}
+            assert json.loads(metadata.metadata[b"endlab:columns"]) == stored
+
+
+def test_four_readers_get_the_same_rows(studies):
+    small = {name: dataset for name, dataset in manifest(studies)["datasets"].items() if dataset["rows"] < 400_000}
+    assert small
+    for name, dataset in small.items():
+        folder = studies / "data" / name
+        frames = [
+            duckdb.sql(f"FROM '{folder}/**/*.parquet'").pl(),
+            polars.read_parquet(folder),
+            polars.from_arrow(pyarrow.dataset.dataset(folder, partitioning="hive").to_table()),
+            polars.from_pandas(
+                pandas.read_parquet(folder, dtype_backend="pyarrow").drop(columns=dataset["partition_by"])
+            ),
+        ]
+        stored = [column["name"] for column in dataset["columns"] if column["name"] not in dataset["partition_by"]]
+        first, *others = (frame.select(stored).sort(stored) for frame in frames)
+        assert len(first) == dataset["rows"]
+        assert all(other.schema == first.schema and other.equals(first) for other in others), name
+
+
+def test_the_bytes_depend_on_neither_threads_nor_folder_nor_instructions(tmp_path):
+    shutil.copytree(ROOT / "pipelines", tmp_path / "elsewhere")
+    endlab("run", ROOT / "pipelines/kpk.toml", "--output", tmp_path / "one", "--threads", 1)
+    endlab("run", "kpk.toml", "-o", "../two", "--threads", 2, "--no-cache", cwd=tmp_path / "elsewhere")
+    endlab("run", "kpk", "-o", "three", "--threads", 5, "--no-cache", cwd=tmp_path, env={"ENDLAB_SIMD": "portable"})
+    assert contents(tmp_path / "one") == contents(tmp_path / "two") == contents(tmp_path / "three")
+
+
+def test_a_second_run_skips_what_is_current_and_mends_what_is_not(tmp_path):
+    def was_current():
+        return as_json("run", "kpk", "--output", tmp_path)["studies"][0]["was_current"]
+
+    assert (was_current(), was_current()) == (False, True)
+    before = contents(tmp_path)
+    part = next(tmp_path.glob("data/kpk/*/*.parquet"))
+    part.write_bytes(part.read_bytes()[::-1])
+    assert not was_current()
+    assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "named"),
+    [
+        ("expect = 54_394", "expect = 54_395", "Of the 165,676 positions"),
+        ("67.3, 72.5", "67.3, 72.6", "R1: the square"),
+    ],
+)
+def test_a_changed_expectation_fails_and_is_named(tmp_path, old, new, named):
+    endlab("run", "kpk", "--output", tmp_path / "out")
+    before = contents(tmp_path / "out")
+    (tmp_path / "kpk.toml").write_text((ROOT / "pipelines/kpk.toml").read_text().replace(old, new))
+    assert named in endlab("run", tmp_path / "kpk.toml", "--output", tmp_path / "out", status=1).stderr
+    assert contents(tmp_path / "out") == before

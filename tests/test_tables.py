@@ -1,0 +1,75 @@
+"""The rows of chess tables, against python-chess and against each other."""
+
+import collections
+
+import chess
+import pytest
+
+from harness import as_json, database, endlab, refusal
+
+SYMMETRIES = [chess.flip_horizontal, chess.flip_vertical, chess.flip_diagonal]
+
+
+@pytest.mark.parametrize(
+    ("name", "table"),
+    [*((name, "KPvK") for name in ["kpvk", "KPK", "kpk", "KP-K"]), ("KPBvK", "KBPvK"), ("KvKP", "KvKP")],
+)
+def test_a_table_has_several_spellings(name, table):
+    assert as_json("columns", name)["table"] == table
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("KQRvKRB", "limit is 5"), ("KPv", "king"), ("KXvK", "`x`"), ("KKvK", "kings"), ("go", "KPvK")]
+)
+def test_a_bad_name_is_refused(name, cause):
+    assert cause in refusal("solve", name)
+
+
+@pytest.mark.parametrize("table", ["KvK", "KRvK", "KvKP", "KNNvK", "KRvKB", "KPPvK", "KPvKP", "KNvKP"])
+def test_counts_agree_however_they_are_made(tmp_path, table):
+    solved = as_json("solve", table, "--columns", "dtm,dtz")["counts"]
+    assert as_json("solve", table, "--columns", "dtm,dtz", "--where", "wk + bk > 0")["counts"] == solved
+    endlab("export", table, "--canonical", "--output", tmp_path)
+    with database(tmp_path) as connection:
+        weights = connection.sql(f"SELECT white_to_move, outcome, sum(weight) FROM {table} GROUP BY ALL").fetchall()
+    assert sorted(weights) == sorted((count["white_to_move"], count["outcome"], count["rows"]) for count in solved)
+
+
+def images(board):
+    boards = [board]
+    for symmetry in SYMMETRIES[: 1 if board.pawns else 3]:
+        boards += [image.transform(symmetry) for image in boards]
+    return {image.epd() for image in boards}
+
+
+@pytest.mark.parametrize("table", ["KQvK", "KBBvK", "KRvKN", "KPvKP", "KvKPP", "KPvKR"])
+def test_rows_describe_their_positions(tmp_path, table):
+    columns = "fen,in_check,can_capture,outcome_after_pass,dtm"
+    endlab("export", table, "--canonical", "--columns", columns, "--output", tmp_path)
+    with database(tmp_path) as connection:
+        rare = f"FROM {table} WHERE weight = 4 OR dtm = 0 LIMIT 300"
+        sample = connection.sql(f"({rare}) UNION ALL (FROM {table} USING SAMPLE reservoir(1500) REPEATABLE (1))").pl()
+    for row in sample.iter_rows(named=True):
+        board = chess.Board(row["fen"])
+        men = collections.defaultdict(list)
+        for name, square in row.items():
+            if name[0] in "wb" and len(name) <= 3:
+                men[name[1].upper() if name[0] == "w" else name[1]].append(square)
+        assert men == {
+            piece.symbol(): list(board.pieces(piece.piece_type, piece.color)) for piece in board.piece_map().values()
+        }
+        assert not board.was_into_check()
+        assert (row["white_to_move"], row["in_check"]) == (board.turn, board.is_check())
+        assert row["can_capture"] == any(board.generate_legal_captures())
+        assert (row["outcome_after_pass"] is None, row["dtm"] == 0) == (board.is_check(), board.is_checkmate())
+        assert row["weight"] == len(images(board))
+        pawns = men["P"] + men["p"]
+        assert pawns[0] % 8 < 4 if pawns else row["wk"] // 8 <= row["wk"] % 8 < 4
+
+
+def test_a_pass_gives_the_outcome_of_the_other_side_to_move(tmp_path):
+    endlab("export", "KPvKP", "--columns", "outcome_after_pass", "--where", "wp < 24", "--output", tmp_path)
+    with database(tmp_path) as connection:
+        join = "(a.wk, a.bk, a.wp, a.bp, a.white_to_move) = (b.wk, b.bk, b.wp, b.bp, NOT b.white_to_move)"
+        differing = f"FROM KPvKP a LEFT JOIN KPvKP b ON {join} WHERE a.outcome_after_pass IS DISTINCT FROM b.outcome"
+        assert connection.sql(f"SELECT count(*) {differing}").fetchone() == (0,)
