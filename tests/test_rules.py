@@ -156,7 +156,7 @@ def test_random_expressions_have_the_same_values_in_duckdb(tmp_path, seed):
     endlab("run", write_pipeline(tmp_path, dataset + lines), "--output", tmp_path / "out")
     with database(tmp_path / "out") as connection:
         differing = ", ".join(f"count(*) FILTER ({name} IS DISTINCT FROM ({sql}))" for name, sql in features.items())
-        counts = connection.sql(f"SELECT {differing} FROM rows").fetchone()
+        counts = connection.sql(f"SELECT {differing} FROM rows").fetchall()[0]
     assert [sql for sql, count in zip(features.values(), counts, strict=True) if count] == []
 
 
@@ -167,5 +167,5 @@ def test_skipping_blocks_loses_no_row(kpk, seed):
     a, b, c, d = (make.choice(["", "NOT "]) + term for term in make.sample(terms, 4))
     where = make.choice([f"({a} OR {b}) AND NOT ({c} AND {d})", f"{a} AND {b} OR NOT ({c} OR {d})"])
     with database(kpk) as connection:
-        (rows,) = connection.sql(f"SELECT count(*) FROM KPvK WHERE {where}").fetchone()
+        (rows,) = connection.sql(f"SELECT count(*) FROM KPvK WHERE {where}").fetchall()[0]
     assert as_json("solve", "KPvK", "--where", where)["rows"] == rows

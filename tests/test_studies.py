@@ -64,7 +64,7 @@ def test_duckdb_gets_every_feature_and_verdict_from_its_sql(studies):
         for name, dataset in manifest(studies)["datasets"].items():
             derived = [column for column in dataset["columns"] if "sql" in column]
             differs = " OR ".join(f"{column['name']} IS DISTINCT FROM ({column['sql']})" for column in derived)
-            counts = connection.sql(f'SELECT count(*), count(*) FILTER ({differs or "false"}) FROM "{name}"').fetchone()
+            counts = connection.sql(f'SELECT count(*), count(*) FILTER ({differs or "false"}) FROM "{name}"').fetchall()[0]
             assert counts == (dataset["rows"], 0), name
 
 

@@ -72,4 +72,4 @@ def test_a_pass_gives_the_outcome_of_the_other_side_to_move(tmp_path):
     with database(tmp_path) as connection:
         join = "(a.wk, a.bk, a.wp, a.bp, a.white_to_move) = (b.wk, b.bk, b.wp, b.bp, NOT b.white_to_move)"
         differing = f"FROM KPvKP a LEFT JOIN KPvKP b ON {join} WHERE a.outcome_after_pass IS DISTINCT FROM b.outcome"
-        assert connection.sql(f"SELECT count(*) {differing}").fetchone() == (0,)
+        assert connection.sql(f"SELECT count(*) {differing}").fetchall()[0] == (0,)

@@ -15,10 +15,13 @@ pub fn parse_material(name: &str) -> Result<Material> {
         return Err(Error::bad_input(format!("`{name}` needs a king for each side"))
             .help("write White's men, v, Black's: KPvK"));
     };
+    if black.contains('k') {
+        return Err(Error::bad_input(format!("`{name}` has more than two kings")));
+    }
     let white = ["vs", "v", "-"].iter().find_map(|separator| white.strip_suffix(separator)).unwrap_or(white);
     let piece = |color: Color| {
         move |letter: char| match Role::from_char(letter) {
-            Some(Role::King) => Err(Error::bad_input(format!("`{name}` has more than two kings"))),
+            
             Some(role) => Ok(role.of(color)),
             None => Err(Error::bad_input(format!("`{letter}` in `{name}` is not a chess man"))
                 .help("the men are K, Q, R, B, N and P")),

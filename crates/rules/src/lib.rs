@@ -7,6 +7,7 @@
 //! Lowering checks types and turns each NULL into a second, true-or-false value, so no kernel knows of NULL. The
 //! graph knows each value's range, which picks the narrowest lanes and rules out overflow before any row is read.
 
+mod dialect;
 mod graph;
 mod grouping;
 mod kernels;

@@ -10,6 +10,8 @@ use sqlparser::keywords::Keyword;
 use sqlparser::parser::{Parser, ParserError};
 use sqlparser::tokenizer::{Location, Span, Token, TokenWithSpan, Tokenizer};
 
+use crate::dialect::RuleDialect;
+
 /// The longest rule, in bytes.
 pub const MAX_BYTES: usize = 1 << 20;
 /// The most words, numbers and signs in a rule.
@@ -35,7 +37,7 @@ pub fn parse(text: &Text) -> Result<Parsed> {
     let last = tokens.last().map(|token| token.span).ok_or_else(|| text.error("the expression is empty"))?;
     // A level of nesting costs the parser a level for the bracket and one for each operator that binds tighter.
     let mut parser =
-        Parser::new(&DuckDbDialect).with_recursion_limit(4 * MAX_NESTING).with_tokens_with_locations(tokens);
+        Parser::new(&RuleDialect).with_recursion_limit(4 * MAX_NESTING).with_tokens_with_locations(tokens);
     let tree = parser.parse_expr().map_err(|error| match error {
         ParserError::RecursionLimitExceeded => at(last, too_deep()),
         ParserError::ParserError(message) | ParserError::TokenizerError(message) => {
