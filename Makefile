@@ -1,14 +1,17 @@
-# `make all` needs Rust. `make test` needs Python 3.11 or later too, and sets up the rest.
+# `make all` needs Rust. The other targets need Python 3.11 or later too, and set up the rest.
 
 CARGO ?= cargo
 PYTHON ?= python3
 OUTPUT ?= output
 PIPELINES ?= $(sort $(wildcard pipelines/*.toml))
+export ORACLES ?= ../shared/oracles
 
-export ENDLAB := $(abspath $(or $(CARGO_TARGET_DIR),target))/release/endlab
+RELEASE := $(abspath $(or $(CARGO_TARGET_DIR),target))/release
+export ENDLAB := $(RELEASE)/endlab
 VENV := .venv
+RUN := $(abspath $(VENV))/bin
 
-.PHONY: all build test lint clean
+.PHONY: all build test lint test-oracles check-statistics bench clean
 
 all: build
 	"$(ENDLAB)" run $(PIPELINES) --output "$(OUTPUT)" $(if $(THREADS),--threads $(THREADS))
@@ -18,13 +21,26 @@ build:
 
 test: build $(VENV)/test.installed
 	$(CARGO) test --release --locked
-	$(VENV)/bin/pytest tests
+	"$(RUN)/pytest" tests
 
-lint: $(VENV)/lint.installed
+lint: $(VENV)/lint.installed $(VENV)/test.installed
 	$(CARGO) fmt --check
 	$(CARGO) clippy --release --locked --all-targets -- -D warnings
-	$(VENV)/bin/ruff check
-	$(VENV)/bin/ruff format --check
+	"$(RUN)/ruff" check
+	"$(RUN)/ruff" format --check
+	"$(RUN)/mypy"
+
+# Three and four men, position by position, against the tables in ORACLES.
+test-oracles: build $(VENV)/test.installed
+	"$(RUN)/pytest" tests/oracles
+
+# All 145 endings, or those in TABLES, against the statistics in ORACLES.
+check-statistics:
+	$(CARGO) run --release --locked --example check_statistics -- "$(ORACLES)" $(TABLES)
+
+# BENCH picks benchmarks by name. SYZYGY_TB names a built syzygy1/tb, and RTBPATH its smaller tables.
+bench: build $(VENV)/test.installed
+	"$(RUN)/python" -m benchmarks $(BENCH)
 
 clean:
 	$(CARGO) clean

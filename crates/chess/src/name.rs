@@ -21,7 +21,6 @@ pub fn parse_material(name: &str) -> Result<Material> {
     let white = ["vs", "v", "-"].iter().find_map(|separator| white.strip_suffix(separator)).unwrap_or(white);
     let piece = |color: Color| {
         move |letter: char| match Role::from_char(letter) {
-            
             Some(role) => Ok(role.of(color)),
             None => Err(Error::bad_input(format!("`{letter}` in `{name}` is not a chess man"))
                 .help("the men are K, Q, R, B, N and P")),

@@ -55,10 +55,10 @@ impl Three {
     }
 
     fn is_legal(self) -> bool {
-        self.white_king.distance(self.black_king) > 1
-            && ![self.white_king, self.black_king].contains(&self.man)
-            && !(self.role == Role::Pawn && Bitboard::BACKRANKS.contains(self.man))
-            && !(self.white_to_move && self.attacked().contains(self.black_king))
+        let is_misplaced = [self.white_king, self.black_king].contains(&self.man)
+            || self.role == Role::Pawn && Bitboard::BACKRANKS.contains(self.man);
+        let can_take_king = self.white_to_move && self.attacked().contains(self.black_king);
+        self.white_king.distance(self.black_king) > 1 && !is_misplaced && !can_take_king
     }
 
     /// Lists the moves that keep the men as they are. `promotion_wins` judges a pawn that has reached the last rank.

@@ -34,8 +34,8 @@ pub struct Verdict {
 pub struct ProbedMove {
     /// The move as players write it.
     pub san: String,
-    /// The move as engines write it.
-    pub uci: String,
+    /// The move as engines write it, if they play the game.
+    pub uci: Option<String>,
     /// The result of the position that it leads to.
     pub after: Verdict,
 }
@@ -67,7 +67,7 @@ fn appeal(Value { wdl, mark }: Value, metric: Metric) -> (Wdl, i64) {
     (wdl, if wdl == Wdl::Win { -plies } else { plies })
 }
 
-fn after(position: &Chess, step: shakmaty::Move) -> Chess {
+pub fn after(position: &Chess, step: shakmaty::Move) -> Chess {
     let mut after = position.clone();
     after.play_unchecked(step);
     after
@@ -158,7 +158,7 @@ impl Prober {
         let verdict = self.verdict(position);
         let probed = |&step| ProbedMove {
             san: SanPlus::from_move(position.clone(), step).to_string(),
-            uci: step.to_uci(CastlingMode::Standard).to_string(),
+            uci: Some(step.to_uci(CastlingMode::Standard).to_string()),
             after: self.verdict(&after(position, step)),
         };
         let mut moves: Vec<_> = position.legal_moves().iter().map(probed).collect();
@@ -195,9 +195,7 @@ impl Prober {
             let value = self.value(&position, Metric::Dtm);
             let mut moves = position.legal_moves();
             // A move within the table is tried first, so that a line opens no table that it need not.
-            moves.sort_by_key(|step| {
-                (step.is_capture(), step.promotion().map(|role| Reverse(role)), step.from(), step.to())
-            });
+            moves.sort_by_key(|step| (step.is_capture(), step.promotion().map(Reverse), step.from(), step.to()));
             let Some(best) = moves.into_iter().find(|&step| self.value_of_move(&position, step, Metric::Dtm) == value)
             else {
                 return line;

@@ -120,12 +120,15 @@ fn difference(
         )));
     }
     let Some(dtz) = dtz else { return Ok(None) };
-    // Syzygy reads a mate as one ply, and a file that stores moves may read one ply too low.
-    let (theirs, slack) = match files.probe_dtz(position)? {
-        MaybeRounded::Precise(theirs) => (theirs.0.abs(), 0),
-        MaybeRounded::Rounded(theirs) => (theirs.0.abs(), 1),
+    // Syzygy reads a mate as one ply, and a file that stores moves may read one ply too low. Where the file holds only
+    // the other side to move, such a reading hides behind an equal one that is precise.
+    let theirs = files.probe_dtz(position)?;
+    let is_rounded = |position: &Chess| matches!(files.probe_dtz(position), Ok(MaybeRounded::Rounded(_)));
+    let may_be_low = || {
+        is_rounded(position) || position.legal_moves().into_iter().any(|step| is_rounded(&crate::probe::after(position, step)))
     };
-    let agrees = if dtz == 0 { position.is_checkmate() } else { (theirs..=theirs + slack).contains(&dtz) };
+    let theirs = theirs.ignore_rounding().0.abs();
+    let agrees = if dtz == 0 { position.is_checkmate() } else { dtz == theirs || dtz == theirs + 1 && may_be_low() };
     Ok((!agrees).then(|| format!("dtz is {dtz}, but Syzygy has {theirs}")))
 }
 

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use endlab_solver::{Archive, Isa, Material, Metric, Observer, Question, Solver, Table};
-use endlab_table::Monitor;
+use endlab_table::{Monitor, Spent};
 use rustc_hash::FxHashMap;
 
 use crate::Cache;
@@ -55,8 +55,15 @@ struct Progress<'a> {
 #[derive(Default)]
 struct State {
     is_shown: bool,
-    stretch_start: Option<Instant>,
-    spent: FxHashMap<Material, Duration>,
+    stretch_start: Option<(Instant, Duration)>,
+    spent: FxHashMap<Material, Spent>,
+}
+
+fn cpu_time() -> Duration {
+    #[cfg(unix)]
+    return rustix::time::clock_gettime(rustix::time::ClockId::ProcessCPUTime).try_into().unwrap_or_default();
+    #[cfg(not(unix))]
+    Duration::ZERO
 }
 
 impl Progress<'_> {
@@ -75,14 +82,14 @@ impl Observer for Progress<'_> {
 
     fn stretch_begins(&self, material: &Material) {
         self.monitor.detail(&material.to_string());
-        self.state().stretch_start = Some(Instant::now());
+        self.state().stretch_start = Some((Instant::now(), cpu_time()));
     }
 
     fn stretch_ends(&self, material: &Material, solved: Option<Metric>) {
         let mut state = self.state();
-        let stretch = state.stretch_start.take().map(|start| start.elapsed()).unwrap_or_default();
+        let Some((wall, cpu)) = state.stretch_start.take() else { return };
         let spent = state.spent.entry(material.clone()).or_default();
-        *spent += stretch;
+        *spent = Spent { wall: spent.wall + wall.elapsed(), cpu: spent.cpu + cpu_time().saturating_sub(cpu) };
         if let Some(metric) = solved {
             self.monitor.solved(&material.to_string(), metric.name(), *spent);
             self.monitor.advance(1);

@@ -10,7 +10,9 @@ use crate::commands::Command;
 
 const AFTER_HELP: &str = "\
 Tables:
-  KPvK, KBPvKP     a chess ending of up to 5 men: White's men, v, Black's
+  KPvK, KBPvKP                       a chess ending of up to 5 men: White's men, v, Black's
+  king-race:9x10                     king against king, on a board of 3 to 64 files and ranks
+  shared-king:files=3,gap=3,spare=2  one king for several files; also walk=step, spare=unlimited, counter=N
 
 Environment:
   ENDLAB_CACHE        the cache's folder

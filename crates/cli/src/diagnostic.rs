@@ -9,7 +9,7 @@ use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnost
 const LONGEST_LINE: usize = 160;
 
 pub fn print(error: &Error) {
-    let mut diagnostic = MietteDiagnostic::new(shorten(&error.message));
+    let mut diagnostic = MietteDiagnostic::new(shorten(&error.message, 1000));
     diagnostic.help.clone_from(&error.help);
     let report = match error.place.as_ref().map(excerpt) {
         Some((source, span)) => {
@@ -23,7 +23,7 @@ pub fn print(error: &Error) {
     // Unwrapped, so that a message can be searched for.
     if GraphicalReportHandler::new_themed(theme)
         .with_wrap_lines(false)
-        .with_context_lines(0)
+        .with_context_lines(1)
         .render_report(&mut text, &*report)
         .is_err()
     {
@@ -32,8 +32,8 @@ pub fn print(error: &Error) {
     _ = writeln!(std::io::stderr(), "{}", text.trim_end());
 }
 
-fn shorten(message: &str) -> String {
-    match message.char_indices().nth(1000) {
+fn shorten(message: &str, letters: usize) -> String {
+    match message.char_indices().nth(letters) {
         Some((cut, _)) => format!("{}…", &message[..cut]),
         None => message.to_owned(),
     }
@@ -48,7 +48,9 @@ fn excerpt(place: &Place) -> (NamedSource<String>, std::ops::Range<usize>) {
     let from = text.ceil_char_boundary(line_start.max(start.saturating_sub(LONGEST_LINE / 2)));
     let from = if line_end - line_start > LONGEST_LINE { from } else { line_start };
     let to = text.floor_char_boundary(line_end.min(from + LONGEST_LINE));
-    let before = "\n".repeat(place.line() - 1) + if from > line_start { "…" } else { "" };
+    // miette shows the marked line whole only with a line of context, so the one above comes along.
+    let above = text[..line_start].lines().next_back().map_or(String::new(), |line| shorten(line, LONGEST_LINE) + "\n");
+    let before = "\n".repeat(place.line().saturating_sub(2)) + &above + if from > line_start { "…" } else { "" };
     let span =
         before.len() + start - from..before.len() + text.floor_char_boundary(place.span.end.clamp(start, to)) - from;
     (

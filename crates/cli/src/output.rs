@@ -4,7 +4,9 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
-use endlab_table::{Error, Result};
+use endlab_report::board_text;
+use endlab_table::{Diagram, Error, Result};
+use serde_json::Value;
 
 /// Prints a line. When the reader has gone, as `head` does, there is nothing left to do.
 pub fn print(text: impl std::fmt::Display) -> Result<()> {
@@ -14,7 +16,7 @@ pub fn print(text: impl std::fmt::Display) -> Result<()> {
     }
 }
 
-pub fn print_json(value: &serde_json::Value) -> Result<()> {
+pub fn print_json(value: &Value) -> Result<()> {
     print(format_args!("{value:#}"))
 }
 
@@ -35,8 +37,26 @@ pub fn row(cells: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
     cells.into_iter().map(|cell| cell.to_string()).collect()
 }
 
-pub fn megabytes(bytes: u64) -> String {
-    format!("{:.1} MB", bytes as f64 / 1e6)
+pub fn size(bytes: u64) -> String {
+    let power = (bytes.max(1).ilog10() / 3).clamp(1, 4);
+    format!("{:.1} {}", bytes as f64 / 1000f64.powi(power as i32), ["kB", "MB", "GB", "TB"][power as usize - 1])
+}
+
+/// An object with the fields of both.
+pub fn merged(mut object: Value, more: Value) -> Value {
+    if let (Value::Object(object), Value::Object(more)) = (&mut object, more) {
+        object.extend(more);
+    }
+    object
+}
+
+/// A board, and beside it a remark, the position in writing and its link.
+pub fn board_beside(diagram: &Diagram, remark: &str) -> String {
+    let turn = diagram.white_to_move.map_or("", |white| if white { "White to move. " } else { "Black to move. " });
+    let caption = [format!("{turn}{remark}."), diagram.text.clone(), diagram.link.clone().unwrap_or_default()];
+    let beside =
+        |(index, line)| format!("{line}    {}", caption.get(index).map_or("", String::as_str)).trim_end().to_owned();
+    board_text(diagram).into_iter().enumerate().map(beside).collect::<Vec<_>>().join("\n")
 }
 
 pub fn refuse_existing(path: &Path) -> Result<()> {

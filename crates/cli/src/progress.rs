@@ -4,7 +4,7 @@ use std::io::Write;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use endlab_table::Monitor;
+use endlab_table::{Monitor, Spent};
 use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 /// Shows bars if standard error is a terminal, and remembers what was solved.
@@ -19,7 +19,7 @@ pub struct Terminal {
 pub struct SolvedTable {
     pub table: String,
     pub what: String,
-    pub time: Duration,
+    pub time: Spent,
 }
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -73,7 +73,7 @@ impl Monitor for Terminal {
         locked(&self.bars).pop().inspect(ProgressBar::finish_and_clear);
     }
 
-    fn solved(&self, table: &str, what: &str, time: Duration) {
+    fn solved(&self, table: &str, what: &str, time: Spent) {
         locked(&self.solved).push(SolvedTable { table: table.to_owned(), what: what.to_owned(), time });
     }
 

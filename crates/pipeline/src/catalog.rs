@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use endlab_chess::{ChessTable, PLAIN_KPK, PlainKpk, Tablebase, parse_material};
+use endlab_king_race::{KING_RACE, KingRace};
+use endlab_shared_king::{SHARED_KING, SharedKing};
 use endlab_table::{Error, Monitor, Result, Table, Text};
 
 const MAX_NAME: usize = 200;
@@ -29,13 +31,14 @@ impl Context {
         let (game, options) = lower.split_once(':').unwrap_or((&lower, ""));
         match game.replace('_', "-").as_str() {
             PLAIN_KPK => Ok(Arc::new(PlainKpk::new(options)?)),
+            KING_RACE => Ok(Arc::new(KingRace::new(options)?)),
+            SHARED_KING => Ok(Arc::new(SharedKing::new(options)?)),
+            _ if lower.starts_with(|first: char| first.is_ascii_digit()) => Ok(Arc::new(KingRace::new(&lower)?)),
             _ if game.starts_with('k') && !lower.contains(':') => {
                 Ok(Arc::new(ChessTable::new(&parse_material(name)?, self.tablebase.clone())))
             }
-            _ => {
-                Err(Error::bad_input(format!("there is no table `{name}`"))
-                    .help("tables are named like KPvK or KBPvKP"))
-            }
+            _ => Err(Error::bad_input(format!("there is no table `{name}`"))
+                .help("tables are named like KPvK, king-race:9x10 or shared-king:files=3,gap=3,spare=2")),
         }
     }
 

@@ -68,10 +68,11 @@ impl Source {
     }
 
     fn add_columns(&mut self, columns: Vec<Column>) -> Result<()> {
-        match columns.iter().find(|new| self.column(&new.name).is_some()) {
-            Some(taken) => Err(Error::bad_input(format!("there is already a column named `{}`", taken.name))),
-            None => Ok(self.columns.extend(columns)),
+        if let Some(taken) = columns.iter().find(|new| self.column(&new.name).is_some()) {
+            return Err(Error::bad_input(format!("there is already a column named `{}`", taken.name)));
         }
+        self.columns.extend(columns);
+        Ok(())
     }
 
     pub fn attach(&mut self, attachment: Arc<dyn Attachment>) -> Result<()> {

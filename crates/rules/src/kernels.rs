@@ -195,7 +195,7 @@ pub fn count_equal(values: &[i8], wanted: i8) -> u64 {
 #[inline(always)]
 pub fn unpack_bits(bits: &[u8], out: &mut [u64]) {
     for (out, &byte) in out.iter_mut().zip(bits) {
-        let copies = u64::from(byte) * 0x0101_0101_0101_0101 & 0x8040_2010_0804_0201;
+        let copies = (u64::from(byte) * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201;
         *out = ((copies + 0x7f7f_7f7f_7f7f_7f7f) >> 7 & 0x0101_0101_0101_0101).to_le();
     }
 }

@@ -146,6 +146,11 @@ impl Lowering<'_> {
 
     fn common(&self, at: &Expr, a: &Type, b: &Type) -> Result<Type> {
         a.common(b).ok_or_else(|| {
+            if (a, b) == (&Type::Decimal, &Type::Decimal) {
+                return self
+                    .error(at, "a decimal can meet only a column of fractions")
+                    .help("work the two numbers out into one");
+            }
             let error = self.error(at, format!("this is {}, but it meets {}", b.in_words(), a.in_words()));
             match (a, b) {
                 (Type::Decimal, _) | (_, Type::Decimal) => {

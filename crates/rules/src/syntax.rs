@@ -36,8 +36,7 @@ pub fn parse(text: &Text) -> Result<Parsed> {
     let at = |span, error: Error| error.at(text.place_of(bytes(text, span)));
     let last = tokens.last().map(|token| token.span).ok_or_else(|| text.error("the expression is empty"))?;
     // A level of nesting costs the parser a level for the bracket and one for each operator that binds tighter.
-    let mut parser =
-        Parser::new(&RuleDialect).with_recursion_limit(4 * MAX_NESTING).with_tokens_with_locations(tokens);
+    let mut parser = Parser::new(&RuleDialect).with_recursion_limit(4 * MAX_NESTING).with_tokens_with_locations(tokens);
     let tree = parser.parse_expr().map_err(|error| match error {
         ParserError::RecursionLimitExceeded => at(last, too_deep()),
         ParserError::ParserError(message) | ParserError::TokenizerError(message) => {
@@ -81,6 +80,10 @@ fn tokens(text: &Text) -> Result<Vec<TokenWithSpan>> {
     }
     let (mut open, mut signs) = (Vec::new(), 0);
     for TokenWithSpan { token, span } in &mut tokens {
+        if matches!(token, Token::Word(word) if word.keyword == Keyword::DISTINCT) {
+            let help = "write (a <> b OR (a IS NULL) <> (b IS NULL)) IS TRUE";
+            return Err(at(*span, Error::bad_input("DISTINCT is not part of the rule language").help(help)));
+        }
         if let Token::Word(word) = token
             && !KEYWORDS.contains(&word.keyword)
         {

@@ -17,12 +17,12 @@ pub use arrow_array::{ArrayRef, RecordBatch};
 pub use arrow_buffer::BooleanBuffer;
 pub use column::{Column, Function, FunctionBody, Kind, Role};
 pub use error::{Error, Fault, Place, Result, near_names};
-pub use monitor::{Monitor, Work};
+pub use monitor::{Monitor, Spent, Work};
 pub use outcome::Outcome;
 pub use position::{Diagram, Key, Man, Move, numbered_line, square_name};
 pub use scalar::{Scalar, with_commas};
 pub use scan::{Count, Prefilter, Request, Scan, Summary};
-pub use text::{Source, Text, read_text};
+pub use text::{Source, Text, open_input, read_text};
 
 /// A game that is solved exactly, with one row for each position.
 pub trait Table: Send + Sync {

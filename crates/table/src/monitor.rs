@@ -1,5 +1,14 @@
 use std::time::Duration;
 
+/// Time, by two clocks.
+#[derive(Clone, Copy, Default)]
+pub struct Spent {
+    /// By the clock on the wall.
+    pub wall: Duration,
+    /// On all the threads of the process together.
+    pub cpu: Duration,
+}
+
 /// Hears how long work goes. `()` ignores it.
 #[allow(unused_variables)]
 pub trait Monitor: Send + Sync {
@@ -12,7 +21,7 @@ pub trait Monitor: Send + Sync {
     /// The work begun last is over.
     fn end(&self) {}
     /// A table was solved, not read from the cache.
-    fn solved(&self, table: &str, what: &str, time: Duration) {}
+    fn solved(&self, table: &str, what: &str, time: Spent) {}
     /// Something that the user may like to know.
     fn note(&self, message: &str) {}
     /// Something went wrong that does not stop the work.

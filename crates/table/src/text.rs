@@ -65,15 +65,25 @@ impl Text {
     }
 }
 
+/// Opens a file, or standard input for `-`, and gives the name to call it by.
+pub fn open_input(path: &Path) -> Result<(Box<dyn Read + Send>, &Path)> {
+    match path.as_os_str() == "-" {
+        true => Ok((Box::new(std::io::stdin()), Path::new("standard input"))),
+        false => Ok((Box::new(File::open(path).map_err(Error::unreadable(path))?), path)),
+    }
+}
+
 /// Reads a text file of at most `limit` bytes, in UTF-8 or, given a byte-order mark, UTF-16. Lines end in `\n`.
-pub fn read_text(path: &Path, limit: usize) -> Result<Source> {
-    let file = File::open(path).map_err(Error::unreadable(path))?;
+/// Other bytes are refused if `strict`, and else replaced. `-` is standard input.
+pub fn read_text(path: &Path, limit: usize, strict: bool) -> Result<Source> {
+    let (file, path) = open_input(path)?;
     let mut bytes = Vec::new();
     let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file);
     decoder.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(Error::unreadable(path))?;
     if bytes.len() > limit {
         return Err(Error::bad_input(format!("{} is larger than the limit of {} MiB", path.display(), limit >> 20)));
     }
+    let bytes = if strict { bytes } else { String::from_utf8_lossy(&bytes).into_owned().into_bytes() };
     let text = String::from_utf8(bytes).map_err(|error| {
         let line =
             error.as_bytes()[..error.utf8_error().valid_up_to()].iter().filter(|&&byte| byte == b'\n').count() + 1;

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use endlab_chess::{Probe, Prober, Tablebase, parse_fen};
 use endlab_table::Outcome::{self, BlackWins, Draw, WhiteWins};
-use shakmaty::{CastlingMode, Chess, EnPassantMode, Position};
+use shakmaty::{CastlingMode, Chess, EnPassantMode, Position, PositionError};
 
 /// Checks a position as it is, and then with colours swapped. `check` gets the outcome that means a win for White.
 fn both_ways(fen: &str, check: impl Fn(&Probe, Outcome)) {
@@ -10,7 +10,7 @@ fn both_ways(fen: &str, check: impl Fn(&Probe, Outcome)) {
     let position = parse_fen(fen).unwrap();
     check(&prober.probe(&position), WhiteWins);
     let swapped = position.to_setup(EnPassantMode::Legal).into_mirrored().position::<Chess>(CastlingMode::Standard);
-    check(&prober.probe(&swapped.or_else(|error| error.ignore_impossible_check()).unwrap()), BlackWins);
+    check(&prober.probe(&swapped.or_else(PositionError::ignore_impossible_check).unwrap()), BlackWins);
 }
 
 fn winning_moves(probe: &Probe) -> Vec<&str> {

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::Session;
 use crate::arguments::{TableArguments, texts};
-use crate::output::{megabytes, print, print_json};
+use crate::output::{print, print_json, size};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -70,7 +70,7 @@ impl Export {
             with_commas(rows),
             files.len(),
             if files.len() == 1 { "file" } else { "files" },
-            megabytes(bytes)
+            size(bytes)
         ))
     }
 }

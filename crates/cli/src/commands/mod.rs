@@ -1,11 +1,15 @@
 //! One module for each command: its arguments, and how it prints its result.
 
+mod cache;
 mod columns;
 mod export;
+mod probe;
+mod probe_answer;
 mod run;
 mod score;
 mod score_output;
 mod solve;
+mod verify;
 
 use std::sync::Arc;
 
@@ -34,6 +38,12 @@ pub enum Command {
     Export(export::Export),
     /// Measure rules against the truth
     Score(score::Score),
+    /// Give a position's result, its moves and the best line
+    Probe(probe::Probe),
+    /// Check an output folder against its manifest, or endlab's tables against Syzygy's
+    Verify(verify::Verify),
+    /// List or clear the cache of solved tables
+    Cache(cache::Cache),
     /// List a table's columns and functions, with their meanings
     Columns(columns::Columns),
     /// Print the rule language's functions as DuckDB macros
@@ -47,6 +57,9 @@ impl Command {
             Self::Solve(command) => command.run(session),
             Self::Export(command) => command.run(session),
             Self::Score(command) => command.run(session),
+            Self::Probe(command) => command.run(session),
+            Self::Verify(command) => command.run(session),
+            Self::Cache(command) => command.run(session),
             Self::Columns(command) => command.run(session),
             Self::Macros if session.json => print_json(&json!({ "sql": endlab_pipeline::macros() })),
             Self::Macros => print(endlab_pipeline::macros().trim_end()),

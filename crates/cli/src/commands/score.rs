@@ -57,7 +57,7 @@ impl Score {
         }
         let rule = |(index, rule): (usize, &String)| {
             let sql = match rule.strip_prefix('@') {
-                Some(path) => read_text(Path::new(path), endlab_rules::MAX_BYTES)
+                Some(path) => read_text(Path::new(path), endlab_rules::MAX_BYTES, true)
                     .map(|source| Text::new(&source.name, source.text))?,
                 None => Text::new("--rule", rule),
             };

@@ -1,23 +1,16 @@
 //! How `score` prints its results.
 
 use endlab_pipeline::{AuditRequest, Counterexample, MatrixCell, RuleResult};
-use endlab_report::{Score, board_text};
+use endlab_report::Score;
 use endlab_table::{Scalar, with_commas};
 use serde_json::{Value, json};
 
-use crate::output::{grid, row};
+use crate::output::{board_beside, grid, merged, row};
 
 const SCORE_HEAD: [&str; 8] = ["rows", "fires", "wrong", "missed", "accuracy", "baseline", "precision", "coverage"];
 
 fn matrix_json(cells: &[MatrixCell]) -> Vec<Value> {
     cells.iter().map(|cell| json!({ "verdict": cell.verdict, "outcome": cell.outcome, "rows": cell.rows })).collect()
-}
-
-fn merged(mut object: Value, more: Value) -> Value {
-    if let (Value::Object(object), Value::Object(more)) = (&mut object, more) {
-        object.extend(more);
-    }
-    object
 }
 
 fn rule_json(name: &str, result: &RuleResult) -> Value {
@@ -29,7 +22,7 @@ fn rule_json(name: &str, result: &RuleResult) -> Value {
     };
     let breakdowns = result.breakdowns.iter().map(|breakdown| {
         let groups = breakdown.groups.iter().map(|(value, cells, score)| {
-            merged(json!({ "value": value }), scored(cells, result.score.and(Some(score)).as_deref()))
+            merged(json!({ "value": value }), scored(cells, result.score.and(Some(score))))
         });
         json!({ "by": breakdown.by, "groups": groups.collect::<Vec<_>>() })
     });
@@ -92,21 +85,6 @@ fn matrix_grid(head: &str, groups: &[(String, &[MatrixCell])]) -> String {
     grid(1, &rows)
 }
 
-fn board_with_caption(example: &Counterexample) -> String {
-    let turn =
-        example.diagram.white_to_move.map_or("", |white| if white { "White to move. " } else { "Black to move. " });
-    let caption = [
-        format!("{turn}{}.", example.in_words()),
-        example.diagram.text.clone(),
-        example.diagram.link.clone().unwrap_or_default(),
-    ];
-    let board = board_text(&example.diagram);
-    let lines = board.iter().enumerate().map(|(index, line)| {
-        format!("{line}    {}", caption.get(index).map_or("", String::as_str)).trim_end().to_owned()
-    });
-    lines.collect::<Vec<_>>().join("\n")
-}
-
 pub fn text(request: &AuditRequest, results: &[RuleResult]) -> String {
     let filter =
         request.narrowing.filter.as_ref().map_or(String::new(), |filter| format!(" where {}", filter.as_str().trim()));
@@ -140,7 +118,7 @@ pub fn text(request: &AuditRequest, results: &[RuleResult]) -> String {
                 ),
             });
         }
-        parts.extend(result.counterexamples.iter().map(board_with_caption));
+        parts.extend(result.counterexamples.iter().map(|example| board_beside(&example.diagram, &example.in_words())));
     }
     if results.len() > 1 {
         let scored = request

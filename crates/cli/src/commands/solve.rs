@@ -35,7 +35,7 @@ impl Solve {
                 fields.extend((!longest.is_empty()).then(|| ("longest".to_owned(), longest.into())));
                 Value::from(fields)
             };
-            let solved: Vec<_> = solved.iter().map(|solved| json!({ "table": solved.table, "metric": solved.what, "seconds": solved.time.as_secs_f64() })).collect();
+            let solved: Vec<_> = solved.iter().map(|solved| json!({ "table": solved.table, "metric": solved.what, "seconds": solved.time.wall.as_secs_f64(), "cpu_seconds": solved.time.cpu.as_secs_f64() })).collect();
             return print_json(
                 &json!({ "table": table, "rows": rows, "counts": counts.iter().map(count).collect::<Vec<_>>(), "solved": solved }),
             );
@@ -59,7 +59,7 @@ impl Solve {
         }
         let times = solved
             .iter()
-            .map(|solved| row([&solved.table, &solved.what, &format!("{:.3}", solved.time.as_secs_f64())]));
+            .map(|solved| row([&solved.table, &solved.what, &format!("{:.3}", solved.time.wall.as_secs_f64())]));
         print(format_args!(
             "\n{}",
             grid(2, &[row(["solved", "for", "seconds"])].into_iter().chain(times).collect::<Vec<_>>())

@@ -42,7 +42,7 @@ impl<'a> Chart<'a> {
             "SELECT {}, {}, {share}\n{}\nGROUP BY 1, 2 ORDER BY 1, 2;",
             x.sql,
             second.sql,
-            datasets.from_clause(&rows)
+            datasets.sql_from(&rows)
         );
         Ok(Self { spec, asked: datasets.ask(&rows, &[&x, &second, &holds], 0), rows, query })
     }

@@ -7,12 +7,13 @@ use super::datasets::{Datasets, Rows};
 use super::expectation::{Checks, Computed};
 use super::figure::{Figure, Measure, Measured, sheets};
 use super::page::{Page, Shown};
-use super::spec::ClaimSpec;
+use super::spec::{ClaimSpec, Expected};
 use crate::examples::simplest_and_most_varied;
 use crate::selection::sql;
 
 /// The percentage of its rows that may be exceptions before a claim fails, unless it says otherwise.
 const TOLERANCE: f64 = 1.0;
+const VERDICTS: [&str; 3] = ["holds", "holds with exceptions", "fails"];
 const EXCEPTIONS_SHOWN: usize = 3;
 
 pub struct Claim<'a> {
@@ -33,6 +34,18 @@ impl<'a> Claim<'a> {
     pub fn ask(datasets: &mut Datasets, spec: &'a ClaimSpec) -> Result<Self> {
         let (pipeline, dataset) = (datasets.pipeline, datasets.find(spec.dataset.as_ref())?);
         let position = spec.position.as_ref().map(|position| pipeline.text(position));
+        if spec.tolerance.is_some_and(|tolerance| !(0.0..=100.0).contains(&tolerance)) {
+            return Err(pipeline
+                .text(&spec.statement)
+                .error("this claim's `tolerance` is not a percentage from 0 to 100"));
+        }
+        let is_verdict =
+            |verdict: &&Expected| verdict.get_ref().as_str().is_some_and(|verdict| VERDICTS.contains(&verdict));
+        if let Some(verdict) = spec.expect.verdict.iter().find(|verdict| !is_verdict(verdict)) {
+            return Err(Error::bad_input("this is not a verdict")
+                .at(pipeline.place(verdict))
+                .help(format!("write one of {VERDICTS:?}")));
+        }
         let mut figures = Vec::new();
         if let Some(holds) = &spec.holds {
             let rows: Rows = datasets.rows(dataset, &[spec.filter.as_ref()], position.as_ref())?;
@@ -87,6 +100,10 @@ impl<'a> Claim<'a> {
                 &value,
                 figure.expect,
             );
+            if let Some(claimed) = figure.claimed.filter(|claimed| !value.is_comparable_with(claimed.get_ref())) {
+                let message = format!("“{}” is {}, which cannot be compared with this", figure.label, value.shown());
+                return Err(Error::bad_input(message).at(pipeline.place(claimed)));
+            }
             as_claimed &= figure.claimed.is_none_or(|claimed| value.is(claimed.get_ref()));
             figures.push((figure, measured));
         }

@@ -125,7 +125,7 @@ impl<'a> Datasets<'a> {
     }
 
     /// The end of a query for these rows.
-    pub fn from_clause(&self, rows: &Rows) -> String {
+    pub fn sql_from(&self, rows: &Rows) -> String {
         let filter = rows.condition.as_ref().map_or(String::new(), |condition| format!(" WHERE {}", condition.sql));
         format!("FROM {}{filter}", identifier(&self.get(rows.dataset).name))
     }

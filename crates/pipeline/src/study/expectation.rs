@@ -6,6 +6,7 @@ use toml::Value;
 
 use super::spec::{Expected, Pipeline};
 
+const TRENDS: [&str; 2] = ["rising", "falling"];
 const DIFFERENCES_SHOWN: usize = 12;
 
 /// A computed value.
@@ -35,11 +36,33 @@ impl Computed {
         }
     }
 
+    /// Whether a value is of the right type to be this one, so that a slip of type is not taken for a claim that fails.
+    pub fn is_comparable_with(&self, other: &Value) -> bool {
+        match (self, other) {
+            (Self::List(values), Value::String(trend)) if values.len() > 1 && TRENDS.contains(&trend.as_str()) => true,
+            (Self::List(values), Value::Array(others)) => {
+                values.iter().zip(others).all(|(a, b)| a.is_comparable_with(b))
+            }
+            (Self::List(values), _) => values.iter().all(|value| value.is_comparable_with(other)),
+            (Self::Exact(Scalar::Null) | Self::Share(None), _) => true,
+            (Self::Exact(Scalar::Bool(_)), _) => other.is_bool(),
+            (Self::Exact(Scalar::Text(_)), _) => other.is_str(),
+            _ => other.is_integer() || other.is_float(),
+        }
+    }
+
+    /// As an error shows it: a percentage has more decimals than may have been expected of it.
+    fn in_full(&self) -> String {
+        match self {
+            Self::Share(Some(share)) => percent(*share, 6).to_string(),
+            Self::List(values) if !values.is_empty() => values.iter().map(Self::in_full).collect::<Vec<_>>().join(", "),
+            _ => self.shown().to_string(),
+        }
+    }
+
     pub fn is(&self, expected: &Value) -> bool {
         match (self, expected) {
-            (Self::List(values), Value::String(trend))
-                if values.len() > 1 && ["rising", "falling"].contains(&trend.as_str()) =>
-            {
+            (Self::List(values), Value::String(trend)) if values.len() > 1 && TRENDS.contains(&trend.as_str()) => {
                 values.windows(2).all(|pair| {
                     if trend == "rising" {
                         pair[0].shown() < pair[1].shown()
@@ -85,7 +108,7 @@ impl Checks {
         expected: Option<&Expected>,
     ) {
         if let Some(expected) = expected {
-            let difference = || format!("{} is {}, but {} is expected", what(), computed.shown(), expected.get_ref());
+            let difference = || format!("{} is {}, but {} is expected", what(), computed.in_full(), expected.get_ref());
             self.require(computed.is(expected.get_ref()), difference, pipeline.place(expected));
         }
     }

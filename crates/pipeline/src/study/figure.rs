@@ -178,14 +178,14 @@ pub fn sheets(datasets: &Datasets, figures: &[(&Figure, Measured)]) -> Vec<Sheet
                 "SELECT {} AS figure, ({})::VARCHAR AS value {}",
                 Scalar::Text(figure.heading()).to_sql(),
                 figure.aggregate(),
-                datasets.from_clause(&figure.rows)
+                datasets.sql_from(&figure.rows)
             )
         };
         let query = single.iter().map(select).collect::<Vec<_>>().join("\nUNION ALL\n") + ";";
         sheets.push(Sheet::of_values(["Figure", "Value"], single.iter().map(row), Some(query)));
     }
     let grouping = |figure: &Figure| {
-        (figure.by.as_ref().map(|by| by.sql.clone()).unwrap_or_default(), datasets.from_clause(&figure.rows))
+        (figure.by.as_ref().map(|by| by.sql.clone()).unwrap_or_default(), datasets.sql_from(&figure.rows))
     };
     for alike in grouped.chunk_by(|a, b| grouping(a.0) == grouping(b.0)) {
         let (by, from) = grouping(alike[0].0);

@@ -52,7 +52,7 @@ impl<'a> Map<'a> {
                     file.sql,
                     rank.sql,
                     value.sql,
-                    datasets.from_clause(&rows)
+                    datasets.sql_from(&rows)
                 );
                 mapped = Some((datasets.ask(&rows, &[&file, &rank, &value], 1), query));
             } else {

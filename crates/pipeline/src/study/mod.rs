@@ -148,6 +148,6 @@ impl Pipeline {
     /// Reads a pipeline file.
     pub fn read(path: &Path) -> Result<Self> {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        Self::parse(endlab_table::read_text(path, spec::MAX_BYTES)?, &stem)
+        Self::parse(endlab_table::read_text(path, spec::MAX_BYTES, true)?, &stem)
     }
 }

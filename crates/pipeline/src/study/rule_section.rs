@@ -11,7 +11,7 @@ pub const SCORE_COLUMNS: [&str; 8] =
     ["Rows", "Fires", "Wrong", "Missed", "Accuracy, %", "Baseline, %", "Precision, %", "Coverage, %"];
 
 const KEY: &str = "A rule is wrong where it fires and the outcome is not one that it predicts, and it misses where it \
-    should fire and does not. Accuracy is the share of rows with neither fault, and the baseline is the accuracy of \
+    should fire and does not. Accuracy is the share of rows with a right verdict, which NULL is not, and the baseline is the accuracy of \
     always giving the commonest answer. Precision is the share of its firings that are right. Coverage is the share \
     that it finds of the rows where it should fire; for a rule that names outcomes, the share where it names one.";
 
@@ -74,11 +74,7 @@ pub fn side_by_side<'a>(
     for (scored, score) in rules {
         let title = Scalar::Text(scored.title().split_whitespace().collect::<Vec<_>>().join(" "));
         let columns = score_sql(scored, outcomes_of(page, scored), &total);
-        selects.push(format!(
-            "SELECT {} AS rule,{columns}\n{}",
-            title.to_sql(),
-            page.datasets.from_clause(&scored.rows)
-        ));
+        selects.push(format!("SELECT {} AS rule,{columns}\n{}", title.to_sql(), page.datasets.sql_from(&scored.rows)));
         rows.push([title].into_iter().chain(score_values(&score)).collect());
     }
     Sheet::of_values(["Rule"].into_iter().chain(SCORE_COLUMNS), rows, Some(selects.join("\nUNION ALL\n") + ";"))
@@ -120,7 +116,7 @@ fn write_rule(page: &mut Page, RuleReport { scored, result, pinned }: &RuleRepor
         .blocks
         .extend([Block::Paragraph(about), Block::Code("sql", scored.spec.sql.get_ref().trim().to_owned())]);
 
-    let (from, outcomes) = (page.datasets.from_clause(&scored.rows), outcomes_of(page, scored));
+    let (from, outcomes) = (page.datasets.sql_from(&scored.rows), outcomes_of(page, scored));
     let present: Vec<_> =
         outcomes.iter().filter(|&&outcome| result.matrix.iter().any(|cell| cell.outcome == outcome)).collect();
     let rows = result.matrix.chunk_by(|a, b| a.verdict == b.verdict).map(|cells| {

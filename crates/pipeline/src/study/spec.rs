@@ -273,7 +273,11 @@ impl Pipeline {
                 "this pipeline has format {}, and this endlab reads format {FORMAT}",
                 format.get_ref()
             ));
-            return Err(error.at(place(format.span())).help("upgrade endlab"));
+            return Err(error.at(place(format.span())).help(if *format.get_ref() > FORMAT {
+                "upgrade endlab"
+            } else {
+                "write format = 1"
+            }));
         }
         let spec: Spec = toml::from_str(&source.text).map_err(malformed)?;
         let plain = |letter: char| if letter.is_ascii_alphanumeric() || letter == '_' { letter } else { '-' };

@@ -1,0 +1,21 @@
+"""`python -m benchmarks [NAME]...` runs some benchmarks, or all."""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks import solver
+
+BENCHMARKS = {"solver": solver.against_syzygy, "threads": solver.on_two_threads}
+
+if __name__ == "__main__":
+    names = sys.argv[1:] or list(BENCHMARKS)
+    if unknown := [name for name in names if name not in BENCHMARKS]:
+        sys.exit(f"there is no benchmark {unknown[0]}; there are {', '.join(BENCHMARKS)}")
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["ENDLAB_CACHE"] = str(Path(scratch) / "cache")
+        for name in names:
+            print(f"\n## {name}\n", flush=True)
+            (Path(scratch) / name).mkdir()
+            BENCHMARKS[name](Path(scratch) / name)
