@@ -3,10 +3,11 @@
 //! ```text
 //! pack  = slice…  entry…  count  checksum of the entries  MAGIC       every number 64 bits, little-endian
 //! entry = key  offset  length  checksum of the slice
-//! slice = for White to move, then Black: planes (length  zstd frame)…  a length of 0 is an unwritten plane
+//! slice = for White to move, then Black: planes (length  LZ4 block)…  a length of 0 is an unwritten plane
 //! ```
 //!
-//! Checksums are seeded with the table's name, so a pack under another name counts as damaged.
+//! Checksums are seeded with the table's name, so a pack under another name counts as damaged. zstd would make packs
+//! smaller, but it takes longer than the solver does.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -15,11 +16,9 @@ use std::path::Path;
 use endlab_solver::{Bitmap, Slice, SliceKey, Table, Values};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
-use zstd::bulk::{Compressor, Decompressor};
 
 const MAGIC: u64 = u64::from_le_bytes(*b"endlabPK");
-/// The fastest level that still codes entropy: a table is solved in little more time than it is compressed.
-const ZSTD_LEVEL: i32 = 1;
+
 /// The blocks of one plane that are compressed before any is written.
 const WINDOW_BLOCKS: usize = 1 << 14;
 
@@ -55,11 +54,7 @@ fn read_at(mut file: &File, offset: u64, length: u64) -> io::Result<Vec<u8>> {
 pub fn write(out: &mut impl Write, table_name: &str, table: &Table, keys: &[SliceKey]) -> io::Result<()> {
     let (mut index, mut offset) = (Vec::new(), 0);
     for keys in keys.chunks((WINDOW_BLOCKS / table.layout.rows()).max(1)) {
-        let compressor = || Compressor::new(ZSTD_LEVEL).ok();
-        let compress = |zstd: &mut Option<Compressor>, key| {
-            encode(zstd.as_mut().ok_or(io::ErrorKind::OutOfMemory)?, &table.slices[key])
-        };
-        let slices: Vec<_> = keys.par_iter().map_init(compressor, compress).collect::<io::Result<_>>()?;
+        let slices: Vec<_> = keys.par_iter().map(|key| encode(&table.slices[key])).collect();
         for (key, slice) in keys.iter().zip(slices) {
             index.extend(
                 [key.0, offset, slice.len() as u64, checksum(&slice, table_name)]
@@ -75,17 +70,18 @@ pub fn write(out: &mut impl Write, table_name: &str, table: &Table, keys: &[Slic
     out.write_all(&index)
 }
 
-fn encode(zstd: &mut Compressor, slice: &Slice) -> io::Result<Vec<u8>> {
+fn encode(slice: &Slice) -> Vec<u8> {
     let mut bytes = Vec::new();
     for values in [&slice.white, &slice.black] {
         bytes.extend((values.planes().count() as u64).to_le_bytes());
         for plane in values.planes() {
-            let frame = if plane.is_empty() { Vec::new() } else { zstd.compress(bytemuck::cast_slice(plane))? };
+            let frame =
+                if plane.is_empty() { Vec::new() } else { lz4_flex::block::compress(bytemuck::cast_slice(plane)) };
             bytes.extend((frame.len() as u64).to_le_bytes());
             bytes.extend(frame);
         }
     }
-    Ok(bytes)
+    bytes
 }
 
 pub fn read_index(path: &Path, table_name: &str) -> io::Result<Vec<Entry>> {
@@ -109,26 +105,26 @@ pub fn read_index(path: &Path, table_name: &str) -> io::Result<Vec<Entry>> {
 
 /// Reads slices of `rows` blocks each.
 pub fn read_slices(path: &Path, table_name: &str, entries: &[Entry], rows: usize) -> io::Result<Vec<Slice>> {
-    let open = || File::open(path).and_then(|file| Ok((file, Decompressor::new()?))).map_err(|error| error.kind());
-    let read = |opened: &mut Result<(File, Decompressor), io::ErrorKind>, entry: &Entry| {
-        let (file, zstd) = opened.as_mut().map_err(|kind| io::Error::from(*kind))?;
+    let open = || File::open(path).map_err(|error| error.kind());
+    let read = |opened: &mut Result<File, io::ErrorKind>, entry: &Entry| {
+        let file = opened.as_mut().map_err(|kind| io::Error::from(*kind))?;
         let mut bytes = &*read_at(file, entry.offset, entry.length)?;
         if checksum(bytes, table_name) != entry.checksum {
             return Err(damaged("a slice fails its checksum"));
         }
-        Ok(Slice { white: decode(zstd, &mut bytes, rows)?, black: decode(zstd, &mut bytes, rows)? })
+        Ok(Slice { white: decode(&mut bytes, rows)?, black: decode(&mut bytes, rows)? })
     };
     entries.par_iter().map_init(open, read).collect()
 }
 
-fn decode(zstd: &mut Decompressor, bytes: &mut &[u8], rows: usize) -> io::Result<Values> {
+fn decode(bytes: &mut &[u8], rows: usize) -> io::Result<Values> {
     let mut planes = Vec::new();
     for _ in 0..take_number(bytes)? {
         let length = take_number(bytes)? as usize;
         let frame = bytes.split_off(..length).ok_or_else(|| damaged("a plane is cut short"))?;
         let mut plane = Bitmap::zeroed(if frame.is_empty() { 0 } else { rows });
         if !frame.is_empty() {
-            zstd.decompress_to_buffer(frame, bytemuck::cast_slice_mut::<_, u8>(&mut plane))?;
+            lz4_flex::block::decompress_into(frame, bytemuck::cast_slice_mut(&mut plane)).map_err(io::Error::other)?;
         }
         planes.push(plane);
     }

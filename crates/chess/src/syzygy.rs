@@ -125,7 +125,8 @@ fn difference(
     let theirs = files.probe_dtz(position)?;
     let is_rounded = |position: &Chess| matches!(files.probe_dtz(position), Ok(MaybeRounded::Rounded(_)));
     let may_be_low = || {
-        is_rounded(position) || position.legal_moves().into_iter().any(|step| is_rounded(&crate::probe::after(position, step)))
+        is_rounded(position)
+            || position.legal_moves().into_iter().any(|step| is_rounded(&crate::probe::after(position, step)))
     };
     let theirs = theirs.ignore_rounding().0.abs();
     let agrees = if dtz == 0 { position.is_checkmate() } else { dtz == theirs || dtz == theirs + 1 && may_be_low() };

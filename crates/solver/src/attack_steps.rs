@@ -123,8 +123,12 @@ pub fn lose_without_escape<V: Vector>(
 
 #[inline(always)]
 fn record<V: Vector>(values: &mut Values, row: usize, cells: Tile<V>, mark: u32) {
-    let rows = values.not_lost.len();
+    // Late plies decide few cells of a block, and each cache line that is spared counts.
+    let (rows, ranks) = (values.not_lost.len(), cells.nonzero_ranks());
     for bit in ones(mark.into()) {
-        cells.add_to(&mut values.mark_plane(bit, rows)[row]);
+        let block = &mut values.mark_plane(bit, rows)[row];
+        for rank in ones(ranks) {
+            block.0[rank & 7] = (V::load(&block.0[rank & 7]) | cells.0[rank & 7]).lanes();
+        }
     }
 }

@@ -4,7 +4,7 @@ use endlab_simd::Vector;
 use shakmaty::{Bitboard, Color, Role, attacks};
 
 use crate::tile::Tile;
-use crate::{Bitmap, Symmetry, ones};
+use crate::{Bitmap, Block, Symmetry, ones};
 
 /// A set of rows, one bit each. A word thus spans the 64 squares of the first row axis.
 #[derive(Clone)]
@@ -107,6 +107,12 @@ impl Sparse {
 
     pub fn new(blocks: Bitmap, live: BlockSet, rows: usize) -> Self {
         Self { blocks, live, rows }
+    }
+
+    /// A block, or zeros if it is not live.
+    #[inline(always)]
+    pub fn block(&self, row: usize) -> &Block {
+        if self.live.contains(row) { &self.blocks[row] } else { &Block::EMPTY }
     }
 
     /// Sets some bits of a block.

@@ -77,7 +77,7 @@ static KING_STEPS: LazyLock<Vec<ByColor<Vec<KingStep>>>> = LazyLock::new(|| {
             KingStep { slice: keys.partition_point(|&other| other < key), symmetry }
         };
         let mut steps: Vec<_> = ones(targets).map(step).collect();
-        // Steps that need no turning are cheapest, and may make the others needless.
+        // Steps that need no turning come first: they are made together.
         steps.sort_by_key(|step| step.symmetry != Symmetry::IDENTITY);
         steps
     };

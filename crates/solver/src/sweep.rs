@@ -75,7 +75,12 @@ impl Moves<'_> {
 
     fn fill(&self, here: &Sparse, for_king: Option<&[Sparse]>, rows: &BlockSet, origins: &mut [Block]) {
         let Self { isa, shape, mover } = *self;
-        dispatch!(isa, king_moves(self, for_king, rows, origins));
+        match for_king {
+            Some(targets) if shape.layout.is_by_king_pairs() => {
+                dispatch!(isa, fixed_king_moves(self, targets, rows, origins))
+            }
+            _ => dispatch!(isa, inner_king_moves(mover, for_king.and(Some(here)), rows, origins)),
+        }
         if here.live.is_empty() {
             return;
         }
@@ -89,45 +94,51 @@ impl Moves<'_> {
     }
 }
 
-/// Starts each block of `origins` with the king's moves.
+/// Starts each block of `origins` with the moves of a king that picks the slice: each leads to a neighbouring one.
 #[inline(always)]
-fn king_moves<V: Vector>(
+fn fixed_king_moves<V: Vector>(_: Simd<V>, moves: &Moves, targets: &[Sparse], rows: &BlockSet, origins: &mut [Block]) {
+    let (steps, row_axes) = (moves.shape.king_steps(moves.mover), moves.shape.layout.row_axes());
+    let (straight, turned) = steps.split_at(steps.partition_point(|step| step.symmetry == Symmetry::IDENTITY));
+    for row in rows.iter() {
+        // All eight are read side by side, with no branch, so that their cache misses overlap.
+        let mut sources = [&Block::EMPTY; 8];
+        for (source, step) in sources.iter_mut().zip(straight) {
+            *source = targets[step.slice].block(row);
+        }
+        for (rank, origins) in origins[row].0.iter_mut().enumerate() {
+            let mut found = V::zero();
+            for source in sources {
+                found = found | V::load(&source.0[rank]);
+            }
+            *origins = found.lanes();
+        }
+    }
+    for step in turned {
+        let there = &targets[step.slice];
+        for row in rows.iter() {
+            let turned_row = step.symmetry.apply_to_row(row, row_axes);
+            if there.live.contains(turned_row) {
+                Tile::<V>::load(&there.blocks[turned_row]).preimage(step.symmetry).add_to(&mut origins[row]);
+            }
+        }
+    }
+}
+
+/// Starts each block of `origins` with the moves of a king on an inner axis; with none, if there are no targets.
+#[inline(always)]
+fn inner_king_moves<V: Vector>(
     _: Simd<V>,
-    moves: &Moves,
-    targets: Option<&[Sparse]>,
+    mover: Color,
+    targets: Option<&Sparse>,
     rows: &BlockSet,
     origins: &mut [Block],
 ) {
-    let Moves { shape, mover, .. } = *moves;
-    let (steps, row_axes) = (shape.king_steps(mover), shape.layout.row_axes());
     for row in rows.iter() {
-        let mut found = Tile::<V>::splat(0);
-        match targets {
-            Some(targets) if shape.layout.is_by_king_pairs() => {
-                for step in steps {
-                    let there = &targets[step.slice];
-                    if step.symmetry == Symmetry::IDENTITY {
-                        if there.live.contains(row) {
-                            found = found | Tile::load(&there.blocks[row]);
-                        }
-                        continue;
-                    }
-                    let turned_row = step.symmetry.apply_to_row(row, row_axes);
-                    if there.live.contains(turned_row) {
-                        found = found | Tile::load(&there.blocks[turned_row]).preimage(step.symmetry);
-                    }
-                }
-            }
-            Some(targets) if targets[shape.index].live.contains(row) => {
-                let cells = Tile::load(&targets[shape.index].blocks[row]);
-                found = match mover {
-                    Color::White => along_words(Role::King, cells, cells),
-                    Color::Black => along_bits(Role::King, cells, cells),
-                };
-            }
-            _ => {}
+        let cells = Tile::<V>::load(targets.map_or(&Block::EMPTY, |targets| targets.block(row)));
+        match mover {
+            Color::White => along_words(Role::King, cells, cells).store(&mut origins[row]),
+            Color::Black => along_bits(Role::King, cells, cells).store(&mut origins[row]),
         }
-        found.store(&mut origins[row]);
     }
 }
 

@@ -75,6 +75,16 @@ impl<V: Vector> Tile<V> {
         (a | b | (c | d) | (e | f | (g | h))).is_zero()
     }
 
+    /// One bit for each vector that is not zero.
+    #[inline(always)]
+    pub fn nonzero_ranks(self) -> u64 {
+        let mut ranks = 0;
+        for rank in 0..8 {
+            ranks |= u64::from(!self.0[rank].is_zero()) << rank;
+        }
+        ranks
+    }
+
     /// The cells that `symmetry`, applied to both men, takes into this tile.
     #[inline(always)]
     pub fn preimage(mut self, symmetry: Symmetry) -> Self {
