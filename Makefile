@@ -14,7 +14,7 @@ RUN := $(abspath $(VENV))/bin
 .PHONY: all build test lint test-oracles check-statistics bench clean
 
 all: build
-	"$(ENDLAB)" run $(PIPELINES) --output "$(OUTPUT)" $(if $(THREADS),--threads $(THREADS))
+	"$(ENDLAB)" run $(PIPELINES) --output "$(OUTPUT)" $(if $(THREADS),--threads $(THREADS)) $(if $(GAMES),--games $(GAMES))
 
 build:
 	$(CARGO) build --release --locked
@@ -38,7 +38,7 @@ test-oracles: build $(VENV)/test.installed
 check-statistics:
 	$(CARGO) run --release --locked --example check_statistics -- "$(ORACLES)" $(TABLES)
 
-# BENCH picks benchmarks by name. SYZYGY_TB names a built syzygy1/tb, and RTBPATH its smaller tables.
+# BENCH picks benchmarks by name, and GAMES names PGN files. SYZYGY_TB names a built syzygy1/tb, and RTBPATH its smaller tables.
 bench: build $(VENV)/test.installed
 	"$(RUN)/python" -m benchmarks $(BENCH)
 

@@ -5,9 +5,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import solver
+from benchmarks import games, scoring, solver
 
-BENCHMARKS = {"solver": solver.against_syzygy, "threads": solver.on_two_threads}
+BENCHMARKS = {"solver": solver.against_syzygy, "threads": solver.on_two_threads, "score": scoring.against_duckdb, "games": games.against_python_chess}
 
 if __name__ == "__main__":
     names = sys.argv[1:] or list(BENCHMARKS)

@@ -5,7 +5,7 @@
 
 use endlab_solver::{Material, Square, Symmetry};
 use endlab_table::Key;
-use shakmaty::{Board, Color};
+use shakmaty::{Board, Chess, Color, Position};
 
 /// Room for the squares of any table.
 pub type Squares = [Square; 8];
@@ -48,9 +48,15 @@ pub fn key(squares: &[Square], turn: Color) -> Key {
     squares.iter().map(|&square| square.into()).chain([turn.is_white().into()]).collect()
 }
 
-/// The canonical row of a position, in the table of its own material.
-pub fn canonical_key(board: &Board, turn: Color) -> Key {
-    let (material, squares) = men_of(board);
-    let images = symmetries(&material).iter().map(|&symmetry| image(&material, &squares, symmetry));
-    key(&images.min_by_key(|image| rank(&material, image)).unwrap_or_default()[..squares.len()], turn)
+/// The canonical row of a position in the table of `material`, if it has those men for either colour.
+pub fn canonical_row(position: &Chess, material: &Material) -> Option<Key> {
+    if position.board().occupied().count() != material.men().len() {
+        return None;
+    }
+    let colours =
+        [(position.board().clone(), position.turn()), (position.board().clone().into_mirrored(), !position.turn())];
+    let ((_, squares), turn) =
+        colours.into_iter().map(|(board, turn)| (men_of(&board), turn)).find(|((men, _), _)| men == material)?;
+    let images = symmetries(material).iter().map(|&symmetry| image(material, &squares, symmetry));
+    Some(key(&images.min_by_key(|image| rank(material, image))?[..squares.len()], turn))
 }

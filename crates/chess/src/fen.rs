@@ -144,6 +144,13 @@ pub fn position_of(material: &Material, key: &Key) -> Result<Chess> {
     validate(setup)
 }
 
+/// A row's FEN, of four fields.
+pub fn fen_of_row(material: &Material, key: &Key) -> String {
+    let (mut fen, men) = (String::new(), material.men());
+    write_fen(&mut fen, men.iter().zip(key).map(|(&piece, &square)| (piece, square as Square)), key[men.len()] != 0);
+    fen
+}
+
 /// Appends a FEN of four fields. An export may write a billion, so this makes no board.
 pub fn write_fen(fen: &mut String, men: impl Iterator<Item = (Piece, Square)>, white_to_move: bool) {
     let (mut letters, mut occupied) = ([0u8; 64], 0u64);

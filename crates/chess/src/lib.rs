@@ -17,9 +17,9 @@ mod table;
 mod tablebase;
 
 pub use cache::{Cache, CacheEntry};
-pub use canonical::canonical_key;
+pub use canonical::canonical_row;
 pub use endlab_solver::Material;
-pub use fen::{diagram_of, parse_fen};
+pub use fen::{diagram_of, fen_of_row, parse_fen};
 pub use functions::FUNCTIONS;
 pub use name::{MAX_MEN, parse_material};
 pub use plain::{PLAIN_KPK, PlainKpk};

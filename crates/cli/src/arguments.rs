@@ -77,7 +77,7 @@ impl TableArguments {
             features.push((Text::new("--feature", name.trim()), Text::new("--feature", sql)));
         }
         let filter = self.filter.as_ref().map(|filter| Text::new("--where", filter));
-        Ok((Narrowing { table, filter, canonical: self.canonical, features }, rules))
+        Ok((Narrowing { table, filter, canonical: self.canonical, features, occurrences: None }, rules))
     }
 }
 

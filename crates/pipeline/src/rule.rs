@@ -5,6 +5,7 @@ use endlab_rules::{Expression, Tally};
 use endlab_table::{Kind, Outcome, Result, Scalar, Text};
 
 use crate::examples::{Counterexample, simplest_and_most_varied};
+use crate::occurrences::{OCCURRENCES, Weighted, shares_of};
 use crate::selection::{Asked, Counted, Selection, sql};
 
 /// The rows of a cell among which its counterexamples are chosen.
@@ -38,6 +39,8 @@ pub struct Rule {
     pub predicts: Vec<Outcome>,
     matrix: Asked,
     breakdowns: Vec<(String, Asked)>,
+    /// The rows that games reached: by verdict, outcome, each breakdown and the key.
+    reached: Option<Asked>,
 }
 
 /// One cell of a confusion matrix.
@@ -49,6 +52,8 @@ pub struct MatrixCell {
     pub outcome: Outcome,
     /// How many rows.
     pub rows: u64,
+    /// How often games reached them, if games were counted.
+    pub occurrences: Option<u64>,
 }
 
 /// A rule's score in each group of one expression.
@@ -69,6 +74,8 @@ pub struct RuleResult {
     pub matrix: Vec<MatrixCell>,
     /// Its score, unless it is a condition that predicts nothing.
     pub score: Option<Score>,
+    /// Its score in games, if they were counted.
+    pub weighted: Option<Weighted>,
     /// Its breakdowns.
     pub breakdowns: Vec<Breakdown>,
     /// Positions where it is wrong, then some that it misses.
@@ -94,7 +101,17 @@ impl Rule {
         let matrix = selection.ask(within, &[&expression, &outcome], if with_examples { CANDIDATES } else { 0 });
         let breakdowns =
             by.iter().map(|by| (by.sql.clone(), selection.ask(within, &[&expression, &outcome, by], 0))).collect();
-        Ok(Self { expression, predicts: parse_outcomes(predicts, possible)?, matrix, breakdowns })
+        let mut reached = None;
+        if selection.source.occurrences.is_some() {
+            let occurs = selection.scope.condition(&sql(format!("{OCCURRENCES} > 0")))?;
+            let occurs = selection.all_of(within.into_iter().chain([&occurs]));
+            let key =
+                selection.source.key_names().into_iter().map(|name| selection.scope.expression(&sql(name + "::INT")));
+            let key = key.collect::<Result<Vec<_>>>()?;
+            let groups: Vec<_> = [&expression, &outcome].into_iter().chain(by).chain(&key).collect();
+            reached = Some(selection.ask(occurs.as_ref(), &groups, 0));
+        }
+        Ok(Self { expression, predicts: parse_outcomes(predicts, possible)?, matrix, breakdowns, reached })
     }
 
     /// Whether its verdicts can be right or wrong.
@@ -146,7 +163,7 @@ impl Rule {
     }
 
     pub fn result(&self, selection: &Selection, counted: &Counted, examples: usize) -> Result<RuleResult> {
-        let matrix = cells(&counted[self.matrix], |_| true);
+        let mut matrix = cells(&counted[self.matrix], |_| true);
         if matrix.is_empty() {
             return Err(selection.no_rows());
         }
@@ -172,6 +189,8 @@ impl Rule {
             .flat_map(|breakdown| &mut breakdown.groups)
             .zip(scores)
             .for_each(|(group, score)| group.2 = score);
+        let weighted =
+            self.weigh(selection, counted, &mut matrix, &mut breakdowns)?.filter(|_| self.makes_predictions());
         let counterexamples =
             if self.makes_predictions() { self.counterexamples(selection, counted, examples) } else { Vec::new() };
         Ok(RuleResult {
@@ -179,9 +198,48 @@ impl Rule {
             predicts: self.predicts.clone(),
             matrix,
             score,
+            weighted,
             breakdowns,
             counterexamples,
         })
+    }
+
+    /// Gives each cell its occurrences, and scores by them.
+    fn weigh(
+        &self,
+        selection: &Selection,
+        counted: &Counted,
+        matrix: &mut [MatrixCell],
+        breakdowns: &mut [Breakdown],
+    ) -> Result<Option<Weighted>> {
+        let Some((asked, occurrences)) = self.reached.zip(selection.source.occurrences.as_ref()) else {
+            return Ok(None);
+        };
+        let groups = breakdowns.iter_mut().flat_map(|breakdown| &mut breakdown.groups);
+        groups.flat_map(|group| &mut group.1).chain(&mut *matrix).for_each(|cell| cell.occurrences = Some(0));
+        let mut shares = rustc_hash::FxHashMap::default();
+        for values in counted[asked].0.keys() {
+            let (groups, key) = values[2..].split_at(breakdowns.len());
+            let row =
+                endlab_games::pack(&key.iter().filter_map(|value| Some(value.as_number()? as i32)).collect::<Vec<_>>());
+            let Some(outcome) = values[1].as_outcome() else { continue };
+            let in_groups = breakdowns.iter_mut().zip(groups).filter_map(|(breakdown, value)| {
+                let group = breakdown.groups.binary_search_by(|group| group.0.cmp(value)).ok()?;
+                Some(&mut breakdown.groups[group].1)
+            });
+            for cell in in_groups
+                .flatten()
+                .chain(&mut *matrix)
+                .filter(|cell| (&cell.verdict, cell.outcome) == (&values[0], outcome))
+            {
+                cell.occurrences = cell.occurrences.map(|count| count + u64::from(occurrences.counts[&row]));
+            }
+            let judgement = Judgement::of(&values[0], outcome, &self.predicts);
+            shares.insert(row, shares_of(judgement, self.predicts.contains(&outcome), self.predicts.is_empty()));
+        }
+        let by_occurrences: Vec<_> =
+            matrix.iter().map(|cell| MatrixCell { rows: cell.occurrences.unwrap_or(0), ..cell.clone() }).collect();
+        Ok(self.score_groups(&[&by_occurrences])?.pop().map(|score| Weighted::new(score, occurrences, &shares)))
     }
 
     /// Errors matter more than misses, so they get up to two thirds of the places.
@@ -211,7 +269,7 @@ impl Rule {
 /// The cells of a tally by verdict and outcome: first where the rule fires, last where it is NULL.
 pub fn cells(tally: &Tally, keep: impl Fn(&[Scalar]) -> bool) -> Vec<MatrixCell> {
     let cell = |(key, cell): (&Vec<Scalar>, &endlab_rules::Cell)| {
-        Some(MatrixCell { verdict: key[0].clone(), outcome: key[1].as_outcome()?, rows: cell.rows })
+        Some(MatrixCell { verdict: key[0].clone(), outcome: key[1].as_outcome()?, rows: cell.rows, occurrences: None })
     };
     let mut cells: Vec<_> = tally.0.iter().filter(|(key, _)| keep(key)).filter_map(cell).collect();
     cells.sort_by_key(|cell| {

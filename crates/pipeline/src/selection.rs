@@ -20,6 +20,8 @@ pub struct Narrowing {
     pub canonical: bool,
     /// Names and their SQL.
     pub features: Vec<(Text, Text)>,
+    /// `--games`.
+    pub occurrences: Option<std::sync::Arc<endlab_games::Occurrences>>,
 }
 
 /// The rows of a source that pass a filter.
@@ -56,7 +58,9 @@ pub fn sql(text: impl Into<String>) -> Text {
 
 impl Narrowing {
     pub(crate) fn source(&self, context: &Context) -> Result<Source> {
-        Source::new(vec![context.table(&self.table)?], self.canonical, None)
+        let mut source = Source::new(vec![context.table(&self.table)?], self.canonical, None)?;
+        self.occurrences.iter().try_for_each(|occurrences| source.count_occurrences(occurrences.clone()))?;
+        Ok(source)
     }
 
     /// The rows that it picks.

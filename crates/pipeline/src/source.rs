@@ -41,6 +41,8 @@ pub struct Source {
     pub table_column: Option<String>,
     /// Whether there is a row for each move, rather than for each position.
     pub by_move: bool,
+    /// How often games reached the rows, if they were counted.
+    pub occurrences: Option<Arc<endlab_games::Occurrences>>,
     attachments: Vec<Arc<dyn Attachment>>,
 }
 
@@ -54,7 +56,15 @@ impl Source {
         let mut columns = merge_columns(&tables)?;
         columns.iter_mut().filter(|column| column.name == "weight").for_each(|weight| weight.by_default = canonical);
         let table_column = table_column.or((tables.len() > 1).then(|| "variant".to_owned()));
-        let mut source = Self { tables, columns, canonical, table_column, by_move: false, attachments: Vec::new() };
+        let mut source = Self {
+            tables,
+            columns,
+            canonical,
+            table_column,
+            by_move: false,
+            occurrences: None,
+            attachments: Vec::new(),
+        };
         if let Some(name) = source.table_column.clone() {
             let labels = source.tables.iter().map(|table| variant_of(&**table)).collect();
             source.add_columns(vec![Column::new(

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use endlab_chess::{Material, Prober, Tablebase, diagram_of, parse_fen, parse_material};
-use endlab_solver::Metric;
+use endlab_solver::{Metric, Question};
 use shakmaty::{Board, Chess, Square};
 
 /// Men close together, so that captures, checks, mates and en passant are common.
@@ -23,9 +23,12 @@ fn random_position(material: &Material, random: &mut fastrand::Rng) -> Chess {
 
 fn check(materials: impl IntoIterator<Item = Material>, metrics: &[Metric], positions: usize) {
     let cache = tempfile::tempdir().unwrap();
-    let prober = Prober::new(&Tablebase::new(Some(endlab_chess::Cache::new(cache.path(), u64::MAX)), Arc::new(())));
+    let tablebase = Tablebase::new(Some(endlab_chess::Cache::new(cache.path(), u64::MAX)), Arc::new(()));
+    let prober = Prober::new(&tablebase);
     let mut random = fastrand::Rng::with_seed(7);
     for material in materials {
+        // At once, which is quicker than a slice for each position.
+        metrics.iter().for_each(|&metric| _ = tablebase.solve(&Question::whole(&material), metric));
         for position in (0..positions).map(|_| random_position(&material, &mut random)) {
             for &metric in metrics {
                 assert_eq!(

@@ -3,6 +3,8 @@
 mod cache;
 mod columns;
 mod export;
+mod games;
+mod init;
 mod probe;
 mod probe_answer;
 mod run;
@@ -38,6 +40,10 @@ pub enum Command {
     Export(export::Export),
     /// Measure rules against the truth
     Score(score::Score),
+    /// Print a commented pipeline to start a study from
+    Init(init::Init),
+    /// Count how often games reach an ending's positions, as CSV for a pipeline
+    Games(games::Games),
     /// Give a position's result, its moves and the best line
     Probe(probe::Probe),
     /// Check an output folder against its manifest, or endlab's tables against Syzygy's
@@ -57,6 +63,8 @@ impl Command {
             Self::Solve(command) => command.run(session),
             Self::Export(command) => command.run(session),
             Self::Score(command) => command.run(session),
+            Self::Init(command) => command.run(session),
+            Self::Games(command) => command.run(session),
             Self::Probe(command) => command.run(session),
             Self::Verify(command) => command.run(session),
             Self::Cache(command) => command.run(session),

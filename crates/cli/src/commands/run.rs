@@ -1,7 +1,8 @@
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::Args;
-use endlab_pipeline::{Pipeline, Study};
+use endlab_pipeline::{Pipeline, Reached, Study};
 use endlab_store::{Access, Folder};
 use endlab_table::{Error, Result, Source};
 use serde_json::json;
@@ -21,13 +22,22 @@ pub struct Run {
     /// The folder to write to
     #[arg(long, short, value_name = "DIR", default_value = "output")]
     output: PathBuf,
+    /// Count how often these PGN files reach each position, and score the rules by that too
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    games: Vec<PathBuf>,
+}
+
+fn bundled(name: &str) -> Result<Source> {
+    let file = BUNDLED.iter().find(|(file, _)| *file == name);
+    file.map(|(_, text)| Source { name: name.to_owned(), text: (*text).to_owned() })
+        .ok_or_else(|| Error::failure(format!("{name} is not bundled")))
 }
 
 fn read(path: &Path) -> Result<Pipeline> {
     let studies = || BUNDLED.iter().filter_map(|(file, text)| Some((file.strip_suffix(".toml")?, text)));
     match studies().find(|(name, _)| path.as_os_str().eq_ignore_ascii_case(name)) {
-        Some((name, text)) if !path.is_file() => {
-            Pipeline::parse(Source { name: format!("{name}.toml"), text: (*text).to_owned() }, name)
+        Some((name, _)) if !path.is_file() => {
+            Pipeline::parse(bundled(&format!("{name}.toml"))?, name, Box::new(bundled))
         }
         _ if !path.exists() => {
             let names: Vec<_> = studies().map(|(name, _)| name).collect();
@@ -47,8 +57,21 @@ impl Run {
         {
             return Err(Error::bad_input(format!("two of the pipelines are named `{}`", names[twice])));
         }
-        let studies: Vec<_> =
-            pipelines.iter().map(|pipeline| Study::new(&session.context, pipeline)).collect::<Result<_>>()?;
+        let check = |games: &Reached| -> Result<Vec<_>> {
+            let games = Some(games).filter(|_| !self.games.is_empty());
+            pipelines.iter().map(|pipeline| Study::new(&session.context, pipeline, games)).collect()
+        };
+        // Games may take hours to read, so the pipelines are checked first, without them.
+        let mut studies = check(&Reached::new())?;
+        if !self.games.is_empty() {
+            let mut endings: Vec<_> = studies.iter().flat_map(Study::endings).collect();
+            endings.sort_by_cached_key(ToString::to_string);
+            endings.dedup();
+            let reading = super::games::read(session, &self.games, &endings)?;
+            studies = check(
+                &endings.iter().map(ToString::to_string).zip(reading.reached.into_iter().map(Arc::new)).collect(),
+            )?;
+        }
         let mut folder = Folder::open(&self.output, Access::Publish, &*session.terminal)?;
         let mut runs = Vec::new();
         for study in &studies {

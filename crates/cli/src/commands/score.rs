@@ -1,13 +1,16 @@
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::Args;
+use endlab_chess::parse_material;
 use endlab_pipeline::{Audit, AuditRequest, AuditedRule};
 use endlab_table::{Error, Result, Text, read_text, with_commas};
+use serde_json::Value;
 
 use super::{Session, score_output};
 use crate::arguments::{TableArguments, texts};
-use crate::output::{print, print_json};
+use crate::output::{merged, print, print_json};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -30,6 +33,9 @@ pub struct Score {
     /// Break the score down by this expression; may be repeated
     #[arg(long, value_name = "SQL", allow_hyphen_values = true)]
     by: Vec<String>,
+    /// Also score on the positions that these PGN files reach: plain, .zst or .gz; - reads standard input
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    games: Vec<PathBuf>,
     /// How many counterexamples to show of each rule
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u16).range(0..=100))]
     examples: u16,
@@ -77,21 +83,30 @@ impl Score {
 
     pub fn run(&self, session: &Session) -> Result<()> {
         let (narrowing, of_file) = self.table.read(&session.context)?;
-        let request = AuditRequest {
+        let mut request = AuditRequest {
             narrowing,
             rules: self.rules(of_file)?,
             by: texts("--by", &self.by),
             examples: self.examples.into(),
         };
+        // Games may take hours to read, so everything is checked first, without them.
+        request.narrowing.occurrences = (!self.games.is_empty()).then(Arc::default);
         let audit = Audit::new(&session.context, &request)?;
         if self.fail_on_error || self.errors.is_some() {
             audit.require_predictions()?;
         }
         let errors = self.errors.as_deref().map(ErrorFile::check).transpose()?;
+        let mut games = Value::Null;
+        if !self.games.is_empty() {
+            let mut reading = super::games::read(session, &self.games, &[parse_material(&request.narrowing.table)?])?;
+            games = super::games::reading_json(&reading);
+            request.narrowing.occurrences = reading.reached.pop().map(Arc::new);
+        }
+        let audit = Audit::new(&session.context, &request)?;
         let results = audit.run()?;
         errors.map(|errors| errors.write(&audit)).transpose()?;
         match session.json {
-            true => print_json(&score_output::json(&request, &results))?,
+            true => print_json(&merged(score_output::json(&request, &results), games))?,
             false => print(score_output::text(&request, &results))?,
         }
         let mut wrong = request

@@ -1,6 +1,6 @@
 //! How `score` prints its results.
 
-use endlab_pipeline::{AuditRequest, Counterexample, MatrixCell, RuleResult};
+use endlab_pipeline::{AuditRequest, Counterexample, MatrixCell, RuleResult, Weighted};
 use endlab_report::Score;
 use endlab_table::{Scalar, with_commas};
 use serde_json::{Value, json};
@@ -10,7 +10,31 @@ use crate::output::{board_beside, grid, merged, row};
 const SCORE_HEAD: [&str; 8] = ["rows", "fires", "wrong", "missed", "accuracy", "baseline", "precision", "coverage"];
 
 fn matrix_json(cells: &[MatrixCell]) -> Vec<Value> {
-    cells.iter().map(|cell| json!({ "verdict": cell.verdict, "outcome": cell.outcome, "rows": cell.rows })).collect()
+    let cell = |cell: &MatrixCell| {
+        let occurrences = cell.occurrences.map(|count| json!({ "occurrences": count }));
+        merged(json!({ "verdict": cell.verdict, "outcome": cell.outcome, "rows": cell.rows }), json!(occurrences))
+    };
+    cells.iter().map(cell).collect()
+}
+
+fn weighted_json(Weighted { score, games, intervals: [accuracy, precision, coverage] }: &Weighted) -> Value {
+    let intervals = json!({ "accuracy": accuracy, "precision": precision, "coverage": coverage });
+    let mut fields = merged(json!({ "games": games, "occurrences": score.rows, "intervals": intervals }), json!(score));
+    fields.as_object_mut().map(|fields| fields.shift_remove("rows"));
+    json!({ "weighted": fields })
+}
+
+fn intervals_text(weighted: &Weighted) -> String {
+    let interval = |(name, interval): (&&str, Option<[f64; 2]>)| {
+        interval.map(|[low, high]| format!("{name} {low:.1}% to {high:.1}%"))
+    };
+    let intervals: Vec<_> =
+        ["accuracy", "precision", "coverage"].iter().zip(weighted.intervals).filter_map(interval).collect();
+    match weighted.games.unwrap_or(0) {
+        0 => "No game reaches these rows.".to_owned(),
+        1 => "One game reaches these rows, which gives no interval.".to_owned(),
+        games => format!("95% intervals, from resampling the {} games:\n{}", with_commas(games), intervals.join(", ")),
+    }
 }
 
 fn rule_json(name: &str, result: &RuleResult) -> Value {
@@ -32,7 +56,7 @@ fn rule_json(name: &str, result: &RuleResult) -> Value {
         scored(&result.matrix, result.score.as_ref()),
     );
     merged(
-        head,
+        merged(head, json!(result.weighted.as_ref().map(weighted_json))),
         json!({ "breakdowns": breakdowns.collect::<Vec<_>>(), "counterexamples": result.counterexamples.iter().map(example).collect::<Vec<_>>() }),
     )
 }
@@ -97,12 +121,17 @@ pub fn text(request: &AuditRequest, results: &[RuleResult]) -> String {
             if predicts.is_empty() { String::new() } else { format!("\npredicts {}", predicts.join(" or ")) };
         parts.push(format!("{}: {sql}{}{predicts}", rule.name, if sql.len() < result.sql.len() { " …" } else { "" }));
         parts.push(matrix_grid("", &[(String::new(), &result.matrix)]));
+        let in_games = |cell: &MatrixCell| Some(MatrixCell { rows: cell.occurrences?, ..cell.clone() });
+        let in_games = result.matrix.iter().map(in_games).collect::<Option<Vec<_>>>();
+        parts.extend(in_games.map(|cells| matrix_grid("in games", &[(String::new(), &cells)])));
+        let in_games = result.weighted.iter().map(|weighted| score_row("in games", &weighted.score));
         parts.push(match &result.score {
-            Some(score) => scores_grid("", [score_row("all", score)].into_iter()),
+            Some(score) => scores_grid("", [score_row("all", score)].into_iter().chain(in_games)),
             None => {
                 "Add --predicts, such as --predicts white_wins, for accuracy, precision and counterexamples.".to_owned()
             }
         });
+        parts.extend(result.weighted.iter().map(intervals_text));
         for breakdown in &result.breakdowns {
             parts.push(match result.score {
                 Some(_) => {

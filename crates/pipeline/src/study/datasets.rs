@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use endlab_games::Occurrences;
 use endlab_rules::{Expression, check_name};
 use endlab_store::check_folder_name;
 use endlab_table::{Error, Result, Text, near_names};
@@ -11,7 +12,7 @@ use crate::lookup::{Lookup, LookupRequest};
 use crate::publish::identifier;
 use crate::selection::{Asked, Selection};
 use crate::source::Source;
-use crate::{Context, Dataset};
+use crate::{Context, Dataset, Reached};
 
 pub struct Datasets<'a> {
     pub pipeline: &'a Pipeline,
@@ -34,7 +35,7 @@ pub struct Rows {
 }
 
 impl<'a> Datasets<'a> {
-    pub fn new(context: &Context, pipeline: &'a Pipeline) -> Result<Self> {
+    pub fn new(context: &Context, pipeline: &'a Pipeline, games: Option<&Reached>) -> Result<Self> {
         pipeline.name()?;
         let mut all: Vec<Entry> = Vec::new();
         for spec in &pipeline.spec.dataset {
@@ -43,7 +44,7 @@ impl<'a> Datasets<'a> {
             if all.iter().any(|other| other.dataset.name.eq_ignore_ascii_case(name.as_str())) {
                 return Err(name.error("there is already a dataset of this name"));
             }
-            let selection = select(context, pipeline, spec).map_err(|error| error.at(name.place()))?;
+            let selection = select(context, pipeline, spec, games).map_err(|error| error.at(name.place()))?;
             let dataset = Dataset::new(
                 name.as_str().to_owned(),
                 spec.description.trim().to_owned(),
@@ -167,7 +168,7 @@ impl<'a> Datasets<'a> {
     }
 }
 
-fn select(context: &Context, pipeline: &Pipeline, spec: &DatasetSpec) -> Result<Selection> {
+fn select(context: &Context, pipeline: &Pipeline, spec: &DatasetSpec, games: Option<&Reached>) -> Result<Selection> {
     let tables = |list| match context.tables(&pipeline.list(list))? {
         tables if tables.is_empty() => Err(Error::bad_input("this names no table").at(pipeline.place(list))),
         tables => Ok(tables),
@@ -176,6 +177,18 @@ fn select(context: &Context, pipeline: &Pipeline, spec: &DatasetSpec) -> Result<
     table_column.iter().try_for_each(check_name)?;
     let mut source =
         Source::new(tables(&spec.table)?, spec.canonical, table_column.map(|name| name.as_str().to_lowercase()))?;
+    let ending = source.ending().filter(|_| !spec.moves);
+    match (&ending, games, spec.occurrences.as_ref().map(|file| pipeline.text(file))) {
+        (Some(ending), Some(games), _) => {
+            source.count_occurrences(games.get(&ending.to_string()).cloned().unwrap_or_default())?
+        }
+        (Some(ending), None, Some(file)) => {
+            let counts = (pipeline.beside)(file.as_str()).map_err(|error| error.at(file.place()))?;
+            source.count_occurrences(Arc::new(Occurrences::from_csv(counts, ending)?))?;
+        }
+        (None, _, Some(file)) => return Err(file.error("occurrences go with the positions of one chess ending")),
+        _ => {}
+    }
     let features: Vec<_> = pipeline.features_of(Some(spec)).into_iter().map(|(name, sql, _)| (name, sql)).collect();
     let mut before_lookups = Selection::new(source.clone(), &features, None)?;
     for (name, lookup) in &spec.lookups {

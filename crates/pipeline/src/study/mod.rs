@@ -5,6 +5,7 @@ mod claim;
 mod datasets;
 mod expectation;
 mod figure;
+mod games_section;
 mod map;
 mod page;
 mod rule_section;
@@ -16,7 +17,7 @@ use std::path::Path;
 
 use endlab_report::markdown;
 use endlab_store::{ClaimEntry, Folder, StudyEntry, sha256};
-use endlab_table::Result;
+use endlab_table::{Result, read_text};
 
 use self::chart::Chart;
 use self::claim::Claim;
@@ -28,7 +29,9 @@ use self::scored_rule::ScoredRule;
 pub use self::spec::Pipeline;
 use crate::publish::{File, describe_folder, publish, text_file};
 use crate::selection::Counted;
-use crate::{Context, Share};
+use crate::{Context, Reached, Share};
+
+const MAX_COUNTS_BYTES: usize = 256 << 20;
 
 /// A pipeline that has been checked. Nothing is solved until it is run.
 pub struct Study<'a> {
@@ -55,9 +58,10 @@ pub struct Run {
 
 impl<'a> Study<'a> {
     /// Checks every table, expression and position of a pipeline.
-    pub fn new(context: &'a Context, pipeline: &'a Pipeline) -> Result<Self> {
+    /// With `games`, each dataset of one chess ending gets their occurrences, in place of any that the pipeline names.
+    pub fn new(context: &'a Context, pipeline: &'a Pipeline, games: Option<&Reached>) -> Result<Self> {
         let spec = &pipeline.spec;
-        let mut datasets = Datasets::new(context, pipeline)?;
+        let mut datasets = Datasets::new(context, pipeline, games)?;
         spec.rule.iter().try_for_each(|rule| ScoredRule::define(&mut datasets, rule))?;
         let rules = spec.rule.iter().map(|rule| ScoredRule::ask(&mut datasets, rule)).collect::<Result<_>>()?;
         let claims = spec.claim.iter().map(|claim| Claim::ask(&mut datasets, claim)).collect::<Result<_>>()?;
@@ -67,10 +71,22 @@ impl<'a> Study<'a> {
         Ok(Self { context, pipeline, datasets, rules, claims, maps, charts })
     }
 
+    /// The endings whose occurrences its datasets have.
+    pub fn endings(&self) -> impl Iterator<Item = endlab_chess::Material> {
+        let sources = self.datasets.iter().map(|dataset| &dataset.selection.source);
+        sources.filter_map(|source| source.occurrences.as_ref().and(source.ending()))
+    }
+
     /// Runs the study into a folder, unless it is current there. If a figure is not as expected, nothing changes.
     pub fn run(&self, folder: &mut Folder) -> Result<Run> {
         let name = self.pipeline.name.as_str();
-        let fingerprint = sha256(format!("{}{name}{}", self.context.build, self.pipeline.source.text).as_bytes());
+        let games: Vec<_> = self
+            .datasets
+            .iter()
+            .map(|dataset| dataset.selection.source.occurrences.as_ref().map(|found| found.digest()))
+            .collect();
+        let fingerprint =
+            sha256(format!("{}{name}{games:?}{}", self.context.build, self.pipeline.source.text).as_bytes());
         let mut run =
             Run { name: name.to_owned(), report: format!("reports/{name}.md"), was_current: true, checked: 0 };
         if folder.is_current(name, &fingerprint) {
@@ -148,6 +164,8 @@ impl Pipeline {
     /// Reads a pipeline file.
     pub fn read(path: &Path) -> Result<Self> {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        Self::parse(endlab_table::read_text(path, spec::MAX_BYTES, true)?, &stem)
+        let folder = path.parent().unwrap_or(path).to_owned();
+        let beside = Box::new(move |name: &str| read_text(&folder.join(name), MAX_COUNTS_BYTES, false));
+        Self::parse(read_text(path, spec::MAX_BYTES, true)?, &stem, beside)
     }
 }

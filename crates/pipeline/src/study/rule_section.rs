@@ -91,6 +91,7 @@ pub fn write(page: &mut Page, rules: &[RuleReport]) {
         count_sql,
     ));
     page.document.prose(KEY);
+    super::games_section::write(page, rules);
     for (number, report) in (1..).zip(rules) {
         write_rule(page, report, number);
     }

@@ -71,6 +71,7 @@ pub struct DatasetSpec {
     pub columns: Option<List>,
     pub partition_by: Option<List>,
     pub report_where: Option<Written>,
+    pub occurrences: Option<Written>,
     pub breakdowns: Option<List>,
     #[serde(default)]
     pub features: Features,
@@ -246,14 +247,18 @@ pub struct Pipeline {
     pub(crate) name: Text,
     pub(crate) source: Arc<Source>,
     pub(crate) spec: Spec,
+    /// Reads a file that the pipeline names.
+    pub(crate) beside: Beside,
 }
+
+pub type Beside = Box<dyn Fn(&str) -> Result<Source> + Sync>;
 
 /// A feature's name, SQL and meaning.
 pub type Feature = (Text, Text, String);
 
 impl Pipeline {
     /// Reads a pipeline's text. It is named `default_name` unless it names itself.
-    pub fn parse(source: Source, default_name: &str) -> Result<Self> {
+    pub fn parse(source: Source, default_name: &str, beside: Beside) -> Result<Self> {
         let source = Arc::new(source);
         let place = |span| Place { source: source.clone(), span };
         let malformed = |error: toml::de::Error| {
@@ -288,7 +293,7 @@ impl Pipeline {
                 default_name.chars().map(plain).collect::<String>().trim_start_matches(['-', '_']),
             ),
         };
-        Ok(Self { name, source, spec })
+        Ok(Self { name, source, spec, beside })
     }
 
     /// The study's name, checked.

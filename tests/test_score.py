@@ -1,0 +1,54 @@
+"""`score` and `init` as users meet them, and the tutorial."""
+
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import chess
+import duckdb
+import pytest
+
+from harness import BINARY, ROOT, as_json, endlab, refusal
+
+SQUARE = "dist(bk, square(file_of(wp), 8)) - (NOT white_to_move)::INT > least(8 - rank_of(wp), 5)"
+SCORE = ["score", "KPvK", "--rule", SQUARE, "--predicts", "white_wins", "--where", "file_of(wp) <= 4"]
+
+
+def test_every_counterexample_can_be_saved(tmp_path):
+    endlab(*SCORE, "--errors", tmp_path / "wrong.epd")
+    endlab(*SCORE, "--errors", tmp_path / "wrong.parquet")
+    from_epd = [chess.Board.from_epd(line)[0].epd() for line in (tmp_path / "wrong.epd").read_text().splitlines()]
+    rows = duckdb.sql(f"SELECT fen FROM '{tmp_path}/wrong.parquet' WHERE outcome = 'draw'").fetchall()
+    assert (len(set(from_epd)), from_epd) == (604, [fen for (fen,) in rows])
+    assert "already exists" in refusal(*SCORE, "--errors", tmp_path / "wrong.epd")
+
+
+def test_only_an_error_fails_a_build():
+    assert "604" in endlab(*SCORE, "--fail-on-error", status=1).stderr
+    endlab("score", "KPvK", "--rule", "dtm < 9", "--predicts", "white_wins", "--fail-on-error")
+
+
+def test_the_rules_of_a_file_are_scored_side_by_side():
+    result = as_json("score", "KPvK", "--file", ROOT / "pipelines/kpk.toml", "--where", "pawn_file <= 4")
+    wrong = {rule["name"]: rule["wrong"] for rule in result["rules"]}
+    assert (wrong["r1"], wrong["square_safe"]) == (14_143, 5)
+
+
+@pytest.mark.parametrize("table", ["KRvKN", "king-race:5x6", "shared-king:files=3,gap=2,spare=1"])
+def test_a_new_study_takes_one_file(tmp_path, table):
+    endlab("init", table, "--output", tmp_path / "new.toml")
+    endlab("run", "new.toml", cwd=tmp_path)
+    assert "| No. | Claim | Verdict |" in (tmp_path / "output/reports/new.md").read_text()
+
+
+def test_the_tutorial_runs_and_prints_what_it_says(tmp_path):
+    path = f"{Path(BINARY).parent}{os.pathsep}{ROOT / '.venv/bin'}{os.pathsep}{os.environ['PATH']}"
+    blocks, printed = re.findall(r"```(sh|text)\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.S), ""
+    assert len(blocks) > 6
+    for language, block in blocks:
+        if language == "sh":
+            options = {"cwd": tmp_path, "env": {**os.environ, "PATH": path}, "encoding": "utf-8"}
+            printed = subprocess.check_output(["bash", "-euc", block], **options)
+        else:
+            assert all(line.split() in map(str.split, printed.splitlines()) for line in block.splitlines()), printed
