@@ -81,6 +81,15 @@ impl TableArguments {
     }
 }
 
+/// A rule as a flag gives it: its SQL, or `@` and the file that holds that.
+pub fn rule_text(flag: &str, value: &str) -> Result<Text> {
+    match value.strip_prefix('@') {
+        Some(path) => endlab_table::read_text(path.as_ref(), endlab_rules::MAX_BYTES, true)
+            .map(|source| Text::new(&source.name, source.text)),
+        None => Ok(Text::new(flag, value)),
+    }
+}
+
 /// The values of a flag.
 pub fn texts(flag: &str, values: &[String]) -> Vec<Text> {
     values.iter().map(|value| Text::new(flag, value)).collect()

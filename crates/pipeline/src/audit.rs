@@ -133,7 +133,7 @@ impl<'a> Audit<'a> {
         for (index, (rule, asked)) in self.rules.iter().zip(&self.request.rules).enumerate() {
             let mut selection = self.request.narrowing.select(self.context)?;
             let wrong = selection.scope.condition(&sql(rule.wrong_sql(&format!("({})", rule.expression.sql))))?;
-            let verdict = selection.scope.rule(&asked.sql, &Outcome::ALL)?;
+            let verdict = selection.scope.rule(&sql(&rule.expression.sql), &Outcome::ALL)?;
             let filter = selection.filter().cloned();
             let wrong = selection.all_of(filter.iter().chain([&wrong]));
             let partition = Some(selection.scope.partition(wrong.as_ref(), &[&verdict])?);

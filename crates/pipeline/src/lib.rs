@@ -6,6 +6,7 @@
 mod audit;
 mod catalog;
 mod dataset;
+mod discovery;
 mod examples;
 mod export;
 mod lookup;
@@ -21,6 +22,8 @@ mod summary;
 pub use audit::{Audit, AuditRequest, AuditedRule};
 pub use catalog::Context;
 pub use dataset::Dataset;
+pub use discovery::{Discovery, Question};
+pub use endlab_discover::{DEFAULT_BUDGET, MAX_RULES};
 pub use examples::Counterexample;
 pub use export::{Export, Exported, Share};
 pub use occurrences::{Reached, Weighted};

@@ -93,9 +93,9 @@ impl Rule {
         with_examples: bool,
     ) -> Result<Self> {
         let possible = selection.source.outcomes();
-        let expression = selection.scope.rule(text, possible)?;
-        if let Some(predicts) = predicts.first().filter(|_| expression.kind != Kind::Bool) {
-            return Err(predicts.error("a rule that gives an outcome needs no `predicts`"));
+        let (mut expression, predicts) = (selection.scope.rule(text, possible)?, parse_outcomes(predicts, possible)?);
+        if expression.kind != Kind::Bool && !predicts.is_empty() {
+            expression = selection.names_one_of(&expression, &predicts)?;
         }
         let outcome = selection.scope.expression(&sql("outcome"))?;
         let matrix = selection.ask(within, &[&expression, &outcome], if with_examples { CANDIDATES } else { 0 });
@@ -111,7 +111,7 @@ impl Rule {
             let groups: Vec<_> = [&expression, &outcome].into_iter().chain(by).chain(&key).collect();
             reached = Some(selection.ask(occurs.as_ref(), &groups, 0));
         }
-        Ok(Self { expression, predicts: parse_outcomes(predicts, possible)?, matrix, breakdowns, reached })
+        Ok(Self { expression, predicts, matrix, breakdowns, reached })
     }
 
     /// Whether its verdicts can be right or wrong.

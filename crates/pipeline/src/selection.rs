@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use endlab_rules::{Evaluation, Example, Expression, Grouping, Plan, Program, Sampling, Scope, Tally};
-use endlab_table::{Diagram, Error, Monitor, RecordBatch, Result, Scalar, Table, Text, Work};
+use endlab_table::{Diagram, Error, Monitor, Outcome, RecordBatch, Result, Scalar, Table, Text, Work};
 use rayon::prelude::*;
 
 use crate::Context;
@@ -94,6 +94,12 @@ impl Selection {
     /// The condition that all of these hold.
     pub(crate) fn all_of<'a>(&mut self, conditions: impl IntoIterator<Item = &'a Expression>) -> Option<Expression> {
         conditions.into_iter().cloned().reduce(|all, next| self.scope.both(&all, &next))
+    }
+
+    /// The condition that a rule which gives outcomes gives one of these.
+    pub(crate) fn names_one_of(&mut self, rule: &Expression, outcomes: &[Outcome]) -> Result<Expression> {
+        let names: Vec<_> = outcomes.iter().map(|&outcome| Scalar::from(outcome).to_sql()).collect();
+        self.scope.condition(&sql(format!("coalesce(({}) IN ({}), false)", rule.sql, names.join(", "))))
     }
 
     /// Asks for the rows that also meet `condition`, counted by `keys`, with so many examples of each group.

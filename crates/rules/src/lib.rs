@@ -10,6 +10,7 @@
 mod dialect;
 mod graph;
 mod grouping;
+mod inline;
 mod kernels;
 mod lower;
 mod machine;
@@ -20,6 +21,7 @@ mod program;
 mod scope;
 mod syntax;
 mod tally;
+mod translate;
 mod typed;
 
 pub use grouping::Grouping;
@@ -29,3 +31,4 @@ pub use program::{Evaluation, Plan, Program, Sampling};
 pub use scope::{Expression, Scope};
 pub use syntax::{MAX_BYTES, MAX_NESTING, MAX_TOKENS};
 pub use tally::{Cell, Example, Tally};
+pub use translate::Language;

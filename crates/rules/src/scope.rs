@@ -85,6 +85,15 @@ impl Scope {
         self.features.contains_key(name) || self.columns.iter().any(|column| column.name == name)
     }
 
+    pub(crate) fn checked_feature(&self, name: &str) -> Option<&Expression> {
+        if let Some(Feature::Read(feature)) = self.features.get(name) { Some(feature) } else { None }
+    }
+
+    /// The columns that an expression names, itself or through features, in the table's order.
+    pub fn columns_of<'a>(&'a self, expression: &'a Expression) -> impl Iterator<Item = &'a Column> {
+        self.columns.iter().filter(|column| expression.names.contains(&column.name))
+    }
+
     /// A feature's own expression, which may not have been checked yet.
     pub fn feature(&mut self, name: &Text) -> Result<Expression> {
         let used = self.expression(name)?;

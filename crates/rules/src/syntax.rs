@@ -66,7 +66,7 @@ fn too_deep() -> Error {
     Error::bad_input(format!("the expression nests deeper than the limit of {MAX_NESTING} levels"))
 }
 
-fn tokens(text: &Text) -> Result<Vec<TokenWithSpan>> {
+pub fn tokens(text: &Text) -> Result<Vec<TokenWithSpan>> {
     if text.as_str().len() > MAX_BYTES {
         return Err(Error::bad_input(format!("the expression is longer than the limit of {} MiB", MAX_BYTES >> 20)));
     }
@@ -136,7 +136,7 @@ fn check_token(token: &Token) -> Result<()> {
 }
 
 /// Tokens that touched still touch, except that DuckDB would read `%-` or `!=-` as one operator.
-fn one_line(tokens: &[TokenWithSpan]) -> String {
+pub fn one_line(tokens: &[TokenWithSpan]) -> String {
     let mut sql = String::new();
     for (index, TokenWithSpan { token, span }) in tokens.iter().enumerate() {
         if let Some(before) = index.checked_sub(1).map(|before| &tokens[before]) {

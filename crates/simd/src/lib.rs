@@ -51,6 +51,13 @@ pub trait Vector: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<O
     /// The bits of `word` under `mask`, packed together at the low end.
     fn extract_bits(word: u64, mask: u64) -> u64;
 
+    /// Adds byte to byte, wrapping.
+    fn add_bytes(self, other: Self) -> Self;
+    /// Bit `i` is the top bit of byte `i`.
+    fn negative_bytes(self) -> u64;
+    /// Bit `i` is set if byte `i` is zero.
+    fn zero_bytes(self) -> u64;
+
     /// No bit set.
     #[inline(always)]
     fn zero() -> Self {

@@ -3,7 +3,11 @@
 use std::array::from_fn;
 use std::ops::{BitAnd, BitOr, BitXor};
 
+use bytemuck::cast;
+
 use crate::{Lanes, Vector};
+
+const TOP_BITS: u64 = 0x8080_8080_8080_8080;
 
 #[derive(Clone, Copy)]
 pub struct Portable([u64; 8]);
@@ -89,6 +93,24 @@ impl Vector for Portable {
             (mask, filled) = (mask & !run, filled + length);
         }
         packed
+    }
+
+    #[inline(always)]
+    fn add_bytes(self, other: Self) -> Self {
+        let (a, b): ([u8; 64], [u8; 64]) = (cast(self.0), cast(other.0));
+        Self(cast::<[u8; 64], _>(from_fn(|byte| a[byte].wrapping_add(b[byte]))))
+    }
+
+    #[inline]
+    fn negative_bytes(self) -> u64 {
+        // The product gathers a word's eight top bits in its highest byte.
+        let gathered = |word: u64| ((word.to_le() & TOP_BITS).wrapping_mul(0x0002_0408_1020_4081) >> 56) as u8;
+        u64::from_le_bytes(self.0.map(gathered))
+    }
+
+    #[inline]
+    fn zero_bytes(self) -> u64 {
+        !Self(self.0.map(|word| ((word & !TOP_BITS) + !TOP_BITS) | word)).negative_bytes()
     }
 
     #[inline]

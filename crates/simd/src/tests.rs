@@ -15,6 +15,7 @@ fn every_operation<V: Vector>(_: Simd<V>, input: &[Lanes; 8]) -> Vec<Lanes> {
         a.shift_lanes(-2),
     ]);
     results.extend(V::transpose(rows));
+    results.extend([a.add_bytes(b), V::splat(a.negative_bytes()), V::splat((a & b & c).zero_bytes())]);
     results.extend([0, u64::MAX, input[1].0[0]].map(|mask| V::splat(V::extract_bits(input[0].0[0], mask))));
     for lanes in [0, 1, 16, 128] {
         results.push(V::splat((a & V::from_lane_bits(lanes)).is_zero().into()));

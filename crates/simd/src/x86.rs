@@ -195,6 +195,22 @@ impl Vector for Avx2 {
     }
 
     #[inline(always)]
+    fn add_bytes(self, other: Self) -> Self {
+        unsafe { Self(_mm256_add_epi8(self.0, other.0), _mm256_add_epi8(self.1, other.1)) }
+    }
+
+    #[inline(always)]
+    fn negative_bytes(self) -> u64 {
+        unsafe { cast([_mm256_movemask_epi8(self.0), _mm256_movemask_epi8(self.1)]) }
+    }
+
+    #[inline(always)]
+    fn zero_bytes(self) -> u64 {
+        let zero = Self::zero().0;
+        unsafe { Self(_mm256_cmpeq_epi8(self.0, zero), _mm256_cmpeq_epi8(self.1, zero)).negative_bytes() }
+    }
+
+    #[inline(always)]
     fn transpose([a, b, c, d, e, f, g, h]: [Self; 8]) -> [Self; 8] {
         let (p, q) = (transpose_4x4(a.0, b.0, c.0, d.0), transpose_4x4(e.0, f.0, g.0, h.0));
         let (r, s) = (transpose_4x4(a.1, b.1, c.1, d.1), transpose_4x4(e.1, f.1, g.1, h.1));
@@ -276,6 +292,21 @@ impl Vector for Avx512 {
     #[inline(always)]
     fn extract_bits(word: u64, mask: u64) -> u64 {
         unsafe { _pext_u64(word, mask) }
+    }
+
+    #[inline(always)]
+    fn add_bytes(self, other: Self) -> Self {
+        unsafe { Self(_mm512_add_epi8(self.0, other.0)) }
+    }
+
+    #[inline(always)]
+    fn negative_bytes(self) -> u64 {
+        unsafe { _mm512_movepi8_mask(self.0) }
+    }
+
+    #[inline(always)]
+    fn zero_bytes(self) -> u64 {
+        unsafe { _mm512_testn_epi8_mask(self.0, self.0) }
     }
 
     #[inline(always)]

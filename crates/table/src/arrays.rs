@@ -1,5 +1,6 @@
 //! Making and reading the Arrow arrays of a batch.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
@@ -122,6 +123,22 @@ pub fn scalar(array: &dyn Array, kind: &Kind, row: usize) -> Scalar {
         (codes, Kind::Outcome(_)) => crate::Outcome::ALL[codes.int(row) as usize].into(),
         (codes, Kind::Label(labels)) => Scalar::Text(labels[codes.int(row) as usize].clone()),
         (values, _) => Scalar::Int(values.int(row)),
+    }
+}
+
+/// Some stretches of an array, one after another.
+pub fn stretches(array: &dyn Array, kind: &Kind, stretches: &[Range<usize>]) -> ArrayRef {
+    match Values::of(array) {
+        Values::I8(values) if array.null_count() == 0 => {
+            Arc::new(Int8Array::from(stretches.iter().map(|rows| &values[rows.clone()]).collect::<Vec<_>>().concat()))
+        }
+        Values::Bool(values) if array.null_count() == 0 => {
+            let mut bits = arrow_buffer::BooleanBufferBuilder::new(0);
+            let (start, bytes) = (values.offset(), values.values());
+            stretches.iter().for_each(|rows| bits.append_packed_range(start + rows.start..start + rows.end, bytes));
+            Arc::new(BooleanArray::new(bits.finish(), None))
+        }
+        _ => take(array, kind, stretches.iter().cloned().flatten().map(Some)),
     }
 }
 

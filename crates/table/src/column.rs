@@ -113,6 +113,19 @@ impl Column {
         Self { by_default: false, ..self }
     }
 
+    /// If it places a man among `columns`: the man's letter, and the SQL for its file and its rank.
+    pub fn coordinates(&self, columns: &[Self]) -> Option<(char, [String; 2])> {
+        let name = &self.name;
+        match self.role {
+            Role::Square(letter) => Some((letter, [format!("file_of({name})"), format!("rank_of({name})")])),
+            Role::File(letter) => {
+                let rank = columns.iter().find(|other| other.role == Role::Rank(letter))?;
+                Some((letter, [name.clone(), rank.name.clone()]))
+            }
+            _ => None,
+        }
+    }
+
     /// Whether it is one of those that together tell a row from the others of its table.
     pub fn is_key(&self) -> bool {
         matches!(self.role, Role::Square(_) | Role::File(_) | Role::Rank(_) | Role::Turn | Role::Setting)

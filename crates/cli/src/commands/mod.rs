@@ -2,6 +2,7 @@
 
 mod cache;
 mod columns;
+mod discover;
 mod export;
 mod games;
 mod init;
@@ -40,6 +41,8 @@ pub enum Command {
     Export(export::Export),
     /// Measure rules against the truth
     Score(score::Score),
+    /// Search for short rules: exact, most accurate, or never wrong
+    Discover(discover::Discover),
     /// Print a commented pipeline to start a study from
     Init(init::Init),
     /// Count how often games reach an ending's positions, as CSV for a pipeline
@@ -63,6 +66,7 @@ impl Command {
             Self::Solve(command) => command.run(session),
             Self::Export(command) => command.run(session),
             Self::Score(command) => command.run(session),
+            Self::Discover(command) => command.run(session),
             Self::Init(command) => command.run(session),
             Self::Games(command) => command.run(session),
             Self::Probe(command) => command.run(session),

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use clap::Args;
 use endlab_chess::parse_material;
 use endlab_pipeline::{Audit, AuditRequest, AuditedRule};
-use endlab_table::{Error, Result, Text, read_text, with_commas};
+use endlab_table::{Error, Result, with_commas};
 use serde_json::Value;
 
 use super::{Session, score_output};
-use crate::arguments::{TableArguments, texts};
+use crate::arguments::{TableArguments, rule_text, texts};
 use crate::output::{merged, print, print_json};
 
 const EXAMPLES: &str = "\
@@ -62,11 +62,7 @@ impl Score {
             return Err(Error::bad_input("give --predicts once for all rules, or once for each"));
         }
         let rule = |(index, rule): (usize, &String)| {
-            let sql = match rule.strip_prefix('@') {
-                Some(path) => read_text(Path::new(path), endlab_rules::MAX_BYTES, true)
-                    .map(|source| Text::new(&source.name, source.text))?,
-                None => Text::new("--rule", rule),
-            };
+            let sql = rule_text("--rule", rule)?;
             let named = of_file.iter().find(|named| named.name == *rule);
             let predicts = match (predicts.as_slice(), named) {
                 ([], Some(named)) => named.predicts.clone(),

@@ -9,7 +9,7 @@ use crate::output::{board_beside, grid, merged, row};
 
 const SCORE_HEAD: [&str; 8] = ["rows", "fires", "wrong", "missed", "accuracy", "baseline", "precision", "coverage"];
 
-fn matrix_json(cells: &[MatrixCell]) -> Vec<Value> {
+pub fn matrix_json(cells: &[MatrixCell]) -> Vec<Value> {
     let cell = |cell: &MatrixCell| {
         let occurrences = cell.occurrences.map(|count| json!({ "occurrences": count }));
         merged(json!({ "verdict": cell.verdict, "outcome": cell.outcome, "rows": cell.rows }), json!(occurrences))
@@ -75,7 +75,7 @@ pub fn share(share: Option<f64>) -> String {
     share.map_or("-".to_owned(), |share| format!("{:.2}%", if share < 100.0 { share.min(99.99) } else { share }))
 }
 
-fn score_row(label: impl ToString, score: &Score) -> Vec<String> {
+pub fn score_row(label: impl ToString, score: &Score) -> Vec<String> {
     let counts = [score.rows, score.fires, score.wrong, score.missed].map(with_commas);
     [label.to_string()]
         .into_iter()
@@ -84,7 +84,7 @@ fn score_row(label: impl ToString, score: &Score) -> Vec<String> {
         .collect()
 }
 
-fn scores_grid(head: &str, rows: impl Iterator<Item = Vec<String>>) -> String {
+pub fn scores_grid(head: &str, rows: impl Iterator<Item = Vec<String>>) -> String {
     grid(1, &[row([head].into_iter().chain(SCORE_HEAD))].into_iter().chain(rows).collect::<Vec<_>>())
 }
 

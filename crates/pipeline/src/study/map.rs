@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use endlab_report::{MapSquare, Picture, Span, map_svg};
-use endlab_table::{Column, Man, Result, Role, Scalar, near_names};
+use endlab_table::{Column, Man, Result, Scalar, near_names};
 
 use super::datasets::{Datasets, Rows};
 use super::page::Page;
@@ -25,13 +25,8 @@ pub struct Map<'a> {
 
 /// Each man's name and letter, and the SQL for its file and its rank.
 pub fn men(columns: &[Column]) -> Vec<(String, char, [String; 2])> {
-    let man = |Column { name, role, .. }: &Column| match *role {
-        Role::Square(letter) => Some((name.clone(), letter, [format!("file_of({name})"), format!("rank_of({name})")])),
-        Role::File(letter) => {
-            let rank = columns.iter().find(|other| other.role == Role::Rank(letter))?;
-            Some((name.trim_end_matches("_file").to_owned(), letter, [name.clone(), rank.name.clone()]))
-        }
-        _ => None,
+    let man = |column: &Column| {
+        column.coordinates(columns).map(|(letter, sql)| (column.name.trim_end_matches("_file").to_owned(), letter, sql))
     };
     columns.iter().filter_map(man).collect()
 }

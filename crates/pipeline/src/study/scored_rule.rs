@@ -49,6 +49,13 @@ impl<'a> ScoredRule<'a> {
         let by = pipeline.list(spec.breakdowns.as_ref().or(datasets.spec(dataset).breakdowns.as_ref()));
         let by: Vec<_> = by.iter().map(|by| datasets.expression(dataset, by)).collect::<Result<_>>()?;
         let text = pipeline.text(&spec.sql);
+        let scope = &mut datasets.selection(dataset).scope;
+        if let Some(predicts) = &spec.predicts
+            && scope.expression(&text)?.kind.labels().is_some()
+        {
+            return Err(endlab_table::Error::bad_input("a rule that gives an outcome needs no `predicts`")
+                .at(pipeline.place(predicts)));
+        }
         let rule = Rule::ask(
             datasets.selection(dataset),
             &text,

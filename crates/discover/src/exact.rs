@@ -1,0 +1,184 @@
+//! The search for the smallest list with no error.
+//!
+//! The list has an allowance of size. That grows until a list is exact, and from then on it is one less than the
+//! best list's. To add a part, the search must give up the one that is worth least.
+
+use crate::edit::{Editor, Part};
+use crate::fit::{Slot, UNIT};
+use crate::list::{List, RULE_SIZE};
+use crate::random::{one_of, pick, shuffled};
+use crate::search::{MAX_RULES, Standing};
+use crate::separate::Prices;
+use crate::tune;
+
+#[derive(Clone)]
+pub struct Exact<'a> {
+    pub editor: Editor<'a>,
+    pub best: (Standing, List),
+    allowance: usize,
+    /// How often no change has paid.
+    stalls: u64,
+    /// The work done when the best list last got smaller.
+    last_success: u64,
+}
+
+impl<'a> Exact<'a> {
+    pub fn new(mut editor: Editor<'a>) -> Self {
+        editor.prices = Prices { condition: 0, obscurity: tune("OBS", 1) };
+        let best = (Standing::of(&editor, editor.drawn_wrong() + 1), editor.list().clone());
+        Self { allowance: 8 + editor.list().size(editor.terms), last_success: editor.work, editor, best, stalls: 0 }
+    }
+
+    fn is_solved(&self) -> bool {
+        self.best.0.loss == 0
+    }
+
+    /// Whether it has tried for so long to beat a small list that more work would be wasted.
+    pub fn is_spent(&self) -> bool {
+        self.is_solved()
+            && self.editor.work - self.last_success
+                >= (self.best.0.size as u64).pow(2) * tune("PATIENCE", 5_000_000) as u64
+    }
+
+    pub fn run(&mut self, until: u64) {
+        while self.editor.work < until && !self.is_spent() {
+            match one_of(&mut self.editor.random, &self.editor.fit.wrong().rows()) {
+                Some(pivot) if !self.mend(pivot) => self.stall(),
+                Some(_) => self.trim(),
+                None if self.editor.passes(|_| true, UNIT * tune("CW", 1)) => self.succeed(),
+                None => {}
+            }
+        }
+    }
+
+    fn succeed(&mut self) {
+        self.editor.prune();
+        if self.editor.passes(|_| true, UNIT) {
+            self.best = (Standing::of(&self.editor, 0), self.editor.list().clone());
+            (self.allowance, self.last_success) = (self.best.0.size.saturating_sub(1), self.editor.work);
+            if tune("LOG", 0) > 0 {
+                eprintln!(
+                    "{:.1} {} rules {} conds obs {} sample {} stalls {}",
+                    self.editor.work as f64 / 1e9,
+                    self.best.1.rules.len(),
+                    self.best.1.conditions().count(),
+                    self.best.0.obscurity,
+                    self.editor.fit.sample.rows.len(),
+                    self.stalls
+                );
+            }
+            self.trim();
+        }
+    }
+
+    /// The part that is worth least for its size, and that worth.
+    fn cheapest(&mut self) -> Option<(Part, i64)> {
+        let parts = self.editor.parts().into_iter().map(|(part, worth, size)| (part, worth / size as i64));
+        parts.min_by_key(|&(_, worth)| worth)
+    }
+
+    fn room(&self) -> isize {
+        self.allowance as isize - self.editor.list().size(self.editor.terms) as isize
+    }
+
+    fn trim(&mut self) {
+        while self.room() < 0
+            && let Some((part, _)) = self.cheapest()
+        {
+            self.editor.remove(part);
+        }
+    }
+
+    /// Whether a gain pays for growing by so much.
+    fn affords(&mut self, gain: i64, growth: usize) -> bool {
+        let lacking = (growth as isize - self.room()).max(0) as i64;
+        gain > 0
+            && (lacking == 0 || self.cheapest().is_some_and(|(_, worth)| gain > worth * lacking * tune("AFF", 10) / 10))
+    }
+
+    /// The slots whose condition alone keeps a row wrong, and whether the row wants it true.
+    fn culprits(&self, row: usize) -> Vec<(Slot, bool)> {
+        let (fit, rules) = (&self.editor.fit, &self.editor.list().rules);
+        let (decider, class) = (fit.decider(row), fit.sample.rows[row].class);
+        let mut culprits = Vec::new();
+        for (rule, own) in rules[..decider].iter().enumerate().filter(|(_, own)| own.class == class) {
+            let mut failing = (0..own.conditions.len()).filter(|&index| !fit.holds(&own.conditions[index], row));
+            culprits
+                .extend(failing.next().filter(|_| failing.next().is_none()).map(|index| (Slot { rule, index }, true)));
+        }
+        if let Some(later) = rules.get(decider + 1..) {
+            let next = later.iter().find(|rule| rule.conditions.iter().all(|condition| fit.holds(condition, row)));
+            if next.map_or(self.editor.list().otherwise, |rule| rule.class) == class {
+                culprits.extend(self.editor.slots(decider).into_iter().map(|slot| (slot, false)));
+            }
+        }
+        culprits
+    }
+
+    /// Looks for a change that puts a row right and pays, and says whether it made one.
+    fn mend(&mut self, row: usize) -> bool {
+        let culprits = self.culprits(row);
+        for place in shuffled(&mut self.editor.random, culprits.len()).into_iter().take(tune("TRIES", 4) as usize) {
+            let (slot, wants_true) = culprits[place];
+            let Some((condition, gain)) = self.editor.propose(slot, Some((row, wants_true))) else { continue };
+            let count = |condition: crate::list::Condition| condition.form.conditions(self.editor.terms);
+            let growth = count(condition).saturating_sub(self.editor.condition(slot).map_or(0, count));
+            // Less than half a row is only a change of wording.
+            if self.affords(gain - UNIT / 2, growth) {
+                self.editor.put(slot, condition);
+                return true;
+            } else if gain >= -tune("SLACK", 0) && growth == 0 {
+                self.editor.put(slot, condition);
+            }
+        }
+        let is_due = culprits.is_empty()
+            || self.room() > RULE_SIZE as isize
+            || self.editor.random.i64(..) % tune("SPROUT", 6) == 0;
+        if is_due
+            && self.editor.list().rules.len() < MAX_RULES
+            && let Some((rule, place, gain)) = self.editor.sprout(row)
+            && self.affords(gain, rule.size(self.editor.terms))
+        {
+            self.editor.edit(|list| list.rules.insert(place, rule));
+            return true;
+        }
+        false
+    }
+
+    fn stall(&mut self) {
+        let editor = &mut self.editor;
+        self.stalls += 1;
+        editor.work += 2000;
+        let wrong = editor.fit.wrong();
+        editor.fit.reweigh(&wrong, |weight| weight + UNIT + weight * tune("MULT", 0) / 100);
+        if self.stalls.is_multiple_of(tune("FORGET", 200) as u64) {
+            let all = editor.fit.sample.all.clone();
+            editor.fit.reweigh(&all, |weight| UNIT + (weight - UNIT) * tune("KEEP", 90) / 100);
+        }
+        if !editor.list().rules.is_empty() {
+            let count = editor.list().rules.len();
+            let rule = pick(&mut editor.random, count);
+            if self.stalls.is_multiple_of(tune("RELOC", 2) as u64) {
+                editor.relocate(rule);
+            } else if tune("DRIFT", 1) > 0 {
+                let count = editor.list().rules[rule].conditions.len();
+                let index = pick(&mut editor.random, count);
+                editor.improve(Slot { rule, index });
+            }
+        }
+        if !self.is_solved() && self.stalls.is_multiple_of(tune("GROW", 40) as u64) {
+            self.grow();
+        }
+    }
+
+    fn grow(&mut self) {
+        let standing = Standing::of(&self.editor, self.editor.drawn_wrong() + 1);
+        if standing < self.best.0 {
+            self.best = (standing, self.editor.list().clone());
+        }
+        self.allowance += 1 + self.allowance / 100;
+        if self.editor.fit.wrong().count() < 256 {
+            self.editor.passes(|_| true, UNIT);
+        }
+    }
+}

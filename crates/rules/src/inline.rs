@@ -1,0 +1,66 @@
+//! An expression with its features written out, so that it stands by itself.
+
+use endlab_table::{Error, Kind, Result, Text};
+use sqlparser::keywords::Keyword;
+use sqlparser::tokenizer::{Token, TokenWithSpan};
+
+use crate::syntax::{MAX_BYTES, one_line, tokens};
+use crate::{Expression, Scope};
+
+/// The name at a place among tokens, unless it is a function's.
+fn name_at(tokens: &[TokenWithSpan], place: usize) -> Option<String> {
+    let is_called = tokens.get(place + 1).is_some_and(|next| next.token == Token::LParen);
+    match &tokens[place].token {
+        Token::Word(word) if !is_called => Some(word.value.to_lowercase()),
+        _ => None,
+    }
+}
+
+impl Scope {
+    /// The SQL of an expression, in the table's own columns.
+    pub fn inlined(&self, expression: &Expression) -> Result<String> {
+        let (mut tokens, mut length) = (tokens(&Text::new("expression", &expression.sql))?, 0);
+        for place in 0..tokens.len() {
+            if let Some(feature) = name_at(&tokens, place).and_then(|name| self.checked_feature(&name)) {
+                let inner = self.inlined(feature)?;
+                length += inner.len();
+                if length > MAX_BYTES {
+                    let limit = MAX_BYTES >> 20;
+                    return Err(Error::bad_input(format!("written out, the features pass the limit of {limit} MiB")));
+                }
+                tokens[place].token = Token::make_word(&format!("({inner})"), None);
+            }
+        }
+        Ok(one_line(&tokens))
+    }
+
+    /// The conditions in SQL that has no features: its comparisons, and the truths that it tests and does not add up.
+    pub fn conditions_in(&self, sql: &str) -> Result<usize> {
+        let tokens = tokens(&Text::new("expression", sql))?;
+        let is_truth =
+            |name: String| self.columns.iter().any(|column| column.name == name && column.kind == Kind::Bool);
+        let is_cast = |place: usize| {
+            tokens[place + 1..]
+                .iter()
+                .find(|next| next.token != Token::RParen)
+                .is_some_and(|next| next.token == Token::DoubleColon)
+        };
+        let count = |(place, TokenWithSpan { token, .. }): (usize, &TokenWithSpan)| match token {
+            Token::Eq | Token::DoubleEq | Token::Neq | Token::Lt | Token::Gt | Token::LtEq | Token::GtEq => 1,
+            Token::Word(word) if word.keyword == Keyword::BETWEEN => 2,
+            Token::Word(word) if word.keyword == Keyword::IS => 1,
+            Token::Word(word) if word.keyword == Keyword::IN => 1 + commas_in_list(&tokens[place + 1..]),
+            _ => usize::from(name_at(&tokens, place).is_some_and(is_truth) && !is_cast(place)),
+        };
+        Ok(tokens.iter().enumerate().map(count).sum())
+    }
+}
+
+/// The commas directly within the bracket that opens here.
+fn commas_in_list(tokens: &[TokenWithSpan]) -> usize {
+    let depths = tokens.iter().scan(0, |depth, TokenWithSpan { token, .. }| {
+        *depth += i32::from(*token == Token::LParen) - i32::from(*token == Token::RParen);
+        (*depth > 0).then_some((*depth, token))
+    });
+    depths.filter(|&(depth, token)| depth == 1 && *token == Token::Comma).count()
+}
