@@ -1,8 +1,9 @@
-# `make all` needs Rust. The other targets need Python 3.11 or later too, and set up the rest.
+# `make all`, `discover` and `dist` need Rust. The other targets need Python 3.11 or later too, and set up the rest.
 
 CARGO ?= cargo
 PYTHON ?= python3
 OUTPUT ?= output
+DIST ?= dist
 PIPELINES ?= $(sort $(wildcard pipelines/*.toml))
 export ORACLES ?= ../shared/oracles
 
@@ -10,8 +11,10 @@ RELEASE := $(abspath $(or $(CARGO_TARGET_DIR),target))/release
 export ENDLAB := $(RELEASE)/endlab
 VENV := .venv
 RUN := $(abspath $(VENV))/bin
+needs = $(patsubst %,$(VENV)/%.installed,$(1))
 
-.PHONY: all build test lint test-oracles check-statistics bench clean
+.PHONY: all build discover notebooks cluster dist clean
+.PHONY: test lint test-oracles test-browser test-notebooks test-cluster test-release check-statistics bench fuzz
 
 all: build
 	"$(ENDLAB)" run $(PIPELINES) --output "$(OUTPUT)" $(if $(THREADS),--threads $(THREADS)) $(if $(GAMES),--games $(GAMES))
@@ -19,28 +22,57 @@ all: build
 build:
 	$(CARGO) build --release --locked
 
-test: build $(VENV)/test.installed
+# Minutes of search, so `make all` only scores what this has put in the pipelines. RULES picks some by name.
+discover: build
+	"$(ENDLAB)" rediscover $(PIPELINES) --update $(if $(RULES),--rule $(RULES))
+
+notebooks: all $(call needs,notebooks)
+	OUTPUT="$(abspath $(OUTPUT))" "$(RUN)/marimo" edit notebooks
+
+# Exports TABLE to EXPORTS on local workers, or on the cluster at SCHEDULER. FLAGS go to the driver and to `endlab export`.
+TABLE ?= KBPvK
+EXPORTS ?= exports
+cluster: build $(call needs,cluster)
+	"$(RUN)/python" -m cluster "$(TABLE)" --output "$(EXPORTS)" $(if $(SCHEDULER),--scheduler "$(SCHEDULER)") $(FLAGS)
+
+dist: ARCHIVE = endlab-$(lastword $(shell "$(ENDLAB)" --version))-$(shell rustc --print host-tuple)
+dist: build
+	rm -rf "$(RELEASE)/archive"
+	mkdir -p "$(RELEASE)/archive/$(ARCHIVE)/completions" "$(DIST)"
+	cp -R "$(ENDLAB)" LICENSE README.md docs pipelines "$(RELEASE)/archive/$(ARCHIVE)"
+	for shell in bash zsh fish; do "$(ENDLAB)" completions $$shell > "$(RELEASE)/archive/$(ARCHIVE)/completions/endlab.$$shell" || exit; done
+	tar -czf "$(DIST)/$(ARCHIVE).tar.gz" -C "$(RELEASE)/archive" "$(ARCHIVE)"
+
+test: build $(call needs,test)
 	$(CARGO) test --release --locked
 	"$(RUN)/pytest" tests
 
-lint: $(VENV)/lint.installed $(VENV)/test.installed
+lint: $(call needs,lint test notebooks cluster)
 	$(CARGO) fmt --check
 	$(CARGO) clippy --release --locked --all-targets -- -D warnings
 	"$(RUN)/ruff" check
 	"$(RUN)/ruff" format --check
 	"$(RUN)/mypy"
 
-# Three and four men, position by position, against the tables in ORACLES.
-test-oracles: build $(VENV)/test.installed
-	"$(RUN)/pytest" tests/oracles
+# Each runs a folder of tests/. The oracles are in ORACLES, and the browser is the `chromium` on PATH.
+test-browser: $(call needs,browser)
+test-notebooks: $(call needs,notebooks)
+test-cluster: $(call needs,cluster)
+test-oracles test-browser test-notebooks test-cluster test-release: build $(call needs,test)
+	"$(RUN)/pytest" tests/$(@:test-%=%)
 
 # All 145 endings, or those in TABLES, against the statistics in ORACLES.
 check-statistics:
 	$(CARGO) run --release --locked --example check_statistics -- "$(ORACLES)" $(TABLES)
 
 # BENCH picks benchmarks by name, and GAMES names PGN files. SYZYGY_TB names a built syzygy1/tb, and RTBPATH its smaller tables.
-bench: build $(VENV)/test.installed
+bench: build $(call needs,test)
 	"$(RUN)/python" -m benchmarks $(BENCH)
+
+CASES ?= 1000000
+SEED ?= 2
+fuzz:
+	PROPTEST_CASES=$(CASES) PROPTEST_RNG_SEED=$(SEED) $(CARGO) test --release --locked --test parsers
 
 clean:
 	$(CARGO) clean
@@ -49,6 +81,6 @@ clean:
 $(VENV)/bin/pip:
 	$(PYTHON) -m venv $(VENV)
 
-$(VENV)/%.installed: requirements/%.txt $(VENV)/bin/pip
+$(VENV)/%.installed: requirements/%.txt requirements/data.txt $(VENV)/bin/pip
 	$(VENV)/bin/pip install --quiet --requirement $<
 	touch $@

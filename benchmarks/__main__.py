@@ -5,9 +5,16 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import games, scoring, solver
+from benchmarks import export, games, scoring, solver
 
-BENCHMARKS = {"solver": solver.against_syzygy, "threads": solver.on_two_threads, "score": scoring.against_duckdb, "games": games.against_python_chess}
+BENCHMARKS = {
+    "solver": solver.against_syzygy,
+    "threads": solver.on_two_threads,
+    "score": scoring.against_duckdb,
+    "games": games.against_python_chess,
+    "export": export.against_duckdb_and_polars,
+    "scale": export.from_four_men_to_five,
+}
 
 if __name__ == "__main__":
     names = sys.argv[1:] or list(BENCHMARKS)

@@ -52,3 +52,8 @@ def write_pipeline(folder, text, name="study"):
     path = folder / f"{name}.toml"
     path.write_text("format = 1\n" + text)
     return path
+
+
+def published(folder):
+    """What readers see: all but endlab's own notes."""
+    return {path: data for path, data in contents(folder).items() if not path.startswith(".endlab")}

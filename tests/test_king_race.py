@@ -61,7 +61,8 @@ def test_a_probe_plays_the_chase_to_its_end(position):
 
 
 @pytest.mark.parametrize(
-    ("kings", "cause"), [("e1 e8 w", "face"), ("e4 d5 w", "touch"), ("e8 d2 b", "over"), ("j1 d8 w", "`j1`"), ("e1", "e1")]
+    ("kings", "cause"),
+    [("e1 e8 w", "face"), ("e4 d5 w", "touch"), ("e8 d2 b", "over"), ("j1 d8 w", "`j1`"), ("e1", "e1")],
 )
 def test_a_bad_position_is_refused(kings, cause):
     assert cause in refusal("probe", f"king-race:8x8 {kings}")

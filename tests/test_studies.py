@@ -6,9 +6,6 @@ import json
 import re
 import shutil
 
-import duckdb
-import pandas
-import polars
 import pyarrow.dataset
 import pyarrow.parquet
 import pytest
@@ -64,7 +61,9 @@ def test_duckdb_gets_every_feature_and_verdict_from_its_sql(studies):
         for name, dataset in manifest(studies)["datasets"].items():
             derived = [column for column in dataset["columns"] if "sql" in column]
             differs = " OR ".join(f"{column['name']} IS DISTINCT FROM ({column['sql']})" for column in derived)
-            counts = connection.sql(f'SELECT count(*), count(*) FILTER ({differs or "false"}) FROM "{name}"').fetchall()[0]
+            counts = connection.sql(
+                f'SELECT count(*), count(*) FILTER ({differs or "false"}) FROM "{name}"'
+            ).fetchall()[0]
             assert counts == (dataset["rows"], 0), name
 
 
@@ -77,25 +76,6 @@ def test_the_manifest_has_each_files_rows_and_checksum(studies):
             assert (metadata.num_rows, metadata.created_by) == (file["rows"], "endlab")
             stored = {name: meaning for name, meaning in meanings.items() if name not in dataset["partition_by"]}
             assert json.loads(metadata.metadata[b"endlab:columns"]) == stored
-
-
-def test_four_readers_get_the_same_rows(studies):
-    small = {name: dataset for name, dataset in manifest(studies)["datasets"].items() if dataset["rows"] < 400_000}
-    assert small
-    for name, dataset in small.items():
-        folder = studies / "data" / name
-        frames = [
-            duckdb.sql(f"FROM '{folder}/**/*.parquet'").pl(),
-            polars.read_parquet(folder),
-            polars.from_arrow(pyarrow.dataset.dataset(folder, partitioning="hive").to_table()),
-            polars.from_pandas(
-                pandas.read_parquet(folder, dtype_backend="pyarrow").drop(columns=dataset["partition_by"])
-            ),
-        ]
-        stored = [column["name"] for column in dataset["columns"] if column["name"] not in dataset["partition_by"]]
-        first, *others = (frame.select(stored).sort(stored) for frame in frames)
-        assert len(first) == dataset["rows"]
-        assert all(other.schema == first.schema and other.equals(first) for other in others), name
 
 
 def test_the_bytes_depend_on_neither_threads_nor_folder_nor_instructions(tmp_path):

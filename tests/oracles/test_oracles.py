@@ -56,5 +56,7 @@ def test_canonical_rook_endings_are_the_uci_set(tmp_path):
     words = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
     moves = {word: number for number, word in enumerate(words.split())} | {"draw": None}
     with (ORACLES / "uci/krkopt.data").open() as file:
-        theirs = [(*(chess.parse_square(r[n] + r[n + 1]) for n in (0, 2, 4)), moves[r[6]]) for r in csv.reader(file) if r]
+        theirs = [
+            (*(chess.parse_square(r[n] + r[n + 1]) for n in (0, 2, 4)), moves[r[6]]) for r in csv.reader(file) if r
+        ]
     assert (len(ours), set(ours)) == (28_056, set(theirs))

@@ -2,13 +2,21 @@
 
 use crate::bits::Bits;
 use crate::edit::{Editor, Part};
-use crate::fit::UNIT;
+use crate::fit::{Slot, UNIT};
 use crate::goal::{FIRES, SILENT};
 use crate::list::List;
 use crate::random::{one_of, pick, shuffled};
 use crate::search::Standing;
 use crate::separate::Prices;
-use crate::tune;
+
+/// A condition must put right one in so many of the rows at stake; in a repair, which is to be short, more.
+const ROWS_PER_CONDITION: i64 = 10_000;
+const ROWS_PER_EXCEPTION: i64 = 2_000;
+/// The weight of a counterexample, and the least weight of any row that must not be wrong.
+const COUNTEREXAMPLE: i64 = 16 * UNIT;
+const STRICT: i64 = 2 * UNIT;
+/// A new rule is the best of so many.
+const SPROUTS: usize = 4;
 
 #[derive(Clone)]
 pub struct Approximate<'a> {
@@ -26,8 +34,7 @@ impl<'a> Approximate<'a> {
         let at_stake = UNIT
             * if editor.goal.is_recogniser() { editor.fit.of_class(FIRES).count() } else { editor.fit.sample.drawn }
                 as i64;
-        let condition =
-            at_stake / if editor.goal.repairs.is_some() { tune("RPRICE", 2000) } else { tune("PRICE", 10_000) };
+        let condition = at_stake / if editor.goal.repairs.is_some() { ROWS_PER_EXCEPTION } else { ROWS_PER_CONDITION };
         editor.prices = Prices { condition: condition.max(1), obscurity: condition / 8 };
         // A repair starts unsound, so any sound list beats it.
         let best = (Standing::of(&editor, i64::MAX / 2), editor.list().clone());
@@ -53,24 +60,12 @@ impl<'a> Approximate<'a> {
     pub fn run(&mut self, until: u64) {
         while self.editor.work < until && !self.is_exact {
             self.shake();
-            let tolerance = self.editor.random.i64(0..=self.best.0.loss / 1000 * tune("TOL", 10));
+            let tolerance = self.editor.random.i64(0..=self.best.0.loss / 100);
             let limit = self.base.0.loss.min(self.best.0.loss + tolerance) + tolerance;
             if self.settle_soundly(limit, until) {
                 self.base = (self.standing(), self.editor.list().clone());
                 if self.base.0 < self.best.0 {
                     self.best = self.base.clone();
-                    if tune("LOG", 0) > 0 {
-                        eprintln!(
-                            "{:.1} {} rules {} conds loss {} wrong {} of {} sample {}",
-                            self.editor.work as f64 / 1e9,
-                            self.best.1.rules.len(),
-                            self.best.1.conditions().count(),
-                            self.best.0.loss / UNIT,
-                            self.editor.drawn_wrong() / UNIT,
-                            self.editor.fit.sample.drawn,
-                            self.editor.fit.sample.rows.len()
-                        );
-                    }
                     self.is_exact = self.editor.fit.wrong().is_empty() && self.editor.passes(|_| true, UNIT);
                 }
             } else if self.has_result() {
@@ -87,19 +82,29 @@ impl<'a> Approximate<'a> {
         while self.editor.work < until + until / 8 {
             self.settle();
             let violated = self.editor.fit.wrong().and(&self.strict_rows());
-            if self.standing().loss > limit + limit / 1000 * tune("HOPE", 30) * i64::from(!violated.is_empty()) {
+            if self.standing().loss > limit + if violated.is_empty() { 0 } else { limit / 32 } {
                 return false;
             } else if !violated.is_empty() {
-                self.editor.fit.reweigh(&violated, |weight| tune("RISE", 4) * weight);
-            } else if !goal.is_recogniser()
-                || self.editor.passes(|class| goal.is_strict_about(class), tune("CW", 16) * UNIT)
-            {
+                self.editor.fit.reweigh(&violated, |weight| 4 * weight);
+            } else if !goal.is_recogniser() || self.editor.passes(|class| goal.is_strict_about(class), COUNTEREXAMPLE) {
                 return true;
             }
         }
         false
     }
 
+    fn sweep_all(&mut self) -> i64 {
+        let count = self.editor.list().rules.len();
+        let order = shuffled(&mut self.editor.random, count);
+        self.sweep(&order)
+    }
+
+    fn any_rule(&mut self) -> Option<usize> {
+        let count = self.editor.list().rules.len();
+        (count > 0).then(|| pick(&mut self.editor.random, count))
+    }
+
+    /// Tries each slot of some rules, and gives the gain.
     fn sweep(&mut self, rules: &[usize]) -> i64 {
         let editor = &mut self.editor;
         let mut gain = 0;
@@ -114,15 +119,14 @@ impl<'a> Approximate<'a> {
     }
 
     fn settle(&mut self) {
-        let mut idle = 0;
-        while idle < tune("IDLE", 1) {
-            let count = self.editor.list().rules.len();
-            let order = shuffled(&mut self.editor.random, count);
-            let gain = self.sweep(&order);
-            one_of(&mut self.editor.random, &order).into_iter().for_each(|rule| self.editor.relocate(rule));
+        loop {
+            let gain = self.sweep_all();
+            self.any_rule().into_iter().for_each(|rule| self.editor.relocate(rule));
             self.editor.prune();
             let has_grown = self.editor.list().rules.len() < self.max_rules && self.add_rule(false);
-            idle = if has_grown || gain > self.editor.prices.condition { 0 } else { idle + 1 };
+            if !has_grown && gain <= self.editor.prices.condition {
+                return;
+            }
         }
     }
 
@@ -135,7 +139,7 @@ impl<'a> Approximate<'a> {
         } else {
             violated.rows()
         };
-        let sprouts = (0..tune("SEEDS", 4))
+        let sprouts = (0..SPROUTS)
             .filter_map(|_| one_of(&mut self.editor.random, &seeds).and_then(|seed| self.editor.sprout(seed)));
         let Some((rule, place, _)) = sprouts.max_by_key(|&(.., gain)| gain) else { return false };
         let price = self.editor.prices.condition;
@@ -149,43 +153,37 @@ impl<'a> Approximate<'a> {
         pays
     }
 
+    /// Replaces a rule, adds one and drops the weakest, stresses the wrong rows for a while, or loosens a rule.
     fn shake(&mut self) {
-        let (strict, count) = (self.strict_rows(), self.editor.list().rules.len());
-        let lenient = self.editor.fit.sample.all.without(&strict);
-        self.editor.fit.reweigh(&strict, |weight| (weight * tune("DECAY", 75) / 100).max(tune("FLOOR", 2) * UNIT));
-        let way = self.editor.random.u8(..4);
-        let way = if tune("WAY", -1) >= 0 { tune("WAY", 0) as u8 } else { way };
-        match way {
-            _ if count == 0 => {}
+        let strict = self.strict_rows();
+        self.editor.fit.reweigh(&strict, |weight| (weight * 3 / 4).max(STRICT));
+        let Some(rule) = self.any_rule() else { return };
+        match self.editor.random.u8(..4) {
             0 => {
-                let rule = pick(&mut self.editor.random, count);
                 self.editor.remove(Part::Rule(rule));
                 self.add_rule(true);
             }
             1 => {
                 self.add_rule(true);
+                self.sweep_all();
                 let count = self.editor.list().rules.len();
-                let order = shuffled(&mut self.editor.random, count);
-                self.sweep(&order);
                 let weakest =
                     (0..count).min_by_key(|&rule| self.editor.fit.rule_worth(rule)).filter(|_| count > self.max_rules);
                 weakest.into_iter().for_each(|rule| self.editor.remove(Part::Rule(rule)));
             }
             2 => {
-                // For a while, the rows that are wrong count for more.
+                let lenient = self.editor.fit.sample.all.without(&strict);
                 for _ in 0..self.editor.random.u8(1..=4) {
-                    self.editor.fit.reweigh(&self.editor.fit.wrong().and(&lenient), |weight| tune("BOOST", 3) * weight);
-                    let order = shuffled(&mut self.editor.random, count);
-                    self.sweep(&order);
+                    self.editor.fit.reweigh(&self.editor.fit.wrong().and(&lenient), |weight| 3 * weight);
+                    self.sweep_all();
                 }
                 self.editor.fit.reweigh(&lenient, |_| UNIT);
             }
             _ => {
-                let rule = pick(&mut self.editor.random, count);
-                for _ in 0..2 {
-                    let length = self.editor.list().rules[rule].conditions.len();
-                    let index = pick(&mut self.editor.random, length);
-                    (length > 1).then(|| self.editor.remove(Part::Condition(crate::fit::Slot { rule, index })));
+                let length = self.editor.list().rules[rule].conditions.len();
+                for left in (2..=length).rev().take(2) {
+                    let index = pick(&mut self.editor.random, left);
+                    self.editor.remove(Part::Condition(Slot { rule, index }));
                 }
                 (0..2).for_each(|_| _ = self.sweep(&[rule]));
             }

@@ -79,9 +79,9 @@ impl Editor<'_> {
 
     /// A rule's slots, with one for a new condition if it has room.
     pub fn slots(&self, rule: usize) -> Vec<Slot> {
-        let own = &self.list().rules[rule];
-        let count = own.conditions.len() + usize::from(own.condition_count(self.terms) < MAX_CONDITIONS);
-        (0..count).map(|index| Slot { rule, index }).collect()
+        (0..MAX_CONDITIONS.min(self.list().rules[rule].conditions.len() + 1))
+            .map(|index| Slot { rule, index })
+            .collect()
     }
 
     /// Changes a slot's condition, if that pays or costs nothing, and gives the gain.

@@ -9,7 +9,15 @@ use crate::list::{List, RULE_SIZE};
 use crate::random::{one_of, pick, shuffled};
 use crate::search::{MAX_RULES, Standing};
 use crate::separate::Prices;
-use crate::tune;
+
+/// The most slots that are tried for one wrong row. One time in `SPROUT_ODDS`, a new rule is tried too.
+const SLOTS_TRIED: usize = 4;
+const SPROUT_ODDS: u8 = 6;
+/// The stalls after which rows lose a tenth of the weight that they gained, and after which the allowance grows.
+const STALLS_TO_FORGET: u64 = 200;
+const STALLS_TO_GROW: u64 = 40;
+/// The work to spend on beating a list, for each unit of its size squared.
+const PATIENCE: u64 = 5_000_000;
 
 #[derive(Clone)]
 pub struct Exact<'a> {
@@ -24,7 +32,7 @@ pub struct Exact<'a> {
 
 impl<'a> Exact<'a> {
     pub fn new(mut editor: Editor<'a>) -> Self {
-        editor.prices = Prices { condition: 0, obscurity: tune("OBS", 1) };
+        editor.prices = Prices { condition: 0, obscurity: 2 };
         let best = (Standing::of(&editor, editor.drawn_wrong() + 1), editor.list().clone());
         Self { allowance: 8 + editor.list().size(editor.terms), last_success: editor.work, editor, best, stalls: 0 }
     }
@@ -35,9 +43,7 @@ impl<'a> Exact<'a> {
 
     /// Whether it has tried for so long to beat a small list that more work would be wasted.
     pub fn is_spent(&self) -> bool {
-        self.is_solved()
-            && self.editor.work - self.last_success
-                >= (self.best.0.size as u64).pow(2) * tune("PATIENCE", 5_000_000) as u64
+        self.is_solved() && self.editor.work - self.last_success >= (self.best.0.size as u64).pow(2) * PATIENCE
     }
 
     pub fn run(&mut self, until: u64) {
@@ -45,7 +51,7 @@ impl<'a> Exact<'a> {
             match one_of(&mut self.editor.random, &self.editor.fit.wrong().rows()) {
                 Some(pivot) if !self.mend(pivot) => self.stall(),
                 Some(_) => self.trim(),
-                None if self.editor.passes(|_| true, UNIT * tune("CW", 1)) => self.succeed(),
+                None if self.editor.passes(|_| true, UNIT) => self.succeed(),
                 None => {}
             }
         }
@@ -56,17 +62,6 @@ impl<'a> Exact<'a> {
         if self.editor.passes(|_| true, UNIT) {
             self.best = (Standing::of(&self.editor, 0), self.editor.list().clone());
             (self.allowance, self.last_success) = (self.best.0.size.saturating_sub(1), self.editor.work);
-            if tune("LOG", 0) > 0 {
-                eprintln!(
-                    "{:.1} {} rules {} conds obs {} sample {} stalls {}",
-                    self.editor.work as f64 / 1e9,
-                    self.best.1.rules.len(),
-                    self.best.1.conditions().count(),
-                    self.best.0.obscurity,
-                    self.editor.fit.sample.rows.len(),
-                    self.stalls
-                );
-            }
             self.trim();
         }
     }
@@ -92,8 +87,7 @@ impl<'a> Exact<'a> {
     /// Whether a gain pays for growing by so much.
     fn affords(&mut self, gain: i64, growth: usize) -> bool {
         let lacking = (growth as isize - self.room()).max(0) as i64;
-        gain > 0
-            && (lacking == 0 || self.cheapest().is_some_and(|(_, worth)| gain > worth * lacking * tune("AFF", 10) / 10))
+        gain > 0 && (lacking == 0 || self.cheapest().is_some_and(|(_, worth)| gain > worth * lacking))
     }
 
     /// The slots whose condition alone keeps a row wrong, and whether the row wants it true.
@@ -118,7 +112,7 @@ impl<'a> Exact<'a> {
     /// Looks for a change that puts a row right and pays, and says whether it made one.
     fn mend(&mut self, row: usize) -> bool {
         let culprits = self.culprits(row);
-        for place in shuffled(&mut self.editor.random, culprits.len()).into_iter().take(tune("TRIES", 4) as usize) {
+        for place in shuffled(&mut self.editor.random, culprits.len()).into_iter().take(SLOTS_TRIED) {
             let (slot, wants_true) = culprits[place];
             let Some((condition, gain)) = self.editor.propose(slot, Some((row, wants_true))) else { continue };
             let count = |condition: crate::list::Condition| condition.form.conditions(self.editor.terms);
@@ -127,13 +121,12 @@ impl<'a> Exact<'a> {
             if self.affords(gain - UNIT / 2, growth) {
                 self.editor.put(slot, condition);
                 return true;
-            } else if gain >= -tune("SLACK", 0) && growth == 0 {
+            } else if gain >= 0 && growth == 0 {
                 self.editor.put(slot, condition);
             }
         }
-        let is_due = culprits.is_empty()
-            || self.room() > RULE_SIZE as isize
-            || self.editor.random.i64(..) % tune("SPROUT", 6) == 0;
+        let is_due =
+            culprits.is_empty() || self.room() > RULE_SIZE as isize || self.editor.random.u8(..SPROUT_ODDS) == 0;
         if is_due
             && self.editor.list().rules.len() < MAX_RULES
             && let Some((rule, place, gain)) = self.editor.sprout(row)
@@ -150,23 +143,24 @@ impl<'a> Exact<'a> {
         self.stalls += 1;
         editor.work += 2000;
         let wrong = editor.fit.wrong();
-        editor.fit.reweigh(&wrong, |weight| weight + UNIT + weight * tune("MULT", 0) / 100);
-        if self.stalls.is_multiple_of(tune("FORGET", 200) as u64) {
+        editor.fit.reweigh(&wrong, |weight| weight + UNIT);
+        if self.stalls.is_multiple_of(STALLS_TO_FORGET) {
             let all = editor.fit.sample.all.clone();
-            editor.fit.reweigh(&all, |weight| UNIT + (weight - UNIT) * tune("KEEP", 90) / 100);
+            editor.fit.reweigh(&all, |weight| UNIT + (weight - UNIT) * 9 / 10);
         }
+        // A change that costs nothing may open the way to one that pays.
         if !editor.list().rules.is_empty() {
             let count = editor.list().rules.len();
             let rule = pick(&mut editor.random, count);
-            if self.stalls.is_multiple_of(tune("RELOC", 2) as u64) {
+            if self.stalls.is_multiple_of(2) {
                 editor.relocate(rule);
-            } else if tune("DRIFT", 1) > 0 {
+            } else {
                 let count = editor.list().rules[rule].conditions.len();
                 let index = pick(&mut editor.random, count);
                 editor.improve(Slot { rule, index });
             }
         }
-        if !self.is_solved() && self.stalls.is_multiple_of(tune("GROW", 40) as u64) {
+        if !self.is_solved() && self.stalls.is_multiple_of(STALLS_TO_GROW) {
             self.grow();
         }
     }

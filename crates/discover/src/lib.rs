@@ -30,13 +30,5 @@ mod vocabulary;
 
 pub use goal::Goal;
 pub use positions::Batches;
-pub use search::{DEFAULT_BUDGET, Found, MAX_RULES, search};
+pub use search::{DEFAULT_BUDGET, Found, MAX_BUDGET, MAX_RULES, search};
 pub use vocabulary::{Vocabulary, objection};
-
-pub(crate) fn tune(name: &str, default: i64) -> i64 {
-    static ALL: std::sync::OnceLock<rustc_hash::FxHashMap<String, i64>> = std::sync::OnceLock::new();
-    ALL.get_or_init(|| std::env::vars().filter_map(|(k, v)| Some((k, v.parse().ok()?))).collect())
-        .get(name)
-        .copied()
-        .unwrap_or(default)
-}

@@ -13,11 +13,12 @@ use crate::list::List;
 use crate::positions::{Batches, Positions};
 use crate::sample::{Row, Sample};
 use crate::separate::Prices;
-use crate::tune;
 use crate::vocabulary::Vocabulary;
 
 /// The units of work that a search has by default. One is about a second on one core.
-pub const DEFAULT_BUDGET: u32 = 120;
+pub const DEFAULT_BUDGET: u32 = 60;
+/// The most units of work.
+pub const MAX_BUDGET: u32 = 1_000_000;
 /// The most rules in a list.
 pub const MAX_RULES: usize = 200;
 /// The most exceptions of a repair, and rules of a recogniser, unless the goal says.
@@ -26,6 +27,10 @@ const USUAL_RULES: usize = 64;
 /// Fixed, like the rounds, so that the result does not depend on the threads.
 const LINES: u64 = 2;
 const ROUNDS: u64 = 16;
+/// The rows to draw where checks will supply the hard cases, and where the draw alone must tell what is common.
+const FEW_ROWS: f64 = 2048.0;
+const MANY_ROWS: f64 = 16_384.0;
+const SIMPLIFYING_PASSES: usize = 12;
 
 /// How good a list is; less is better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -87,10 +92,10 @@ impl<'a> Line<'a> {
 fn draw(positions: &Positions, goal: &Goal) -> Option<Vec<Row>> {
     let counts = positions.count();
     let all = Some(counts.iter().sum::<u64>()).filter(|&all| all > 0)?;
-    let (few, many) = (tune("FEW", 2048) as f64, tune("MANY", 16384) as f64);
+
     let chance = |class: usize| match goal.is_recogniser() {
-        true => (if class == usize::from(FIRES) { many } else { few }) / counts[class].max(1) as f64,
-        false => (if goal.is_exact() { few } else { many }) / all as f64,
+        true => (if class == usize::from(FIRES) { MANY_ROWS } else { FEW_ROWS }) / counts[class].max(1) as f64,
+        false => (if goal.is_exact() { FEW_ROWS } else { 2.0 * MANY_ROWS }) / all as f64,
     };
     Some(positions.draw(std::array::from_fn::<_, CLASSES, _>(chance)))
 }
@@ -100,7 +105,7 @@ fn simplify(editor: &mut Editor, mut list: List, is_exact: bool) -> List {
     let goal = editor.goal;
     editor.prices = Prices { condition: UNIT / 4, obscurity: 1 };
     editor.fit.weights.fill(4 * UNIT);
-    for _ in 0..tune("SIMPLIFY", 12) {
+    for _ in 0..SIMPLIFYING_PASSES {
         editor.edit(|own| own.clone_from(&list));
         let before = editor.fit.wrong();
         for rule in 0..list.rules.len() {
@@ -139,9 +144,6 @@ pub fn search(
     vocabulary.terms = telling.iter().map(|&term| vocabulary.terms[term].clone()).collect();
     rows.iter_mut().for_each(|row| row.terms = telling.iter().map(|&term| row.terms[term]).collect());
     let (sample, positions) = (Sample::new(telling.len(), rows), Positions::new(batches, &vocabulary, goal));
-    if tune("LOG", 0) > 0 {
-        eprintln!("{} terms", telling.len());
-    }
     let otherwise = goal.otherwise().unwrap_or(sample.commonest_class());
     let (fit, prices) = (Fit::new(sample, otherwise), Prices { condition: 0, obscurity: 0 });
     let editor = Editor {
@@ -161,7 +163,7 @@ pub fn search(
     for round in 1..=ROUNDS {
         let run = |number| {
             let mut line = best.clone();
-            line.editor().random = Rng::with_seed(round * LINES + number + 1000 * tune("SEED", 0) as u64);
+            line.editor().random = Rng::with_seed(round * LINES + number);
             line.run(u64::from(budget) * 1_000_000_000 / LINES * round / ROUNDS);
             line
         };

@@ -13,9 +13,12 @@ use crate::random::{one_of, pick, shuffled};
 use crate::sample::Sample;
 use crate::screen::{Block, Trial, promise, telling_forms};
 use crate::term::Checked;
-use crate::tune;
 
 const MAX_ANCHORS: i64 = 512;
+/// The most forms that go on from the first screen, for each third term.
+const FORMS_PER_THIRD: usize = 400;
+/// About so many rows are weighed for all the finalists together.
+const WEIGHED_ROWS: usize = 20_000;
 
 /// What the parts of a list cost, in weight.
 #[derive(Clone, Copy)]
@@ -68,7 +71,8 @@ impl Separator<'_> {
             let place = pick(self.random, (wrong[0].len() + wrong[1].len()).max(1));
             wrong.concat().get(place).map(|&row| (row, place < wrong[0].len()))
         });
-        let step = wrong_weight >> self.random.u32(tune("C0", 0) as u32..tune("C1", 5) as u32);
+        // Sparse anchors let a condition trade some rows for others, and dense ones find the careful changes.
+        let step = wrong_weight >> self.random.u32(..5);
         let mut anchors =
             sides.map(|side| by_weight(&side.right, step.max(total(&side.right) / MAX_ANCHORS + 1), self.random));
         for (index, anchors) in anchors.iter_mut().enumerate() {
@@ -83,14 +87,14 @@ impl Separator<'_> {
             }
         }
         let forms = self.telling_forms(&anchors, pivot, current);
-        let mut ranked: Vec<_> = self.promising(&anchors, &wrong, &forms);
+        let promising = self.promising(&anchors, &wrong, &forms);
         let noise = self.random.u64(..) | 1;
         let rank = |(form, mended): (Form, u32)| {
             let scrambled = form.0.iter().fold(0, |hash: u64, &term| (hash + u64::from(term)).wrapping_mul(noise) >> 8);
             (self.prices.of(form, self.terms) - wrong_weight * i64::from(mended) / 64, scrambled, form)
         };
-        let mut ranked: Vec<_> = ranked.drain(..).map(rank).collect();
-        let finalists = (tune("FIN", 20_000) as usize / (rows + 100)).clamp(tune("FMIN", 6) as usize, 64);
+        let mut ranked: Vec<_> = promising.into_iter().map(rank).collect();
+        let finalists = (WEIGHED_ROWS / (rows + 100)).clamp(6, 64);
         if ranked.len() > finalists {
             ranked.select_nth_unstable(finalists);
             ranked.truncate(finalists);
@@ -120,13 +124,12 @@ impl Separator<'_> {
             let rows = |place: usize| pairs[place].map(|row| self.sample.rows[row].terms.as_slice());
             Block::new(terms, rows, |[a, b], term| a[term].wrapping_sub(b[term]))
         });
-        // The third term is the tempo, one of the present ones, or any other.
-        let mut thirds = vec![1];
-        thirds.extend(current.iter().flat_map(|form| form.terms()).map(|(term, _)| term));
-        thirds.extend((0..tune("THIRDS", 1)).map(|_| 1 + pick(self.random, terms - 1)));
-        if tune("THIRDS", 1) == 0 {
-            thirds.truncate(1);
-        }
+        // The third term is a truth, most often the tempo. Sums of three counts fit a little better, and nobody can read them.
+        let truths: Vec<_> = (0..terms).filter(|&term| self.terms[term].term.is_truth()).collect();
+        let present =
+            current.iter().flat_map(|form| form.terms()).map(|(term, _)| term).filter(|term| truths.contains(term));
+        let mut thirds: Vec<_> =
+            truths.first().copied().into_iter().chain(present).chain(one_of(self.random, &truths)).collect();
         thirds.sort_unstable();
         thirds.dedup();
         let thirds: Vec<_> = [0]
@@ -137,7 +140,7 @@ impl Separator<'_> {
         let firsts: Vec<_> =
             [0].into_iter().chain(shuffled(self.random, terms - 1).into_iter().map(|term| term + 1)).collect();
         *self.work += (thirds.len() * terms * terms + 400 * terms) as u64;
-        dispatch!(Isa::current(), telling_forms(&differences, &firsts, &thirds, tune("LIMIT", 400) as usize))
+        dispatch!(Isa::current(), telling_forms(&differences, &firsts, &thirds, FORMS_PER_THIRD))
     }
 
     fn promising(&mut self, anchors: &[Vec<usize>; 2], wrong: &[Vec<usize>; 2], forms: &[Form]) -> Vec<(Form, u32)> {

@@ -119,11 +119,11 @@ impl Found {
         }
     }
 
-    /// A CASE that gives an outcome, or NULL for no opinion. Where a recogniser predicts several outcomes, or
-    /// `as_condition`, it gives true in place of the outcome.
+    /// A CASE that gives an outcome, or NULL for no opinion. That of a recogniser is a condition instead if it
+    /// predicts several outcomes, or if `as_condition`.
     pub fn sql(&self, as_condition: bool) -> Result<String> {
         let value = |class| match self.outcomes(class) {
-            [] => if as_condition { "false" } else { "NULL" }.to_owned(),
+            [] => if as_condition || self.goal.predicts.len() > 1 { "false" } else { "NULL" }.to_owned(),
             [outcome] if !(as_condition && self.goal.is_recogniser()) => format!("'{outcome}'"),
             _ => "true".to_owned(),
         };

@@ -50,7 +50,7 @@ impl Spot {
             Some((a, b)) => format!("manhattan({a}, {b})"),
             None => format!("({})", self.gaps(other).join(" + ")),
         };
-        Term::number(sql, format!("the files and ranks from {} to {}", self.words, other.words), 2)
+        Term::number(sql, format!("the Manhattan distance from {} to {}", self.words, other.words), 2)
     }
 
     fn colour(&self) -> Option<Term> {
@@ -69,8 +69,8 @@ impl Spot {
         };
         let (file, side) = match files {
             0 => (own_file.clone(), ""),
-            1 => (format!("least({own_file} + 1, 8)"), "the right of "),
-            _ => (format!("greatest({own_file} - 1, 1)"), "the left of "),
+            1 => (format!("least({own_file} + 1, 8)"), "the square right of "),
+            _ => (format!("greatest({own_file} - 1, 1)"), "the square left of "),
         };
         let square = match (ranks, files, &self.square) {
             (1, 0, Some(pawn)) => format!("{pawn} {} 8", if is_white { '+' } else { '-' }),
@@ -98,9 +98,9 @@ fn between(a: &Spot, b: &Spot) -> Vec<Term> {
     };
     let either = |kinds| a.is(kinds) || b.is(kinds);
     let [files, ranks] = a.gaps(b);
-    let lesser = of_both(format!("least({files}, {ranks})"), "lesser of the files and the ranks", 2);
-    let off_diagonal = of_both(format!("abs({files} - {ranks})"), "squares off the diagonal", 2);
-    let gaps = [of_both(files, "files", 1), of_both(ranks, "ranks", 1)];
+    let lesser = of_both(format!("least({files}, {ranks})"), "lesser of the file and rank distances", 2);
+    let off_diagonal = of_both(format!("abs({files} - {ranks})"), "difference of the file and rank distances", 2);
+    let gaps = [of_both(files, "file distance", 1), of_both(ranks, "rank distance", 1)];
     let mut terms = [&[a.distance(b, 0)], &gaps[..]].concat();
     terms.extend(either("kn").then(|| a.manhattan(b)));
     terms.extend(either("qb").then_some(off_diagonal));
@@ -113,8 +113,11 @@ fn between(a: &Spot, b: &Spot) -> Vec<Term> {
 
 fn around_pawn(pawn: &Spot, men: &[Spot]) -> Vec<Term> {
     let to_go = if pawn.letter == 'P' { format!("8 - {}", pawn.rank) } else { format!("{} - 1", pawn.rank) };
-    let mut terms =
-        vec![Term::number(format!("least({to_go}, 5)"), format!("the moves that {} needs to promote", pawn.words), 0)];
+    let mut terms = vec![Term::number(
+        format!("least({to_go}, 5)"),
+        format!("the number of moves that {} needs to promote", pawn.words),
+        0,
+    )];
     let promotion = pawn.ahead(7, 0);
     terms.extend(promotion.colour().filter(|_| men.iter().any(|man| man.is("b"))));
     for man in men.iter().filter(|man| !man.is("p")) {

@@ -1,18 +1,15 @@
 //! Making finished work visible: datasets, a study's report, and the files that describe the whole folder.
 
-use endlab_store::{DatasetEntry, FileEntry, Folder, Manifest, Staging, StudyEntry};
-use endlab_table::{Result, Scalar};
+use endlab_store::{DatasetEntry, FileEntry, Folder, Staging, StudyEntry};
+use endlab_table::Result;
+
+use crate::descriptions::descriptions;
 
 /// A file and its entry in the manifest.
 pub type File = (FileEntry, Vec<u8>);
 
 pub fn text_file(path: impl Into<String>, text: String) -> File {
     (FileEntry::of(path.into(), text.as_bytes(), None), text.into_bytes())
-}
-
-/// The SQL after which DuckDB reads rules as endlab does.
-pub fn macros() -> String {
-    endlab_rules::macros(endlab_chess::FUNCTIONS)
 }
 
 /// A study's name, its entry, and its files.
@@ -43,32 +40,8 @@ pub fn publish(folder: &mut Folder, datasets: Vec<(&Staging, DatasetEntry)>, rep
 
 /// Brings the manifest, and the files that are made from it, up to date.
 pub fn describe_folder(folder: &mut Folder) -> Result<()> {
-    let files = descriptions(&folder.manifest, |name| folder.root().join("data").join(name).exists());
+    let files = descriptions(&folder.manifest, |path| folder.root().join(path).exists());
     let old = folder.manifest.files.clone();
     folder.manifest.files = folder.replace_files(&old, files)?;
     folder.commit()
-}
-
-/// A clone has the manifest of every dataset and the files of none, and DuckDB refuses a view of no files.
-fn descriptions(manifest: &Manifest, is_present: impl Fn(&str) -> bool) -> Vec<File> {
-    let views =
-        manifest.datasets.iter().filter(|(name, _)| is_present(name)).map(|(name, dataset)| view(name, dataset));
-    let header = "-- Start DuckDB in this folder:  duckdb -init endlab.sql\n\n";
-    vec![text_file("endlab.sql", format!("{header}{}\n{}", macros(), views.collect::<String>()))]
-}
-
-/// A name as SQL must write it.
-pub fn identifier(name: &str) -> String {
-    match endlab_rules::check_name(&endlab_table::Text::new("", name)) {
-        Ok(()) => name.to_owned(),
-        Err(_) => format!("\"{}\"", name.replace('"', "\"\"")),
-    }
-}
-
-fn view(name: &str, dataset: &DatasetEntry) -> String {
-    let keys = dataset.columns.iter().filter(|column| dataset.partition_by.contains(&column.name));
-    let types: Vec<_> = keys.map(|key| format!("'{}': '{}'", key.name, key.sql_type)).collect();
-    let hive = if types.is_empty() { String::new() } else { format!(", hive_types = {{{}}}", types.join(", ")) };
-    let files = Scalar::Text(format!("data/{name}/**/*.parquet")).to_sql();
-    format!("CREATE OR REPLACE VIEW {} AS SELECT * FROM read_parquet({files}{hive});\n", identifier(name))
 }

@@ -96,6 +96,14 @@ impl Selection {
         conditions.into_iter().cloned().reduce(|all, next| self.scope.both(&all, &next))
     }
 
+    /// Those of its rows that meet a condition, with nothing asked of them. `blamed` is where an error points.
+    pub(crate) fn narrowed(&self, condition: Option<&Expression>, blamed: Text) -> Self {
+        let mut narrowed =
+            Self { source: self.source.clone(), scope: self.scope.clone(), filter: None, tallies: Vec::new() };
+        narrowed.filter = narrowed.all_of(self.filter().into_iter().chain(condition)).map(|filter| (filter, blamed));
+        narrowed
+    }
+
     /// The condition that a rule which gives outcomes gives one of these.
     pub(crate) fn names_one_of(&mut self, rule: &Expression, outcomes: &[Outcome]) -> Result<Expression> {
         let names: Vec<_> = outcomes.iter().map(|&outcome| Scalar::from(outcome).to_sql()).collect();

@@ -18,6 +18,8 @@ pub enum Block {
     Heading(usize, String),
     /// A paragraph.
     Paragraph(Vec<Span>),
+    /// Links to other pages of the site, which Markdown leaves out.
+    Links(Vec<Span>),
     /// Program text, after its language.
     Code(&'static str, String),
     /// A table.
@@ -94,6 +96,20 @@ impl Sheet {
     ) -> Self {
         let rows = rows.into_iter().map(|row| row.into_iter().map(Span::Value).collect()).collect();
         Self { header: header.into_iter().map(|head| head.to_string()).collect(), rows, query }
+    }
+
+    /// A table of claims and their verdicts, unless there are none. Each links to its section of `page`.
+    pub fn of_claims<S: AsRef<str>>(claims: impl Iterator<Item = (S, S)>, page: &str) -> Option<Self> {
+        let row = |(number, (statement, verdict)): (usize, (S, S))| {
+            let link = Span::Link(number.to_string(), format!("{page}#claim-{number}"));
+            vec![link, Span::Text(statement.as_ref().replace('`', "")), Span::Verdict(verdict.as_ref().to_owned())]
+        };
+        let rows: Vec<_> = (1..).zip(claims).map(row).collect();
+        (!rows.is_empty()).then(|| Self {
+            header: ["No.", "Claim", "Verdict"].map(str::to_owned).into(),
+            rows,
+            query: None,
+        })
     }
 
     /// Whether a column holds numbers, which line up on the right.

@@ -7,6 +7,7 @@ pub fn markdown(document: &Document, picture_folder: &str) -> String {
     let block = |block: &Block| match block {
         Block::Heading(level, text) => format!("{} {}", "#".repeat(*level), escape::markdown(text)),
         Block::Paragraph(spans) => line(spans),
+        Block::Links(_) => String::new(),
         Block::Code(language, code) => fenced(language, code),
         Block::Sheet(sheet) => table(sheet),
         Block::Queries(queries) => folded("Queries", &queries.join("\n\n")),

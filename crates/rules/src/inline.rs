@@ -64,3 +64,20 @@ fn commas_in_list(tokens: &[TokenWithSpan]) -> usize {
     });
     depths.filter(|&(depth, token)| depth == 1 && *token == Token::Comma).count()
 }
+
+/// The rules in a list: the WHENs of an outermost CASE, or else the sides of the outermost ORs.
+pub fn rules_in(sql: &str) -> Result<usize> {
+    let (mut depth, mut arms, mut sides) = (0, 0, 1);
+    for TokenWithSpan { token, .. } in tokens(&Text::new("expression", sql))? {
+        match (&token, if let Token::Word(word) = &token { word.keyword } else { Keyword::NoKeyword }) {
+            (Token::LParen, _) => depth += 2,
+            (Token::RParen, _) => depth -= 2,
+            (_, Keyword::CASE) => depth += 1,
+            (_, Keyword::END) => depth -= 1,
+            (_, Keyword::WHEN) => arms += usize::from(depth == 1),
+            (_, Keyword::OR) => sides += usize::from(depth == 0),
+            _ => {}
+        }
+    }
+    Ok(if sql.to_uppercase().starts_with("CASE") { arms } else { sides })
+}

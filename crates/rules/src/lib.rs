@@ -25,6 +25,7 @@ mod translate;
 mod typed;
 
 pub use grouping::Grouping;
+pub use inline::rules_in;
 pub use macros::{BUILT_IN, macros};
 pub use names::check_name;
 pub use program::{Evaluation, Plan, Program, Sampling};

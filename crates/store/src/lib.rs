@@ -14,7 +14,7 @@ mod verify;
 
 pub use disk::{free_bytes, sha256, write_atomically};
 pub use folder::{Access, Folder, check_folder_name};
-pub use manifest::{ClaimEntry, ColumnEntry, DatasetEntry, FORMAT, FileEntry, Manifest, StudyEntry};
+pub use manifest::{ClaimEntry, ColumnEntry, DatasetEntry, ExplorerEntry, FORMAT, FileEntry, Manifest, StudyEntry};
 pub use parquet_file::ParquetFile;
 pub use partition::{EncodedFile, PartitionedUnit};
 pub use staging::{Receipt, Staging};

@@ -49,8 +49,20 @@ pub struct StudyEntry {
     pub summary: String,
     /// Its claims.
     pub claims: Vec<ClaimEntry>,
+    /// Its explorers.
+    #[serde(default)]
+    pub explorers: Vec<ExplorerEntry>,
     /// The report and all that goes with it.
     pub files: Vec<FileEntry>,
+}
+
+/// A page on which to move the men.
+#[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
+pub struct ExplorerEntry {
+    /// Its title.
+    pub title: String,
+    /// Its path from the output folder.
+    pub path: String,
 }
 
 /// A claim and how it fared.

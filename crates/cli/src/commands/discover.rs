@@ -1,6 +1,6 @@
 use clap::{Args, ValueEnum};
-use endlab_pipeline::{DEFAULT_BUDGET, Discovery, MAX_RULES, Question, RuleResult};
-use endlab_report::Score;
+use endlab_pipeline::{DEFAULT_BUDGET, Discovery, MAX_BUDGET, MAX_RULES, Question, RuleResult};
+
 use endlab_rules::Language;
 use endlab_table::{Result, Text, with_commas};
 use serde_json::json;
@@ -40,7 +40,7 @@ pub struct Discover {
     #[arg(long, value_name = "RULE", allow_hyphen_values = true)]
     repair: Option<String>,
     /// How much to search. A unit of work is about a second on one core, and the same on any machine
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_BUDGET, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_BUDGET, value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_BUDGET)))]
     budget: u32,
     /// Print the rules alone, in this form [default: words, SQL and the score]
     #[arg(long, value_enum, conflicts_with = "json")]
@@ -77,7 +77,7 @@ impl Discover {
             .map(Text::as_str)
             .map_or(String::new(), |filter| format!(" where {}", filter.trim()));
         let canonical = if narrowing.canonical { ", canonical rows only" } else { "" };
-        let about = format!("{}{filter}{canonical}\n{}", narrowing.table, headline(&discovery, &score));
+        let about = format!("{}{filter}{canonical}\n{}", narrowing.table, headline(&discovery));
         let code = |language| found.code(language, &about);
         if session.json {
             let head = json!({ "table": narrowing.table, "sql": sql, "rules": found.rules(), "conditions": found.conditions(), "abstained": score.rows - score.fires });
@@ -97,7 +97,8 @@ impl Discover {
     }
 }
 
-fn headline(Discovery { found, goal, .. }: &Discovery, score: &Score) -> String {
+pub fn headline(Discovery { found, goal, result, .. }: &Discovery) -> String {
+    let score = result.score.unwrap_or_default();
     let counted = |count: usize, what: &str| format!("{count} {what}{}", if count == 1 { "" } else { "s" });
     let rules = counted(found.rules(), if goal.repairs.is_some() { "exception" } else { "rule" });
     let predicts: Vec<_> = goal.predicts.iter().map(|outcome| outcome.name()).collect();

@@ -8,6 +8,7 @@ mod games;
 mod init;
 mod probe;
 mod probe_answer;
+mod rediscover;
 mod run;
 mod score;
 mod score_output;
@@ -43,6 +44,8 @@ pub enum Command {
     Score(score::Score),
     /// Search for short rules: exact, most accurate, or never wrong
     Discover(discover::Discover),
+    /// Search anew for the discovered rules of pipelines
+    Rediscover(rediscover::Rediscover),
     /// Print a commented pipeline to start a study from
     Init(init::Init),
     /// Count how often games reach an ending's positions, as CSV for a pipeline
@@ -57,6 +60,11 @@ pub enum Command {
     Columns(columns::Columns),
     /// Print the rule language's functions as DuckDB macros
     Macros,
+    /// Print the script that makes a shell complete endlab's commands
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 impl Command {
@@ -67,12 +75,24 @@ impl Command {
             Self::Export(command) => command.run(session),
             Self::Score(command) => command.run(session),
             Self::Discover(command) => command.run(session),
+            Self::Rediscover(command) => command.run(session),
             Self::Init(command) => command.run(session),
             Self::Games(command) => command.run(session),
             Self::Probe(command) => command.run(session),
             Self::Verify(command) => command.run(session),
             Self::Cache(command) => command.run(session),
             Self::Columns(command) => command.run(session),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(
+                    *shell,
+                    &mut <crate::arguments::Cli as clap::CommandFactory>::command(),
+                    "endlab",
+                    &mut script,
+                );
+                let script = String::from_utf8_lossy(&script);
+                if session.json { print_json(&json!({ "script": script })) } else { print(script.trim_end()) }
+            }
             Self::Macros if session.json => print_json(&json!({ "sql": endlab_pipeline::macros() })),
             Self::Macros => print(endlab_pipeline::macros().trim_end()),
         }

@@ -44,7 +44,7 @@ fn read(path: &Path) -> Result<Pipeline> {
             Err(Error::bad_input(format!("there is no pipeline {}", path.display()))
                 .help(format!("the bundled studies are {}", names.join(", "))))
         }
-        _ => Pipeline::read(path),
+        _ => Pipeline::read(path).map(|pipeline| pipeline.or_beside(bundled)),
     }
 }
 

@@ -138,21 +138,8 @@ impl JudgedClaim<'_> {
 }
 
 pub fn write_overview(page: &mut Page, claims: &[JudgedClaim]) {
-    let row = |(number, claim): (usize, &JudgedClaim)| {
-        vec![
-            Span::Link(number.to_string(), format!("#claim-{number}")),
-            Span::Text(claim.statement().replace('`', "")),
-            Span::Verdict(claim.verdict.to_owned()),
-        ]
-    };
-    if !claims.is_empty() {
-        let header = ["No.", "Claim", "Verdict"].map(str::to_owned).into();
-        page.document.blocks.push(Block::Sheet(Sheet {
-            header,
-            rows: (1..).zip(claims).map(row).collect(),
-            query: None,
-        }));
-    }
+    let claims = claims.iter().map(|claim| (claim.statement(), claim.verdict.to_owned()));
+    page.document.blocks.extend(Sheet::of_claims(claims, "").map(Block::Sheet));
 }
 
 pub fn write_details(page: &mut Page, claims: &[JudgedClaim]) -> Result<()> {

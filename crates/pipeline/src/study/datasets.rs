@@ -8,8 +8,8 @@ use endlab_store::check_folder_name;
 use endlab_table::{Error, Result, Text, near_names};
 
 use super::spec::{DatasetSpec, Pipeline, Written};
+use crate::descriptions::identifier;
 use crate::lookup::{Lookup, LookupRequest};
-use crate::publish::identifier;
 use crate::selection::{Asked, Selection};
 use crate::source::Source;
 use crate::{Context, Dataset, Reached};

@@ -10,7 +10,7 @@ use super::datasets::{Datasets, Rows};
 use super::expectation::Computed;
 use super::page::Page;
 use super::spec::{ClaimSpec, Expected, FigureSpec};
-use crate::publish::identifier;
+use crate::descriptions::identifier;
 use crate::selection::{Asked, sql};
 
 /// The rows of each group among which a position to show is chosen.

@@ -29,7 +29,12 @@ pub fn write(page: &mut Page, rules: &[RuleReport]) {
         }
     }
     let total = |condition: &str| format!("coalesce(sum(occurrences) FILTER ({condition}), 0)");
-    let mut sheet = side_by_side(page, weighted.iter().map(|(scored, weighted)| (*scored, weighted.score)), total);
+    let mut sheet = side_by_side(
+        page,
+        weighted.iter().map(|(scored, weighted)| (*scored, weighted.score)),
+        super::rule_section::NO_FACTS,
+        total,
+    );
     sheet.header[1] = "Occurrences".to_owned();
     page.add_sheet(sheet);
 

@@ -4,10 +4,13 @@ mod chart;
 mod claim;
 mod datasets;
 mod expectation;
+mod explorer;
 mod figure;
+mod found_section;
 mod games_section;
 mod map;
 mod page;
+mod rediscovery;
 mod rule_section;
 mod scored_rule;
 mod spec;
@@ -15,8 +18,8 @@ mod summaries;
 
 use std::path::Path;
 
-use endlab_report::markdown;
-use endlab_store::{ClaimEntry, Folder, StudyEntry, sha256};
+use endlab_report::{Block, Span, html, markdown};
+use endlab_store::{ClaimEntry, ExplorerEntry, Folder, StudyEntry, sha256};
 use endlab_table::{Result, read_text};
 
 use self::chart::Chart;
@@ -25,6 +28,7 @@ use self::datasets::Datasets;
 use self::expectation::Checks;
 use self::map::Map;
 use self::page::Page;
+pub use self::rediscovery::Refound;
 use self::scored_rule::ScoredRule;
 pub use self::spec::Pipeline;
 use crate::publish::{File, describe_folder, publish, text_file};
@@ -42,6 +46,7 @@ pub struct Study<'a> {
     claims: Vec<Claim<'a>>,
     maps: Vec<Map<'a>>,
     charts: Vec<Chart<'a>>,
+    explorers: Vec<explorer::Explorer<'a>>,
 }
 
 /// What a run did.
@@ -63,12 +68,14 @@ impl<'a> Study<'a> {
         let spec = &pipeline.spec;
         let mut datasets = Datasets::new(context, pipeline, games)?;
         spec.rule.iter().try_for_each(|rule| ScoredRule::define(&mut datasets, rule))?;
-        let rules = spec.rule.iter().map(|rule| ScoredRule::ask(&mut datasets, rule)).collect::<Result<_>>()?;
+        let rules: Vec<_> = spec.rule.iter().map(|rule| ScoredRule::ask(&mut datasets, rule)).collect::<Result<_>>()?;
         let claims = spec.claim.iter().map(|claim| Claim::ask(&mut datasets, claim)).collect::<Result<_>>()?;
         let maps = spec.map.iter().map(|map| Map::ask(&mut datasets, map)).collect::<Result<_>>()?;
         let charts = spec.chart.iter().map(|chart| Chart::ask(&mut datasets, chart)).collect::<Result<_>>()?;
+        let explorers = spec.explorer.iter().map(|explorer| explorer::Explorer::ask(&mut datasets, explorer, &rules));
+        let explorers = explorers.collect::<Result<_>>()?;
         datasets.settle_columns()?;
-        Ok(Self { context, pipeline, datasets, rules, claims, maps, charts })
+        Ok(Self { context, pipeline, datasets, rules, claims, maps, charts, explorers })
     }
 
     /// The endings whose occurrences its datasets have.
@@ -133,16 +140,27 @@ impl<'a> Study<'a> {
         let rules: Vec<_> = self.rules.iter().map(|rule| rule.score(&page, checks)).collect::<Result<_>>()?;
         checks.verdict(name)?;
 
+        let (mut files, mut explorers) = (Vec::new(), Vec::new());
+        for (number, explorer) in (1..).zip(&self.explorers) {
+            let path = format!("site/explorers/{name}-{number}.html");
+            files.push(text_file(&path, explorer.html(&page)?));
+            explorers.push(ExplorerEntry { title: explorer.title().to_owned(), path });
+        }
+        let links = explorers
+            .iter()
+            .map(|explorer| Span::Link(explorer.title.clone(), explorer.path.replacen("site/", "../", 1)));
+        page.document.blocks.extend((!explorers.is_empty()).then(|| Block::Links(links.collect())));
         claim::write_overview(&mut page, &claims);
         page.document.prose(&spec.summary);
         claim::write_details(&mut page, &claims)?;
-        rule_section::write(&mut page, &rules);
+        rule_section::write(&mut page, &rules)?;
         map::write(&mut page, &self.maps)?;
         chart::write(&mut page, &self.charts)?;
         page.write_datasets(entries);
 
         let document = page.document;
-        let mut files = vec![text_file(format!("reports/{name}.md"), markdown(&document, name))];
+        files.push(text_file(format!("reports/{name}.md"), markdown(&document, name)));
+        files.push(text_file(format!("site/reports/{name}.html"), html(&document, "../")));
         files.extend(
             document
                 .pictures()
@@ -154,13 +172,24 @@ impl<'a> Study<'a> {
             .map(|claim| ClaimEntry { statement: claim.statement(), verdict: claim.verdict.to_owned() })
             .collect();
         Ok((
-            StudyEntry { title: document.title, summary: spec.summary.trim().to_owned(), claims, files: Vec::new() },
+            StudyEntry {
+                title: document.title,
+                summary: spec.summary.trim().to_owned(),
+                claims,
+                explorers,
+                files: Vec::new(),
+            },
             files,
         ))
     }
 }
 
 impl Pipeline {
+    /// Gives a file that it names, and that cannot be read, a second place. So a copy of a bundled study runs anywhere.
+    pub fn or_beside(self, other: fn(&str) -> Result<endlab_table::Source>) -> Self {
+        let first = self.beside;
+        Self { beside: Box::new(move |name| first(name).or_else(|error| other(name).or(Err(error)))), ..self }
+    }
     /// Reads a pipeline file.
     pub fn read(path: &Path) -> Result<Self> {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();

@@ -6,7 +6,7 @@ use endlab_store::DatasetEntry;
 use endlab_table::{Diagram, Result, Scalar, Text};
 
 use super::datasets::{Datasets, Rows};
-use crate::publish::identifier;
+use crate::descriptions::identifier;
 use crate::selection::{Asked, Counted, sql};
 
 pub struct Page<'a> {

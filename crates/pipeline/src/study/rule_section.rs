@@ -56,7 +56,7 @@ pub fn score_sql(scored: &ScoredRule, outcomes: &[Outcome], total: impl Fn(&str)
     columns.iter().zip(names).map(|(column, name)| format!("\n  {column} AS {name}")).collect::<Vec<_>>().join(",")
 }
 
-fn count_sql(condition: &str) -> String {
+pub fn count_sql(condition: &str) -> String {
     if condition == "true" { "count(*)".to_owned() } else { format!("count(*) FILTER ({condition})") }
 }
 
@@ -64,37 +64,54 @@ fn outcomes_of(page: &Page, scored: &ScoredRule) -> &'static [Outcome] {
     page.datasets.get(scored.rows.dataset).selection.source.outcomes()
 }
 
+/// The heads of some columns that are not counted from rows, and their values for a rule.
+pub type Facts<'a> = (&'a [&'a str], &'a dyn Fn(&ScoredRule) -> Vec<Scalar>);
+pub const NO_FACTS: Facts = (&[], &|_| Vec::new());
+
 /// A row for each rule.
 pub fn side_by_side<'a>(
     page: &Page,
     rules: impl Iterator<Item = (&'a ScoredRule<'a>, Score)>,
+    (heads, facts): Facts,
     total: impl Fn(&str) -> String,
 ) -> Sheet {
     let (mut rows, mut selects) = (Vec::new(), Vec::new());
     for (scored, score) in rules {
         let title = Scalar::Text(scored.title().split_whitespace().collect::<Vec<_>>().join(" "));
         let columns = score_sql(scored, outcomes_of(page, scored), &total);
-        selects.push(format!("SELECT {} AS rule,{columns}\n{}", title.to_sql(), page.datasets.sql_from(&scored.rows)));
-        rows.push([title].into_iter().chain(score_values(&score)).collect());
+        let known: String = facts(scored)
+            .iter()
+            .zip(heads)
+            .map(|(fact, head)| format!(" {fact} AS {},", head.to_lowercase()))
+            .collect();
+        selects.push(format!(
+            "SELECT {} AS rule,{known}{columns}\n{}",
+            title.to_sql(),
+            page.datasets.sql_from(&scored.rows)
+        ));
+        rows.push([title].into_iter().chain(facts(scored)).chain(score_values(&score)).collect());
     }
-    Sheet::of_values(["Rule"].into_iter().chain(SCORE_COLUMNS), rows, Some(selects.join("\nUNION ALL\n") + ";"))
+    Sheet::of_values([&["Rule"], heads, &SCORE_COLUMNS].concat(), rows, Some(selects.join("\nUNION ALL\n") + ";"))
 }
 
-pub fn write(page: &mut Page, rules: &[RuleReport]) {
+pub fn write(page: &mut Page, rules: &[RuleReport]) -> endlab_table::Result<()> {
     if rules.is_empty() {
-        return;
+        return Ok(());
     }
     page.document.heading(2, "Rules");
     page.add_sheet(side_by_side(
         page,
         rules.iter().map(|report| (report.scored, report.result.score.unwrap_or_default())),
+        NO_FACTS,
         count_sql,
     ));
     page.document.prose(KEY);
     super::games_section::write(page, rules);
+    super::found_section::write(page, rules)?;
     for (number, report) in (1..).zip(rules) {
         write_rule(page, report, number);
     }
+    Ok(())
 }
 
 fn write_rule(page: &mut Page, RuleReport { scored, result, pinned }: &RuleReport, number: usize) {
@@ -113,6 +130,8 @@ fn write_rule(page: &mut Page, RuleReport { scored, result, pinned }: &RuleRepor
             .flat_map(|rows| [Span::Text(", scored where ".to_owned()), Span::Code(rows.sql.clone())]),
     );
     about.push(Span::Text(":".to_owned()));
+    let words = scored.spec.search.iter().filter_map(|search| search.words.as_ref());
+    page.document.blocks.extend(words.map(|words| Block::Code("text", words.get_ref().trim().to_owned())));
     page.document
         .blocks
         .extend([Block::Paragraph(about), Block::Code("sql", scored.spec.sql.get_ref().trim().to_owned())]);

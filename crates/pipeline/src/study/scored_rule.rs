@@ -18,7 +18,11 @@ pub struct ScoredRule<'a> {
     /// The column of its verdicts.
     pub column: String,
     pub rows: Rows,
+    /// Its own `where`, on one line.
+    pub own_filter: Option<String>,
     pub rule: Rule,
+    /// Its rules and its conditions, in a study that has discovered rules.
+    pub size: [usize; 2],
     /// Positions where it is said to be wrong.
     wrong_at: Vec<(Text, Rows, Asked)>,
 }
@@ -76,7 +80,25 @@ impl<'a> ScoredRule<'a> {
             let asked = datasets.ask(&rows, &[&rule.expression, &outcome], 1);
             wrong_at.push((position, rows, asked));
         }
-        Ok(Self { spec, column: pipeline.column_of(spec).as_str().to_owned(), rows, rule, wrong_at })
+        spec.search.iter().try_for_each(|search| pipeline.question(spec, search).map(drop))?;
+        let (scope, mut size) = (&datasets.get(dataset).selection.scope, [0; 2]);
+        if pipeline.searched_rules().next().is_some() {
+            size = [
+                endlab_rules::rules_in(&rule.expression.sql)?,
+                scope.conditions_in(&scope.inlined(&rule.expression)?)?,
+            ];
+        }
+        let own_filter =
+            spec.filter.as_ref().map(|filter| datasets.condition(dataset, &pipeline.text(filter))).transpose()?;
+        Ok(Self {
+            spec,
+            size,
+            own_filter: own_filter.map(|filter| filter.sql),
+            column: pipeline.column_of(spec).as_str().to_owned(),
+            rows,
+            rule,
+            wrong_at,
+        })
     }
 
     pub fn title(&self) -> &str {

@@ -42,6 +42,8 @@ pub struct Spec {
     pub map: Vec<MapSpec>,
     #[serde(default)]
     pub chart: Vec<ChartSpec>,
+    #[serde(default)]
+    pub explorer: Vec<ExplorerSpec>,
 }
 
 pub type Features = IndexMap<Written, Spanned<TextOr<FeatureSpec>>>;
@@ -105,6 +107,19 @@ pub struct RuleSpec {
     pub wrong_at: Option<List>,
     #[serde(default)]
     pub expect: RuleExpectations,
+    pub search: Option<SearchSpec>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SearchSpec {
+    pub max_rules: Option<Spanned<u32>>,
+    pub budget: Option<Spanned<u32>>,
+    pub repair: Option<Written>,
+    pub features: Option<List>,
+    #[serde(rename = "where")]
+    pub filter: Option<Written>,
+    pub words: Option<Written>,
 }
 
 #[derive(Default, Deserialize)]
@@ -198,6 +213,19 @@ pub struct ChartSpec {
     pub x: Written,
     pub y: Option<Written>,
     pub series: Option<Written>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ExplorerSpec {
+    pub title: Written,
+    #[serde(default)]
+    pub note: String,
+    pub dataset: Option<Written>,
+    #[serde(rename = "where")]
+    pub filter: Option<Written>,
+    pub rules: Option<List>,
+    pub position: Option<Written>,
 }
 
 /// A string, or a list of them.

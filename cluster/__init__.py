@@ -1,0 +1,1 @@
+"""Exporting a table in parts on a Dask cluster."""

@@ -1,0 +1,84 @@
+"""The Dask driver, on real worker processes on loopback."""
+
+import os
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+from harness import BINARY, ROOT, endlab, published
+
+EXPORT = ["KBPvK", "--columns", "dtm,fen"]
+
+
+def drive(*arguments):
+    command = [sys.executable, "-m", "cluster", *map(str, arguments), "--memory", "1GiB"]
+    return subprocess.Popen(command, cwd=ROOT, env={"ENDLAB": BINARY, **os.environ}, stderr=subprocess.PIPE, text=True)
+
+
+def busy_worker(driver):
+    """One of the driver's workers, and the part that it is running."""
+    for _ in range(6000):
+        for part in psutil.Process(driver.pid).children(recursive=True):
+            try:
+                if "--part" in part.cmdline():
+                    return part.parent(), part
+            except psutil.Error:
+                continue
+        time.sleep(0.01)
+    raise AssertionError("no part was started")
+
+
+@pytest.fixture(scope="module")
+def single_run(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("single")
+    endlab("export", *EXPORT, "--output", folder)
+    return published(folder)
+
+
+@pytest.mark.parametrize("victims", [["worker"], ["worker", "part"], ["part"]])
+def test_a_kill_on_the_way_changes_no_byte(tmp_path, single_run, victims):
+    driver = drive(*EXPORT, "--output", tmp_path, "--parts", 6, "--workers", 2)
+    assert "1 of 6 done" in driver.stderr.readline()
+    processes = dict(zip(["worker", "part"], busy_worker(driver), strict=True))
+    listening = [
+        socket
+        for process in psutil.Process(driver.pid).children(recursive=True) + [psutil.Process(driver.pid)]
+        for socket in process.net_connections()
+        if socket.status == psutil.CONN_LISTEN
+    ]
+    for victim in victims:
+        processes[victim].kill()
+    log = driver.communicate(timeout=600)[1]
+    assert driver.returncode == 0, log
+    assert published(tmp_path) == single_run
+    assert {socket.laddr.ip for socket in listening} == {"127.0.0.1"}
+
+
+def test_an_existing_cluster_needs_none_of_our_python(tmp_path, single_run):
+    program = """from distributed import LocalCluster
+if __name__ == "__main__":
+    options = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None, scheduler_kwargs=options) as cluster:
+        print(cluster.scheduler_address, flush=True)
+        input()"""
+    (tmp_path / "serve.py").write_text(program)
+    with subprocess.Popen(
+        [sys.executable, "serve.py"], cwd=tmp_path, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as server:
+        driver = drive(*EXPORT, "--output", tmp_path / "out", "--scheduler", server.stdout.readline().strip())
+        log = driver.communicate(timeout=600)[1]
+        server.communicate("\n")
+    assert driver.returncode == 0, log
+    assert published(tmp_path / "out") == single_run
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"), [(["--columns", "dtx"], "no column `dtx`"), (["--endlab", "./none"], "cannot run")]
+)
+def test_bad_input_is_passed_on(tmp_path, flags, message):
+    driver = drive("KPvK", "--output", tmp_path, *flags)
+    log = driver.communicate(timeout=600)[1]
+    assert (driver.returncode, message in log, "Traceback" in log) == (2, True, False), log

@@ -1,0 +1,33 @@
+"""endlab as people install it, far from the checkout. It is the last commit that is installed from git."""
+
+import os
+import subprocess
+import tarfile
+
+from harness import ROOT, contents
+
+
+def same_parquet(binary, folder, studies):
+    folder.mkdir()
+    subprocess.run([binary, "run", "kpk"], cwd=folder, check=True, env={"ENDLAB_CACHE": str(folder / "cache")})
+    written = {path: data for path, data in contents(folder / "output").items() if path.endswith(".parquet")}
+    assert len(written) > 8
+    return all(data == (studies / path).read_bytes() for path, data in written.items())
+
+
+def test_from_the_archive(tmp_path, studies):
+    subprocess.run(["make", "dist", f"DIST={tmp_path}"], cwd=ROOT, check=True)
+    [path] = tmp_path.glob("*.tar.gz")
+    with tarfile.open(path) as archive:
+        archive.extractall(tmp_path / "unpacked", filter="data")
+    [top] = (tmp_path / "unpacked").iterdir()
+    assert all((top / name).is_file() for name in ["LICENSE", "README.md", "docs/cli.md", "completions/endlab.bash"])
+    assert same_parquet(top / "endlab", tmp_path / "empty", studies)
+
+
+def test_from_git(tmp_path, studies):
+    command = ["cargo", "install", "--locked", "--git", ROOT.as_uri(), "--root", tmp_path]
+    subprocess.run(
+        command, cwd=tmp_path, check=True, env={**os.environ, "CARGO_TARGET_DIR": str(ROOT / "target/install")}
+    )
+    assert same_parquet(tmp_path / "bin/endlab", tmp_path / "empty", studies)

@@ -1,0 +1,156 @@
+"""Discovered rules, re-checked by DuckDB and by compilers."""
+
+import re
+import subprocess
+
+import duckdb
+import pytest
+
+from harness import ROOT, as_json, database, endlab, refusal, write_pipeline
+
+LEFT = ["KPvK", "--where", "file_of(wp) <= 4"]
+SQUARE = "dist(bk, square(file_of(wp), 8)) - (NOT white_to_move)::INT > least(8 - rank_of(wp), 5)"
+OUTCOMES = ["white_wins", "draw", "black_wins", "first_wins", "second_wins"]
+FEATURES = [
+    "--feature",
+    "type=dist(bk, wp) = 1 AND NOT white_to_move",
+    "--feature",
+    "odd=(wk - bk) % 3 + wp // (rank_of(wk) - 4)",
+]
+
+# The rows, the question, and the outcomes of a recogniser.
+SEARCHES = {
+    "exact": (["king-race:6x6"], [], None),
+    "short": (LEFT, ["--max-rules", 4], None),
+    "sound": (["KPvK"], ["--max-rules", 3], ["draw"]),
+    "several outcomes": (["KPvKP", "--where", "wp = sq('c5') AND bp > 40"], ["--max-rules", 3], ["draw", "black_wins"]),
+    "no pawns": (["KRvKN", "--canonical", "--where", "bn = sq('b2')"], ["--max-rules", 4], None),
+    "twins": (["KPPvK", "--where", "wp1 = sq('a5')"], ["--max-rules", 3], None),
+    "features": (LEFT, ["--max-rules", 3, *FEATURES], None),
+    "repair": (LEFT, ["--repair", f"{SQUARE} AND odd IS NOT NULL", *FEATURES], ["white_wins"]),
+    "no board": (["shared-king:files=3,gap=3,spare=1"], ["--max-rules", 5], None),
+    "one outcome": (["KBvK", "--canonical"], [], None),
+}
+
+
+def compiled_verdicts(folder, language, source, rows):
+    """What the function says of each row, as a number."""
+    count = len(rows[0])
+    if language == "c":
+        call = ", ".join(f"row[{place}]" for place in range(count))
+        main = f"""#include <stdio.h>\nint main(void) {{ int row[{count}];
+            for (int n = 0; scanf("%d", &row[n % {count}]) == 1; n++) if (n % {count} == {count - 1}) printf("%d\\n", (int)endgame_rule({call}));
+            return 0; }}"""
+        compiler = ["cc", "-std=c99", "-Wall", "-Wextra", "-Werror", "-O1"]
+    else:
+        kinds = re.findall(r": (\w+)", re.search(r"fn endgame_rule\((.*)\)", source)[1])
+        call = ", ".join(f"row[{place}]{' != 0' * (kind == 'bool')}" for place, kind in enumerate(kinds))
+        main = f"""fn main() {{ for line in std::io::stdin().lines() {{
+            let row: Vec<i32> = line.unwrap().split(' ').map(|word| word.parse().unwrap()).collect();
+            println!("{{}}", endgame_rule({call}) as i32); }} }}"""
+        compiler = ["rustc", "-D", "warnings"]
+    (path := folder / f"rule.{language}").write_text(f"{source}\n{main}\n")
+    subprocess.run([*compiler, path, "-o", folder / "rule"], check=True)
+    lines = "".join(" ".join(str(int(value)) for value in row) + "\n" for row in rows)
+    return list(map(int, subprocess.check_output(folder / "rule", input=lines, text=True).split()))
+
+
+@pytest.mark.parametrize("search", SEARCHES)
+def test_the_sql_the_figures_and_the_code_agree(tmp_path, search):
+    table, question, predicts = SEARCHES[search]
+    flags = ["--predicts", ",".join(predicts)] if predicts else []
+    found = as_json("discover", *table, *question, *flags, "--budget", 10 if search == "exact" else 2)
+    endlab("export", *table, "--name", "rows", "--output", tmp_path)
+    columns = re.findall(r"int (\w+)", re.search(r"endgame_rule\((.*)\)", found["c"])[1])
+    with database(tmp_path) as connection:
+        rows = connection.sql(f"SELECT {', '.join(columns)}, {found['sql']}, outcome FROM rows").fetchall()
+
+    said = [(verdict, outcome) for *_, verdict, outcome in rows if verdict]
+    wrong = sum(outcome not in (predicts or [verdict]) for verdict, outcome in said)
+    assert (found["rows"], found["wrong"], found["abstained"]) == (len(rows), wrong, len(rows) - len(said))
+    assert as_json("score", *table, "--rule", found["sql"], *flags)["matrix"] == found["matrix"]
+    assert len(said) > len(rows) / 10
+    assert wrong == 0 or "--max-rules" in question and not predicts
+    assert found["rules"] == found["english"].count(", if\n") <= (question[1] if "--max-rules" in question else 6)
+
+    verdicts = [int(bool(row[-2])) if predicts else OUTCOMES.index(row[-2]) for row in rows]
+    for language, source in [("c", found["c"]), ("rs", found["rust"])]:
+        assert compiled_verdicts(tmp_path, language, source, [row[:-2] for row in rows]) == verdicts
+
+
+def test_king_and_pawn_is_exact_in_twenty_rules():
+    found = as_json("discover", *LEFT, "--budget", 20)
+    assert (found["wrong"], found["abstained"], found["rules"] <= 20) == (0, 0, True)
+    assert found["conditions"] == found["sql"].count("WHEN ") + found["sql"].count("AND ") <= 100
+
+
+def test_the_rules_depend_on_neither_threads_nor_instructions():
+    def sql(threads, simd):
+        return endlab(
+            "discover",
+            "KPvK",
+            "--predicts",
+            "draw",
+            "--budget",
+            1,
+            "--format",
+            "sql",
+            "--threads",
+            threads,
+            env={"ENDLAB_SIMD": simd},
+        ).stdout
+
+    assert sql(1, "") == sql(2, "") == sql(3, "portable")
+
+
+def test_a_feature_counts_as_the_conditions_that_it_hides():
+    exact = ["--feature", "safe=NOT (dist(bk, wr) = 1 AND dist(wk, wr) > 1) OR in_check AND false"]
+    found = as_json("discover", "KRvK", "--where", "NOT white_to_move AND bk = sq('d4')", *exact, "--budget", 1)
+    assert (found["wrong"], found["rules"], found["conditions"]) == (0, 1, 2)
+
+
+@pytest.mark.parametrize("leak", ["outcome = 'draw'", "dtm IS NULL", "coalesce(inner_leak, 0)"])
+def test_the_answer_is_never_used(leak):
+    flags = ["--feature", "inner_leak=dtz", "--feature", f"leak={leak}", "--max-rules", 1, "--budget", 1]
+    done = endlab("discover", "KPvK", *flags, "--format", "sql")
+    assert "`leak` is left out" in done.stderr
+    assert not re.search("outcome|dt[mz]", done.stdout)
+
+
+def test_a_list_that_is_not_exact_says_so():
+    done = endlab("discover", "KRvKP", "--where", "bp = sq('d4')", "--budget", 1)
+    assert "no exact list was found" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--repair", "wk > 1"], "--predicts"),
+        (["--repair", "dtm < 9", "--predicts", "draw"], "gives the answer away"),
+        (["--repair", "wk = bk", "--predicts", "draw"], "fires in none"),
+        (["--where", "wk = bk"], "no row"),
+        (["--predicts", "won"], "not an outcome"),
+        (["--max-rules", 201], "1..=200"),
+    ],
+)
+def test_a_bad_question_is_refused(flags, message):
+    assert message in refusal("discover", "KPvK", *flags)
+
+
+def test_a_pipelines_rules_are_found_anew(tmp_path):
+    rule = '[[rule]]\nname = "r"\nsql = "true" # kept\npredicts = "draw"\nsearch = { max_rules = 2, budget = 1, words = "" }\n'
+    path = write_pipeline(tmp_path, f'[[dataset]]\nname = "rows"\ntable = "KPvK"\n{rule}expect.wrong = 0\n')
+    assert "DIFFERENT" in endlab("rediscover", path, status=1).stdout
+    endlab("rediscover", path, "--update")
+    assert ("the same" in endlab("rediscover", path).stdout, "# kept" in path.read_text()) == (True, True)
+    endlab("run", path, "--output", tmp_path / "out")
+    assert "1. Draw, if" in (tmp_path / "out/reports/study.md").read_text()
+
+
+def test_a_committed_list_is_what_its_search_gives():
+    endlab("rediscover", ROOT / "pipelines/kpk.toml", "--rule", "best_1,best_2")
+
+
+def test_the_repair_keeps_the_draws(studies):
+    query = f"SELECT avg(uri_repaired::INT) FROM '{studies}/data/kbpkp/*/*.parquet' WHERE uri AND outcome = 'draw'"
+    assert duckdb.sql(query).fetchall()[0][0] > 0.95
