@@ -23,9 +23,7 @@ def _() -> tuple[mo.ui.dropdown]:
     table = mo.ui.dropdown(["KRvKN", "KRvKB", "KQvKR", "KQvKP", "KPvKP"], value="KRvKN", label="Ending")
     mo.vstack(
         [
-            mo.md(
-                "# From nothing\nThis needs only the `endlab` binary. It solves an ending, and writes it to a temporary folder."
-            ),
+            mo.md("# From nothing\nThe `endlab` binary solves an ending, and writes it to a temporary folder."),
             table,
         ]
     )

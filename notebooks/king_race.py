@@ -32,8 +32,10 @@ def _(files: mo.ui.slider, ranks: mo.ui.slider) -> None:
     _rows = _board.filter(white_to_move=True, bk_file=3, bk_rank=ranks.value - 1)
     _plot = axes("file", "rank")
     for _outcome, _colour, _marker in [("white_wins", BLUE, "P"), ("black_wins", ORANGE, "o")]:
+        _won = _rows.filter(outcome=_outcome)
         _plot.scatter(
-            *_rows.filter(outcome=_outcome).select("wk_file", "wk_rank"),
+            _won["wk_file"],
+            _won["wk_rank"],
             c=_colour,
             marker=_marker,
             s=80,

@@ -14,9 +14,9 @@ with app.setup:
 
 @app.cell
 def _() -> None:
-    _wrong = db.sql(
-        'SELECT files, spare, 100 * avg((outcome <> sum_outcome)::INT) AS "wrong winner, %" FROM shared_king GROUP BY ALL'
-    )
+    _wrong = db.sql("""
+        SELECT files, spare, 100 * avg((outcome <> sum_outcome)::INT) AS "wrong winner, %"
+        FROM shared_king GROUP BY ALL""")
     _opening = "# One king, several files\n## DuckDB: how often adding the files up names the wrong winner"
     mo.vstack([mo.md(_opening), lines(_wrong.pl(), "files", "wrong winner, %", "spare")])
 

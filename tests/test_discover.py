@@ -39,7 +39,8 @@ def compiled_verdicts(folder, language, source, rows):
     if language == "c":
         call = ", ".join(f"row[{place}]" for place in range(count))
         main = f"""#include <stdio.h>\nint main(void) {{ int row[{count}];
-            for (int n = 0; scanf("%d", &row[n % {count}]) == 1; n++) if (n % {count} == {count - 1}) printf("%d\\n", (int)endgame_rule({call}));
+            for (int n = 0; scanf("%d", &row[n % {count}]) == 1; n++)
+                if (n % {count} == {count - 1}) printf("%d\\n", (int)endgame_rule({call}));
             return 0; }}"""
         compiler = ["cc", "-std=c99", "-Wall", "-Wextra", "-Werror", "-O1"]
     else:
@@ -138,7 +139,8 @@ def test_a_bad_question_is_refused(flags, message):
 
 
 def test_a_pipelines_rules_are_found_anew(tmp_path):
-    rule = '[[rule]]\nname = "r"\nsql = "true" # kept\npredicts = "draw"\nsearch = { max_rules = 2, budget = 1, words = "" }\n'
+    rule = '[[rule]]\nname = "r"\nsql = "true" # kept\npredicts = "draw"\n'
+    rule += 'search = { max_rules = 2, budget = 1, words = "" }\n'
     path = write_pipeline(tmp_path, f'[[dataset]]\nname = "rows"\ntable = "KPvK"\n{rule}expect.wrong = 0\n')
     assert "DIFFERENT" in endlab("rediscover", path, status=1).stdout
     endlab("rediscover", path, "--update")

@@ -1,11 +1,12 @@
 """The king race, against Fairy-Stockfish and against its own symmetries."""
 
 import collections
+import itertools
 
 import pyffish
 import pytest
 
-from harness import as_json, database, endlab, refusal, write_pipeline
+from harness import ROOT, as_json, database, endlab, refusal, write_pipeline
 
 VARIANT = """
 [kingrace:chess]
@@ -66,3 +67,10 @@ def test_a_probe_plays_the_chase_to_its_end(position):
 )
 def test_a_bad_position_is_refused(kings, cause):
     assert cause in refusal("probe", f"king-race:8x8 {kings}")
+
+
+def test_the_band_rule_is_exact_on_every_oblong_board_up_to_24():
+    for files, ranks in itertools.permutations(range(3, 25), 2):
+        flags = ["--file", ROOT / "pipelines/king-race.toml", "--rule", "band", "--where", "NOT passed"]
+        score = as_json("score", f"{files}x{ranks}", *flags, "--examples", 0)
+        assert (score["wrong"], score["missed"]) == (0, 0), (files, ranks)

@@ -61,7 +61,8 @@ def test_an_existing_cluster_needs_none_of_our_python(tmp_path, single_run):
     program = """from distributed import LocalCluster
 if __name__ == "__main__":
     options = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
-    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None, scheduler_kwargs=options) as cluster:
+    local = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": options}
+    with LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster:
         print(cluster.scheduler_address, flush=True)
         input()"""
     (tmp_path / "serve.py").write_text(program)

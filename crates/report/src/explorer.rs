@@ -21,6 +21,8 @@ pub const EXPLORER_SCRIPT: &str = include_str!("site/explorer.js");
 pub struct Explorer {
     /// Each man's name in the address, and its FEN letter.
     pub men: Vec<(String, char)>,
+    /// The king by whose square the board is coloured at the start.
+    pub mapped: usize,
     /// Each rule's name in the address, and its title.
     pub rules: Vec<(String, String)>,
     /// What a position can be: its outcome's code, and then for each rule 0 if it is rightly silent, 1 if it rightly

@@ -93,7 +93,7 @@ fn table(sheet: &Sheet) -> String {
     let rows: String = sheet.rows.iter().map(|cells| row("td", cells.iter().map(span).collect())).collect();
     let query = sheet.query.as_ref().map_or(String::new(), |query| folded("Query", query));
     format!(
-        "<div class=\"sheet\" tabindex=\"0\"><table><thead>{head}</thead><tbody>\n{rows}</tbody></table></div>{query}"
+        "<div class=\"sheet\"><div tabindex=\"0\"><table><thead>{head}</thead><tbody>\n{rows}</tbody></table></div>{query}</div>"
     )
 }
 

@@ -12,7 +12,7 @@ use super::datasets::{Datasets, Rows};
 use super::map::men;
 use super::page::{Page, Shown};
 use super::scored_rule::ScoredRule;
-use super::spec::ExplorerSpec;
+use super::spec::{ExplorerSpec, Written};
 use crate::selection::{Selection, sql};
 use crate::source::variant_of;
 
@@ -29,6 +29,7 @@ pub struct Explorer<'a> {
     columns: Vec<Expression>,
     count: crate::selection::Asked,
     start: Option<Shown>,
+    mapped: usize,
 }
 
 /// A position: the turn and the men's squares, and then the outcome and the marks.
@@ -57,6 +58,13 @@ impl<'a> Explorer<'a> {
         if men.is_empty() || source.by_move || source.columns.iter().any(|column| column.is_key() && column.nullable) {
             return Err(title.error("an explorer needs positions on a board, with the same men in every row"));
         }
+        let king = |name: &Written| {
+            let place = men.iter().position(|man| man.0.eq_ignore_ascii_case(name.get_ref()) && "Kk".contains(man.1));
+            place.ok_or_else(|| {
+                pipeline.text(name).error("an explorer colours by the square of a king").help("write wk or bk")
+            })
+        };
+        let mapped = spec.man.as_ref().map_or(Ok(0), king)?;
         let own: Vec<_> = rules.iter().filter(|rule| rule.rows.dataset == dataset).collect();
         let named = |name: &Text| {
             let help = || near_names(name.as_str(), own.iter().map(|rule| rule.spec.name.get_ref().as_str()));
@@ -86,7 +94,7 @@ impl<'a> Explorer<'a> {
             .map(|position| Shown::ask(datasets, dataset, &pipeline.text(position)))
             .transpose()?;
         let rules = shown.iter().map(|rule| (rule.column.clone(), rule.title().to_owned())).collect();
-        Ok(Self { spec, count: datasets.ask(&rows, &[], 0), rows, rules, columns, start })
+        Ok(Self { spec, count: datasets.ask(&rows, &[], 0), rows, rules, columns, start, mapped })
     }
 
     pub fn title(&self) -> &str {
@@ -183,6 +191,7 @@ impl<'a> Explorer<'a> {
         }
         let explorer = endlab_report::Explorer {
             men,
+            mapped: self.mapped,
             rules: self.rules.clone(),
             kinds: kinds.into_iter().collect(),
             boards,

@@ -18,8 +18,7 @@ fn is_found(report: &RuleReport) -> bool {
 fn are_rivals(page: &Page, found: &RuleReport, other: &RuleReport) -> bool {
     let same_rows = page.datasets.sql_from(&found.scored.rows) == page.datasets.sql_from(&other.scored.rows);
     let (own, others) = (&found.result.predicts, &other.result.predicts);
-    same_rows
-        && (own == others || own.is_empty() && !is_found(other))
+    same_rows && (own == others || own.is_empty() && !is_found(other))
 }
 
 fn chart(rivals: &[&RuleReport], by_accuracy: bool) -> Result<Picture> {
@@ -37,6 +36,8 @@ fn chart(rivals: &[&RuleReport], by_accuracy: bool) -> Result<Picture> {
             .take(MAX_POINTS)
             .map(|report| Series { name: report.scored.column.clone(), points: vec![point(report)] }),
     );
+    // The legend then reads from the top down, as the points do.
+    series[1..].sort_by(|a, b| b.points[0].1.total_cmp(&a.points[0].1));
     let title = format!("{measure} against the number of rules");
     let svg = line_chart(&title, ["rules", &format!("{}, %", measure.to_lowercase())], &series)?;
     Ok(Picture {

@@ -225,6 +225,7 @@ pub struct ExplorerSpec {
     #[serde(rename = "where")]
     pub filter: Option<Written>,
     pub rules: Option<List>,
+    pub man: Option<Written>,
     pub position: Option<Written>,
 }
 

@@ -16,7 +16,7 @@ const men = explorer.men.map(([name, letter]) => {
 const kings = [...men.keys()].filter((man) => men[man].letter.toLowerCase() === "k");
 
 // `squares` and `held` go by the men's order; `rule` is -1 for none.
-const state = { board: null, squares: [], white: true, mapped: kings[0], rule: -1, held: kings[0], focus: 0 };
+const state = { board: null, squares: [], white: true, mapped: explorer.mapped, rule: -1, held: explorer.mapped, focus: 0 };
 
 function cellsOf(board) {
   if (typeof board.cells === "string") {
@@ -59,7 +59,7 @@ function readAddress() {
     return named ?? board.start[man];
   });
   state.white = address.has("turn") ? address.get("turn") !== "b" : board.start[men.length] === 1;
-  state.mapped = kings.find((man) => men[man].name === address.get("map")) ?? kings[0];
+  state.mapped = kings.find((man) => men[man].name === address.get("map")) ?? explorer.mapped;
   const rule = address.get("rule") ?? explorer.rules[0]?.[0];
   state.rule = explorer.rules.findIndex(([name]) => name === rule);
   draw();
@@ -90,7 +90,10 @@ function setBoard(board) {
   const label = (text) => element("span", { className: "coordinate", ariaHidden: "true" }, text);
   const files = [...Array(board.files).keys()];
   const rows = [...Array(board.ranks).keys()].reverse().map((rank) => {
-    const cells = files.map((file) => element("button", { type: "button", role: "gridcell", value: rank * board.files + file }));
+    const cells = files.map((file) => {
+      const className = (file + rank) % 2 === 0 ? "dark" : "";
+      return element("button", { type: "button", role: "gridcell", className, value: rank * board.files + file });
+    });
     return element("div", { role: "row" }, label(rank + 1), ...cells);
   });
   grid.style.setProperty("--files", board.files);
