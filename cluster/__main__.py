@@ -8,8 +8,7 @@ from pathlib import Path
 from dask.utils import parse_bytes
 from distributed import KilledWorker
 
-from cluster.driver import Export, RefusedError, connect, run
-from cluster.parts import BAD_INPUT, EndlabError
+from cluster.driver import BAD_INPUT, Export, FailedError, RefusedError, connect, run
 
 INTERRUPTED = 130
 
@@ -60,7 +59,7 @@ def main() -> int:
     except RefusedError as error:
         print(error, file=sys.stderr)
         return BAD_INPUT
-    except (EndlabError, KilledWorker, OSError, ValueError) as error:
+    except (FailedError, KilledWorker, OSError, ValueError) as error:
         print(f"{error}\nFinished parts are kept: run the same command to go on.", file=sys.stderr)
         return 1
     except KeyboardInterrupt:

@@ -1,18 +1,18 @@
 """Running the parts of one export, and joining them."""
 
 import contextlib
+import json
+import subprocess
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import cloudpickle
 from distributed import Client, Future, LocalCluster, as_completed
 from distributed.system import MEMORY_LIMIT
 
-from cluster import parts
-from cluster.parts import Refusal
+BAD_INPUT = 2
 
 # Dask cannot see the memory of a child process, so a part books it as a resource of this name.
 MEMORY = "MEMORY"
@@ -20,7 +20,11 @@ CONNECT_SECONDS = 30
 
 
 class RefusedError(Exception):
-    """Input that `endlab` refused."""
+    """Bad input, which another try would not mend."""
+
+
+class FailedError(Exception):
+    """A run of `endlab` that failed on every try."""
 
 
 @dataclass(frozen=True)
@@ -75,26 +79,43 @@ def memory_hint(client: Client, memory: int) -> dict[str, int]:
     return {MEMORY: memory} if offered else {}
 
 
+def run_all(client: Client, export: Export, commands: list[list[str]]) -> Iterator[dict[str, Any]]:
+    """What each command prints, as they finish. The task is Python's own, so the workers need none of this code."""
+    options = {"pure": False, "resources": memory_hint(client, export.memory)}
+    capture = {"capture_output": True, "encoding": "utf-8", "errors": "replace", "stdin": subprocess.DEVNULL}
+    running, retries_left = as_completed(), {}
+
+    def submit(command: list[str], retries: int) -> None:
+        future: Future[subprocess.CompletedProcess[str]] = client.submit(subprocess.run, command, **capture, **options)
+        retries_left[future] = retries
+        running.add(future)
+
+    for command in commands:
+        submit(command, export.retries)
+    for future in running:
+        try:
+            done = future.result()
+        except (FileNotFoundError, PermissionError) as error:
+            raise RefusedError(f"a worker cannot run {export.endlab}; name the binary with --endlab") from error
+        cause = done.stderr.rstrip() if done.returncode > 0 else "endlab was killed; if memory ran out, raise --memory"
+        if done.returncode == 0:
+            yield json.loads(done.stdout)
+        elif done.returncode == BAD_INPUT:
+            raise RefusedError(cause)
+        elif retries_left[future] > 0:
+            print(f"trying {' '.join(done.args[-2:])} again, after: {cause}", file=sys.stderr)
+            submit(done.args, retries_left[future] - 1)
+        else:
+            raise FailedError(cause)
+
+
 def run(client: Client, export: Export) -> dict[str, Any]:
     """Writes every part and joins them. A part that was finished before is only checked."""
-    cloudpickle.register_pickle_by_value(parts)
     if not client.scheduler_info()["workers"]:
         print("waiting for a worker", file=sys.stderr)
         client.wait_for_workers(1)
-    options = {"pure": False, "retries": export.retries, "resources": memory_hint(client, export.memory)}
-
-    def submit(*flags: str) -> Future[Any]:
-        future: Future[Any] = client.submit(parts.call, export.command(*flags), **options)
-        return future
-
-    def result(future: Future[Any]) -> dict[str, Any]:
-        answer: dict[str, Any] | Refusal = future.result()
-        if isinstance(answer, Refusal):
-            raise RefusedError(answer.message)
-        return answer
-
-    shares = {submit("--part", f"{part}/{export.parts}"): part for part in range(1, export.parts + 1)}
-    for done, future in enumerate(as_completed(shares), 1):
-        rows = result(future)["rows"]
-        print(f"part {shares[future]}: {rows:,} rows; {done} of {export.parts} done", file=sys.stderr, flush=True)
-    return result(submit("--join", str(export.parts)))
+    parts = [export.command("--part", f"{part}/{export.parts}") for part in range(1, export.parts + 1)]
+    for done, part in enumerate(run_all(client, export, parts), 1):
+        print(f"{done} of {export.parts} done: {part['rows']:,} rows", file=sys.stderr, flush=True)
+    [joined] = run_all(client, export, [export.command("--join", str(export.parts))])
+    return joined

@@ -18,7 +18,7 @@ def _() -> None:
         pl.scan_parquet(OUTPUT / "data/kbpk")
         .filter(pl.col("wrong_bishop"), pl.col("outcome") == "draw")
         .group_by(pawn_rank=pl.col("wp") // 8 + 1)
-        .agg(100 * pl.col("corner", "uri", "sound_8").mean())
+        .agg(pl.col("corner", "uri", "sound_8").mean() * 100)
         .unpivot(index="pawn_rank", variable_name="rule", value_name="draws found, %")
         .collect()
     )

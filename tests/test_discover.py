@@ -80,7 +80,7 @@ def test_the_sql_the_figures_and_the_code_agree(tmp_path, search):
 
 
 def test_king_and_pawn_is_exact_in_twenty_rules():
-    found = as_json("discover", *LEFT, "--budget", 20)
+    found = as_json("discover", *LEFT)
     assert (found["wrong"], found["abstained"], found["rules"] <= 20) == (0, 0, True)
     assert found["conditions"] == found["sql"].count("WHEN ") + found["sql"].count("AND ") <= 100
 
@@ -105,9 +105,9 @@ def test_the_rules_depend_on_neither_threads_nor_instructions():
 
 
 def test_a_feature_counts_as_the_conditions_that_it_hides():
-    exact = ["--feature", "safe=NOT (dist(bk, wr) = 1 AND dist(wk, wr) > 1) OR in_check AND false"]
-    found = as_json("discover", "KRvK", "--where", "NOT white_to_move AND bk = sq('d4')", *exact, "--budget", 1)
-    assert (found["wrong"], found["rules"], found["conditions"]) == (0, 1, 2)
+    takes = "takes=can_capture AND NOT white_to_move"
+    found = as_json("discover", "KRvK", "--where", "bk = sq('d4')", "--feature", takes, "--budget", 1)
+    assert (found["wrong"], found["rules"], found["conditions"], "can_capture" in found["sql"]) == (0, 1, 2, True)
 
 
 @pytest.mark.parametrize("leak", ["outcome = 'draw'", "dtm IS NULL", "coalesce(inner_leak, 0)"])

@@ -16,7 +16,9 @@ def test_a_stored_pipeline_gives_the_datasets_that_it_gave(tmp_path, version):
     then, now = (json.loads((folder / "manifest.json").read_text())["datasets"] for folder in [version, tmp_path])
     for name, dataset in then.items():
         assert (now[name]["outcomes"], now[name]["key"]) == (dataset["outcomes"], dataset["key"])
-        assert {(c["name"], c["type"]) for c in dataset["columns"]} <= {(c["name"], c["type"]) for c in now[name]["columns"]}
+        assert {(c["name"], c["type"]) for c in dataset["columns"]} <= {
+            (c["name"], c["type"]) for c in now[name]["columns"]
+        }
 
 
 @pytest.mark.parametrize("version", VERSIONS, ids=lambda path: path.name)

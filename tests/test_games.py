@@ -66,6 +66,8 @@ def test_every_shape_gives_the_counts_of_the_clean_file(tmp_path, shape):
         ('[FEN "r3k3/8/8/8/8/8/8/4K3 b q - 0 1"]', "1...0-0-0 2.Ke2", "KRvK", 2),
         ('[Variant "Chess960"]\n[FEN "4k3/8/8/8/8/8/8/1K4R1 w G - 0 1"]', "1. O-O Kd7", "KRvK", 2),
         ('[FEN "8/4P3/8/8/8/k7/8/K7 w - - 0 1"]', "1. e8Q Kb3", "KQvK", 2),
+        ('[FEN "3r4/4P3/8/8/8/8/8/K2k4 w - - 0 1"]', "1. exd8Q+ Kc2", "KQvK", 2),
+        ('[FEN "8/4P3/8/8/8/k7/8/K7 w - - 0 1"]', "1. e7-e8/r Kb3", "KRvK", 2),
         (f'[FEN "{START}"]', "1. Kd2 -- 2. Kd3 Kd5", "KPvK", 2),
         (f'[FEN "{START}"]', "1. Kd2 Kd4 2. Z0 Ke4", "KPvK", 3),
         (f'[FEN "{START}"]', "1. Kd2 Kd4 2. Ke1 Ke5", "KvKP", 5),

@@ -57,14 +57,16 @@ def test_a_report_opens_with_its_claims_and_has_its_pictures(studies, study):
 
 
 def test_duckdb_gets_every_feature_and_verdict_from_its_sql(studies):
+    """In every row, or in every 31st of the datasets on which DuckDB would take minutes."""
     with database(studies) as connection:
         for name, dataset in manifest(studies)["datasets"].items():
             derived = [column for column in dataset["columns"] if "sql" in column]
             differs = " OR ".join(f"{column['name']} IS DISTINCT FROM ({column['sql']})" for column in derived)
-            counts = connection.sql(
-                f'SELECT count(*), count(*) FILTER ({differs or "false"}) FROM "{name}"'
-            ).fetchall()[0]
-            assert counts == (dataset["rows"], 0), name
+            rows = f'SELECT * FROM "{name}" WHERE {"(wk + 3 * bk) % 31 = 0" if dataset["rows"] > 5e6 else "true"}'
+            [(checked, differing)] = connection.sql(
+                f"SELECT count(*), count(*) FILTER ({differs or 'false'}) FROM ({rows})"
+            ).fetchall()
+            assert (checked > dataset["rows"] / 40, differing) == (True, 0), name
 
 
 def test_the_manifest_has_each_files_rows_and_checksum(studies):

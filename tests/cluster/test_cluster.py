@@ -1,6 +1,7 @@
 """The Dask driver, on real worker processes on loopback."""
 
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -19,12 +20,15 @@ def drive(*arguments):
 
 
 def busy_worker(driver):
-    """One of the driver's workers, and the part that it is running."""
+    """One of the driver's workers, and the part that it is running, which is held still."""
     for _ in range(6000):
         for part in psutil.Process(driver.pid).children(recursive=True):
             try:
                 if "--part" in part.cmdline():
-                    return part.parent(), part
+                    part.suspend()
+                    time.sleep(0.1)
+                    if part.status() == psutil.STATUS_STOPPED:
+                        return part.parent(), part
             except psutil.Error:
                 continue
         time.sleep(0.01)
@@ -42,19 +46,16 @@ def single_run(tmp_path_factory):
 def test_a_kill_on_the_way_changes_no_byte(tmp_path, single_run, victims):
     driver = drive(*EXPORT, "--output", tmp_path, "--parts", 6, "--workers", 2)
     assert "1 of 6 done" in driver.stderr.readline()
-    processes = dict(zip(["worker", "part"], busy_worker(driver), strict=True))
-    listening = [
-        socket
-        for process in psutil.Process(driver.pid).children(recursive=True) + [psutil.Process(driver.pid)]
-        for socket in process.net_connections()
-        if socket.status == psutil.CONN_LISTEN
-    ]
-    for victim in victims:
-        processes[victim].kill()
+    worker, part = busy_worker(driver)
+    sockets = worker.net_connections() + psutil.Process(driver.pid).net_connections()
+    if "worker" in victims:
+        worker.kill()
+    # A part that outlives its worker runs on beside its replacement.
+    part.send_signal(signal.SIGKILL if "part" in victims else signal.SIGCONT)
     log = driver.communicate(timeout=600)[1]
     assert driver.returncode == 0, log
     assert published(tmp_path) == single_run
-    assert {socket.laddr.ip for socket in listening} == {"127.0.0.1"}
+    assert {socket.laddr.ip for socket in sockets if socket.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
 
 
 def test_an_existing_cluster_needs_none_of_our_python(tmp_path, single_run):

@@ -6,7 +6,7 @@ use crate::fit::{Slot, UNIT};
 use crate::goal::{FIRES, SILENT};
 use crate::list::List;
 use crate::random::{one_of, pick, shuffled};
-use crate::search::Standing;
+use crate::search::{Standing, UNIT_OF_WORK};
 use crate::separate::Prices;
 
 /// A condition must put right one in so many of the rows at stake; in a repair, which is to be short, more.
@@ -17,6 +17,7 @@ const COUNTEREXAMPLE: i64 = 16 * UNIT;
 const STRICT: i64 = 2 * UNIT;
 /// A new rule is the best of so many.
 const SPROUTS: usize = 4;
+const OVERRUN: u64 = 20 * UNIT_OF_WORK;
 
 #[derive(Clone)]
 pub struct Approximate<'a> {
@@ -25,12 +26,14 @@ pub struct Approximate<'a> {
     /// The list that is shaken next, which may be a little worse than the best.
     base: (Standing, List),
     max_rules: usize,
+    /// The work of the whole search.
+    budget: u64,
     /// Whether the best list gets every row of the table right.
     pub is_exact: bool,
 }
 
 impl<'a> Approximate<'a> {
-    pub fn new(mut editor: Editor<'a>, max_rules: usize) -> Self {
+    pub fn new(mut editor: Editor<'a>, max_rules: usize, budget: u64) -> Self {
         let at_stake = UNIT
             * if editor.goal.is_recogniser() { editor.fit.of_class(FIRES).count() } else { editor.fit.sample.drawn }
                 as i64;
@@ -38,7 +41,7 @@ impl<'a> Approximate<'a> {
         editor.prices = Prices { condition: condition.max(1), obscurity: condition / 8 };
         // A repair starts unsound, so any sound list beats it.
         let best = (Standing::of(&editor, i64::MAX / 2), editor.list().clone());
-        Self { editor, base: best.clone(), best, max_rules, is_exact: false }
+        Self { editor, base: best.clone(), best, max_rules, budget, is_exact: false }
     }
 
     /// Whether the best list has been checked.
@@ -62,7 +65,7 @@ impl<'a> Approximate<'a> {
             self.shake();
             let tolerance = self.editor.random.i64(0..=self.best.0.loss / 100);
             let limit = self.base.0.loss.min(self.best.0.loss + tolerance) + tolerance;
-            if self.settle_soundly(limit, until) {
+            if self.settle_soundly(limit) {
                 self.base = (self.standing(), self.editor.list().clone());
                 if self.base.0 < self.best.0 {
                     self.best = self.base.clone();
@@ -76,10 +79,11 @@ impl<'a> Approximate<'a> {
     }
 
     /// Settles the list until it is sound on every row, and says whether it got there with no more loss than `limit`.
-    fn settle_soundly(&mut self, limit: i64, until: u64) -> bool {
+    fn settle_soundly(&mut self, limit: i64) -> bool {
         let goal = self.editor.goal;
-        // A search may run over, to finish what it has begun.
-        while self.editor.work < until + until / 8 {
+        // With nothing to show yet, a search runs over its budget rather than come back empty.
+        let deadline = if self.best.1.rules.is_empty() { OVERRUN + 2 * self.budget } else { self.budget };
+        while self.editor.work < deadline {
             self.settle();
             let violated = self.editor.fit.wrong().and(&self.strict_rows());
             if self.standing().loss > limit + if violated.is_empty() { 0 } else { limit / 32 } {

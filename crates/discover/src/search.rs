@@ -27,6 +27,7 @@ const USUAL_RULES: usize = 64;
 /// Fixed, like the rounds, so that the result does not depend on the threads.
 const LINES: u64 = 2;
 const ROUNDS: u64 = 16;
+pub const UNIT_OF_WORK: u64 = 1_000_000_000;
 /// The rows to draw where checks will supply the hard cases, and where the draw alone must tell what is common.
 const FEW_ROWS: f64 = 2048.0;
 const MANY_ROWS: f64 = 16_384.0;
@@ -156,15 +157,16 @@ pub fn search(
         work: 0,
     };
     let usual = if goal.repairs.is_some() { USUAL_EXCEPTIONS } else { USUAL_RULES };
+    let budget = u64::from(budget) * UNIT_OF_WORK / LINES;
     let mut best = match goal.is_exact() {
         true => Line::Exact(Exact::new(editor)),
-        false => Line::Approximate(Approximate::new(editor, goal.max_rules.unwrap_or(usual))),
+        false => Line::Approximate(Approximate::new(editor, goal.max_rules.unwrap_or(usual), budget)),
     };
     for round in 1..=ROUNDS {
         let run = |number| {
             let mut line = best.clone();
             line.editor().random = Rng::with_seed(round * LINES + number);
-            line.run(u64::from(budget) * 1_000_000_000 / LINES * round / ROUNDS);
+            line.run(budget * round / ROUNDS);
             line
         };
         let lines: Vec<_> = (0..LINES).into_par_iter().map(run).collect();

@@ -71,6 +71,16 @@ pub fn tidy(text: &mut &[u8]) -> Tidied {
     game
 }
 
+/// `e8Q` as `e8=Q`.
+fn with_promotion_sign(mut word: String) -> String {
+    if let [.., b'1' | b'8', piece] = *word.as_bytes()
+        && b"QRBN".contains(&piece.to_ascii_uppercase())
+    {
+        word.insert(word.len() - 1, '=');
+    }
+    word
+}
+
 /// The move that a word is. Numbers, glyphs and plain words are none; a word with a square in it must be one.
 fn read_move(word: &[u8]) -> Result<Option<San>, Reason> {
     if word.iter().all(u8::is_ascii_digit) {
@@ -86,7 +96,9 @@ fn read_move(word: &[u8]) -> Result<Option<San>, Reason> {
     let spelling = match word.to_ascii_uppercase().replace('0', "O").as_str() {
         castling @ ("O-O" | "O-O-O") => castling.to_owned(),
         "ZO" => "--".to_owned(),
-        _ => word.trim_start_matches(|letter: char| letter.is_ascii_digit()).replace('-', ""),
+        _ => {
+            with_promotion_sign(word.trim_start_matches(|letter: char| letter.is_ascii_digit()).replace(['-', '/'], ""))
+        }
     };
     let has_square = word.as_bytes().windows(2).any(|pair| pair[0].is_ascii_alphabetic() && pair[1].is_ascii_digit());
     San::from_ascii(spelling.as_bytes()).map(Some).or(if has_square { Err(Reason::UnreadableMove) } else { Ok(None) })

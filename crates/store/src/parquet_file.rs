@@ -13,6 +13,8 @@ use parquet::file::properties::WriterProperties;
 use parquet::file::writer::{SerializedFileWriter, SerializedPageWriter, TrackedWrite};
 use parquet::schema::types::{ColumnDescPtr, Type};
 
+use serde_json::json;
+
 use crate::FORMAT;
 use crate::column_chunk::{ColumnChunk, Pages};
 
@@ -47,6 +49,20 @@ fn field(column: &Column) -> parquet::errors::Result<Arc<Type>> {
         .map(Arc::new)
 }
 
+/// Unless it is told, pandas reads whole numbers with NULLs as floats, and truths with NULLs as objects.
+fn pandas_types(columns: &[Column]) -> Option<String> {
+    let entry = |Column { name, kind, .. }: &Column| {
+        let (stored, read) = match kind {
+            Kind::Int(..) => ("int32", "Int32"),
+            Kind::Bool => ("bool", "boolean"),
+            _ => return None,
+        };
+        Some(json!({ "name": name, "field_name": name, "pandas_type": stored, "numpy_type": read, "metadata": null }))
+    };
+    let entries: Vec<_> = columns.iter().filter(|column| column.nullable).filter_map(entry).collect();
+    (!entries.is_empty()).then(|| json!({ "index_columns": [], "column_indexes": [], "columns": entries }).to_string())
+}
+
 impl<'a> ParquetFile<'a> {
     /// An empty file. Its metadata gives the format's version and each column's meaning.
     pub fn new(columns: &'a [Column]) -> Result<Self> {
@@ -56,9 +72,10 @@ impl<'a> ParquetFile<'a> {
             columns.iter().map(|column| (column.name.clone(), column.meaning.clone().into())).collect();
         let metadata =
             [("endlab:format", FORMAT.to_string()), ("endlab:columns", serde_json::Value::from(meanings).to_string())];
+        let metadata = metadata.into_iter().chain(pandas_types(columns).map(|types| ("pandas", types)));
         let properties = WriterProperties::builder()
             .set_created_by("endlab".to_owned())
-            .set_key_value_metadata(Some(metadata.map(|(key, value)| KeyValue::new(key.to_owned(), value)).into()));
+            .set_key_value_metadata(Some(metadata.map(|(key, value)| KeyValue::new(key.to_owned(), value)).collect()));
         let writer =
             SerializedFileWriter::new(Vec::new(), Arc::new(schema), Arc::new(properties.build())).map_err(failed)?;
         Ok(Self { writer, chunks: columns.iter().map(ColumnChunk::new).collect(), rows_in_group: 0, rows: 0 })

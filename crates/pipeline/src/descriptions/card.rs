@@ -58,10 +58,10 @@ pub fn card(name: &str, dataset: &DatasetEntry) -> Document {
         identifier(name)
     ));
     let loaders = [
-        format!("duckdb.read_parquet(\"data/{name}/**/*.parquet\")"),
+        format!("duckdb.read_parquet(\"data/{name}/**/*.parquet\", hive_partitioning=True)"),
         format!("polars.scan_parquet(\"data/{name}\")"),
         format!("pyarrow.parquet.read_table(\"data/{name}\")"),
-        format!("pandas.read_parquet(\"data/{name}\", dtype_backend=\"pyarrow\")"),
+        format!("pandas.read_parquet(\"data/{name}\")"),
     ];
     card.blocks.push(Block::Code("python", loaders.join("\n")));
 
