@@ -6,7 +6,10 @@ from pathlib import Path
 
 from benchmarks.measure import REPEATS, Run, endlab, print_head, print_row, run
 
-TABLES = ["KQvKR", "KBNvK", "KBPvK", "KRvKP", "KRBvKR", "KBBvKN", "KBPPvK", "KBPvKP"]
+ALL_TABLES = ["KQvKR", "KBNvK", "KBPvK", "KRvKP", "KRBvKR", "KBBvKN", "KBPPvK", "KBPvKP"]
+
+
+TABLES = os.environ.get("TABLES", "").split() or ALL_TABLES
 
 
 def solve_again(table: str, threads: int) -> tuple[Run, dict[str, float]]:
@@ -46,7 +49,7 @@ def against_syzygy(scratch: Path) -> None:
 
 def on_two_threads(_: Path) -> None:
     print_head("Solver's seconds", "One thread", "Two threads", "Ratio")
-    for table in TABLES[4:]:
+    for table in [table for table in TABLES if len(table) > len("KQvKR")]:
         endlab("solve", table, "--columns", "dtz")
         runs = [[solve_again(table, threads)[1]["seconds"] for threads in (1, 2)] for _ in range(REPEATS)]
         one, two = map(min, zip(*runs, strict=True))

@@ -30,6 +30,9 @@ SEARCHES = {
     "repair": (LEFT, ["--repair", f"{SQUARE} AND odd IS NOT NULL", *FEATURES], ["white_wins"]),
     "no board": (["shared-king:files=3,gap=3,spare=1"], ["--max-rules", 5], None),
     "one outcome": (["KBvK", "--canonical"], [], None),
+    "nothing to avoid": (["KQvK", "--canonical", "--where", "white_to_move"], [], ["white_wins"]),
+    "sixteen rows": (["shared-king:files=2,gap=2,spare=1"], [], None),
+    "one odd row": (["KQvK", "--where", "white_to_move OR bk = 0 AND wq = 17 AND wk = 40"], [], None),
 }
 
 
@@ -85,6 +88,12 @@ def test_king_and_pawn_is_exact_in_twenty_rules():
     assert found["conditions"] == found["sql"].count("WHEN ") + found["sql"].count("AND ") <= 100
 
 
+def test_a_recogniser_finds_most_of_the_wrong_bishops_draws():
+    where = "file_of(wp) = 1 AND is_dark(wb)"
+    found = as_json("discover", "KBPvK", "--where", where, "--predicts", "draw", "--max-rules", 8, "--budget", 10)
+    assert (found["wrong"], found["rules"], found["coverage"] > 80) == (0, 8, True)
+
+
 def test_the_rules_depend_on_neither_threads_nor_instructions():
     def sql(threads, simd):
         return endlab(
@@ -129,6 +138,7 @@ def test_a_list_that_is_not_exact_says_so():
         (["--repair", "wk > 1"], "--predicts"),
         (["--repair", "dtm < 9", "--predicts", "draw"], "gives the answer away"),
         (["--repair", "wk = bk", "--predicts", "draw"], "fires in none"),
+        (["--repair", "true", "--predicts", "black_wins"], "never right"),
         (["--where", "wk = bk"], "no row"),
         (["--predicts", "won"], "not an outcome"),
         (["--max-rules", 201], "1..=200"),
@@ -143,10 +153,32 @@ def test_a_pipelines_rules_are_found_anew(tmp_path):
     rule += 'search = { max_rules = 2, budget = 1, words = "" }\n'
     path = write_pipeline(tmp_path, f'[[dataset]]\nname = "rows"\ntable = "KPvK"\n{rule}expect.wrong = 0\n')
     assert "DIFFERENT" in endlab("rediscover", path, status=1).stdout
+    path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    path.chmod(0o600)
     endlab("rediscover", path, "--update")
+    assert (path.stat().st_mode & 0o777, path.read_bytes().count(b"\r\n")) == (0o600, path.read_bytes().count(b"\n"))
     assert ("the same" in endlab("rediscover", path).stdout, "# kept" in path.read_text()) == (True, True)
     endlab("run", path, "--output", tmp_path / "out")
     assert "1. Draw, if" in (tmp_path / "out/reports/study.md").read_text()
+
+
+def test_a_search_over_unlike_endings_is_refused(tmp_path):
+    text = 'dataset = [{ name = "d", table = ["KQvK", "KPvK"] }]\nrule = [{ name = "r", sql = "NULL", search = {} }]'
+    assert "the same men" in refusal("rediscover", write_pipeline(tmp_path, text))
+
+
+@pytest.mark.parametrize(
+    ("sql", "size"),
+    [
+        ("(case_a OR wk = 2 OR wk IN (3, 4))", "3 | 4"),
+        ("case_a AND (wk = 2 OR white_to_move)", "1 | 3"),
+        ("CASE wk WHEN 1 THEN true WHEN 2 THEN wp BETWEEN 9 AND 12 OR case_a END", "2 | 5"),
+    ],
+)
+def test_a_report_counts_rules_and_conditions(tmp_path, sql, size):
+    rule = f'rule = [{{ name = "r", sql = "{sql}", predicts = "draw", search = {{}} }}]\nfeatures.case_a = "wk = 1"'
+    endlab("run", write_pipeline(tmp_path, f'dataset = [{{ name = "d", table = "KPvK" }}]\n{rule}'), "-o", tmp_path)
+    assert f"| r | {size} | 331,352 |" in (tmp_path / "reports/study.md").read_text()
 
 
 def test_a_committed_list_is_what_its_search_gives():

@@ -43,8 +43,10 @@ def test_parts_join_to_the_bytes_of_a_whole_run(tmp_path, clean):
     assert "2/3" in endlab(*NEW, "--output", tmp_path, "--join", 3, status=1).stderr
     assert not (tmp_path / "manifest.json").exists()
     endlab(*NEW, "--output", tmp_path, "--part", "2/3", "--threads", 1)
-    endlab(*NEW, "--output", tmp_path, "--join", 3)
-    assert contents(tmp_path) == contents(clean["new"])
+    for _ in range(2):
+        endlab(*NEW, "--output", tmp_path, "--join", 3)
+        assert contents(tmp_path) == contents(clean["new"])
+    endlab(*OLD, "--output", tmp_path, "--join", 3, status=1)
 
 
 def test_fifty_kills_leave_one_whole_dataset_and_a_rerun_ends_clean(tmp_path, clean):

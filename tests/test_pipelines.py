@@ -78,7 +78,7 @@ position = "8/1P6/k7/8/K7/8/8/8 w"
 figure = [{ label = "Winning moves", where = "move_outcome = 'white_wins'", values = "move", expect = ["b8=R"] }]
 """
     done = endlab("run", write_pipeline(tmp_path, DATASET + moves + claim), "--output", tmp_path / "out")
-    assert "1 expected values match" in done.stdout
+    assert "1 expected value matches" in done.stdout
 
 
 def test_a_changed_pipeline_leaves_nothing_of_the_old_one(tmp_path):

@@ -69,6 +69,12 @@ def test_frictionless_accepts_the_descriptor_and_the_rows(studies):
             assert resource.validate(limit_rows=500).flatten(["type", "note"]) == [], resource.name
 
 
+def test_frictionless_accepts_a_whole_export_with_nulls(tmp_path):
+    endlab("export", "KPvK", "--where", "wp = 8 AND wk < 9", "--columns", "dtm", "--output", tmp_path)
+    with contextlib.chdir(tmp_path):
+        assert frictionless.validate("datapackage.json").flatten(["type", "note"]) == []
+
+
 def test_verify_names_what_is_missing_changed_or_extra(tmp_path):
     endlab("run", "kpk", "--output", tmp_path)
     assert as_json("verify", tmp_path)["ok"]

@@ -24,6 +24,11 @@ def test_every_counterexample_can_be_saved(tmp_path):
     assert "already exists" in refusal(*SCORE, "--errors", tmp_path / "wrong.epd")
 
 
+def test_a_rules_own_filter_is_not_dropped_in_silence():
+    done = endlab("score", "5x6", "--file", ROOT / "pipelines/king-race.toml", "--rule", "diagonal")
+    assert "`diagonal`'s own: NOT passed" in done.stderr
+
+
 def test_only_an_error_fails_a_build():
     assert "604" in endlab(*SCORE, "--fail-on-error", status=1).stderr
     endlab("score", "KPvK", "--rule", "dtm < 9", "--predicts", "white_wins", "--fail-on-error")

@@ -54,7 +54,13 @@ pub struct Probe {
 /// Looks positions up, solving or reading only the slices that they are in.
 pub struct Prober {
     tablebase: Tablebase,
-    tables: Mutex<FxHashMap<(Material, Metric), Table>>,
+    kept: Mutex<Kept>,
+}
+
+#[derive(Default)]
+struct Kept {
+    tables: FxHashMap<(Material, Metric), Table>,
+    blocks: usize,
 }
 
 pub fn outcome_for(turn: Color, wdl: Wdl) -> Outcome {
@@ -76,7 +82,7 @@ pub fn after(position: &Chess, step: shakmaty::Move) -> Chess {
 impl Prober {
     /// A prober that holds nothing yet.
     pub fn new(tablebase: &Tablebase) -> Self {
-        Self { tablebase: tablebase.for_probing(), tables: Mutex::default() }
+        Self { tablebase: tablebase.for_probing(), kept: Mutex::default() }
     }
 
     /// The value of a legal position of few enough men.
@@ -114,28 +120,21 @@ impl Prober {
 
     fn look_up(&self, position: &Chess, metric: Metric) -> Value {
         let (material, squares) = men_of(position.board());
-        let lock = || self.tables.lock().unwrap_or_else(PoisonError::into_inner);
+        let lock = || self.kept.lock().unwrap_or_else(PoisonError::into_inner);
         let name = (material.clone(), metric);
-        if let Some(value) = lock().get(&name).and_then(|table| table.get(&squares, position.turn())) {
+        if let Some(value) = lock().tables.get(&name).and_then(|table| table.get(&squares, position.turn())) {
             return value;
         }
         let slices = vec![Layout::new(&material).locate(&squares).0];
         let solved = self.tablebase.solve(&Question { material, slices }, metric);
         let value = solved.get(&squares, position.turn()).expect("every legal position has a value");
-        let mut tables = lock();
-        let blocks = |table: &Table| {
-            table
-                .slices
-                .values()
-                .flat_map(|slice| slice.iter())
-                .flat_map(|values| values.planes())
-                .map(|plane| plane.len())
-                .sum::<usize>()
-        };
-        if tables.values().map(blocks).sum::<usize>() > KEPT_BLOCKS {
-            tables.clear();
+        let mut kept = lock();
+        if kept.blocks > KEPT_BLOCKS {
+            *kept = Kept::default();
         }
-        tables.entry(name).and_modify(|table| table.slices.extend(solved.slices.clone())).or_insert(solved);
+        let planes = solved.slices.values().flat_map(|slice| slice.iter()).flat_map(|values| values.planes());
+        kept.blocks += planes.map(|plane| plane.len()).sum::<usize>();
+        kept.tables.entry(name).and_modify(|table| table.slices.extend(solved.slices.clone())).or_insert(solved);
         value
     }
 

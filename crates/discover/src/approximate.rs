@@ -25,28 +25,34 @@ pub struct Approximate<'a> {
     pub best: (Standing, List),
     /// The list that is shaken next, which may be a little worse than the best.
     base: (Standing, List),
-    max_rules: usize,
     /// The work of the whole search.
     budget: u64,
     /// Whether the best list gets every row of the table right.
     pub is_exact: bool,
 }
 
+/// The weight of the rows that a list could get wrong without being unsound.
+fn at_stake(editor: &Editor) -> i64 {
+    UNIT * if editor.goal.is_recogniser() { editor.fit.of_class(FIRES).count() } else { editor.fit.sample.drawn } as i64
+}
+
 impl<'a> Approximate<'a> {
-    pub fn new(mut editor: Editor<'a>, max_rules: usize, budget: u64) -> Self {
-        let at_stake = UNIT
-            * if editor.goal.is_recogniser() { editor.fit.of_class(FIRES).count() } else { editor.fit.sample.drawn }
-                as i64;
-        let condition = at_stake / if editor.goal.repairs.is_some() { ROWS_PER_EXCEPTION } else { ROWS_PER_CONDITION };
+    pub fn new(mut editor: Editor<'a>, budget: u64) -> Self {
+        let condition =
+            at_stake(&editor) / if editor.goal.repairs.is_some() { ROWS_PER_EXCEPTION } else { ROWS_PER_CONDITION };
         editor.prices = Prices { condition: condition.max(1), obscurity: condition / 8 };
         // A repair starts unsound, so any sound list beats it.
         let best = (Standing::of(&editor, i64::MAX / 2), editor.list().clone());
-        Self { editor, base: best.clone(), best, max_rules, budget, is_exact: false }
+        Self { editor, base: best.clone(), best, budget, is_exact: false }
     }
 
     /// Whether the best list has been checked.
     pub fn has_result(&self) -> bool {
         self.best.0.loss < i64::MAX / 2
+    }
+
+    pub fn misses_little(&self) -> bool {
+        self.has_result() && 200 * self.editor.drawn_wrong() < at_stake(&self.editor)
     }
 
     fn strict_rows(&self) -> Bits {
@@ -89,12 +95,27 @@ impl<'a> Approximate<'a> {
             if self.standing().loss > limit + if violated.is_empty() { 0 } else { limit / 32 } {
                 return false;
             } else if !violated.is_empty() {
-                self.editor.fit.reweigh(&violated, |weight| 4 * weight);
+                self.press(&violated);
             } else if !goal.is_recogniser() || self.editor.passes(|class| goal.is_strict_about(class), COUNTEREXAMPLE) {
                 return true;
             }
         }
         false
+    }
+
+    /// Makes rows that must not be wrong weigh more. No weight helps where it takes two changes to mend a row, as when
+    /// two rules fire on it, so then a rule has to go.
+    fn press(&mut self, violated: &Bits) {
+        let fit = &self.editor.fit;
+        if let Some(row) = violated
+            .rows()
+            .into_iter()
+            .find(|&row| 16 * fit.weights[row] > at_stake(&self.editor) + 256 * COUNTEREXAMPLE)
+        {
+            let decider = Some(fit.decider(row)).filter(|&rule| rule < fit.list().rules.len());
+            decider.or_else(|| self.any_rule()).into_iter().for_each(|rule| self.editor.remove(Part::Rule(rule)));
+        }
+        self.editor.fit.reweigh(violated, |weight| 4 * weight);
     }
 
     fn sweep_all(&mut self) -> i64 {
@@ -127,7 +148,7 @@ impl<'a> Approximate<'a> {
             let gain = self.sweep_all();
             self.any_rule().into_iter().for_each(|rule| self.editor.relocate(rule));
             self.editor.prune();
-            let has_grown = self.editor.list().rules.len() < self.max_rules && self.add_rule(false);
+            let has_grown = self.editor.list().rules.len() < self.editor.goal.most_rules() && self.add_rule(false);
             if !has_grown && gain <= self.editor.prices.condition {
                 return;
             }
@@ -171,8 +192,9 @@ impl<'a> Approximate<'a> {
                 self.add_rule(true);
                 self.sweep_all();
                 let count = self.editor.list().rules.len();
-                let weakest =
-                    (0..count).min_by_key(|&rule| self.editor.fit.rule_worth(rule)).filter(|_| count > self.max_rules);
+                let weakest = (0..count)
+                    .min_by_key(|&rule| self.editor.fit.rule_worth(rule))
+                    .filter(|_| count > self.editor.goal.most_rules());
                 weakest.into_iter().for_each(|rule| self.editor.remove(Part::Rule(rule)));
             }
             2 => {

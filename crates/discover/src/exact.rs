@@ -7,7 +7,7 @@ use crate::edit::{Editor, Part};
 use crate::fit::{Slot, UNIT};
 use crate::list::{List, RULE_SIZE};
 use crate::random::{one_of, pick, shuffled};
-use crate::search::{MAX_RULES, Standing};
+use crate::search::Standing;
 use crate::separate::Prices;
 
 /// The most slots that are tried for one wrong row. One time in `SPROUT_ODDS`, a new rule is tried too.
@@ -37,7 +37,14 @@ impl<'a> Exact<'a> {
         Self { allowance: 8 + editor.list().size(editor.terms), last_success: editor.work, editor, best, stalls: 0 }
     }
 
-    fn is_solved(&self) -> bool {
+    /// For a list that is known to be exact.
+    pub fn solved(editor: Editor<'a>) -> Self {
+        let mut search = Self::new(editor);
+        search.record();
+        search
+    }
+
+    pub fn is_solved(&self) -> bool {
         self.best.0.loss == 0
     }
 
@@ -48,22 +55,31 @@ impl<'a> Exact<'a> {
 
     pub fn run(&mut self, until: u64) {
         while self.editor.work < until && !self.is_spent() {
-            match one_of(&mut self.editor.random, &self.editor.fit.wrong().rows()) {
-                Some(pivot) if !self.mend(pivot) => self.stall(),
-                Some(_) => self.trim(),
-                None if self.editor.passes(|_| true, UNIT) => self.succeed(),
-                None => {}
+            let wrong = self.editor.fit.wrong();
+            let Some(pivot) = one_of(&mut self.editor.random, &wrong.rows()) else {
+                self.check();
+                continue;
+            };
+            self.mend(pivot);
+            self.trim();
+            // Trimming may cost more than the change gained, and without new weights the two would take turns.
+            if self.editor.fit.weigh(&self.editor.fit.wrong()) >= self.editor.fit.weigh(&wrong) {
+                self.stall();
             }
         }
     }
 
-    fn succeed(&mut self) {
+    fn check(&mut self) {
         self.editor.prune();
         if self.editor.passes(|_| true, UNIT) {
-            self.best = (Standing::of(&self.editor, 0), self.editor.list().clone());
-            (self.allowance, self.last_success) = (self.best.0.size.saturating_sub(1), self.editor.work);
-            self.trim();
+            self.record();
         }
+    }
+
+    fn record(&mut self) {
+        self.best = (Standing::of(&self.editor, 0), self.editor.list().clone());
+        (self.allowance, self.last_success) = (self.best.0.size.saturating_sub(1), self.editor.work);
+        self.trim();
     }
 
     /// The part that is worth least for its size, and that worth.
@@ -109,8 +125,8 @@ impl<'a> Exact<'a> {
         culprits
     }
 
-    /// Looks for a change that puts a row right and pays, and says whether it made one.
-    fn mend(&mut self, row: usize) -> bool {
+    /// Looks for a change that puts a row right and pays.
+    fn mend(&mut self, row: usize) {
         let culprits = self.culprits(row);
         for place in shuffled(&mut self.editor.random, culprits.len()).into_iter().take(SLOTS_TRIED) {
             let (slot, wants_true) = culprits[place];
@@ -119,8 +135,7 @@ impl<'a> Exact<'a> {
             let growth = count(condition).saturating_sub(self.editor.condition(slot).map_or(0, count));
             // Less than half a row is only a change of wording.
             if self.affords(gain - UNIT / 2, growth) {
-                self.editor.put(slot, condition);
-                return true;
+                return self.editor.put(slot, condition);
             } else if gain >= 0 && growth == 0 {
                 self.editor.put(slot, condition);
             }
@@ -128,14 +143,12 @@ impl<'a> Exact<'a> {
         let is_due =
             culprits.is_empty() || self.room() > RULE_SIZE as isize || self.editor.random.u8(..SPROUT_ODDS) == 0;
         if is_due
-            && self.editor.list().rules.len() < MAX_RULES
+            && self.editor.list().rules.len() < self.editor.goal.most_rules()
             && let Some((rule, place, gain)) = self.editor.sprout(row)
             && self.affords(gain, rule.size(self.editor.terms))
         {
             self.editor.edit(|list| list.rules.insert(place, rule));
-            return true;
         }
-        false
     }
 
     fn stall(&mut self) {

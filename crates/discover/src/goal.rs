@@ -5,6 +5,12 @@ use endlab_table::Outcome;
 
 use crate::list::Class;
 
+/// The most rules in a list.
+pub const MAX_RULES: usize = 200;
+/// The most exceptions of a repair, and rules of a recogniser, unless the goal says.
+const USUAL_EXCEPTIONS: usize = 6;
+const USUAL_RULES: usize = 64;
+
 pub const CLASSES: usize = Outcome::ALL.len();
 /// The two classes of a recogniser.
 pub const SILENT: Class = 0;
@@ -31,6 +37,11 @@ impl Goal {
     /// Whether the list is to name the outcome of every row, with no error.
     pub fn is_exact(&self) -> bool {
         !self.is_recogniser() && self.max_rules.is_none()
+    }
+
+    pub(crate) fn most_rules(&self) -> usize {
+        let usual = if self.repairs.is_some() { USUAL_EXCEPTIONS } else { USUAL_RULES };
+        self.max_rules.unwrap_or(if self.is_recogniser() { usual } else { MAX_RULES })
     }
 
     pub(crate) fn class_of(&self, outcome: Outcome) -> Class {

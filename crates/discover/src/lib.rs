@@ -24,11 +24,12 @@ mod sample;
 mod screen;
 mod search;
 mod separate;
+mod simplify;
 mod term;
 mod text;
 mod vocabulary;
 
-pub use goal::Goal;
+pub use goal::{Goal, MAX_RULES};
 pub use positions::Batches;
-pub use search::{DEFAULT_BUDGET, Found, MAX_BUDGET, MAX_RULES, search};
+pub use search::{DEFAULT_BUDGET, Found, MAX_BUDGET, search};
 pub use vocabulary::{Vocabulary, objection};

@@ -3,6 +3,7 @@
 use crate::bits::Bits;
 use crate::goal::CLASSES;
 use crate::list::Class;
+use crate::term::Checked;
 
 /// A row's terms, and its class.
 #[derive(Clone)]
@@ -48,12 +49,14 @@ impl Sample {
     }
 
     /// The terms that say something new here: those that are not, but for a constant and a sign, an earlier one.
-    pub fn telling_terms(&self) -> Vec<usize> {
+    /// A user's feature stays even if it is constant here, since it may be meant for a rare case.
+    pub fn telling_terms(&self, terms: &[Checked]) -> Vec<usize> {
         let mut shapes = rustc_hash::FxHashSet::default();
         let is_new = |&term: &usize| {
             let steps = || self.rows.iter().map(|row| i16::from(row.terms[term]) - i16::from(self.rows[0].terms[term]));
             let sign = steps().find(|&step| step != 0).map_or(0, i16::signum);
             shapes.insert(steps().map(|step| step * sign).collect::<Vec<_>>())
+                || sign == 0 && terms[term].term.feature.is_some()
         };
         (0..self.columns.len()).filter(is_new).collect()
     }

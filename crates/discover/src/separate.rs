@@ -178,7 +178,9 @@ impl Separator<'_> {
                 by_value[(value - least) as usize] += sign * weight;
             }
         }
-        let (all, mut below, mut best): (i64, _, Option<((i64, u32), Test, i16)>) = (by_value.iter().sum(), 0, None);
+        let (all, mut below) = (by_value.iter().sum::<i64>(), 0);
+        // A random number breaks the ties of value.
+        let mut best: Option<((i64, u32), Test, i16)> = None;
         for (bound, &here) in (least..).zip(&by_value) {
             let tests = [(Test::AtMost, below + here, bound < most), (Test::AtLeast, all - below, bound > least)];
             let may_equal = form.0[2] == 0 && here != 0 && least < bound && bound < most;

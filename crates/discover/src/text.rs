@@ -2,7 +2,7 @@
 
 use endlab_table::{Outcome, Result, square_name};
 
-use crate::goal::FIRES;
+use crate::goal::{FIRES, SILENT};
 use crate::list::{Class, Condition, Rule, Test};
 use crate::search::Found;
 use crate::term::{Checked, Nature, Term};
@@ -132,18 +132,15 @@ impl Found {
             format!("WHEN {}\n    THEN {}", conditions.join("\n    AND "), value(rule.class))
         };
         let mut arms: Vec<_> = self.list.rules.iter().map(arm).collect();
-        match &self.goal.repairs {
-            Some(rule) => {
-                arms.push(format!("WHEN {}\n    THEN {}", self.vocabulary.scope.inlined(rule)?, value(FIRES)))
-            }
-            None if arms.is_empty() => arms.push(format!(
-                "WHEN false THEN {}",
-                value(if self.goal.is_recogniser() { FIRES } else { self.list.otherwise })
-            )),
-            None => {}
+        let mut otherwise = self.list.otherwise;
+        if let Some(rule) = &self.goal.repairs {
+            arms.push(format!("WHEN {}\n    THEN {}", self.vocabulary.scope.inlined(rule)?, value(FIRES)));
+            otherwise = SILENT;
+        } else if arms.is_empty() {
+            // A CASE needs an arm, and its type.
+            arms.push(format!("WHEN false THEN {}", value(if self.goal.is_recogniser() { FIRES } else { otherwise })));
         }
-        let otherwise = value(if self.goal.is_recogniser() { 1 - FIRES } else { self.list.otherwise });
-        arms.extend((otherwise != "NULL").then(|| format!("ELSE {otherwise}")));
+        arms.extend(Some(value(otherwise)).filter(|value| value != "NULL").map(|value| format!("ELSE {value}")));
         Ok(format!("CASE\n  {}\nEND", arms.join("\n  ")))
     }
 

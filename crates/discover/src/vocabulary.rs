@@ -214,6 +214,9 @@ pub fn objection(column: &Column) -> Option<String> {
 impl Vocabulary {
     /// The terms that follow from the columns. `scope` has those columns, and any features.
     pub fn new(scope: &Scope, columns: &[Column]) -> Result<Self> {
+        if columns.iter().any(|column| column.nullable && column.coordinates(columns).is_some()) {
+            return Err(endlab_table::Error::bad_input("a search needs the same men in every row"));
+        }
         let mut vocabulary = Self { terms: Vec::new(), scope: scope.clone(), columns: columns.to_vec() };
         for term in own_terms(columns) {
             vocabulary.add(term)?;

@@ -24,6 +24,21 @@ pub struct AuditedRule {
     pub sql: Text,
     /// The outcomes that it predicts, if it is a condition.
     pub predicts: Vec<Text>,
+    /// The `where` that it has in a pipeline. An audit does not apply it, since all its rules share their rows.
+    pub own_filter: Option<Text>,
+}
+
+impl AuditedRule {
+    /// Says that its own `where` is not applied, if it has one.
+    pub fn warn_of_filter(&self, monitor: &dyn endlab_table::Monitor) {
+        if let Some(filter) = &self.own_filter {
+            monitor.warn(&format!(
+                "only --where narrows the rows here, and not the rule `{}`'s own: {}",
+                self.name,
+                filter.as_str().trim()
+            ));
+        }
+    }
 }
 
 /// What to score, and how.

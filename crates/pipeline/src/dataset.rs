@@ -115,6 +115,12 @@ impl Dataset {
         format!("{:?}", self.describe())
     }
 
+    /// Whether an entry is of these rows and columns.
+    pub(crate) fn is_described_by(&self, entry: &DatasetEntry) -> bool {
+        let DatasetEntry { rows, outcomes, files, .. } = entry.clone();
+        *entry == DatasetEntry { rows, outcomes, files, ..self.describe() }
+    }
+
     fn describe(&self) -> DatasetEntry {
         let source = &self.selection.source;
         let column = |(column, feature): (Column, Option<&Expression>)| ColumnEntry {

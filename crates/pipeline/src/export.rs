@@ -105,8 +105,18 @@ impl<'a> Export<'a> {
     pub fn join(&self, parts: usize) -> Result<Exported> {
         let writer = self.dataset.writer()?;
         let (folder, staging) = self.open(Access::Publish)?;
-        let written = writer.collect(&staging, parts)?;
-        self.swap_in(folder, &staging, &written)
+        let missing = match writer.collect(&staging, parts) {
+            Ok(written) => return self.swap_in(folder, &staging, &written),
+            Err(missing) => missing,
+        };
+        // A join that is tried again finds its work done.
+        let name = self.dataset.name.clone();
+        let is_whole = |entry: &&DatasetEntry| {
+            self.dataset.is_described_by(entry)
+                && entry.files.iter().all(|file| file.matches(&self.root.join(&file.path)))
+        };
+        let files = folder.manifest.datasets.get(&name).filter(is_whole).ok_or(missing)?.files.clone();
+        folder.discard_staged(&name).map(|()| Exported { name, files, in_place: true })
     }
 
     fn swap_in(&self, mut folder: Folder, staging: &endlab_store::Staging, written: &Written) -> Result<Exported> {

@@ -52,8 +52,26 @@ impl Scope {
             Token::Word(word) if word.keyword == Keyword::IN => 1 + commas_in_list(&tokens[place + 1..]),
             _ => usize::from(name_at(&tokens, place).is_some_and(is_truth) && !is_cast(place)),
         };
-        Ok(tokens.iter().enumerate().map(count).sum())
+        Ok(tokens.iter().enumerate().map(count).sum::<usize>() + arms_that_compare(&tokens))
     }
+}
+
+fn keyword(token: Option<&TokenWithSpan>) -> Keyword {
+    if let Some(Token::Word(word)) = token.map(|token| &token.token) { word.keyword } else { Keyword::NoKeyword }
+}
+
+/// The arms of each `CASE x WHEN …`, which compare without a sign.
+fn arms_that_compare(tokens: &[TokenWithSpan]) -> usize {
+    let (mut open, mut arms) = (Vec::new(), 0);
+    for place in 0..tokens.len() {
+        match keyword(tokens.get(place)) {
+            Keyword::CASE => open.push(keyword(tokens.get(place + 1)) != Keyword::WHEN),
+            Keyword::END => _ = open.pop(),
+            Keyword::WHEN => arms += usize::from(open.last() == Some(&true)),
+            _ => {}
+        }
+    }
+    arms
 }
 
 /// The commas directly within the bracket that opens here.
@@ -67,17 +85,19 @@ fn commas_in_list(tokens: &[TokenWithSpan]) -> usize {
 
 /// The rules in a list: the WHENs of an outermost CASE, or else the sides of the outermost ORs.
 pub fn rules_in(sql: &str) -> Result<usize> {
-    let (mut depth, mut arms, mut sides) = (0, 0, 1);
-    for TokenWithSpan { token, .. } in tokens(&Text::new("expression", sql))? {
-        match (&token, if let Token::Word(word) = &token { word.keyword } else { Keyword::NoKeyword }) {
-            (Token::LParen, _) => depth += 2,
-            (Token::RParen, _) => depth -= 2,
-            (_, Keyword::CASE) => depth += 1,
-            (_, Keyword::END) => depth -= 1,
-            (_, Keyword::WHEN) => arms += usize::from(depth == 1),
-            (_, Keyword::OR) => sides += usize::from(depth == 0),
+    let (tokens, mut depth, mut found) = (tokens(&Text::new("expression", sql))?, 0, Vec::new());
+    for (place, token) in tokens.iter().enumerate() {
+        match (&token.token, keyword(Some(token))) {
+            (Token::LParen, _) | (_, Keyword::CASE) => depth += 1,
+            (Token::RParen, _) | (_, Keyword::END) => depth -= 1,
+            (_, Keyword::WHEN) => found.push((depth, false, keyword(tokens.get(place + 1)) != Keyword::FALSE)),
+            (_, Keyword::OR) => found.push((depth, true, true)),
+            (_, Keyword::AND | Keyword::NOT) => found.push((depth, true, false)),
             _ => {}
         }
     }
-    Ok(if sql.to_uppercase().starts_with("CASE") { arms } else { sides })
+    // A WHEN goes before the operators within its arms.
+    let Some(outermost) = found.iter().map(|&(depth, is_operator, _)| (depth, is_operator)).min() else { return Ok(1) };
+    Ok(usize::from(outermost.1)
+        + found.iter().filter(|&&(depth, is_operator, counts)| (depth, is_operator) == outermost && counts).count())
 }

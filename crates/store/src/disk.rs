@@ -19,6 +19,9 @@ pub fn write_atomically(path: &Path, bytes: &[u8], scratch: &Path) -> Result<()>
         // Not tempfile's own kind of file, which only its owner may read.
         let mut file = tempfile::Builder::new().make_in(scratch, |path| File::create_new(path))?;
         file.as_file_mut().write_all(bytes)?;
+        if let Ok(old) = fs::metadata(path) {
+            file.as_file().set_permissions(old.permissions())?;
+        }
         create_parent(path)?;
         file.persist(path).map(drop).map_err(|failure| failure.error)
     };

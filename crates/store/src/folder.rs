@@ -180,13 +180,14 @@ impl Folder {
     /// Swaps a finished dataset in.
     pub fn replace_dataset(&mut self, staging: &Staging, entry: DatasetEntry) -> Result<()> {
         let folder = staging.final_folder();
-        self.check_dataset_folder(&folder)?;
         staging.gather(&entry.files)?;
         // After a swap that was cut short, the staged folder holds the dataset before.
         let wanted: BTreeSet<_> = entry.files.iter().map(|file| &file.path).collect();
         for stale in files_below(&staging.work, &folder)?.into_iter().filter(|path| !wanted.contains(path)) {
             remove_with_empty_parents(&staging.work, &stale)?;
         }
+        // As late as can be, since whatever is in the folder goes with it.
+        self.check_dataset_folder(&folder)?;
         self.announce(wanted.into_iter())?;
         let (place, marker) = (self.root.join(&folder), self.private("work").join(&staging.name).join("shown"));
         unless_absent(fs::remove_file(marker))

@@ -58,6 +58,7 @@ impl Discover {
             budget: self.budget,
         };
         if let Some(rule) = of_file.iter().find(|rule| Some(&rule.name) == self.repair.as_ref()) {
+            rule.warn_of_filter(&*session.terminal);
             question.repair = Some(rule.sql.clone());
             question.predicts = if self.predicts.is_empty() { rule.predicts.clone() } else { question.predicts };
         }

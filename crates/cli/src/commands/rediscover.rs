@@ -1,4 +1,5 @@
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use endlab_pipeline::{Pipeline, Refound};
@@ -22,8 +23,21 @@ pub struct Rediscover {
     update: bool,
 }
 
+/// Replaces a file, unless it was edited during the search, and gives its new bytes. Its line ends stay.
+fn rewrite(path: &Path, old: &[u8], text: String) -> Result<Vec<u8>> {
+    let real = path.canonicalize().map_err(Error::io("write", path))?;
+    if !fs::read(&real).is_ok_and(|now| now == old) {
+        return Err(Error::failure(format!("{} changed during the search, and is left as it is", path.display())));
+    } else if fs::metadata(&real).is_ok_and(|about| about.permissions().readonly()) {
+        return Err(Error::io("write", path)("it is read-only"));
+    }
+    let text = if old.windows(2).any(|pair| pair == b"\r\n") { text.replace('\n', "\r\n") } else { text };
+    endlab_store::write_atomically(&real, text.as_bytes(), real.parent().unwrap_or(&real)).map(|()| text.into_bytes())
+}
+
 impl Rediscover {
     pub fn run(&self, session: &Session) -> Result<()> {
+        let as_read: Vec<_> = self.pipelines.iter().map(|path| fs::read(path).unwrap_or_default()).collect();
         let pipelines: Vec<_> = self.pipelines.iter().map(|path| Pipeline::read(path)).collect::<Result<_>>()?;
         let names = || pipelines.iter().flat_map(Pipeline::searched_rules);
         if let Some(unknown) = self.rule.iter().find(|&wanted| names().all(|name| name != wanted)) {
@@ -36,26 +50,16 @@ impl Rediscover {
             );
         }
         let (mut entries, mut differing) = (Vec::new(), 0);
-        for (path, pipeline) in self.pipelines.iter().zip(&pipelines) {
+        for ((path, pipeline), mut on_disk) in self.pipelines.iter().zip(&pipelines).zip(as_read) {
             let is_wanted =
                 |&(_, name): &(usize, &str)| self.rule.is_empty() || self.rule.iter().any(|wanted| wanted == name);
-            let (mut all_changes, mut on_disk) = (Vec::new(), std::fs::read(path).ok());
+            let mut all_changes = Vec::new();
             for (place, _) in pipeline.searched_rules().enumerate().filter(is_wanted) {
                 let Refound { name, discovery, changes } = pipeline.rediscover(&session.context, place)?;
                 let is_same = changes.is_empty();
                 all_changes.extend(changes);
                 if self.update && !is_same {
-                    // A search takes minutes, in which the file may be edited.
-                    if std::fs::read(path).ok() != on_disk {
-                        return Err(Error::failure(format!(
-                            "{} changed during the search, and is left as it is",
-                            path.display()
-                        )));
-                    }
-                    let (text, real) =
-                        (pipeline.changed(all_changes.clone()), path.canonicalize().map_err(Error::io("write", path))?);
-                    endlab_store::write_atomically(&real, text.as_bytes(), real.parent().unwrap_or(&real))?;
-                    on_disk = Some(text.into_bytes());
+                    on_disk = rewrite(path, &on_disk, pipeline.changed(all_changes.clone()))?;
                 }
                 differing += usize::from(!is_same);
                 entries.push(json!({ "pipeline": path, "name": name, "same": is_same, "sql": discovery.sql }));

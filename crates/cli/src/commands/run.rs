@@ -83,6 +83,9 @@ impl Run {
             match (session.json, run.was_current) {
                 (true, _) => {}
                 (false, true) => print(format_args!("{}: up to date, {report}", run.name))?,
+                (false, false) if run.checked == 1 => {
+                    print(format_args!("{}: 1 expected value matches, {report}", run.name))?
+                }
                 (false, false) => print(format_args!("{}: {} expected values match, {report}", run.name, run.checked))?,
             }
         }

@@ -70,7 +70,7 @@ impl Score {
                 (all, _) => all.to_vec(),
             };
             Ok(named.map_or(
-                AuditedRule { name: format!("rule {}", index + 1), sql, predicts: predicts.clone() },
+                AuditedRule { name: format!("rule {}", index + 1), sql, predicts: predicts.clone(), own_filter: None },
                 |named| AuditedRule { predicts, ..named.clone() },
             ))
         };
@@ -85,6 +85,7 @@ impl Score {
             by: texts("--by", &self.by),
             examples: self.examples.into(),
         };
+        request.rules.iter().for_each(|rule| rule.warn_of_filter(&*session.terminal));
         // Games may take hours to read, so everything is checked first, without them.
         request.narrowing.occurrences = (!self.games.is_empty()).then(Arc::default);
         let audit = Audit::new(&session.context, &request)?;

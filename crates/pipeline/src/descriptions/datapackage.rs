@@ -34,7 +34,8 @@ pub fn package(manifest: &Manifest) -> String {
                 "path": file.path,
                 "format": "parquet",
                 "mediatype": "application/vnd.apache.parquet",
-                "bytes": file.bytes,
+                // Not `bytes`: frictionless counts none in Parquet, and would call every file invalid.
+                "endlab:bytes": file.bytes,
                 "hash": format!("sha256:{}", file.sha256),
                 "schema": schema_path(name),
                 "endlab:dataset": name,

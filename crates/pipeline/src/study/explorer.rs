@@ -148,7 +148,7 @@ impl<'a> Explorer<'a> {
         };
         match page.tally(&self.rows, self.count).rows() as usize {
             0 => return Err(title.error("this explorer is of no row").help("check its `where`")),
-            ..=MAX_CELLS => {}
+            1..=MAX_CELLS => {}
             _ => return Err(too_large()),
         }
         let start = self.start.as_ref().map(|start| start.example(page)).transpose()?;

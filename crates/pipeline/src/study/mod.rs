@@ -135,7 +135,11 @@ impl<'a> Study<'a> {
         checks: &mut Checks,
     ) -> Result<(StudyEntry, Vec<File>)> {
         let (spec, name) = (&self.pipeline.spec, self.pipeline.name.as_str());
-        let mut page = Page::new(&self.datasets, counted, spec.title.clone().unwrap_or(name.to_owned()));
+        let mut page = Page::new(
+            &self.datasets,
+            counted,
+            spec.title.clone().filter(|title| !title.trim().is_empty()).unwrap_or(name.to_owned()),
+        );
         let claims: Vec<_> = self.claims.iter().map(|claim| claim.judge(&page, checks)).collect::<Result<_>>()?;
         let rules: Vec<_> = self.rules.iter().map(|rule| rule.score(&page, checks)).collect::<Result<_>>()?;
         checks.verdict(name)?;

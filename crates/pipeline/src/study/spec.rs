@@ -381,6 +381,7 @@ impl Pipeline {
             name: rule.name.get_ref().clone(),
             sql: self.text(&rule.sql),
             predicts: self.list(&rule.predicts),
+            own_filter: rule.filter.as_ref().map(|filter| self.text(filter)),
         };
         (features.chain(as_features).collect(), rules.iter().map(audited).collect())
     }

@@ -55,7 +55,7 @@ function readAddress() {
   const board = explorer.boards.find(({ name }) => name === address.get("board")) ?? explorer.boards[0];
   if (board !== state.board) setBoard(board);
   state.squares = men.map(({ name }, man) => {
-    const named = board.squares[man].find((square) => squareName(square) === address.get(name)?.toLowerCase());
+    const named = [...Array(board.files * board.ranks).keys()].find((square) => squareName(square) === address.get(name)?.toLowerCase());
     return named ?? board.start[man];
   });
   state.white = address.has("turn") ? address.get("turn") !== "b" : board.start[men.length] === 1;
