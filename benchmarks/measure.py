@@ -3,7 +3,7 @@
 import json
 import os
 import subprocess
-import tempfile
+import sys
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -24,16 +24,23 @@ class Run:
         return json.loads(self.output)
 
 
+# A child starts with its parent's peak of memory, so a small process stands between.
+LAUNCHER = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+print(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, file=sys.stderr)
+sys.exit(status != 0)
+"""
+
+
 def run(*command: object, env: Mapping[str, str] | None = None, cwd: os.PathLike[str] | None = None) -> Run:
-    with tempfile.TemporaryFile("w+") as output:
-        start = time.perf_counter()
-        process = subprocess.Popen(list(map(str, command)), stdout=output, env={**os.environ, **(env or {})}, cwd=cwd)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds, process.returncode = time.perf_counter() - start, os.waitstatus_to_exitcode(status)
-        output.seek(0)
-        if process.returncode:
-            raise SystemExit(f"{' '.join(map(str, command))} failed:\n{output.read()[-2000:]}")
-        return Run(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output.read())
+    launch = [sys.executable, "-S", "-c", LAUNCHER, *map(str, command)]
+    done = subprocess.run(launch, capture_output=True, text=True, env={**os.environ, **(env or {})}, cwd=cwd)
+    if done.returncode:
+        raise SystemExit(f"{' '.join(launch[4:])} failed:\n{done.stdout[-2000:]}{done.stderr}")
+    seconds, cpu_seconds, peak_megabytes = map(float, done.stderr.split()[-3:])
+    return Run(seconds, cpu_seconds, peak_megabytes, done.stdout)
 
 
 def endlab(*arguments: object, env: Mapping[str, str] | None = None) -> Run:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import duckdb
 
-from benchmarks.measure import endlab, fastest, print_head, print_row
+from benchmarks.measure import REPEATS, endlab, fastest, print_head, print_row
 
 PROMO = "square(file_of(wp), 8)"
 WALK = f"dist(bk, {PROMO}) + white_to_move::INT"
@@ -30,5 +30,5 @@ def compare(folder: Path, threads: int) -> None:
         theirs = fastest(lambda: connection.sql(query).fetchall())
     if their_cells != {(c["verdict"], c["outcome"], c["rows"]) for c in endlab(*arguments).json()["matrix"]}:
         raise SystemExit("the two matrices differ")
-    ours = fastest(lambda: endlab(*arguments))
+    ours = min(endlab(*arguments).seconds for _ in range(REPEATS))
     print_row(f"Threads: {threads}", ours, theirs, theirs / ours)
