@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import logging
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -63,6 +64,8 @@ def connect(scheduler: str | None, workers: int, memory: int) -> Iterator[Client
         scheduler_kwargs=quiet,
         worker_dashboard_address=None,
         resources={MEMORY: memory},
+        # The driver reports each failure itself.
+        silence_logs=logging.CRITICAL,
     )
     with cluster, Client(cluster) as client:
         yield client

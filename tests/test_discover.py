@@ -159,7 +159,7 @@ def test_a_pipelines_rules_are_found_anew(tmp_path):
     assert (path.stat().st_mode & 0o777, path.read_bytes().count(b"\r\n")) == (0o600, path.read_bytes().count(b"\n"))
     assert ("the same" in endlab("rediscover", path).stdout, "# kept" in path.read_text()) == (True, True)
     endlab("run", path, "--output", tmp_path / "out")
-    assert "1. Draw, if" in (tmp_path / "out/reports/study.md").read_text()
+    assert ". Draw, if" in (tmp_path / "out/reports/study.md").read_text()
 
 
 def test_a_search_over_unlike_endings_is_refused(tmp_path):

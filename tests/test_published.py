@@ -63,7 +63,7 @@ def test_frictionless_accepts_the_descriptor_and_the_rows(studies):
         )
         smallest = {
             resource.custom["endlab:dataset"]: resource
-            for resource in sorted(package.resources, key=lambda resource: -resource.bytes)
+            for resource in sorted(package.resources, key=lambda resource: -resource.custom["endlab:bytes"])
         }
         for resource in smallest.values():
             assert resource.validate(limit_rows=500).flatten(["type", "note"]) == [], resource.name

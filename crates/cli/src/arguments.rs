@@ -64,7 +64,9 @@ impl TableArguments {
     /// The narrowing, and the rules of the file.
     pub fn read(&self, context: &Context) -> Result<(Narrowing, Vec<AuditedRule>)> {
         let table = context.table(&self.table)?.name();
-        let is_table = |name: &str| context.table(name).is_ok_and(|other| other.name() == table);
+        let is_table = |name: &str| {
+            context.tables(&[Text::new("table", name)]).is_ok_and(|all| all.iter().any(|other| other.name() == table))
+        };
         let (mut features, rules) = self
             .file
             .as_deref()
