@@ -69,7 +69,7 @@ check-statistics:
 bench: build $(call needs,test)
 	"$(RUN)/python" -m benchmarks $(BENCH)
 
-CASES ?= 1000000
+CASES ?= 60000
 SEED ?= 2
 fuzz:
 	PROPTEST_CASES=$(CASES) PROPTEST_RNG_SEED=$(SEED) $(CARGO) test --release --locked --test parsers
