@@ -1,6 +1,7 @@
-"""endlab as people install it, far from the checkout. It is the last commit that is installed from git."""
+"""endlab as people install it, far from the checkout."""
 
 import os
+import shutil
 import subprocess
 import tarfile
 
@@ -26,7 +27,13 @@ def test_from_the_archive(tmp_path, studies):
 
 
 def test_from_git(tmp_path, studies):
-    command = ["cargo", "install", "--locked", "--git", ROOT.as_uri(), "--root", tmp_path]
+    # A repository of its own, since the checkout may be shallow or hold changes.
+    source, untracked = tmp_path / "source", ["target", "output", "exports", "dist", ".*", "__pycache__"]
+    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(*untracked))
+    git = ["git", "-c", "user.name=test", "-c", "user.email=test@localhost", "-c", "commit.gpgsign=false"]
+    for step in [["init"], ["add", "--all"], ["commit", "--message", "Snapshot"]]:
+        subprocess.run([*git, *step], cwd=source, check=True)
+    command = ["cargo", "install", "--locked", "--git", source.as_uri(), "--root", tmp_path]
     subprocess.run(
         command, cwd=tmp_path, check=True, env={**os.environ, "CARGO_TARGET_DIR": str(ROOT / "target/install")}
     )
