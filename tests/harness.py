@@ -10,6 +10,8 @@ import duckdb
 
 ROOT = Path(__file__).resolve().parent.parent
 BINARY = os.environ.get("ENDLAB", str(ROOT / "target" / "release" / "endlab"))
+# The textbook rule of the square.
+SQUARE = "dist(bk, square(file_of(wp), 8)) - (NOT white_to_move)::INT > least(8 - rank_of(wp), 5)"
 
 
 def endlab(*arguments, status=0, env=None, **options):

@@ -6,10 +6,9 @@ import subprocess
 import duckdb
 import pytest
 
-from harness import ROOT, as_json, database, endlab, refusal, write_pipeline
+from harness import ROOT, SQUARE, as_json, database, endlab, refusal, write_pipeline
 
 LEFT = ["KPvK", "--where", "file_of(wp) <= 4"]
-SQUARE = "dist(bk, square(file_of(wp), 8)) - (NOT white_to_move)::INT > least(8 - rank_of(wp), 5)"
 OUTCOMES = ["white_wins", "draw", "black_wins", "first_wins", "second_wins"]
 FEATURES = [
     "--feature",

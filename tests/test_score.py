@@ -9,9 +9,8 @@ import chess
 import duckdb
 import pytest
 
-from harness import BINARY, ROOT, as_json, endlab, refusal
+from harness import BINARY, ROOT, SQUARE, as_json, endlab, refusal
 
-SQUARE = "dist(bk, square(file_of(wp), 8)) - (NOT white_to_move)::INT > least(8 - rank_of(wp), 5)"
 SCORE = ["score", "KPvK", "--rule", SQUARE, "--predicts", "white_wins", "--where", "file_of(wp) <= 4"]
 
 

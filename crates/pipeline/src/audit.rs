@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use endlab_rules::Plan;
 use endlab_store::ParquetFile;
 use endlab_table::arrays::Values;
 use endlab_table::{ArrayRef, Column, Diagram, Error, Key, Outcome, Result, Role, Scalar, Text, arrays};
@@ -149,12 +148,12 @@ impl<'a> Audit<'a> {
             let mut selection = self.request.narrowing.select(self.context)?;
             let wrong = selection.scope.condition(&sql(rule.wrong_sql(&format!("({})", rule.expression.sql))))?;
             let verdict = selection.scope.rule(&sql(&rule.expression.sql), &Outcome::ALL)?;
-            let filter = selection.filter().cloned();
-            let wrong = selection.all_of(filter.iter().chain([&wrong]));
-            let partition = Some(selection.scope.partition(wrong.as_ref(), &[&verdict])?);
-            let mut pass =
-                selection.pass(Plan { partition, ..Plan::default() }, own.iter().map(|column| column.name.clone()))?;
-            pass.stream.solve_all()?;
+            let pass = selection.find_rows(
+                Some(&wrong),
+                &[&verdict],
+                Vec::new(),
+                own.iter().map(|column| column.name.clone()),
+            )?;
             let errors_of = |&batch: &usize| {
                 let (rows, evaluation) = pass.evaluate(batch)?;
                 let constant = |column: &Column, code: usize| {

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use endlab_discover::{Batches, Found, Goal, Vocabulary, objection, search};
-use endlab_rules::{Expression, Plan};
+use endlab_rules::Expression;
 use endlab_table::{Column, Error, Kind, Monitor, RecordBatch, Result, Text, arrays};
 
 use crate::rule::{Rule, RuleResult, parse_outcomes};
@@ -97,13 +97,8 @@ impl Selection {
     }
 
     fn filtered(&mut self, condition: Option<&Expression>, vocabulary: &Vocabulary) -> Result<Filtered<'_>> {
-        let filter = self.filter().cloned();
-        let filter = self.all_of(filter.iter().chain(condition));
-        let partition = Some(self.scope.partition(filter.as_ref(), &[])?);
         let columns: Vec<_> = vocabulary.inputs().into_iter().chain(self.source.column("outcome")).cloned().collect();
-        let mut pass =
-            self.pass(Plan { partition, ..Plan::default() }, columns.iter().map(|column| column.name.clone()))?;
-        pass.stream.solve_all()?;
+        let pass = self.find_rows(condition, &[], Vec::new(), columns.iter().map(|column| column.name.clone()))?;
         Ok(Filtered {
             kept: vec![OnceLock::new(); pass.stream.batches.len()],
             pass,

@@ -153,6 +153,22 @@ impl Selection {
         Ok(Pass { scan_rows: stream.size(), stream, program })
     }
 
+    /// Solves for a pass that finds the rows which also meet `condition`, grouped by `keys`, and works out `columns`.
+    pub(crate) fn find_rows(
+        &mut self,
+        condition: Option<&Expression>,
+        keys: &[&Expression],
+        columns: Vec<Expression>,
+        more_columns: impl IntoIterator<Item = String>,
+    ) -> Result<Pass<'_>> {
+        let filter = self.filter().cloned();
+        let filter = self.all_of(filter.iter().chain(condition));
+        let partition = Some(self.scope.partition(filter.as_ref(), keys)?);
+        let mut pass = self.pass(Plan { columns, partition, ..Plan::default() }, more_columns)?;
+        pass.stream.solve_all()?;
+        Ok(pass)
+    }
+
     /// Solves, and counts all that was asked.
     pub(crate) fn count(&self, monitor: &dyn Monitor) -> Result<Counted> {
         let mut pass = self.pass(Plan::default(), [])?;

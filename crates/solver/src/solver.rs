@@ -35,7 +35,7 @@ impl Question {
 pub trait Archive: Sync {
     /// The slices that [`Archive::load`] is expected to find.
     fn slices_held(&self, material: &Material, metric: Metric) -> Vec<SliceKey>;
-    /// Those slices, in that order. After a failure, what failed must no longer be held.
+    /// Those slices, in that order. After a failure, `slices_held` must leave out what failed.
     fn load(&self, material: &Material, metric: Metric, keys: &[SliceKey]) -> Option<Vec<Slice>>;
     /// Offers slices that were just solved, for a question or on the way to one.
     fn save(&self, table: &Table, keys: &[SliceKey], was_asked_for: bool);

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use endlab_report::{ExplorerBoard, explorer_html, runs};
-use endlab_rules::{Expression, Plan};
+use endlab_rules::Expression;
 use endlab_table::arrays::Values;
 use endlab_table::{Diagram, Key, Result, Text, near_names};
 use rayon::prelude::*;
@@ -103,18 +103,15 @@ impl<'a> Explorer<'a> {
 
     /// The positions of each table that has some, and a picture of one of them.
     fn positions(&self, mut selection: Selection) -> Result<BTreeMap<usize, (Diagram, Vec<Position>)>> {
-        let (filter, keys) = (selection.filter().cloned(), selection.source.key_names());
-        let partition = Some(selection.scope.partition(filter.as_ref(), &[])?);
-        let mut pass =
-            selection.pass(Plan { columns: self.columns.clone(), partition, ..Plan::default() }, keys.clone())?;
-        pass.stream.solve_all()?;
+        let (games, keys) = (selection.source.tables.clone(), selection.source.key_names());
+        let pass = selection.find_rows(None, &[], self.columns.clone(), keys.clone())?;
         let read = |batch: usize| {
             let ((rows, evaluation), table) = (pass.evaluate(batch)?, pass.stream.batches[batch].table);
             let members: Vec<_> =
                 evaluation.partitions.into_iter().flat_map(|(_, stretches)| stretches).flatten().collect();
             let Some(&middle) = members.get(members.len() / 2) else { return Ok(None) };
             let key: Key = keys.iter().map(|name| Values::of(&rows[name.as_str()]).int(middle) as i32).collect();
-            let diagram = selection.source.tables[table].diagram(&key);
+            let diagram = games[table].diagram(&key);
             let values: Vec<_> = evaluation.columns.iter().map(|column| Values::of(column)).collect();
             let (place, kind) = values.split_at(values.len() - 1 - self.rules.len());
             let position = |&row: &usize| {
