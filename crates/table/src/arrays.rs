@@ -1,12 +1,13 @@
 //! Making and reading the Arrow arrays of a batch.
 
+use std::fmt::Debug;
 use std::ops::Range;
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Float64Type, Int8Type, Int16Type, Int32Type, Int64Type};
 use arrow_array::{
-    Array, BooleanArray, Float64Array, Int8Array, Int16Array, Int32Array, RecordBatchOptions, StringArray,
+    Array, ArrowPrimitiveType, BooleanArray, Float64Array, Int8Array, PrimitiveArray, RecordBatchOptions, StringArray,
 };
 use arrow_buffer::NullBuffer;
 use arrow_schema::{DataType, Field, Schema};
@@ -28,20 +29,32 @@ pub fn columns(batch: &RecordBatch) -> impl Iterator<Item = (&str, ArrayRef)> {
 }
 
 /// Whole numbers, codes or truth values, in the narrowest array that their kind allows.
-pub fn of_ints(kind: &Kind, values: impl Iterator<Item = Option<i32>>) -> ArrayRef {
-    let (values, valid): (Vec<_>, Vec<_>) = values.map(|value| (value.unwrap_or(0), value.is_some())).unzip();
-    let nulls = valid.contains(&false).then(|| NullBuffer::from(valid));
+pub fn of_ints<T: Into<i64>>(kind: &Kind, values: impl Iterator<Item = Option<T>>) -> ArrayRef {
+    let values = values.map(|value| value.map(Into::into));
     let largest = match kind {
-        Kind::Bool => return Arc::new(BooleanArray::new(values.iter().map(|&value| value != 0).collect(), nulls)),
-        Kind::Int(min, max) => min.abs().max(max.abs()),
-        Kind::Label(labels) => labels.len() as i64,
+        Kind::Bool => return Arc::new(values.map(|value| Some(value? != 0)).collect::<BooleanArray>()),
+        Kind::Int(min, max) => min.unsigned_abs().max(max.unsigned_abs()),
+        Kind::Label(labels) => labels.len() as u64,
         _ => 0,
     };
+
     match largest {
-        0..=127 => Arc::new(Int8Array::new(values.iter().map(|&value| value as i8).collect(), nulls)),
-        128..=32767 => Arc::new(Int16Array::new(values.iter().map(|&value| value as i16).collect(), nulls)),
-        _ => Arc::new(Int32Array::new(values.into(), nulls)),
+        0..=127 => narrowed::<Int8Type>(values),
+        128..=32767 => narrowed::<Int16Type>(values),
+        _ if kind.is_wide() => narrowed::<Int64Type>(values),
+        _ => narrowed::<Int32Type>(values),
     }
+}
+
+/// A value outside its column's range is a fault in endlab, which must stop the run and not reach a file.
+fn narrowed<T>(values: impl Iterator<Item = Option<i64>>) -> ArrayRef
+where
+    T: ArrowPrimitiveType<Native: TryFrom<i64, Error: Debug>>,
+{
+    let narrow = |value: i64| T::Native::try_from(value).expect("a value is within its column's range");
+    let (values, valid): (Vec<_>, Vec<_>) = values.map(|value| (narrow(value.unwrap_or(0)), value.is_some())).unzip();
+    let nulls = valid.contains(&false).then(|| NullBuffer::from(valid));
+    Arc::new(PrimitiveArray::<T>::new(values.into(), nulls))
 }
 
 /// Texts.
@@ -63,9 +76,9 @@ pub fn of_scalars<'a>(kind: &Kind, values: impl Iterator<Item = &'a Scalar>) -> 
         _ => of_ints(
             kind,
             values.map(|value| match value {
-                Scalar::Bool(value) => Some((*value).into()),
-                Scalar::Int(value) => i32::try_from(*value).ok(),
-                Scalar::Text(text) => labels.iter().position(|label| label == text).map(|code| code as i32),
+                Scalar::Bool(value) => Some(i64::from(*value)),
+                Scalar::Int(value) => Some(*value),
+                Scalar::Text(text) => labels.iter().position(|label| label == text).map(|code| code as i64),
                 Scalar::Null | Scalar::Real(_) => None,
             }),
         ),
@@ -148,6 +161,6 @@ pub fn take(array: &dyn Array, kind: &Kind, rows: impl Iterator<Item = Option<us
     match Values::of(array) {
         Values::Text(values) => of_texts(rows.map(|row| Some(values.value(row?)))),
         Values::Real(values) => of_reals(rows.map(|row| Some(values[row?]))),
-        values => of_ints(kind, rows.map(|row| Some(values.int(row?) as i32))),
+        values => of_ints(kind, rows.map(|row| Some(values.int(row?)))),
     }
 }

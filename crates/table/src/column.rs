@@ -29,9 +29,16 @@ impl Kind {
         }
     }
 
+    /// Whether it holds whole numbers that need more than 32 bits.
+    pub fn is_wide(&self) -> bool {
+        let fits = |end: &i64| i32::try_from(*end).is_ok();
+        matches!(self, Self::Int(min, max) if !fits(min) || !fits(max))
+    }
+
     /// The type that DuckDB reads from a file.
     pub fn sql_type(&self) -> &'static str {
         match self {
+            Self::Int(..) if self.is_wide() => "BIGINT",
             Self::Int(..) => "INTEGER",
             Self::Bool => "BOOLEAN",
             Self::Real => "DOUBLE",
@@ -78,12 +85,22 @@ pub struct Column {
     pub nullable: bool,
     /// Whether it is exported without being asked for.
     pub by_default: bool,
+    /// Whether a user's feature, rule or lookup of the same name takes its place.
+    pub can_be_shadowed: bool,
 }
 
 impl Column {
     /// A column that is never NULL and is exported by default.
     pub fn new(name: impl Into<String>, kind: Kind, role: Role, meaning: impl Into<String>) -> Self {
-        Self { name: name.into(), meaning: meaning.into(), kind, role, nullable: false, by_default: true }
+        Self {
+            name: name.into(),
+            meaning: meaning.into(),
+            kind,
+            role,
+            nullable: false,
+            by_default: true,
+            can_be_shadowed: false,
+        }
     }
 
     /// `white_to_move`.
@@ -111,6 +128,12 @@ impl Column {
     /// The same column, but exported only on request.
     pub fn on_request(self) -> Self {
         Self { by_default: false, ..self }
+    }
+
+    /// The same column, but it gives way to a user's name. Every column that the first release lacked must, since
+    /// stored pipelines may use its name for something of their own.
+    pub fn shadowable(self) -> Self {
+        Self { can_be_shadowed: true, ..self }
     }
 
     /// If it places a man among `columns`: the man's letter, and the SQL for its file and its rank.

@@ -78,12 +78,17 @@ pub fn open_input(path: &Path) -> Result<(Box<dyn Read + Send>, &Path)> {
 pub fn read_text(path: &Path, limit: usize, strict: bool) -> Result<Source> {
     let (file, path) = open_input(path)?;
     let mut bytes = Vec::new();
-    let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file);
+    let decoder = DecodeReaderBytesBuilder::new()
+        .encoding((!strict).then_some(encoding_rs::UTF_8))
+        .utf8_passthru(strict)
+        .bom_override(true)
+        .strip_bom(true)
+        .build(file);
     decoder.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(Error::unreadable(path))?;
     if bytes.len() > limit {
         return Err(Error::bad_input(format!("{} is larger than the limit of {} MiB", path.display(), limit >> 20)));
     }
-    let bytes = if strict { bytes } else { String::from_utf8_lossy(&bytes).into_owned().into_bytes() };
+
     let text = String::from_utf8(bytes).map_err(|error| {
         let line =
             error.as_bytes()[..error.utf8_error().valid_up_to()].iter().filter(|&&byte| byte == b'\n').count() + 1;
