@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from harness import contents, database, endlab, refusal, write_pipeline
+from harness import as_json, contents, database, endlab, refusal, write_pipeline
 
 DATASET = '[[dataset]]\nname = "rows"\ntable = "KPvK"\n'
 CLAIM = DATASET + '[[claim]]\nstatement = "s"\n'
@@ -79,6 +79,29 @@ figure = [{ label = "Winning moves", where = "move_outcome = 'white_wins'", valu
 """
     done = endlab("run", write_pipeline(tmp_path, DATASET + moves + claim), "--output", tmp_path / "out")
     assert "1 expected value matches" in done.stdout
+
+
+@pytest.mark.parametrize(
+    "definition",
+    [
+        'features.Quiet = "white_to_move"\n',
+        '[features]\nquiet = "white_to_move"\n',
+        'lookups.quiet = { column = "white_to_move" }\n',
+        '[[rule]]\nname = "quiet"\nsql = "white_to_move"\npredicts = "draw"\n',
+    ],
+)
+def test_a_users_name_shadows_a_column_that_the_first_release_lacked(tmp_path, definition):
+    claim = '[[claim]]\nstatement = "s"\nholds = "quiet = white_to_move"\nexpect.exceptions = 0\n'
+    endlab("run", write_pipeline(tmp_path, DATASET + definition + claim), "--output", tmp_path / "out")
+    with database(tmp_path / "out") as connection:
+        assert connection.sql("SELECT bool_and(quiet = white_to_move) FROM rows").fetchall() == [(True,)]
+
+
+def test_a_shadowed_column_is_never_read_in_place_of_the_users(tmp_path):
+    score = as_json("score", "KPvK", "--feature", "can_promote=wk < 0", "--rule", "can_promote", "--predicts", "draw")
+    assert score["fires"] == 0
+    lookup = write_pipeline(tmp_path, DATASET + 'lookups.quiet = { column = "white_to_move" }\n')
+    assert "`quiet`" in refusal("score", "KPvK", "--file", lookup, "--rule", "quiet")
 
 
 def test_a_changed_pipeline_leaves_nothing_of_the_old_one(tmp_path):

@@ -44,7 +44,7 @@ def images(board):
 
 @pytest.mark.parametrize("table", ["KQvK", "KBBvK", "KRvKN", "KPvKP", "KvKPP", "KPvKR"])
 def test_rows_describe_their_positions(tmp_path, table):
-    columns = "fen,in_check,can_capture,outcome_after_pass,dtm"
+    columns = "fen,in_check,can_capture,can_promote,quiet,outcome_after_pass,dtm"
     endlab("export", table, "--canonical", "--columns", columns, "--output", tmp_path)
     with database(tmp_path) as connection:
         rare = f"FROM {table} WHERE weight = 4 OR dtm = 0 LIMIT 300"
@@ -61,10 +61,32 @@ def test_rows_describe_their_positions(tmp_path, table):
         assert not board.was_into_check()
         assert (row["white_to_move"], row["in_check"]) == (board.turn, board.is_check())
         assert row["can_capture"] == any(board.generate_legal_captures())
+        assert row["can_promote"] == any(move.promotion for move in board.legal_moves)
+        assert row["quiet"] == (not (row["in_check"] or row["can_capture"] or row["can_promote"]))
         assert (row["outcome_after_pass"] is None, row["dtm"] == 0) == (board.is_check(), board.is_checkmate())
         assert row["weight"] == len(images(board))
         pawns = men["P"] + men["p"]
         assert pawns[0] % 8 < 4 if pawns else row["wk"] // 8 <= row["wk"] % 8 < 4
+
+
+@pytest.mark.parametrize(
+    ("table", "where"),
+    [
+        ("KPvKQ", "wp = sq('g7') AND bq IN (sq('h8'), sq('g8'), sq('a7'), sq('g1'))"),
+        ("KRvKP", "bp = sq('a2') AND wr IN (sq('b1'), sq('a1'), sq('h2'), sq('a8'))"),
+        ("KBvKP", "bp = sq('d2') AND wb IN (sq('c1'), sq('e1'), sq('h6'))"),
+        ("KPPvK", "wp2 = sq('f7') AND wp1 IN (sq('b7'), sq('f6'))"),
+    ],
+)
+def test_a_promotion_counts_only_if_it_is_legal(tmp_path, table, where):
+    """Blocked, pinned, in check, by a capture, and shielded by the other king."""
+    endlab("export", table, "--columns", "fen,can_promote", "--where", where, "--output", tmp_path)
+    with database(tmp_path) as connection:
+        rows = connection.sql(f"SELECT fen, can_promote FROM {table}").fetchall()
+    assert {can_promote for _, can_promote in rows} == {True, False}
+    for fen, can_promote in rows:
+        moves = chess.Board(fen).generate_legal_moves(chess.BB_RANK_2 | chess.BB_RANK_7, chess.BB_BACKRANKS)
+        assert can_promote == any(move.promotion for move in moves), fen
 
 
 def test_a_pass_gives_the_outcome_of_the_other_side_to_move(tmp_path):

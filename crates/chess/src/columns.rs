@@ -18,6 +18,8 @@ pub enum Field {
     Depth(Metric),
     InCheck,
     CanCapture,
+    CanPromote,
+    Quiet,
     Fen,
     Weight,
 }
@@ -70,6 +72,19 @@ pub fn fields(material: &Material) -> Vec<(Field, Column)> {
         (Field::OutcomeAfterPass, Column::outcome_after_pass()),
         (Field::InCheck, detail("in_check", Kind::Bool, "Whether the side to move is in check")),
         (Field::CanCapture, detail("can_capture", Kind::Bool, "Whether the side to move has a legal capture")),
+        (
+            Field::CanPromote,
+            detail("can_promote", Kind::Bool, "Whether the side to move has a legal promotion").shadowable(),
+        ),
+        (
+            Field::Quiet,
+            detail(
+                "quiet",
+                Kind::Bool,
+                "Whether the side to move is not in check, and can neither capture nor promote",
+            )
+            .shadowable(),
+        ),
         (Field::Fen, detail("fen", Kind::Text, "The position as a FEN of four fields")),
         (Field::Weight, Column::weight(8)),
     ])
@@ -84,6 +99,8 @@ pub fn metrics(fields: &[Field]) -> Vec<Metric> {
     if metrics.is_empty() || asked(Field::Outcome50) && metrics[0] != Metric::Dtz {
         metrics.insert(0, Metric::Outcome);
     }
-    metrics.extend(asked(Field::CanCapture).then_some(Metric::Captures));
+    if asked(Field::CanCapture) || asked(Field::Quiet) {
+        metrics.push(Metric::Captures);
+    }
     metrics
 }

@@ -11,6 +11,7 @@ mod name;
 mod pack;
 mod plain;
 mod probe;
+mod promotions;
 mod rows;
 mod syzygy;
 mod table;

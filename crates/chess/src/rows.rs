@@ -17,6 +17,7 @@ use crate::canonical::{image, rank, symmetries};
 use crate::columns::{Field, metrics};
 use crate::expand::{SLACK, bit_squares, cell_counts, chosen_bits, numbers, word_squares};
 use crate::fen::write_fen;
+use crate::promotions::promoting_cells;
 
 pub struct ChessScan<'a> {
     pub tablebase: &'a Tablebase,
@@ -58,6 +59,8 @@ struct Part {
     /// The values by each metric, and those with the other side to move.
     values: Vec<Values>,
     after_pass: OnceCell<Values>,
+    /// The cells where the mover can promote.
+    promoting: OnceCell<Bitmap>,
     /// The cells that are rows, and how many each block has.
     chosen: Bitmap,
     counts: Vec<usize>,
@@ -83,7 +86,16 @@ impl ChessScan<'_> {
         let symmetric =
             if self.canonical { self.keep_canonical(&mut chosen, stretch, &rows) } else { Bitmap::default() };
         let counts = dispatch!(Isa::current(), cell_counts(&chosen));
-        Part { stretch, rows, values, after_pass: OnceCell::new(), chosen, counts, symmetric }
+        Part {
+            stretch,
+            rows,
+            values,
+            after_pass: OnceCell::new(),
+            promoting: OnceCell::new(),
+            chosen,
+            counts,
+            symmetric,
+        }
     }
 
     /// Twins are on neighbouring axes, the earlier one further in.
@@ -142,6 +154,8 @@ impl Batch<'_> {
             Field::Depth(metric) => self.depths(metric),
             Field::InCheck => truths(!&self.pass_is_legal()),
             Field::CanCapture => truths(self.mark(Metric::Captures, 0)),
+            Field::CanPromote => truths(self.can_promote()),
+            Field::Quiet => truths(self.quiet()),
             Field::Fen => self.fens(),
             Field::Weight => {
                 let whole = if self.scan.canonical { symmetries(self.scan.layout.material()).len() as i8 } else { 1 };
@@ -172,6 +186,20 @@ impl Batch<'_> {
 
     fn pass_is_legal(&self) -> BooleanBuffer {
         &self.bits(|part| &self.after_pass(part).not_won) | &self.bits(|part| &self.after_pass(part).not_lost)
+    }
+
+    fn can_promote(&self) -> BooleanBuffer {
+        let layout = self.scan.layout;
+        self.bits(|part| {
+            part.promoting.get_or_init(|| promoting_cells(layout, part.stretch.key, part.stretch.turn, &part.rows))
+        })
+    }
+
+    fn quiet(&self) -> BooleanBuffer {
+        let not_in_check = self.pass_is_legal();
+        let can_capture = self.mark(Metric::Captures, 0);
+        let has_forcing_move = &can_capture | &self.can_promote();
+        &not_in_check & &!&has_forcing_move
     }
 
     fn squares(&self, man: usize) -> Vec<u8> {

@@ -67,19 +67,25 @@ impl TableArguments {
         let is_table = |name: &str| {
             context.tables(&[Text::new("table", name)]).is_ok_and(|all| all.iter().any(|other| other.name() == table))
         };
-        let (mut features, rules) = self
-            .file
-            .as_deref()
-            .map(Pipeline::read)
-            .transpose()?
-            .map(|file| file.definitions(is_table))
-            .unwrap_or_default();
+        let file = self.file.as_deref().map(Pipeline::read).transpose()?;
+        let defined = file.map(|file| file.definitions(is_table)).unwrap_or_default();
+        let mut features = defined.features;
         for feature in &self.feature {
             let (name, sql) = feature.split_once('=').ok_or_else(|| Error::bad_input("--feature takes NAME=SQL"))?;
             features.push((Text::new("--feature", name.trim()), Text::new("--feature", sql)));
         }
         let filter = self.filter.as_ref().map(|filter| Text::new("--where", filter));
-        Ok((Narrowing { table, filter, canonical: self.canonical, features, occurrences: None }, rules))
+        Ok((
+            Narrowing {
+                table,
+                filter,
+                canonical: self.canonical,
+                features,
+                lookups: defined.lookups,
+                occurrences: None,
+            },
+            defined.rules,
+        ))
     }
 }
 

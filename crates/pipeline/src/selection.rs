@@ -20,6 +20,8 @@ pub struct Narrowing {
     pub canonical: bool,
     /// Names and their SQL.
     pub features: Vec<(Text, Text)>,
+    /// Other names that the user's pipeline has taken, which must not be read as columns.
+    pub lookups: Vec<Text>,
     /// `--games`.
     pub occurrences: Option<std::sync::Arc<endlab_games::Occurrences>>,
 }
@@ -58,7 +60,9 @@ pub fn sql(text: impl Into<String>) -> Text {
 
 impl Narrowing {
     pub(crate) fn source(&self, context: &Context) -> Result<Source> {
-        let mut source = Source::new(vec![context.table(&self.table)?], self.canonical, None)?;
+        let features = self.features.iter().map(|(name, _)| name);
+        let own_names: Vec<_> = features.chain(&self.lookups).cloned().collect();
+        let mut source = Source::new(vec![context.table(&self.table)?], self.canonical, None, &own_names)?;
         self.occurrences.iter().try_for_each(|occurrences| source.count_occurrences(occurrences.clone()))?;
         Ok(source)
     }

@@ -44,6 +44,8 @@ pub struct Source {
     /// How often games reached the rows, if they were counted.
     pub occurrences: Option<Arc<endlab_games::Occurrences>>,
     attachments: Vec<Arc<dyn Attachment>>,
+    /// The tables' columns whose names the user has taken for something else.
+    shadowed: BTreeSet<String>,
 }
 
 /// What tells a table from others of its game: its name after the colon.
@@ -52,8 +54,20 @@ pub fn variant_of(table: &dyn Table) -> String {
 }
 
 impl Source {
-    pub fn new(tables: Vec<Arc<dyn Table>>, canonical: bool, table_column: Option<String>) -> Result<Self> {
+    /// `own_names` are those of the user's features, rules and lookups, which some columns give way to.
+    pub fn new(
+        tables: Vec<Arc<dyn Table>>,
+        canonical: bool,
+        table_column: Option<String>,
+        own_names: &[Text],
+    ) -> Result<Self> {
         let mut columns = merge_columns(&tables)?;
+        let is_taken = |name: &str| {
+            table_column.as_deref() == Some(name) || own_names.iter().any(|own| own.as_str().eq_ignore_ascii_case(name))
+        };
+        let shadowed = columns.extract_if(.., |column| column.can_be_shadowed && is_taken(&column.name));
+        let shadowed = shadowed.map(|column| column.name).collect();
+
         columns.iter_mut().filter(|column| column.name == "weight").for_each(|weight| weight.by_default = canonical);
         let table_column = table_column.or((tables.len() > 1).then(|| "variant".to_owned()));
         let mut source = Self {
@@ -64,6 +78,7 @@ impl Source {
             by_move: false,
             occurrences: None,
             attachments: Vec::new(),
+            shadowed,
         };
         if let Some(name) = source.table_column.clone() {
             let labels = source.tables.iter().map(|table| variant_of(&**table)).collect();
@@ -99,6 +114,11 @@ impl Source {
 
     pub fn column(&self, name: &str) -> Option<&Column> {
         self.columns.iter().find(|column| column.name == name)
+    }
+
+    /// Whether the column of this name comes from `table`.
+    fn takes_from(&self, table: &dyn Table, name: &str) -> bool {
+        table.column(name).is_some() && !self.shadowed.contains(name)
     }
 
     /// The columns that a user names. Each text may be a list with commas.
@@ -138,7 +158,7 @@ impl Source {
         names.extend(if self.by_move { self.key_names() } else { Vec::new() });
         let (mut scans, mut batches) = (Vec::new(), Vec::new());
         for (index, table) in self.tables.iter().enumerate() {
-            let columns: Vec<_> = names.iter().filter(|name| table.column(name).is_some()).cloned().collect();
+            let columns: Vec<_> = names.iter().filter(|name| self.takes_from(&**table, name)).cloned().collect();
             let prefilter = prefilter.as_deref().map(|prefilter| prefilter as Prefilter);
             let scan = table.scan(&Request { columns: &columns, canonical: self.canonical, prefilter })?;
             batches.extend(scan.sizes().into_iter().enumerate().map(|(number, size)| BatchPlace {
@@ -237,11 +257,11 @@ impl Stream<'_> {
         let (source, table) = (self.source, &*self.source.tables[table_index]);
         let own = self.scans[table_index].batch(number);
         let rows = own.num_rows();
-        let lacks = |column: &&Column| self.names.contains(&column.name) && table.column(&column.name).is_none();
+        let lacks = |column: &&Column| self.names.contains(&column.name) && !source.takes_from(table, &column.name);
         let padding = source.columns.iter().filter(lacks).filter_map(|column| {
             let array = match source.table_column.as_ref() == Some(&column.name) {
                 true => arrays::of_ints(&column.kind, std::iter::repeat_n(Some(table_index as i32), rows)),
-                false if source.tables.iter().any(|other| other.column(&column.name).is_some()) => {
+                false if source.tables.iter().any(|other| source.takes_from(&**other, &column.name)) => {
                     arrays::of_scalars(&column.kind, std::iter::repeat_n(&endlab_table::Scalar::Null, rows))
                 }
                 false => return None,

@@ -175,8 +175,8 @@ fn select(context: &Context, pipeline: &Pipeline, spec: &DatasetSpec, games: Opt
     };
     let table_column = spec.table_column.as_ref().map(|name| pipeline.text(name));
     table_column.iter().try_for_each(check_name)?;
-    let mut source =
-        Source::new(tables(&spec.table)?, spec.canonical, table_column.map(|name| name.as_str().to_lowercase()))?;
+    let table_column = table_column.map(|name| name.as_str().to_lowercase());
+    let mut source = Source::new(tables(&spec.table)?, spec.canonical, table_column, &pipeline.own_names(spec))?;
     let ending = source.ending().filter(|_| !spec.moves);
     match (&ending, games, spec.occurrences.as_ref().map(|file| pipeline.text(file))) {
         (Some(ending), Some(games), _) => {
@@ -199,7 +199,7 @@ fn select(context: &Context, pipeline: &Pipeline, spec: &DatasetSpec, games: Opt
             meaning: lookup.meaning.clone(),
         };
         check_name(&request.name)?;
-        let other = Source::new(lookup.table.as_ref().map_or(Ok(source.tables.clone()), tables)?, false, None)?;
+        let other = Source::new(lookup.table.as_ref().map_or(Ok(source.tables.clone()), tables)?, false, None, &[])?;
         source
             .attach(Arc::new(Lookup::new(&request, &mut before_lookups.scope, other)?))
             .map_err(|error| error.at(request.name.place()))?;

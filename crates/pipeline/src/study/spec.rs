@@ -282,6 +282,17 @@ pub struct Pipeline {
 
 pub type Beside = Box<dyn Fn(&str) -> Result<Source> + Sync>;
 
+/// What a pipeline defines for one dataset.
+#[derive(Default)]
+pub struct Definitions {
+    /// Names and their SQL. A rule may be named by later ones, so each is a feature too.
+    pub features: Vec<(Text, Text)>,
+    /// The rules.
+    pub rules: Vec<AuditedRule>,
+    /// The names of the columns that only a run of the pipeline has.
+    pub lookups: Vec<Text>,
+}
+
 /// A feature's name, SQL and meaning.
 pub type Feature = (Text, Text, String);
 
@@ -362,28 +373,42 @@ impl Pipeline {
         all.into_iter().chain(own).collect()
     }
 
-    /// The features and the rules of the first dataset on `table`, or else of the first of all, for use outside the
-    /// study. A rule may be named by later ones, so each is a feature too.
-    pub fn definitions(&self, is_table: impl Fn(&str) -> bool) -> (Vec<(Text, Text)>, Vec<AuditedRule>) {
-        let datasets = &self.spec.dataset;
-        let chosen = datasets
-            .iter()
-            .position(|dataset| self.list(&dataset.table).iter().any(|table| is_table(table.as_str())))
-            .unwrap_or(0);
-        let belongs = |rule: &&RuleSpec| match (&rule.dataset, datasets.get(chosen)) {
-            (Some(name), Some(dataset)) => *name == dataset.name,
-            _ => chosen == 0,
-        };
-        let rules: Vec<_> = self.spec.rule.iter().filter(belongs).collect();
-        let features = self.features_of(datasets.get(chosen)).into_iter().map(|(name, sql, _)| (name, sql));
-        let as_features = rules.iter().map(|rule| (self.column_of(rule), self.text(&rule.sql)));
-        let audited = |rule: &&RuleSpec| AuditedRule {
+    /// The rules of a dataset. A rule that names none belongs to the first.
+    fn rules_of<'a>(&'a self, dataset: Option<&'a DatasetSpec>) -> impl Iterator<Item = &'a RuleSpec> {
+        let first = self.spec.dataset.first().map(|first| &first.name);
+        self.spec.rule.iter().filter(move |rule| match dataset.zip(rule.dataset.as_ref().or(first)) {
+            Some((dataset, named)) => named.get_ref().eq_ignore_ascii_case(dataset.name.get_ref()),
+            None => true,
+        })
+    }
+
+    /// The names of a dataset's features, rules and lookups.
+    pub(crate) fn own_names(&self, dataset: &DatasetSpec) -> Vec<Text> {
+        let features = self.features_of(Some(dataset)).into_iter().map(|(name, ..)| name);
+        let rules = self.rules_of(Some(dataset)).map(|rule| self.column_of(rule));
+        let lookups = dataset.lookups.keys().map(|name| self.text(name));
+        features.chain(rules).chain(lookups).collect()
+    }
+
+    /// What the first dataset on a table defines, or else the first of all, for use outside the study.
+    pub fn definitions(&self, is_table: impl Fn(&str) -> bool) -> Definitions {
+        let is_on_table = |dataset: &&DatasetSpec| self.list(&dataset.table).iter().any(|name| is_table(name.as_str()));
+        let dataset = self.spec.dataset.iter().find(is_on_table).or(self.spec.dataset.first());
+
+        let features = self.features_of(dataset).into_iter().map(|(name, sql, _)| (name, sql));
+        let verdicts = self.rules_of(dataset).map(|rule| (self.column_of(rule), self.text(&rule.sql)));
+        let audited = |rule: &RuleSpec| AuditedRule {
             name: rule.name.get_ref().clone(),
             sql: self.text(&rule.sql),
             predicts: self.list(&rule.predicts),
             own_filter: rule.filter.as_ref().map(|filter| self.text(filter)),
         };
-        (features.chain(as_features).collect(), rules.iter().map(audited).collect())
+        let lookups = dataset.iter().flat_map(|dataset| dataset.lookups.keys().chain(&dataset.table_column));
+        Definitions {
+            features: features.chain(verdicts).collect(),
+            rules: self.rules_of(dataset).map(audited).collect(),
+            lookups: lookups.map(|name| self.text(name)).collect(),
+        }
     }
 
     /// The column of a rule's verdicts: its name, with `_` for whatever cannot stand in a column's.
