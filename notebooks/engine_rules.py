@@ -21,7 +21,8 @@ def _() -> None:
     )
     _plot.bar_label(_bars, [f" {wrong:,} wrong" for wrong in _scores["wrong"]])
     _plot.set_xlim(0, 130)
-    mo.vstack([mo.md("# Engines' rules\n## pandas: what each rule finds, and how often it errs"), _plot])
+    _opening = "# Engines' rules\n## pandas: what each rule finds, and how often it errs, in quiet positions or not"
+    mo.vstack([mo.md(_opening), _plot])
 
 
 @app.cell
@@ -40,10 +41,11 @@ def _() -> None:
 def _() -> None:
     _rows = db.sql("""
         SELECT wk, bk, wr, bp, white_to_move, outcome FROM engine_krkp
-        WHERE rook_wins AND quiet AND outcome <> 'white_wins'
+        WHERE rook_wins AND quiet AND white_to_move AND outcome <> 'white_wins'
         QUALIFY row_number() OVER (PARTITION BY rank_of(bp) ORDER BY dist(wk, bp) + dist(bk, bp), bp, wk, bk, wr) = 1
         ORDER BY bp""")
-    mo.vstack([mo.md("## DuckDB: a quiet position where it errs, for each rank of the pawn"), boards(_rows.pl())])
+    _title = "## DuckDB: a quiet position where it errs with White to move, for each rank of the pawn"
+    mo.vstack([mo.md(_title), boards(_rows.pl())])
 
 
 if __name__ == "__main__":

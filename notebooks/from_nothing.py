@@ -47,7 +47,12 @@ def _(folder: Path) -> None:
     _plot = axes("plies to mate", "White's wins")
     _plot.bar(_wins.index.to_list(), _wins.to_list())
     mo.vstack(
-        [mo.md("## pandas: how long the wins are\nA row stands for `weight` positions, its mirror images."), _plot]
+        [
+            mo.md(
+                "## pandas: how long the wins are\nA row stands for `weight` positions: itself and its mirror images."
+            ),
+            _plot,
+        ]
     )
 
 
@@ -66,7 +71,8 @@ def _(folder: Path) -> None:
 @app.cell
 def _() -> tuple[mo.ui.text]:
     rule = mo.ui.text("white_to_move AND dist(wk, bk) = 2", label="White wins if", full_width=True)
-    mo.vstack([mo.md("## DuckDB: try a rule of your own"), rule])
+    _note = "A row stands for its mirror images too, so the counts are right only for a rule that treats them alike."
+    mo.vstack([mo.md(f"## DuckDB: try a rule of your own\n{_note}"), rule])
     return (rule,)
 
 

@@ -59,7 +59,7 @@ def _() -> None:
         GROUP BY ALL""")
     mo.vstack(
         [
-            mo.md("## DuckDB: errors by the board's long side less its short side"),
+            mo.md("## DuckDB: errors before the kings pass, by the board's long side less its short side"),
             lines(_errors.pl(), "excess", "wrong, %", "rule"),
         ]
     )
@@ -70,7 +70,7 @@ def _() -> None:
     _rows = pd.read_parquet(OUTPUT / "data/king_race", columns=["files", "ranks", "dtm"])
     mo.vstack(
         [
-            mo.md("## pandas: the longest game on each board, in plies"),
+            mo.md("## pandas: the longest game of best play on each board, in plies"),
             _rows.pivot_table("dtm", "ranks", "files", "max").rename(columns=str),
         ]
     )

@@ -14,12 +14,15 @@ with app.setup:
 
 @app.cell
 def _() -> tuple[mo.ui.dropdown]:
-    _scores = pl.read_parquet(OUTPUT / "summaries/kpk/scores.parquet").filter(pl.col("breakdown").is_null())
+    _scores = pl.read_parquet(OUTPUT / "summaries/kpk/scores.parquet")
+    _scores = _scores.filter(pl.col("breakdown").is_null(), dataset="kpk")
     _conditions = [name for name in _scores["rule"] if db.table("kpk").select(name).dtypes == ["BOOLEAN"]]
     rule = mo.ui.dropdown(_conditions, value="square_textbook", label="Rule")
     mo.vstack(
         [
-            mo.md("# King and pawn against king\nEach rule is a column. Pick one."),
+            mo.md(
+                "# King and pawn against king\nEach rule is a column, scored with the pawn on files a to d. Pick one."
+            ),
             _scores.drop("breakdown", "group_value"),
             rule,
         ]
@@ -32,9 +35,9 @@ def _(rule: mo.ui.dropdown) -> None:
     _matrix = db.sql(
         f"SELECT {rule.value}, outcome, count(*) AS rows FROM kpk WHERE pawn_file <= 4 GROUP BY ALL ORDER BY ALL"
     )
-    _wrong = db.sql(
-        f"FROM kpk WHERE {rule.value} AND outcome = 'draw' ORDER BY dist(wk, wp) + dist(bk, wp), wp, wk, bk LIMIT 3"
-    )
+    _wrong = db.sql(f"""
+        FROM kpk WHERE pawn_file <= 4 AND {rule.value} AND outcome = 'draw'
+        ORDER BY dist(wk, wp) + dist(bk, wp), wp, wk, bk LIMIT 3""")
     mo.vstack(
         [
             mo.md("## DuckDB: its matrix on files a to d, and where it wrongly says that White wins"),
@@ -68,7 +71,7 @@ def _() -> None:
     _plot.bar(_depths.index.to_list(), _depths.to_list(), log=True)
     mo.vstack(
         [
-            mo.md("## pandas: how long the wins are"),
+            mo.md("## pandas: how long the wins are, on all eight files"),
             _plot,
             boards(db.sql("FROM kpk ORDER BY dtc DESC, wp, bk LIMIT 2").pl()),
         ]

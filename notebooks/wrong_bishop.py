@@ -22,7 +22,7 @@ def _() -> None:
         .unpivot(index="pawn_rank", variable_name="rule", value_name="draws found, %")
         .collect()
     )
-    _opening = "# Wrong bishop and rook pawn\n## Polars: the draws that each rule finds against a bare king"
+    _opening = "# Wrong bishop and rook pawn\n## Polars: the draws that three rules find against a bare king"
     mo.vstack([mo.md(_opening), lines(_found, "pawn_rank", "draws found, %", "rule")])
 
 
@@ -59,7 +59,9 @@ def _() -> None:
     _table = pd.DataFrame(
         {"king": ["abcdefgh"[wk % 8] + str(wk // 8 + 1) for wk in _lost.index], "lost": _lost.to_list()}
     )
-    mo.vstack([mo.md("## pandas: the safest squares for White's king, with pawns on a2 and a3"), _table])
+    mo.vstack(
+        [mo.md("## pandas: the squares where White's king loses the fewest positions, with pawns on a2 and a3"), _table]
+    )
 
 
 if __name__ == "__main__":

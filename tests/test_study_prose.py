@@ -1,0 +1,53 @@
+"""What the studies say in words, and no expected value of theirs can check."""
+
+import re
+import tomllib
+
+import chess
+import pytest
+
+from harness import ROOT, database
+
+
+def pipeline(name):
+    return tomllib.loads((ROOT / f"pipelines/{name}.toml").read_text())
+
+
+def is_quiet(board):
+    return not board.is_check() and not any(move.promotion or board.is_capture(move) for move in board.legal_moves)
+
+
+def black_to_move(men, squares):
+    board = chess.Board.empty()
+    board.turn = chess.BLACK
+    for man, square in zip(men, squares, strict=True):
+        board.set_piece_at(square, chess.Piece.from_symbol(man))
+    return board
+
+
+def test_the_list_that_is_tried_on_files_e_to_h_is_the_discovered_one():
+    discovered, copy = (rule["sql"] for rule in pipeline("kpk")["rule"] if rule["name"] == "found_exact")
+    assert copy == discovered
+
+
+def test_the_engine_study_draws_only_quiet_positions_with_a_move(studies):
+    report = (studies / "reports/engine-rules.md").read_text()
+    boards = [chess.Board(fen) for fen in re.findall(r"<br>`([^`]+)`", report)]
+
+    assert len(boards) > 20
+    assert [board.fen() for board in boards if board.is_stalemate() or not is_quiet(board)] == []
+
+
+@pytest.mark.parametrize(
+    ("dataset", "rule", "piece"), [("engine_kqkp", "queen_wins", "Q"), ("engine_krkp", "rook_wins", "R")]
+)
+def test_the_engine_study_counts_its_stalemates_as_python_chess_does(studies, dataset, rule, piece):
+    query = f"""
+        SELECT wk, w{piece}, bk, bp FROM {dataset}
+        WHERE {rule} AND quiet AND outcome = 'draw' AND NOT white_to_move"""
+    with database(studies) as connection:
+        draws = connection.sql(query).fetchall()
+    stalemates = sum(black_to_move(f"K{piece}kp", squares).is_stalemate() for squares in draws)
+
+    (claim,) = (claim for claim in pipeline("engine-rules")["claim"] if claim["where"] == f"{rule} AND quiet")
+    assert f"exceptions, {stalemates:,} are stalemates" in " ".join(claim["note"].split())
