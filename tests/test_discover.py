@@ -126,6 +126,13 @@ def test_the_answer_is_never_used(leak):
     assert not re.search("outcome|dt[mz]", done.stdout)
 
 
+@pytest.mark.parametrize("form", ["sql", "english", "c", "rust"])
+def test_a_list_is_printed_with_its_rows_and_its_tables_outcomes(form):
+    printed = endlab("discover", *LEFT, "--max-rules", 1, "--budget", 1, "--format", form).stdout
+    assert "KPvK where file_of(wp) <= 4" in printed
+    assert not re.search("first_?wins", printed, re.I)
+
+
 def test_a_list_that_is_not_exact_says_so():
     done = endlab("discover", "KRvKP", "--where", "bp = sq('d4')", "--budget", 1)
     assert "no exact list was found" in done.stderr

@@ -1,10 +1,12 @@
 """Pipelines that users write."""
 
 import json
+import re
 
 import pytest
 
 from harness import as_json, contents, database, endlab, refusal, write_pipeline
+from reports import assert_queries_give_their_tables
 
 DATASET = '[[dataset]]\nname = "rows"\ntable = "KPvK"\n'
 CLAIM = DATASET + '[[claim]]\nstatement = "s"\n'
@@ -38,6 +40,43 @@ def test_a_slip_is_refused_with_its_file_and_line(tmp_path, text, line, message)
     assert f"study.toml:{line}:" in error
     assert message in error
     assert not (tmp_path / "out" / "data").exists()
+
+
+@pytest.mark.parametrize(
+    ("line", "named"),
+    [
+        ("canonical\u00a0= true", "no-break space"),
+        ("canonical =\u00a0true", "no-break space"),
+        ('where = "wk > 1"\u202f', "no-break space"),
+        ("\u00a0", "no-break space"),
+        ("\u200bcanonical = true", "invisible character"),
+        ("where = “wk > 1”", "curly quote"),
+    ],
+)
+def test_a_character_that_looks_like_another_is_named(tmp_path, line, named):
+    error = refusal("run", write_pipeline(tmp_path, DATASET + line + "\n"), "--output", tmp_path / "out")
+    assert (named in error, "study.toml:5:" in error) == (True, True), error
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        'table = "KRvKP"',
+        'table = "KRBvKR"\ncanonical = true',
+        'table = "KRvKN"\nwhere = "dist(wk, bk) < 4"',
+        'table = "king-race:{20..24}x{20..24}"',
+    ],
+)
+def test_an_explorer_past_its_limit_is_refused_before_any_solving(tmp_path, rows):
+    study = write_pipeline(tmp_path, f'[[dataset]]\nname = "rows"\n{rows}\n[[explorer]]\ntitle = "All"\n')
+    assert "limit of 4194304" in refusal("run", study, "-o", tmp_path / "out", env={"ENDLAB_CACHE": tmp_path / "cache"})
+    assert list(tmp_path.iterdir()) == [study]
+
+
+def test_an_explorer_that_only_its_filter_makes_small_is_written(tmp_path):
+    explorer = '[[explorer]]\ntitle = "Few"\nwhere = "wk + wr < 9"\n'
+    endlab("run", write_pipeline(tmp_path, DATASET.replace("KPvK", "KRvKN") + explorer), "-o", tmp_path / "out")
+    assert (tmp_path / "out/site/explorers/study-1.html").is_file()
 
 
 def test_a_later_format_is_refused(tmp_path):
@@ -102,6 +141,54 @@ def test_a_shadowed_column_is_never_read_in_place_of_the_users(tmp_path):
     assert score["fires"] == 0
     lookup = write_pipeline(tmp_path, DATASET + 'lookups.quiet = { column = "white_to_move" }\n')
     assert "`quiet`" in refusal("score", "KPvK", "--file", lookup, "--rule", "quiet")
+
+
+@pytest.mark.parametrize(
+    ("sql", "truth"),
+    [
+        ("move_man = 'P'", "move_outcome"),
+        ("backwards", "move_outcome"),
+        ("move = 'Kd2'", "move_outcome"),
+        ("move_number > 9", "outcome"),
+    ],
+)
+def test_a_rule_about_moves_is_judged_by_the_move(tmp_path, sql, truth):
+    rows = 'moves = true\nwhere = "wp = sq(\'e2\') AND white_to_move"\nbreakdowns = "move_man"\n'
+    features = 'features.backwards = "move_ranks < 0"\nfeatures.move_number = "wk"\n'
+    rule = f'[[rule]]\nname = "r"\nsql = "{sql}"\npredicts = "white_wins"\n'
+    endlab("run", write_pipeline(tmp_path, DATASET + rows + features + rule), "--output", tmp_path / "out")
+
+    report = (tmp_path / "out/reports/study.md").read_text()
+    with database(tmp_path / "out") as connection:
+        [(wrong,)] = connection.sql(f"SELECT count(*) FROM rows WHERE r AND {truth} <> 'white_wins'").fetchall()
+        scores = connection.sql("SELECT wrong FROM 'summaries/study/scores.parquet' WHERE breakdown IS NULL")
+        assert scores.fetchall() == [(wrong,)]
+        assert_queries_give_their_tables(report, connection)
+    assert bool(re.search(r"Draw after \w+, but the rule fires", report)) == (truth == "move_outcome")
+
+
+def test_a_report_names_squares_and_crosses_breakdowns(tmp_path):
+    rule = '[[rule]]\nname = "r"\nsql = "wk > 30"\npredicts = "draw"\nbreakdowns = "wp, white_to_move"\n'
+    endlab("run", write_pipeline(tmp_path, DATASET + rule), "--output", tmp_path / "out")
+    report = (tmp_path / "out/reports/study.md").read_text()
+    assert report.index("| h2 | true |") < report.index("| a3 | false |")
+    with database(tmp_path / "out") as connection:
+        assert_queries_give_their_tables(report, connection)
+
+
+def test_a_filter_on_occurrences_solves_only_what_games_reached(tmp_path):
+    (tmp_path / "counts.csv").write_text("fen,occurrences\n8/8/8/8/1k6/8/K6p/7R w - -,3\n7k/8/8/8/8/8/p7/K6R b - -,1\n")
+    for name, where in [("reached", "occurrences > 0"), ("on_a2", "bp = sq('a2')")]:
+        text = DATASET.replace("KPvK", "KRvKP") + f'occurrences = "counts.csv"\nwhere = "{where}"\n'
+        cache = {"ENDLAB_CACHE": tmp_path / f"cache-{name}"}
+        endlab("run", write_pipeline(tmp_path, text), "--output", tmp_path / name, env=cache)
+
+    reached, on_a2 = (
+        as_json("cache", env={"ENDLAB_CACHE": tmp_path / f"cache-{name}"}) for name in ["reached", "on_a2"]
+    )
+    assert reached["entries"] == on_a2["entries"]
+    with database(tmp_path / "reached") as connection:
+        assert connection.sql("SELECT count(*), sum(occurrences) FROM rows").fetchall() == [(2, 4)]
 
 
 def test_a_changed_pipeline_leaves_nothing_of_the_old_one(tmp_path):

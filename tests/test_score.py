@@ -28,6 +28,30 @@ def test_a_rules_own_filter_is_not_dropped_in_silence():
     assert "`diagonal`'s own: NOT passed" in done.stderr
 
 
+@pytest.mark.parametrize("by", ["wp", "same", "square(file_of(wp), rank_of(wp))"])
+def test_a_breakdown_names_squares(by):
+    flags = ["--feature", "same=WP", "--by", by]
+    groups = as_json(*SCORE, *flags)["breakdowns"][0]["groups"]
+    assert [group["label"] for group in groups] == [chess.square_name(group["value"]) for group in groups]
+    assert "\nd7 " in endlab(*SCORE, *flags).stdout
+
+
+def test_commas_cross_breakdowns():
+    by = "least(rank_of(wp), 4), white_to_move"
+    crossed, by_turn = as_json(*SCORE, "--by", by, "--by", "white_to_move")["breakdowns"]
+    assert [group["values"] for group in crossed["groups"]] == [[rank, turn] for rank in [2, 3, 4] for turn in [0, 1]]
+    for turn, group in enumerate(by_turn["groups"]):
+        assert sum(part["wrong"] for part in crossed["groups"][turn::2]) == group["wrong"]
+
+
+def test_a_filter_that_drops_games_says_where_they_are_credited(tmp_path):
+    (tmp_path / "game.pgn").write_text('[FEN "4k3/8/8/8/8/8/6P1/4K3 w - - 0 1"]\n\n1. Kf2 *\n')
+    score = ["score", "KPvK", "--rule", "true", "--predicts", "draw", "--games", tmp_path / "game.pgn"]
+    done = endlab(*score, "--where", "file_of(wp) > 4")
+    assert ("leaves out 2 of the 2 occurrences" in done.stderr, "files a to d" in done.stdout) == (True, True)
+    assert "leaves out" not in endlab(*score, "--where", "file_of(wp) <= 4").stderr
+
+
 def test_only_an_error_fails_a_build():
     assert "604" in endlab(*SCORE, "--fail-on-error", status=1).stderr
     endlab("score", "KPvK", "--rule", "dtm < 9", "--predicts", "white_wins", "--fail-on-error")

@@ -1,7 +1,6 @@
 """The bundled studies, re-checked by other programs."""
 
 import hashlib
-import html
 import json
 import re
 import shutil
@@ -11,38 +10,20 @@ import pyarrow.parquet
 import pytest
 
 from harness import ROOT, as_json, contents, database, endlab
+from reports import assert_queries_give_their_tables
 
 STUDIES = sorted(path.stem for path in ROOT.glob("pipelines/*.toml"))
-TABLE_AND_QUERY = re.compile(r"((?:^\|.*\n)+)\n<details><summary>Query</summary>\n\n```sql\n((?s:.*?))\n```", re.M)
 
 
 def manifest(folder):
     return json.loads((folder / "manifest.json").read_text())
 
 
-def printed_rows(table):
-    def cell(text):
-        return html.unescape(re.sub(r"\\(.)", r"\1", text.strip()))
-
-    return [[cell(text) for text in re.split(r"(?<!\\)\|", line)[1:-1]] for line in table.splitlines()[2:]]
-
-
-def comparable(value):
-    if value is None or value == "–":
-        return None
-    text = str(value).lower() if isinstance(value, bool) else str(value)
-    return float(text.replace(",", "")) if re.fullmatch(r"-?\d[\d,]*(\.\d+)?", text) else text
-
-
 @pytest.mark.parametrize("study", STUDIES)
 def test_every_printed_query_gives_its_table(studies, study):
     report = (studies / "reports" / f"{study}.md").read_text()
-    pairs = TABLE_AND_QUERY.findall(report)
-    assert len(pairs) == report.count("<summary>Query</summary>") > 0
     with database(studies) as connection:
-        for table, query in pairs:
-            computed = [list(map(comparable, row)) for row in connection.sql(query).fetchall()]
-            assert computed == [list(map(comparable, row)) for row in printed_rows(table)], query
+        assert_queries_give_their_tables(report, connection)
         for queries in re.findall(r"<summary>Queries</summary>\n\n```sql\n(.*?)\n```", report, re.S):
             assert all(connection.sql(query).fetchall() for query in queries.split("\n\n"))
 

@@ -113,6 +113,7 @@ impl Found {
             tests: self.list.rules.iter().map(test).collect(),
             otherwise,
             is_recogniser: self.goal.is_recogniser(),
+            outcomes: self.vocabulary.outcomes(),
         };
         let (types, function) =
             if language == Language::C { function.in_c(is_used) } else { function.in_rust(is_used) };
@@ -127,6 +128,8 @@ struct Function<'a> {
     tests: Vec<(String, String)>,
     otherwise: String,
     is_recogniser: bool,
+    /// Those that the table has.
+    outcomes: &'a [Outcome],
 }
 
 impl Function<'_> {
@@ -142,7 +145,7 @@ impl Function<'_> {
         let tests: String =
             self.tests.iter().map(|(test, value)| format!("    if ({test})\n        return {value};\n")).collect();
         let result = if self.is_recogniser { "int" } else { "enum outcome" };
-        let outcomes = Outcome::ALL.map(|outcome| outcome.name().to_uppercase()).join(", ");
+        let outcomes = self.outcomes.iter().map(|outcome| outcome.name().to_uppercase()).collect::<Vec<_>>().join(", ");
         let function = format!(
             "{result} endgame_rule({}) {{\n{unused}{tests}    return {};\n}}",
             parameters.join(", "),
@@ -169,7 +172,7 @@ impl Function<'_> {
             .map(|(test, value)| format!("    if {test}\n    {{\n        return {value};\n    }}\n"))
             .collect();
         let result = if self.is_recogniser { "bool" } else { "Outcome" };
-        let outcomes = Outcome::ALL.map(|outcome| format!("{outcome:?}")).join(", ");
+        let outcomes = self.outcomes.iter().map(|outcome| format!("{outcome:?}")).collect::<Vec<_>>().join(", ");
         let function = format!(
             "#[allow(unused_parens)]\npub fn endgame_rule({}) -> {result} {{\n{truths}{tests}    {}\n}}",
             parameters.join(", "),

@@ -1,7 +1,7 @@
 //! The terms of a table, made from the roles of its columns.
 
 use endlab_rules::Scope;
-use endlab_table::{Column, Kind, Result, Role, Text};
+use endlab_table::{Column, Kind, Outcome, Result, Role, Text};
 
 use crate::list::MAX_CONDITIONS;
 use crate::term::{Checked, Nature, Term};
@@ -255,6 +255,14 @@ impl Vocabulary {
         let Kind::Int(least @ -127.., most @ ..=127) = expression.kind else { return Ok(false) };
         self.terms.push(Checked { term, expression, range: (least as i16, most as i16) });
         Ok(true)
+    }
+
+    /// The outcomes that the table has.
+    pub(crate) fn outcomes(&self) -> &'static [Outcome] {
+        match self.columns.iter().find(|column| column.name == "outcome").map(|column| &column.kind) {
+            Some(Kind::Outcome(outcomes)) => outcomes,
+            _ => &Outcome::ALL,
+        }
     }
 
     /// The columns that the terms need.

@@ -70,7 +70,7 @@ impl<'a> Audit<'a> {
     /// Checks every rule. Nothing is solved yet.
     pub fn new(context: &'a Context, request: &'a AuditRequest) -> Result<Self> {
         let mut selection = request.narrowing.select(context)?;
-        let by: Vec<_> = request.by.iter().map(|by| selection.scope.expression(by)).collect::<Result<_>>()?;
+        let by: Vec<_> = request.by.iter().map(|by| selection.group_keys(by)).collect::<Result<_>>()?;
         let ask =
             |rule: &AuditedRule| Rule::ask(&mut selection, &rule.sql, &rule.predicts, None, &by, request.examples > 0);
         let rules = request.rules.iter().map(ask).collect::<Result<_>>()?;

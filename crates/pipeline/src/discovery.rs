@@ -7,6 +7,7 @@ use endlab_discover::{Batches, Found, Goal, Vocabulary, objection, search};
 use endlab_rules::Expression;
 use endlab_table::{Column, Error, Kind, Monitor, RecordBatch, Result, Text, arrays};
 
+use crate::Domain;
 use crate::rule::{Rule, RuleResult, parse_outcomes};
 use crate::selection::{Pass, Selection, sql};
 
@@ -34,6 +35,8 @@ pub struct Discovery {
     pub found: Found,
     /// What it answers.
     pub goal: Goal,
+    /// The rows that it speaks of.
+    pub domain: Domain,
     /// Its SQL.
     pub sql: String,
     /// The score of that SQL.
@@ -131,6 +134,7 @@ impl Selection {
         let (rule, before) = (ask(&sql(&text))?, question.repair.as_ref().map(ask).transpose()?);
         let counted = self.count(monitor)?;
         let before = before.map(|rule| rule.result(&self, &counted, 0)).transpose()?;
-        Ok(Discovery { result: rule.result(&self, &counted, 0)?, found, goal, sql: text, before })
+        let domain = Domain::of(&self, self.filter());
+        Ok(Discovery { result: rule.result(&self, &counted, 0)?, found, goal, domain, sql: text, before })
     }
 }

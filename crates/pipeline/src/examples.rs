@@ -8,6 +8,8 @@ use endlab_table::{Diagram, Outcome, Scalar};
 pub struct Counterexample {
     /// The position.
     pub diagram: Diagram,
+    /// The move that it is wrong about, if it is a rule about moves.
+    pub after: Option<String>,
     /// What the rule says.
     pub verdict: Scalar,
     /// The truth.

@@ -8,9 +8,9 @@ use endlab_report::{Judgement, Score};
 use endlab_table::arrays::{self, Values};
 use endlab_table::{ArrayRef, Column, Error, Kind, RecordBatch, Result, Role};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::source::{Attachment, Source};
+use crate::source::{Attachment, Foreseen, Source};
 
 pub const OCCURRENCES: &str = "occurrences";
 const RESAMPLES: usize = 2000;
@@ -53,16 +53,42 @@ impl Attachment for OccurrenceColumn {
         self.keys.clone()
     }
 
+    /// A row has none if no row that occurred agrees with it in the columns at hand.
+    fn foresee(&self, partial: &RecordBatch) -> Option<Foreseen> {
+        let all_bits = |name: &String| if partial.column_by_name(name).is_some() { 63 } else { 0 };
+        let at_hand = self.keys.iter().map(all_bits).fold(0, pack_next);
+        let occurred: FxHashSet<_> = self.occurrences.counts.keys().map(|row| row & at_hand).collect();
+
+        let known = self.packed_keys(partial).iter().map(|row| !occurred.contains(row)).collect();
+        let zeros = arrays::of_ints(&self.columns()[0].kind, std::iter::repeat_n(Some(0), partial.num_rows()));
+        Some(Foreseen { known, arrays: vec![zeros] })
+    }
+
     fn arrays(&self, batch: &RecordBatch) -> Vec<ArrayRef> {
+        let count = |row| Some(self.occurrences.counts.get(&row).map_or(0, |&count| count as i64));
+        vec![arrays::of_ints(&self.columns()[0].kind, self.packed_keys(batch).into_iter().map(count))]
+    }
+}
+
+impl OccurrenceColumn {
+    /// Each row's key as one number. A column that the batch lacks counts as zero.
+    fn packed_keys(&self, batch: &RecordBatch) -> Vec<u64> {
         let mut packed = vec![0; batch.num_rows()];
-        for values in self.keys.iter().map(|name| Values::of(&batch[name.as_str()])) {
-            packed
-                .iter_mut()
-                .enumerate()
-                .for_each(|(row, packed)| *packed = pack_next(*packed, values.int(row) as i32));
+        for name in &self.keys {
+            let values = batch.column_by_name(name).map(|array| Values::of(array));
+            for (row, packed) in packed.iter_mut().enumerate() {
+                *packed = pack_next(*packed, values.map_or(0, |values| values.int(row) as i32));
+            }
         }
-        let counts = packed.iter().map(|row| Some(self.occurrences.counts.get(row).map_or(0, |&count| count as i32)));
-        vec![arrays::of_ints(&self.columns()[0].kind, counts)]
+        packed
+    }
+}
+
+/// The row that each occurrence in an ending is credited to, in words.
+pub fn credited_to(has_pawns: bool) -> &'static str {
+    match has_pawns {
+        true => "its mirror image with the first pawn on files a to d",
+        false => "its mirror image with White's king in the triangle a1-d1-d4",
     }
 }
 

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use endlab_table::{
-    ArrayRef, Column, Error, Kind, Outcome, Prefilter, RecordBatch, Request, Result, Role, Scan, Table, Text, arrays,
-    near_names,
+    ArrayRef, BooleanBuffer, Column, Error, Kind, Outcome, Prefilter, RecordBatch, Request, Result, Role, Scan, Table,
+    Text, arrays, near_names,
 };
 use rayon::prelude::*;
 
@@ -24,8 +24,20 @@ pub trait Attachment: Send + Sync {
     fn prepare(&self) -> Result<()> {
         Ok(())
     }
+    /// For rows that lack some of its inputs: those in which its columns are known all the same, and the columns.
+    fn foresee(&self, _partial: &RecordBatch) -> Option<Foreseen> {
+        None
+    }
     /// Its columns, for these rows.
     fn arrays(&self, batch: &RecordBatch) -> Vec<ArrayRef>;
+}
+
+/// What an [`Attachment`] knows of rows that lack some of its inputs.
+pub struct Foreseen {
+    /// The rows that it knows of.
+    pub known: BooleanBuffer,
+    /// Its columns, which are arbitrary in the other rows.
+    pub arrays: Vec<ArrayRef>,
 }
 
 /// Where rows come from.
@@ -116,6 +128,11 @@ impl Source {
         self.columns.iter().find(|column| column.name == name)
     }
 
+    /// Whether a column tells of a row's move, and not of its position.
+    pub fn is_of_move(&self, column: &Column) -> bool {
+        self.by_move && moves::columns(self.outcomes()).contains(column)
+    }
+
     /// Whether the column of this name comes from `table`.
     fn takes_from(&self, table: &dyn Table, name: &str) -> bool {
         table.column(name).is_some() && !self.shadowed.contains(name)
@@ -156,10 +173,15 @@ impl Source {
         let attachments: Vec<_> = self.attachments.iter().filter(is_wanted).map(|attachment| &**attachment).collect();
         names.extend(attachments.iter().flat_map(|attachment| attachment.inputs()));
         names.extend(if self.by_move { self.key_names() } else { Vec::new() });
+        let sharpened = prefilter.as_deref().map(|prefilter| {
+            let attachments = &attachments;
+            move |partial: &RecordBatch| may_pass_with(attachments, prefilter, partial)
+        });
+
         let (mut scans, mut batches) = (Vec::new(), Vec::new());
         for (index, table) in self.tables.iter().enumerate() {
             let columns: Vec<_> = names.iter().filter(|name| self.takes_from(&**table, name)).cloned().collect();
-            let prefilter = prefilter.as_deref().map(|prefilter| prefilter as Prefilter);
+            let prefilter = sharpened.as_ref().map(|prefilter| prefilter as Prefilter);
             let scan = table.scan(&Request { columns: &columns, canonical: self.canonical, prefilter })?;
             batches.extend(scan.sizes().into_iter().enumerate().map(|(number, size)| BatchPlace {
                 table: index,
@@ -172,7 +194,24 @@ impl Source {
     }
 }
 
-pub type OwnedPrefilter<'a> = dyn Fn(&RecordBatch) -> endlab_table::BooleanBuffer + Sync + 'a;
+pub type OwnedPrefilter<'a> = dyn Fn(&RecordBatch) -> BooleanBuffer + Sync + 'a;
+
+/// Which of some partial rows could pass a filter, given what the attachments foresee of them.
+fn may_pass_with(attachments: &[&dyn Attachment], prefilter: &OwnedPrefilter, partial: &RecordBatch) -> BooleanBuffer {
+    let mut may_pass = prefilter(partial);
+    for attachment in attachments {
+        if let Some(Foreseen { known, arrays }) = attachment.foresee(partial) {
+            let passes_as_foreseen = prefilter(&with_columns(partial, &attachment.columns(), arrays));
+            may_pass = &may_pass & &(&passes_as_foreseen | &!&known);
+        }
+    }
+    may_pass
+}
+
+fn with_columns(batch: &RecordBatch, columns: &[Column], arrays: Vec<ArrayRef>) -> RecordBatch {
+    let added = columns.iter().map(|column| column.name.as_str()).zip(arrays);
+    arrays::batch(batch.num_rows(), arrays::columns(batch).chain(added))
+}
 
 /// The columns of all the tables. One that some table lacks is NULL there.
 fn merge_columns(tables: &[Arc<dyn Table>]) -> Result<Vec<Column>> {
@@ -270,9 +309,7 @@ impl Stream<'_> {
         });
         let mut batch = arrays::batch(rows, arrays::columns(&own).chain(padding));
         for attachment in &self.attachments {
-            let columns = attachment.columns();
-            let added = columns.iter().map(|column| column.name.as_str()).zip(attachment.arrays(&batch));
-            batch = arrays::batch(rows, arrays::columns(&batch).chain(added));
+            batch = with_columns(&batch, &attachment.columns(), attachment.arrays(&batch));
         }
         match source.by_move {
             true => moves::expand(source, table, &batch, self.prefilter.as_ref().map(|prefilter| prefilter(&batch))),

@@ -2,7 +2,7 @@ use clap::{Args, ValueEnum};
 use endlab_pipeline::{DEFAULT_BUDGET, Discovery, MAX_BUDGET, MAX_RULES, Question, RuleResult};
 
 use endlab_rules::Language;
-use endlab_table::{Result, Text, with_commas};
+use endlab_table::{Result, with_commas};
 use serde_json::json;
 
 use super::Session;
@@ -63,7 +63,7 @@ impl Discover {
             question.predicts = if self.predicts.is_empty() { rule.predicts.clone() } else { question.predicts };
         }
         let discovery = narrowing.select(&session.context)?.discover(&question, &*session.terminal)?;
-        let Discovery { found, goal, sql, result, before } = &discovery;
+        let Discovery { found, goal, domain, sql, result, before } = &discovery;
         let score = result.score.unwrap_or_default();
         if goal.is_exact() && score.wrong > 0 {
             let help = "try a larger --budget, a narrower --where, or --max-rules";
@@ -72,28 +72,23 @@ impl Discover {
                 with_commas(score.wrong)
             ));
         }
-        let filter = narrowing
-            .filter
-            .as_ref()
-            .map(Text::as_str)
-            .map_or(String::new(), |filter| format!(" where {}", filter.trim()));
-        let canonical = if narrowing.canonical { ", canonical rows only" } else { "" };
-        let about = format!("{}{filter}{canonical}\n{}", narrowing.table, headline(&discovery));
+        let about = format!("{domain}\n{}", headline(&discovery));
+        let english = domain.above_words(&found.english());
         let code = |language| found.code(language, &about);
         if session.json {
-            let head = json!({ "table": narrowing.table, "sql": sql, "rules": found.rules(), "conditions": found.conditions(), "abstained": score.rows - score.fires });
+            let head = json!({ "table": narrowing.table, "domain": domain.to_string(), "sql": sql, "rules": found.rules(), "conditions": found.conditions(), "abstained": score.rows - score.fires });
             let more = json!({ "predicts": goal.predicts, "matrix": matrix_json(&result.matrix), "before": before.as_ref().map(|before| before.score),
-                "english": found.english(), "c": code(Language::C), "rust": code(Language::Rust) });
+                "english": english, "c": code(Language::C), "rust": code(Language::Rust) });
             return print_json(&merged(merged(head, json!(score)), more));
         }
         let line = |label, result: &RuleResult| score_row(label, &result.score.unwrap_or_default());
         let scores = scores_grid("", before.iter().map(|before| line("before", before)).chain([line("found", result)]));
         print(match self.format {
-            Some(Format::Sql) => sql.clone(),
-            Some(Format::English) => found.english(),
+            Some(Format::Sql) => domain.above_sql(sql),
+            Some(Format::English) => english,
             Some(Format::C) => code(Language::C),
             Some(Format::Rust) => code(Language::Rust),
-            None => format!("The first rule that fits decides.\n\n{}\n\n{sql}\n\n{about}\n\n{scores}", found.english()),
+            None => format!("The first rule that fits decides.\n\n{english}\n\n{sql}\n\n{about}\n\n{scores}"),
         })
     }
 }

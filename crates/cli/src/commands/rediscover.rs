@@ -59,7 +59,7 @@ impl Rediscover {
                 let is_same = changes.is_empty();
                 all_changes.extend(changes);
                 if self.update && !is_same {
-                    on_disk = rewrite(path, &on_disk, pipeline.changed(all_changes.clone()))?;
+                    on_disk = rewrite(path, &on_disk, pipeline.changed(&all_changes)?)?;
                 }
                 differing += usize::from(!is_same);
                 entries.push(json!({ "pipeline": path, "name": name, "same": is_same, "sql": discovery.sql }));

@@ -1,10 +1,11 @@
+use std::fmt;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::Args;
 use endlab_chess::parse_material;
-use endlab_pipeline::{Audit, AuditRequest, AuditedRule};
+use endlab_pipeline::{Audit, AuditRequest, AuditedRule, RuleResult, credited_to};
 use endlab_table::{Error, Result, with_commas};
 use serde_json::Value;
 
@@ -30,10 +31,10 @@ pub struct Score {
     /// The outcomes that a condition predicts: once for all rules, or once for each
     #[arg(long, value_name = "OUTCOME,...")]
     predicts: Vec<String>,
-    /// Break the score down by this expression; may be repeated
+    /// Break the score down by this expression; may be repeated. Commas cross several: "rank_of(wp), white_to_move"
     #[arg(long, value_name = "SQL", allow_hyphen_values = true)]
     by: Vec<String>,
-    /// Also score on the positions that these PGN files reach: plain, .zst or .gz; - reads standard input
+    /// Also score on the positions that these PGN files reach: plain or compressed; - reads standard input
     #[arg(long, value_name = "FILE", num_args = 1..)]
     games: Vec<PathBuf>,
     /// How many counterexamples to show of each rule
@@ -102,9 +103,15 @@ impl Score {
         let audit = Audit::new(&session.context, &request)?;
         let results = audit.run()?;
         errors.map(|errors| errors.write(&audit)).transpose()?;
+
+        let crediting = Crediting::of(&request, &results)?;
+        if let Some(crediting) = crediting.as_ref().filter(|crediting| crediting.kept < crediting.total) {
+            session.context.monitor.warn(&crediting.of_those_left_out());
+        }
+        let crediting = crediting.map(|crediting| crediting.to_string());
         match session.json {
             true => print_json(&merged(score_output::json(&request, &results), games))?,
-            false => print(score_output::text(&request, &results))?,
+            false => print(score_output::text(crediting.as_deref(), &request, &results))?,
         }
         let mut wrong = request
             .rules
@@ -118,6 +125,39 @@ impl Score {
             }
             None => Ok(()),
         }
+    }
+}
+
+/// Where the positions of games went. A class of mirror images has one row that counts, and a filter may drop it.
+struct Crediting {
+    row: &'static str,
+    /// The occurrences in all rows, and in those that were scored.
+    total: u64,
+    kept: u64,
+}
+
+impl Crediting {
+    fn of(request: &AuditRequest, results: &[RuleResult]) -> Result<Option<Self>> {
+        let Some((occurrences, result)) = request.narrowing.occurrences.as_ref().zip(results.first()) else {
+            return Ok(None);
+        };
+        Ok(Some(Self {
+            row: credited_to(parse_material(&request.narrowing.table)?.has_pawns()),
+            total: occurrences.total(),
+            kept: result.matrix.iter().filter_map(|cell| cell.occurrences).sum(),
+        }))
+    }
+
+    fn of_those_left_out(&self) -> String {
+        let left_out = with_commas(self.total - self.kept);
+        let total = with_commas(self.total);
+        format!("--where leaves out {left_out} of the {total} occurrences; each is credited to {}", self.row)
+    }
+}
+
+impl fmt::Display for Crediting {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "Each position of a game is credited to {}.", self.row)
     }
 }
 

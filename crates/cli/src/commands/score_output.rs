@@ -1,6 +1,6 @@
 //! How `score` prints its results.
 
-use endlab_pipeline::{AuditRequest, Counterexample, MatrixCell, RuleResult, Weighted};
+use endlab_pipeline::{AuditRequest, Breakdown, Counterexample, MatrixCell, RuleResult, Weighted};
 use endlab_report::Score;
 use endlab_table::{Scalar, with_commas};
 use serde_json::{Value, json};
@@ -31,8 +31,8 @@ fn intervals_text(weighted: &Weighted) -> String {
     let intervals: Vec<_> =
         ["accuracy", "precision", "coverage"].iter().zip(weighted.intervals).filter_map(interval).collect();
     match weighted.games.unwrap_or(0) {
-        0 => "No game reaches these rows.".to_owned(),
-        1 => "One game reaches these rows, which gives no interval.".to_owned(),
+        0 => "No game is credited to these rows.".to_owned(),
+        1 => "One game is credited to these rows, which gives no interval.".to_owned(),
         games => format!("95% intervals, from resampling the {} games:\n{}", with_commas(games), intervals.join(", ")),
     }
 }
@@ -45,10 +45,12 @@ fn rule_json(name: &str, result: &RuleResult) -> Value {
         )
     };
     let breakdowns = result.breakdowns.iter().map(|breakdown| {
-        let groups = breakdown.groups.iter().map(|(value, cells, score)| {
-            merged(json!({ "value": value }), scored(cells, result.score.and(Some(score))))
+        let groups = breakdown.groups.iter().map(|group| {
+            let head =
+                json!({ "value": breakdown.value(group), "values": group.values, "label": breakdown.label(group) });
+            merged(head, scored(&group.matrix, result.score.and(Some(&group.score))))
         });
-        json!({ "by": breakdown.by, "groups": groups.collect::<Vec<_>>() })
+        json!({ "by": breakdown.by(), "groups": groups.collect::<Vec<_>>() })
     });
     let example = |example: &Counterexample| json!({ "position": example.diagram.text, "verdict": example.verdict, "outcome": example.outcome, "link": example.diagram.link });
     let head = merged(
@@ -109,11 +111,22 @@ fn matrix_grid(head: &str, groups: &[(String, &[MatrixCell])]) -> String {
     grid(1, &rows)
 }
 
-pub fn text(request: &AuditRequest, results: &[RuleResult]) -> String {
+fn breakdown_grid(breakdown: &Breakdown, is_scored: bool) -> String {
+    let groups = breakdown.groups.iter();
+    if is_scored {
+        return scores_grid(&breakdown.by(), groups.map(|group| score_row(breakdown.label(group), &group.score)));
+    }
+    let matrices: Vec<_> = groups.map(|group| (format!("{}: ", breakdown.label(group)), &group.matrix[..])).collect();
+    matrix_grid(&breakdown.by(), &matrices)
+}
+
+/// `crediting` says which rows the games' positions went to.
+pub fn text(crediting: Option<&str>, request: &AuditRequest, results: &[RuleResult]) -> String {
     let filter =
         request.narrowing.filter.as_ref().map_or(String::new(), |filter| format!(" where {}", filter.as_str().trim()));
     let rows = results.first().map_or(0, |result| result.matrix.iter().map(|cell| cell.rows).sum());
     let mut parts = vec![format!("{}{filter}: {} rows", request.narrowing.table, with_commas(rows))];
+    parts.extend(crediting.map(str::to_owned));
     for (rule, result) in request.rules.iter().zip(results) {
         let sql: String = result.sql.chars().take(300).collect();
         let predicts: Vec<_> = result.predicts.iter().map(|outcome| outcome.name()).collect();
@@ -133,19 +146,7 @@ pub fn text(request: &AuditRequest, results: &[RuleResult]) -> String {
         });
         parts.extend(result.weighted.iter().map(intervals_text));
         for breakdown in &result.breakdowns {
-            parts.push(match result.score {
-                Some(_) => {
-                    scores_grid(&breakdown.by, breakdown.groups.iter().map(|(value, _, score)| score_row(value, score)))
-                }
-                None => matrix_grid(
-                    &breakdown.by,
-                    &breakdown
-                        .groups
-                        .iter()
-                        .map(|(value, cells, _)| (format!("{value}: "), cells.as_slice()))
-                        .collect::<Vec<_>>(),
-                ),
-            });
+            parts.push(breakdown_grid(breakdown, result.score.is_some()));
         }
         parts.extend(result.counterexamples.iter().map(|example| board_beside(&example.diagram, &example.in_words())));
     }

@@ -8,6 +8,7 @@ use endlab_store::check_folder_name;
 use endlab_table::{Error, Result, Text, near_names};
 
 use super::spec::{DatasetSpec, Pipeline, Written};
+use crate::breakdown::GroupKey;
 use crate::descriptions::identifier;
 use crate::lookup::{Lookup, LookupRequest};
 use crate::selection::{Asked, Selection};
@@ -106,6 +107,14 @@ impl<'a> Datasets<'a> {
         self.selection(dataset).scope.condition(text).map(|expression| self.keep(dataset, expression))
     }
 
+    pub fn group_keys(&mut self, dataset: usize, text: &Text) -> Result<Vec<GroupKey>> {
+        let keys = self.selection(dataset).group_keys(text)?;
+        for key in &keys {
+            self.keep(dataset, key.expression.clone());
+        }
+        Ok(keys)
+    }
+
     /// The rows that meet the filters, among those that the report is about; or at one position, wherever it is.
     pub fn rows(&mut self, dataset: usize, filters: &[Option<&Written>], position: Option<&Text>) -> Result<Rows> {
         if let (None, Some(reported)) = (&self.all[dataset].reported, &self.all[dataset].spec.report_where) {
@@ -144,11 +153,11 @@ impl<'a> Datasets<'a> {
                 .map(|(name, ..)| name)
                 .chain(verdicts.into_iter().map(|(name, _)| name));
             let keys = pipeline.list(&spec.partition_by);
-            let used = own
-                .chain(keys)
-                .chain(spec.filter.iter().map(|filter| pipeline.text(filter)))
-                .chain(pipeline.list(&spec.breakdowns));
+            let used = own.chain(keys).chain(spec.filter.iter().map(|filter| pipeline.text(filter)));
             used.collect::<Vec<_>>().iter().try_for_each(|text| self.expression(index, text).map(drop))?;
+            for breakdown in pipeline.list(&spec.breakdowns) {
+                self.group_keys(index, &breakdown)?;
+            }
         }
         for (name, ..) in pipeline.features(&pipeline.spec.features) {
             if self.iter().all(|dataset| !dataset.names.contains(&lower(&name))) {

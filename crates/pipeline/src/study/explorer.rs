@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use endlab_report::{ExplorerBoard, explorer_html, runs};
 use endlab_rules::Expression;
 use endlab_table::arrays::Values;
-use endlab_table::{Diagram, Key, Result, Text, near_names};
+use endlab_table::{Diagram, Error, Key, Result, Text, near_names};
 use rayon::prelude::*;
 
 use super::datasets::{Datasets, Rows};
+use super::explorer_size::surely_exceeds;
 use super::map::men;
 use super::page::{Page, Shown};
 use super::scored_rule::ScoredRule;
@@ -87,6 +88,9 @@ impl<'a> Explorer<'a> {
             texts.map(|text| datasets.selection(dataset).scope.expression(&sql(text))).collect::<Result<_>>()?;
         let condition =
             spec.filter.as_ref().map(|filter| datasets.condition(dataset, &pipeline.text(filter))).transpose()?;
+        if surely_exceeds(&datasets.selection(dataset).narrowed(condition.as_ref(), title.clone()), MAX_CELLS) {
+            return Err(too_large(&title));
+        }
         let rows = Rows { dataset, condition };
         let start = spec
             .position
@@ -138,15 +142,10 @@ impl<'a> Explorer<'a> {
     pub fn html(&self, page: &Page) -> Result<String> {
         let (pipeline, whole) = (page.datasets.pipeline, &page.datasets.get(self.rows.dataset).selection);
         let title = pipeline.text(&self.spec.title);
-        let too_large = || {
-            title
-                .error(format!("this explorer has more than the limit of {MAX_CELLS} placements"))
-                .help("narrow it with `where`")
-        };
         match page.tally(&self.rows, self.count).rows() as usize {
             0 => return Err(title.error("this explorer is of no row").help("check its `where`")),
             1..=MAX_CELLS => {}
-            _ => return Err(too_large()),
+            _ => return Err(too_large(&title)),
         }
         let start = self.start.as_ref().map(|start| start.example(page)).transpose()?;
         let start = start.map(|(example, _)| {
@@ -162,7 +161,7 @@ impl<'a> Explorer<'a> {
             };
             let squares: Vec<Vec<_>> = (0..men.len()).map(squares_of).collect();
             let count = squares.iter().fold(2, |count: usize, squares| count.saturating_mul(squares.len()));
-            room = room.checked_sub(count).ok_or_else(too_large)?;
+            room = room.checked_sub(count).ok_or_else(|| too_large(&title))?;
             let mut cells = vec![0; count];
             for (place, kind) in positions {
                 let digits = squares
@@ -197,6 +196,12 @@ impl<'a> Explorer<'a> {
         let address = format!("../reports/{}.html", pipeline.name.as_str());
         Ok(explorer_html(self.title(), &self.spec.note, [&page.document.title, &address], &explorer))
     }
+}
+
+fn too_large(title: &Text) -> Error {
+    title
+        .error(format!("this explorer has more than the limit of {MAX_CELLS} placements"))
+        .help("narrow it with `where`")
 }
 
 /// The men's squares, twins in rising order, and then the turn.

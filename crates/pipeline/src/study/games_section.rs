@@ -6,6 +6,7 @@ use endlab_table::{Scalar, with_commas};
 use super::page::Page;
 use super::rule_section::side_by_side;
 use super::scored_rule::RuleReport;
+use crate::credited_to;
 
 pub fn write(page: &mut Page, rules: &[RuleReport]) {
     let weighted: Vec<_> =
@@ -22,9 +23,10 @@ pub fn write(page: &mut Page, rules: &[RuleReport]) {
         if let Some(found) = &dataset.selection.source.occurrences {
             let source = found.source.as_ref().map_or(String::new(), |source| format!(" Source: {source}"));
             page.document.prose(&format!(
-                "Games that reach `{}`: {}.{source}",
+                "Games that reach `{}`: {}. Each position is credited to {}.{source}",
                 dataset.selection.table().name(),
-                with_commas(found.games)
+                with_commas(found.games),
+                credited_to(dataset.selection.source.ending().is_some_and(|ending| ending.has_pawns()))
             ));
         }
     }

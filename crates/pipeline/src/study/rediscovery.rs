@@ -1,14 +1,13 @@
 //! Finding a pipeline's discovered rules anew.
 
-use std::ops::Range;
-
 use endlab_discover::{DEFAULT_BUDGET, MAX_BUDGET, MAX_RULES};
 use endlab_table::{Error, Result};
+use toml_edit::{DocumentMut, Item, Value};
 
 use super::Pipeline;
 use super::datasets::Datasets;
 use super::scored_rule::ScoredRule;
-use super::spec::{RuleSpec, SearchSpec};
+use super::spec::{RuleSpec, SearchSpec, Written};
 use crate::{Context, Discovery, Question};
 
 /// A rule that was searched for again.
@@ -17,8 +16,17 @@ pub struct Refound {
     pub name: String,
     /// What the search gave.
     pub discovery: Discovery,
-    /// The parts of the pipeline's text that say something else, and what they should say.
-    pub changes: Vec<(Range<usize>, String)>,
+    /// The keys of the pipeline that say something else.
+    pub changes: Vec<Change>,
+}
+
+/// A new text for one key of a rule.
+pub struct Change {
+    /// The rule's place among all of the pipeline's.
+    rule: usize,
+    /// The path to the key, from the rule.
+    keys: &'static [&'static str],
+    text: String,
 }
 
 impl Pipeline {
@@ -46,8 +54,9 @@ impl Pipeline {
 
     /// Runs the search of the rule at a place among [`Pipeline::searched_rules`].
     pub fn rediscover(&self, context: &Context, place: usize) -> Result<Refound> {
-        let searched = self.spec.rule.iter().filter_map(|rule| Some((rule, rule.search.as_ref()?))).nth(place);
-        let (rule, search) = searched.ok_or_else(|| Error::failure("there is no such search"))?;
+        let rules = self.spec.rule.iter().enumerate();
+        let searched = rules.filter_map(|(index, rule)| Some((index, rule, rule.search.as_ref()?))).nth(place);
+        let (index, rule, search) = searched.ok_or_else(|| Error::failure("there is no such search"))?;
         let mut datasets = Datasets::new(context, self, None)?;
         self.spec.rule.iter().try_for_each(|rule| ScoredRule::define(&mut datasets, rule))?;
         let dataset = datasets.find(rule.dataset.as_ref())?;
@@ -57,19 +66,30 @@ impl Pipeline {
             .discover(&self.question(rule, search)?, &*context.monitor)
             .map_err(|error| error.at(self.place(&rule.name)))?;
 
-        let texts = [(Some(&rule.sql), discovery.found.sql(true)?), (search.words.as_ref(), discovery.found.english())];
-        let changes = texts.into_iter().filter_map(|(written, text)| {
-            let quoted = format!("\"\"\"\n{}\"\"\"", text.replace('\\', "\\\\").replace('"', "\\\""));
-            written.filter(|written| written.get_ref().trim() != text).map(|written| (written.span(), quoted))
-        });
-        Ok(Refound { name: rule.name.get_ref().clone(), changes: changes.collect(), discovery })
+        let mut changes = Vec::new();
+        let mut compare = |keys, written: &Written, text: String| {
+            if written.get_ref().trim() != text {
+                changes.push(Change { rule: index, keys, text });
+            }
+        };
+        compare(&["sql"], &rule.sql, discovery.found.sql(true)?);
+        if let Some(words) = &search.words {
+            compare(&["search", "words"], words, discovery.found.english());
+        }
+        Ok(Refound { name: rule.name.get_ref().clone(), changes, discovery })
     }
 
-    /// The pipeline's text, after some changes.
-    pub fn changed(&self, mut changes: Vec<(Range<usize>, String)>) -> String {
-        let mut text = self.source.text.clone();
-        changes.sort_by_key(|(span, _)| span.start);
-        changes.into_iter().rev().for_each(|(span, new)| text.replace_range(span, &new));
-        text
+    /// The pipeline's text after some changes, with its comments and its layout.
+    pub fn changed(&self, changes: &[Change]) -> Result<String> {
+        let mut document: DocumentMut = self.source.text.parse().map_err(Error::failure)?;
+        for change in changes {
+            let rule = &mut document["rule"][change.rule];
+            if let Item::Value(value) = change.keys.iter().fold(rule, |item, key| &mut item[key]) {
+                let comments = value.decor().clone();
+                *value = Value::from(&change.text);
+                *value.decor_mut() = comments;
+            }
+        }
+        Ok(document.to_string())
     }
 }

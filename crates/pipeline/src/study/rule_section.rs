@@ -5,7 +5,8 @@ use endlab_table::{Outcome, Scalar};
 
 use super::page::{Page, picture_of};
 use super::scored_rule::{RuleReport, ScoredRule};
-use crate::Counterexample;
+use crate::breakdown::GroupKey;
+use crate::{Breakdown, Counterexample, Domain};
 
 pub const SCORE_COLUMNS: [&str; 8] =
     ["Rows", "Fires", "Wrong", "Missed", "Accuracy, %", "Baseline, %", "Precision, %", "Coverage, %"];
@@ -27,7 +28,7 @@ pub fn score_sql(scored: &ScoredRule, outcomes: &[Outcome], total: impl Fn(&str)
     let (all, fires) = (total("true"), total(&rule.fires_sql(verdict)));
     let share = |part: &str, whole: &str| format!("round(100.0::DOUBLE * {part} / nullif({whole}, 0), 2)");
     let (found, missed, classes, coverage) = if rule.predicts.is_empty() {
-        let classes = outcomes.iter().map(|outcome| total(&format!("outcome = '{outcome}'"))).collect();
+        let classes = outcomes.iter().map(|outcome| total(&format!("{} = '{outcome}'", rule.truth.sql))).collect();
         (total(&rule.right_sql(verdict)), format!("{verdict} IS NULL"), classes, share(&fires, &all))
     } else {
         let wanted = rule.wanted_sql();
@@ -129,12 +130,19 @@ fn write_rule(page: &mut Page, RuleReport { scored, result, pinned }: &RuleRepor
             .iter()
             .flat_map(|rows| [Span::Text(", scored where ".to_owned()), Span::Code(rows.sql.clone())]),
     );
+    if scored.rule.is_about_moves() {
+        about.extend(Span::prose(", judged by the outcome after the move, `move_outcome`"));
+    }
     about.push(Span::Text(":".to_owned()));
-    let words = scored.spec.search.iter().filter_map(|search| search.words.as_ref());
-    page.document.blocks.extend(words.map(|words| Block::Code("text", words.get_ref().trim().to_owned())));
-    page.document
-        .blocks
-        .extend([Block::Paragraph(about), Block::Code("sql", scored.spec.sql.get_ref().trim().to_owned())]);
+
+    let mut sql = scored.spec.sql.get_ref().trim().to_owned();
+    if let Some(search) = &scored.spec.search {
+        let domain = domain_of(page, scored);
+        let words = search.words.iter().map(|words| domain.above_words(words.get_ref().trim()));
+        page.document.blocks.extend(words.map(|words| Block::Code("text", words)));
+        sql = domain.above_sql(&sql);
+    }
+    page.document.blocks.extend([Block::Paragraph(about), Block::Code("sql", sql)]);
 
     let (from, outcomes) = (page.datasets.sql_from(&scored.rows), outcomes_of(page, scored));
     let present: Vec<_> =
@@ -145,8 +153,9 @@ fn write_rule(page: &mut Page, RuleReport { scored, result, pinned }: &RuleRepor
         };
         [cells[0].verdict.clone()].into_iter().chain(present.iter().map(rows_with)).collect()
     });
+    let truth = &scored.rule.truth.sql;
     let columns: String =
-        present.iter().map(|outcome| format!(",\n  count(*) FILTER (outcome = '{outcome}') AS {outcome}")).collect();
+        present.iter().map(|outcome| format!(",\n  count(*) FILTER ({truth} = '{outcome}') AS {outcome}")).collect();
     let order = if result.predicts.is_empty() { "ASC" } else { "DESC" };
     let query =
         format!("SELECT ({}) AS verdict{columns}\n{from}\nGROUP BY 1 ORDER BY 1 {order} NULLS LAST;", result.sql);
@@ -157,22 +166,37 @@ fn write_rule(page: &mut Page, RuleReport { scored, result, pinned }: &RuleRepor
     ));
 
     for breakdown in &result.breakdowns {
-        let rows = breakdown
-            .groups
-            .iter()
-            .map(|(value, _, score)| [value.clone()].into_iter().chain(score_values(score)).collect());
-        let query = format!(
-            "SELECT {},{}\n{from}\nGROUP BY 1 ORDER BY 1;",
-            breakdown.by,
-            score_sql(scored, outcomes, count_sql)
-        );
-        page.add_sheet(Sheet::of_values([breakdown.by.as_str()].into_iter().chain(SCORE_COLUMNS), rows, Some(query)));
+        page.add_sheet(breakdown_sheet(breakdown, &score_sql(scored, outcomes, count_sql), &from));
     }
     let shown = if pinned.is_empty() { &result.counterexamples } else { pinned };
     page.add_pictures(
         &format!("rule-{number}"),
         shown.iter().map(|example| picture_of(&example.diagram, &example.in_words())).collect(),
     );
+}
+
+/// The rows that a rule is scored on.
+fn domain_of(page: &Page, scored: &ScoredRule) -> Domain {
+    let selection = &page.datasets.get(scored.rows.dataset).selection;
+    let conditions = selection.filter().into_iter().chain(&scored.rows.condition);
+    Domain::of(selection, conditions)
+}
+
+/// `scores` are the columns of its query, and `from` is the end of that.
+fn breakdown_sheet(breakdown: &Breakdown, scores: &str, from: &str) -> Sheet {
+    let row = |group| breakdown.shown(group).into_iter().chain(score_values(&group.score)).collect();
+    let heads = breakdown.keys.iter().map(|key| key.expression.sql.as_str());
+
+    // Squares are shown by name, but sorted by number.
+    let place = |(number, key): (usize, &GroupKey)| match key.is_square {
+        true => key.expression.sql.clone(),
+        false => number.to_string(),
+    };
+    let places = (1..).zip(&breakdown.keys).map(place).collect::<Vec<_>>().join(", ");
+    let shown = breakdown.keys.iter().map(GroupKey::shown_sql).collect::<Vec<_>>().join(", ");
+    let query = format!("SELECT {shown},{scores}\n{from}\nGROUP BY {places} ORDER BY {places};");
+
+    Sheet::of_values(heads.chain(SCORE_COLUMNS), breakdown.groups.iter().map(row), Some(query))
 }
 
 impl Counterexample {
@@ -183,6 +207,7 @@ impl Counterexample {
             (_, Some(said)) => format!("says {said}"),
             _ => "fires".to_owned(),
         };
-        format!("{}, but the rule {fault}", self.outcome.in_words())
+        let after = self.after.as_ref().map_or(String::new(), |step| format!(" after {step}"));
+        format!("{}{after}, but the rule {fault}", self.outcome.in_words())
     }
 }

@@ -1,14 +1,14 @@
 //! A pipeline's rule: its tallies, and what is expected of them.
 
 use endlab_report::Judgement;
-use endlab_table::{Outcome, Result, Scalar, Text};
+use endlab_table::{Outcome, Result, Text};
 
 use super::datasets::{Datasets, Rows};
 use super::expectation::{Checks, Computed};
 use super::page::Page;
 use super::spec::RuleSpec;
 use crate::rule::{Rule, parse_outcomes};
-use crate::selection::{Asked, sql};
+use crate::selection::Asked;
 use crate::{Counterexample, RuleResult};
 
 const COUNTEREXAMPLES: usize = 3;
@@ -24,7 +24,7 @@ pub struct ScoredRule<'a> {
     /// Its rules and its conditions, in a study that has discovered rules.
     pub size: [usize; 2],
     /// Positions where it is said to be wrong.
-    wrong_at: Vec<(Text, Rows, Asked)>,
+    wrong_at: Vec<(Text, Asked)>,
 }
 
 pub struct RuleReport<'a> {
@@ -51,7 +51,7 @@ impl<'a> ScoredRule<'a> {
         let (pipeline, dataset) = (datasets.pipeline, datasets.find(spec.dataset.as_ref())?);
         let rows = datasets.rows(dataset, &[spec.filter.as_ref()], None)?;
         let by = pipeline.list(spec.breakdowns.as_ref().or(datasets.spec(dataset).breakdowns.as_ref()));
-        let by: Vec<_> = by.iter().map(|by| datasets.expression(dataset, by)).collect::<Result<_>>()?;
+        let by: Vec<_> = by.iter().map(|by| datasets.group_keys(dataset, by)).collect::<Result<_>>()?;
         let text = pipeline.text(&spec.sql);
         let scope = &mut datasets.selection(dataset).scope;
         if let Some(predicts) = &spec.predicts
@@ -73,12 +73,11 @@ impl<'a> ScoredRule<'a> {
                 .error("a condition needs the outcomes that it predicts")
                 .help("add a line such as: predicts = \"white_wins\""));
         }
-        let outcome = datasets.expression(dataset, &sql("outcome"))?;
         let mut wrong_at = Vec::new();
         for position in pipeline.list(&spec.wrong_at) {
             let rows = datasets.rows(dataset, &[], Some(&position))?;
-            let asked = datasets.ask(&rows, &[&rule.expression, &outcome], 1);
-            wrong_at.push((position, rows, asked));
+            let asked = datasets.ask(&rows, &rule.example_keys(), 1);
+            wrong_at.push((position, asked));
         }
         spec.search.iter().try_for_each(|search| pipeline.question(spec, search).map(drop))?;
         let (scope, mut size) = (&datasets.get(dataset).selection.scope, [0; 2]);
@@ -112,18 +111,17 @@ impl<'a> ScoredRule<'a> {
             result.map_err(|error| error.at(pipeline.place(self.spec.filter.as_ref().unwrap_or(&self.spec.name))))?;
         self.check(page, &result, checks)?;
         let mut pinned = Vec::new();
-        for (position, rows, asked) in &self.wrong_at {
-            let row = page
-                .tally(rows, *asked)
-                .0
-                .iter()
-                .find_map(|(key, cell)| Some((key[0].clone(), key[1].as_outcome()?, cell.examples.first()?)));
-            let (verdict, outcome, example) =
-                row.ok_or_else(|| position.error("this position is not in the rule's dataset"))?;
-            let judgement = Judgement::of(&verdict, outcome, &self.rule.predicts);
+        for (position, asked) in &self.wrong_at {
+            // A position has several rows if they are of its moves.
+            let rows = self.rule.examples_in(&page.datasets.get(dataset).selection, &page.counted[dataset], *asked);
+            if rows.is_empty() {
+                return Err(position.error("this position is not in the rule's dataset"));
+            }
+            let judged = |judgement| rows.iter().find(|row| row.judgement == judgement);
+            let fault = judged(Judgement::Wrong).or_else(|| judged(Judgement::Missed));
             let difference = || format!("the rule “{}” is not wrong at {}", self.title(), position.as_str());
-            checks.require(matches!(judgement, Judgement::Wrong | Judgement::Missed), difference, position.place());
-            pinned.push(Counterexample { diagram: page.diagram(dataset, example), verdict, outcome, judgement });
+            checks.require(fault.is_some(), difference, position.place());
+            pinned.extend(fault.cloned());
         }
         Ok(RuleReport { scored: self, result, pinned })
     }
@@ -168,14 +166,12 @@ impl<'a> ScoredRule<'a> {
             }
         }
         for (by, expected) in &expect.accuracy_by {
-            let breakdown = result.breakdowns.iter().find(|breakdown| breakdown.by.eq_ignore_ascii_case(by.get_ref()));
+            let breakdown =
+                result.breakdowns.iter().find(|breakdown| breakdown.by().eq_ignore_ascii_case(by.get_ref()));
             let breakdown = breakdown.ok_or_else(|| {
                 pipeline.text(by).error("the rule is not broken down by this").help("add it to `breakdowns`")
             })?;
-            let shares = breakdown
-                .groups
-                .iter()
-                .map(|(_, _, score): &(Scalar, _, endlab_report::Score)| Computed::Share(score.accuracy));
+            let shares = breakdown.groups.iter().map(|group| Computed::Share(group.score.accuracy));
             compare(&format!("accuracy by {}", by.get_ref()), Computed::List(shares.collect()), Some(expected));
         }
         Ok(())

@@ -11,6 +11,7 @@ use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
+use super::malformed::malformed;
 use crate::AuditedRule;
 
 pub const FORMAT: i64 = 1;
@@ -301,14 +302,7 @@ impl Pipeline {
     pub fn parse(source: Source, default_name: &str, beside: Beside) -> Result<Self> {
         let source = Arc::new(source);
         let place = |span| Place { source: source.clone(), span };
-        let malformed = |error: toml::de::Error| {
-            let message =
-                error.message().trim().replace("unknown field", "unknown key").replace("missing field", "missing key");
-            let (message, help) = message
-                .split_once(", expected one of ")
-                .map_or((&*message, None), |(message, keys)| (message, Some(format!("the keys here are {keys}"))));
-            Error { help, ..Error::bad_input(message) }.at(place(error.span().unwrap_or(0..0)))
-        };
+        let malformed = |error| malformed(&source, &error);
         if let Some(format) = toml::from_str::<Version>(&source.text)
             .map_err(malformed)?
             .format

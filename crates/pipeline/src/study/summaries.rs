@@ -54,7 +54,10 @@ pub fn files(study: &str, datasets: &Datasets, claims: &[JudgedClaim], rules: &[
     for RuleReport { scored, result, .. } in rules {
         let rule = [text(&datasets.get(scored.rows.dataset).name), text(&scored.column)];
         let groups = result.breakdowns.iter().flat_map(|breakdown| {
-            breakdown.groups.iter().map(|(group, _, score)| ([text(&breakdown.by), text_or_null(group)], score))
+            breakdown
+                .groups
+                .iter()
+                .map(|group| ([text(&breakdown.by()), text_or_null(&breakdown.value(group))], &group.score))
         });
         let overall = result.score.iter().map(|score| ([Scalar::Null, Scalar::Null], score));
         scores.extend(

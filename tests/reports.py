@@ -1,0 +1,28 @@
+"""Reading a report's tables, and running the queries below them."""
+
+import html
+import re
+
+TABLE_AND_QUERY = re.compile(r"((?:^\|.*\n)+)\n<details><summary>Query</summary>\n\n```sql\n((?s:.*?))\n```", re.M)
+
+
+def printed_rows(table):
+    def cell(text):
+        return html.unescape(re.sub(r"\\(.)", r"\1", text.strip()))
+
+    return [[cell(text) for text in re.split(r"(?<!\\)\|", line)[1:-1]] for line in table.splitlines()[2:]]
+
+
+def comparable(value):
+    if value is None or value == "–":
+        return None
+    text = str(value).lower() if isinstance(value, bool) else str(value)
+    return float(text.replace(",", "")) if re.fullmatch(r"-?\d[\d,]*(\.\d+)?", text) else text
+
+
+def assert_queries_give_their_tables(report, connection):
+    pairs = TABLE_AND_QUERY.findall(report)
+    assert len(pairs) == report.count("<summary>Query</summary>") > 0
+    for table, query in pairs:
+        computed = [list(map(comparable, row)) for row in connection.sql(query).fetchall()]
+        assert computed == [list(map(comparable, row)) for row in printed_rows(table)], query
