@@ -11,16 +11,20 @@ pub const BUILT_IN: [(&str, &str); 5] = [
     ("coalesce(x, ...)", "The first that is not NULL"),
 ];
 
+/// It comes last, since DuckDB 1 does not know the setting, and runs a script only up to its first error.
 const DIVISION: &str = "\
--- Dividing by zero gives NULL. DuckDB 1 does that by itself; DuckDB 2 raises an error without these two.
-CREATE OR REPLACE TEMP MACRO \"//\"(_a, _b) AS divide(_a, nullif(_b, 0));
-CREATE OR REPLACE TEMP MACRO \"%\"(_a, _b) AS mod(_a, nullif(_b, 0));
+-- Dividing by zero gives NULL. DuckDB 1 does that by itself, and does not take this line.
+SET error_on_division_by_zero = false;
 ";
 
-/// The SQL after which DuckDB reads rules as endlab does.
-pub fn macros(functions: &[Function]) -> String {
+/// The SQL after which DuckDB reads rules as endlab does, with `statements` of the caller's after the macros.
+///
+/// All that it makes is temporary, so it loads on a read-only database and leaves any other as it was.
+pub fn macros(functions: &[Function], statements: &str) -> String {
     let definition = |Function { name, parameters, meaning, sql, .. }: &Function| {
-        format!("-- {meaning}\nCREATE OR REPLACE MACRO {name}({}) AS {sql};\n", parameters.join(", "))
+        format!("-- {meaning}\nCREATE OR REPLACE TEMP MACRO {name}({}) AS {sql};\n", parameters.join(", "))
     };
-    functions.iter().map(definition).chain([DIVISION.to_owned()]).collect()
+    let definitions: String = functions.iter().map(definition).collect();
+
+    format!("{definitions}{statements}\n{DIVISION}")
 }

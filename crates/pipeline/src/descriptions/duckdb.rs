@@ -5,7 +5,7 @@ use endlab_table::{Scalar, Text};
 
 /// The SQL after which DuckDB reads rules as endlab does.
 pub fn macros() -> String {
-    endlab_rules::macros(endlab_chess::FUNCTIONS)
+    endlab_rules::macros(endlab_chess::FUNCTIONS, "")
 }
 
 /// A name as SQL must write it.
@@ -21,10 +21,12 @@ fn view((name, dataset): (&String, &DatasetEntry)) -> String {
     let types: Vec<_> = keys.map(|key| format!("'{}': '{}'", key.name, key.sql_type)).collect();
     let hive = if types.is_empty() { String::new() } else { format!(", hive_types = {{{}}}", types.join(", ")) };
     let files = Scalar::Text(format!("data/{name}/**/*.parquet")).to_sql();
-    format!("CREATE OR REPLACE VIEW {} AS SELECT * FROM read_parquet({files}{hive});\n", identifier(name))
+    format!("CREATE OR REPLACE TEMP VIEW {} AS SELECT * FROM read_parquet({files}{hive});\n", identifier(name))
 }
 
 pub fn script(manifest: &Manifest) -> String {
     let views: String = manifest.datasets.iter().map(view).collect();
-    format!("-- Start DuckDB in this folder:  duckdb -init endlab.sql\n\n{}\n{views}", macros())
+    let statements = endlab_rules::macros(endlab_chess::FUNCTIONS, &format!("\n{views}"));
+
+    format!("-- Start DuckDB in this folder:  duckdb -init endlab.sql\n\n{statements}")
 }
