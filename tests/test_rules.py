@@ -55,7 +55,7 @@ def test_case_comments_and_a_semicolon_change_nothing():
 
 
 def test_the_printed_sql_is_one_that_duckdb_reads(kpk):
-    result = as_json("score", "KPvK", "--rule", "(wk-bk)%-3!=-1 -- comment")
+    result = as_json("score", "KPvK", "--rule", "(wk-bk)%/**/-3<>-1 -- comment")
     assert matrix(result) == in_duckdb(kpk, result["sql"])
 
 

@@ -96,8 +96,12 @@ impl Graph {
 
     fn add(&mut self, operation: Operation, lane: Lane, range: Range) -> Node {
         let range = if lane == Lane::F64 { ANY } else { range };
-        let operation = if range.0 == range.1 { Operation::Constant(range.0 as i64) } else { operation };
-        let lane = if range.0 == range.1 { Lane::holding(range) } else { lane };
+
+        // A value beyond 64 bits stays an operation, whose range shows the overflow.
+        let constant = i64::try_from(range.0).ok().filter(|_| range.0 == range.1);
+        let operation = constant.map_or(operation, Operation::Constant);
+        let lane = constant.map_or(lane, |_| Lane::holding(range));
+
         *self.known.entry((operation, lane)).or_insert_with(|| {
             self.entries.push(Entry { operation, lane, range });
             self.entries.len() - 1
@@ -114,7 +118,7 @@ impl Graph {
 
     pub fn constant(&self, node: Node) -> Option<i64> {
         let (min, max) = self.range(node);
-        (min == max).then_some(min as i64)
+        i64::try_from(min).ok().filter(|_| min == max)
     }
 
     pub fn int(&mut self, value: i64) -> Node {

@@ -28,7 +28,10 @@ impl Scope {
                     let limit = MAX_BYTES >> 20;
                     return Err(Error::bad_input(format!("written out, the features pass the limit of {limit} MiB")));
                 }
-                tokens[place].token = Token::make_word(&format!("({inner})"), None);
+
+                // A feature has 32 bits, whatever it is made of.
+                let cast = if feature.is_narrow { "::INT" } else { "" };
+                tokens[place].token = Token::make_word(&format!("({inner}){cast}"), None);
             }
         }
         Ok(one_line(&tokens))

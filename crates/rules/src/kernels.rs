@@ -11,6 +11,22 @@ pub trait Number: Pod + PartialOrd {
     fn to_constant(self) -> i64;
     fn from_int(value: i64) -> Self;
     fn arithmetic(binary: Binary, a: Self, b: Self) -> Self;
+
+    /// As in DuckDB, NaN equals itself and is greater than any other fraction.
+    #[inline(always)]
+    fn is_nan(self) -> bool {
+        false
+    }
+
+    #[inline(always)]
+    fn is_less(self, other: Self) -> bool {
+        (self < other) | (other.is_nan() & !self.is_nan())
+    }
+
+    #[inline(always)]
+    fn is_equal(self, other: Self) -> bool {
+        (self == other) | (self.is_nan() & other.is_nan())
+    }
 }
 
 macro_rules! whole_numbers {
@@ -73,9 +89,15 @@ impl Number for f64 {
             Binary::Add => a + b,
             Binary::Subtract => a - b,
             Binary::Multiply => a * b,
-            Binary::Min => a.min(b),
-            _ => a.max(b),
+            Binary::Min if a.is_less(b) => a,
+            Binary::Max if b.is_less(a) => a,
+            _ => b,
         }
+    }
+
+    #[inline(always)]
+    fn is_nan(self) -> bool {
+        f64::is_nan(self)
     }
 }
 

@@ -7,6 +7,8 @@
 //! Lowering checks types and turns each NULL into a second, true-or-false value, so no kernel knows of NULL. The
 //! graph knows each value's range, which picks the narrowest lanes and rules out overflow before any row is read.
 
+mod calls;
+mod characters;
 mod dialect;
 mod graph;
 mod grouping;
@@ -20,9 +22,11 @@ mod operators;
 mod outline;
 mod program;
 mod scope;
+mod spelling;
 mod syntax;
 mod tally;
 mod translate;
+mod tree;
 mod typed;
 
 pub use grouping::Grouping;
@@ -32,6 +36,7 @@ pub use names::check_name;
 pub use outline::{Outline, split_list};
 pub use program::{Evaluation, Plan, Program, Sampling};
 pub use scope::{Expression, Scope};
+pub use spelling::Spelling;
 pub use syntax::{MAX_BYTES, MAX_NESTING, MAX_TOKENS};
 pub use tally::{Cell, Example, Tally};
 pub use translate::Language;

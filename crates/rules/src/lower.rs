@@ -1,16 +1,14 @@
 //! From sqlparser's tree to the graph, checking types on the way.
 
-use endlab_table::{Error, Function, FunctionBody, Result, Text, near_names};
-use sqlparser::ast::{
-    self, BinaryOperator, CaseWhen, CastKind, DataType, Expr, FunctionArg, FunctionArgExpr, FunctionArguments, Spanned,
-    UnaryOperator, Value,
-};
+use endlab_table::{Error, Result, Text};
+use sqlparser::ast::{self, BinaryOperator, CaseWhen, CastKind, DataType, Expr, UnaryOperator, Value};
 
+use crate::characters;
 use crate::graph::{Binary, FALSE, TRUE};
-use crate::macros::BUILT_IN;
 use crate::operators::Comparison;
 use crate::scope::Scope;
-use crate::syntax::{bytes, parse};
+use crate::syntax::bytes;
+use crate::tree::{WholeLiteral, span_of, with_stack};
 use crate::typed::{Type, Typed, Width};
 
 /// Lowers one text.
@@ -19,16 +17,31 @@ pub struct Lowering<'a> {
     pub text: &'a Text,
     /// The arguments, while the text is a function's definition.
     pub arguments: &'a [(&'static str, Typed)],
+    /// Whether it failed since a number in this very text could overflow.
+    pub overflowed: bool,
 }
 
-impl Lowering<'_> {
-    fn error(&self, at: &Expr, message: impl std::fmt::Display) -> Error {
+impl<'a> Lowering<'a> {
+    pub fn new(scope: &'a mut Scope, text: &'a Text) -> Self {
+        Self { scope, text, arguments: &[], overflowed: false }
+    }
+
+    pub fn error(&self, at: &Expr, message: impl std::fmt::Display) -> Error {
         let error = Error::bad_input(message);
         // An error within a definition belongs to the call.
-        if self.arguments.is_empty() { error.at(self.text.place_of(bytes(self.text, at.span()))) } else { error }
+        if self.arguments.is_empty() { error.at(self.text.place_of(bytes(self.text, span_of(at)))) } else { error }
     }
 
     pub fn lower(&mut self, expr: &Expr) -> Result<Typed> {
+        match WholeLiteral::of(expr) {
+            Some(WholeLiteral { value, .. }) => {
+                Ok(Typed::never_null(self.scope.graph.int(value), Type::Int(Width::of_literal(value))))
+            }
+            None => with_stack(|| self.lower_by_form(expr)),
+        }
+    }
+
+    fn lower_by_form(&mut self, expr: &Expr) -> Result<Typed> {
         match expr {
             Expr::Nested(inner) => self.lower(inner),
             Expr::Identifier(name) => self.name(expr, &name.value.to_lowercase()),
@@ -78,7 +91,9 @@ impl Lowering<'_> {
     fn name(&mut self, at: &Expr, name: &str) -> Result<Typed> {
         match self.arguments.iter().find(|(parameter, _)| *parameter == name) {
             Some((_, argument)) => Ok(argument.clone()),
-            None => self.scope.resolve(name).map_err(|error| error.at(self.text.place_of(bytes(self.text, at.span())))),
+            None => {
+                self.scope.resolve(name).map_err(|error| error.at(self.text.place_of(bytes(self.text, span_of(at)))))
+            }
         }
     }
 
@@ -87,9 +102,8 @@ impl Lowering<'_> {
         Ok(match literal {
             Value::Null => Typed::NULL,
             Value::Boolean(value) => Typed::never_null(if *value { TRUE } else { FALSE }, Type::Bool),
-            Value::Number(digits, _) => match (digits.parse::<i64>(), digits.parse::<f64>()) {
-                (Ok(value), _) => Typed::never_null(graph.int(value), Type::Int(Width::of_literal(value))),
-                (_, Ok(value)) if digits.contains('.') && value.is_finite() => {
+            Value::Number(digits, _) => match digits.parse::<f64>() {
+                Ok(value) if digits.contains('.') && value.is_finite() => {
                     Typed::never_null(graph.real(value), Type::Decimal)
                 }
                 _ => return Err(self.error(at, "this is no whole number within the limit of 64 bits")),
@@ -112,7 +126,7 @@ impl Lowering<'_> {
         }
     }
 
-    fn number(&mut self, expr: &Expr) -> Result<Typed> {
+    pub fn number(&mut self, expr: &Expr) -> Result<Typed> {
         let value = self.lower(expr)?;
         match value.kind {
             Type::Null => Ok(Typed { kind: Type::Int(Width::SmallLiteral), ..value }),
@@ -127,24 +141,28 @@ impl Lowering<'_> {
     }
 
     /// Refuses a whole number that DuckDB's type for it might not hold.
-    fn within_width(&self, at: &Expr, mut value: Typed) -> Result<Typed> {
+    pub fn within_width(&mut self, at: &Expr, mut value: Typed) -> Result<Typed> {
         if let Type::Int(width) = &mut value.kind {
             *width = width.settled();
             if !width.holds(self.scope.graph.range(value.value)) {
-                let help = match width {
-                    Width::Tiny => "sign gives 8 bits: write sign(…)::INT",
-                    Width::Big => "use smaller numbers",
-                    _ => "write ::BIGINT after an operand to work in 64 bits",
-                };
-                return Err(self
-                    .error(at, format!("this could overflow the limit of {} bits", width.bits()))
-                    .help(help));
+                return Err(self.overflow(at, *width));
             }
         }
         Ok(value)
     }
 
-    fn common(&self, at: &Expr, a: &Type, b: &Type) -> Result<Type> {
+    fn overflow(&mut self, at: &Expr, width: Width) -> Error {
+        self.overflowed = true;
+
+        let help = match width {
+            Width::Tiny => "sign gives 8 bits: write sign(…)::INT",
+            Width::Big => "use smaller numbers",
+            _ => "write ::BIGINT after an operand to work in 64 bits",
+        };
+        self.error(at, format!("this could overflow the limit of {} bits", width.bits())).help(help)
+    }
+
+    pub fn common(&self, at: &Expr, a: &Type, b: &Type) -> Result<Type> {
         a.common(b).ok_or_else(|| {
             if (a, b) == (&Type::Decimal, &Type::Decimal) {
                 return self
@@ -201,6 +219,16 @@ impl Lowering<'_> {
         if kind == Type::Real && matches!(binary, Binary::Divide | Binary::Remainder) {
             return Err(self.error(at, format!("`{operator}` takes whole numbers")));
         }
+
+        // The remainder of a type's least value by -1 is 0, but DuckDB overflows on the way to it.
+        if let (Binary::Remainder, Type::Int(width)) = (binary, &kind) {
+            let (least_dividend, _) = self.scope.graph.range(a.value);
+            let (least_divisor, greatest_divisor) = self.scope.graph.range(b.value);
+            if least_dividend == width.least() && (least_divisor..=greatest_divisor).contains(&-1) {
+                return Err(self.overflow(at, *width));
+            }
+        }
+
         let result = self.scope.graph.arithmetic(binary, &a, &b, kind);
         self.within_width(at, result)
     }
@@ -242,7 +270,8 @@ impl Lowering<'_> {
         {
             let allowed: Vec<_> =
                 allowed.iter().take(8).map(|&code| format!("'{}'", self.scope.texts.text(code))).collect();
-            let message = format!("'{}' is not a value of the other side", self.scope.texts.text(wrong));
+            let wrong = self.scope.texts.text(wrong);
+            let message = format!("'{wrong}' is not a value of the other side{}", characters::note_on(wrong));
             return Err(self.error(at, message).help(format!("write one of {}", allowed.join(", "))));
         }
         Ok(())
@@ -276,91 +305,6 @@ impl Lowering<'_> {
                 self.within_width(operand, Typed { kind: Type::Int(width), ..value })
             }
             _ => Err(self.error(operand, format!("{} cannot be cast to a whole number", value.kind.in_words()))),
-        }
-    }
-
-    fn call(&mut self, at: &Expr, call: &ast::Function) -> Result<Typed> {
-        let name = call.name.to_string().to_lowercase();
-        let FunctionArguments::List(list) = &call.args else {
-            return Err(self.error(at, "a function needs arguments"));
-        };
-        let plain = |argument| match argument {
-            &FunctionArg::Unnamed(FunctionArgExpr::Expr(ref expr)) => Ok(expr),
-            _ => Err(self.error(at, "arguments are plain expressions; put a comparison in brackets")),
-        };
-        let arguments: Vec<_> = list.args.iter().map(plain).collect::<Result<_>>()?;
-        match (name.as_str(), arguments.as_slice()) {
-            ("abs", [argument]) => {
-                let value = self.number(argument)?;
-                let value = Typed { value: self.scope.graph.abs(value.value), ..value };
-                self.within_width(at, value)
-            }
-            ("sign", [argument]) => {
-                let value = self.number(argument)?;
-                Ok(Typed {
-                    value: self.scope.graph.sign(value.value),
-                    valid: value.valid,
-                    kind: Type::Int(Width::Tiny),
-                })
-            }
-            ("least" | "greatest" | "coalesce", [first, rest @ ..]) => {
-                let mut result = self.lower(first)?;
-                for argument in rest {
-                    let value = self.lower(argument)?;
-                    let kind = self.common(argument, &result.kind, &value.kind)?;
-                    result = match name.as_str() {
-                        "coalesce" => self.scope.graph.choose(result.valid, &result, &value, kind),
-                        _ if matches!(kind, Type::Text { .. }) => {
-                            return Err(self.error(argument, "text has no order here"));
-                        }
-                        "least" => self.scope.graph.extreme(Binary::Min, &result, &value, kind),
-                        _ => self.scope.graph.extreme(Binary::Max, &result, &value, kind),
-                    };
-                }
-                self.within_width(at, result)
-            }
-            _ => match self.scope.functions.iter().find(|function| function.name == name) {
-                Some(function) if function.parameters.len() == arguments.len() => {
-                    self.table_function(at, function, &arguments)
-                }
-                _ => Err(self.bad_call(at, &name)),
-            },
-        }
-    }
-
-    fn table_function(&mut self, at: &Expr, function: &Function, arguments: &[&Expr]) -> Result<Typed> {
-        if let FunctionBody::Constant(evaluate) = function.body {
-            let value = evaluate(quoted_text(arguments[0]).unwrap_or_default());
-            let value = value
-                .map_err(|help| self.error(arguments[0], format!("`{}` cannot take this", function.name)).help(help))?;
-            return Ok(Typed::never_null(self.scope.graph.int(value), Type::Int(Width::Int)));
-        }
-        let mut bound = Vec::new();
-        for (&parameter, argument) in function.parameters.iter().zip(arguments) {
-            let value = self.number(argument)?;
-            let Type::Int(width) = value.kind else {
-                return Err(self.error(argument, "a whole number is needed here"));
-            };
-            // The definitions widen what `sign` gives.
-            bound.push((parameter, Typed { kind: Type::Int(width.max(Width::Int)), ..value }));
-        }
-        let definition = self.scope.definition(function, |sql| parse(&Text::new(function.name, sql)))?;
-        let result = Lowering { scope: self.scope, text: self.text, arguments: &bound }.lower(&definition.tree);
-        result.map_err(|error| Error { help: error.help, ..self.error(at, error.message) })
-    }
-
-    fn bad_call(&self, at: &Expr, name: &str) -> Error {
-        let own = self.scope.functions.iter().map(|function| function.signature());
-        let signatures: Vec<_> = BUILT_IN.iter().map(|(signature, _)| (*signature).to_owned()).chain(own).collect();
-        let names = || signatures.iter().filter_map(|signature| signature.split('(').next());
-        let unknown = || self.error(at, format!("there is no function `{name}`"));
-        match (names().position(|known| known == name), name) {
-            (Some(known), _) => self
-                .error(at, format!("`{name}` has the wrong number of arguments"))
-                .help(format!("write {}", signatures[known])),
-            (_, "max") => unknown().help("a rule sees one row at a time: write greatest(a, b) for the larger of two"),
-            (_, "min") => unknown().help("a rule sees one row at a time: write least(a, b) for the smaller of two"),
-            _ => unknown().help(near_names(name, names())),
         }
     }
 }

@@ -165,8 +165,8 @@ impl<'a> Machine<'a> {
                 with_lane!(self.graph.lane(a).max(self.graph.lane(b)), T => {
                     let (a, b) = (self.read::<T>(a), self.read::<T>(b));
                     match binary {
-                        Binary::Less => kernels::zip(a, b, out!(i8), |a, b| (a < b).into()),
-                        _ => kernels::zip(a, b, out!(i8), |a, b| (a == b).into()),
+                        Binary::Less => kernels::zip(a, b, out!(i8), |a, b| a.is_less(b).into()),
+                        _ => kernels::zip(a, b, out!(i8), |a, b| a.is_equal(b).into()),
                     }
                 })
                 .map(i64::from)

@@ -72,7 +72,15 @@ impl Graph {
     }
 
     pub fn sign(&mut self, value: Node) -> Node {
-        let (positive, negative) = (self.binary(Binary::Less, FALSE, value), self.binary(Binary::Less, value, FALSE));
+        let mut positive = self.binary(Binary::Less, FALSE, value);
+        let negative = self.binary(Binary::Less, value, FALSE);
+
+        // NaN is greater than zero, and yet its sign is 0.
+        if self.lane(value) == Lane::F64 {
+            let nan = self.real(f64::NAN);
+            let is_number = self.binary(Binary::Less, value, nan);
+            positive = self.and(positive, is_number);
+        }
         self.binary(Binary::Subtract, positive, negative)
     }
 

@@ -7,14 +7,13 @@ use endlab_table::{Column, Error, Function, FunctionBody, Kind, Outcome, Result,
 use rustc_hash::FxHashMap;
 use sqlparser::ast::Expr;
 
-use crate::check_name;
 use crate::graph::{Graph, TRUE};
 use crate::lower::{COMPARE_IT, Lowering, quoted_text};
+use crate::spelling::{Spelling, check_as_written, duckdb_sql, with_wide_literals};
 use crate::syntax::{Parsed, parse};
 use crate::typed::{Texts, Type, Typed, Width};
+use crate::{characters, check_name};
 
-/// A long chain of operators is a tree as deep as the chain is long. Only the pages that are used get memory.
-const STACK_BYTES: usize = 1 << 30;
 /// How many features may stand on each other.
 const MAX_FEATURE_DEPTH: usize = 500;
 
@@ -28,8 +27,16 @@ pub struct Expression {
     pub kind: Kind,
     /// Whether it can be NULL.
     pub nullable: bool,
+    /// Whether it is a whole number that DuckDB may work on in 8 bits, unless it is read from a column.
+    pub(crate) is_narrow: bool,
     /// The columns and features that it names, itself or through features.
     pub names: BTreeSet<String>,
+}
+
+/// A text's value, and the SQL that has this value in DuckDB.
+struct Checked {
+    typed: Typed,
+    sql: String,
 }
 
 #[derive(Clone)]
@@ -46,6 +53,7 @@ pub struct Scope {
     pub(crate) functions: &'static [Function],
     pub(crate) graph: Graph,
     pub(crate) texts: Texts,
+    spelling: Spelling,
     features: FxHashMap<String, Feature>,
     definitions: FxHashMap<&'static str, Arc<Parsed>>,
     /// The features being read, outermost first, and the names that the innermost expression has named.
@@ -62,11 +70,17 @@ impl Scope {
             functions,
             graph: Graph::new(),
             texts: Texts::new(),
+            spelling: Spelling::default(),
             features,
             definitions,
             reading,
             named,
         }
+    }
+
+    /// The scope, with another answer to texts that DuckDB would not run as they are written.
+    pub fn with_spelling(self, spelling: Spelling) -> Self {
+        Self { spelling, ..self }
     }
 
     /// Names an expression. It is checked when it is first used, so features may come in any order.
@@ -105,11 +119,15 @@ impl Scope {
 
     /// Checks an expression of any type.
     pub fn expression(&mut self, text: &Text) -> Result<Expression> {
-        std::thread::scope(|threads| {
-            let reader = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(threads, || self.read(text));
-            let reader = reader.map_err(|error| Error::failure(format!("cannot start a thread: {error}")))?;
-            reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        })
+        let outer = std::mem::take(&mut self.named);
+        let checked = self.check(text);
+        let names = std::mem::replace(&mut self.named, outer);
+
+        let Checked { typed, sql } = checked?;
+        match typed.kind {
+            Type::Decimal => Err(text.error("rules work in whole numbers")),
+            _ => Ok(self.describe(typed, sql, names)),
+        }
     }
 
     /// Checks an expression that must be true or false.
@@ -136,7 +154,8 @@ impl Scope {
                     let place =
                         text.as_str().find(&quoted).map_or(text.place(), |at| text.place_of(at..at + quoted.len()));
                     let help = format!("write one of {}, or NULL for no opinion", names.join(", "));
-                    return Err(Error::bad_input(format!("{quoted} is not an outcome")).at(place).help(help));
+                    let note = characters::note_on(&quoted);
+                    return Err(Error::bad_input(format!("{quoted} is not an outcome{note}")).at(place).help(help));
                 }
                 rule.kind = Kind::Outcome(&Outcome::ALL);
                 Ok(rule)
@@ -153,15 +172,30 @@ impl Scope {
         self.describe(typed, format!("({}) AND ({})", a.sql, b.sql), &a.names | &b.names)
     }
 
-    fn read(&mut self, text: &Text) -> Result<Expression> {
-        let Parsed { tree, sql } = parse(text)?;
-        let outer = std::mem::take(&mut self.named);
-        let typed = Lowering { scope: self, text, arguments: &[] }.lower(&tree);
-        let columns = std::mem::replace(&mut self.named, outer);
-        match typed? {
-            Typed { kind: Type::Decimal, .. } => Err(text.error("rules work in whole numbers")),
-            typed => Ok(self.describe(typed, sql, columns)),
+    fn check(&mut self, text: &Text) -> Result<Checked> {
+        let parsed = parse(text)?;
+        let is_strict = self.spelling.refuses_in(text);
+
+        let mut lowering = Lowering::new(self, text);
+        let typed = match lowering.lower(&parsed.tree) {
+            Ok(typed) => typed,
+            Err(error) if lowering.overflowed && !is_strict => return self.check_widened(&parsed).ok_or(error),
+            Err(error) => return Err(error),
+        };
+
+        if is_strict {
+            check_as_written(text, &parsed)?;
         }
+        Ok(Checked { typed, sql: duckdb_sql(&parsed) })
+    }
+
+    /// Stored pipelines may count on a literal such as `-128` being as wide as its digits.
+    fn check_widened(&mut self, parsed: &Parsed) -> Option<Checked> {
+        let sql = with_wide_literals(parsed)?;
+        let text = Text::new("expression", &sql);
+        let typed = Lowering::new(self, &text).lower(&parse(&text).ok()?.tree).ok()?;
+
+        Some(Checked { typed, sql })
     }
 
     fn describe(&self, typed: Typed, sql: String, names: BTreeSet<String>) -> Expression {
@@ -173,7 +207,9 @@ impl Scope {
             Type::Text { possible: Some(_), .. } => Kind::Label(self.texts.up_to(max as i64).into()),
             Type::Text { possible: None, .. } => Kind::Text,
         };
-        Expression { nullable: typed.valid != TRUE, typed, sql, kind, names }
+        let is_narrow = typed.kind == Type::Int(Width::Tiny) || typed.kind == Type::Int(Width::SmallLiteral);
+
+        Expression { nullable: typed.valid != TRUE, is_narrow, typed, sql, kind, names }
     }
 
     pub(crate) fn resolve(&mut self, name: &str) -> Result<Typed> {
@@ -218,16 +254,20 @@ impl Scope {
         }
         self.features.insert(name.to_owned(), Feature::BeingRead);
         self.reading.push(name.to_owned());
-        let feature = self.read(text);
+        let feature = self.expression(text);
         self.reading.pop();
         self.features.insert(name.to_owned(), Feature::Unread(text.clone()));
         let mut feature = feature?;
         // DuckDB meets a feature as a column of a file.
         if let Type::Int(width) = &mut feature.typed.kind {
             *width = Width::Int;
-            if !width.holds(self.graph.range(feature.typed.value)) {
+            let (min, max) = self.graph.range(feature.typed.value);
+            if min.abs().max(max.abs()) > i32::MAX.into() {
                 return Err(text.error(format!("`{name}` could overflow the limit of 32 bits for a feature")));
             }
+        }
+        if feature.typed.kind == Type::Null && self.spelling.refuses_in(text) {
+            feature.typed.kind = Type::Bool;
         }
         self.features.insert(name.to_owned(), Feature::Read(feature.clone()));
         Ok(feature)
@@ -240,7 +280,10 @@ impl Scope {
             (Some(range), Type::Text { possible: Some(codes), fixed: true })
         };
         let (range, kind) = match kind {
-            Kind::Int(min, max) => (Some(((*min).into(), (*max).into())), Type::Int(Width::Int)),
+            Kind::Int(min, max) => {
+                let range = ((*min).into(), (*max).into());
+                (Some(range), Type::Int(Width::of_column(range)))
+            }
             Kind::Bool => (Some((0, 1)), Type::Bool),
             Kind::Real => (None, Type::Real),
             Kind::Text => (Some((0, i32::MAX.into())), Type::Text { possible: None, fixed: false }),

@@ -4,12 +4,13 @@
 use std::ops::Range;
 
 use endlab_table::{Error, Result, Text};
-use sqlparser::ast::Expr;
+use sqlparser::ast::{Expr, Value};
 use sqlparser::dialect::DuckDbDialect;
 use sqlparser::keywords::Keyword;
 use sqlparser::parser::{Parser, ParserError};
 use sqlparser::tokenizer::{Location, Span, Token, TokenWithSpan, Tokenizer};
 
+use crate::characters;
 use crate::dialect::RuleDialect;
 
 /// The longest rule, in bytes.
@@ -24,19 +25,47 @@ const KEYWORDS: [Keyword; 19] = {
     [AND, OR, NOT, IN, BETWEEN, IS, NULL, TRUE, FALSE, CASE, WHEN, THEN, ELSE, END, CAST, AS, INT, INTEGER, BIGINT]
 };
 
+/// A level of nesting costs the parser a level for the bracket and one for each operator that binds tighter.
+const MAX_PARSER_LEVELS: usize = 4 * MAX_NESTING;
+
+/// sqlparser recurses without looking at the stack. These bound what it takes, unoptimised, with room to spare: to
+/// start, for a level of parsing, and to drop a level of a tree. Neither has more levels than the text has tokens.
+const STACK_TO_START: usize = 256 << 10;
+const STACK_TO_PARSE_LEVEL: usize = 128 << 10;
+const STACK_TO_DROP_LEVEL: usize = 256;
+
+/// A text's tree, and the tokens that it was made of.
 pub struct Parsed {
     pub tree: Expr,
-    /// The text on one line, without comments.
-    pub sql: String,
+    pub tokens: Vec<TokenWithSpan>,
+}
+
+impl Drop for Parsed {
+    fn drop(&mut self) {
+        let tree = std::mem::replace(&mut self.tree, Expr::value(Value::Null));
+        let stack = STACK_TO_START + self.tokens.len() * STACK_TO_DROP_LEVEL;
+
+        stacker::maybe_grow(stack, stack, || drop(tree));
+    }
 }
 
 pub fn parse(text: &Text) -> Result<Parsed> {
     let tokens = tokens(text)?;
-    let sql = one_line(&tokens);
+
+    // The parser drops what it has built when it meets an error.
+    let levels = tokens.len().min(MAX_PARSER_LEVELS);
+    let stack = STACK_TO_START + levels * STACK_TO_PARSE_LEVEL + tokens.len() * STACK_TO_DROP_LEVEL;
+    let tree = stacker::maybe_grow(stack, stack, || tree_of(text, tokens.clone()))?;
+
+    Ok(Parsed { tree, tokens })
+}
+
+fn tree_of(text: &Text, tokens: Vec<TokenWithSpan>) -> Result<Expr> {
     let at = |span, error: Error| error.at(text.place_of(bytes(text, span)));
     let last = tokens.last().map(|token| token.span).ok_or_else(|| text.error("the expression is empty"))?;
-    // A level of nesting costs the parser a level for the bracket and one for each operator that binds tighter.
-    let mut parser = Parser::new(&RuleDialect).with_recursion_limit(4 * MAX_NESTING).with_tokens_with_locations(tokens);
+
+    let mut parser =
+        Parser::new(&RuleDialect).with_recursion_limit(MAX_PARSER_LEVELS).with_tokens_with_locations(tokens);
     let tree = parser.parse_expr().map_err(|error| match error {
         ParserError::RecursionLimitExceeded => at(last, too_deep()),
         ParserError::ParserError(message) | ParserError::TokenizerError(message) => {
@@ -54,7 +83,7 @@ pub fn parse(text: &Text) -> Result<Parsed> {
         }
     })?;
     match parser.peek_token() {
-        TokenWithSpan { token: Token::EOF, .. } => Ok(Parsed { tree, sql }),
+        TokenWithSpan { token: Token::EOF, .. } => Ok(tree),
         TokenWithSpan { token, span } => {
             let error = Error::bad_input(format!("`{token}` follows a complete expression"));
             Err(at(span, error.help("remove it, or join it on with an operator such as AND")))
@@ -66,14 +95,28 @@ fn too_deep() -> Error {
     Error::bad_input(format!("the expression nests deeper than the limit of {MAX_NESTING} levels"))
 }
 
-pub fn tokens(text: &Text) -> Result<Vec<TokenWithSpan>> {
+/// Every token, spaces and comments too, unchecked.
+pub fn tokens_and_spaces(text: &Text) -> Result<Vec<TokenWithSpan>> {
     if text.as_str().len() > MAX_BYTES {
         return Err(Error::bad_input(format!("the expression is longer than the limit of {} MiB", MAX_BYTES >> 20)));
     }
+
+    Tokenizer::new(&DuckDbDialect, text.as_str()).tokenize_with_location().map_err(|error| {
+        let place = bytes(text, Span::new(error.location, error.location));
+
+        // A text that a straight quote opens and a curly one closes never ends.
+        let curly_quote = text.as_str().char_indices().find(|(_, letter)| matches!(letter, '‘' | '’' | '“' | '”'));
+        match curly_quote {
+            Some((start, quote)) => characters::refusal(quote).at(text.place_of(start..start + quote.len_utf8())),
+            None => Error::bad_input(error.message.to_lowercase()).at(text.place_of(place)),
+        }
+    })
+}
+
+/// The words, numbers and signs of a text, which are all of the language and within its limits.
+pub fn tokens(text: &Text) -> Result<Vec<TokenWithSpan>> {
     let at = |span, error: Error| error.at(text.place_of(bytes(text, span)));
-    let mut tokens = Tokenizer::new(&DuckDbDialect, text.as_str()).tokenize_with_location().map_err(|error| {
-        at(Span::new(error.location, error.location), Error::bad_input(error.message.to_lowercase()))
-    })?;
+    let mut tokens = tokens_and_spaces(text)?;
     tokens.retain(|token| !matches!(token.token, Token::Whitespace(_)));
     while tokens.last().is_some_and(|token| token.token == Token::SemiColon) {
         tokens.pop();
@@ -120,6 +163,16 @@ pub fn tokens(text: &Text) -> Result<Vec<TokenWithSpan>> {
 
 fn check_token(token: &Token) -> Result<()> {
     use Token::*;
+
+    let stray = match token {
+        Word(word) => characters::stray_in(&word.value),
+        Char(character) if !character.is_ascii_graphic() => Some(*character),
+        _ => None,
+    };
+    if let Some(stray) = stray {
+        return Err(characters::refusal(stray));
+    }
+
     let help = match token {
         Word(word) if word.quote_style.is_none_or(|quote| quote == '"') => return Ok(()),
         Number(_, false) | SingleQuotedString(_) | Comma | LParen | RParen | DoubleColon => return Ok(()),
@@ -129,27 +182,36 @@ fn check_token(token: &Token) -> Result<()> {
         Pipe | StringConcat => "write OR",
         ExclamationMark => "write NOT",
         SemiColon => "a rule is one expression",
-        Char('‘' | '’' | '“' | '”') => "write text in straight single quotes: 'draw'",
         _ => "rules have + - * // %, comparisons, AND, OR, NOT, IN, BETWEEN, IS NULL, CASE, ::INT and functions",
     };
     Err(Error::bad_input(format!("`{token}` is not part of the rule language")).help(help))
 }
 
-/// Tokens that touched still touch, except that DuckDB would read `%-` or `!=-` as one operator.
+/// Whether DuckDB may misread two tokens that touch. `%-` and `!=-` are one operator to it, and in DuckDB 1 the
+/// division in `//-` binds more loosely than `+`.
+pub fn would_fuse(left: &Token, right: &Token) -> bool {
+    matches!(left, Token::Mod | Token::Neq | Token::DuckIntDiv) && matches!(right, Token::Minus | Token::Plus)
+}
+
+/// A token as SQL writes it.
+pub fn written(token: &Token) -> String {
+    match token {
+        Token::SingleQuotedString(text) => format!("'{}'", text.replace('\'', "''")),
+        other => other.to_string(),
+    }
+}
+
+/// Tokens that touched still touch, unless they would fuse.
 pub fn one_line(tokens: &[TokenWithSpan]) -> String {
     let mut sql = String::new();
     for (index, TokenWithSpan { token, span }) in tokens.iter().enumerate() {
         if let Some(before) = index.checked_sub(1).map(|before| &tokens[before]) {
-            let glued = matches!(before.token, Token::Mod | Token::Neq) && matches!(token, Token::Minus | Token::Plus);
             let bracketed = before.token == Token::LParen || *token == Token::RParen;
-            if before.span.end != span.start && !bracketed || glued {
+            if before.span.end != span.start && !bracketed || would_fuse(&before.token, token) {
                 sql.push(' ');
             }
         }
-        match token {
-            Token::SingleQuotedString(text) => sql += &format!("'{}'", text.replace('\'', "''")),
-            other => sql += &other.to_string(),
-        }
+        sql += &written(token);
     }
     sql
 }

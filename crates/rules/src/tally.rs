@@ -72,6 +72,17 @@ impl From<Tally> for Vec<(Vec<Scalar>, Cell)> {
 /// With no more groups than this, counting each with vectors beats counting row by row.
 const FEW_GROUPS: usize = 24;
 
+/// Picks every so many rows of a group.
+#[derive(Clone, Copy)]
+struct Countdown {
+    to_skip: usize,
+    step: usize,
+}
+
+impl Countdown {
+    const NEVER: Self = Self { to_skip: usize::MAX, step: usize::MAX };
+}
+
 /// Counts one batch.
 pub struct Counter<'a> {
     grouping: &'a Grouping,
@@ -123,17 +134,43 @@ impl<'a> Counter<'a> {
             }
             (lane, counts) => with_lane!(lane, T => histogram(machine.read::<T>(numbering.node), rows.len(), counts)),
         }
-        for (number, (&now, before)) in self.counts.iter().zip(before.unwrap_or_default()).enumerate().skip(1) {
+
+        if let Some(before) = before {
+            let countdowns = self.countdowns(&before, rows.start, sampled);
+            with_lane!(graph.lane(numbering.node), T => self.sample(machine.read::<T>(numbering.node), rows, countdowns));
+        }
+    }
+
+    /// For each group, which of its rows in the last run to take as examples, given its count `before` that run.
+    fn countdowns(&self, before: &[u64], first_row: usize, sampled: bool) -> Vec<Countdown> {
+        let offset = (Self::example(self.batch, first_row).draw >> 32) as usize;
+        let mut countdowns = Vec::new();
+
+        for (number, (&now, &before)) in self.counts.iter().zip(before).enumerate().skip(1) {
             if now > before && (before == 0 || sampled && self.per_run > 1) {
                 let step = ((now - before) as usize).div_ceil(self.per_run);
-                let skipped = (Self::example(self.batch, rows.start).draw >> 32) as usize % step;
-                with_lane!(graph.lane(numbering.node), T => {
-                    let numbers = machine.read::<T>(numbering.node);
-                    let members = (0..rows.len()).filter(|&row| numbers.at(row).to_constant() == number as i64);
-                    let taken = members.skip(skipped).step_by(step).map(|row| Self::example(self.batch, rows.start + row));
-                    self.numbered.entry(number).or_default().extend(taken);
-                });
+                countdowns.resize(number, Countdown::NEVER);
+                countdowns.push(Countdown { to_skip: offset % step, step });
             }
+        }
+        countdowns
+    }
+
+    /// Takes the examples of all groups in one pass over a run.
+    fn sample<T: Number>(&mut self, numbers: Operand<T>, rows: Range<usize>, mut countdowns: Vec<Countdown>) {
+        if countdowns.is_empty() {
+            return;
+        }
+
+        for (place, row) in rows.enumerate() {
+            let number = numbers.at(place).to_constant() as usize;
+            let Some(countdown) = countdowns.get_mut(number) else { continue };
+
+            if countdown.to_skip == 0 {
+                self.numbered.entry(number).or_default().push(Self::example(self.batch, row));
+                countdown.to_skip = countdown.step;
+            }
+            countdown.to_skip -= 1;
         }
     }
 

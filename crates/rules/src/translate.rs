@@ -1,6 +1,9 @@
 //! An expression as a function in C or Rust, a line for each node of its graph.
 
+use endlab_table::{Column, Kind};
+
 use crate::graph::{Binary, Node, Operation};
+use crate::typed::Width;
 use crate::{Expression, Scope};
 
 /// A programming language.
@@ -13,6 +16,15 @@ pub enum Language {
 }
 
 impl Language {
+    fn parameter(self, Column { name, kind, .. }: &Column) -> String {
+        let is_wide = matches!(*kind, Kind::Int(min, max) if Width::of_column((min.into(), max.into())) == Width::Big);
+
+        match self {
+            Self::C => format!("{} {name}", if is_wide { "long long" } else { "int" }),
+            Self::Rust => format!("{name}: {}", if is_wide { "i64" } else { "i32" }),
+        }
+    }
+
     fn choice(self, condition: &str, chosen: &str, otherwise: &str) -> String {
         match self {
             Self::C => format!("{condition} ? {chosen} : {otherwise}"),
@@ -72,20 +84,11 @@ impl Scope {
         }
         let result =
             if expression.nullable { format!("({} * {})", operand(value), operand(valid)) } else { operand(value) };
-        let parameters = |write: fn(&str) -> String| {
-            self.columns_of(expression).map(|column| write(&column.name)).collect::<Vec<_>>().join(", ")
-        };
+        let parameters: Vec<_> = self.columns_of(expression).map(|column| language.parameter(column)).collect();
+        let parameters = parameters.join(", ");
         match language {
-            Language::C => {
-                format!(
-                    "static inline int {name}({}) {{\n{body}    return (int){result};\n}}\n",
-                    parameters(|name| format!("int {name}"))
-                )
-            }
-            Language::Rust => format!(
-                "fn {name}({}) -> i32 {{\n{body}    {result} as i32\n}}\n",
-                parameters(|name| format!("{name}: i32"))
-            ),
+            Language::C => format!("static inline int {name}({parameters}) {{\n{body}    return (int){result};\n}}\n"),
+            Language::Rust => format!("fn {name}({parameters}) -> i32 {{\n{body}    {result} as i32\n}}\n"),
         }
     }
 }

@@ -20,11 +20,12 @@ pub enum Width {
 
 impl Width {
     pub fn of_literal(value: i64) -> Self {
-        match value.unsigned_abs() {
-            0..=127 => Self::SmallLiteral,
-            128..=0x7fff_ffff => Self::Int,
-            _ => Self::Big,
-        }
+        if i8::try_from(value).is_ok() { Self::SmallLiteral } else { Self::of_column((value.into(), value.into())) }
+    }
+
+    /// The type of a column with this range.
+    pub fn of_column(range: Range) -> Self {
+        if Self::Int.holds(range) { Self::Int } else { Self::Big }
     }
 
     /// The type of a result: it is no literal any more.
@@ -40,8 +41,14 @@ impl Width {
         }
     }
 
+    /// The type's least value, whose negation it does not hold.
+    pub fn least(self) -> i128 {
+        -(1 << (self.bits() - 1))
+    }
+
+    /// The least value of 64 bits is left out, so that every range can be negated.
     pub fn holds(self, (min, max): Range) -> bool {
-        min > -(1 << (self.bits() - 1)) && max < 1 << (self.bits() - 1)
+        min >= self.least() && min > i64::MIN.into() && max < -self.least()
     }
 }
 

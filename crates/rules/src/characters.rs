@@ -1,0 +1,53 @@
+//! Characters that cannot be seen, or that look like others. Word processors and web pages put them into SQL.
+
+use endlab_table::Error;
+
+/// A character's name, if it is a common stray, and its code.
+pub fn name_of(character: char) -> String {
+    let name = match character {
+        '\u{a0}' | '\u{2007}' | '\u{202f}' => "a no-break space",
+        '\u{200b}' | '\u{2060}' => "a zero-width space",
+        '\u{200c}' | '\u{200d}' => "a zero-width joiner",
+        '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' => "a mark of writing direction",
+        '\u{feff}' => "a byte-order mark",
+        '\u{ad}' => "a soft hyphen",
+        '\u{b}' => "a vertical tab",
+        '\u{85}' | '\u{2028}' | '\u{2029}' => "a Unicode line break",
+        '−' => "the Unicode minus sign `−`",
+        '\u{2010}'..='\u{2015}' => &format!("the dash `{character}`"),
+        '\u{2018}'..='\u{201f}' => &format!("the curly quote `{character}`"),
+        _ if character.is_whitespace() => "a Unicode space",
+        _ if character.is_control() => "a control character",
+        _ if character.is_alphabetic() => &format!("the non-ASCII letter `{character}`"),
+        _ => &format!("`{character}`"),
+    };
+
+    format!("{name} (U+{:04X})", u32::from(character))
+}
+
+/// The first character of a text that is not plain, visible ASCII or a space.
+pub fn stray_in(text: &str) -> Option<char> {
+    text.chars().find(|&character| !character.is_ascii_graphic() && character != ' ')
+}
+
+/// Refuses a stray character, and says what to write in its place.
+pub fn refusal(character: char) -> Error {
+    let help = match character {
+        '−' | '\u{2010}'..='\u{2015}' => "write a plain `-`",
+        '\u{2018}'..='\u{201f}' | '´' | '′' => "write text in straight single quotes: 'draw'",
+        '≤' => "write `<=`",
+        '≥' => "write `>=`",
+        '≠' => "write `<>`",
+        '×' | '·' | '∗' => "write `*`",
+        '÷' => "write `//`",
+        _ if character.is_whitespace() => "write a plain space",
+        _ => "remove it, or type it again in plain ASCII",
+    };
+
+    Error::bad_input(format!("{} is not part of the rule language", name_of(character))).help(help)
+}
+
+/// To follow a quoted text in a message: the stray character that it holds, if any.
+pub fn note_on(text: &str) -> String {
+    stray_in(text).map_or(String::new(), |stray| format!(": it holds {}", name_of(stray)))
+}
