@@ -29,3 +29,13 @@ def test_a_stored_manifest_is_read_and_kept_whole(tmp_path, version):
     then, now = (json.loads((folder / "manifest.json").read_text()) for folder in [version, tmp_path])
     for section in ["studies", "datasets"]:
         assert all(entry.items() <= now[section][name].items() for name, entry in then[section].items())
+
+
+@pytest.mark.parametrize("version", VERSIONS, ids=lambda path: path.name)
+def test_a_stored_manifest_agrees_with_itself_and_its_study_can_be_removed(tmp_path, version):
+    shutil.copy(version / "manifest.json", tmp_path)
+    assert as_json("verify", tmp_path, status=1)["contradicted"] == []
+
+    endlab("remove", *json.loads((version / "manifest.json").read_text())["studies"], "--output", tmp_path)
+    assert json.loads((tmp_path / "manifest.json").read_text())["studies"] == {}
+    assert as_json("verify", tmp_path)["ok"]

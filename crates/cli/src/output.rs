@@ -59,7 +59,17 @@ pub fn board_beside(diagram: &Diagram, remark: &str) -> String {
     board_text(diagram).into_iter().enumerate().map(beside).collect::<Vec<_>>().join("\n")
 }
 
+/// Elsewhere `-` is standard output, so whoever writes it does not mean a file of that name.
+pub fn refuse_dash(path: &Path) -> Result<()> {
+    if path.as_os_str() == "-" {
+        return Err(Error::bad_input("`-` would be standard output, but a path on the disk is needed here")
+            .help("give a path; for one that is really named -, write ./-"));
+    }
+    Ok(())
+}
+
 pub fn refuse_existing(path: &Path) -> Result<()> {
+    refuse_dash(path)?;
     match path.symlink_metadata() {
         Ok(_) => {
             Err(Error::bad_input(format!("{} already exists", path.display()))

@@ -8,7 +8,9 @@ use std::ops::Range;
 use std::path::Path;
 
 use endlab_rules::{Expression, Grouping, Plan, Tally};
-use endlab_store::{ColumnEntry, DatasetEntry, EncodedFile, FileEntry, PartitionedUnit, Receipt, Staging, free_bytes};
+use endlab_store::{
+    ColumnEntry, DatasetEntry, EncodedFile, FileEntry, PartitionKey, PartitionedUnit, Receipt, Staging, free_bytes,
+};
 use endlab_table::{Column, Error, Kind, Monitor, Result, Role, Text, Work, near_names, with_commas};
 use rayon::prelude::*;
 
@@ -31,6 +33,7 @@ pub struct Dataset {
     pub(crate) names: BTreeSet<String>,
     pub(crate) derived: Vec<(Column, Expression)>,
     partition_by: Vec<String>,
+    partition_keys: Vec<PartitionKey>,
     partition: Option<Grouping>,
     outcomes: Asked,
 }
@@ -53,6 +56,7 @@ impl Dataset {
             names,
             derived: Vec::new(),
             partition_by: Vec::new(),
+            partition_keys: Vec::new(),
             partition: None,
             outcomes,
         })
@@ -84,6 +88,12 @@ impl Dataset {
                 let help = "use each key once, and make it a whole number or one of a few texts: CASE WHEN … THEN 'white' ELSE 'black' END";
                 return Err(key.error(format!("`{name}` cannot be a partition key")).help(help));
             }
+
+            let partition_key = match expression.kind {
+                Kind::Label(_) => PartitionKey::of_texts(&name, &[]),
+                _ => Ok(PartitionKey::of_numbers(&name)),
+            };
+            self.partition_keys.push(partition_key.map_err(|error| error.at(key.place()))?);
             self.names.insert(name.clone());
             self.partition_by.push(name);
             expressions.push(expression);
@@ -121,7 +131,8 @@ impl Dataset {
         *entry == DatasetEntry { rows, outcomes, files, ..self.describe() }
     }
 
-    fn describe(&self) -> DatasetEntry {
+    /// Its entry in the manifest, but for what only its rows tell.
+    pub(crate) fn describe(&self) -> DatasetEntry {
         let source = &self.selection.source;
         let column = |(column, feature): (Column, Option<&Expression>)| ColumnEntry {
             sql_type: column.kind.sql_type().to_owned(),
@@ -154,6 +165,8 @@ impl Dataset {
         if outcomes.rows() == 0 {
             return Err(self.selection.no_rows());
         }
+        self.partition_keys.iter().try_for_each(|key| key.check_files(&written.files))?;
+
         let by_name = outcomes.0.iter().map(|(key, cell)| (key[0].to_string(), cell.rows)).collect();
         Ok(DatasetEntry { rows: outcomes.rows(), outcomes: by_name, files: written.files.clone(), ..self.describe() })
     }
@@ -261,8 +274,9 @@ impl Writer<'_> {
         batches: impl Iterator<Item = usize>,
         step: impl Fn(),
     ) -> Result<(Vec<EncodedFile>, Vec<Tally>)> {
-        let (mut files, mut tallies) =
-            (PartitionedUnit::new(unit, &self.columns, &self.dataset.partition_by), Vec::new());
+        let mut files = PartitionedUnit::new(unit, &self.columns, &self.dataset.partition_keys);
+        let mut tallies = Vec::new();
+
         for batch in batches {
             let (rows, evaluation) = self.pass.evaluate(batch)?;
             let arrays: Vec<_> =

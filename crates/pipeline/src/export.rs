@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::str::FromStr;
 
-use endlab_store::{Access, DatasetEntry, FileEntry, Folder, check_folder_name, sha256};
+use endlab_store::{Access, Change, DatasetEntry, FileEntry, Folder, Staging, check_folder_name, sha256};
 use endlab_table::{Result, Text};
 
 use crate::dataset::Written;
-use crate::publish::publish;
+use crate::publish::{check_descriptions, publish};
 use crate::{Context, Dataset, Narrowing};
 
 /// The most shares of one dataset.
@@ -78,9 +78,16 @@ impl<'a> Export<'a> {
         Ok(Self { context, root, dataset, fingerprint })
     }
 
-    fn open(&self, access: Access) -> Result<(Folder, endlab_store::Staging)> {
-        let mut folder = Folder::open(self.root, access, &*self.context.monitor)?;
-        let staging = folder.stage(&self.dataset.name, None, &self.fingerprint)?;
+    fn open(&self, access: Access) -> Result<(Folder, Staging)> {
+        let name = &self.dataset.name;
+        let folder = Folder::open(self.root, access, &*self.context.monitor)?;
+        folder.check_dataset(folder.manifest(), name, None)?;
+
+        let mut planned = folder.manifest().clone();
+        planned.datasets.insert(name.clone(), self.dataset.describe());
+        check_descriptions(&folder, &planned)?;
+
+        let staging = folder.stage(name, None, &self.fingerprint)?;
         Ok((folder, staging))
     }
 
@@ -115,15 +122,20 @@ impl<'a> Export<'a> {
             self.dataset.is_described_by(entry)
                 && entry.files.iter().all(|file| file.matches(&self.root.join(&file.path)))
         };
-        let files = folder.manifest.datasets.get(&name).filter(is_whole).ok_or(missing)?.files.clone();
+        let files = folder.manifest().datasets.get(&name).filter(is_whole).ok_or(missing)?.files.clone();
         folder.discard_staged(&name).map(|()| Exported { name, files, in_place: true })
     }
 
-    fn swap_in(&self, mut folder: Folder, staging: &endlab_store::Staging, written: &Written) -> Result<Exported> {
+    fn swap_in(&self, mut folder: Folder, staging: &Staging, written: &Written) -> Result<Exported> {
         let name = self.dataset.name.clone();
         let entry: DatasetEntry =
             self.dataset.entry(written).or_else(|error| folder.discard_staged(&name).and(Err(error)))?;
-        publish(&mut folder, vec![(staging, entry)], None)?;
+
+        let mut change = Change::to(folder.manifest().clone());
+        change.manifest.datasets.insert(name.clone(), entry);
+        change.datasets.push(staging);
+        publish(&mut folder, change)?;
+
         Ok(Exported { name, files: written.files.clone(), in_place: true })
     }
 }

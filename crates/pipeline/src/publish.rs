@@ -1,47 +1,30 @@
 //! Making finished work visible: datasets, a study's report, and the files that describe the whole folder.
 
-use endlab_store::{DatasetEntry, FileEntry, Folder, Staging, StudyEntry};
+use endlab_store::{Change, FileEntry, Folder, Manifest, NewFile};
 use endlab_table::Result;
 
 use crate::descriptions::descriptions;
 
-/// A file and its entry in the manifest.
-pub type File = (FileEntry, Vec<u8>);
-
-pub fn text_file(path: impl Into<String>, text: String) -> File {
-    (FileEntry::of(path.into(), text.as_bytes(), None), text.into_bytes())
+pub fn text_file(path: impl Into<String>, text: String) -> NewFile {
+    NewFile { entry: FileEntry::of(path.into(), text.as_bytes(), None), bytes: text.into_bytes() }
 }
 
-/// A study's name, its entry, and its files.
-pub type Report<'a> = (&'a str, StudyEntry, Vec<File>);
+/// Makes a change, and with it brings the files that follow from the manifest up to date.
+pub fn publish(folder: &mut Folder, mut change: Change) -> Result<()> {
+    let will_be_present = |path: &str| {
+        change.datasets.iter().any(|staging| path.strip_prefix("data/") == Some(staging.name()))
+            || change.files.iter().any(|file| file.entry.path == path)
+            || folder.root().join(path).exists()
+    };
+    let files = descriptions(&change.manifest, will_be_present);
 
-pub fn publish(folder: &mut Folder, datasets: Vec<(&Staging, DatasetEntry)>, report: Option<Report>) -> Result<()> {
-    // Whatever is in the way is found before anything changes.
-    let mut after = folder.manifest.clone();
-    after.datasets.extend(datasets.iter().map(|(staging, entry)| (staging.name().to_owned(), entry.clone())));
-    after.studies.extend(report.iter().map(|(name, entry, _)| ((*name).to_owned(), entry.clone())));
-    folder.check_files(&descriptions(&after, |_| true))?;
-    report.iter().try_for_each(|(_, _, files)| folder.check_files(files))?;
-
-    let names: Vec<_> = datasets.iter().map(|(staging, _)| staging.name()).collect();
-    datasets.into_iter().try_for_each(|(staging, entry)| folder.replace_dataset(staging, entry))?;
-    if let Some((study, entry, files)) = report {
-        let of_study = folder.manifest.datasets.iter().filter(|(_, dataset)| dataset.study.as_deref() == Some(study));
-        let dropped: Vec<_> =
-            of_study.map(|(name, _)| name.clone()).filter(|name| !names.contains(&name.as_str())).collect();
-        dropped.iter().try_for_each(|name| folder.remove_dataset(name))?;
-        let old = folder.manifest.studies.get(study).map(|old| old.files.clone()).unwrap_or_default();
-        let files = folder.replace_files(&old, files)?;
-        folder.manifest.studies.insert(study.to_owned(), StudyEntry { files, ..entry });
-    }
-    describe_folder(folder)?;
-    names.iter().try_for_each(|name| folder.discard_staged(name))
+    change.manifest.files = files.iter().map(|file| file.entry.clone()).collect();
+    change.files.extend(files);
+    folder.apply(change)
 }
 
-/// Brings the manifest, and the files that are made from it, up to date.
-pub fn describe_folder(folder: &mut Folder) -> Result<()> {
-    let files = descriptions(&folder.manifest, |path| folder.root().join(path).exists());
-    let old = folder.manifest.files.clone();
-    folder.manifest.files = folder.replace_files(&old, files)?;
-    folder.commit()
+/// Refuses a folder that could not take the descriptions of `planned`, a manifest whose figures are yet to come.
+pub fn check_descriptions(folder: &Folder, planned: &Manifest) -> Result<()> {
+    let files = descriptions(planned, |_| true);
+    folder.check_paths(files.iter().map(|file| file.entry.path.as_str()))
 }

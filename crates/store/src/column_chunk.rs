@@ -7,16 +7,16 @@ use std::ops::Range;
 
 use arrow_array::Array;
 use arrow_buffer::BooleanBufferBuilder;
-use endlab_simd::vectorise;
 use endlab_table::arrays::Values;
 use endlab_table::{Column, Kind};
 use parquet::basic::Encoding;
 use parquet::file::statistics::Statistics;
 
+use crate::bounds::{self, Bounds};
 use crate::run_length::{push_indices, push_levels};
 
 /// The most entries that one byte can index.
-const DICTIONARY_LIMIT: i64 = 256;
+const DICTIONARY_LIMIT: u64 = 256;
 
 /// A column's values without its NULLs.
 enum Gathered {
@@ -26,9 +26,11 @@ enum Gathered {
         indices: Vec<u8>,
     },
     Ints(Vec<i32>),
+    WideInts(Vec<i64>),
     Bits(BooleanBufferBuilder),
-    /// Floats or texts, in Parquet's plain encoding.
-    Plain(Vec<u8>),
+    Reals(Vec<f64>),
+    /// In Parquet's plain encoding: each after its length.
+    Texts(Vec<u8>),
 }
 
 pub struct ColumnChunk<'a> {
@@ -39,14 +41,20 @@ pub struct ColumnChunk<'a> {
 
 /// A column chunk's pages, not yet compressed.
 pub struct Pages {
-    /// The entries, and how many there are.
-    pub dictionary: Option<(Vec<u8>, usize)>,
+    pub dictionary: Option<Dictionary>,
     pub data: Vec<u8>,
     pub encoding: Encoding,
     pub statistics: Statistics,
 }
 
+/// The values that a page's indices stand for, in Parquet's plain encoding.
+pub struct Dictionary {
+    pub entries: Vec<u8>,
+    pub count: u32,
+}
+
 fn push_text(out: &mut Vec<u8>, text: &str) {
+    // A page that is too long for this length is refused as a whole.
     out.extend((text.len() as u32).to_le_bytes());
     out.extend(text.as_bytes());
 }
@@ -54,15 +62,17 @@ fn push_text(out: &mut Vec<u8>, text: &str) {
 impl<'a> ColumnChunk<'a> {
     pub fn new(column: &'a Column) -> Self {
         let values = match &column.kind {
-            &Kind::Int(least, most) if most - least < DICTIONARY_LIMIT => {
+            &Kind::Int(least, most) if most.abs_diff(least) < DICTIONARY_LIMIT => {
                 Gathered::Indices { least, indices: Vec::new() }
             }
+            kind if kind.is_wide() => Gathered::WideInts(Vec::new()),
             Kind::Int(..) => Gathered::Ints(Vec::new()),
             Kind::Bool => Gathered::Bits(BooleanBufferBuilder::new(0)),
-            kind if kind.labels().is_some_and(|labels| labels.len() as i64 <= DICTIONARY_LIMIT) => {
+            kind if kind.labels().is_some_and(|labels| labels.len() as u64 <= DICTIONARY_LIMIT) => {
                 Gathered::Indices { least: 0, indices: Vec::new() }
             }
-            _ => Gathered::Plain(Vec::new()),
+            Kind::Real => Gathered::Reals(Vec::new()),
+            _ => Gathered::Texts(Vec::new()),
         };
         Self { column, values, valid: BooleanBufferBuilder::new(0) }
     }
@@ -86,6 +96,7 @@ impl<'a> ColumnChunk<'a> {
         }
     }
 
+    /// The casts lose nothing, since the form was chosen to hold the column's range.
     #[inline]
     fn append_values(&mut self, values: Values, rows: Range<usize>) {
         match (&mut self.values, values) {
@@ -99,15 +110,15 @@ impl<'a> ColumnChunk<'a> {
                 indices.extend(rows.map(|row| (values.int(row) - *least) as u8))
             }
             (Gathered::Ints(ints), _) => ints.extend(rows.map(|row| values.int(row) as i32)),
+            (Gathered::WideInts(ints), _) => ints.extend(rows.map(|row| values.int(row))),
             (Gathered::Bits(bits), Values::Bool(values)) => {
                 bits.append_packed_range(values.offset() + rows.start..values.offset() + rows.end, values.values())
             }
             (Gathered::Bits(bits), _) => rows.for_each(|row| bits.append(values.int(row) != 0)),
-            (Gathered::Plain(bytes), Values::Real(values)) => {
-                bytes.extend(values[rows].iter().flat_map(|value| value.to_le_bytes()))
-            }
-            (Gathered::Plain(bytes), Values::Text(texts)) => rows.for_each(|row| push_text(bytes, texts.value(row))),
-            (Gathered::Plain(bytes), codes) => {
+            (Gathered::Reals(reals), Values::Real(values)) => reals.extend_from_slice(&values[rows]),
+            (Gathered::Reals(reals), _) => reals.extend(rows.map(|row| values.int(row) as f64)),
+            (Gathered::Texts(bytes), Values::Text(texts)) => rows.for_each(|row| push_text(bytes, texts.value(row))),
+            (Gathered::Texts(bytes), codes) => {
                 let labels = self.column.kind.labels().unwrap_or_default();
                 rows.for_each(|row| push_text(bytes, &labels[codes.int(row) as usize]));
             }
@@ -116,52 +127,82 @@ impl<'a> ColumnChunk<'a> {
 
     /// Encodes what was gathered, and starts afresh.
     pub fn take_pages(&mut self) -> Pages {
-        let (valid, mut data) = (self.valid.finish(), Vec::new());
+        let kind = &self.column.kind;
+        let valid = self.valid.finish();
+        let nulls = (valid.len() - valid.count_set_bits()) as u64;
+
+        let mut data = Vec::new();
         if self.column.nullable {
             push_levels(&mut data, &valid);
         }
-        let nulls = Some((valid.len() - valid.count_set_bits()) as u64);
-        let (mut dictionary, mut bounds) = (None, None);
-        match &mut self.values {
+
+        let mut dictionary = None;
+        let statistics = match &mut self.values {
             Gathered::Indices { least, indices } => {
-                let (low, high) = vectorise(
-                    #[inline(always)]
-                    || indices.iter().fold((u8::MAX, 0), |(low, high), &index| (low.min(index), high.max(index))),
-                );
-                let mut entries = Vec::new();
-                match self.column.kind.labels() {
+                let used = bounds::of_indices(indices);
+                dictionary = Some(Dictionary::new(kind, *least, used.map_or(0, |used| used.greatest)));
+                let statistics = match kind.labels() {
                     Some(labels) => {
-                        labels[..=usize::from(high)].iter().for_each(|label| push_text(&mut entries, label))
+                        bounds::text_statistics(used.and_then(|used| bounds::of_labels(&labels, indices, used)), nulls)
                     }
-                    None => {
-                        entries.extend((0..=i64::from(high)).flat_map(|index| ((*least + index) as i32).to_le_bytes()))
-                    }
-                }
-                dictionary = Some((entries, usize::from(high) + 1));
-                bounds = (!indices.is_empty()).then(|| [low, high].map(|index| (*least + i64::from(index)) as i32));
+                    None => int_statistics(kind, used.map(|used| used.map(|index| *least + i64::from(index))), nulls),
+                };
                 push_indices(&mut data, indices);
                 indices.clear();
+                statistics
             }
             Gathered::Ints(ints) => {
-                bounds = ints.iter().min().zip(ints.iter().max()).map(|(&low, &high)| [low, high]);
+                let bounds = Bounds::of(ints);
                 data.extend(ints.drain(..).flat_map(i32::to_le_bytes));
+                bounds::statistics(bounds, nulls).into()
             }
-            Gathered::Bits(bits) => data.extend_from_slice(bits.finish().values()),
-            Gathered::Plain(bytes) => data.append(bytes),
-        }
-        let statistics = match self.column.kind {
-            Kind::Int(..) => {
-                Statistics::int32(bounds.map(|[low, _]| low), bounds.map(|[_, high]| high), None, nulls, false)
+            Gathered::WideInts(ints) => {
+                let bounds = Bounds::of(ints);
+                data.extend(ints.drain(..).flat_map(i64::to_le_bytes));
+                bounds::statistics(bounds, nulls).into()
             }
-            Kind::Bool => Statistics::boolean(None, None, None, nulls, false),
-            Kind::Real => Statistics::double(None, None, None, nulls, false),
-            _ => Statistics::byte_array(None, None, None, nulls, false),
+            Gathered::Bits(bits) => {
+                let bits = bits.finish();
+                data.extend_from_slice(bits.values());
+                bounds::statistics(bounds::of_bits(&bits), nulls).into()
+            }
+            Gathered::Reals(reals) => {
+                let statistics = bounds::real_statistics(reals, nulls);
+                data.extend(reals.drain(..).flat_map(f64::to_le_bytes));
+                statistics
+            }
+            Gathered::Texts(bytes) => {
+                let statistics = bounds::text_statistics(bounds::of_texts(bytes), nulls);
+                data.append(bytes);
+                statistics
+            }
         };
-        Pages {
-            encoding: if dictionary.is_some() { Encoding::RLE_DICTIONARY } else { Encoding::PLAIN },
-            dictionary,
-            data,
-            statistics,
+
+        let encoding = if dictionary.is_some() { Encoding::RLE_DICTIONARY } else { Encoding::PLAIN };
+        Pages { dictionary, data, encoding, statistics }
+    }
+}
+
+impl Dictionary {
+    /// The labels, or the whole numbers from `least`, up to the index `last`.
+    fn new(kind: &Kind, least: i64, last: u8) -> Self {
+        let mut entries = Vec::new();
+        let numbers = (0..=last).map(|index| least + i64::from(index));
+
+        match kind.labels() {
+            Some(labels) => labels[..=usize::from(last)].iter().for_each(|label| push_text(&mut entries, label)),
+            None if kind.is_wide() => entries.extend(numbers.flat_map(i64::to_le_bytes)),
+            None => entries.extend(numbers.flat_map(|number| (number as i32).to_le_bytes())),
         }
+
+        Self { entries, count: u32::from(last) + 1 }
+    }
+}
+
+fn int_statistics(kind: &Kind, bounds: Option<Bounds<i64>>, nulls: u64) -> Statistics {
+    if kind.is_wide() {
+        bounds::statistics(bounds, nulls).into()
+    } else {
+        bounds::statistics(bounds.map(|bounds| bounds.map(|bound| bound as i32)), nulls).into()
     }
 }

@@ -32,23 +32,41 @@ pub fn create_parent(path: &Path) -> io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)
 }
 
-/// Puts the folder `new` at `place`. What stood there ends up in `new`, or beside it.
-pub fn swap_in(new: &Path, place: &Path) -> io::Result<()> {
-    create_parent(place)?;
-    if place.exists() {
-        #[cfg(any(target_os = "linux", target_os = "macos"))]
-        {
-            use rustix::fs::{CWD, RenameFlags, renameat_with};
-            if renameat_with(CWD, new, CWD, place, RenameFlags::EXCHANGE).is_ok() {
-                return Ok(());
-            }
-        }
-        // Without an atomic exchange, as on NFS, a reader may briefly find no dataset, but never a mix.
-        let aside = new.with_extension("old");
-        remove_tree(&aside)?;
-        fs::rename(place, aside)?;
+/// Whether anything is at a path, if only a link that leads nowhere.
+pub fn is_taken(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
+}
+
+/// Makes two paths change places in one step. Some file systems, such as NFS, cannot.
+pub fn exchange(first: &Path, second: &Path) -> io::Result<()> {
+    #[cfg(any(target_os = "linux", target_os = "macos"))]
+    {
+        use rustix::fs::{CWD, RenameFlags, renameat_with};
+        Ok(renameat_with(CWD, first, CWD, second, RenameFlags::EXCHANGE)?)
     }
-    fs::rename(new, place)
+    #[cfg(not(any(target_os = "linux", target_os = "macos")))]
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+/// Gives a file a second name, or else a copy.
+pub fn link_or_copy(file: &Path, second: &Path) -> io::Result<()> {
+    fs::hard_link(file, second).or_else(|_| fs::copy(file, second).map(drop))
+}
+
+/// Removes the folders between `root` and `root/relative`, as far as they are empty.
+pub fn remove_empty_parents(root: &Path, relative: &str) {
+    _ = parents(relative).rev().try_for_each(|parent| unless_absent(fs::remove_dir(root.join(parent))));
+}
+
+/// The folders that a relative path leads through, the outermost first.
+pub fn parents(relative: &str) -> impl DoubleEndedIterator<Item = &str> {
+    relative.match_indices('/').map(|(end, _)| &relative[..end])
+}
+
+/// The names in a folder; none if it cannot be read.
+pub fn names_in(folder: &Path) -> Vec<String> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
 }
 
 pub fn remove_tree(folder: &Path) -> io::Result<()> {
@@ -61,19 +79,25 @@ pub fn unless_absent(removal: io::Result<()>) -> io::Result<()> {
 
 /// Everything but folders at or below `root/relative`, by its path from `root`. Links are not followed.
 pub fn files_below(root: &Path, relative: &str) -> Result<Vec<String>> {
-    let path = root.join(relative);
-    match fs::symlink_metadata(&path) {
-        Err(_) => return Ok(Vec::new()),
-        Ok(about) if !about.is_dir() && !relative.is_empty() => return Ok(vec![relative.to_owned()]),
-        Ok(_) => {}
+    match fs::symlink_metadata(root.join(relative)) {
+        Err(_) => Ok(Vec::new()),
+        Ok(about) if about.is_dir() => files_inside(root, relative),
+        Ok(_) => Ok(vec![relative.to_owned()]),
     }
+}
+
+/// As [`files_below`], for a folder that may itself be behind a link.
+pub fn files_inside(root: &Path, folder: &str) -> Result<Vec<String>> {
+    let path = root.join(folder);
     let mut files = Vec::new();
+
     for entry in fs::read_dir(&path).map_err(Error::io("list", &path))? {
         let name = entry.map_err(Error::io("list", &path))?.file_name();
-        let below = format!("{relative}/{}", name.to_string_lossy());
+        let below = format!("{folder}/{}", name.to_string_lossy());
         let below = below.trim_start_matches('/');
         files.extend(if name.to_str().is_some() { files_below(root, below)? } else { vec![below.to_owned()] });
     }
+
     files.sort();
     Ok(files)
 }

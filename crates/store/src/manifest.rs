@@ -169,6 +169,12 @@ impl Manifest {
         outside.map_or(Ok(Some(manifest)), Err)
     }
 
+    /// Takes out a study and its datasets.
+    pub fn remove_study(&mut self, study: &str) {
+        self.studies.remove(study);
+        self.datasets.retain(|_, dataset| dataset.study.as_deref() != Some(study));
+    }
+
     /// The files of a study and of its datasets.
     pub fn files_of(&self, study: &str) -> Vec<&FileEntry> {
         let datasets = self.datasets.values().filter(|dataset| dataset.study.as_deref() == Some(study));
@@ -187,4 +193,9 @@ impl Manifest {
 
 pub fn stays_inside(path: &str) -> bool {
     !path.is_empty() && Path::new(path).components().all(|part| matches!(part, Component::Normal(_)))
+}
+
+/// Where a dataset's files are, from the output folder.
+pub fn dataset_folder(name: &str) -> String {
+    format!("data/{name}")
 }

@@ -16,11 +16,13 @@ use parquet::schema::types::{ColumnDescPtr, Type};
 use serde_json::json;
 
 use crate::FORMAT;
-use crate::column_chunk::{ColumnChunk, Pages};
+use crate::column_chunk::{ColumnChunk, Dictionary, Pages};
 
 /// A row group ends with the first batch that brings it to this many rows.
 const ROW_GROUP: usize = 1_000_000;
 const ZSTD_LEVEL: i32 = 3;
+/// The key in a file's metadata for the meanings of its columns.
+pub const MEANINGS: &str = "endlab:columns";
 
 /// A Parquet file whose bytes depend only on its columns and on the batches that it is given.
 pub struct ParquetFile<'a> {
@@ -36,6 +38,7 @@ fn failed(error: ParquetError) -> Error {
 
 fn field(column: &Column) -> parquet::errors::Result<Arc<Type>> {
     let (physical, logical) = match column.kind {
+        Kind::Int(..) if column.kind.is_wide() => (Physical::INT64, None),
         Kind::Int(..) => (Physical::INT32, None),
         Kind::Bool => (Physical::BOOLEAN, None),
         Kind::Real => (Physical::DOUBLE, None),
@@ -53,6 +56,7 @@ fn field(column: &Column) -> parquet::errors::Result<Arc<Type>> {
 fn pandas_types(columns: &[Column]) -> Option<String> {
     let entry = |Column { name, kind, .. }: &Column| {
         let (stored, read) = match kind {
+            Kind::Int(..) if kind.is_wide() => ("int64", "Int64"),
             Kind::Int(..) => ("int32", "Int32"),
             Kind::Bool => ("bool", "boolean"),
             _ => return None,
@@ -71,7 +75,7 @@ impl<'a> ParquetFile<'a> {
         let meanings: serde_json::Map<_, _> =
             columns.iter().map(|column| (column.name.clone(), column.meaning.clone().into())).collect();
         let metadata =
-            [("endlab:format", FORMAT.to_string()), ("endlab:columns", serde_json::Value::from(meanings).to_string())];
+            [("endlab:format", FORMAT.to_string()), (MEANINGS, serde_json::Value::from(meanings).to_string())];
         let metadata = metadata.into_iter().chain(pandas_types(columns).map(|types| ("pandas", types)));
         let properties = WriterProperties::builder()
             .set_created_by("endlab".to_owned())
@@ -93,7 +97,10 @@ impl<'a> ParquetFile<'a> {
         if self.rows_in_group > 0 {
             self.end_row_group().map_err(failed)?;
         }
-        Ok((self.writer.into_inner().map_err(failed)?, self.rows))
+
+        let mut bytes = self.writer.into_inner().map_err(failed)?;
+        declare_usual_order(&mut bytes, self.chunks.len());
+        Ok((bytes, self.rows))
     }
 
     fn end_row_group(&mut self) -> parquet::errors::Result<()> {
@@ -110,6 +117,27 @@ impl<'a> ParquetFile<'a> {
     }
 }
 
+/// The parquet crate declares IEEE 754's total order for floats, and has no setting for that. A reader that does not
+/// know this order ignores the column's bounds, so the footer gets the order that all know, in which ours are given.
+fn declare_usual_order(file: &mut [u8], columns: usize) {
+    // The orders, in Thrift's compact form, are the footer's last field. Its end, its length and `PAR1` follow.
+    const AFTER_ORDERS: usize = 1 + 4 + 4;
+    const TYPE_DEFINED_ORDER: [u8; 3] = [0x1c, 0, 0];
+    const TOTAL_ORDER: [u8; 3] = [0x2c, 0, 0];
+
+    let end = file.len() - AFTER_ORDERS;
+    let (_, orders) = file[..end].as_rchunks_mut::<3>();
+    for order in orders.iter_mut().rev().take(columns).filter(|order| **order == TOTAL_ORDER) {
+        *order = TYPE_DEFINED_ORDER;
+    }
+}
+
+/// A page's header holds its sizes in 31 bits.
+fn page_size(size: usize, column: &ColumnDescPtr) -> parquet::errors::Result<u32> {
+    let too_large = |_| ParquetError::General(format!("a row group of `{}` is past the limit of 2 GiB", column.name()));
+    i32::try_from(size).map(i32::cast_unsigned).map_err(too_large)
+}
+
 fn compress(
     zstd: &mut zstd::bulk::Compressor,
     Pages { dictionary, data, encoding, statistics }: Pages,
@@ -120,25 +148,35 @@ fn compress(
     let mut pages = SerializedPageWriter::new(&mut out);
     let mut encodings = vec![Encoding::PLAIN, Encoding::RLE, encoding];
     encodings.truncate(if dictionary.is_some() { 3 } else { 2 });
-    let dictionary = dictionary.map(|(entries, count)| {
+
+    let mut packed = |page: &[u8]| -> parquet::errors::Result<bytes::Bytes> {
+        page_size(page.len(), &description)?;
+        let packed = zstd.compress(page)?;
+        page_size(packed.len(), &description)?;
+        Ok(packed.into())
+    };
+
+    let dictionary = dictionary.map(|Dictionary { entries, count }| {
         let page = Page::DictionaryPage {
-            buf: zstd.compress(&entries)?.into(),
-            num_values: count as u32,
+            buf: packed(&entries)?,
+            num_values: count,
             encoding: Encoding::PLAIN,
             is_sorted: false,
         };
         pages.write_page(CompressedPage::new(page, entries.len()))
     });
     let dictionary = dictionary.transpose()?;
+
     let page = Page::DataPage {
-        buf: zstd.compress(&data)?.into(),
-        num_values: rows as u32,
+        buf: packed(&data)?,
+        num_values: page_size(rows, &description)?,
         encoding,
         def_level_encoding: Encoding::RLE,
         rep_level_encoding: Encoding::RLE,
         statistics: None,
     };
     let data = pages.write_page(CompressedPage::new(page, data.len()))?;
+
     let bytes = out.into_inner()?;
     let metadata = ColumnChunkMetaData::builder(description)
         .set_compression(Compression::ZSTD(Default::default()))
@@ -150,7 +188,9 @@ fn compress(
         .set_data_page_offset(data.offset as i64)
         .set_statistics(statistics)
         .build()?;
-    let (bytes_written, rows_written) = (bytes.len() as u64, rows as u64);
+
+    let bytes_written = bytes.len() as u64;
+    let rows_written = rows as u64;
     Ok((
         bytes,
         ColumnCloseResult {

@@ -71,6 +71,37 @@ pub fn push_levels(out: &mut Vec<u8>, valid: &BooleanBuffer) {
         push_varint(&mut levels, valid.len().div_ceil(8) << 1 | 1);
         levels.extend_from_slice(&valid.values()[..valid.len().div_ceil(8)]);
     }
+    // A page that is too long for this length is refused as a whole.
     out.extend((levels.len() as u32).to_le_bytes());
     out.extend(levels);
+}
+
+fn take_varint(bytes: &mut &[u8]) -> Option<usize> {
+    let length = bytes.iter().take(8).position(|&byte| byte < 0x80)? + 1;
+    let digits = bytes.split_off(..length)?;
+    let value = digits.iter().rev().fold(0, |value: u64, &byte| value << 7 | u64::from(byte & 0x7f));
+    value.try_into().ok()
+}
+
+/// How often each index is among the first `count` that [`push_indices`] wrote; `None` if it did not write them.
+pub fn count_indices(page: &[u8], count: usize) -> Option<[u64; 256]> {
+    let mut bytes = page.strip_prefix(&[8])?;
+    let mut counts = [0; 256];
+    let mut left = count;
+
+    while left > 0 {
+        let header = take_varint(&mut bytes)?;
+        if header & 1 == 0 {
+            let length = left.min(header >> 1);
+            counts[usize::from(*bytes.split_off_first()?)] += length as u64;
+            left -= length;
+        } else {
+            let padded = bytes.split_off(..(header >> 1).checked_mul(8)?)?;
+            let packed = &padded[..left.min(padded.len())];
+            packed.iter().for_each(|&index| counts[usize::from(index)] += 1);
+            left -= packed.len();
+        }
+    }
+
+    Some(counts)
 }

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::Session;
 use crate::arguments::{TableArguments, texts};
-use crate::output::{print, print_json, size};
+use crate::output::{print, print_json, refuse_dash, size};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -43,9 +43,12 @@ pub struct Export {
 
 impl Export {
     pub fn run(&self, session: &Session) -> Result<()> {
+        refuse_dash(&self.output)?;
         let (narrowing, _) = self.table.read(&session.context)?;
         let name = self.name.as_ref().map(|name| Text::new("--name", name));
-        let (columns, keys) = (texts("--columns", &self.columns), texts("--partition-by", &self.partition_by));
+        let columns = texts("--columns", &self.columns);
+        let keys = texts("--partition-by", &self.partition_by);
+
         let export =
             endlab_pipeline::Export::new(&session.context, &self.output, &narrowing, name.as_ref(), &columns, &keys)?;
         let Exported { name, files, in_place } = match (self.part, self.join) {
@@ -53,8 +56,9 @@ impl Export {
             (_, Some(parts)) => export.join(parts.into())?,
             _ => export.whole()?,
         };
-        let (rows, bytes) =
-            (files.iter().filter_map(|file| file.rows).sum::<u64>(), files.iter().map(|file| file.bytes).sum::<u64>());
+
+        let rows: u64 = files.iter().filter_map(|file| file.rows).sum();
+        let bytes: u64 = files.iter().map(|file| file.bytes).sum();
         let path = self.output.join("data").join(&name).display().to_string();
         if session.json {
             return print_json(

@@ -9,6 +9,7 @@ mod init;
 mod probe;
 mod probe_answer;
 mod rediscover;
+mod remove;
 mod run;
 mod score;
 mod score_output;
@@ -40,6 +41,8 @@ pub enum Command {
     Solve(solve::Solve),
     /// Write every position of a table to Parquet
     Export(export::Export),
+    /// Take studies or exports out of an output folder
+    Remove(remove::Remove),
     /// Measure rules against the truth
     Score(score::Score),
     /// Search for short rules: exact, most accurate, or never wrong
@@ -73,6 +76,7 @@ impl Command {
             Self::Run(command) => command.run(session),
             Self::Solve(command) => command.run(session),
             Self::Export(command) => command.run(session),
+            Self::Remove(command) => command.run(session),
             Self::Score(command) => command.run(session),
             Self::Discover(command) => command.run(session),
             Self::Rediscover(command) => command.run(session),

@@ -8,7 +8,7 @@ use endlab_table::{Error, Result, Source};
 use serde_json::json;
 
 use super::Session;
-use crate::output::{print, print_json};
+use crate::output::{print, print_json, refuse_dash};
 
 /// The files of `pipelines/`, by name.
 const BUNDLED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"));
@@ -50,12 +50,14 @@ fn read(path: &Path) -> Result<Pipeline> {
 
 impl Run {
     pub fn run(&self, session: &Session) -> Result<()> {
+        refuse_dash(&self.output)?;
         let pipelines: Vec<_> = self.pipelines.iter().map(|path| read(path)).collect::<Result<_>>()?;
         let names: Vec<_> = pipelines.iter().map(Pipeline::name).collect::<Result<_>>()?;
         if let Some(twice) =
             (1..names.len()).find(|&later| names[..later].iter().any(|name| name.eq_ignore_ascii_case(names[later])))
         {
-            return Err(Error::bad_input(format!("two of the pipelines are named `{}`", names[twice])));
+            return Err(Error::bad_input(format!("two of the pipelines are named `{}`", names[twice]))
+                .help("give each its own `name`, which must differ in more than letter case"));
         }
         let check = |games: &Reached| -> Result<Vec<_>> {
             let games = Some(games).filter(|_| !self.games.is_empty());
@@ -72,7 +74,10 @@ impl Run {
                 &endings.iter().map(ToString::to_string).zip(reading.reached.into_iter().map(Arc::new)).collect(),
             )?;
         }
+
         let mut folder = Folder::open(&self.output, Access::Publish, &*session.terminal)?;
+        Study::check_folder(&studies, &folder)?;
+
         let mut runs = Vec::new();
         for study in &studies {
             let run = study.run(&mut folder)?;

@@ -2,6 +2,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use endlab_chess::{ChessTable, SyzygyFolder, parse_material};
+use endlab_store::{Contradiction, Findings};
 use endlab_table::{Error, Result, with_commas};
 use serde_json::json;
 
@@ -22,6 +23,10 @@ pub struct Verify {
     table: Vec<String>,
 }
 
+fn faulty_files(findings: &Findings) -> [(&'static str, &[String]); 3] {
+    [("missing", &findings.missing), ("changed", &findings.changed), ("extra", &findings.extra)]
+}
+
 impl Verify {
     pub fn run(&self, session: &Session) -> Result<()> {
         self.syzygy.as_ref().map_or_else(|| self.check_folder(session), |folder| self.compare(session, folder))
@@ -29,26 +34,43 @@ impl Verify {
 
     fn check_folder(&self, session: &Session) -> Result<()> {
         let findings = endlab_store::verify(&self.folder)?;
-        let faults = [("missing", &findings.missing), ("changed", &findings.changed), ("extra", &findings.extra)];
-        let is_whole = faults.iter().all(|(_, paths)| paths.is_empty());
         if session.json {
-            print_json(&merged(json!({ "ok": is_whole }), json!(findings)))?;
-        } else if is_whole {
-            print(format_args!(
-                "{}: all {} files match the manifest",
-                self.folder.display(),
-                with_commas(findings.files as u64)
-            ))?;
+            print_json(&merged(json!({ "ok": findings.is_whole() }), json!(findings)))?;
         } else {
-            faults.iter().try_for_each(|(fault, paths)| {
-                paths.iter().try_for_each(|path| print(format_args!("{fault}: {path}")))
-            })?;
+            self.print_findings(&findings)?;
         }
-        let counts = faults.map(|(fault, paths)| format!("{} {fault}", paths.len())).join(", ");
-        if is_whole {
-            Ok(())
-        } else {
-            Err(Error::failure(format!("{} differs from its manifest: {counts}", self.folder.display())))
+        if findings.is_whole() {
+            return Ok(());
+        }
+
+        let mut counts = faulty_files(&findings).map(|(fault, paths)| format!("{} {fault}", paths.len())).to_vec();
+        if !findings.contradicted.is_empty() {
+            counts.push(format!("{} contradicted", findings.contradicted.len()));
+        }
+        Err(Error::failure(format!("{} differs from its manifest: {}", self.folder.display(), counts.join(", "))))
+    }
+
+    fn print_findings(&self, findings: &Findings) -> Result<()> {
+        let folder = self.folder.display();
+
+        for (fault, paths) in faulty_files(findings) {
+            paths.iter().try_for_each(|path| print(format_args!("{fault}: {path}")))?;
+        }
+        for Contradiction { entry, field, listed, found } in &findings.contradicted {
+            print(format_args!(
+                "contradicted: `{field}` of {entry} is {listed} in the manifest, and {found} in the files"
+            ))?;
+        }
+
+        findings.unjoined.iter().try_for_each(|path| print(format_args!("waiting for --join: {path}")))?;
+        if findings.interrupted {
+            print("interrupted: a change is half made; the next run, export or remove in this folder undoes it")?;
+        }
+
+        match findings.files {
+            _ if !findings.is_whole() => Ok(()),
+            0 => print(format_args!("{folder}: holds no finished study or export")),
+            files => print(format_args!("{folder}: all {} files match the manifest", with_commas(files as u64))),
         }
     }
 

@@ -2,9 +2,9 @@
 
 use endlab_report::{Block, Document, Sheet, Span};
 use endlab_store::{DatasetEntry, FORMAT};
-use endlab_table::{Scalar, with_commas};
+use endlab_table::with_commas;
 
-use super::identifier;
+use super::{count, identifier};
 
 /// With more tables than this, the card names the first and the last.
 const TABLES_LISTED: usize = 12;
@@ -75,11 +75,10 @@ pub fn card(name: &str, dataset: &DatasetEntry) -> Document {
     card.heading(2, "Files");
     card.prose("`endlab verify` checks them all against these sizes and checksums.");
     let files = dataset.files.iter().map(|file| {
-        let [rows, bytes] = [file.rows.unwrap_or(0), file.bytes].map(|count| Span::Value(Scalar::Int(count as i64)));
         [
             Span::Code(file.path.splitn(3, '/').last().unwrap_or_default().to_owned()),
-            rows,
-            bytes,
+            count(file.rows.unwrap_or(0)),
+            count(file.bytes),
             Span::Code(file.sha256.clone()),
         ]
     });

@@ -13,7 +13,7 @@ pub fn schema(dataset: &DatasetEntry) -> String {
     let stored: Vec<_> = dataset.columns.iter().filter(|column| !dataset.partition_by.contains(&column.name)).collect();
     let field = |column: &&ColumnEntry| {
         let kind = match column.sql_type.as_str() {
-            "INTEGER" => "integer",
+            "INTEGER" | "BIGINT" => "integer",
             "BOOLEAN" => "boolean",
             "DOUBLE" => "number",
             _ => "string",

@@ -2,7 +2,8 @@
 
 use endlab_report::{Block, Document, Sheet, Span};
 use endlab_store::{Manifest, StudyEntry};
-use endlab_table::Scalar;
+
+use super::count;
 
 fn write_study(page: &mut Document, name: &str, study: &StudyEntry) {
     let report = format!("reports/{name}.html");
@@ -30,7 +31,7 @@ pub fn index(manifest: &Manifest) -> Document {
     page.heading(2, "Datasets");
     let rows = manifest.datasets.iter().map(|(name, dataset)| {
         let link = Span::Link(name.clone(), format!("cards/{name}.html"));
-        vec![link, Span::Text(dataset.description.clone()), Span::Value(Scalar::Int(dataset.rows as i64))]
+        vec![link, Span::Text(dataset.description.clone()), count(dataset.rows)]
     });
     let header = ["Dataset", "What it holds", "Rows"].map(str::to_owned).into();
     page.blocks.push(Block::Sheet(Sheet { header, rows: rows.collect(), query: None }));

@@ -5,14 +5,20 @@ mod datapackage;
 mod duckdb;
 mod index;
 
-use endlab_report::{EXPLORER_SCRIPT, STYLE, html, markdown};
-use endlab_store::Manifest;
+use endlab_report::{EXPLORER_SCRIPT, STYLE, Span, html, markdown};
+use endlab_store::{Manifest, NewFile};
+use endlab_table::Scalar;
 
 pub use self::duckdb::{identifier, macros};
-use crate::publish::{File, text_file};
+use crate::publish::text_file;
+
+/// A count in a table's cell.
+fn count(count: u64) -> Span {
+    i64::try_from(count).map_or_else(|_| Span::Text(count.to_string()), |count| Span::Value(Scalar::Int(count)))
+}
 
 /// `is_present` tells whether a path is there: a clone has the manifest of everything, and neither data nor site.
-pub fn descriptions(manifest: &Manifest, is_present: impl Fn(&str) -> bool) -> Vec<File> {
+pub fn descriptions(manifest: &Manifest, is_present: impl Fn(&str) -> bool) -> Vec<NewFile> {
     let mut present = manifest.clone();
     present.datasets.retain(|name, _| is_present(&format!("data/{name}")));
     present.studies.retain(|name, _| is_present(&format!("site/reports/{name}.html")));

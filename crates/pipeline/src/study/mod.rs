@@ -21,7 +21,9 @@ mod summaries;
 use std::path::Path;
 
 use endlab_report::{Block, Span, html, markdown};
-use endlab_store::{ClaimEntry, ExplorerEntry, Folder, StudyEntry, sha256};
+use endlab_store::{
+    Change, ClaimEntry, DatasetEntry, ExplorerEntry, Folder, Manifest, NewFile, Stamp, StudyEntry, sha256,
+};
 use endlab_table::{Result, read_text};
 
 use self::chart::Chart;
@@ -33,9 +35,10 @@ use self::page::Page;
 pub use self::rediscovery::Refound;
 use self::scored_rule::ScoredRule;
 pub use self::spec::Pipeline;
-use crate::publish::{File, describe_folder, publish, text_file};
+use crate::dataset::Written;
+use crate::publish::{check_descriptions, publish, text_file};
 use crate::selection::Counted;
-use crate::{Context, Reached, Share};
+use crate::{Context, Dataset, Reached, Share};
 
 const MAX_COUNTS_BYTES: usize = 256 << 20;
 
@@ -49,6 +52,13 @@ pub struct Study<'a> {
     maps: Vec<Map<'a>>,
     charts: Vec<Chart<'a>>,
     explorers: Vec<explorer::Explorer<'a>>,
+}
+
+/// All that a study puts in a folder, besides its datasets' files.
+struct Report {
+    entry: StudyEntry,
+    datasets: Vec<DatasetEntry>,
+    files: Vec<NewFile>,
 }
 
 /// What a run did.
@@ -86,60 +96,100 @@ impl<'a> Study<'a> {
         sources.filter_map(|source| source.occurrences.as_ref().and(source.ending()))
     }
 
-    /// Runs the study into a folder, unless it is current there. If a figure is not as expected, nothing changes.
-    pub fn run(&self, folder: &mut Folder) -> Result<Run> {
-        let name = self.pipeline.name.as_str();
-        let games: Vec<_> = self
-            .datasets
-            .iter()
-            .map(|dataset| dataset.selection.source.occurrences.as_ref().map(|found| found.digest()))
-            .collect();
-        let fingerprint =
-            sha256(format!("{}{name}{games:?}{}", self.context.build, self.pipeline.source.text).as_bytes());
-        let mut run =
-            Run { name: name.to_owned(), report: format!("reports/{name}.md"), was_current: true, checked: 0 };
-        if folder.is_current(name, &fingerprint) {
-            return describe_folder(folder).map(|()| run);
-        }
-        let stagings: Vec<_> = self
-            .datasets
-            .iter()
-            .map(|dataset| folder.stage(&dataset.name, Some(name), &fingerprint))
-            .collect::<Result<_>>()?;
-        let (mut entries, mut counted) = (Vec::new(), Vec::new());
-        for (dataset, staging) in self.datasets.iter().zip(&stagings) {
-            let written = dataset.writer()?.write(staging, folder.root(), Share::WHOLE, &*self.context.monitor)?;
-            entries.push(
-                dataset
-                    .entry(&written)
-                    .map(|entry| endlab_store::DatasetEntry { study: Some(name.to_owned()), ..entry }),
-            );
-            counted.push(written.counted);
-        }
-        let mut checks = Checks::default();
-        let finished = entries
-            .into_iter()
-            .collect::<Result<Vec<_>>>()
-            .and_then(|entries| Ok((self.report(&entries, &counted, &mut checks)?, entries)));
-        let ((entry, files), entries) = finished.or_else(|error| {
-            stagings.iter().try_for_each(|staging| folder.discard_staged(staging.name())).and(Err(error))
-        })?;
-        publish(folder, stagings.iter().zip(entries).collect(), Some((name, entry, files)))?;
-        folder.mark_current(name, &fingerprint)?;
-        (run.was_current, run.checked) = (false, checks.count());
-        Ok(run)
+    /// Refuses studies that could not run into a folder one after another. Nothing is solved.
+    pub fn check_folder(studies: &[Self], folder: &Folder) -> Result<()> {
+        let mut planned = folder.manifest().clone();
+        studies.iter().try_for_each(|study| study.plan(folder, &mut planned))?;
+        check_descriptions(folder, &planned)
     }
 
-    fn report(
-        &self,
-        entries: &[endlab_store::DatasetEntry],
-        counted: &[Counted],
-        checks: &mut Checks,
-    ) -> Result<(StudyEntry, Vec<File>)> {
-        let (spec, name) = (&self.pipeline.spec, self.pipeline.name.as_str());
+    /// Checks its names and paths, and enters it in `planned`, which the studies before it have entered.
+    fn plan(&self, folder: &Folder, planned: &mut Manifest) -> Result<()> {
+        let name = self.pipeline.name.as_str();
+        folder.check_study_name(planned, name)?;
+        self.datasets.iter().try_for_each(|dataset| folder.check_dataset(planned, &dataset.name, Some(name)))?;
+
+        // One path in each folder that a study writes in.
+        let paths = [
+            format!("reports/{name}.md"),
+            format!("reports/{name}/map-1.svg"),
+            format!("site/reports/{name}.html"),
+            format!("site/explorers/{name}-1.html"),
+            format!("summaries/{name}/figures.parquet"),
+        ];
+        folder.check_paths(paths.iter().map(String::as_str))?;
+
+        self.enter(planned, StudyEntry::default(), self.datasets.iter().map(Dataset::describe));
+        Ok(())
+    }
+
+    /// Puts it in a manifest, in place of what it was before.
+    fn enter(&self, manifest: &mut Manifest, entry: StudyEntry, datasets: impl IntoIterator<Item = DatasetEntry>) {
+        let name = self.pipeline.name.as_str();
+        manifest.remove_study(name);
+        manifest.studies.insert(name.to_owned(), entry);
+
+        for (dataset, entry) in self.datasets.iter().zip(datasets) {
+            manifest.datasets.insert(dataset.name.clone(), DatasetEntry { study: Some(name.to_owned()), ..entry });
+        }
+    }
+
+    /// A checksum of all that its files depend on.
+    fn fingerprint(&self) -> String {
+        let name = self.pipeline.name.as_str();
+        let sources = self.datasets.iter().map(|dataset| &dataset.selection.source);
+        let games: Vec<_> = sources.map(|source| source.occurrences.as_ref().map(|found| found.digest())).collect();
+
+        sha256(format!("{}{name}{games:?}{}", self.context.build, self.pipeline.source.text).as_bytes())
+    }
+
+    /// Runs the study into a folder that [`Study::check_folder`] accepted, unless it is current there.
+    /// After any error, such as a figure that is not as expected, nothing has changed.
+    pub fn run(&self, folder: &mut Folder) -> Result<Run> {
+        let name = self.pipeline.name.as_str();
+        let fingerprint = self.fingerprint();
+        let stamp = Stamp { study: name, fingerprint: &fingerprint };
+        let run = Run { name: name.to_owned(), report: format!("reports/{name}.md"), was_current: true, checked: 0 };
+
+        let mut change = Change::to(folder.manifest().clone());
+        if folder.is_current(stamp) {
+            return publish(folder, change).map(|()| run);
+        }
+
+        let mut stagings = Vec::new();
+        let mut written = Vec::new();
+        for dataset in self.datasets.iter() {
+            let mut writer = dataset.writer()?;
+            let staging = folder.stage(&dataset.name, Some(name), &fingerprint)?;
+            written.push(writer.write(&staging, folder.root(), Share::WHOLE, &*self.context.monitor)?);
+            stagings.push(staging);
+        }
+
+        // A study that is wrong has nothing to resume.
+        let mut checks = Checks::default();
+        let report = self.report(written, &mut checks).or_else(|error| {
+            stagings.iter().try_for_each(|staging| folder.discard_staged(staging.name())).and(Err(error))
+        })?;
+
+        self.enter(&mut change.manifest, report.entry, report.datasets);
+        change.datasets.extend(&stagings);
+        change.files = report.files;
+        change.stamp = Some(stamp);
+        publish(folder, change)?;
+
+        Ok(Run { was_current: false, checked: checks.count(), ..run })
+    }
+
+    fn report(&self, written: Vec<Written>, checks: &mut Checks) -> Result<Report> {
+        let spec = &self.pipeline.spec;
+        let name = self.pipeline.name.as_str();
+        let datasets = self.datasets.iter().zip(&written).map(|(dataset, written)| dataset.entry(written));
+        let datasets: Vec<_> = datasets.collect::<Result<_>>()?;
+        let counted: Vec<Counted> = written.into_iter().map(|written| written.counted).collect();
+
         let mut page = Page::new(
             &self.datasets,
-            counted,
+            &counted,
             spec.title.clone().filter(|title| !title.trim().is_empty()).unwrap_or(name.to_owned()),
         );
         let claims: Vec<_> = self.claims.iter().map(|claim| claim.judge(&page, checks)).collect::<Result<_>>()?;
@@ -162,7 +212,7 @@ impl<'a> Study<'a> {
         rule_section::write(&mut page, &rules)?;
         map::write(&mut page, &self.maps)?;
         chart::write(&mut page, &self.charts)?;
-        page.write_datasets(entries);
+        page.write_datasets(&datasets);
 
         let document = page.document;
         files.push(text_file(format!("reports/{name}.md"), markdown(&document, name)));
@@ -177,16 +227,14 @@ impl<'a> Study<'a> {
             .iter()
             .map(|claim| ClaimEntry { statement: claim.statement(), verdict: claim.verdict.to_owned() })
             .collect();
-        Ok((
-            StudyEntry {
-                title: document.title,
-                summary: spec.summary.trim().to_owned(),
-                claims,
-                explorers,
-                files: Vec::new(),
-            },
-            files,
-        ))
+        let entry = StudyEntry {
+            title: document.title,
+            summary: spec.summary.trim().to_owned(),
+            claims,
+            explorers,
+            files: files.iter().map(|file| file.entry.clone()).collect(),
+        };
+        Ok(Report { entry, datasets, files })
     }
 }
 

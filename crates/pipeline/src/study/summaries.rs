@@ -1,17 +1,16 @@
 //! A report's tables, as Parquet.
 
-use endlab_store::{FileEntry, ParquetFile};
+use endlab_store::{FileEntry, NewFile, ParquetFile};
 use endlab_table::{Column, Kind, Result, Role, Scalar, arrays};
 
 use super::claim::JudgedClaim;
 use super::datasets::Datasets;
 use super::rule_section::score_values;
 use super::scored_rule::RuleReport;
-use crate::publish::File;
 
-const COUNT: Kind = Kind::Int(0, i32::MAX as i64);
+const COUNT: Kind = Kind::Int(0, i64::MAX);
 
-fn file(path: String, columns: &[(&str, Kind, &str)], rows: &[Vec<Scalar>]) -> Result<File> {
+fn file(path: String, columns: &[(&str, Kind, &str)], rows: &[Vec<Scalar>]) -> Result<NewFile> {
     let columns: Vec<_> = columns
         .iter()
         .map(|(name, kind, meaning)| Column::new(*name, kind.clone(), Role::Detail, *meaning).or_null())
@@ -24,7 +23,7 @@ fn file(path: String, columns: &[(&str, Kind, &str)], rows: &[Vec<Scalar>]) -> R
     let mut file = ParquetFile::new(&columns)?;
     file.append(&arrays, std::slice::from_ref(&(0..rows.len())))?;
     let (bytes, rows) = file.finish()?;
-    Ok((FileEntry::of(path, &bytes, Some(rows)), bytes))
+    Ok(NewFile { entry: FileEntry::of(path, &bytes, Some(rows)), bytes })
 }
 
 fn text(value: &impl ToString) -> Scalar {
@@ -35,7 +34,7 @@ fn text_or_null(value: &Scalar) -> Scalar {
     if *value == Scalar::Null { Scalar::Null } else { text(value) }
 }
 
-pub fn files(study: &str, datasets: &Datasets, claims: &[JudgedClaim], rules: &[RuleReport]) -> Result<Vec<File>> {
+pub fn files(study: &str, datasets: &Datasets, claims: &[JudgedClaim], rules: &[RuleReport]) -> Result<Vec<NewFile>> {
     let (mut figures, mut scores, mut matrices) = (Vec::new(), Vec::new(), Vec::new());
     for claim in claims {
         for (figure, measured) in &claim.figures {
