@@ -62,6 +62,8 @@ def test_partition_keys_are_read_back_as_written(tmp_path, key, texts):
 
     written = set(enumerate(texts + texts[:1] * (5 - len(texts)), 1))
     assert [set(frame.select(columns).rows()) for frame in frames] == [written] * 4
+    # Also on a disk that ignores letter case.
+    assert len({path.name.lower() for path in folder.iterdir()}) == len(texts)
 
 
 @pytest.mark.parametrize(
@@ -89,7 +91,7 @@ def test_partition_keys_are_read_back_as_written(tmp_path, key, texts):
 )
 def test_partition_keys_that_readers_would_change_are_refused(tmp_path, texts, message):
     assert message in refusal(*export_by(texts), "--output", tmp_path / "out")
-    assert published(tmp_path / "out") == {}
+    assert not (tmp_path / "out").exists()
 
 
 def test_a_filter_may_leave_only_keys_that_readers_would_change(tmp_path):

@@ -90,7 +90,7 @@ impl Dataset {
             }
 
             let partition_key = match expression.kind {
-                Kind::Label(_) => PartitionKey::of_texts(&name, &[]),
+                Kind::Label(_) => PartitionKey::of_texts(&name, &self.selection.scope.possible_texts(&expression)),
                 _ => Ok(PartitionKey::of_numbers(&name)),
             };
             self.partition_keys.push(partition_key.map_err(|error| error.at(key.place()))?);

@@ -198,6 +198,16 @@ impl Scope {
         Some(Checked { typed, sql })
     }
 
+    /// The texts that an expression can give, if they are few.
+    pub fn possible_texts(&self, expression: &Expression) -> Vec<String> {
+        match &expression.typed.kind {
+            Type::Text { possible: Some(codes), .. } => {
+                codes.iter().map(|&code| self.texts.text(code).to_owned()).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
     fn describe(&self, typed: Typed, sql: String, names: BTreeSet<String>) -> Expression {
         let (min, max) = self.graph.range(typed.value);
         let kind = match &typed.kind {
