@@ -1,18 +1,18 @@
 //! From PGN to how often each position arose.
 //!
 //! ```text
-//! input: bytes ─► frames: a game each ─► movetext: tidied ─► replay: positions ─► occurrences: counts
-//!        one thread reads ahead          └────── all threads ──────┘              in the files' order
+//! input: text ─► pgn::frames: a game each ─► pgn::movetext: moves ─► replay: positions ─► occurrences: counts
+//! └────── one thread reads ahead ───────┘    └──────────── all threads ──────────────┘    in the files' order
 //! ```
 
 mod counts_file;
-mod frames;
 mod input;
-mod movetext;
 mod occurrences;
+mod pgn;
 mod reading;
 mod replay;
+mod skipped;
 
 pub use occurrences::{Occurrences, pack, pack_next};
-pub use reading::{Reading, Skipped, read};
-pub use replay::Reason;
+pub use reading::{Reading, read};
+pub use skipped::{NumberedMove, Reason, Skipped, SkippedGame};

@@ -16,11 +16,16 @@ pub fn pack_next(packed: u64, value: i32) -> u64 {
     packed << 6 | value as u64
 }
 
+/// The values of a packed key that has `length` of them.
+pub(crate) fn unpack(packed: u64, length: usize) -> impl Iterator<Item = i32> {
+    (0..length).rev().map(move |place| (packed >> (6 * place) & 63) as i32)
+}
+
 /// The occurrences of one ending's canonical rows, by their packed keys.
 #[derive(Clone, Default)]
 pub struct Occurrences {
-    /// The rows that occurred, and how often.
-    pub counts: FxHashMap<u64, u32>,
+    /// The rows that occurred, and how often. Together they are at most [`Self::MAX_TOTAL`].
+    pub counts: FxHashMap<u64, u64>,
     /// The games that reached the ending.
     pub games: u64,
     /// The rows of each of those games. Empty if only the counts were kept.
@@ -30,9 +35,12 @@ pub struct Occurrences {
 }
 
 impl Occurrences {
+    /// The most occurrences, and the most games: what a signed column of 64 bits holds.
+    pub const MAX_TOTAL: u64 = i64::MAX.unsigned_abs();
+
     /// The occurrences of all rows.
     pub fn total(&self) -> u64 {
-        self.counts.values().map(|&count| u64::from(count)).sum()
+        self.counts.values().sum()
     }
 
     /// A number that changes whenever a report on these would, whatever the order of the games.
@@ -48,8 +56,11 @@ impl Occurrences {
         })
     }
 
+    /// Each occurrence is kept in memory, so these sums cannot come near the limit.
     pub(crate) fn add_game(&mut self, rows: Box<[u64]>) {
-        rows.iter().for_each(|&row| *self.counts.entry(row).or_default() += 1);
+        for &row in &rows {
+            *self.counts.entry(row).or_default() += 1;
+        }
         self.games += 1;
         self.by_game.push(rows);
     }

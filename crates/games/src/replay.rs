@@ -1,16 +1,13 @@
 //! Playing a game through, and keeping the positions of the wanted endings.
 
-use std::ops::ControlFlow::{self, Break, Continue};
-
 use endlab_chess::{MAX_MEN, Material, canonical_row};
-use pgn_reader::{RawTag, Reader, SanPlus, Visitor};
 use shakmaty::fen::{Epd, Fen};
-use shakmaty::san::San;
-use shakmaty::{CastlingMode, Chess, EnPassantMode, Move, Position, PositionError};
+use shakmaty::{CastlingMode, Chess, Color, EnPassantMode, Move, Position, PositionError};
 use xxhash_rust::xxh3::xxh3_128;
 
-use crate::movetext::tidy;
-use crate::pack;
+use crate::pgn::{Fault, Tag, WrittenGame, WrittenMove, excerpt, is_binary};
+use crate::skipped::Skip;
+use crate::{NumberedMove, Reason, pack};
 
 /// The names of chess and of Chess960 in a `Variant` tag, by their letters and digits.
 const PLAYED: [&str; 11] = [
@@ -27,34 +24,6 @@ const PLAYED: [&str; 11] = [
     "fischerrandomchess",
 ];
 
-/// Why a game is skipped.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
-pub enum Reason {
-    /// Its tag or its moves are of another game than chess or Chess960.
-    Variant,
-    /// Its `FEN` tag is no legal position.
-    BadFen,
-    /// A word of its main line looks like a move, and is none.
-    UnreadableMove,
-    /// A move is illegal, or could be one of several.
-    IllegalMove,
-    /// A comment or a variation has lost one of its ends.
-    Unclosed,
-}
-
-impl Reason {
-    /// The reason, in words.
-    pub fn in_words(self) -> &'static str {
-        [
-            "another variant",
-            "a bad FEN",
-            "an unreadable move",
-            "an illegal or ambiguous move",
-            "an unclosed comment or variation",
-        ][self as usize]
-    }
-}
-
 /// A game that could be played.
 #[derive(Default)]
 pub struct Played {
@@ -62,63 +31,68 @@ pub struct Played {
     pub identity: u128,
     pub from_fen: bool,
     pub has_null_move: bool,
-    /// Each occurrence: the wanted ending, and the canonical row.
-    pub rows: Vec<(usize, u64)>,
+    pub occurrences: Vec<Occurrence>,
     /// Occurrences with a right to castle or to take en passant, which no row has.
     pub with_rights: u64,
 }
 
-/// The games of a frame: one, unless more follow a result on its line.
-pub fn replay(mut frame: &[u8], wanted: &[Material]) -> Vec<Result<Played, Reason>> {
-    let mut games = Vec::new();
-    while !frame.is_empty() {
-        let game = tidy(&mut frame);
-        if game.is_game {
-            let played = Reader::new(&game.pgn[..]).read_game(&mut Replay { wanted }).ok().flatten();
-            // A variant's moves are often unreadable too, and then the variant is the better reason.
-            games.push(match (played.unwrap_or(Err(Reason::BadFen)), game.fault) {
-                (Err(Reason::Variant), _) => Err(Reason::Variant),
-                (played, fault) => fault.map_or(played, Err),
-            });
-        }
+/// A position of a wanted ending.
+pub struct Occurrence {
+    /// The ending's place among the wanted ones.
+    pub ending: usize,
+    /// The canonical row's packed key.
+    pub row: u64,
+}
+
+/// Plays the game of a frame, if it holds one.
+pub fn replay(frame: &[u8], wanted: &[Material]) -> Option<Result<Played, Skip>> {
+    let game = WrittenGame::read(frame);
+
+    // Random bytes spell a tag or a move now and then, but hardly both.
+    if (!game.has_tags || game.moves.is_empty()) && is_binary(frame) {
+        return Some(Err(Reason::Binary.into()));
     }
-    games
+    game.is_game().then(|| play(&game, wanted))
 }
 
-struct Replay<'a> {
-    wanted: &'a [Material],
-}
+fn play(game: &WrittenGame, wanted: &[Material]) -> Result<Played, Skip> {
+    game.variants.iter().try_for_each(check_variant)?;
+    let mut board = Board::new(start_of(game)?, wanted);
 
-struct Play {
-    position: Chess,
-    record: Vec<u8>,
-    played: Played,
-}
-
-impl Replay<'_> {
-    fn visit(&self, Play { position, played, .. }: &mut Play) {
-        if position.board().occupied().count() > MAX_MEN {
-            return;
-        }
-        for (index, material) in self.wanted.iter().enumerate() {
-            match canonical_row(position, material) {
-                Some(_) if position.castles().any() || position.ep_square(EnPassantMode::Legal).is_some() => {
-                    played.with_rights += 1
-                }
-                Some(key) => played.rows.push((index, pack(&key))),
-                None => {}
-            }
-        }
+    // A variant's moves are often illegal or unreadable too, and then the variant is the better reason.
+    let has_drop = game.moves.iter().any(|written| written.notation.is_drop());
+    let outcome = board.play_all(game);
+    match outcome {
+        Err(skip) if has_drop => Err(Skip { reason: Reason::Variant, ..skip }),
+        Ok(()) if has_drop => Err(Reason::Variant.into()),
+        _ => outcome.map(|()| board.finish()),
     }
 }
 
-fn start_of(fen: &[u8]) -> Result<Chess, Reason> {
-    let setup = Fen::from_ascii(fen).map_err(|_| Reason::BadFen)?.into_setup();
+fn check_variant(tag: &Tag) -> Result<(), Reason> {
+    let name: String = tag.value().to_lowercase().chars().filter(|letter| letter.is_alphanumeric()).collect();
+    if !PLAYED.contains(&name.as_str()) {
+        return Err(Reason::Variant);
+    }
+    if name.is_empty() && !tag.is_closed() {
+        return Err(Reason::BrokenTag);
+    }
+    Ok(())
+}
+
+fn start_of(game: &WrittenGame) -> Result<Chess, Reason> {
+    let Some(tag) = &game.fen else { return Ok(Chess::default()) };
+    let fen = tag.value();
+    if fen.is_empty() && tag.is_closed() {
+        return Ok(Chess::default());
+    }
+
+    let setup = Fen::from_ascii(fen.as_bytes()).map_err(|_| Reason::BadFen)?.into_setup();
     if setup.pockets.is_some() || setup.remaining_checks.is_some() {
         return Err(Reason::Variant);
     }
-    let position = setup.position(CastlingMode::Chess960);
-    position
+    setup
+        .position(CastlingMode::Chess960)
         .or_else(PositionError::ignore_invalid_castling_rights)
         .or_else(PositionError::ignore_invalid_ep_square)
         .or_else(PositionError::ignore_impossible_check)
@@ -126,76 +100,106 @@ fn start_of(fen: &[u8]) -> Result<Chess, Reason> {
         .map_err(|_| Reason::BadFen)
 }
 
-/// People leave the `x` out, and put it in.
-fn move_of(san: San, position: &Chess) -> Option<Move> {
-    san.to_move(position).ok().or_else(|| match san {
-        San::Normal { role, file, rank, capture, to, promotion } => {
-            San::Normal { role, file, rank, capture: !capture, to, promotion }.to_move(position).ok()
-        }
-        _ => None,
-    })
+/// A game in play.
+struct Board<'a> {
+    wanted: &'a [Material],
+    position: Chess,
+    /// The next move's number, counted on from the last that the file gives.
+    number: u32,
+    /// The start and the moves, however they were spelled.
+    record: Vec<u8>,
+    played: Played,
 }
 
-impl Visitor for Replay<'_> {
-    type Tags = Option<Result<Chess, Reason>>;
-    type Movetext = Play;
-    type Output = Result<Played, Reason>;
-
-    fn begin_tags(&mut self) -> ControlFlow<Self::Output, Self::Tags> {
-        Continue(None)
-    }
-
-    fn tag(&mut self, start: &mut Self::Tags, name: &[u8], value: RawTag<'_>) -> ControlFlow<Self::Output> {
-        let value = value.as_bytes().trim_ascii();
-        if name.trim_ascii().eq_ignore_ascii_case(b"FEN") {
-            *start = (!value.is_empty()).then(|| start_of(value));
-            return Continue(());
-        }
-        let variant: Vec<_> =
-            value.iter().filter(|byte| byte.is_ascii_alphanumeric()).map(u8::to_ascii_lowercase).collect();
-        if PLAYED.iter().any(|played| played.as_bytes() == variant) {
-            Continue(())
-        } else {
-            Break(Err(Reason::Variant))
-        }
-    }
-
-    fn begin_movetext(&mut self, start: Self::Tags) -> ControlFlow<Self::Output, Play> {
-        let position = match start.transpose() {
-            Ok(position) => position.unwrap_or_default(),
-            Err(reason) => return Break(Err(reason)),
-        };
+impl<'a> Board<'a> {
+    fn new(position: Chess, wanted: &'a [Material]) -> Self {
         let from_fen = position != Chess::default();
-        let record = if from_fen {
-            Epd::from_position(&position, EnPassantMode::Legal).to_string().into_bytes()
-        } else {
-            Vec::new()
-        };
-        let mut play = Play { position, record, played: Played { from_fen, ..Played::default() } };
-        self.visit(&mut play);
-        Continue(play)
+        let mut record = Vec::new();
+        if from_fen {
+            Epd::from_position(&position, EnPassantMode::Legal).append_ascii_to(&mut record);
+        }
+
+        let played = Played { from_fen, ..Played::default() };
+        let mut board = Self { wanted, number: position.fullmoves().get(), position, record, played };
+        board.visit();
+        board
     }
 
-    fn san(&mut self, play: &mut Play, SanPlus { san, .. }: SanPlus) -> ControlFlow<Self::Output> {
-        play.played.has_null_move |= san == San::Null;
-        match san {
-            San::Put { .. } => return Break(Err(Reason::Variant)),
-            _ if play.played.has_null_move => san.append_ascii_to(&mut play.record),
-            _ => {
-                let Some(step) = move_of(san, &play.position) else { return Break(Err(Reason::IllegalMove)) };
-                play.record.extend([
-                    step.from().map_or(0, u8::from),
-                    step.to().into(),
-                    step.promotion().map_or(0, u8::from),
-                ]);
-                play.position.play_unchecked(step);
-                self.visit(play);
+    fn play_all(&mut self, game: &WrittenGame) -> Result<(), Skip> {
+        let Some(fault) = &game.fault else { return self.play_moves(&game.moves) };
+        let before = &game.moves[..fault.plies];
+
+        match (fault.reason, before) {
+            (Reason::UnreadableMove, _) => {
+                self.play_moves(before)?;
+                Err(self.skip_at(fault.reason, fault.text, fault.number))
+            }
+            (_, [earlier @ .., last]) => {
+                self.play_moves(earlier)?;
+                Err(self.skip_after(fault, last))
+            }
+            (reason, []) => Err(reason.into()),
+        }
+    }
+
+    fn play_moves(&mut self, moves: &[WrittenMove]) -> Result<(), Skip> {
+        self.record.reserve(3 * moves.len());
+
+        for written in moves {
+            self.played.has_null_move |= written.notation.is_null();
+            if self.played.has_null_move {
+                written.notation.append_to(&mut self.record);
+                continue;
+            }
+
+            let Some(step) = written.notation.to_move(&self.position) else {
+                return Err(self.skip_at(Reason::IllegalMove, written.text, written.number));
+            };
+            let ends_pair = self.position.turn() == Color::Black;
+            self.number = written.number.unwrap_or(self.number).saturating_add(ends_pair.into());
+            self.play_move(step);
+        }
+        Ok(())
+    }
+
+    fn play_move(&mut self, step: Move) {
+        let from = step.from().map_or(0, u8::from);
+        self.record.extend([from, step.to().into(), step.promotion().map_or(0, u8::from)]);
+        self.position.play_unchecked(step);
+        self.visit();
+    }
+
+    fn visit(&mut self) {
+        let position = &self.position;
+        if position.board().occupied().count() > MAX_MEN {
+            return;
+        }
+
+        let has_rights = position.castles().any() || position.ep_square(EnPassantMode::Legal).is_some();
+        for (ending, material) in self.wanted.iter().enumerate() {
+            match canonical_row(position, material) {
+                Some(_) if has_rights => self.played.with_rights += 1,
+                Some(key) => self.played.occurrences.push(Occurrence { ending, row: pack(&key) }),
+                None => {}
             }
         }
-        Continue(())
     }
 
-    fn end_game(&mut self, play: Play) -> Self::Output {
-        Ok(Played { identity: xxh3_128(&play.record), ..play.played })
+    /// A skip that names the move whose turn it is.
+    fn skip_at(&self, reason: Reason, text: &[u8], number: Option<u32>) -> Skip {
+        let number = number.unwrap_or(self.number);
+        Skip { reason, at: Some(NumberedMove { text: excerpt(text), number, side: self.position.turn() }) }
+    }
+
+    /// A skip that names the last move before a fault. Past a null move, the board does not know that move's number.
+    fn skip_after(&self, fault: &Fault, last: &WrittenMove) -> Skip {
+        if self.played.has_null_move {
+            return fault.reason.into();
+        }
+        self.skip_at(fault.reason, last.text, last.number)
+    }
+
+    fn finish(self) -> Played {
+        Played { identity: xxh3_128(&self.record), ..self.played }
     }
 }

@@ -44,7 +44,7 @@ impl Source {
 
 impl Attachment for OccurrenceColumn {
     fn columns(&self) -> Vec<Column> {
-        let most = self.occurrences.counts.values().max().map_or(1, |&most| most.into());
+        let most = self.occurrences.counts.values().max().map_or(1, |&most| i64::try_from(most).unwrap_or(i64::MAX));
         let meaning = "How often games reached this position, its mirror images or its colour-swapped twin; 0 unless the row is canonical";
         vec![Column::new(OCCURRENCES, Kind::Int(0, most), Role::Detail, meaning)]
     }

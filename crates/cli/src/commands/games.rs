@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use endlab_chess::{Material, parse_material};
-use endlab_games::Reading;
+use endlab_games::{Reading, SkippedGame};
 use endlab_table::{Result, with_commas};
 use serde_json::{Value, json};
 
@@ -14,7 +14,7 @@ use crate::output::{merged, print, print_json};
 pub struct Games {
     /// The ending, such as KPvK
     table: String,
-    /// PGN files, plain, .zst or .gz; - reads standard input
+    /// PGN files, plain, .gz, .bz2, .xz, .zst or .zip; - reads standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Where the games are from; reports quote it
@@ -29,10 +29,12 @@ impl Games {
         if session.json {
             return print_json(&merged(json!({ "table": material.to_string() }), reading_json(&reading)));
         }
+
         reading.reached[0].source.clone_from(&self.source);
         let names =
             self.files.iter().map(|file| file.file_name().unwrap_or_default().to_string_lossy()).collect::<Vec<_>>();
-        print(reading.reached[0].to_csv(&material, &format!("endlab games {material} {}", names.join(" "))).trim_end())
+        let command = format!("endlab games {material} {}", names.join(" "));
+        print(reading.reached[0].to_csv(&material, &command)?.trim_end())
     }
 }
 
@@ -40,6 +42,7 @@ impl Games {
 pub fn read(session: &Session, files: &[PathBuf], endings: &[Material]) -> Result<Reading> {
     let monitor = &*session.context.monitor;
     let reading = endlab_games::read(files, endings, monitor)?;
+
     let remarks = [
         (reading.from_fen, "began from a FEN"),
         (reading.with_null_move, "count up to a null move"),
@@ -52,15 +55,9 @@ pub fn read(session: &Session, files: &[PathBuf], endings: &[Material]) -> Resul
         .map(|(count, what)| format!("; {} {what}", with_commas(*count)))
         .collect();
     monitor.note(&format!("games read: {}{remarks}", with_commas(reading.games)));
-    for (reason, skipped) in &reading.skipped {
-        let first: Vec<_> = skipped.first.iter().map(|(file, game)| format!("{file} game {game}")).collect();
-        let more = if skipped.games > first.len() as u64 { ", …" } else { "" };
-        monitor.warn(&format!(
-            "skipped {} for {}: {}{more}",
-            with_commas(skipped.games),
-            reason.in_words(),
-            first.join(", ")
-        ));
+
+    for (&reason, skipped) in &reading.skipped {
+        monitor.warn(&skipped.in_words(reason));
     }
     for (ending, found) in endings.iter().zip(&reading.reached) {
         monitor.note(&format!(
@@ -75,7 +72,7 @@ pub fn read(session: &Session, files: &[PathBuf], endings: &[Material]) -> Resul
 /// The fields that tell of a reading for one ending.
 pub fn reading_json(reading: &Reading) -> Value {
     let skipped = reading.skipped.iter().map(|(reason, skipped)| {
-        let first: Vec<_> = skipped.first.iter().map(|(file, game)| json!({ "file": file, "game": game })).collect();
+        let first: Vec<_> = skipped.first.iter().map(skipped_json).collect();
         json!({ "reason": reason.in_words(), "games": skipped.games, "first": first })
     });
     json!({
@@ -90,4 +87,12 @@ pub fn reading_json(reading: &Reading) -> Value {
             "skipped": skipped.collect::<Vec<_>>(),
         },
     })
+}
+
+fn skipped_json(skipped: &SkippedGame) -> Value {
+    let game = json!({ "file": skipped.file, "game": skipped.game });
+    match &skipped.at {
+        Some(at) => merged(game, json!({ "move": at.text, "move_number": at.number, "side": at.side.to_string() })),
+        None => game,
+    }
 }
