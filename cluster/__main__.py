@@ -1,6 +1,7 @@
 """`python -m cluster TABLE --output DIR [options] [flags of endlab export]`"""
 
 import argparse
+import logging
 import os
 import sys
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 from dask.utils import parse_bytes
 from distributed import KilledWorker
 
-from cluster.driver import BAD_INPUT, Export, FailedError, RefusedError, connect, run
+from cluster.driver import BAD_INPUT, Export, FailedError, RefusedError, SchedulerError, connect, run
 
 INTERRUPTED = 130
 
@@ -53,12 +54,18 @@ def main() -> int:
     endlab = os.path.abspath(options.endlab) if os.sep in options.endlab else options.endlab
     sizes = options.parts, options.threads, options.memory, options.retries
     export = Export(endlab, options.table, options.output.absolute(), flags, *sizes)
+
+    # Dask logs a traceback for each failure that it then raises, and those are reported below.
+    logging.disable(logging.CRITICAL)
     try:
         with connect(options.scheduler, options.workers, options.memory) as client:
             joined = run(client, export)
     except RefusedError as error:
         print(error, file=sys.stderr)
         return BAD_INPUT
+    except SchedulerError as error:
+        print(f"{error}; finished parts are kept: run the same command to go on", file=sys.stderr)
+        return 1
     except (FailedError, KilledWorker, OSError, ValueError) as error:
         print(f"{error}\nFinished parts are kept: run the same command to go on.", file=sys.stderr)
         return 1

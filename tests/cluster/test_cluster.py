@@ -1,10 +1,12 @@
 """The Dask driver, on real worker processes on loopback."""
 
+import contextlib
 import os
 import signal
 import subprocess
 import sys
 import time
+from typing import NamedTuple
 
 import psutil
 import pytest
@@ -12,6 +14,37 @@ import pytest
 from harness import BINARY, ROOT, endlab, published
 
 EXPORT = ["KBPvK", "--columns", "dtm,fen"]
+SERVER = """from distributed import LocalCluster
+if __name__ == "__main__":
+    options = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    local = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": options}
+    with LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster:
+        print(cluster.scheduler_address, flush=True)
+        input()"""
+
+
+class Scheduler(NamedTuple):
+    process: subprocess.Popen
+    address: str
+
+
+@pytest.fixture
+def scheduler(tmp_path):
+    """A scheduler with two workers, started apart from the driver and far from its code."""
+    (tmp_path / "serve.py").write_text(SERVER)
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "serve.py"], cwd=tmp_path, **pipes) as process:
+        address = process.stdout.readline().strip()
+        workers = psutil.Process(process.pid).children(recursive=True)
+        yield Scheduler(process, address)
+
+        for started in [process, *workers]:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                started.kill()
+
+
+def written_at(folder):
+    return {path: path.stat().st_mtime_ns for path in folder.glob("data/**/*.parquet")}
 
 
 def drive(*arguments):
@@ -58,23 +91,47 @@ def test_a_kill_on_the_way_changes_no_byte(tmp_path, single_run, victims):
     assert {socket.laddr.ip for socket in sockets if socket.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
 
 
-def test_an_existing_cluster_needs_none_of_our_python(tmp_path, single_run):
-    program = """from distributed import LocalCluster
-if __name__ == "__main__":
-    options = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
-    local = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": options}
-    with LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster:
-        print(cluster.scheduler_address, flush=True)
-        input()"""
-    (tmp_path / "serve.py").write_text(program)
-    with subprocess.Popen(
-        [sys.executable, "serve.py"], cwd=tmp_path, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
-    ) as server:
-        driver = drive(*EXPORT, "--output", tmp_path / "out", "--scheduler", server.stdout.readline().strip())
-        log = driver.communicate(timeout=600)[1]
-        server.communicate("\n")
+def test_an_existing_cluster_needs_none_of_our_python(tmp_path, single_run, scheduler):
+    driver = drive(*EXPORT, "--output", tmp_path / "out", "--scheduler", scheduler.address)
+    log = driver.communicate(timeout=600)[1]
     assert driver.returncode == 0, log
     assert published(tmp_path / "out") == single_run
+
+
+@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])
+def test_a_lost_scheduler_is_one_line_and_finished_parts_are_kept(tmp_path, single_run, scheduler, ending):
+    export = [*EXPORT, "--output", tmp_path / "out", "--parts", 6]
+    driver = drive(*export, "--scheduler", scheduler.address)
+    assert "1 of 6 done" in driver.stderr.readline()
+    scheduler.process.send_signal(ending)
+
+    log = driver.communicate(timeout=600)[1]
+    [line] = [line for line in log.splitlines() if " done: " not in line]
+    assert (driver.returncode, f"lost the scheduler at {scheduler.address}" in line) == (1, True), log
+
+    finished = written_at(tmp_path / "out")
+    log = drive(*export).communicate(timeout=600)[1]
+    assert "kept from an earlier run" in log
+    assert finished
+    assert finished.items() <= written_at(tmp_path / "out").items()
+    assert published(tmp_path / "out") == single_run
+
+
+def test_a_join_that_outlives_its_scheduler_is_not_done_again(tmp_path, scheduler):
+    wrapper = tmp_path / "endlab"
+    then_lose_the_scheduler = f'case "$*" in *--join*) kill -9 {scheduler.process.pid} ;; esac'
+    wrapper.write_text(f'#!/bin/sh\n"{BINARY}" "$@" || exit\n{then_lose_the_scheduler}\n')
+    wrapper.chmod(0o755)
+
+    export = ["KRvK", "--output", tmp_path / "out", "--parts", 2]
+    log = drive(*export, "--scheduler", scheduler.address, "--endlab", wrapper).communicate(timeout=600)[1]
+    assert "lost the scheduler" in log
+    finished = written_at(tmp_path / "out")
+
+    log = drive(*export).communicate(timeout=600)[1]
+    assert log == "all 2 parts kept from an earlier run\n"
+    assert written_at(tmp_path / "out") == finished
+    endlab("verify", tmp_path / "out")
 
 
 @pytest.mark.parametrize(

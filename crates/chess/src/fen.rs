@@ -1,122 +1,156 @@
 //! Positions in writing.
+//!
+//! ```text
+//! position fen 4k3/8/8/8/8/8/4P3/4K3 w - - 0 1 bm e4; moves e2e4 ⇥ 1500
+//! └─ wrapping ┘└──────────── fields ─────────┘ └── operations ─┘   column
+//! ```
+//!
+//! Each part is read or refused. What cannot bear on the result is passed over, and named in [`Reading::ignored`].
+
+mod address;
+mod fields;
+mod operations;
+mod wrapping;
 
 use endlab_solver::{Material, Square};
 use endlab_table::{Diagram, Error, Key, Man, Result};
-use percent_encoding::percent_decode_str;
 use shakmaty::fen::Fen;
-use shakmaty::{
-    Bitboard, Board, CastlingMode, Chess, Color, EnPassantMode, Piece, Position, PositionError, PositionErrorKinds,
-    Setup,
-};
+use shakmaty::san::SanPlus;
+use shakmaty::uci::UciMove;
+use shakmaty::{CastlingMode, Chess, Color, EnPassantMode, Piece, Position, PositionError, PositionErrorKinds, Setup};
 
+use self::fields::Fields;
+use self::operations::Operations;
+pub use self::wrapping::board_offset;
 use crate::name::check_men;
 
 /// Longer than any FEN with a page of EPD opcodes after it.
 const MAX_BYTES: usize = 64 << 10;
 
-/// Reads a FEN or an EPD line: in quotes or not, with `_` for spaces, or as the address of a Lichess board.
+/// A position, and what else its text held.
+#[derive(Clone, Debug)]
+pub struct Reading {
+    /// The position, after any moves.
+    pub position: Chess,
+    /// What was passed over.
+    pub ignored: Vec<Ignored>,
+}
+
+/// A part of a position's text that has no bearing on the result.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub enum Ignored {
+    /// A castling right whose king or rook is not there.
+    CastlingRight,
+    /// An en passant square that follows no double step, and that no pawn is near.
+    EnPassantSquare,
+    /// Whatever follows a tab, a comma or a bar.
+    Columns,
+}
+
+impl Ignored {
+    /// What it is, in words.
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::CastlingRight => "a castling right with no king or rook for it",
+            Self::EnPassantSquare => "an en passant square that follows no double step",
+            Self::Columns => "the columns after the position",
+        }
+    }
+}
+
+/// Reads a FEN or an EPD line, with any `moves` after it: in quotes or not, with `_` for spaces, as a UCI command, or
+/// as the address of a board.
 pub fn parse_fen(text: &str) -> Result<Chess> {
+    read_position(text).map(|reading| reading.position)
+}
+
+/// As [`parse_fen`], for a caller that can tell its user what was passed over.
+pub fn read_position(text: &str) -> Result<Reading> {
     if text.len() > MAX_BYTES {
         return Err(Error::bad_input(format!("the position is longer than the limit of {} KiB", MAX_BYTES >> 10)));
     }
-    let bare = unwrap(text);
-    let mut fields =
-        bare.split(|letter: char| letter.is_whitespace() || letter == ';').filter(|field| !field.is_empty()).peekable();
-    let mut setup = Setup { board: parse_board(fields.next().unwrap_or_default())?, ..Setup::empty() };
-    setup.turn = match fields.next() {
-        Some("w" | "W") => Color::White,
-        Some("b" | "B") => Color::Black,
-        _ => return Err(Error::bad_input("the position has no side to move").help("write w or b after the board")),
-    };
-    let is_rights =
-        |field: &&str| field.len() <= 4 && field.chars().all(|letter| "-KQkqABCDEFGHabcdefgh".contains(letter));
-    if let Some(rights) = fields.next_if(is_rights).filter(|&rights| rights != "-") {
-        let fen = format!("{} w {rights}", setup.board).parse::<Fen>();
-        setup.castling_rights = fen.map_or(Bitboard::EMPTY, |fen| fen.as_setup().castling_rights);
+
+    let bare = wrapping::unwrap(text)?;
+    let (fields, rest) = Fields::read(&bare)?;
+    let operations = Operations::read(rest, fields.has_four)?;
+
+    let mut ignored = fields.ignored;
+    if operations.columns_follow {
+        ignored.push(Ignored::Columns);
     }
-    let as_square = |field: &str| field.to_ascii_lowercase().parse::<shakmaty::Square>().ok();
-    setup.ep_square = fields.next_if(|field| *field == "-" || as_square(field).is_some()).and_then(as_square);
-    read_counters(&fields.collect::<Vec<_>>(), &mut setup)?;
-    check_men(setup.board.occupied().count(), "the position")?;
-    let position = validate(setup)?;
+
+    let mut setup = fields.setup;
+    setup.halfmoves = agreed("half-move clock", fields.clock, &operations.clocks)?.unwrap_or(0);
+    let move_number = agreed("move number", fields.move_number, &operations.move_numbers)?;
+    // Some programs count moves from 0.
+    setup.fullmoves = move_number.and_then(|number| number.try_into().ok()).unwrap_or(setup.fullmoves);
+
+    // Moves may lead from a position that no table covers to one that some table does.
+    if operations.moves.is_empty() {
+        check_men(setup.board.occupied().count(), "the position")?;
+    }
+    let position = play(validate(setup)?, &operations.moves)?;
+    check_men(position.board().occupied().count(), "the position after the moves")?;
+
     if position.castles().any() {
-        return Err(
-            Error::bad_input("the position has castling rights, which no table covers").help("write - for them")
-        );
+        let error = Error::bad_input("the position has castling rights, which no table covers");
+        return Err(error.help("write - for them"));
+    }
+    Ok(Reading { position, ignored })
+}
+
+/// The one value of a counter that a field and opcodes may each give.
+fn agreed(counter: &str, in_field: Option<u32>, in_opcodes: &[u32]) -> Result<Option<u32>> {
+    let mut values = in_field.iter().chain(in_opcodes);
+    let Some(&first) = values.next() else { return Ok(None) };
+
+    match values.find(|&&other| other != first) {
+        Some(other) => Err(Error::bad_input(format!("the {counter} is given as both {first} and {other}"))),
+        None => Ok(Some(first)),
+    }
+}
+
+/// Plays moves that are written as engines write them, or as players do.
+fn play(mut position: Chess, moves: &[&str]) -> Result<Chess> {
+    for (number, written) in (1..).zip(moves) {
+        let refusal = |cause| Error::bad_input(format!("move {number} of the list, `{written}`, is {cause}"));
+
+        let step = if let Ok(uci) = written.to_ascii_lowercase().parse::<UciMove>() {
+            uci.to_move(&position).map_err(|_| refusal("illegal"))?
+        } else if let Ok(SanPlus { san, .. }) = written.parse() {
+            san.to_move(&position).map_err(|_| refusal("illegal or ambiguous"))?
+        } else {
+            return Err(refusal("unreadable").help("write moves such as e2e4 or Kd7, with spaces between them"));
+        };
+        position.play_unchecked(step);
     }
     Ok(position)
 }
 
-fn unwrap(text: &str) -> String {
-    let is_wrapping = |letter: char| letter.is_whitespace() || "\"'“”‘’`\u{feff}".contains(letter);
-    let mut text = text.trim_matches(is_wrapping);
-    text = text
-        .strip_prefix("[FEN")
-        .and_then(|tag| tag.strip_suffix(']'))
-        .map_or(text, |fen| fen.trim_matches(is_wrapping));
-    let in_address = ["fen=", "/analysis/standard/", "/analysis/fromPosition/", "/analysis/", "/editor/"];
-    match in_address.iter().find_map(|marker| text.split_once(marker).filter(|(before, _)| !before.contains(' '))) {
-        Some((_, rest)) => {
-            let fen = rest.split(['?', '&', '#']).next().unwrap_or_default();
-            percent_decode_str(fen).decode_utf8_lossy().replace(['_', '+'], " ")
-        }
-        None => text.replace('_', " ").replace(['–', '—'], "-"),
+/// Refuses a variant's name, unless its endings are those of chess.
+fn check_variant(name: &str) -> Result<()> {
+    const AS_CHESS: [&str; 7] = ["", "standard", "chess", "normal", "fromposition", "chess960", "fischerandom"];
+
+    if AS_CHESS.contains(&letters_and_digits(name).as_str()) {
+        return Ok(());
     }
+    Err(other_variant(&format!("the position is of the variant `{name}`")))
 }
 
-fn parse_board(field: &str) -> Result<Board> {
-    let ranks: Vec<_> = field.trim_end_matches('/').split('/').collect();
-    if ranks.len() != 8 {
-        let help = "a FEN looks like this: 4k3/8/8/8/8/8/4P3/4K3 w";
-        return Err(Error::bad_input(format!("a board has 8 ranks with / between them, but this has {}", ranks.len()))
-            .help(help));
-    }
-    let mut board = Board::empty();
-    for (rank, letters) in (0..8).rev().zip(ranks) {
-        let mut file = 0;
-        for letter in letters.chars() {
-            match (letter.to_digit(10), Piece::from_char(letter)) {
-                (Some(empty @ 1..), _) => file += empty,
-                (_, Some(piece)) => {
-                    board.set_piece_at(shakmaty::Square::new(8 * rank + file.min(7)), piece);
-                    file += 1;
-                }
-                _ => return Err(Error::bad_input(format!("`{letter}` on rank {} is not a chess man", rank + 1))),
-            }
-        }
-        if file != 8 {
-            return Err(Error::bad_input(format!("rank {} has {file} squares, not 8", rank + 1)));
-        }
-    }
-    Ok(board)
+fn other_variant(sign: &str) -> Error {
+    Error::bad_input(format!("{sign}, and the tables are for ordinary chess"))
 }
 
-/// A FEN ends in its two counters. An EPD line has opcodes there, of which `hmvc` and `fmvn` are the counters.
-fn read_counters(fields: &[&str], setup: &mut Setup) -> Result<()> {
-    let opcode = |name| fields.windows(2).find(|pair| pair[0] == name).map(|pair| pair[1]);
-    let (halfmoves, fullmoves) = match fields {
-        [first, ..] if first.starts_with(|letter: char| letter.is_ascii_digit() || letter == '-') => {
-            (Some(*first), fields.get(1).copied())
-        }
-        // An opcode has an operand; a short word alone is a slip in one of the four fields.
-        [word] if word.len() <= 4 => {
-            return Err(Error::bad_input(format!("`{word}` is neither castling rights nor an en passant square")));
-        }
-        _ => (opcode("hmvc"), opcode("fmvn")),
-    };
-    if let Some(clock) = halfmoves.filter(|&clock| clock != "-") {
-        setup.halfmoves =
-            clock.parse().map_err(|_| Error::bad_input(format!("the half-move clock `{clock}` is not a count")))?;
-    }
-    setup.fullmoves = fullmoves.and_then(|number| number.parse().ok()).unwrap_or(setup.fullmoves);
-    Ok(())
+/// A name without its letter case and punctuation.
+fn letters_and_digits(name: &str) -> String {
+    name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 /// Positions that no game reaches are legal here, as in the tables.
 fn validate(setup: Setup) -> Result<Chess> {
     let board = setup.board.clone();
     let position = setup
-        .position::<Chess>(CastlingMode::Standard)
+        .position::<Chess>(CastlingMode::Chess960)
         .or_else(PositionError::ignore_invalid_castling_rights)
         .or_else(PositionError::ignore_invalid_ep_square)
         .or_else(PositionError::ignore_impossible_check);

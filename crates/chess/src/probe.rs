@@ -1,20 +1,20 @@
 //! The truth about one position and its moves.
 
-use std::cmp::Reverse;
 use std::sync::{Mutex, PoisonError};
 
 use endlab_solver::{Layout, Material, Metric, Question, Table, Value, Wdl};
 use endlab_table::{Move, Outcome};
 use rustc_hash::FxHashMap;
 use shakmaty::san::SanPlus;
-use shakmaty::{CastlingMode, Chess, Color, EnPassantMode, Position};
+use shakmaty::{Chess, Color, EnPassantMode, Position};
 
 use crate::Tablebase;
 use crate::canonical::men_of;
 
 /// The blocks that a prober holds on to, about a gigabyte.
 const KEPT_BLOCKS: usize = 1 << 21;
-const FIFTY_MOVES: u32 = 100;
+/// The half-move clock at which a game is drawn.
+pub const FIFTY_MOVES: u32 = 100;
 
 /// The result of a position.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -27,28 +27,6 @@ pub struct Verdict {
     pub dtm: Option<u32>,
     /// Plies to mate, a capture or a pawn move, from a fresh clock.
     pub dtz: Option<u32>,
-}
-
-/// A move, and the result after it.
-#[derive(Clone, Debug)]
-pub struct ProbedMove {
-    /// The move as players write it.
-    pub san: String,
-    /// The move as engines write it, if they play the game.
-    pub uci: Option<String>,
-    /// The result of the position that it leads to.
-    pub after: Verdict,
-}
-
-/// All that is known of a position.
-#[derive(Clone, Debug)]
-pub struct Probe {
-    /// Its result.
-    pub verdict: Verdict,
-    /// Its moves, best first.
-    pub moves: Vec<ProbedMove>,
-    /// The fastest mate against the longest defence; empty in a draw.
-    pub line: Vec<String>,
 }
 
 /// Looks positions up, solving or reading only the slices that they are in.
@@ -102,7 +80,7 @@ impl Prober {
         values.max_by_key(|&value| appeal(value, metric)).unwrap_or(no_move)
     }
 
-    fn value_of_move(&self, position: &Chess, step: shakmaty::Move, metric: Metric) -> Value {
+    pub(crate) fn value_of_move(&self, position: &Chess, step: shakmaty::Move, metric: Metric) -> Value {
         let later = self.value(&after(position, step), metric);
         let wdl = match later.wdl {
             Wdl::Win => Wdl::Loss,
@@ -145,28 +123,22 @@ impl Prober {
         if outcome == Outcome::Draw {
             return Verdict { outcome, outcome50: outcome, dtm: None, dtz: None };
         }
-        let dtz = Metric::Dtz.depth(by_dtz.mark);
-        // Mate ends the game whatever the clock says.
-        let in_time = dtz.is_some_and(|dtz| dtz == 0 || position.halfmoves().saturating_add(dtz) <= FIFTY_MOVES);
-        let dtm = Some(self.value(position, Metric::Dtm).mark);
-        Verdict { outcome, outcome50: if in_time { outcome } else { Outcome::Draw }, dtm, dtz }
+
+        Verdict {
+            outcome,
+            outcome50: if self.is_won_in_time(position) { outcome } else { Outcome::Draw },
+            dtm: Some(self.value(position, Metric::Dtm).mark),
+            dtz: Metric::Dtz.depth(by_dtz.mark),
+        }
     }
 
-    /// A position's result, moves and best line.
-    pub fn probe(&self, position: &Chess) -> Probe {
-        let verdict = self.verdict(position);
-        let probed = |&step| ProbedMove {
-            san: SanPlus::from_move(position.clone(), step).to_string(),
-            uci: Some(step.to_uci(CastlingMode::Standard).to_string()),
-            after: self.verdict(&after(position, step)),
-        };
-        let mut moves: Vec<_> = position.legal_moves().iter().map(probed).collect();
-        let own_win = Outcome::win_for(position.turn().is_white());
-        moves.sort_by_cached_key(|ProbedMove { san, after, .. }| {
-            let wins = after.outcome == own_win;
-            (!wins, after.outcome != Outcome::Draw, after.dtm.filter(|_| wins), Reverse(after.dtm), san.clone())
-        });
-        Probe { verdict, moves, line: self.best_line(position) }
+    /// Whether one side wins under the fifty-move rule, from the position's own clock.
+    pub(crate) fn is_won_in_time(&self, position: &Chess) -> bool {
+        let Value { wdl, mark } = self.value(position, Metric::Dtz);
+
+        // Mate ends the game whatever the clock says.
+        let is_in_time = |dtz| dtz == 0 || position.halfmoves().saturating_add(dtz) <= FIFTY_MOVES;
+        wdl != Wdl::Draw && Metric::Dtz.depth(mark).is_some_and(is_in_time)
     }
 
     /// The moves and their outcomes, for which no depth is solved.
@@ -182,24 +154,5 @@ impl Prober {
             }
         };
         position.legal_moves().iter().map(described).collect()
-    }
-
-    /// The fastest mate against the longest defence; empty in a draw.
-    pub fn best_line(&self, position: &Chess) -> Vec<String> {
-        let (mut position, mut line) = (position.clone(), Vec::new());
-        if self.value(&position, Metric::Dtz).wdl == Wdl::Draw {
-            return line;
-        }
-        loop {
-            let value = self.value(&position, Metric::Dtm);
-            let mut moves = position.legal_moves();
-            // A move within the table is tried first, so that a line opens no table that it need not.
-            moves.sort_by_key(|step| (step.is_capture(), step.promotion().map(Reverse), step.from(), step.to()));
-            let Some(best) = moves.into_iter().find(|&step| self.value_of_move(&position, step, Metric::Dtm) == value)
-            else {
-                return line;
-            };
-            line.push(SanPlus::from_move_and_play_unchecked(&mut position, best).to_string());
-        }
     }
 }

@@ -9,6 +9,13 @@ use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnost
 const LONGEST_LINE: usize = 160;
 
 pub fn print(error: &Error) {
+    // Rendered before standard error is locked: a thread that runs out of memory needs that lock to say so.
+    let text = render(error);
+    _ = std::io::stderr().write_all(text.as_bytes());
+}
+
+/// The lines that tell of an error.
+pub fn render(error: &Error) -> String {
     let mut diagnostic = MietteDiagnostic::new(shorten(&error.message, 1000));
     diagnostic.help.clone_from(&error.help);
     let report = match error.place.as_ref().map(excerpt) {
@@ -17,6 +24,7 @@ pub fn print(error: &Error) {
         }
         None => Report::new(diagnostic),
     };
+
     let in_colour = std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
     let theme = if in_colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
     let mut text = String::new();
@@ -29,7 +37,7 @@ pub fn print(error: &Error) {
     {
         text = error.message.clone();
     }
-    _ = writeln!(std::io::stderr(), "{}", text.trim_end());
+    format!("{}\n", text.trim_end())
 }
 
 fn shorten(message: &str, letters: usize) -> String {

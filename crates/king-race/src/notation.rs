@@ -28,6 +28,18 @@ fn sides(size: &str) -> Option<[i32; 2]> {
     Some([side(files)?, side(ranks)?])
 }
 
+/// After the side to move, a FEN of the race has at most two dashes and two counters, and none of them matters.
+fn check_rest_of_fen(fields: &[&str]) -> Result<()> {
+    let is_idle = |index: usize, field: &str| index < 4 && (field == "-" || field.parse::<u32>().is_ok());
+
+    match fields.iter().enumerate().find(|&(index, field)| !is_idle(index, field)) {
+        Some((_, field)) => {
+            Err(Error::bad_input(format!("`{field}` is no part of a position of the king race")).help(EXAMPLE))
+        }
+        None => Ok(()),
+    }
+}
+
 impl Board {
     pub fn parse(size: &str) -> Result<Self> {
         let unreadable = || {
@@ -62,12 +74,17 @@ impl Board {
         {
             return Err(Error::bad_input(format!("the position belongs to {}, not {}", other.name(), self.name())));
         }
+
         let fields: Vec<_> = rest.split([' ', '\t', ',', '_']).filter(|field| !field.is_empty()).collect();
         let ([white, black], turn) = match fields[..] {
-            [board, turn, ..] if board.contains('/') => (self.read_ranks(board)?, turn),
+            [board, turn, ref rest @ ..] if board.contains('/') => {
+                check_rest_of_fen(rest)?;
+                (self.read_ranks(board)?, turn)
+            }
             [white, black, turn] => ([self.read_square(white)?, self.read_square(black)?], turn),
             _ => return Err(Error::bad_input("this is not a position of the king race").help(EXAMPLE)),
         };
+
         let position = Position { white, black, white_to_move: turn.eq_ignore_ascii_case("w") };
         let cause = match position {
             _ if !position.white_to_move && !turn.eq_ignore_ascii_case("b") => "the side to move is w or b",

@@ -2,7 +2,10 @@
 //!
 //! Write a kernel once, generic over [`Vector`] and `#[inline(always)]` down to its leaves, and call it through
 //! [`dispatch!`]. Plain loops that the compiler can vectorise by itself go through [`vectorise`].
+//!
+//! This is the only crate with `unsafe`, so it also has the allocator [`Watched`].
 
+mod allocator;
 mod isa;
 mod portable;
 #[cfg(test)]
@@ -14,6 +17,7 @@ use std::ops::{BitAnd, BitOr, BitXor};
 
 use bytemuck::{Pod, Zeroable};
 
+pub use allocator::{Watched, share_c_heap};
 pub use isa::{ISA_VARIABLE, Isa, Simd, vectorise};
 
 /// A vector at rest: eight lanes of 64 bits, filling one cache line.

@@ -1,4 +1,4 @@
-//! AVX2 and AVX-512 behind [`Vector`]: the only unsafe code of the workspace.
+//! AVX2 and AVX-512 behind [`Vector`].
 //!
 //! Every `unsafe` block here calls an instruction that the processor might lack. These types are reached only
 //! through a [`Simd`] token, which exists only after `is_detected` has said that it has them.

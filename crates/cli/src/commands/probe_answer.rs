@@ -1,6 +1,6 @@
 //! What `probe` knows of a position of either game, and how it prints that.
 
-use endlab_chess::{Probe, ProbedMove, Prober, Verdict, diagram_of, parse_fen};
+use endlab_chess::{Ignored, Probe, ProbedMove, Prober, Reading, Verdict, diagram_of, read_position};
 use endlab_king_race::{KingRace, split_position};
 use endlab_table::{Diagram, Outcome, Result, Table, numbered_line};
 use serde_json::{Value, json};
@@ -8,11 +8,14 @@ use serde_json::{Value, json};
 use crate::output::{board_beside, grid, merged, row};
 
 const PGN_WIDTH: usize = 79;
+const CLOCK_RAN_OUT: &str = "{Drawn by the fifty-move rule.}";
 
 pub struct Answer {
     diagram: Diagram,
     probe: Probe,
     is_chess: bool,
+    /// What the position's text held besides.
+    pub ignored: Vec<Ignored>,
 }
 
 fn verdict_json(Verdict { outcome, outcome50, dtm, dtz }: Verdict) -> Value {
@@ -25,12 +28,21 @@ fn plies(depth: Option<u32>) -> String {
 
 impl Answer {
     pub fn of(prober: &Prober, text: &str) -> Result<Self> {
-        let Some(name) = split_position(text).0 else {
-            let position = parse_fen(text)?;
-            return Ok(Self { diagram: diagram_of(&position), probe: prober.probe(&position), is_chess: true });
-        };
+        match split_position(text).0 {
+            Some(name) => Self::of_king_race(name, text),
+            None => Self::of_chess(prober, text),
+        }
+    }
+
+    fn of_chess(prober: &Prober, text: &str) -> Result<Self> {
+        let Reading { position, ignored } = read_position(text)?;
+        Ok(Self { diagram: diagram_of(&position), probe: prober.probe(&position), is_chess: true, ignored })
+    }
+
+    fn of_king_race(name: &str, text: &str) -> Result<Self> {
         let race = KingRace::new(name.rsplit(':').next().unwrap_or(name))?;
         let key = race.parse_position(text)?;
+
         let verdict = |outcome, dtm| Verdict { outcome, outcome50: outcome, dtm, dtz: None };
         let moves = race.ranked_moves(&key).into_iter().map(|(step, dtm)| ProbedMove {
             san: step.name,
@@ -39,7 +51,7 @@ impl Answer {
         });
         let (outcome, dtm) = race.result(&key);
         let probe = Probe { verdict: verdict(outcome, dtm), moves: moves.collect(), line: race.best_line(&key)? };
-        Ok(Self { diagram: race.diagram(&key), probe, is_chess: false })
+        Ok(Self { diagram: race.diagram(&key), probe, is_chess: false, ignored: Vec::new() })
     }
 
     pub fn json(&self) -> Value {
@@ -49,13 +61,17 @@ impl Answer {
         merged(head, json!({ "moves": moves, "line": self.probe.line, "pgn": self.pgn(), "link": self.diagram.link }))
     }
 
+    /// The best line with its move numbers, and a comment if the clock is what ends it.
     fn line(&self) -> String {
         let first = self.diagram.text.rsplit(' ').next().and_then(|number| number.parse().ok());
-        numbered_line(&self.probe.line, self.diagram.white_to_move, first.unwrap_or(1))
+        let moves = numbered_line(&self.probe.line, self.diagram.white_to_move, first.unwrap_or(1));
+
+        let Verdict { outcome, outcome50, .. } = self.probe.verdict;
+        if outcome50 == outcome { moves } else { format!("{moves} {CLOCK_RAN_OUT}") }
     }
 
     pub fn pgn(&self) -> String {
-        let result = match self.probe.verdict.outcome {
+        let result = match self.probe.verdict.outcome50 {
             Outcome::WhiteWins => "1-0",
             Outcome::BlackWins => "0-1",
             _ => "1/2-1/2",
@@ -71,6 +87,7 @@ impl Answer {
         ];
         let start = [("SetUp", "1"), (if self.is_chess { "FEN" } else { "Position" }, &self.diagram.text)];
         let tags: String = roster.iter().chain(&start).map(|(name, value)| format!("[{name} \"{value}\"]\n")).collect();
+
         let mut lines = vec![String::new()];
         for word in self.line().split_whitespace().chain([result]) {
             match lines.last_mut().filter(|line| line.len() + word.len() < PGN_WIDTH) {
