@@ -1,39 +1,39 @@
 -- Start DuckDB in this folder:  duckdb -init endlab.sql
 
 -- The file of a square, from 1 for a to 8 for h
-CREATE OR REPLACE MACRO file_of(_s) AS _s::INT % 8 + 1;
+CREATE OR REPLACE TEMP MACRO file_of(_s) AS _s::INT % 8 + 1;
 -- The rank of a square, from 1 to 8
-CREATE OR REPLACE MACRO rank_of(_s) AS _s::INT // 8 + 1;
+CREATE OR REPLACE TEMP MACRO rank_of(_s) AS _s::INT // 8 + 1;
 -- The square on a file and a rank; NULL off the board
-CREATE OR REPLACE MACRO square(_file, _rank) AS CASE WHEN _file BETWEEN 1 AND 8 AND _rank BETWEEN 1 AND 8 THEN 8 * _rank::INT + _file::INT - 9 END;
+CREATE OR REPLACE TEMP MACRO square(_file, _rank) AS CASE WHEN _file BETWEEN 1 AND 8 AND _rank BETWEEN 1 AND 8 THEN 8 * _rank::INT + _file::INT - 9 END;
 -- The square with a name, such as sq('a8')
-CREATE OR REPLACE MACRO sq(_name) AS (strpos('abcdefgh', lower(_name[1])) + 8 * _name[2]::INT - 9)::INT;
+CREATE OR REPLACE TEMP MACRO sq(_name) AS (strpos('abcdefgh', lower(_name[1])) + 8 * _name[2]::INT - 9)::INT;
 -- The king moves between two squares
-CREATE OR REPLACE MACRO dist(_a, _b) AS greatest(abs(file_of(_a) - file_of(_b)), abs(rank_of(_a) - rank_of(_b)));
+CREATE OR REPLACE TEMP MACRO dist(_a, _b) AS greatest(abs(file_of(_a) - file_of(_b)), abs(rank_of(_a) - rank_of(_b)));
 -- The files plus the ranks between two squares
-CREATE OR REPLACE MACRO manhattan(_a, _b) AS abs(file_of(_a) - file_of(_b)) + abs(rank_of(_a) - rank_of(_b));
+CREATE OR REPLACE TEMP MACRO manhattan(_a, _b) AS abs(file_of(_a) - file_of(_b)) + abs(rank_of(_a) - rank_of(_b));
 -- Whether a square is dark, as a1 is
-CREATE OR REPLACE MACRO is_dark(_s) AS (file_of(_s) + rank_of(_s)) % 2 = 0;
--- Dividing by zero gives NULL. DuckDB 1 does that by itself; DuckDB 2 raises an error without these two.
-CREATE OR REPLACE TEMP MACRO "//"(_a, _b) AS divide(_a, nullif(_b, 0));
-CREATE OR REPLACE TEMP MACRO "%"(_a, _b) AS mod(_a, nullif(_b, 0));
+CREATE OR REPLACE TEMP MACRO is_dark(_s) AS (file_of(_s) + rank_of(_s)) % 2 = 0;
 
-CREATE OR REPLACE VIEW engine_kbpk AS SELECT * FROM read_parquet('data/engine_kbpk/**/*.parquet');
-CREATE OR REPLACE VIEW engine_kbpkp AS SELECT * FROM read_parquet('data/engine_kbpkp/**/*.parquet');
-CREATE OR REPLACE VIEW engine_kpk AS SELECT * FROM read_parquet('data/engine_kpk/**/*.parquet');
-CREATE OR REPLACE VIEW engine_kqkp AS SELECT * FROM read_parquet('data/engine_kqkp/**/*.parquet');
-CREATE OR REPLACE VIEW engine_krkp AS SELECT * FROM read_parquet('data/engine_krkp/**/*.parquet');
-CREATE OR REPLACE VIEW fortress AS SELECT * FROM read_parquet('data/fortress/**/*.parquet');
-CREATE OR REPLACE VIEW fortress_given_up AS SELECT * FROM read_parquet('data/fortress_given_up/**/*.parquet');
-CREATE OR REPLACE VIEW kbpk AS SELECT * FROM read_parquet('data/kbpk/**/*.parquet', hive_types = {'pawn_file': 'INTEGER'});
-CREATE OR REPLACE VIEW kbpk_moves AS SELECT * FROM read_parquet('data/kbpk_moves/**/*.parquet');
-CREATE OR REPLACE VIEW kbpkp AS SELECT * FROM read_parquet('data/kbpkp/**/*.parquet', hive_types = {'pawn_file': 'INTEGER'});
-CREATE OR REPLACE VIEW kbppk AS SELECT * FROM read_parquet('data/kbppk/**/*.parquet', hive_types = {'pawn_file': 'INTEGER'});
-CREATE OR REPLACE VIEW king_race AS SELECT * FROM read_parquet('data/king_race/**/*.parquet', hive_types = {'board': 'VARCHAR'});
-CREATE OR REPLACE VIEW king_race_moves AS SELECT * FROM read_parquet('data/king_race_moves/**/*.parquet');
-CREATE OR REPLACE VIEW kpk AS SELECT * FROM read_parquet('data/kpk/**/*.parquet', hive_types = {'pawn_file': 'INTEGER'});
-CREATE OR REPLACE VIEW kpk_plain AS SELECT * FROM read_parquet('data/kpk_plain/**/*.parquet', hive_types = {'pawn_file': 'INTEGER'});
-CREATE OR REPLACE VIEW shared_king AS SELECT * FROM read_parquet('data/shared_king/**/*.parquet', hive_types = {'files': 'INTEGER', 'spare': 'INTEGER'});
-CREATE OR REPLACE VIEW shared_king_second_spare AS SELECT * FROM read_parquet('data/shared_king_second_spare/**/*.parquet', hive_types = {'files': 'INTEGER'});
-CREATE OR REPLACE VIEW shared_king_step AS SELECT * FROM read_parquet('data/shared_king_step/**/*.parquet', hive_types = {'files': 'INTEGER', 'spare': 'INTEGER'});
-CREATE OR REPLACE VIEW shared_king_unlimited AS SELECT * FROM read_parquet('data/shared_king_unlimited/**/*.parquet', hive_types = {'files': 'INTEGER'});
+CREATE OR REPLACE TEMP VIEW engine_kbpk AS SELECT * FROM read_parquet('data/engine_kbpk/**/*.parquet');
+CREATE OR REPLACE TEMP VIEW engine_kbpkp AS SELECT * FROM read_parquet('data/engine_kbpkp/**/*.parquet');
+CREATE OR REPLACE TEMP VIEW engine_kpk AS SELECT * FROM read_parquet('data/engine_kpk/**/*.parquet');
+CREATE OR REPLACE TEMP VIEW engine_kqkp AS SELECT * FROM read_parquet('data/engine_kqkp/**/*.parquet');
+CREATE OR REPLACE TEMP VIEW engine_krkp AS SELECT * FROM read_parquet('data/engine_krkp/**/*.parquet');
+CREATE OR REPLACE TEMP VIEW fortress AS SELECT * FROM read_parquet('data/fortress/**/*.parquet');
+CREATE OR REPLACE TEMP VIEW fortress_given_up AS SELECT * FROM read_parquet('data/fortress_given_up/**/*.parquet');
+CREATE OR REPLACE TEMP VIEW kbpk AS SELECT * FROM read_parquet('data/kbpk/**/*.parquet', hive_types = {'pawn_file': 'INTEGER'});
+CREATE OR REPLACE TEMP VIEW kbpk_moves AS SELECT * FROM read_parquet('data/kbpk_moves/**/*.parquet');
+CREATE OR REPLACE TEMP VIEW kbpkp AS SELECT * FROM read_parquet('data/kbpkp/**/*.parquet', hive_types = {'pawn_file': 'INTEGER'});
+CREATE OR REPLACE TEMP VIEW kbppk AS SELECT * FROM read_parquet('data/kbppk/**/*.parquet', hive_types = {'pawn_file': 'INTEGER'});
+CREATE OR REPLACE TEMP VIEW king_race AS SELECT * FROM read_parquet('data/king_race/**/*.parquet', hive_types = {'board': 'VARCHAR'});
+CREATE OR REPLACE TEMP VIEW king_race_moves AS SELECT * FROM read_parquet('data/king_race_moves/**/*.parquet');
+CREATE OR REPLACE TEMP VIEW kpk AS SELECT * FROM read_parquet('data/kpk/**/*.parquet', hive_types = {'pawn_file': 'INTEGER'});
+CREATE OR REPLACE TEMP VIEW kpk_plain AS SELECT * FROM read_parquet('data/kpk_plain/**/*.parquet', hive_types = {'pawn_file': 'INTEGER'});
+CREATE OR REPLACE TEMP VIEW shared_king AS SELECT * FROM read_parquet('data/shared_king/**/*.parquet', hive_types = {'files': 'INTEGER', 'spare': 'INTEGER'});
+CREATE OR REPLACE TEMP VIEW shared_king_second_spare AS SELECT * FROM read_parquet('data/shared_king_second_spare/**/*.parquet', hive_types = {'files': 'INTEGER'});
+CREATE OR REPLACE TEMP VIEW shared_king_step AS SELECT * FROM read_parquet('data/shared_king_step/**/*.parquet', hive_types = {'files': 'INTEGER', 'spare': 'INTEGER'});
+CREATE OR REPLACE TEMP VIEW shared_king_unlimited AS SELECT * FROM read_parquet('data/shared_king_unlimited/**/*.parquet', hive_types = {'files': 'INTEGER'});
+
+-- Dividing by zero gives NULL. DuckDB 1 does that by itself, and does not take this line.
+SET error_on_division_by_zero = false;

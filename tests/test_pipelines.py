@@ -49,7 +49,7 @@ def test_a_slip_is_refused_with_its_file_and_line(tmp_path, text, line, message)
         ("canonical =\u00a0true", "no-break space"),
         ('where = "wk > 1"\u202f', "no-break space"),
         ("\u00a0", "no-break space"),
-        ("\u200bcanonical = true", "invisible character"),
+        ("\u200bcanonical = true", "zero-width space"),
         ("where = “wk > 1”", "curly quote"),
     ],
 )

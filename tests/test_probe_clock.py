@@ -100,7 +100,7 @@ def test_mate_may_come_on_the_hundredth_ply(clock, outcome50):
 
 
 def test_a_win_that_is_cursed_from_a_fresh_clock_is_played_to_a_draw():
-    probe = as_json("probe", "CURSED")
+    probe = as_json("probe", "8/8/8/8/8/8/8/3knKBB b - - 0 1")
     assert (probe["outcome"], probe["outcome50"], probe["dtz"]) == ("white_wins", "draw", None)
     check_moves(probe)
     check_game(probe)

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use endlab_rules::{Evaluation, Example, Expression, Grouping, Plan, Program, Sampling, Scope, Tally};
+use endlab_rules::{Evaluation, Example, Expression, Grouping, Plan, Program, Sampling, Scope, Spelling, Tally};
 use endlab_table::{Diagram, Error, Monitor, Outcome, RecordBatch, Result, Scalar, Table, Text, Work};
 use rayon::prelude::*;
 
@@ -69,13 +69,18 @@ impl Narrowing {
 
     /// The rows that it picks.
     pub fn select(&self, context: &Context) -> Result<Selection> {
-        Selection::new(self.source(context)?, &self.features, self.filter.as_ref())
+        Selection::new(self.source(context)?, &self.features, self.filter.as_ref(), Spelling::Strict)
     }
 }
 
 impl Selection {
-    pub(crate) fn new(source: Source, features: &[(Text, Text)], filter: Option<&Text>) -> Result<Self> {
-        let mut scope = Scope::new(&source.columns, source.tables[0].functions());
+    pub(crate) fn new(
+        source: Source,
+        features: &[(Text, Text)],
+        filter: Option<&Text>,
+        spelling: Spelling,
+    ) -> Result<Self> {
+        let mut scope = Scope::new(&source.columns, source.tables[0].functions()).with_spelling(spelling);
         features.iter().try_for_each(|(name, sql)| scope.define(name, sql))?;
         let filter = filter.map(|text| scope.condition(text).map(|filter| (filter, text.clone()))).transpose()?;
         Ok(Self { source, scope, filter, tallies: Vec::new() })

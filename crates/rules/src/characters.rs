@@ -30,9 +30,9 @@ pub fn stray_in(text: &str) -> Option<char> {
     text.chars().find(|&character| !character.is_ascii_graphic() && character != ' ')
 }
 
-/// Refuses a stray character, and says what to write in its place.
-pub fn refusal(character: char) -> Error {
-    let help = match character {
+/// What to write in place of a stray character.
+pub fn cure_for(character: char) -> &'static str {
+    match character {
         '−' | '\u{2010}'..='\u{2015}' => "write a plain `-`",
         '\u{2018}'..='\u{201f}' | '´' | '′' => "write text in straight single quotes: 'draw'",
         '≤' => "write `<=`",
@@ -40,11 +40,15 @@ pub fn refusal(character: char) -> Error {
         '≠' => "write `<>`",
         '×' | '·' | '∗' => "write `*`",
         '÷' => "write `//`",
+        '\0' => "save the file as UTF-8",
         _ if character.is_whitespace() => "write a plain space",
         _ => "remove it, or type it again in plain ASCII",
-    };
+    }
+}
 
-    Error::bad_input(format!("{} is not part of the rule language", name_of(character))).help(help)
+/// Refuses a stray character, and says what to write in its place.
+pub fn refusal(character: char) -> Error {
+    Error::bad_input(format!("{} is not part of the rule language", name_of(character))).help(cure_for(character))
 }
 
 /// To follow a quoted text in a message: the stray character that it holds, if any.

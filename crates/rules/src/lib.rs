@@ -29,6 +29,7 @@ mod translate;
 mod tree;
 mod typed;
 
+pub use characters::{cure_for, name_of as name_of_character};
 pub use grouping::Grouping;
 pub use inline::rules_in;
 pub use macros::{BUILT_IN, macros};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use endlab_games::Occurrences;
-use endlab_rules::{Expression, check_name};
+use endlab_rules::{Expression, Spelling, check_name};
 use endlab_store::check_folder_name;
 use endlab_table::{Error, Result, Text, near_names};
 
@@ -199,7 +199,7 @@ fn select(context: &Context, pipeline: &Pipeline, spec: &DatasetSpec, games: Opt
         _ => {}
     }
     let features: Vec<_> = pipeline.features_of(Some(spec)).into_iter().map(|(name, sql, _)| (name, sql)).collect();
-    let mut before_lookups = Selection::new(source.clone(), &features, None)?;
+    let mut before_lookups = Selection::new(source.clone(), &features, None, Spelling::Lenient)?;
     for (name, lookup) in &spec.lookups {
         let request = LookupRequest {
             name: pipeline.text(name),
@@ -216,5 +216,10 @@ fn select(context: &Context, pipeline: &Pipeline, spec: &DatasetSpec, games: Opt
     if spec.moves {
         source.list_moves()?;
     }
-    Selection::new(source, &features, spec.filter.as_ref().map(|filter| pipeline.text(filter)).as_ref())
+    Selection::new(
+        source,
+        &features,
+        spec.filter.as_ref().map(|filter| pipeline.text(filter)).as_ref(),
+        Spelling::Lenient,
+    )
 }

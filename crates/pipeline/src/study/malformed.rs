@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use endlab_rules::{cure_for, name_of_character};
 use endlab_table::{Error, Place, Source};
 
 /// The parser's complaint, at its place and in the words of the manual.
@@ -11,9 +12,9 @@ pub fn malformed(source: &Arc<Source>, error: &toml::de::Error) -> Error {
 
     let is_syntax = source.text.parse::<toml::Table>().is_err();
     if let Some(found) = look_alike_near(&source.text, span.start).filter(|_| is_syntax) {
-        let message =
-            format!("{} (U+{:04X}) stands here, which TOML does not allow", found.name, u32::from(found.letter));
-        return Error::bad_input(message).help(found.cure).at(place(found.at..found.at + found.letter.len_utf8()));
+        let message = format!("{} stands here, which TOML does not allow", name_of_character(found.letter));
+        let span = found.at..found.at + found.letter.len_utf8();
+        return Error::bad_input(message).help(cure_for(found.letter)).at(place(span));
     }
 
     let message =
@@ -30,8 +31,6 @@ struct LookAlike {
     letter: char,
     /// Its offset in the text.
     at: usize,
-    name: &'static str,
-    cure: &'static str,
 }
 
 /// The first look-alike outside quotes and comments, on the line of an error. The parser may point at its neighbour.
@@ -47,27 +46,9 @@ fn look_alike_near(text: &str, offset: usize) -> Option<LookAlike> {
             ('"' | '\'', None) => open_quote = Some(letter),
             (_, Some(quote)) if letter == quote => open_quote = None,
             (_, Some(_)) => {}
-            (_, None) => {
-                if let Some((name, cure)) = describe(letter) {
-                    return Some(LookAlike { letter, at: line_start + column, name, cure });
-                }
-            }
+            (_, None) if letter.is_ascii() && letter != '\0' => {}
+            (_, None) => return Some(LookAlike { letter, at: line_start + column }),
         }
     }
     None
-}
-
-fn describe(letter: char) -> Option<(&'static str, &'static str)> {
-    match letter {
-        '\u{a0}' | '\u{202f}' | '\u{2007}' => Some(("a no-break space", "replace it with an ordinary space")),
-        '\u{feff}' => Some(("a byte-order mark", "delete it")),
-        '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' => Some(("an invisible character", "delete it")),
-        '\0' => Some(("a zero byte", "save the file as UTF-8")),
-        '‘' | '’' | '“' | '”' | '„' => Some(("a curly quote", "write straight quotes")),
-        '–' | '—' | '−' => Some(("a dash", "write a plain -")),
-        _ if letter.is_whitespace() && !letter.is_ascii() => {
-            Some(("a special space", "replace it with an ordinary space"))
-        }
-        _ => None,
-    }
 }
