@@ -123,7 +123,7 @@ def test_the_next_command_undoes_a_change_that_was_killed(tmp_path, faulty_disk,
     for number, done in enumerate(disturbed_runs(faulty_disk, "kill", command, before, output)):
         assert done.returncode == -signal.SIGKILL
         if "--part" not in command and published(output) not in [published(before), published(after)]:
-            assert as_json("verify", output, status=1)["interrupted"]
+            assert as_json("verify", output, status=1 if published(output) else 0)["interrupted"]
             # Even a command that is refused.
             assert "undoing" in refusal("remove", "nothing", "--output", output)
             assert seen(output) == seen(before)

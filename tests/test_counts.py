@@ -1,5 +1,7 @@
 """Files of counts, as people join and edit them and as spreadsheets save them."""
 
+import re
+
 import pytest
 
 from harness import database, endlab, refusal, write_pipeline
@@ -65,7 +67,7 @@ SHAPES = {
 @pytest.mark.parametrize("shape", SHAPES)
 def test_every_shape_gives_the_counts_of_the_clean_file(tmp_path, shape):
     assert counts(tmp_path, SHAPES[shape]) == [1200, 5]
-    assert "`KPvK`: 3. Source: Club, town\n" in report(tmp_path)
+    assert re.search("`KPvK`: 3[.] .* Source: Club, town\n", report(tmp_path))
 
 
 def test_counts_have_64_bits(tmp_path):

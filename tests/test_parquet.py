@@ -205,3 +205,11 @@ def test_verify_names_an_edited_figure(tmp_path, output, keys, edit, entry, fiel
     found = as_json("verify", copy, status=1)
     assert [(fault["entry"], fault["field"]) for fault in found["contradicted"]] == [(entry, field)]
     assert f"`{field}` of {entry}" in endlab("verify", copy, status=1).stdout
+
+
+def test_a_dictionary_holds_no_value_outside_its_statistics(tmp_path):
+    """DuckDB divides by every entry, and would crash on a zero that the statistics rule out."""
+    endlab("export", "KPvK", "--where", "wp = 52", "--columns", "dtm", "--output", tmp_path)
+    with database(tmp_path) as connection:
+        [(plain, guarded)] = connection.sql("SELECT sum(9 // dtm), sum(9 // nullif(dtm, 0)) FROM KPvK").fetchall()
+    assert plain == guarded > 0

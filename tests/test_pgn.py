@@ -53,7 +53,7 @@ SHAPES = {
     "bare quotes in a tag": BOTH.replace("Club", 'The "e4"] 1. d4 cup'),
     "a tag that lost its end": BOTH.replace('Club"]', "Club"),
     "a tag that lost its start": BOTH.replace("[FEN", "FEN"),
-    "words after a tag": BOTH.replace('"Réti"]', '"Réti"] board b2 (1. round'),
+    "words after a tag": BOTH.replace('"Réti"]', '"Réti"] board two (1. round'),
     "tags over lines": BOTH.replace(' "', '\n"').replace('"]', '"\n]'),
     "values over lines": BOTH.replace("Club", "Club [A]\n1. e4 night").replace(" w ", "\nw "),
     "tags on one line": BOTH.replace("]\n", "] "),

@@ -10,6 +10,7 @@ import duckdb
 import frictionless
 import pandas
 import polars
+import pyarrow.dataset
 import pyarrow.parquet
 import pytest
 
@@ -17,31 +18,56 @@ from harness import ROOT, as_json, endlab
 
 DATASETS = sorted(json.loads((ROOT / "output/manifest.json").read_text())["datasets"])
 READERS = {"duckdb": duckdb, "polars": polars, "pyarrow": pyarrow, "pandas": pandas}
+LARGE_ROWS = 5_000_000
 
 
 def as_polars(loaded, keys):
     """Partition keys become text, since each reader types them in its own way."""
     if isinstance(loaded, pandas.DataFrame):
         loaded = pyarrow.Table.from_pandas(loaded, preserve_index=False)
-    if isinstance(loaded, pyarrow.Table):
+    if isinstance(loaded, pyarrow.Table | pyarrow.RecordBatch):
         loaded = polars.from_arrow(loaded, rechunk=False)
-    frame = loaded.pl() if isinstance(loaded, duckdb.DuckDBPyRelation) else loaded
-    return frame.lazy().with_columns(polars.col(keys).cast(polars.String))
+    return loaded.lazy().with_columns(polars.col(keys).cast(polars.String))
+
+
+def pieces(loaded):
+    """What a one-liner gives, a part at a time if it is lazy."""
+    if isinstance(loaded, duckdb.DuckDBPyRelation):
+        return loaded.to_arrow_reader(1 << 19)
+    if isinstance(loaded, pyarrow.dataset.Dataset):
+        return loaded.to_batches(batch_size=1 << 19, batch_readahead=1, fragment_readahead=1)
+    return [loaded]
+
+
+def digest(loaded, names, keys):
+    """The types, the number of rows, and a sum of the rows' hashes."""
+    rows = hashes = 0
+    for piece in pieces(loaded):
+        frame = as_polars(piece, keys).select(names)
+        sums = frame.select(polars.len(), hashes=(polars.struct(names).hash() // 2**32).sum())
+        more_rows, more_hashes = sums.collect(engine="streaming").row(0)
+        rows += more_rows
+        hashes += more_hashes
+    return frame.collect_schema(), rows, hashes
 
 
 @pytest.mark.parametrize("name", DATASETS)
 def test_the_four_one_liners_of_a_card_give_the_same_rows(studies, name):
     dataset = json.loads((studies / "manifest.json").read_text())["datasets"][name]
     loaders = re.search(r"```python\n(.*?)\n```", (studies / f"cards/{name}.md").read_text(), re.S)[1].splitlines()
-    names, digests = [column["name"] for column in dataset["columns"]], []
+    names = [column["name"] for column in dataset["columns"]]
+    keys = dataset["partition_by"]
+
     with contextlib.chdir(studies):
-        for loader in loaders:
-            frame = as_polars(eval(loader, READERS), dataset["partition_by"]).select(names)
-            digest = frame.select(polars.len(), digest=(polars.struct(names).hash() // 2**32).sum())
-            digests.append((frame.collect_schema(), digest.collect(engine="streaming").row(0)))
-            del frame, digest
-    assert digests == [digests[0]] * 4
-    assert digests[0][1][0] == dataset["rows"]
+        if dataset["rows"] > LARGE_ROWS:
+            # Pandas cannot be lazy, so it is given one file, which lacks the partition keys.
+            stored = [name for name in names if name not in keys]
+            first_file = polars.scan_parquet(dataset["files"][0]["path"])
+            assert digest(eval(loaders.pop(), READERS), stored, []) == digest(first_file, stored, [])
+        digests = [digest(eval(loader, READERS), names, keys) for loader in loaders]
+
+    assert digests == [digests[0]] * (3 if dataset["rows"] > LARGE_ROWS else 4)
+    assert digests[0][1] == dataset["rows"]
 
 
 def test_a_card_says_what_the_manifest_does(studies):

@@ -24,7 +24,7 @@ def within(megabytes):
     "command",
     [
         ["probe", "8/8/8/2k5/8/8/1P6/1K6 w"],
-        ["score", "KRvKN", "--rule", "dist(wk, bk) < 3", "--predicts", "white_wins", "--by", "wk_file"],
+        ["score", "KRvKN", "--rule", "dist(wk, bk) < 3", "--predicts", "white_wins", "--by", "file_of(wk)"],
     ],
     ids=["probe", "score"],
 )

@@ -140,13 +140,19 @@ impl<'a> ColumnChunk<'a> {
         let statistics = match &mut self.values {
             Gathered::Indices { least, indices } => {
                 let used = bounds::of_indices(indices);
-                dictionary = Some(Dictionary::new(kind, *least, used.map_or(0, |used| used.greatest)));
                 let statistics = match kind.labels() {
                     Some(labels) => {
                         bounds::text_statistics(used.and_then(|used| bounds::of_labels(&labels, indices, used)), nulls)
                     }
                     None => int_statistics(kind, used.map(|used| used.map(|index| *least + i64::from(index))), nulls),
                 };
+
+                // DuckDB works out an expression on every entry, and trusts the statistics. An unused 0 below them
+                // would make `9 // dtm` crash it.
+                let used = used.unwrap_or(Bounds { least: 0, greatest: 0 });
+                dictionary = Some(Dictionary::new(kind, *least, used));
+                indices.iter_mut().for_each(|index| *index -= used.least);
+
                 push_indices(&mut data, indices);
                 indices.clear();
                 statistics
@@ -184,18 +190,19 @@ impl<'a> ColumnChunk<'a> {
 }
 
 impl Dictionary {
-    /// The labels, or the whole numbers from `least`, up to the index `last`.
-    fn new(kind: &Kind, least: i64, last: u8) -> Self {
+    /// The labels, or the whole numbers from `least`, that have the indices `used`.
+    fn new(kind: &Kind, least: i64, used: Bounds<u8>) -> Self {
         let mut entries = Vec::new();
-        let numbers = (0..=last).map(|index| least + i64::from(index));
+        let indices = used.least..=used.greatest;
+        let numbers = indices.clone().map(|index| least + i64::from(index));
 
         match kind.labels() {
-            Some(labels) => labels[..=usize::from(last)].iter().for_each(|label| push_text(&mut entries, label)),
+            Some(labels) => indices.for_each(|index| push_text(&mut entries, &labels[usize::from(index)])),
             None if kind.is_wide() => entries.extend(numbers.flat_map(i64::to_le_bytes)),
             None => entries.extend(numbers.flat_map(|number| (number as i32).to_le_bytes())),
         }
 
-        Self { entries, count: u32::from(last) + 1 }
+        Self { entries, count: u32::from(used.greatest - used.least) + 1 }
     }
 }
 

@@ -69,6 +69,8 @@ impl<'a> WrittenGame<'a> {
 struct LonePiece<'a> {
     text: &'a [u8],
     start: usize,
+    /// The digit of `♖ 8h7`, which looks like a move's number. Empty if there is none.
+    rank: &'a [u8],
 }
 
 #[derive(Default)]
@@ -119,12 +121,21 @@ impl<'a> GameReader<'a> {
                 Some(number) => number.dots = Dots::Several,
                 None => self.add_doubt(Reason::UnreadableMove, token.text),
             },
-            Kind::Number(number) => {
-                self.give_up_lone_piece();
-                self.number = Some(number);
-            }
+            Kind::Number(number) => self.add_number(number, token),
             Kind::Word => self.add_word(token),
         }
+    }
+
+    #[inline]
+    fn add_number(&mut self, number: MoveNumber, token: &Token<'a>) {
+        let starts_word = self.frame.get(token.end()).is_some_and(u8::is_ascii_lowercase);
+        if let Some(piece) = self.lone_piece.as_mut().filter(|_| number.dots == Dots::None && starts_word) {
+            piece.rank = token.text;
+            return;
+        }
+
+        self.give_up_lone_piece();
+        self.number = Some(number);
     }
 
     fn add_tag(&mut self, tag: Tag<'a>, token: &Token<'a>) {
@@ -212,14 +223,14 @@ impl<'a> GameReader<'a> {
         let last_move = self.game.moves.last_mut().filter(|_| self.number.is_none());
         let is_promotion = last_move.is_some_and(|last| last.notation.promote(role));
         if !is_promotion {
-            self.lone_piece = Some(LonePiece { text: token.text, start: token.start });
+            self.lone_piece = Some(LonePiece { text: token.text, start: token.start, rank: &[] });
         }
     }
 
     /// Reads `♔ c3` as one move, and says whether the word was the rest of one.
     fn join_lone_piece(&mut self, token: &Token<'a>) -> bool {
         let Some(piece) = &self.lone_piece else { return false };
-        let Meaning::Move(notation) = Meaning::of(&[piece.text, token.text].concat()) else {
+        let Meaning::Move(notation) = Meaning::of(&[piece.text, piece.rank, token.text].concat()) else {
             self.give_up_lone_piece();
             return false;
         };

@@ -123,6 +123,8 @@ impl Meaning {
         let plain = plain(word);
         match plain.trim_end_matches(['!', '?']) {
             "-" => return Self::Dash,
+            // Older books write this for a check.
+            "ch" => return Self::Annotation,
             "--" | "0000" | "Z0" | "z0" => return Self::Move(Notation::San(San::Null)),
             _ => {}
         }

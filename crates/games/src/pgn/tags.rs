@@ -104,7 +104,9 @@ fn value_length(text: &[u8]) -> usize {
         return end;
     }
 
-    let end_on_later_line = if line.ends_with(b"]") { None } else { end_on_later_line(text) };
+    // A bracket at the line's end closes the tag, unless the value itself has opened one.
+    let is_closed = line.ends_with(b"]") && !line.contains(&b'[');
+    let end_on_later_line = if is_closed { None } else { end_on_later_line(text) };
     end_on_later_line.or_else(|| ends.next()).unwrap_or(line.len())
 }
 

@@ -8,6 +8,8 @@ use super::{count, identifier};
 
 /// With more tables than this, the card names the first and the last.
 const TABLES_LISTED: usize = 12;
+/// With more rows than this, a dataset takes about a gigabyte in memory.
+const LARGE_ROWS: u64 = 5_000_000;
 
 fn sheet<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [Span; N]>) -> Block {
     Block::Sheet(Sheet {
@@ -26,6 +28,27 @@ fn row_convention(dataset: &DatasetEntry) -> String {
     let row = format!("One row for each {unit} legal position {symmetry}.").replace("  ", " ");
     let is_chess = dataset.columns.iter().any(|column| column.name == "wk");
     row + if is_chess { " Unreachable positions count; none has castling or en passant rights." } else { "" }
+}
+
+/// A line of Python for each reader. DuckDB and Polars are lazy; the other two would hold a large dataset whole.
+fn loaders(name: &str, dataset: &DatasetEntry) -> [String; 4] {
+    let duckdb = format!("duckdb.read_parquet(\"data/{name}/**/*.parquet\", hive_partitioning=True)");
+    let polars = format!("polars.scan_parquet(\"data/{name}\")");
+
+    match dataset.files.first().filter(|_| dataset.rows > LARGE_ROWS) {
+        Some(first) => [
+            duckdb,
+            polars,
+            format!("pyarrow.dataset.dataset(\"data/{name}\", partitioning=\"hive\")"),
+            format!("pandas.read_parquet(\"{}\")  # one file at a time: all may not fit in memory", first.path),
+        ],
+        None => [
+            duckdb,
+            polars,
+            format!("pyarrow.parquet.read_table(\"data/{name}\")"),
+            format!("pandas.read_parquet(\"data/{name}\")"),
+        ],
+    }
 }
 
 pub fn card(name: &str, dataset: &DatasetEntry) -> Document {
@@ -57,13 +80,7 @@ pub fn card(name: &str, dataset: &DatasetEntry) -> Document {
         "In the output folder, `duckdb -init endlab.sql` gives the view `{}`. In Python:",
         identifier(name)
     ));
-    let loaders = [
-        format!("duckdb.read_parquet(\"data/{name}/**/*.parquet\", hive_partitioning=True)"),
-        format!("polars.scan_parquet(\"data/{name}\")"),
-        format!("pyarrow.parquet.read_table(\"data/{name}\")"),
-        format!("pandas.read_parquet(\"data/{name}\")"),
-    ];
-    card.blocks.push(Block::Code("python", loaders.join("\n")));
+    card.blocks.push(Block::Code("python", loaders(name, dataset).join("\n")));
 
     card.heading(2, "Columns");
     let columns = dataset.columns.iter().map(|column| {
