@@ -6,13 +6,24 @@ use std::{env, fs, io};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("../..");
-    println!("cargo::rustc-env=ENDLAB_BUILD={:016x}", source_digest(&root)?);
+    println!(
+        "cargo::rustc-env=ENDLAB_BUILD={:016x}",
+        source_digest(&root)?
+    );
 
     let entries: String = bundled_files(&root.join("pipelines"))?
         .iter()
-        .map(|path| format!("({:?}, include_str!({path:?})),", path.file_name().unwrap_or_default()))
+        .map(|path| {
+            format!(
+                "({:?}, include_str!({path:?})),",
+                path.file_name().unwrap_or_default()
+            )
+        })
         .collect();
-    fs::write(Path::new(&env::var("OUT_DIR")?).join("bundled.rs"), format!("&[{entries}]"))?;
+    fs::write(
+        Path::new(&env::var("OUT_DIR")?).join("bundled.rs"),
+        format!("&[{entries}]"),
+    )?;
     Ok(())
 }
 
@@ -40,11 +51,16 @@ fn bundled_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
     watch(folder);
 
     let is_bundled = |path: &PathBuf| {
-        let has_ending = path.extension().is_some_and(|ending| ending == "toml" || ending == "csv");
+        let has_ending = path
+            .extension()
+            .is_some_and(|ending| ending == "toml" || ending == "csv");
         let is_text = || fs::read_to_string(path).is_ok_and(|text| !text.contains('\0'));
         has_ending && path.is_file() && is_text()
     };
-    Ok(visible_entries(folder)?.into_iter().filter(is_bundled).collect())
+    Ok(visible_entries(folder)?
+        .into_iter()
+        .filter(is_bundled)
+        .collect())
 }
 
 fn files_below(folder: &Path) -> io::Result<Vec<PathBuf>> {
@@ -66,7 +82,11 @@ fn visible_entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
 
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
-        if entry.file_name().to_str().is_some_and(|name| !name.starts_with('.')) {
+        if entry
+            .file_name()
+            .to_str()
+            .is_some_and(|name| !name.starts_with('.'))
+        {
             paths.push(entry.path());
         }
     }

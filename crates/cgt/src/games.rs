@@ -48,7 +48,13 @@ pub struct Games {
 impl Default for Games {
     fn default() -> Self {
         let (forms, interned, at_most, sums, negatives) = Default::default();
-        let mut games = Self { forms, interned, at_most, sums, negatives };
+        let mut games = Self {
+            forms,
+            interned,
+            at_most,
+            sums,
+            negatives,
+        };
         games.intern(Vec::new(), Vec::new());
         games
     }
@@ -97,7 +103,10 @@ impl Games {
         if let Some(&known) = self.interned.get(&options) {
             return known;
         }
-        let (game, simple) = (Game(self.forms.len() as u32), self.recognise(&options[0], &options[1]));
+        let (game, simple) = (
+            Game(self.forms.len() as u32),
+            self.recognise(&options[0], &options[1]),
+        );
         self.interned.insert(options.clone(), game);
         self.forms.push(Form { options, simple });
         game
@@ -107,14 +116,32 @@ impl Games {
         options.sort_unstable();
         options.dedup();
         let all = options.clone();
-        let mut beats = |a, b| a != b && if for_left { self.at_most(b, a) } else { self.at_most(a, b) };
+        let mut beats = |a, b| {
+            a != b
+                && if for_left {
+                    self.at_most(b, a)
+                } else {
+                    self.at_most(a, b)
+                }
+        };
         options.retain(|&option| !all.iter().any(|&other| beats(other, option)));
     }
 
-    fn find_reversible(&mut self, left: &[Game], right: &[Game], for_left: bool) -> Option<(usize, Game)> {
+    fn find_reversible(
+        &mut self,
+        left: &[Game],
+        right: &[Game],
+        for_left: bool,
+    ) -> Option<(usize, Game)> {
         let mut known = FxHashMap::default();
         for (index, &option) in if for_left { left } else { right }.iter().enumerate() {
-            for answer in if for_left { self.right(option) } else { self.left(option) }.to_vec() {
+            for answer in if for_left {
+                self.right(option)
+            } else {
+                self.left(option)
+            }
+            .to_vec()
+            {
                 if self.compare_with_form(answer, [left, right], for_left, &mut known) {
                     return Some((index, answer));
                 }
@@ -135,10 +162,19 @@ impl Games {
             return holds;
         }
         let (own, refuted) = match at_most {
-            true => (self.left(game).to_vec(), form[1].iter().any(|&option| self.at_most(option, game))),
-            false => (self.right(game).to_vec(), form[0].iter().any(|&option| self.at_most(game, option))),
+            true => (
+                self.left(game).to_vec(),
+                form[1].iter().any(|&option| self.at_most(option, game)),
+            ),
+            false => (
+                self.right(game).to_vec(),
+                form[0].iter().any(|&option| self.at_most(game, option)),
+            ),
         };
-        let holds = !refuted && !own.into_iter().any(|option| self.compare_with_form(option, form, !at_most, known));
+        let holds = !refuted
+            && !own
+                .into_iter()
+                .any(|option| self.compare_with_form(option, form, !at_most, known));
         known.insert((game, at_most), holds);
         holds
     }
@@ -148,7 +184,11 @@ impl Games {
         if a == b {
             return true;
         }
-        if let Some((a, b)) = self.as_simple(a).zip(self.as_simple(b)).filter(|(a, b)| a.number != b.number) {
+        if let Some((a, b)) = self
+            .as_simple(a)
+            .zip(self.as_simple(b))
+            .filter(|(a, b)| a.number != b.number)
+        {
             return a.number < b.number;
         }
         if let Some(&holds) = self.at_most.get(&(a, b)) {
@@ -186,7 +226,12 @@ impl Games {
             return known;
         }
         let options = self.forms[game.0 as usize].options.clone();
-        let [right, left] = options.map(|options| options.iter().map(|&option| self.negative(option)).collect());
+        let [right, left] = options.map(|options| {
+            options
+                .iter()
+                .map(|&option| self.negative(option))
+                .collect()
+        });
         let negative = self.intern(left, right);
         self.negatives.insert(game, negative);
         negative

@@ -14,7 +14,10 @@ impl Dyadic {
     /// `numerator / 2^exponent`.
     pub fn new(numerator: i64, exponent: u32) -> Self {
         let common = numerator.trailing_zeros().min(exponent);
-        Self { numerator: numerator.checked_shr(common).unwrap_or(0), exponent: exponent - common }
+        Self {
+            numerator: numerator.checked_shr(common).unwrap_or(0),
+            exponent: exponent - common,
+        }
     }
 
     /// The whole number, if it is one.
@@ -44,13 +47,20 @@ impl Dyadic {
 
     fn aligned(self, other: Self) -> (i64, i64, u32) {
         let exponent = self.exponent.max(other.exponent);
-        (self.numerator << (exponent - self.exponent), other.numerator << (exponent - other.exponent), exponent)
+        (
+            self.numerator << (exponent - self.exponent),
+            other.numerator << (exponent - other.exponent),
+            exponent,
+        )
     }
 }
 
 impl From<i64> for Dyadic {
     fn from(numerator: i64) -> Self {
-        Self { numerator, exponent: 0 }
+        Self {
+            numerator,
+            exponent: 0,
+        }
     }
 }
 

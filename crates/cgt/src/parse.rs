@@ -30,27 +30,46 @@ struct Reader<'a> {
 impl Games {
     /// The value that a text stands for. The form need not be canonical.
     pub fn parse(&mut self, text: &str) -> Result<Game> {
-        let mut reader = Reader { games: self, text, rest: text, depth: 0 };
+        let mut reader = Reader {
+            games: self,
+            text,
+            rest: text,
+            depth: 0,
+        };
         if text.len() > MAX_BYTES {
-            return reader.fail(format!("a value is longer than the limit of {MAX_BYTES} bytes"));
+            return reader.fail(format!(
+                "a value is longer than the limit of {MAX_BYTES} bytes"
+            ));
         }
         let game = reader.game()?;
-        if reader.rest.trim().is_empty() { Ok(game) } else { reader.fail("more follows a complete value") }
+        if reader.rest.trim().is_empty() {
+            Ok(game)
+        } else {
+            reader.fail("more follows a complete value")
+        }
     }
 }
 
 impl Reader<'_> {
     fn fail<T>(&self, cause: impl Into<String>) -> Result<T> {
-        Err(ParseError { at: self.text.len() - self.rest.len(), cause: cause.into() })
+        Err(ParseError {
+            at: self.text.len() - self.rest.len(),
+            cause: cause.into(),
+        })
     }
 
     fn take(&mut self, sign: &str) -> bool {
         self.rest = self.rest.trim_start();
-        self.rest.strip_prefix(sign).map(|rest| self.rest = rest).is_some()
+        self.rest
+            .strip_prefix(sign)
+            .map(|rest| self.rest = rest)
+            .is_some()
     }
 
     fn count(&mut self, limit: i64) -> Result<Option<i64>> {
-        let rest = self.rest.trim_start_matches(|letter: char| letter.is_ascii_digit());
+        let rest = self
+            .rest
+            .trim_start_matches(|letter: char| letter.is_ascii_digit());
         let count = match &self.rest[..self.rest.len() - rest.len()] {
             "" => None,
             digits => match digits.parse().ok().filter(|&count| count <= limit) {
@@ -64,7 +83,9 @@ impl Reader<'_> {
 
     fn game(&mut self) -> Result<Game> {
         if self.depth == MAX_NESTING {
-            return self.fail(format!("the value nests deeper than the limit of {MAX_NESTING}"));
+            return self.fail(format!(
+                "the value nests deeper than the limit of {MAX_NESTING}"
+            ));
         }
         self.depth += 1;
         let game = if self.take("{") {
@@ -91,11 +112,18 @@ impl Reader<'_> {
 
     fn switch(&mut self) -> Result<Game> {
         let is_list = self.take("(");
-        let left = if is_list { self.list()? } else { vec![self.game()?] };
+        let left = if is_list {
+            self.list()?
+        } else {
+            vec![self.game()?]
+        };
         if is_list && !self.take(")") {
             return self.fail("expected `)`");
         }
-        let right = left.iter().map(|&option| self.games.negative(option)).collect();
+        let right = left
+            .iter()
+            .map(|&option| self.games.negative(option))
+            .collect();
         Ok(self.games.game(left, right))
     }
 
@@ -108,26 +136,46 @@ impl Reader<'_> {
             lists.push(self.list()?);
         }
         if bars.is_empty() || !self.take("}") {
-            return self.fail(if bars.is_empty() { "expected `|`" } else { "expected `}`" });
+            return self.fail(if bars.is_empty() {
+                "expected `|`"
+            } else {
+                "expected `}`"
+            });
         }
         Ok(self.join(&lists, &bars)?[0])
     }
 
     /// The longest run of bars divides first.
     fn join(&mut self, lists: &[Vec<Game>], bars: &[usize]) -> Result<Vec<Game>> {
-        let Some(longest) = bars.iter().max() else { return Ok(lists[0].clone()) };
-        let [at] = (0..bars.len()).filter(|&at| bars[at] == *longest).collect::<Vec<_>>()[..] else {
+        let Some(longest) = bars.iter().max() else {
+            return Ok(lists[0].clone());
+        };
+        let [at] = (0..bars.len())
+            .filter(|&at| bars[at] == *longest)
+            .collect::<Vec<_>>()[..]
+        else {
             return self.fail("two runs of bars are equally long; use braces, or a longer run");
         };
-        let (left, right) = (self.join(&lists[..=at], &bars[..at])?, self.join(&lists[at + 1..], &bars[at + 1..])?);
+        let (left, right) = (
+            self.join(&lists[..=at], &bars[..at])?,
+            self.join(&lists[at + 1..], &bars[at + 1..])?,
+        );
         Ok(vec![self.games.game(left, right)])
     }
 
     fn named(&mut self) -> Result<Game> {
         let sign = if self.take("-") { -1 } else { 1 };
-        let (before, numerator) = (self.rest.len(), self.count(MAX_MAGNITUDE * MAX_DENOMINATOR)?);
-        let denominator = if numerator.is_some() && self.take("/") { self.count(MAX_DENOMINATOR)? } else { Some(1) };
-        let Some(denominator) = denominator.filter(|denominator| denominator.count_ones() == 1) else {
+        let (before, numerator) = (
+            self.rest.len(),
+            self.count(MAX_MAGNITUDE * MAX_DENOMINATOR)?,
+        );
+        let denominator = if numerator.is_some() && self.take("/") {
+            self.count(MAX_DENOMINATOR)?
+        } else {
+            Some(1)
+        };
+        let Some(denominator) = denominator.filter(|denominator| denominator.count_ones() == 1)
+        else {
             return self.fail("a denominator is a power of two");
         };
         if numerator > Some(MAX_MAGNITUDE * denominator) {
@@ -135,16 +183,27 @@ impl Reader<'_> {
         }
         let number = Dyadic::new(sign * numerator.unwrap_or(0), denominator.ilog2());
         let arrows = [("^^", 2), ("vv", -2), ("^", 1), ("v", -1)];
-        let mut ups = arrows.into_iter().find(|(arrow, _)| self.take(arrow)).map_or(0, |(_, ups)| ups);
+        let mut ups = arrows
+            .into_iter()
+            .find(|(arrow, _)| self.take(arrow))
+            .map_or(0, |(_, ups)| ups);
         if i64::abs(ups) == 1 {
             ups *= self.count(MAX_MAGNITUDE)?.unwrap_or(1);
         }
-        let star = if self.take("*") { self.count(MAX_MAGNITUDE)?.unwrap_or(1) } else { 0 };
+        let star = if self.take("*") {
+            self.count(MAX_MAGNITUDE)?.unwrap_or(1)
+        } else {
+            0
+        };
         if self.rest.len() == before {
             return self.fail("expected a value");
         }
         // With no number to take it, the minus sign turns the ups.
         let ups = if numerator.is_some() { ups } else { sign * ups };
-        Ok(self.games.simple(NumberUpStar { number, ups: ups as i32, star: star as u32 }))
+        Ok(self.games.simple(NumberUpStar {
+            number,
+            ups: ups as i32,
+            star: star as u32,
+        }))
     }
 }

@@ -19,20 +19,43 @@ impl Games {
         let (left, right) = (self.left(game).to_vec(), self.right(game).to_vec());
         if self.negative(game) == game {
             let options = self.list(&left);
-            let is_bare = left.len() == 1 && (options.starts_with('{') || !options.contains(['^', 'v', '*', '+']));
-            return (if is_bare { format!("+-{options}") } else { format!("+-({options})") }, 0);
+            let is_bare = left.len() == 1
+                && (options.starts_with('{') || !options.contains(['^', 'v', '*', '+']));
+            return (
+                if is_bare {
+                    format!("+-{options}")
+                } else {
+                    format!("+-({options})")
+                },
+                0,
+            );
         }
-        let [(left, left_bars), (right, right_bars)] = [left, right]
-            .map(|options| if let [only] = options[..] { self.unbraced(only) } else { (self.list(&options), 0) });
+        let [(left, left_bars), (right, right_bars)] = [left, right].map(|options| {
+            if let [only] = options[..] {
+                self.unbraced(only)
+            } else {
+                (self.list(&options), 0)
+            }
+        });
         let bars = left_bars.max(right_bars) + 1;
         (format!("{left}{}{right}", "|".repeat(bars)), bars)
     }
 
     /// Named games come first, by their numbers.
     fn list(&mut self, options: &[Game]) -> String {
-        let key = |&option: &Game| (self.as_simple(option).is_none(), self.as_simple(option), self.text(option));
+        let key = |&option: &Game| {
+            (
+                self.as_simple(option).is_none(),
+                self.as_simple(option),
+                self.text(option),
+            )
+        };
         let mut options: Vec<_> = options.iter().map(key).collect();
         options.sort_unstable();
-        options.into_iter().map(|(.., text)| text).collect::<Vec<_>>().join(",")
+        options
+            .into_iter()
+            .map(|(.., text)| text)
+            .collect::<Vec<_>>()
+            .join(",")
     }
 }

@@ -24,7 +24,11 @@ impl NumberUpStar {
 
 impl From<Dyadic> for NumberUpStar {
     fn from(number: Dyadic) -> Self {
-        Self { number, ups: 0, star: 0 }
+        Self {
+            number,
+            ups: 0,
+            star: 0,
+        }
     }
 }
 
@@ -75,25 +79,46 @@ impl Games {
                 }
                 return heaps[heap as usize];
             }
-            (1, 1) => (vec![number, self.simple(NumberUpStar { ups: 0, ..value })], vec![number]),
+            (1, 1) => (
+                vec![number, self.simple(NumberUpStar { ups: 0, ..value })],
+                vec![number],
+            ),
             _ => {
-                let fewer = NumberUpStar { ups: value.ups - value.ups.signum(), star: value.star ^ 1, ..value };
+                let fewer = NumberUpStar {
+                    ups: value.ups - value.ups.signum(),
+                    star: value.star ^ 1,
+                    ..value
+                };
                 (vec![number], vec![self.simple(fewer)])
             }
         };
-        if value.ups > 0 { self.intern(own, other) } else { self.intern(other, own) }
+        if value.ups > 0 {
+            self.intern(own, other)
+        } else {
+            self.intern(other, own)
+        }
     }
 
     /// The name of a canonical form, given the names of its options. It undoes [`Games::simple`].
     pub(crate) fn recognise(&self, left: &[Game], right: &[Game]) -> Option<NumberUpStar> {
         let named = |options: &[Game]| {
-            let mut names = options.iter().map(|&option| self.as_simple(option)).collect::<Option<Vec<_>>>()?;
+            let mut names = options
+                .iter()
+                .map(|&option| self.as_simple(option))
+                .collect::<Option<Vec<_>>>()?;
             names.sort_unstable();
             Some(names)
         };
         let (left, right) = (named(left)?, named(right)?);
         let are_heaps = |names: &[NumberUpStar]| {
-            (0..).zip(names).all(|(star, name)| *name == NumberUpStar { number: names[0].number, ups: 0, star })
+            (0..).zip(names).all(|(star, name)| {
+                *name
+                    == NumberUpStar {
+                        number: names[0].number,
+                        ups: 0,
+                        star,
+                    }
+            })
         };
         match (left.as_slice(), right.as_slice()) {
             ([], []) => Some(NumberUpStar::default()),
@@ -102,20 +127,31 @@ impl Games {
             ([below], [above]) if below.number < above.number => {
                 Some(below.as_number()?.midpoint(above.as_number()?).into())
             }
-            ([first, ..], _) if left == right && are_heaps(&left) => {
-                Some(NumberUpStar { star: left.len() as u32, ..*first })
-            }
-            _ => [(&left, &right, 1), (&right, &left, -1)].into_iter().find_map(|(own, other, up)| {
-                let (number, &[answer]) = (own.first()?.as_number()?, other.as_slice()) else { return None };
-                match own.len() {
-                    _ if answer.number != number => None,
-                    1 if answer.ups * up >= 0 => {
-                        Some(NumberUpStar { ups: answer.ups + up, star: answer.star ^ 1, number })
-                    }
-                    2 if are_heaps(own) && answer == own[0] => Some(NumberUpStar { ups: up, star: 1, number }),
-                    _ => None,
-                }
+            ([first, ..], _) if left == right && are_heaps(&left) => Some(NumberUpStar {
+                star: left.len() as u32,
+                ..*first
             }),
+            _ => [(&left, &right, 1), (&right, &left, -1)]
+                .into_iter()
+                .find_map(|(own, other, up)| {
+                    let (number, &[answer]) = (own.first()?.as_number()?, other.as_slice()) else {
+                        return None;
+                    };
+                    match own.len() {
+                        _ if answer.number != number => None,
+                        1 if answer.ups * up >= 0 => Some(NumberUpStar {
+                            ups: answer.ups + up,
+                            star: answer.star ^ 1,
+                            number,
+                        }),
+                        2 if are_heaps(own) && answer == own[0] => Some(NumberUpStar {
+                            ups: up,
+                            star: 1,
+                            number,
+                        }),
+                        _ => None,
+                    }
+                }),
         }
     }
 }

@@ -7,18 +7,26 @@ struct Tree([Vec<Tree>; 2]);
 
 fn trees() -> impl Strategy<Value = Tree> {
     Just(Tree([vec![], vec![]])).prop_recursive(4, 12, 3, |tree| {
-        [prop::collection::vec(tree.clone(), 0..3), prop::collection::vec(tree, 0..3)].prop_map(Tree)
+        [
+            prop::collection::vec(tree.clone(), 0..3),
+            prop::collection::vec(tree, 0..3),
+        ]
+        .prop_map(Tree)
     })
 }
 
 fn value(games: &mut Games, tree: &Tree) -> Game {
-    let [left, right] = tree.0.each_ref().map(|options| options.iter().map(|tree| value(games, tree)).collect());
+    let [left, right] = tree
+        .0
+        .each_ref()
+        .map(|options| options.iter().map(|tree| value(games, tree)).collect());
     games.game(left, right)
 }
 
 /// Plain search, on two trees side by side.
 fn mover_wins(a: &Tree, b: &Tree, mover: usize) -> bool {
-    a.0[mover].iter().any(|a| !mover_wins(a, b, 1 - mover)) || b.0[mover].iter().any(|b| !mover_wins(a, b, 1 - mover))
+    a.0[mover].iter().any(|a| !mover_wins(a, b, 1 - mover))
+        || b.0[mover].iter().any(|b| !mover_wins(a, b, 1 - mover))
 }
 
 fn canonical(text: &str) -> String {
@@ -54,14 +62,23 @@ fn forms_are_written_as_cgsuite_writes_them() {
         ("{0|{0|-2}}", "{0||0|-2}"),
     ];
     for (form, expected) in cases {
-        assert_eq!((canonical(form), canonical(expected)), (expected.to_owned(), expected.to_owned()), "{form}");
+        assert_eq!(
+            (canonical(form), canonical(expected)),
+            (expected.to_owned(), expected.to_owned()),
+            "{form}"
+        );
     }
 }
 
 #[test]
 fn sums_are_as_in_the_books() {
     let mut games = Games::default();
-    for (a, b, expected) in [("*", "*2", "*3"), ("^", "^*", "^^*"), ("1/2", "3/4", "5/4"), ("+-1", "2", "{3|1}")] {
+    for (a, b, expected) in [
+        ("*", "*2", "*3"),
+        ("^", "^*", "^^*"),
+        ("1/2", "3/4", "5/4"),
+        ("+-1", "2", "{3|1}"),
+    ] {
         let [a, b] = [a, b].map(|text| games.parse(text).unwrap());
         let sum = games.sum(a, b);
         assert_eq!(games.text(sum), expected);
@@ -96,7 +113,14 @@ fn a_refusal_names_its_cause() {
         (&deep, "limit"),
         ("", "value"),
     ] {
-        assert!(Games::default().parse(text).unwrap_err().cause.contains(cause), "{text}");
+        assert!(
+            Games::default()
+                .parse(text)
+                .unwrap_err()
+                .cause
+                .contains(cause),
+            "{text}"
+        );
     }
 }
 

@@ -28,11 +28,21 @@ impl Stretch {
 /// The batches of a request. `keys` are the table's key columns.
 pub fn batches(layout: &Layout, keys: &[Column], request: &Request) -> Vec<Vec<Stretch>> {
     let mut stretches = Vec::new();
-    for key in if request.canonical { layout.stored_keys() } else { layout.all_keys() } {
+    for key in if request.canonical {
+        layout.stored_keys()
+    } else {
+        layout.all_keys()
+    } {
         for first_row in (0..layout.rows()).step_by(64) {
-            let offsets = (0..layout.rows().min(64)).filter(|offset| has_positions(layout, key, first_row + offset));
+            let offsets = (0..layout.rows().min(64))
+                .filter(|offset| has_positions(layout, key, first_row + offset));
             let members = offsets.fold(0, |members, offset| members | 1 << offset);
-            stretches.extend([Color::White, Color::Black].map(|turn| Stretch { key, turn, first_row, members }));
+            stretches.extend([Color::White, Color::Black].map(|turn| Stretch {
+                key,
+                turn,
+                first_row,
+                members,
+            }));
         }
     }
     // One side to move after the other within a slice, which makes long runs in the files.
@@ -53,7 +63,10 @@ pub fn batches(layout: &Layout, keys: &[Column], request: &Request) -> Vec<Vec<S
             room = BATCH_BLOCKS;
         }
         room -= stretch.members.count_ones();
-        batches.last_mut().into_iter().for_each(|batch| batch.push(stretch));
+        batches
+            .last_mut()
+            .into_iter()
+            .for_each(|batch| batch.push(stretch));
     }
     batches
 }
@@ -72,14 +85,34 @@ fn has_positions(layout: &Layout, key: SliceKey, row: usize) -> bool {
 }
 
 /// One row for each block, with the columns that are the same throughout it.
-fn outer_columns(layout: &Layout, keys: &[Column], stretches: &[Stretch]) -> endlab_table::RecordBatch {
-    let blocks = || stretches.iter().flat_map(|&stretch| stretch.rows().map(move |row| (stretch, row)));
+fn outer_columns(
+    layout: &Layout,
+    keys: &[Column],
+    stretches: &[Stretch],
+) -> endlab_table::RecordBatch {
+    let blocks = || {
+        stretches
+            .iter()
+            .flat_map(|&stretch| stretch.rows().map(move |row| (stretch, row)))
+    };
     let outer_men = layout.fixed().iter().chain(&layout.axes()[2..]);
     let squares = outer_men.map(|&man| {
-        let squares: Vec<_> =
-            blocks().map(|(stretch, row)| layout.outer_square(man, stretch.key, row).unwrap_or(0) as i8).collect();
-        (keys[man].name.as_str(), Arc::new(Int8Array::from(squares)) as ArrayRef)
+        let squares: Vec<_> = blocks()
+            .map(|(stretch, row)| layout.outer_square(man, stretch.key, row).unwrap_or(0) as i8)
+            .collect();
+        (
+            keys[man].name.as_str(),
+            Arc::new(Int8Array::from(squares)) as ArrayRef,
+        )
     });
-    let turns = BooleanArray::new(blocks().map(|(stretch, _)| stretch.turn.is_white()).collect(), None);
-    arrays::batch(turns.len(), squares.chain([("white_to_move", Arc::new(turns) as ArrayRef)]))
+    let turns = BooleanArray::new(
+        blocks()
+            .map(|(stretch, _)| stretch.turn.is_white())
+            .collect(),
+        None,
+    );
+    arrays::batch(
+        turns.len(),
+        squares.chain([("white_to_move", Arc::new(turns) as ArrayRef)]),
+    )
 }

@@ -44,7 +44,10 @@ pub struct CacheEntry {
 impl Cache {
     /// A cache in `root` of at most `limit` bytes.
     pub fn new(root: &Path, limit: u64) -> Self {
-        Self { folder: root.join(FOLDER), limit }
+        Self {
+            folder: root.join(FOLDER),
+            limit,
+        }
     }
 
     /// Where the packs are.
@@ -64,7 +67,10 @@ impl Cache {
 
     /// Removes the packs, and nothing else that is in the folder.
     pub fn clear(&self) -> Result<Vec<CacheEntry>> {
-        let entries: Vec<_> = [PACK, UNFINISHED].into_iter().flat_map(|extension| self.files(extension, "")).collect();
+        let entries: Vec<_> = [PACK, UNFINISHED]
+            .into_iter()
+            .flat_map(|extension| self.files(extension, ""))
+            .collect();
         for entry in &entries {
             match fs::remove_file(&entry.path) {
                 Err(error) if error.kind() != io::ErrorKind::NotFound => {
@@ -78,22 +84,44 @@ impl Cache {
 
     fn files(&self, extension: &str, prefix: &str) -> Vec<CacheEntry> {
         let entry = |file: fs::DirEntry| {
-            let name = file.file_name().into_string().ok().filter(|name| name.starts_with(prefix))?;
+            let name = file
+                .file_name()
+                .into_string()
+                .ok()
+                .filter(|name| name.starts_with(prefix))?;
             let [table, metric, _, ending] = name.split('.').collect::<Vec<_>>().try_into().ok()?;
             let about = file.metadata().ok().filter(|_| ending == extension)?;
             let (table, metric) = (table.to_owned(), metric.to_owned());
-            Some(CacheEntry { path: file.path(), table, metric, bytes: about.len(), last_used: about.modified().ok()? })
+            Some(CacheEntry {
+                path: file.path(),
+                table,
+                metric,
+                bytes: about.len(),
+                last_used: about.modified().ok()?,
+            })
         };
-        let mut entries: Vec<_> =
-            fs::read_dir(&self.folder).into_iter().flatten().flatten().filter_map(entry).collect();
+        let mut entries: Vec<_> = fs::read_dir(&self.folder)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter_map(entry)
+            .collect();
         entries.sort_by(|a, b| a.path.cmp(&b.path));
         entries
     }
 
     /// Removes the packs that were used longest ago, until the rest fit.
     fn trim(&self) {
-        let is_abandoned = |entry: &CacheEntry| entry.last_used.elapsed().is_ok_and(|age| age > ABANDONED_AFTER);
-        self.files(UNFINISHED, "").into_iter().filter(is_abandoned).for_each(|entry| _ = fs::remove_file(entry.path));
+        let is_abandoned = |entry: &CacheEntry| {
+            entry
+                .last_used
+                .elapsed()
+                .is_ok_and(|age| age > ABANDONED_AFTER)
+        };
+        self.files(UNFINISHED, "")
+            .into_iter()
+            .filter(is_abandoned)
+            .for_each(|entry| _ = fs::remove_file(entry.path));
         let mut entries = self.entries();
         entries.sort_by_key(|entry| std::cmp::Reverse(entry.last_used));
         let mut kept = 0;
@@ -121,20 +149,33 @@ fn pack_prefix(material: &Material, metric: Metric) -> String {
 
 impl<'a> CacheArchive<'a> {
     pub fn new(cache: &'a Cache, monitor: &'a dyn Monitor, keep_everything: bool) -> Self {
-        Self { cache, monitor, keep_everything, is_unwritable: AtomicBool::new(false) }
+        Self {
+            cache,
+            monitor,
+            keep_everything,
+            is_unwritable: AtomicBool::new(false),
+        }
     }
 
     fn indexes(&self, name: &str) -> Vec<(PathBuf, Vec<pack::Entry>)> {
-        let index =
-            |CacheEntry { path, .. }| self.or_discard(&path, pack::read_index(&path, name)).map(|index| (path, index));
-        self.cache.files(PACK, name).into_iter().filter_map(index).collect()
+        let index = |CacheEntry { path, .. }| {
+            self.or_discard(&path, pack::read_index(&path, name))
+                .map(|index| (path, index))
+        };
+        self.cache
+            .files(PACK, name)
+            .into_iter()
+            .filter_map(index)
+            .collect()
     }
 
     fn or_discard<T>(&self, path: &Path, read: io::Result<T>) -> Option<T> {
         read.inspect_err(|error| {
             if error.kind() != io::ErrorKind::NotFound {
-                self.monitor
-                    .warn(&format!("the cache entry {} is damaged ({error}); solving it again", path.display()));
+                self.monitor.warn(&format!(
+                    "the cache entry {} is damaged ({error}); solving it again",
+                    path.display()
+                ));
                 _ = fs::remove_file(path);
             }
         })
@@ -154,7 +195,12 @@ impl<'a> CacheArchive<'a> {
         pack::write(&mut out, &name, table, keys)?;
         out.flush()?;
         drop(out);
-        let id = xxh3_64(&keys.iter().flat_map(|key| key.0.to_le_bytes()).collect::<Vec<_>>());
+        let id = xxh3_64(
+            &keys
+                .iter()
+                .flat_map(|key| key.0.to_le_bytes())
+                .collect::<Vec<_>>(),
+        );
         file.persist(self.cache.folder.join(format!("{name}{id:016x}.{PACK}")))?;
         Ok(())
     }
@@ -175,10 +221,20 @@ impl Archive for CacheArchive<'_> {
         for (path, mut entries) in self.indexes(&name) {
             entries.retain(|entry| matches!(slices.get(&entry.key), Some(None)));
             if !entries.is_empty() {
-                let read =
-                    self.or_discard(&path, pack::read_slices(&path, &name, &entries, Layout::new(material).rows()))?;
-                slices.extend(entries.iter().map(|entry| entry.key).zip(read.into_iter().map(Some)));
-                _ = File::options().append(true).open(&path).and_then(|file| file.set_modified(SystemTime::now()));
+                let read = self.or_discard(
+                    &path,
+                    pack::read_slices(&path, &name, &entries, Layout::new(material).rows()),
+                )?;
+                slices.extend(
+                    entries
+                        .iter()
+                        .map(|entry| entry.key)
+                        .zip(read.into_iter().map(Some)),
+                );
+                _ = File::options()
+                    .append(true)
+                    .open(&path)
+                    .and_then(|file| file.set_modified(SystemTime::now()));
             }
         }
         keys.iter().map(|key| slices.remove(key)?).collect()
@@ -186,7 +242,8 @@ impl Archive for CacheArchive<'_> {
 
     fn save(&self, table: &Table, keys: &[SliceKey], was_asked_for: bool) {
         // On the way to one table with three pawns lie some seventy of these, of many gigabytes together.
-        let is_bulky = table.metric == Metric::Dtm && table.layout.material().men().len() == MAX_MEN;
+        let is_bulky =
+            table.metric == Metric::Dtm && table.layout.material().men().len() == MAX_MEN;
         if is_bulky && !was_asked_for && !self.keep_everything
             || self.cache.limit == 0
             || self.is_unwritable.load(Ordering::Relaxed)

@@ -31,12 +31,20 @@ pub fn image(material: &Material, squares: &[Square], symmetry: Symmetry) -> Squ
 
 /// The number that orders the positions of a class.
 pub fn rank(material: &Material, squares: &Squares) -> (u64, u64) {
-    (material.pawns().fold(0, |rank, pawn| rank << 8 | u64::from(squares[pawn])), u64::from_be_bytes(*squares))
+    (
+        material
+            .pawns()
+            .fold(0, |rank, pawn| rank << 8 | u64::from(squares[pawn])),
+        u64::from_be_bytes(*squares),
+    )
 }
 
 /// The material of a board, and the squares of its men in their order.
 pub fn men_of(board: &Board) -> (Material, Vec<Square>) {
-    let mut men: Vec<_> = board.iter().map(|(square, piece)| (piece, u8::from(square))).collect();
+    let mut men: Vec<_> = board
+        .iter()
+        .map(|(square, piece)| (piece, u8::from(square)))
+        .collect();
     men.sort_by_key(|&(piece, square)| (Material::order(piece), square));
     (
         Material::with_kings(men[2..].iter().map(|&(piece, _)| piece)),
@@ -45,7 +53,11 @@ pub fn men_of(board: &Board) -> (Material, Vec<Square>) {
 }
 
 pub fn key(squares: &[Square], turn: Color) -> Key {
-    squares.iter().map(|&square| square.into()).chain([turn.is_white().into()]).collect()
+    squares
+        .iter()
+        .map(|&square| square.into())
+        .chain([turn.is_white().into()])
+        .collect()
 }
 
 /// The canonical row of a position in the table of `material`, if it has those men for either colour.
@@ -53,10 +65,19 @@ pub fn canonical_row(position: &Chess, material: &Material) -> Option<Key> {
     if position.board().occupied().count() != material.men().len() {
         return None;
     }
-    let colours =
-        [(position.board().clone(), position.turn()), (position.board().clone().into_mirrored(), !position.turn())];
-    let ((_, squares), turn) =
-        colours.into_iter().map(|(board, turn)| (men_of(&board), turn)).find(|((men, _), _)| men == material)?;
-    let images = symmetries(material).iter().map(|&symmetry| image(material, &squares, symmetry));
-    Some(key(&images.min_by_key(|image| rank(material, image))?[..squares.len()], turn))
+    let colours = [
+        (position.board().clone(), position.turn()),
+        (position.board().clone().into_mirrored(), !position.turn()),
+    ];
+    let ((_, squares), turn) = colours
+        .into_iter()
+        .map(|(board, turn)| (men_of(&board), turn))
+        .find(|((men, _), _)| men == material)?;
+    let images = symmetries(material)
+        .iter()
+        .map(|&symmetry| image(material, &squares, symmetry));
+    Some(key(
+        &images.min_by_key(|image| rank(material, image))?[..squares.len()],
+        turn,
+    ))
 }

@@ -30,12 +30,26 @@ pub fn key_columns(material: &Material) -> Vec<Column> {
     let column = |(man, piece): (usize, &Piece)| {
         let twins = men.iter().filter(|other| *other == piece).count();
         let earlier = men[..man].iter().filter(|other| *other == piece).count();
-        let number = if twins > 1 { (earlier + 1).to_string() } else { String::new() };
-        let which = if twins > 1 { ["lowest ", "second lowest ", "third lowest "][earlier] } else { "" };
+        let number = if twins > 1 {
+            (earlier + 1).to_string()
+        } else {
+            String::new()
+        };
+        let which = if twins > 1 {
+            ["lowest ", "second lowest ", "third lowest "][earlier]
+        } else {
+            ""
+        };
         let role = format!("{:?}", piece.role).to_lowercase();
-        let meaning =
-            format!("The square of {}'s {which}{role}, from a1 = 0 to h8 = 63", piece.color.fold_wb("White", "Black"));
-        let kind = if piece.role == shakmaty::Role::Pawn { Kind::Int(8, 55) } else { Kind::Int(0, 63) };
+        let meaning = format!(
+            "The square of {}'s {which}{role}, from a1 = 0 to h8 = 63",
+            piece.color.fold_wb("White", "Black")
+        );
+        let kind = if piece.role == shakmaty::Role::Pawn {
+            Kind::Int(8, 55)
+        } else {
+            Kind::Int(0, 63)
+        };
         Column::new(
             format!("{}{}{number}", piece.color.char(), piece.role.char()),
             kind,
@@ -43,19 +57,35 @@ pub fn key_columns(material: &Material) -> Vec<Column> {
             meaning,
         )
     };
-    men.iter().enumerate().map(column).chain([Column::turn()]).collect()
+    men.iter()
+        .enumerate()
+        .map(column)
+        .chain([Column::turn()])
+        .collect()
 }
 
 pub fn fields(material: &Material) -> Vec<(Field, Column)> {
-    let outcome = |name, meaning| Column::new(name, Kind::Outcome(Outcome::WITH_TURN), Role::Answer, meaning);
+    let outcome = |name, meaning| {
+        Column::new(
+            name,
+            Kind::Outcome(Outcome::WITH_TURN),
+            Role::Answer,
+            meaning,
+        )
+    };
     let depth = |metric: Metric, longest, meaning| {
         (
             Field::Depth(metric),
-            Column::new(metric.name(), Kind::Int(0, longest), Role::Depth, meaning).or_null().on_request(),
+            Column::new(metric.name(), Kind::Int(0, longest), Role::Depth, meaning)
+                .or_null()
+                .on_request(),
         )
     };
     let detail = |name, kind, meaning| Column::new(name, kind, Role::Detail, meaning).on_request();
-    let keys = (0..material.men().len()).map(Field::Square).chain([Field::Turn]).zip(key_columns(material));
+    let keys = (0..material.men().len())
+        .map(Field::Square)
+        .chain([Field::Turn])
+        .zip(key_columns(material));
     keys.chain([
         (Field::Outcome, outcome("outcome", "The result of best play, with no fifty-move rule")),
         depth(Metric::Dtm, LONGEST, "Plies to mate; NULL in a draw"),
@@ -94,8 +124,10 @@ pub fn fields(material: &Material) -> Vec<(Field, Column)> {
 /// What must be solved for some fields. The first metric also gives the outcomes.
 pub fn metrics(fields: &[Field]) -> Vec<Metric> {
     let asked = |field| fields.contains(&field);
-    let mut metrics: Vec<_> =
-        [Metric::Dtz, Metric::Dtm, Metric::Dtc].into_iter().filter(|&metric| asked(Field::Depth(metric))).collect();
+    let mut metrics: Vec<_> = [Metric::Dtz, Metric::Dtm, Metric::Dtc]
+        .into_iter()
+        .filter(|&metric| asked(Field::Depth(metric)))
+        .collect();
     if metrics.is_empty() || asked(Field::Outcome50) && metrics[0] != Metric::Dtz {
         metrics.insert(0, Metric::Outcome);
     }

@@ -16,7 +16,11 @@ const fn byte_table(packed_places: bool) -> [u64; 256] {
         let (byte, bit) = (index / 8, index % 8);
         if byte >> bit & 1 != 0 {
             let earlier = (byte & ((1usize << bit) - 1)).count_ones();
-            table[byte] |= if packed_places { (bit as u64) << (8 * earlier) } else { 1 << (8 * bit) };
+            table[byte] |= if packed_places {
+                (bit as u64) << (8 * earlier)
+            } else {
+                1 << (8 * bit)
+            };
         }
         index += 1;
     }
@@ -29,8 +33,13 @@ pub const SLACK: usize = 64;
 /// Writes the square of the man on the bit axis for each chosen cell.
 #[inline(always)]
 pub fn bit_squares<V: Vector>(_: Simd<V>, chosen: &Bitmap, mut out: &mut [u8]) {
-    for &word in bytemuck::cast_slice::<_, u64>(chosen).iter().filter(|&&word| word != 0) {
-        let Some(window) = out.first_chunk_mut::<72>() else { return };
+    for &word in bytemuck::cast_slice::<_, u64>(chosen)
+        .iter()
+        .filter(|&&word| word != 0)
+    {
+        let Some(window) = out.first_chunk_mut::<72>() else {
+            return;
+        };
         let mut filled = 0;
         for (rank, byte) in word.to_le_bytes().into_iter().enumerate() {
             let squares = SET_BITS[usize::from(byte)] + 0x0808_0808_0808_0808 * rank as u64;
@@ -56,14 +65,22 @@ pub fn word_squares<V: Vector>(_: Simd<V>, chosen: &Bitmap, out: &mut [u8]) {
 pub fn cell_counts<V: Vector>(_: Simd<V>, chosen: &Bitmap) -> Vec<usize> {
     let mut counts = vec![0; chosen.len()];
     for (count, block) in counts.iter_mut().zip(chosen.iter()) {
-        *count = block.words().iter().map(|word| word.count_ones() as usize).sum();
+        *count = block
+            .words()
+            .iter()
+            .map(|word| word.count_ones() as usize)
+            .sum();
     }
     counts
 }
 
 /// The bits of some planes in the chosen cells, one after another.
 #[inline(always)]
-pub fn chosen_bits<V: Vector>(_: Simd<V>, planes: &[(&Bitmap, &Bitmap)], rows: usize) -> BooleanBuffer {
+pub fn chosen_bits<V: Vector>(
+    _: Simd<V>,
+    planes: &[(&Bitmap, &Bitmap)],
+    rows: usize,
+) -> BooleanBuffer {
     let mut words = vec![0u64; rows / 64 + 2];
     let (mut filled, mut pending) = (0, 0);
     for (plane, chosen) in planes {
@@ -73,7 +90,11 @@ pub fn chosen_bits<V: Vector>(_: Simd<V>, planes: &[(&Bitmap, &Bitmap)], rows: u
                 pending |= bits << offset;
                 words[filled / 64] = pending.to_le();
                 let count = mask.count_ones() as usize;
-                pending = if offset + count >= 64 { bits >> 1 >> (63 - offset) } else { pending };
+                pending = if offset + count >= 64 {
+                    bits >> 1 >> (63 - offset)
+                } else {
+                    pending
+                };
                 filled += count;
             }
         }

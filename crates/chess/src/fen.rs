@@ -17,7 +17,10 @@ use endlab_table::{Diagram, Error, Key, Man, Result};
 use shakmaty::fen::Fen;
 use shakmaty::san::SanPlus;
 use shakmaty::uci::UciMove;
-use shakmaty::{CastlingMode, Chess, Color, EnPassantMode, Piece, Position, PositionError, PositionErrorKinds, Setup};
+use shakmaty::{
+    CastlingMode, Chess, Color, EnPassantMode, Piece, Position, PositionError, PositionErrorKinds,
+    Setup,
+};
 
 use self::fields::Fields;
 use self::operations::Operations;
@@ -67,7 +70,10 @@ pub fn parse_fen(text: &str) -> Result<Chess> {
 /// As [`parse_fen`], for a caller that can tell its user what was passed over.
 pub fn read_position(text: &str) -> Result<Reading> {
     if text.len() > MAX_BYTES {
-        return Err(Error::bad_input(format!("the position is longer than the limit of {} KiB", MAX_BYTES >> 10)));
+        return Err(Error::bad_input(format!(
+            "the position is longer than the limit of {} KiB",
+            MAX_BYTES >> 10
+        )));
     }
 
     let bare = wrapping::unwrap(text)?;
@@ -83,14 +89,19 @@ pub fn read_position(text: &str) -> Result<Reading> {
     setup.halfmoves = agreed("half-move clock", fields.clock, &operations.clocks)?.unwrap_or(0);
     let move_number = agreed("move number", fields.move_number, &operations.move_numbers)?;
     // Some programs count moves from 0.
-    setup.fullmoves = move_number.and_then(|number| number.try_into().ok()).unwrap_or(setup.fullmoves);
+    setup.fullmoves = move_number
+        .and_then(|number| number.try_into().ok())
+        .unwrap_or(setup.fullmoves);
 
     // Moves may lead from a position that no table covers to one that some table does.
     if operations.moves.is_empty() {
         check_men(setup.board.occupied().count(), "the position")?;
     }
     let position = play(validate(setup)?, &operations.moves)?;
-    check_men(position.board().occupied().count(), "the position after the moves")?;
+    check_men(
+        position.board().occupied().count(),
+        "the position after the moves",
+    )?;
 
     if position.castles().any() {
         let error = Error::bad_input("the position has castling rights, which no table covers");
@@ -102,10 +113,14 @@ pub fn read_position(text: &str) -> Result<Reading> {
 /// The one value of a counter that a field and opcodes may each give.
 fn agreed(counter: &str, in_field: Option<u32>, in_opcodes: &[u32]) -> Result<Option<u32>> {
     let mut values = in_field.iter().chain(in_opcodes);
-    let Some(&first) = values.next() else { return Ok(None) };
+    let Some(&first) = values.next() else {
+        return Ok(None);
+    };
 
     match values.find(|&&other| other != first) {
-        Some(other) => Err(Error::bad_input(format!("the {counter} is given as both {first} and {other}"))),
+        Some(other) => Err(Error::bad_input(format!(
+            "the {counter} is given as both {first} and {other}"
+        ))),
         None => Ok(Some(first)),
     }
 }
@@ -113,14 +128,20 @@ fn agreed(counter: &str, in_field: Option<u32>, in_opcodes: &[u32]) -> Result<Op
 /// Plays moves that are written as engines write them, or as players do.
 fn play(mut position: Chess, moves: &[&str]) -> Result<Chess> {
     for (number, written) in (1..).zip(moves) {
-        let refusal = |cause| Error::bad_input(format!("move {number} of the list, `{written}`, is {cause}"));
+        let refusal = |cause| {
+            Error::bad_input(format!(
+                "move {number} of the list, `{written}`, is {cause}"
+            ))
+        };
 
         let step = if let Ok(uci) = written.to_ascii_lowercase().parse::<UciMove>() {
             uci.to_move(&position).map_err(|_| refusal("illegal"))?
         } else if let Ok(SanPlus { san, .. }) = written.parse() {
-            san.to_move(&position).map_err(|_| refusal("illegal or ambiguous"))?
+            san.to_move(&position)
+                .map_err(|_| refusal("illegal or ambiguous"))?
         } else {
-            return Err(refusal("unreadable").help("write moves such as e2e4 or Kd7, with spaces between them"));
+            return Err(refusal("unreadable")
+                .help("write moves such as e2e4 or Kd7, with spaces between them"));
         };
         position.play_unchecked(step);
     }
@@ -129,12 +150,22 @@ fn play(mut position: Chess, moves: &[&str]) -> Result<Chess> {
 
 /// Refuses a variant's name, unless its endings are those of chess.
 fn check_variant(name: &str) -> Result<()> {
-    const AS_CHESS: [&str; 7] = ["", "standard", "chess", "normal", "fromposition", "chess960", "fischerandom"];
+    const AS_CHESS: [&str; 7] = [
+        "",
+        "standard",
+        "chess",
+        "normal",
+        "fromposition",
+        "chess960",
+        "fischerandom",
+    ];
 
     if AS_CHESS.contains(&letters_and_digits(name).as_str()) {
         return Ok(());
     }
-    Err(other_variant(&format!("the position is of the variant `{name}`")))
+    Err(other_variant(&format!(
+        "the position is of the variant `{name}`"
+    )))
 }
 
 fn other_variant(sign: &str) -> Error {
@@ -143,7 +174,10 @@ fn other_variant(sign: &str) -> Error {
 
 /// A name without its letter case and punctuation.
 fn letters_and_digits(name: &str) -> String {
-    name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    name.chars()
+        .filter(|letter| letter.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect()
 }
 
 /// Positions that no game reaches are legal here, as in the tables.
@@ -157,13 +191,23 @@ fn validate(setup: Setup) -> Result<Chess> {
     position.map_err(|error| {
         let kings = Color::ALL.map(|color| board.king_of(color));
         Error::bad_input(match (error.kinds(), kings) {
-            (kinds, _) if kinds.contains(PositionErrorKinds::TOO_MANY_KINGS) => "a side has more than one king",
-            (kinds, _) if kinds.intersects(PositionErrorKinds::MISSING_KING | PositionErrorKinds::EMPTY_BOARD) => {
+            (kinds, _) if kinds.contains(PositionErrorKinds::TOO_MANY_KINGS) => {
+                "a side has more than one king"
+            }
+            (kinds, _)
+                if kinds.intersects(
+                    PositionErrorKinds::MISSING_KING | PositionErrorKinds::EMPTY_BOARD,
+                ) =>
+            {
                 "a side has no king"
             }
-            (kinds, _) if kinds.contains(PositionErrorKinds::PAWNS_ON_BACKRANK) => "a pawn stands on rank 1 or rank 8",
+            (kinds, _) if kinds.contains(PositionErrorKinds::PAWNS_ON_BACKRANK) => {
+                "a pawn stands on rank 1 or rank 8"
+            }
             (_, [Some(one), Some(other)]) if one.distance(other) == 1 => "the kings touch",
-            (kinds, _) if kinds.contains(PositionErrorKinds::OPPOSITE_CHECK) => "the side not to move is in check",
+            (kinds, _) if kinds.contains(PositionErrorKinds::OPPOSITE_CHECK) => {
+                "the side not to move is in check"
+            }
             _ => "the position is illegal",
         })
     })
@@ -171,9 +215,14 @@ fn validate(setup: Setup) -> Result<Chess> {
 
 /// The position of a row.
 pub fn position_of(material: &Material, key: &Key) -> Result<Chess> {
-    let mut setup = Setup { turn: Color::from_white(key[material.men().len()] != 0), ..Setup::empty() };
+    let mut setup = Setup {
+        turn: Color::from_white(key[material.men().len()] != 0),
+        ..Setup::empty()
+    };
     for (&piece, &square) in material.men().iter().zip(key) {
-        setup.board.set_piece_at(shakmaty::Square::new(square as u32), piece);
+        setup
+            .board
+            .set_piece_at(shakmaty::Square::new(square as u32), piece);
     }
     validate(setup)
 }
@@ -181,18 +230,30 @@ pub fn position_of(material: &Material, key: &Key) -> Result<Chess> {
 /// A row's FEN, of four fields.
 pub fn fen_of_row(material: &Material, key: &Key) -> String {
     let (mut fen, men) = (String::new(), material.men());
-    write_fen(&mut fen, men.iter().zip(key).map(|(&piece, &square)| (piece, square as Square)), key[men.len()] != 0);
+    write_fen(
+        &mut fen,
+        men.iter()
+            .zip(key)
+            .map(|(&piece, &square)| (piece, square as Square)),
+        key[men.len()] != 0,
+    );
     fen
 }
 
 /// Appends a FEN of four fields. An export may write a billion, so this makes no board.
-pub fn write_fen(fen: &mut String, men: impl Iterator<Item = (Piece, Square)>, white_to_move: bool) {
+pub fn write_fen(
+    fen: &mut String,
+    men: impl Iterator<Item = (Piece, Square)>,
+    white_to_move: bool,
+) {
     let (mut letters, mut occupied) = ([0u8; 64], 0u64);
     for (piece, square) in men {
         letters[usize::from(square)] = piece.char() as u8;
         occupied |= 1 << square;
     }
-    let gap = |fen: &mut String, squares: usize| fen.extend((squares > 0).then(|| char::from(b'0' + squares as u8)));
+    let gap = |fen: &mut String, squares: usize| {
+        fen.extend((squares > 0).then(|| char::from(b'0' + squares as u8)))
+    };
     for rank in (0..8).rev() {
         let mut next_file = 0;
         for file in endlab_solver::ones(occupied >> (8 * rank) & 255) {
@@ -214,7 +275,10 @@ pub fn diagram_of(position: &Chess) -> Diagram {
         rank: i32::from(square.rank()) + 1,
     };
     let text = Fen::from_position(position, EnPassantMode::Legal).to_string();
-    let link = Some(format!("https://lichess.org/analysis/standard/{}", text.replace(' ', "_")));
+    let link = Some(format!(
+        "https://lichess.org/analysis/standard/{}",
+        text.replace(' ', "_")
+    ));
     Diagram {
         files: 8,
         ranks: 8,

@@ -8,13 +8,29 @@ const fn in_sql(
     meaning: &'static str,
     sql: &'static str,
 ) -> Function {
-    Function { name, parameters, meaning, sql, body: FunctionBody::Sql }
+    Function {
+        name,
+        parameters,
+        meaning,
+        sql,
+        body: FunctionBody::Sql,
+    }
 }
 
 /// Each may use those before it.
 pub const FUNCTIONS: &[Function] = &[
-    in_sql("file_of", &["_s"], "The file of a square, from 1 for a to 8 for h", "_s::INT % 8 + 1"),
-    in_sql("rank_of", &["_s"], "The rank of a square, from 1 to 8", "_s::INT // 8 + 1"),
+    in_sql(
+        "file_of",
+        &["_s"],
+        "The file of a square, from 1 for a to 8 for h",
+        "_s::INT % 8 + 1",
+    ),
+    in_sql(
+        "rank_of",
+        &["_s"],
+        "The rank of a square, from 1 to 8",
+        "_s::INT // 8 + 1",
+    ),
     in_sql(
         "square",
         &["_file", "_rank"],
@@ -40,10 +56,17 @@ pub const FUNCTIONS: &[Function] = &[
         "The files plus the ranks between two squares",
         "abs(file_of(_a) - file_of(_b)) + abs(rank_of(_a) - rank_of(_b))",
     ),
-    in_sql("is_dark", &["_s"], "Whether a square is dark, as a1 is", "(file_of(_s) + rank_of(_s)) % 2 = 0"),
+    in_sql(
+        "is_dark",
+        &["_s"],
+        "Whether a square is dark, as a1 is",
+        "(file_of(_s) + rank_of(_s)) % 2 = 0",
+    ),
 ];
 
 fn square_named(name: &str) -> Result<i64, &'static str> {
     let square = name.to_ascii_lowercase().parse::<shakmaty::Square>();
-    square.map(i64::from).map_err(|_| "write a square from a1 to h8 in single quotes: sq('a8')")
+    square
+        .map(i64::from)
+        .map_err(|_| "write a square from a1 to h8 in single quotes: sq('a8')")
 }

@@ -51,7 +51,12 @@ struct Candidate {
 impl Candidate {
     /// A key that is least for the best move.
     fn rank(&self, mover: Color, aim: Aim) -> impl Ord + use<> {
-        let Verdict { outcome, outcome50, dtm, dtz } = self.probed.after;
+        let Verdict {
+            outcome,
+            outcome50,
+            dtm,
+            dtz,
+        } = self.probed.after;
         let own_win = Outcome::win_for(mover.is_white());
         let harm = |outcome| (outcome != own_win, outcome != Outcome::Draw);
         let delay = |plies: Option<u32>| {
@@ -63,7 +68,13 @@ impl Candidate {
         let counts_dtz = aim == Aim::Reset && outcome50 != Outcome::Draw && !self.step.is_zeroing();
         let to_reset = dtz.filter(|_| counts_dtz);
 
-        (harm(outcome50), harm(outcome), delay(to_reset), delay(dtm), self.probed.san.clone())
+        (
+            harm(outcome50),
+            harm(outcome),
+            delay(to_reset),
+            delay(dtm),
+            self.probed.san.clone(),
+        )
     }
 }
 
@@ -82,8 +93,16 @@ impl Prober {
             (Aim::Reset, self.mate_by_way_of_resets(position))
         };
 
-        let moves = self.ranked_moves(position, aim).into_iter().map(|candidate| candidate.probed).collect();
-        Probe { verdict, moves, line: in_writing(position, &line) }
+        let moves = self
+            .ranked_moves(position, aim)
+            .into_iter()
+            .map(|candidate| candidate.probed)
+            .collect();
+        Probe {
+            verdict,
+            moves,
+            line: in_writing(position, &line),
+        }
     }
 
     /// The fastest mate against the longest defence, with no fifty-move rule; empty in a draw.
@@ -91,11 +110,18 @@ impl Prober {
         if self.value(position, Metric::Dtz).wdl == Wdl::Draw {
             return Vec::new();
         }
-        in_writing(position, &self.fastest_mate(position, |_| true).unwrap_or_default())
+        in_writing(
+            position,
+            &self.fastest_mate(position, |_| true).unwrap_or_default(),
+        )
     }
 
     /// The fastest mate against the longest defence, unless it must pass through a position that is not allowed.
-    fn fastest_mate(&self, position: &Chess, is_allowed: impl Fn(&Chess) -> bool) -> Option<Vec<Move>> {
+    fn fastest_mate(
+        &self,
+        position: &Chess,
+        is_allowed: impl Fn(&Chess) -> bool,
+    ) -> Option<Vec<Move>> {
         let mut position = position.clone();
         let mut line = Vec::new();
 
@@ -104,9 +130,17 @@ impl Prober {
 
             // A move within the table is tried first, so that a line opens no table that it need not.
             let mut moves = position.legal_moves();
-            moves.sort_by_key(|step| (step.is_capture(), step.promotion().map(Reverse), step.from(), step.to()));
+            moves.sort_by_key(|step| {
+                (
+                    step.is_capture(),
+                    step.promotion().map(Reverse),
+                    step.from(),
+                    step.to(),
+                )
+            });
             let best = moves.into_iter().find(|&step| {
-                self.value_of_move(&position, step, Metric::Dtm) == value && is_allowed(&after(&position, step))
+                self.value_of_move(&position, step, Metric::Dtm) == value
+                    && is_allowed(&after(&position, step))
             })?;
 
             position.play_unchecked(best);
@@ -155,7 +189,9 @@ impl Prober {
     }
 
     fn best_move(&self, position: &Chess, aim: Aim) -> Option<Move> {
-        self.ranked_moves(position, aim).first().map(|candidate| candidate.step)
+        self.ranked_moves(position, aim)
+            .first()
+            .map(|candidate| candidate.step)
     }
 
     fn ranked_moves(&self, position: &Chess, aim: Aim) -> Vec<Candidate> {
@@ -176,5 +212,7 @@ impl Prober {
 
 fn in_writing(start: &Chess, line: &[Move]) -> Vec<String> {
     let mut position = start.clone();
-    line.iter().map(|&step| SanPlus::from_move_and_play_unchecked(&mut position, step).to_string()).collect()
+    line.iter()
+        .map(|&step| SanPlus::from_move_and_play_unchecked(&mut position, step).to_string())
+        .collect()
 }

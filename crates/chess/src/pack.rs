@@ -51,15 +51,28 @@ fn read_at(mut file: &File, offset: u64, length: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-pub fn write(out: &mut impl Write, table_name: &str, table: &Table, keys: &[SliceKey]) -> io::Result<()> {
+pub fn write(
+    out: &mut impl Write,
+    table_name: &str,
+    table: &Table,
+    keys: &[SliceKey],
+) -> io::Result<()> {
     let (mut index, mut offset) = (Vec::new(), 0);
     for keys in keys.chunks((WINDOW_BLOCKS / table.layout.rows()).max(1)) {
-        let slices: Vec<_> = keys.par_iter().map(|key| encode(&table.slices[key])).collect();
+        let slices: Vec<_> = keys
+            .par_iter()
+            .map(|key| encode(&table.slices[key]))
+            .collect();
         for (key, slice) in keys.iter().zip(slices) {
             index.extend(
-                [key.0, offset, slice.len() as u64, checksum(&slice, table_name)]
-                    .into_iter()
-                    .flat_map(u64::to_le_bytes),
+                [
+                    key.0,
+                    offset,
+                    slice.len() as u64,
+                    checksum(&slice, table_name),
+                ]
+                .into_iter()
+                .flat_map(u64::to_le_bytes),
             );
             offset += slice.len() as u64;
             out.write_all(&slice)?;
@@ -75,8 +88,11 @@ fn encode(slice: &Slice) -> Vec<u8> {
     for values in [&slice.white, &slice.black] {
         bytes.extend((values.planes().count() as u64).to_le_bytes());
         for plane in values.planes() {
-            let frame =
-                if plane.is_empty() { Vec::new() } else { lz4_flex::block::compress(bytemuck::cast_slice(plane)) };
+            let frame = if plane.is_empty() {
+                Vec::new()
+            } else {
+                lz4_flex::block::compress(bytemuck::cast_slice(plane))
+            };
             bytes.extend((frame.len() as u64).to_le_bytes());
             bytes.extend(frame);
         }
@@ -86,9 +102,17 @@ fn encode(slice: &Slice) -> Vec<u8> {
 
 pub fn read_index(path: &Path, table_name: &str) -> io::Result<Vec<Entry>> {
     let file = File::open(path)?;
-    let footer_start = file.metadata()?.len().checked_sub(24).ok_or_else(|| damaged("it is cut short"))?;
+    let footer_start = file
+        .metadata()?
+        .len()
+        .checked_sub(24)
+        .ok_or_else(|| damaged("it is cut short"))?;
     let mut footer = &*read_at(&file, footer_start, 24)?;
-    let (count, expected, magic) = (take_number(&mut footer)?, take_number(&mut footer)?, take_number(&mut footer)?);
+    let (count, expected, magic) = (
+        take_number(&mut footer)?,
+        take_number(&mut footer)?,
+        take_number(&mut footer)?,
+    );
     let start = footer_start
         .checked_sub(count.saturating_mul(32))
         .filter(|_| magic == MAGIC)
@@ -99,12 +123,24 @@ pub fn read_index(path: &Path, table_name: &str) -> io::Result<Vec<Entry>> {
     }
     let mut number = || take_number(&mut index);
     (0..count)
-        .map(|_| Ok(Entry { key: SliceKey(number()?), offset: number()?, length: number()?, checksum: number()? }))
+        .map(|_| {
+            Ok(Entry {
+                key: SliceKey(number()?),
+                offset: number()?,
+                length: number()?,
+                checksum: number()?,
+            })
+        })
         .collect()
 }
 
 /// Reads slices of `rows` blocks each.
-pub fn read_slices(path: &Path, table_name: &str, entries: &[Entry], rows: usize) -> io::Result<Vec<Slice>> {
+pub fn read_slices(
+    path: &Path,
+    table_name: &str,
+    entries: &[Entry],
+    rows: usize,
+) -> io::Result<Vec<Slice>> {
     let open = || File::open(path).map_err(|error| error.kind());
     let read = |opened: &mut Result<File, io::ErrorKind>, entry: &Entry| {
         let file = opened.as_mut().map_err(|kind| io::Error::from(*kind))?;
@@ -112,7 +148,10 @@ pub fn read_slices(path: &Path, table_name: &str, entries: &[Entry], rows: usize
         if checksum(bytes, table_name) != entry.checksum {
             return Err(damaged("a slice fails its checksum"));
         }
-        Ok(Slice { white: decode(&mut bytes, rows)?, black: decode(&mut bytes, rows)? })
+        Ok(Slice {
+            white: decode(&mut bytes, rows)?,
+            black: decode(&mut bytes, rows)?,
+        })
     };
     entries.par_iter().map_init(open, read).collect()
 }
@@ -121,10 +160,13 @@ fn decode(bytes: &mut &[u8], rows: usize) -> io::Result<Values> {
     let mut planes = Vec::new();
     for _ in 0..take_number(bytes)? {
         let length = take_number(bytes)? as usize;
-        let frame = bytes.split_off(..length).ok_or_else(|| damaged("a plane is cut short"))?;
+        let frame = bytes
+            .split_off(..length)
+            .ok_or_else(|| damaged("a plane is cut short"))?;
         let mut plane = Bitmap::zeroed(if frame.is_empty() { 0 } else { rows });
         if !frame.is_empty() {
-            lz4_flex::block::decompress_into(frame, bytemuck::cast_slice_mut(&mut plane)).map_err(io::Error::other)?;
+            lz4_flex::block::decompress_into(frame, bytemuck::cast_slice_mut(&mut plane))
+                .map_err(io::Error::other)?;
         }
         planes.push(plane);
     }

@@ -6,7 +6,8 @@ use std::sync::{LazyLock, OnceLock};
 use endlab_solver::{Material, Metric};
 use endlab_table::retrograde::{Depths, Start};
 use endlab_table::{
-    Column, Diagram, Error, Function, Key, Move, Outcome, RecordBatch, Request, Result, Scan, Table, arrays,
+    Column, Diagram, Error, Function, Key, Move, Outcome, RecordBatch, Request, Result, Scan,
+    Table, arrays,
 };
 use shakmaty::{Bitboard, Color, Position, Rank, Role, Square, attacks};
 
@@ -66,32 +67,61 @@ impl Three {
         if !self.is_legal() {
             return Start::NeverLost;
         }
-        let passed = Self { white_to_move: !self.white_to_move, ..self };
+        let passed = Self {
+            white_to_move: !self.white_to_move,
+            ..self
+        };
         if !self.white_to_move {
             let steps = attacks::king_attacks(self.black_king) & !self.attacked();
-            later.extend(steps.without(self.man).into_iter().map(|black_king| Self { black_king, ..passed }.index()));
-            let draws = steps.contains(self.man) || steps.is_empty() && !self.attacked().contains(self.black_king);
-            return if draws { Start::NeverLost } else { Start::Moves(later.len() as u8) };
+            later.extend(steps.without(self.man).into_iter().map(|black_king| {
+                Self {
+                    black_king,
+                    ..passed
+                }
+                .index()
+            }));
+            let draws = steps.contains(self.man)
+                || steps.is_empty() && !self.attacked().contains(self.black_king);
+            return if draws {
+                Start::NeverLost
+            } else {
+                Start::Moves(later.len() as u8)
+            };
         }
-        let steps = attacks::king_attacks(self.white_king).into_iter().map(|white_king| Self { white_king, ..passed });
+        let steps = attacks::king_attacks(self.white_king)
+            .into_iter()
+            .map(|white_king| Self {
+                white_king,
+                ..passed
+            });
         later.extend(steps.filter(|after| after.is_legal()).map(Self::index));
         let kings = Bitboard::from(self.white_king).with(self.black_king);
         let mut targets = attacks::attacks(self.man, self.role.of(Color::White), kings) & !kings;
         if self.role == Role::Pawn {
             let step = Bitboard::from(self.man).shift(8);
-            if self.man.rank() == Rank::Seventh && step.into_iter().any(|man| promotion_wins(Self { man, ..passed })) {
+            if self.man.rank() == Rank::Seventh
+                && step
+                    .into_iter()
+                    .any(|man| promotion_wins(Self { man, ..passed }))
+            {
                 return Start::WinsAtOnce;
             }
             let step = step & !kings & !Bitboard::BACKRANKS;
             targets = step | (step & Rank::Third).shift(8) & !kings;
         }
-        later.extend(targets.into_iter().map(|man| Self { man, ..passed }.index()));
+        later.extend(
+            targets
+                .into_iter()
+                .map(|man| Self { man, ..passed }.index()),
+        );
         Start::NeverLost
     }
 }
 
 fn solve(role: Role, promotion_wins: impl Fn(Three) -> bool) -> Depths {
-    Depths::solve_forwards(POSITIONS, |index, later| Three::at(index, role).moves(later, &promotion_wins))
+    Depths::solve_forwards(POSITIONS, |index, later| {
+        Three::at(index, role).moves(later, &promotion_wins)
+    })
 }
 
 /// A bishop or a knight cannot mate.
@@ -112,18 +142,42 @@ impl PlainKpk {
     pub fn new(switches: &str) -> Result<Self> {
         let material = Material::with_kings([Color::White.pawn()]);
         let is_offered = |field| {
-            matches!(field, Field::Square(_) | Field::Turn | Field::Outcome | Field::Depth(Metric::Dtc) | Field::Weight)
+            matches!(
+                field,
+                Field::Square(_)
+                    | Field::Turn
+                    | Field::Outcome
+                    | Field::Depth(Metric::Dtc)
+                    | Field::Weight
+            )
         };
-        let columns =
-            fields(&material).into_iter().filter(|(field, _)| is_offered(*field)).map(|(_, column)| column).collect();
-        let mut table = Self { queen_only: false, onto_king: false, material, columns, depths: OnceLock::new() };
-        for switch in switches.split(',').map(str::trim).filter(|switch| !switch.is_empty()) {
+        let columns = fields(&material)
+            .into_iter()
+            .filter(|(field, _)| is_offered(*field))
+            .map(|(_, column)| column)
+            .collect();
+        let mut table = Self {
+            queen_only: false,
+            onto_king: false,
+            material,
+            columns,
+            depths: OnceLock::new(),
+        };
+        for switch in switches
+            .split(',')
+            .map(str::trim)
+            .filter(|switch| !switch.is_empty())
+        {
             match switch {
                 "promote=queen" | "promote=any" => table.queen_only = switch == "promote=queen",
-                "onto_king=true" | "onto_king=false" => table.onto_king = switch == "onto_king=true",
+                "onto_king=true" | "onto_king=false" => {
+                    table.onto_king = switch == "onto_king=true"
+                }
                 _ => {
-                    return Err(Error::bad_input(format!("{PLAIN_KPK} has no switch `{switch}`"))
-                        .help("it has promote=queen and onto_king=true"));
+                    return Err(
+                        Error::bad_input(format!("{PLAIN_KPK} has no switch `{switch}`"))
+                            .help("it has promote=queen and onto_king=true"),
+                    );
                 }
             }
         }
@@ -134,7 +188,9 @@ impl PlainKpk {
         let choices = &AFTER_PROMOTION[..if self.queen_only { 1 } else { 2 }];
         let wins = |after: Three| {
             self.onto_king && after.man == after.white_king
-                || choices.iter().any(|(_, depths)| depths.mover_wins(after.index()) == Some(false))
+                || choices
+                    .iter()
+                    .any(|(_, depths)| depths.mover_wins(after.index()) == Some(false))
         };
         self.depths.get_or_init(|| solve(Role::Pawn, wins))
     }
@@ -161,28 +217,54 @@ impl Scan for PlainScan<'_> {
     }
 
     fn batch(&self, _: usize) -> RecordBatch {
-        let is_row = |row: &Three| row.is_legal() && (!self.canonical || u8::from(row.man.file()) < 4);
-        let rows: Vec<_> = (0..POSITIONS).map(|index| Three::at(index, Role::Pawn)).filter(is_row).collect();
+        let is_row =
+            |row: &Three| row.is_legal() && (!self.canonical || u8::from(row.man.file()) < 4);
+        let rows: Vec<_> = (0..POSITIONS)
+            .map(|index| Three::at(index, Role::Pawn))
+            .filter(is_row)
+            .collect();
         let depths = self.table.depths();
         let value = |name: &str, row: &Three| match name {
             "wk" => Some(row.white_king.into()),
             "bk" => Some(row.black_king.into()),
             "wp" => Some(row.man.into()),
             "white_to_move" => Some(row.white_to_move.into()),
-            "outcome" => Some(depths.plies(row.index()).map_or(Outcome::Draw, |_| Outcome::WhiteWins) as i32),
+            "outcome" => Some(
+                depths
+                    .plies(row.index())
+                    .map_or(Outcome::Draw, |_| Outcome::WhiteWins) as i32,
+            ),
             "dtc" => depths.plies(row.index()).map(i32::from),
             _ => Some(1 + i32::from(self.canonical)),
         };
-        let array = |column: &Column| arrays::of_ints(&column.kind, rows.iter().map(|row| value(&column.name, row)));
-        arrays::batch(rows.len(), self.columns.iter().map(|column| (column.name.as_str(), array(column))))
+        let array = |column: &Column| {
+            arrays::of_ints(
+                &column.kind,
+                rows.iter().map(|row| value(&column.name, row)),
+            )
+        };
+        arrays::batch(
+            rows.len(),
+            self.columns
+                .iter()
+                .map(|column| (column.name.as_str(), array(column))),
+        )
     }
 }
 
 impl Table for PlainKpk {
     fn name(&self) -> String {
-        let switches = [(self.queen_only, "promote=queen"), (self.onto_king, "onto_king=true")];
-        let switches: Vec<_> = switches.into_iter().filter_map(|(on, switch)| on.then_some(switch)).collect();
-        format!("{PLAIN_KPK}:{}", switches.join(",")).trim_end_matches(':').to_owned()
+        let switches = [
+            (self.queen_only, "promote=queen"),
+            (self.onto_king, "onto_king=true"),
+        ];
+        let switches: Vec<_> = switches
+            .into_iter()
+            .filter_map(|(on, switch)| on.then_some(switch))
+            .collect();
+        format!("{PLAIN_KPK}:{}", switches.join(","))
+            .trim_end_matches(':')
+            .to_owned()
     }
 
     fn columns(&self) -> &[Column] {
@@ -194,14 +276,20 @@ impl Table for PlainKpk {
     }
 
     fn scan(&self, request: &Request) -> Result<Box<dyn Scan + '_>> {
-        Ok(Box::new(PlainScan { table: self, columns: request.among(self)?, canonical: request.canonical }))
+        Ok(Box::new(PlainScan {
+            table: self,
+            columns: request.among(self)?,
+            canonical: request.canonical,
+        }))
     }
 
     fn parse_position(&self, text: &str) -> Result<Key> {
         let position = parse_fen(text)?;
         match men_of(position.board()) {
             (material, squares) if material == self.material => Ok(key(&squares, position.turn())),
-            (material, _) => Err(Error::bad_input(format!("the position belongs to {material}, not KPvK"))),
+            (material, _) => Err(Error::bad_input(format!(
+                "the position belongs to {material}, not KPvK"
+            ))),
         }
     }
 

@@ -42,7 +42,11 @@ struct Kept {
 }
 
 pub fn outcome_for(turn: Color, wdl: Wdl) -> Outcome {
-    if wdl == Wdl::Draw { Outcome::Draw } else { Outcome::win_for(turn.is_white() == (wdl == Wdl::Win)) }
+    if wdl == Wdl::Draw {
+        Outcome::Draw
+    } else {
+        Outcome::win_for(turn.is_white() == (wdl == Wdl::Win))
+    }
 }
 
 /// How much the mover likes a value: a higher result, a sooner win, a slower loss.
@@ -60,7 +64,10 @@ pub fn after(position: &Chess, step: shakmaty::Move) -> Chess {
 impl Prober {
     /// A prober that holds nothing yet.
     pub fn new(tablebase: &Tablebase) -> Self {
-        Self { tablebase: tablebase.for_probing(), kept: Mutex::default() }
+        Self {
+            tablebase: tablebase.for_probing(),
+            kept: Mutex::default(),
+        }
     }
 
     /// The value of a legal position of few enough men.
@@ -75,12 +82,29 @@ impl Prober {
 
     /// The value of a position, from those after its moves.
     pub fn search(&self, position: &Chess, metric: Metric) -> Value {
-        let values = position.legal_moves().into_iter().map(|step| self.value_of_move(position, step, metric));
-        let no_move = Value { wdl: if position.is_check() { Wdl::Loss } else { Wdl::Draw }, mark: 0 };
-        values.max_by_key(|&value| appeal(value, metric)).unwrap_or(no_move)
+        let values = position
+            .legal_moves()
+            .into_iter()
+            .map(|step| self.value_of_move(position, step, metric));
+        let no_move = Value {
+            wdl: if position.is_check() {
+                Wdl::Loss
+            } else {
+                Wdl::Draw
+            },
+            mark: 0,
+        };
+        values
+            .max_by_key(|&value| appeal(value, metric))
+            .unwrap_or(no_move)
     }
 
-    pub(crate) fn value_of_move(&self, position: &Chess, step: shakmaty::Move, metric: Metric) -> Value {
+    pub(crate) fn value_of_move(
+        &self,
+        position: &Chess,
+        step: shakmaty::Move,
+        metric: Metric,
+    ) -> Value {
         let later = self.value(&after(position, step), metric);
         let wdl = match later.wdl {
             Wdl::Win => Wdl::Loss,
@@ -92,27 +116,45 @@ impl Prober {
             Metric::Dtc => step.is_capture() || step.is_promotion(),
             _ => false,
         };
-        let plies = metric.depth(later.mark).map(|plies| if restarts { 1 } else { plies + 1 });
-        Value { wdl, mark: plies.map_or(later.mark, |plies| metric.mark(plies)) }
+        let plies = metric
+            .depth(later.mark)
+            .map(|plies| if restarts { 1 } else { plies + 1 });
+        Value {
+            wdl,
+            mark: plies.map_or(later.mark, |plies| metric.mark(plies)),
+        }
     }
 
     fn look_up(&self, position: &Chess, metric: Metric) -> Value {
         let (material, squares) = men_of(position.board());
         let lock = || self.kept.lock().unwrap_or_else(PoisonError::into_inner);
         let name = (material.clone(), metric);
-        if let Some(value) = lock().tables.get(&name).and_then(|table| table.get(&squares, position.turn())) {
+        if let Some(value) = lock()
+            .tables
+            .get(&name)
+            .and_then(|table| table.get(&squares, position.turn()))
+        {
             return value;
         }
         let slices = vec![Layout::new(&material).locate(&squares).0];
         let solved = self.tablebase.solve(&Question { material, slices }, metric);
-        let value = solved.get(&squares, position.turn()).expect("every legal position has a value");
+        let value = solved
+            .get(&squares, position.turn())
+            .expect("every legal position has a value");
         let mut kept = lock();
         if kept.blocks > KEPT_BLOCKS {
             *kept = Kept::default();
         }
-        let planes = solved.slices.values().flat_map(|slice| slice.iter()).flat_map(|values| values.planes());
+        let planes = solved
+            .slices
+            .values()
+            .flat_map(|slice| slice.iter())
+            .flat_map(|values| values.planes());
         kept.blocks += planes.map(|plane| plane.len()).sum::<usize>();
-        kept.tables.entry(name).and_modify(|table| table.slices.extend(solved.slices.clone())).or_insert(solved);
+        kept.tables
+            .entry(name)
+            .and_modify(|table| table.slices.extend(solved.slices.clone()))
+            .or_insert(solved);
         value
     }
 
@@ -121,12 +163,21 @@ impl Prober {
         let by_dtz = self.value(position, Metric::Dtz);
         let outcome = outcome_for(position.turn(), by_dtz.wdl);
         if outcome == Outcome::Draw {
-            return Verdict { outcome, outcome50: outcome, dtm: None, dtz: None };
+            return Verdict {
+                outcome,
+                outcome50: outcome,
+                dtm: None,
+                dtz: None,
+            };
         }
 
         Verdict {
             outcome,
-            outcome50: if self.is_won_in_time(position) { outcome } else { Outcome::Draw },
+            outcome50: if self.is_won_in_time(position) {
+                outcome
+            } else {
+                Outcome::Draw
+            },
             dtm: Some(self.value(position, Metric::Dtm).mark),
             dtz: Metric::Dtz.depth(by_dtz.mark),
         }
@@ -150,7 +201,10 @@ impl Prober {
                 man: step.role().of(position.turn()).char(),
                 files: i32::from(to.file()) - i32::from(from.file()),
                 ranks: i32::from(to.rank()) - i32::from(from.rank()),
-                outcome: outcome_for(position.turn(), self.value_of_move(position, step, Metric::Outcome).wdl),
+                outcome: outcome_for(
+                    position.turn(),
+                    self.value_of_move(position, step, Metric::Outcome).wdl,
+                ),
             }
         };
         position.legal_moves().iter().map(described).collect()

@@ -34,7 +34,10 @@ pub fn promoting_cells(layout: &Layout, key: SliceKey, mover: Color, rows: &[usi
 fn men_but_kings(layout: &Layout, key: SliceKey, row: usize) -> Board {
     let mut board = Board::empty();
     for (man, &piece) in layout.material().men().iter().enumerate() {
-        if let Some(square) = layout.outer_square(man, key, row).filter(|_| piece.role != Role::King) {
+        if let Some(square) = layout
+            .outer_square(man, key, row)
+            .filter(|_| piece.role != Role::King)
+        {
             board.set_piece_at(Square::new(square.into()), piece);
         }
     }
@@ -64,5 +67,7 @@ fn add_legal_cells(block: &mut Block, after: &Board, mover: Color) {
 
 fn attacked_by(board: &Board, attacker: Color, occupied: Bitboard) -> Bitboard {
     let attackers = board.iter().filter(|(_, piece)| piece.color == attacker);
-    attackers.fold(Bitboard::EMPTY, |attacked, (square, piece)| attacked | attacks::attacks(square, piece, occupied))
+    attackers.fold(Bitboard::EMPTY, |attacked, (square, piece)| {
+        attacked | attacks::attacks(square, piece, occupied)
+    })
 }

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use endlab_solver::{Isa, Layout, Material, Question, census};
-use endlab_table::{Column, Count, Diagram, Error, Function, Key, Move, Request, Result, Scan, Summary, Table};
+use endlab_table::{
+    Column, Count, Diagram, Error, Function, Key, Move, Request, Result, Scan, Summary, Table,
+};
 use shakmaty::{Chess, EnPassantMode, Position};
 
 use crate::blocks::batches;
@@ -28,7 +30,13 @@ impl ChessTable {
     /// Nothing is solved until it is asked for.
     pub fn new(material: &Material, tablebase: Arc<Tablebase>) -> Self {
         let (fields, columns) = fields(material).into_iter().unzip();
-        Self { layout: Layout::new(material), fields, columns, prober: Prober::new(&tablebase), tablebase }
+        Self {
+            layout: Layout::new(material),
+            fields,
+            columns,
+            prober: Prober::new(&tablebase),
+            tablebase,
+        }
     }
 
     /// The men.
@@ -51,7 +59,14 @@ impl ChessTable {
     /// The orders in which the solver holds each row, since it tells twins apart.
     fn twin_orders(&self) -> u64 {
         let men = self.material().men();
-        (0..men.len()).map(|man| men[..=man].iter().filter(|&&piece| piece == men[man]).count() as u64).product()
+        (0..men.len())
+            .map(|man| {
+                men[..=man]
+                    .iter()
+                    .filter(|&&piece| piece == men[man])
+                    .count() as u64
+            })
+            .product()
     }
 }
 
@@ -69,7 +84,11 @@ impl Table for ChessTable {
     }
 
     fn scan(&self, request: &Request) -> Result<Box<dyn Scan + '_>> {
-        let fields = request.columns.iter().map(|name| Ok((self.field(name)?, name.clone()))).collect::<Result<_>>()?;
+        let fields = request
+            .columns
+            .iter()
+            .map(|name| Ok((self.field(name)?, name.clone())))
+            .collect::<Result<_>>()?;
         let (tablebase, layout, canonical) = (&self.tablebase, &self.layout, request.canonical);
         Ok(Box::new(ChessScan {
             tablebase,
@@ -82,20 +101,41 @@ impl Table for ChessTable {
     }
 
     fn summary(&self, depths: &[String]) -> Result<Option<Summary>> {
-        let fields: Vec<_> = depths.iter().map(|name| self.field(name)).collect::<Result<_>>()?;
+        let fields: Vec<_> = depths
+            .iter()
+            .map(|name| self.field(name))
+            .collect::<Result<_>>()?;
         let mut counts = BTreeMap::new();
         for (index, metric) in metrics(&fields).into_iter().enumerate() {
-            let table = self.tablebase.solve(&Question::whole(self.material()), metric);
+            let table = self
+                .tablebase
+                .solve(&Question::whole(self.material()), metric);
             for ((turn, wdl, mark), entry) in census(Isa::current(), &table) {
                 let (white_to_move, outcome) = (Some(turn.is_white()), outcome_for(turn, wdl));
-                let new = || Count { white_to_move, outcome, rows: 0, longest: vec![None; depths.len()] };
+                let new = || Count {
+                    white_to_move,
+                    outcome,
+                    rows: 0,
+                    longest: vec![None; depths.len()],
+                };
                 let count = counts.entry((turn.is_black(), outcome)).or_insert_with(new);
-                count.rows += if index == 0 { entry.placements / self.twin_orders() } else { 0 };
-                for (longest, _) in
-                    count.longest.iter_mut().zip(&fields).filter(|(_, field)| **field == Field::Depth(metric))
+                count.rows += if index == 0 {
+                    entry.placements / self.twin_orders()
+                } else {
+                    0
+                };
+                for (longest, _) in count
+                    .longest
+                    .iter_mut()
+                    .zip(&fields)
+                    .filter(|(_, field)| **field == Field::Depth(metric))
                 {
-                    *longest =
-                        (*longest).max(metric.depth(mark).filter(|_| wdl != endlab_solver::Wdl::Draw).map(i64::from));
+                    *longest = (*longest).max(
+                        metric
+                            .depth(mark)
+                            .filter(|_| wdl != endlab_solver::Wdl::Draw)
+                            .map(i64::from),
+                    );
                 }
             }
         }
@@ -106,10 +146,15 @@ impl Table for ChessTable {
         let position = parse_fen(text)?;
         let (material, squares) = men_of(position.board());
         if material != *self.material() {
-            return Err(Error::bad_input(format!("the position belongs to {material}, not {}", self.name())));
+            return Err(Error::bad_input(format!(
+                "the position belongs to {material}, not {}",
+                self.name()
+            )));
         }
         if position.ep_square(EnPassantMode::Legal).is_some() {
-            return Err(Error::bad_input("no row of a table has the right to take en passant"));
+            return Err(Error::bad_input(
+                "no row of a table has the right to take en passant",
+            ));
         }
         Ok(key(&squares, position.turn()))
     }

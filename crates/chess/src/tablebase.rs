@@ -21,12 +21,19 @@ pub struct Tablebase {
 impl Tablebase {
     /// With no cache, every question starts from nothing.
     pub fn new(cache: Option<Cache>, monitor: Arc<dyn Monitor>) -> Self {
-        Self { cache, monitor, keep_everything: false }
+        Self {
+            cache,
+            monitor,
+            keep_everything: false,
+        }
     }
 
     /// A tablebase that also caches the largest tables met on the way, since a line of play will visit them.
     pub(crate) fn for_probing(&self) -> Self {
-        Self { keep_everything: true, ..self.clone() }
+        Self {
+            keep_everything: true,
+            ..self.clone()
+        }
     }
 
     /// A table with at least the slices asked for.
@@ -37,8 +44,14 @@ impl Tablebase {
     /// Lends a solver that uses the cache and reports its progress.
     pub fn with_solver<R>(&self, work: impl FnOnce(Solver) -> R) -> R {
         let monitor = &*self.monitor;
-        let archive = self.cache.as_ref().map(|cache| CacheArchive::new(cache, monitor, self.keep_everything));
-        let progress = Progress { monitor, state: Mutex::default() };
+        let archive = self
+            .cache
+            .as_ref()
+            .map(|cache| CacheArchive::new(cache, monitor, self.keep_everything));
+        let progress = Progress {
+            monitor,
+            state: Mutex::default(),
+        };
         work(Solver {
             isa: Isa::current(),
             archive: archive.as_ref().map(|archive| archive as &dyn Archive),
@@ -61,7 +74,9 @@ struct State {
 
 fn cpu_time() -> Duration {
     #[cfg(unix)]
-    return rustix::time::clock_gettime(rustix::time::ClockId::ProcessCPUTime).try_into().unwrap_or_default();
+    return rustix::time::clock_gettime(rustix::time::ClockId::ProcessCPUTime)
+        .try_into()
+        .unwrap_or_default();
     #[cfg(not(unix))]
     Duration::ZERO
 }
@@ -87,11 +102,17 @@ impl Observer for Progress<'_> {
 
     fn stretch_ends(&self, material: &Material, solved: Option<Metric>) {
         let mut state = self.state();
-        let Some((wall, cpu)) = state.stretch_start.take() else { return };
+        let Some((wall, cpu)) = state.stretch_start.take() else {
+            return;
+        };
         let spent = state.spent.entry(material.clone()).or_default();
-        *spent = Spent { wall: spent.wall + wall.elapsed(), cpu: spent.cpu + cpu_time().saturating_sub(cpu) };
+        *spent = Spent {
+            wall: spent.wall + wall.elapsed(),
+            cpu: spent.cpu + cpu_time().saturating_sub(cpu),
+        };
         if let Some(metric) = solved {
-            self.monitor.solved(&material.to_string(), metric.name(), *spent);
+            self.monitor
+                .solved(&material.to_string(), metric.name(), *spent);
             self.monitor.advance(1);
         }
     }

@@ -65,16 +65,28 @@ impl TableArguments {
     pub fn read(&self, context: &Context) -> Result<(Narrowing, Vec<AuditedRule>)> {
         let table = context.table(&self.table)?.name();
         let is_table = |name: &str| {
-            context.tables(&[Text::new("table", name)]).is_ok_and(|all| all.iter().any(|other| other.name() == table))
+            context
+                .tables(&[Text::new("table", name)])
+                .is_ok_and(|all| all.iter().any(|other| other.name() == table))
         };
         let file = self.file.as_deref().map(Pipeline::read).transpose()?;
-        let defined = file.map(|file| file.definitions(is_table)).unwrap_or_default();
+        let defined = file
+            .map(|file| file.definitions(is_table))
+            .unwrap_or_default();
         let mut features = defined.features;
         for feature in &self.feature {
-            let (name, sql) = feature.split_once('=').ok_or_else(|| Error::bad_input("--feature takes NAME=SQL"))?;
-            features.push((Text::new("--feature", name.trim()), Text::new("--feature", sql)));
+            let (name, sql) = feature
+                .split_once('=')
+                .ok_or_else(|| Error::bad_input("--feature takes NAME=SQL"))?;
+            features.push((
+                Text::new("--feature", name.trim()),
+                Text::new("--feature", sql),
+            ));
         }
-        let filter = self.filter.as_ref().map(|filter| Text::new("--where", filter));
+        let filter = self
+            .filter
+            .as_ref()
+            .map(|filter| Text::new("--where", filter));
         Ok((
             Narrowing {
                 table,

@@ -38,8 +38,20 @@ fn run(cli: &Cli) -> Result<()> {
     resources::start_threads(cli.threads)?;
 
     let terminal = Arc::new(Terminal::new(cli.quiet));
-    let cache = if cli.no_cache { None } else { settings::cache()? };
+    let cache = if cli.no_cache {
+        None
+    } else {
+        settings::cache()?
+    };
     let tablebase = Arc::new(Tablebase::new(cache, terminal.clone()));
-    let context = Context { tablebase, monitor: terminal.clone(), build: env!("ENDLAB_BUILD") };
-    cli.command.run(&Session { context, terminal, json: cli.json })
+    let context = Context {
+        tablebase,
+        monitor: terminal.clone(),
+        build: env!("ENDLAB_BUILD"),
+    };
+    cli.command.run(&Session {
+        context,
+        terminal,
+        json: cli.json,
+    })
 }

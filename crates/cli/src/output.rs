@@ -12,7 +12,8 @@ use serde_json::Value;
 pub fn print(text: impl std::fmt::Display) -> Result<()> {
     match writeln!(io::stdout(), "{text}") {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => std::process::exit(0),
-        written => written.map_err(|error| Error::failure(format!("cannot write to standard output: {error}"))),
+        written => written
+            .map_err(|error| Error::failure(format!("cannot write to standard output: {error}"))),
     }
 }
 
@@ -22,13 +23,29 @@ pub fn print_json(value: &Value) -> Result<()> {
 
 /// Rows under a head, in columns. The first `labels` are set on the left, and the figures after them on the right.
 pub fn grid(labels: usize, rows: &[Vec<String>]) -> String {
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let width = |column: usize| {
+        rows.iter()
+            .map(|row| row[column].chars().count())
+            .max()
+            .unwrap_or(0)
+    };
     let widths: Vec<_> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();
     let line = |row: &Vec<String>| {
         let cell = |(column, (text, &width)): (usize, (&String, &usize))| {
-            if column < labels { format!("{text:<width$}") } else { format!("{text:>width$}") }
+            if column < labels {
+                format!("{text:<width$}")
+            } else {
+                format!("{text:>width$}")
+            }
         };
-        row.iter().zip(&widths).enumerate().map(cell).collect::<Vec<_>>().join("  ").trim_end().to_owned()
+        row.iter()
+            .zip(&widths)
+            .enumerate()
+            .map(cell)
+            .collect::<Vec<_>>()
+            .join("  ")
+            .trim_end()
+            .to_owned()
     };
     rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }
@@ -39,7 +56,11 @@ pub fn row(cells: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
 
 pub fn size(bytes: u64) -> String {
     let power = (bytes.max(1).ilog10() / 3).clamp(1, 4);
-    format!("{:.1} {}", bytes as f64 / 1000f64.powi(power as i32), ["kB", "MB", "GB", "TB"][power as usize - 1])
+    format!(
+        "{:.1} {}",
+        bytes as f64 / 1000f64.powi(power as i32),
+        ["kB", "MB", "GB", "TB"][power as usize - 1]
+    )
 }
 
 /// An object with the fields of both.
@@ -52,18 +73,41 @@ pub fn merged(mut object: Value, more: Value) -> Value {
 
 /// A board, and beside it a remark, the position in writing and its link.
 pub fn board_beside(diagram: &Diagram, remark: &str) -> String {
-    let turn = diagram.white_to_move.map_or("", |white| if white { "White to move. " } else { "Black to move. " });
-    let caption = [format!("{turn}{remark}."), diagram.text.clone(), diagram.link.clone().unwrap_or_default()];
-    let beside =
-        |(index, line)| format!("{line}    {}", caption.get(index).map_or("", String::as_str)).trim_end().to_owned();
-    board_text(diagram).into_iter().enumerate().map(beside).collect::<Vec<_>>().join("\n")
+    let turn = diagram.white_to_move.map_or("", |white| {
+        if white {
+            "White to move. "
+        } else {
+            "Black to move. "
+        }
+    });
+    let caption = [
+        format!("{turn}{remark}."),
+        diagram.text.clone(),
+        diagram.link.clone().unwrap_or_default(),
+    ];
+    let beside = |(index, line)| {
+        format!(
+            "{line}    {}",
+            caption.get(index).map_or("", String::as_str)
+        )
+        .trim_end()
+        .to_owned()
+    };
+    board_text(diagram)
+        .into_iter()
+        .enumerate()
+        .map(beside)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// Elsewhere `-` is standard output, so whoever writes it does not mean a file of that name.
 pub fn refuse_dash(path: &Path) -> Result<()> {
     if path.as_os_str() == "-" {
-        return Err(Error::bad_input("`-` would be standard output, but a path on the disk is needed here")
-            .help("give a path; for one that is really named -, write ./-"));
+        return Err(Error::bad_input(
+            "`-` would be standard output, but a path on the disk is needed here",
+        )
+        .help("give a path; for one that is really named -, write ./-"));
     }
     Ok(())
 }
@@ -71,10 +115,10 @@ pub fn refuse_dash(path: &Path) -> Result<()> {
 pub fn refuse_existing(path: &Path) -> Result<()> {
     refuse_dash(path)?;
     match path.symlink_metadata() {
-        Ok(_) => {
-            Err(Error::bad_input(format!("{} already exists", path.display()))
-                .help("remove it, or choose another name"))
-        }
+        Ok(_) => Err(
+            Error::bad_input(format!("{} already exists", path.display()))
+                .help("remove it, or choose another name"),
+        ),
         Err(_) => Ok(()),
     }
 }
@@ -82,9 +126,15 @@ pub fn refuse_existing(path: &Path) -> Result<()> {
 /// Writes a file that is there whole or not at all, and that replaces none.
 pub fn write_new_file(path: &Path, write: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
     refuse_existing(path)?;
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let mut file =
-        tempfile::Builder::new().make_in(folder, |path| File::create_new(path)).map_err(Error::io("write", path))?;
+    let folder = path
+        .parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."));
+    let mut file = tempfile::Builder::new()
+        .make_in(folder, |path| File::create_new(path))
+        .map_err(Error::io("write", path))?;
     write(file.as_file_mut())?;
-    file.persist_noclobber(path).map(drop).map_err(Error::io("write", path))
+    file.persist_noclobber(path)
+        .map(drop)
+        .map_err(Error::io("write", path))
 }

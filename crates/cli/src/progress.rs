@@ -28,7 +28,11 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Terminal {
     pub fn new(quiet: bool) -> Self {
-        let target = if quiet { ProgressDrawTarget::hidden() } else { ProgressDrawTarget::stderr() };
+        let target = if quiet {
+            ProgressDrawTarget::hidden()
+        } else {
+            ProgressDrawTarget::stderr()
+        };
         Self {
             quiet,
             display: MultiProgress::with_draw_target(target),
@@ -42,7 +46,8 @@ impl Terminal {
     }
 
     fn print(&self, line: &str) {
-        self.display.suspend(|| _ = writeln!(std::io::stderr(), "{line}"));
+        self.display
+            .suspend(|| _ = writeln!(std::io::stderr(), "{line}"));
     }
 }
 
@@ -50,7 +55,9 @@ impl Monitor for Terminal {
     fn begin(&self, label: &str, steps: u64) {
         let mut bar = ProgressBar::hidden();
         if !self.display.is_hidden() && steps > 0 {
-            let style = ProgressStyle::with_template("{spinner} {prefix} {bar:30} {percent}% {elapsed} {msg}");
+            let style = ProgressStyle::with_template(
+                "{spinner} {prefix} {bar:30} {percent}% {elapsed} {msg}",
+            );
             bar = self.display.add(
                 ProgressBar::new(steps)
                     .with_prefix(label.to_owned())
@@ -62,7 +69,9 @@ impl Monitor for Terminal {
     }
 
     fn detail(&self, detail: &str) {
-        locked(&self.bars).last().inspect(|bar| bar.set_message(detail.to_owned()));
+        locked(&self.bars)
+            .last()
+            .inspect(|bar| bar.set_message(detail.to_owned()));
     }
 
     fn advance(&self, steps: u64) {
@@ -70,11 +79,17 @@ impl Monitor for Terminal {
     }
 
     fn end(&self) {
-        locked(&self.bars).pop().inspect(ProgressBar::finish_and_clear);
+        locked(&self.bars)
+            .pop()
+            .inspect(ProgressBar::finish_and_clear);
     }
 
     fn solved(&self, table: &str, what: &str, time: Spent) {
-        locked(&self.solved).push(SolvedTable { table: table.to_owned(), what: what.to_owned(), time });
+        locked(&self.solved).push(SolvedTable {
+            table: table.to_owned(),
+            what: what.to_owned(),
+            time,
+        });
     }
 
     fn note(&self, message: &str) {

@@ -18,20 +18,31 @@ static ALLOCATOR: Watched<MiMalloc> = Watched::new(MiMalloc, out_of_memory);
 const OUT_OF_MEMORY: &str = "  × out of memory
   help: allow endlab more memory (see `ulimit -v`), or ask for less: fewer --threads, no depths, or a --where on the pawns
 ";
-const THREADS_HELP: &str =
-    "allow endlab more memory or threads (see `ulimit -v` and `ulimit -u`), or ask for fewer --threads";
+const THREADS_HELP: &str = "allow endlab more memory or threads (see `ulimit -v` and `ulimit -u`), or ask for fewer --threads";
 
 /// What libraries say when they panic for want of memory that does not come from [`ALLOCATOR`].
-const MEMORY_PANICS: [&str; 3] = ["zstd returned null pointer", "Cannot allocate memory", "OutOfMemory"];
+const MEMORY_PANICS: [&str; 3] = [
+    "zstd returned null pointer",
+    "Cannot allocate memory",
+    "OutOfMemory",
+];
 /// What the standard library and Polars say when they cannot start a thread.
-const THREAD_PANICS: [&str; 3] = ["failed to spawn thread", "could not spawn threads", "ThreadPoolBuildError"];
+const THREAD_PANICS: [&str; 3] = [
+    "failed to spawn thread",
+    "could not spawn threads",
+    "ThreadPoolBuildError",
+];
 
 /// Starts the threads that all work shares: as many as given, or one for each core.
 pub fn start_threads(threads: Option<u16>) -> Result<()> {
     endlab_simd::share_c_heap();
 
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).use_current_thread();
-    pool.build_global().map_err(|cause| Error::failure(format!("cannot start threads: {cause}")).help(THREADS_HELP))
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(threads.map_or(0, usize::from))
+        .use_current_thread();
+    pool.build_global().map_err(|cause| {
+        Error::failure(format!("cannot start threads: {cause}")).help(THREADS_HELP)
+    })
 }
 
 /// Ends the program at a panic, which is a fault in endlab unless the system refused it something.
@@ -40,11 +51,15 @@ pub fn end_at_panic(panic: &PanicHookInfo) {
     let is_one_of = |signs: &[&str]| signs.iter().any(|sign| message.contains(sign));
 
     let error = if is_one_of(&THREAD_PANICS) {
-        Error::failure("cannot start threads: the system has no memory or no room for another").help(THREADS_HELP)
+        Error::failure("cannot start threads: the system has no memory or no room for another")
+            .help(THREADS_HELP)
     } else if is_one_of(&MEMORY_PANICS) {
         out_of_memory()
     } else {
-        let place = panic.location().map(ToString::to_string).unwrap_or_default();
+        let place = panic
+            .location()
+            .map(ToString::to_string)
+            .unwrap_or_default();
         Error::failure(format!("internal error at {place}: {message}"))
             .help("this is a fault in endlab; please report it, with the command")
     };

@@ -33,17 +33,34 @@ pub struct Approximate<'a> {
 
 /// The weight of the rows that a list could get wrong without being unsound.
 fn at_stake(editor: &Editor) -> i64 {
-    UNIT * if editor.goal.is_recogniser() { editor.fit.of_class(FIRES).count() } else { editor.fit.sample.drawn } as i64
+    UNIT * if editor.goal.is_recogniser() {
+        editor.fit.of_class(FIRES).count()
+    } else {
+        editor.fit.sample.drawn
+    } as i64
 }
 
 impl<'a> Approximate<'a> {
     pub fn new(mut editor: Editor<'a>, budget: u64) -> Self {
-        let condition =
-            at_stake(&editor) / if editor.goal.repairs.is_some() { ROWS_PER_EXCEPTION } else { ROWS_PER_CONDITION };
-        editor.prices = Prices { condition: condition.max(1), obscurity: condition / 8 };
+        let condition = at_stake(&editor)
+            / if editor.goal.repairs.is_some() {
+                ROWS_PER_EXCEPTION
+            } else {
+                ROWS_PER_CONDITION
+            };
+        editor.prices = Prices {
+            condition: condition.max(1),
+            obscurity: condition / 8,
+        };
         // A repair starts unsound, so any sound list beats it.
         let best = (Standing::of(&editor, i64::MAX / 2), editor.list().clone());
-        Self { editor, base: best.clone(), best, budget, is_exact: false }
+        Self {
+            editor,
+            base: best.clone(),
+            best,
+            budget,
+            is_exact: false,
+        }
     }
 
     /// Whether the best list has been checked.
@@ -57,13 +74,30 @@ impl<'a> Approximate<'a> {
 
     fn strict_rows(&self) -> Bits {
         let silent = self.editor.fit.of_class(SILENT);
-        if self.editor.goal.is_strict_about(SILENT) { silent.clone() } else { silent.without(silent) }
+        if self.editor.goal.is_strict_about(SILENT) {
+            silent.clone()
+        } else {
+            silent.without(silent)
+        }
     }
 
     fn standing(&self) -> Standing {
-        let (editor, Prices { condition, obscurity }) = (&self.editor, self.editor.prices);
-        let Standing { size, obscurity: own, .. } = Standing::of(editor, 0);
-        Standing::of(editor, editor.drawn_wrong() + condition * size as i64 + obscurity * own)
+        let (
+            editor,
+            Prices {
+                condition,
+                obscurity,
+            },
+        ) = (&self.editor, self.editor.prices);
+        let Standing {
+            size,
+            obscurity: own,
+            ..
+        } = Standing::of(editor, 0);
+        Standing::of(
+            editor,
+            editor.drawn_wrong() + condition * size as i64 + obscurity * own,
+        )
     }
 
     pub fn run(&mut self, until: u64) {
@@ -75,7 +109,8 @@ impl<'a> Approximate<'a> {
                 self.base = (self.standing(), self.editor.list().clone());
                 if self.base.0 < self.best.0 {
                     self.best = self.base.clone();
-                    self.is_exact = self.editor.fit.wrong().is_empty() && self.editor.passes(|_| true, UNIT);
+                    self.is_exact =
+                        self.editor.fit.wrong().is_empty() && self.editor.passes(|_| true, UNIT);
                 }
             } else if self.has_result() {
                 let base = self.base.1.clone();
@@ -88,7 +123,11 @@ impl<'a> Approximate<'a> {
     fn settle_soundly(&mut self, limit: i64) -> bool {
         let goal = self.editor.goal;
         // With nothing to show yet, a search runs over its budget rather than come back empty.
-        let deadline = if self.best.1.rules.is_empty() { OVERRUN + 2 * self.budget } else { self.budget };
+        let deadline = if self.best.1.rules.is_empty() {
+            OVERRUN + 2 * self.budget
+        } else {
+            self.budget
+        };
         while self.editor.work < deadline {
             self.settle();
             let violated = self.editor.fit.wrong().and(&self.strict_rows());
@@ -96,7 +135,11 @@ impl<'a> Approximate<'a> {
                 return false;
             } else if !violated.is_empty() {
                 self.press(&violated);
-            } else if !goal.is_recogniser() || self.editor.passes(|class| goal.is_strict_about(class), COUNTEREXAMPLE) {
+            } else if !goal.is_recogniser()
+                || self
+                    .editor
+                    .passes(|class| goal.is_strict_about(class), COUNTEREXAMPLE)
+            {
                 return true;
             }
         }
@@ -113,7 +156,10 @@ impl<'a> Approximate<'a> {
             .find(|&row| 16 * fit.weights[row] > at_stake(&self.editor) + 256 * COUNTEREXAMPLE)
         {
             let decider = Some(fit.decider(row)).filter(|&rule| rule < fit.list().rules.len());
-            decider.or_else(|| self.any_rule()).into_iter().for_each(|rule| self.editor.remove(Part::Rule(rule)));
+            decider
+                .or_else(|| self.any_rule())
+                .into_iter()
+                .for_each(|rule| self.editor.remove(Part::Rule(rule)));
         }
         self.editor.fit.reweigh(violated, |weight| 4 * weight);
     }
@@ -146,9 +192,12 @@ impl<'a> Approximate<'a> {
     fn settle(&mut self) {
         loop {
             let gain = self.sweep_all();
-            self.any_rule().into_iter().for_each(|rule| self.editor.relocate(rule));
+            self.any_rule()
+                .into_iter()
+                .for_each(|rule| self.editor.relocate(rule));
             self.editor.prune();
-            let has_grown = self.editor.list().rules.len() < self.editor.goal.most_rules() && self.add_rule(false);
+            let has_grown = self.editor.list().rules.len() < self.editor.goal.most_rules()
+                && self.add_rule(false);
             if !has_grown && gain <= self.editor.prices.condition {
                 return;
             }
@@ -159,14 +208,19 @@ impl<'a> Approximate<'a> {
     fn add_rule(&mut self, forced: bool) -> bool {
         let wrong = self.editor.fit.wrong();
         let violated = wrong.and(&self.strict_rows());
-        let seeds = if violated.is_empty() || self.editor.goal.repairs.is_none() && self.editor.random.bool() {
+        let seeds = if violated.is_empty()
+            || self.editor.goal.repairs.is_none() && self.editor.random.bool()
+        {
             wrong.rows()
         } else {
             violated.rows()
         };
-        let sprouts = (0..SPROUTS)
-            .filter_map(|_| one_of(&mut self.editor.random, &seeds).and_then(|seed| self.editor.sprout(seed)));
-        let Some((rule, place, _)) = sprouts.max_by_key(|&(.., gain)| gain) else { return false };
+        let sprouts = (0..SPROUTS).filter_map(|_| {
+            one_of(&mut self.editor.random, &seeds).and_then(|seed| self.editor.sprout(seed))
+        });
+        let Some((rule, place, _)) = sprouts.max_by_key(|&(.., gain)| gain) else {
+            return false;
+        };
         let price = self.editor.prices.condition;
         self.editor.edit(|list| list.rules.insert(place, rule));
         (0..2).for_each(|_| _ = self.sweep(&[place]));
@@ -181,7 +235,9 @@ impl<'a> Approximate<'a> {
     /// Replaces a rule, adds one and drops the weakest, stresses the wrong rows for a while, or loosens a rule.
     fn shake(&mut self) {
         let strict = self.strict_rows();
-        self.editor.fit.reweigh(&strict, |weight| (weight * 3 / 4).max(STRICT));
+        self.editor
+            .fit
+            .reweigh(&strict, |weight| (weight * 3 / 4).max(STRICT));
         let Some(rule) = self.any_rule() else { return };
         match self.editor.random.u8(..4) {
             0 => {
@@ -195,12 +251,16 @@ impl<'a> Approximate<'a> {
                 let weakest = (0..count)
                     .min_by_key(|&rule| self.editor.fit.rule_worth(rule))
                     .filter(|_| count > self.editor.goal.most_rules());
-                weakest.into_iter().for_each(|rule| self.editor.remove(Part::Rule(rule)));
+                weakest
+                    .into_iter()
+                    .for_each(|rule| self.editor.remove(Part::Rule(rule)));
             }
             2 => {
                 let lenient = self.editor.fit.sample.all.without(&strict);
                 for _ in 0..self.editor.random.u8(1..=4) {
-                    self.editor.fit.reweigh(&self.editor.fit.wrong().and(&lenient), |weight| 3 * weight);
+                    self.editor
+                        .fit
+                        .reweigh(&self.editor.fit.wrong().and(&lenient), |weight| 3 * weight);
                     self.sweep_all();
                 }
                 self.editor.fit.reweigh(&lenient, |_| UNIT);

@@ -17,7 +17,12 @@ impl Bits {
     }
 
     pub fn full(rows: usize) -> Self {
-        Self((0..rows).step_by(64).map(|first| u64::MAX >> 64usize.saturating_sub(rows - first)).collect())
+        Self(
+            (0..rows)
+                .step_by(64)
+                .map(|first| u64::MAX >> 64usize.saturating_sub(rows - first))
+                .collect(),
+        )
     }
 
     pub fn has(&self, row: usize) -> bool {
@@ -26,7 +31,13 @@ impl Bits {
 
     #[inline(always)]
     fn zip(&self, other: &Self, combine: impl Fn(u64, u64) -> u64) -> Self {
-        Self(self.0.iter().zip(&other.0).map(|(&a, &b)| combine(a, b)).collect())
+        Self(
+            self.0
+                .iter()
+                .zip(&other.0)
+                .map(|(&a, &b)| combine(a, b))
+                .collect(),
+        )
     }
 
     pub fn and(&self, other: &Self) -> Self {
@@ -47,7 +58,14 @@ impl Bits {
 
     /// The members of `chosen` that are in this set, and those of `otherwise` that are not.
     pub fn select(&self, chosen: &Self, otherwise: &Self) -> Self {
-        Self(self.0.iter().zip(&chosen.0).zip(&otherwise.0).map(|((mask, a), b)| mask & a | !mask & b).collect())
+        Self(
+            self.0
+                .iter()
+                .zip(&chosen.0)
+                .zip(&otherwise.0)
+                .map(|((mask, a), b)| mask & a | !mask & b)
+                .collect(),
+        )
     }
 
     pub fn count(&self) -> usize {

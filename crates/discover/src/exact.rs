@@ -32,9 +32,21 @@ pub struct Exact<'a> {
 
 impl<'a> Exact<'a> {
     pub fn new(mut editor: Editor<'a>) -> Self {
-        editor.prices = Prices { condition: 0, obscurity: 2 };
-        let best = (Standing::of(&editor, editor.drawn_wrong() + 1), editor.list().clone());
-        Self { allowance: 8 + editor.list().size(editor.terms), last_success: editor.work, editor, best, stalls: 0 }
+        editor.prices = Prices {
+            condition: 0,
+            obscurity: 2,
+        };
+        let best = (
+            Standing::of(&editor, editor.drawn_wrong() + 1),
+            editor.list().clone(),
+        );
+        Self {
+            allowance: 8 + editor.list().size(editor.terms),
+            last_success: editor.work,
+            editor,
+            best,
+            stalls: 0,
+        }
     }
 
     /// For a list that is known to be exact.
@@ -50,7 +62,8 @@ impl<'a> Exact<'a> {
 
     /// Whether it has tried for so long to beat a small list that more work would be wasted.
     pub fn is_spent(&self) -> bool {
-        self.is_solved() && self.editor.work - self.last_success >= (self.best.0.size as u64).pow(2) * PATIENCE
+        self.is_solved()
+            && self.editor.work - self.last_success >= (self.best.0.size as u64).pow(2) * PATIENCE
     }
 
     pub fn run(&mut self, until: u64) {
@@ -78,13 +91,18 @@ impl<'a> Exact<'a> {
 
     fn record(&mut self) {
         self.best = (Standing::of(&self.editor, 0), self.editor.list().clone());
-        (self.allowance, self.last_success) = (self.best.0.size.saturating_sub(1), self.editor.work);
+        (self.allowance, self.last_success) =
+            (self.best.0.size.saturating_sub(1), self.editor.work);
         self.trim();
     }
 
     /// The part that is worth least for its size, and that worth.
     fn cheapest(&mut self) -> Option<(Part, i64)> {
-        let parts = self.editor.parts().into_iter().map(|(part, worth, size)| (part, worth / size as i64));
+        let parts = self
+            .editor
+            .parts()
+            .into_iter()
+            .map(|(part, worth, size)| (part, worth / size as i64));
         parts.min_by_key(|&(_, worth)| worth)
     }
 
@@ -103,7 +121,11 @@ impl<'a> Exact<'a> {
     /// Whether a gain pays for growing by so much.
     fn affords(&mut self, gain: i64, growth: usize) -> bool {
         let lacking = (growth as isize - self.room()).max(0) as i64;
-        gain > 0 && (lacking == 0 || self.cheapest().is_some_and(|(_, worth)| gain > worth * lacking))
+        gain > 0
+            && (lacking == 0
+                || self
+                    .cheapest()
+                    .is_some_and(|(_, worth)| gain > worth * lacking))
     }
 
     /// The slots whose condition alone keeps a row wrong, and whether the row wants it true.
@@ -111,15 +133,33 @@ impl<'a> Exact<'a> {
         let (fit, rules) = (&self.editor.fit, &self.editor.list().rules);
         let (decider, class) = (fit.decider(row), fit.sample.rows[row].class);
         let mut culprits = Vec::new();
-        for (rule, own) in rules[..decider].iter().enumerate().filter(|(_, own)| own.class == class) {
-            let mut failing = (0..own.conditions.len()).filter(|&index| !fit.holds(&own.conditions[index], row));
-            culprits
-                .extend(failing.next().filter(|_| failing.next().is_none()).map(|index| (Slot { rule, index }, true)));
+        for (rule, own) in rules[..decider]
+            .iter()
+            .enumerate()
+            .filter(|(_, own)| own.class == class)
+        {
+            let mut failing =
+                (0..own.conditions.len()).filter(|&index| !fit.holds(&own.conditions[index], row));
+            culprits.extend(
+                failing
+                    .next()
+                    .filter(|_| failing.next().is_none())
+                    .map(|index| (Slot { rule, index }, true)),
+            );
         }
         if let Some(later) = rules.get(decider + 1..) {
-            let next = later.iter().find(|rule| rule.conditions.iter().all(|condition| fit.holds(condition, row)));
+            let next = later.iter().find(|rule| {
+                rule.conditions
+                    .iter()
+                    .all(|condition| fit.holds(condition, row))
+            });
             if next.map_or(self.editor.list().otherwise, |rule| rule.class) == class {
-                culprits.extend(self.editor.slots(decider).into_iter().map(|slot| (slot, false)));
+                culprits.extend(
+                    self.editor
+                        .slots(decider)
+                        .into_iter()
+                        .map(|slot| (slot, false)),
+                );
             }
         }
         culprits
@@ -128,11 +168,18 @@ impl<'a> Exact<'a> {
     /// Looks for a change that puts a row right and pays.
     fn mend(&mut self, row: usize) {
         let culprits = self.culprits(row);
-        for place in shuffled(&mut self.editor.random, culprits.len()).into_iter().take(SLOTS_TRIED) {
+        for place in shuffled(&mut self.editor.random, culprits.len())
+            .into_iter()
+            .take(SLOTS_TRIED)
+        {
             let (slot, wants_true) = culprits[place];
-            let Some((condition, gain)) = self.editor.propose(slot, Some((row, wants_true))) else { continue };
-            let count = |condition: crate::list::Condition| condition.form.conditions(self.editor.terms);
-            let growth = count(condition).saturating_sub(self.editor.condition(slot).map_or(0, count));
+            let Some((condition, gain)) = self.editor.propose(slot, Some((row, wants_true))) else {
+                continue;
+            };
+            let count =
+                |condition: crate::list::Condition| condition.form.conditions(self.editor.terms);
+            let growth =
+                count(condition).saturating_sub(self.editor.condition(slot).map_or(0, count));
             // Less than half a row is only a change of wording.
             if self.affords(gain - UNIT / 2, growth) {
                 return self.editor.put(slot, condition);
@@ -140,8 +187,9 @@ impl<'a> Exact<'a> {
                 self.editor.put(slot, condition);
             }
         }
-        let is_due =
-            culprits.is_empty() || self.room() > RULE_SIZE as isize || self.editor.random.u8(..SPROUT_ODDS) == 0;
+        let is_due = culprits.is_empty()
+            || self.room() > RULE_SIZE as isize
+            || self.editor.random.u8(..SPROUT_ODDS) == 0;
         if is_due
             && self.editor.list().rules.len() < self.editor.goal.most_rules()
             && let Some((rule, place, gain)) = self.editor.sprout(row)
@@ -159,7 +207,9 @@ impl<'a> Exact<'a> {
         editor.fit.reweigh(&wrong, |weight| weight + UNIT);
         if self.stalls.is_multiple_of(STALLS_TO_FORGET) {
             let all = editor.fit.sample.all.clone();
-            editor.fit.reweigh(&all, |weight| UNIT + (weight - UNIT) * 9 / 10);
+            editor
+                .fit
+                .reweigh(&all, |weight| UNIT + (weight - UNIT) * 9 / 10);
         }
         // A change that costs nothing may open the way to one that pays.
         if !editor.list().rules.is_empty() {

@@ -53,8 +53,22 @@ pub struct Fit {
 
 impl Fit {
     pub fn new(sample: Sample, otherwise: Class) -> Self {
-        let (list, (truths, fires, reach, right)) = (List { rules: Vec::new(), otherwise }, Default::default());
-        let mut fit = Self { weights: vec![UNIT; sample.rows.len()], sample, list, truths, fires, reach, right };
+        let (list, (truths, fires, reach, right)) = (
+            List {
+                rules: Vec::new(),
+                otherwise,
+            },
+            Default::default(),
+        );
+        let mut fit = Self {
+            weights: vec![UNIT; sample.rows.len()],
+            sample,
+            list,
+            truths,
+            fires,
+            reach,
+            right,
+        };
         fit.edit(|_| ());
         fit
     }
@@ -77,16 +91,24 @@ impl Fit {
             self.truths.retain(|condition, _| used.contains(condition));
         }
         for &condition in self.list.conditions() {
-            self.truths.entry(condition).or_insert_with(|| condition.truths(&self.sample.columns));
+            self.truths
+                .entry(condition)
+                .or_insert_with(|| condition.truths(&self.sample.columns));
         }
-        self.fires = self.list.rules.iter().map(|rule| self.meeting(&self.sample.all, rule, usize::MAX)).collect();
+        self.fires = self
+            .list
+            .rules
+            .iter()
+            .map(|rule| self.meeting(&self.sample.all, rule, usize::MAX))
+            .collect();
         self.reach = vec![self.sample.all.clone()];
         for (rule, fires) in self.fires.iter().enumerate() {
             self.reach.push(self.reach[rule].without(fires));
         }
         self.right = vec![self.of_class(self.list.otherwise).clone()];
         for (later, (rule, fires)) in self.list.rules.iter().zip(&self.fires).rev().enumerate() {
-            self.right.push(fires.select(self.of_class(rule.class), &self.right[later]));
+            self.right
+                .push(fires.select(self.of_class(rule.class), &self.right[later]));
         }
         self.right.reverse();
         result
@@ -102,7 +124,10 @@ impl Fit {
 
     /// The rule that decides a row; past the last if none does.
     pub fn decider(&self, row: usize) -> usize {
-        self.fires.iter().position(|fires| fires.has(row)).unwrap_or(self.fires.len())
+        self.fires
+            .iter()
+            .position(|fires| fires.has(row))
+            .unwrap_or(self.fires.len())
     }
 
     pub fn reaching(&self, rule: usize) -> &Bits {
@@ -116,7 +141,11 @@ impl Fit {
     /// Those of some rows that meet a rule's conditions, one of them aside.
     fn meeting(&self, rows: &Bits, rule: &Rule, aside: usize) -> Bits {
         let mut rows = rows.clone();
-        let others = rule.conditions.iter().enumerate().filter(|&(index, _)| index != aside);
+        let others = rule
+            .conditions
+            .iter()
+            .enumerate()
+            .filter(|&(index, _)| index != aside);
         others.for_each(|(_, condition)| rows.keep(&self.truths[condition]));
         rows
     }
@@ -140,7 +169,10 @@ impl Fit {
     /// Of some rows, those that need a rule of this class ahead of the rule at `place`, and those that it would harm.
     pub fn helped_and_harmed(&self, rows: &Bits, class: Class, place: usize) -> [Bits; 2] {
         let (of_class, right) = (self.of_class(class), &self.right[place]);
-        [rows.and(of_class).without(right), rows.without(of_class).and(right)]
+        [
+            rows.and(of_class).without(right),
+            rows.without(of_class).and(right),
+        ]
     }
 
     /// What is gained by a rule of this class that takes some rows ahead of the rule at `place`.
@@ -151,9 +183,15 @@ impl Fit {
 
     pub fn stakes(&self, Slot { rule: place, index }: Slot) -> Stakes {
         let (rule, fires) = (&self.list.rules[place], &self.fires[place]);
-        let [helped, harmed] =
-            self.helped_and_harmed(&self.meeting(&self.reach[place], rule, index), rule.class, place + 1);
-        let side = |right: Bits, wrong: Bits| Side { right: self.weighted(&right), wrong: self.weighted(&wrong) };
+        let [helped, harmed] = self.helped_and_harmed(
+            &self.meeting(&self.reach[place], rule, index),
+            rule.class,
+            place + 1,
+        );
+        let side = |right: Bits, wrong: Bits| Side {
+            right: self.weighted(&right),
+            wrong: self.weighted(&wrong),
+        };
         Stakes {
             want_true: side(helped.and(fires), helped.without(fires)),
             want_false: side(harmed.without(fires), harmed.and(fires)),
@@ -162,24 +200,42 @@ impl Fit {
 
     /// What would be lost without a rule.
     pub fn rule_worth(&self, place: usize) -> i64 {
-        self.gain(&self.reach[place].and(&self.fires[place]), self.list.rules[place].class, place + 1)
+        self.gain(
+            &self.reach[place].and(&self.fires[place]),
+            self.list.rules[place].class,
+            place + 1,
+        )
     }
 
     /// What would be lost without a condition.
     pub fn condition_worth(&self, Slot { rule: place, index }: Slot) -> i64 {
         let rule = &self.list.rules[place];
-        -self.gain(&self.meeting(&self.reach[place + 1], rule, index), rule.class, place + 1)
+        -self.gain(
+            &self.meeting(&self.reach[place + 1], rule, index),
+            rule.class,
+            place + 1,
+        )
     }
 
     /// What a rule that is not in the list would gain at each place.
     pub fn gains_by_place(&self, rule: &Rule) -> Vec<i64> {
-        let truths = rule.conditions.iter().map(|condition| condition.truths(&self.sample.columns));
-        let [helped, harmed] =
-            self.helped_and_harmed(&truths.fold(self.sample.all.clone(), |all, more| all.and(&more)), rule.class, 0);
+        let truths = rule
+            .conditions
+            .iter()
+            .map(|condition| condition.truths(&self.sample.columns));
+        let [helped, harmed] = self.helped_and_harmed(
+            &truths.fold(self.sample.all.clone(), |all, more| all.and(&more)),
+            rule.class,
+            0,
+        );
         let mut gains = vec![0; self.reach.len() + 1];
         for (place, reach) in self.reach.iter().enumerate().rev() {
-            let decided = self.fires.get(place).map_or(reach.clone(), |fires| reach.and(fires));
-            gains[place] = gains[place + 1] + self.weigh(&helped.and(&decided)) - self.weigh(&harmed.and(&decided));
+            let decided = self
+                .fires
+                .get(place)
+                .map_or(reach.clone(), |fires| reach.and(fires));
+            gains[place] = gains[place + 1] + self.weigh(&helped.and(&decided))
+                - self.weigh(&harmed.and(&decided));
         }
         gains.truncate(self.reach.len());
         gains
@@ -187,6 +243,7 @@ impl Fit {
 
     /// The work of one pass over the list's sets, in about nanoseconds.
     pub fn pass_work(&self) -> u64 {
-        (self.sample.all.0.len() + 60) as u64 * (2 + self.list.rules.len() + self.list.conditions().count()) as u64
+        (self.sample.all.0.len() + 60) as u64
+            * (2 + self.list.rules.len() + self.list.conditions().count()) as u64
     }
 }

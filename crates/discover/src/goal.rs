@@ -40,12 +40,24 @@ impl Goal {
     }
 
     pub(crate) fn most_rules(&self) -> usize {
-        let usual = if self.repairs.is_some() { USUAL_EXCEPTIONS } else { USUAL_RULES };
-        self.max_rules.unwrap_or(if self.is_recogniser() { usual } else { MAX_RULES })
+        let usual = if self.repairs.is_some() {
+            USUAL_EXCEPTIONS
+        } else {
+            USUAL_RULES
+        };
+        self.max_rules.unwrap_or(if self.is_recogniser() {
+            usual
+        } else {
+            MAX_RULES
+        })
     }
 
     pub(crate) fn class_of(&self, outcome: Outcome) -> Class {
-        if self.is_recogniser() { self.predicts.contains(&outcome).into() } else { outcome as Class }
+        if self.is_recogniser() {
+            self.predicts.contains(&outcome).into()
+        } else {
+            outcome as Class
+        }
     }
 
     /// Whether no row of a class may be wrong.
@@ -55,7 +67,11 @@ impl Goal {
 
     /// The class of the rows that no rule decides, unless the search may choose it.
     pub(crate) fn otherwise(&self) -> Option<Class> {
-        self.is_recogniser().then_some(if self.repairs.is_some() { FIRES } else { SILENT })
+        self.is_recogniser().then_some(if self.repairs.is_some() {
+            FIRES
+        } else {
+            SILENT
+        })
     }
 
     pub(crate) fn allows_rule_for(&self, class: Class) -> bool {

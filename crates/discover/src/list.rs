@@ -53,7 +53,8 @@ impl Form {
     /// Each place's term and sign.
     #[inline(always)]
     pub fn parts(self) -> [(usize, i16); 3] {
-        self.0.map(|signed| (usize::from(signed / 2), 1 - 2 * (signed % 2) as i16))
+        self.0
+            .map(|signed| (usize::from(signed / 2), 1 - 2 * (signed % 2) as i16))
     }
 
     /// The terms that are not zero, with their signs.
@@ -65,15 +66,23 @@ impl Form {
     pub fn range(self, terms: &[Checked]) -> (i16, i16) {
         self.terms().fold((0, 0), |(least, most), (term, sign)| {
             let (a, b) = terms[term].range;
-            (least + (sign * a).min(sign * b), most + (sign * a).max(sign * b))
+            (
+                least + (sign * a).min(sign * b),
+                most + (sign * a).max(sign * b),
+            )
         })
     }
 
     /// How many conditions a comparison of it counts as.
     pub fn conditions(self, terms: &[Checked]) -> usize {
         let hidden: usize = self.terms().map(|(term, _)| terms[term].term.hidden).sum();
-        let is_lone_truth = self.terms().count() == 1 && self.terms().all(|(term, _)| terms[term].term.is_truth());
-        if is_lone_truth { hidden.max(1) } else { hidden + 1 }
+        let is_lone_truth =
+            self.terms().count() == 1 && self.terms().all(|(term, _)| terms[term].term.is_truth());
+        if is_lone_truth {
+            hidden.max(1)
+        } else {
+            hidden + 1
+        }
     }
 
     /// How hard it is to take in. One count against another is natural, with or without a tempo; a sum of counts is not.
@@ -82,7 +91,11 @@ impl Form {
         for (term, sign) in self.terms() {
             let term = &terms[term].term;
             own += 1 + term.obscurity;
-            *(if sign > 0 { &mut added } else { &mut subtracted }) += i64::from(!term.is_truth());
+            *(if sign > 0 {
+                &mut added
+            } else {
+                &mut subtracted
+            }) += i64::from(!term.is_truth());
         }
         own + 4 * (added.max(subtracted) - 1).max(0)
     }
@@ -96,7 +109,11 @@ impl Condition {
 }
 
 #[inline(always)]
-fn truths<V: Vector>(_: Simd<V>, Condition { form, test, bound }: Condition, columns: &[Vec<i8>]) -> Bits {
+fn truths<V: Vector>(
+    _: Simd<V>,
+    Condition { form, test, bound }: Condition,
+    columns: &[Vec<i8>],
+) -> Bits {
     let [(a, a_sign), (b, b_sign), (c, c_sign)] = form.parts();
     let [a, b, c] = [a, b, c].map(|term| columns[term].as_chunks::<64>().0);
     let (least, most) = match test {
@@ -108,17 +125,23 @@ fn truths<V: Vector>(_: Simd<V>, Condition { form, test, bound }: Condition, col
     for (word, ((a, b), c)) in words.iter_mut().zip(a.iter().zip(b).zip(c)) {
         let mut within = [0i8; 64];
         for row in 0..64 {
-            let sum = a_sign * i16::from(a[row]) + b_sign * i16::from(b[row]) + c_sign * i16::from(c[row]);
+            let sum = a_sign * i16::from(a[row])
+                + b_sign * i16::from(b[row])
+                + c_sign * i16::from(c[row]);
             within[row] = -i8::from((least <= sum) & (sum <= most));
         }
-        *word = V::load(&cast(within)).negative_bytes() ^ if test == Test::Differs { u64::MAX } else { 0 };
+        *word = V::load(&cast(within)).negative_bytes()
+            ^ if test == Test::Differs { u64::MAX } else { 0 };
     }
     Bits(words)
 }
 
 impl Rule {
     pub fn condition_count(&self, terms: &[Checked]) -> usize {
-        self.conditions.iter().map(|condition| condition.form.conditions(terms)).sum()
+        self.conditions
+            .iter()
+            .map(|condition| condition.form.conditions(terms))
+            .sum()
     }
 
     pub fn size(&self, terms: &[Checked]) -> usize {
@@ -133,8 +156,14 @@ impl List {
 
     /// The terms that it uses, in their order.
     pub fn terms(&self) -> Vec<usize> {
-        let terms = self.conditions().flat_map(|condition| condition.form.terms()).map(|(term, _)| term);
-        terms.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+        let terms = self
+            .conditions()
+            .flat_map(|condition| condition.form.terms())
+            .map(|(term, _)| term);
+        terms
+            .collect::<std::collections::BTreeSet<_>>()
+            .into_iter()
+            .collect()
     }
 
     pub fn size(&self, terms: &[Checked]) -> usize {
@@ -142,6 +171,8 @@ impl List {
     }
 
     pub fn obscurity(&self, terms: &[Checked]) -> i64 {
-        self.conditions().map(|condition| condition.form.obscurity(terms)).sum()
+        self.conditions()
+            .map(|condition| condition.form.obscurity(terms))
+            .sum()
     }
 }

@@ -26,7 +26,13 @@ pub struct Sample {
 impl Sample {
     pub fn new(terms: usize, drawn: Vec<Row>) -> Self {
         let (rows, all, of_class) = Default::default();
-        let mut sample = Self { columns: vec![Vec::new(); terms], rows, all, of_class, drawn: drawn.len() };
+        let mut sample = Self {
+            columns: vec![Vec::new(); terms],
+            rows,
+            all,
+            of_class,
+            drawn: drawn.len(),
+        };
         sample.add(drawn);
         sample
     }
@@ -40,12 +46,15 @@ impl Sample {
         }
         self.rows.extend(rows);
         self.all = Bits::full(after);
-        self.of_class =
-            std::array::from_fn(|class| Bits::of(self.rows.iter().map(|row| usize::from(row.class) == class)));
+        self.of_class = std::array::from_fn(|class| {
+            Bits::of(self.rows.iter().map(|row| usize::from(row.class) == class))
+        });
     }
 
     pub fn commonest_class(&self) -> Class {
-        (0..CLASSES).max_by_key(|&class| self.of_class[class].count()).unwrap_or(0) as Class
+        (0..CLASSES)
+            .max_by_key(|&class| self.of_class[class].count())
+            .unwrap_or(0) as Class
     }
 
     /// The terms that say something new here: those that are not, but for a constant and a sign, an earlier one.
@@ -53,7 +62,11 @@ impl Sample {
     pub fn telling_terms(&self, terms: &[Checked]) -> Vec<usize> {
         let mut shapes = rustc_hash::FxHashSet::default();
         let is_new = |&term: &usize| {
-            let steps = || self.rows.iter().map(|row| i16::from(row.terms[term]) - i16::from(self.rows[0].terms[term]));
+            let steps = || {
+                self.rows
+                    .iter()
+                    .map(|row| i16::from(row.terms[term]) - i16::from(self.rows[0].terms[term]))
+            };
             let sign = steps().find(|&step| step != 0).map_or(0, i16::signum);
             shapes.insert(steps().map(|step| step * sign).collect::<Vec<_>>())
                 || sign == 0 && terms[term].term.feature.is_some()

@@ -19,15 +19,24 @@ impl Block {
         let bytes: &mut [[i8; 64]] = cast_slice_mut(&mut vectors);
         for place in 0..64 {
             let row = row(place);
-            bytes.chunks_exact_mut(2).enumerate().for_each(|(term, both)| both[0][place] = value(&row, term));
+            bytes
+                .chunks_exact_mut(2)
+                .enumerate()
+                .for_each(|(term, both)| both[0][place] = value(&row, term));
         }
-        bytes.chunks_exact_mut(2).for_each(|both| both[1] = both[0].map(i8::wrapping_neg));
+        bytes
+            .chunks_exact_mut(2)
+            .for_each(|both| both[1] = both[0].map(i8::wrapping_neg));
         Self { vectors }
     }
 
     #[inline(always)]
     fn sum<V: Vector>(&self, Form([a, b, c]): Form) -> V {
-        let [a, b, c] = [&self.vectors[usize::from(a)], &self.vectors[usize::from(b)], &self.vectors[usize::from(c)]];
+        let [a, b, c] = [
+            &self.vectors[usize::from(a)],
+            &self.vectors[usize::from(b)],
+            &self.vectors[usize::from(c)],
+        ];
         V::load(a).add_bytes(V::load(b)).add_bytes(V::load(c))
     }
 }
@@ -45,7 +54,10 @@ pub fn telling_forms<V: Vector>(
     let (mut forms, vectors) = (Vec::new(), &differences[0].vectors);
     for &third in thirds {
         let enough = forms.len() + limit;
-        for &first in firsts.iter().filter(|&&first| third == 0 || first != usize::from(third / 2)) {
+        for &first in firsts
+            .iter()
+            .filter(|&&first| third == 0 || first != usize::from(third / 2))
+        {
             let two = V::load(&vectors[2 * first]).add_bytes(V::load(&vectors[usize::from(third)]));
             for (second, vector) in vectors.iter().enumerate().skip(2 * first + 2) {
                 let sum = two.add_bytes(V::load(vector));
@@ -86,12 +98,17 @@ fn span<V: Vector>(blocks: &[Block], form: Form) -> (i8, i8) {
             (least[row], most[row]) = (least[row].min(sums[row]), most[row].max(sums[row]));
         }
     }
-    (least.into_iter().fold(i8::MAX, i8::min), most.into_iter().fold(i8::MIN, i8::max))
+    (
+        least.into_iter().fold(i8::MAX, i8::min),
+        most.into_iter().fold(i8::MIN, i8::max),
+    )
 }
 
 #[inline(always)]
 fn less_by<V: Vector>(sums: V, bound: i8) -> V {
-    sums.add_bytes(V::splat(u64::from_ne_bytes([bound.wrapping_neg() as u8; 8])))
+    sums.add_bytes(V::splat(u64::from_ne_bytes(
+        [bound.wrapping_neg() as u8; 8],
+    )))
 }
 
 #[inline(always)]
@@ -108,7 +125,10 @@ fn meets<V: Vector>(blocks: &[Block], form: Form, value: i8) -> bool {
 pub fn promise<V: Vector>(_: Simd<V>, trial: &Trial, forms: &[Form]) -> Vec<(Form, u32)> {
     let mut promising = Vec::new();
     for &form in forms {
-        let (of_true, of_false) = (span::<V>(&trial.anchors[0], form), span::<V>(&trial.anchors[1], form));
+        let (of_true, of_false) = (
+            span::<V>(&trial.anchors[0], form),
+            span::<V>(&trial.anchors[1], form),
+        );
         let (sums, mut best) = (trial.wrong.sum::<V>(form), None);
         // Each side is tried as the lower one, and as the one that has a single value.
         for (own, other, others, wants) in [
@@ -117,11 +137,15 @@ pub fn promise<V: Vector>(_: Simd<V>, trial: &Trial, forms: &[Form]) -> Vec<(For
         ] {
             if own.1 < other.0 {
                 for bound in [own.1 + 1, other.0] {
-                    best = best.max(Some((less_by(sums, bound).negative_bytes() ^ wants).count_zeros()));
+                    best = best.max(Some(
+                        (less_by(sums, bound).negative_bytes() ^ wants).count_zeros(),
+                    ));
                 }
             }
             if own.0 == own.1 && form.0[2] == 0 && !meets::<V>(others, form, own.0) {
-                best = best.max(Some((less_by(sums, own.0).zero_bytes() ^ wants).count_zeros()));
+                best = best.max(Some(
+                    (less_by(sums, own.0).zero_bytes() ^ wants).count_zeros(),
+                ));
             }
         }
         promising.extend(best.map(|mended| (form, mended)));

@@ -42,7 +42,11 @@ pub struct Standing {
 
 impl Standing {
     pub fn of(editor: &Editor, loss: i64) -> Self {
-        Self { loss, size: editor.list().size(editor.terms), obscurity: editor.list().obscurity(editor.terms) }
+        Self {
+            loss,
+            size: editor.list().size(editor.terms),
+            obscurity: editor.list().obscurity(editor.terms),
+        }
     }
 }
 
@@ -97,17 +101,38 @@ fn draw(positions: &Positions, goal: &Goal, counts: Counts) -> Vec<Row> {
     let all: u64 = counts.iter().sum();
 
     let chance = |class: usize| match goal.is_recogniser() {
-        true => (if class == usize::from(FIRES) { MANY_ROWS } else { FEW_ROWS }) / counts[class].max(1) as f64,
-        false => (if goal.is_exact() { FEW_ROWS } else { 2.0 * MANY_ROWS }) / all as f64,
+        true => {
+            (if class == usize::from(FIRES) {
+                MANY_ROWS
+            } else {
+                FEW_ROWS
+            }) / counts[class].max(1) as f64
+        }
+        false => {
+            (if goal.is_exact() {
+                FEW_ROWS
+            } else {
+                2.0 * MANY_ROWS
+            }) / all as f64
+        }
     };
     positions.draw(std::array::from_fn(chance))
 }
 
 /// The terms that say something new. Rows are drawn from each class alike, so that a rare one has its say.
-fn narrow_vocabulary(batches: &dyn Batches, vocabulary: &mut Vocabulary, goal: &Goal, counts: Counts) {
-    let rows = Positions::new(batches, vocabulary, goal).draw(counts.map(|count| MANY_ROWS / count.max(1) as f64));
+fn narrow_vocabulary(
+    batches: &dyn Batches,
+    vocabulary: &mut Vocabulary,
+    goal: &Goal,
+    counts: Counts,
+) {
+    let rows = Positions::new(batches, vocabulary, goal)
+        .draw(counts.map(|count| MANY_ROWS / count.max(1) as f64));
     let telling = Sample::new(vocabulary.terms.len(), rows).telling_terms(&vocabulary.terms);
-    vocabulary.terms = telling.iter().map(|&term| vocabulary.terms[term].clone()).collect();
+    vocabulary.terms = telling
+        .iter()
+        .map(|&term| vocabulary.terms[term].clone())
+        .collect();
 }
 
 struct Search<'a> {
@@ -121,11 +146,29 @@ struct Search<'a> {
 
 impl<'a> Search<'a> {
     fn start(&self, goal: &'a Goal, work: u64) -> Line<'a> {
-        let Self { positions, vocabulary: Vocabulary { terms, .. }, .. } = *self;
+        let Self {
+            positions,
+            vocabulary: Vocabulary { terms, .. },
+            ..
+        } = *self;
         let sample = Sample::new(terms.len(), draw(positions, goal, self.counts));
         let otherwise = goal.otherwise().unwrap_or(sample.commonest_class());
-        let (fit, prices) = (Fit::new(sample, otherwise), Prices { condition: 0, obscurity: 0 });
-        let editor = Editor { goal, positions, terms, fit, prices, random: Rng::with_seed(0), work };
+        let (fit, prices) = (
+            Fit::new(sample, otherwise),
+            Prices {
+                condition: 0,
+                obscurity: 0,
+            },
+        );
+        let editor = Editor {
+            goal,
+            positions,
+            terms,
+            fit,
+            prices,
+            random: Rng::with_seed(0),
+            work,
+        };
         if goal.is_exact() {
             Line::Exact(Exact::new(editor))
         } else {
@@ -142,8 +185,12 @@ impl<'a> Search<'a> {
                 line
             };
             let lines: Vec<_> = (0..LINES).into_par_iter().map(run).collect();
-            best = lines.into_iter().min_by_key(|line| line.best().0).unwrap_or(best);
-            self.monitor.detail(&format!("{} rules", best.best().1.rules.len()));
+            best = lines
+                .into_iter()
+                .min_by_key(|line| line.best().0)
+                .unwrap_or(best);
+            self.monitor
+                .detail(&format!("{} rules", best.best().1.rules.len()));
             self.monitor.advance(1);
         }
         best
@@ -152,11 +199,17 @@ impl<'a> Search<'a> {
     /// The last quarter of the budget goes to `second_best` if no exact list is in sight. A recogniser with no
     /// limit that misses little by half time spends the rest on missing nothing.
     fn best_line(&self, goal: &'a Goal, second_best: &'a Goal) -> Line<'a> {
-        let turn = if goal.is_exact() { ROUNDS * 3 / 4 } else { ROUNDS / 2 };
+        let turn = if goal.is_exact() {
+            ROUNDS * 3 / 4
+        } else {
+            ROUNDS / 2
+        };
         let mut line = self.run(self.start(goal, 0), 0..turn);
         let is_open_ended = goal.max_rules.is_none() && goal.repairs.is_none();
         match &line {
-            Line::Exact(_) if !line.is_exact() => self.run(self.start(second_best, line.editor().work), turn..ROUNDS),
+            Line::Exact(_) if !line.is_exact() => {
+                self.run(self.start(second_best, line.editor().work), turn..ROUNDS)
+            }
             Line::Approximate(near) if is_open_ended && near.misses_little() => {
                 Some(self.run(Line::Exact(Exact::new(near.editor.clone())), turn..ROUNDS))
                     .filter(Line::is_exact)
@@ -177,17 +230,31 @@ pub fn search(
 ) -> Result<Option<Found>> {
     let _shown = Work::begin(monitor, "searching", ROUNDS);
     let counts = Positions::new(batches, &vocabulary, goal).count();
-    let classes: Vec<_> = (0..).zip(counts).filter(|&(_, count)| count > 0).map(|(class, _)| class).collect();
+    let classes: Vec<_> = (0..)
+        .zip(counts)
+        .filter(|&(_, count)| count > 0)
+        .map(|(class, _)| class)
+        .collect();
     let list = match classes[..] {
         [] => return Ok(None),
         [SILENT] if goal.repairs.is_some() => {
-            return Err(Error::bad_input("this rule is never right, so no exception can mend it"));
+            return Err(Error::bad_input(
+                "this rule is never right, so no exception can mend it",
+            ));
         }
-        [otherwise] => List { rules: Vec::new(), otherwise },
+        [otherwise] => List {
+            rules: Vec::new(),
+            otherwise,
+        },
         _ => {
             narrow_vocabulary(batches, &mut vocabulary, goal, counts);
-            let (positions, second_best) =
-                (Positions::new(batches, &vocabulary, goal), Goal { max_rules: Some(MAX_RULES), ..goal.clone() });
+            let (positions, second_best) = (
+                Positions::new(batches, &vocabulary, goal),
+                Goal {
+                    max_rules: Some(MAX_RULES),
+                    ..goal.clone()
+                },
+            );
             let search = Search {
                 positions: &positions,
                 vocabulary: &vocabulary,
@@ -196,12 +263,19 @@ pub fn search(
                 monitor,
             };
             let mut best = search.best_line(goal, &second_best);
-            if goal.repairs.is_some() && matches!(&best, Line::Approximate(line) if !line.has_result()) {
-                return Err(Error::failure("no sound repair was found").help("allow more with --max-rules or --budget"));
+            if goal.repairs.is_some()
+                && matches!(&best, Line::Approximate(line) if !line.has_result())
+            {
+                return Err(Error::failure("no sound repair was found")
+                    .help("allow more with --max-rules or --budget"));
             }
             let (list, is_exact) = (best.best().1.clone(), best.is_exact());
             best.editor().simplify(list, is_exact)
         }
     };
-    Ok(Some(Found { list, vocabulary, goal: goal.clone() }))
+    Ok(Some(Found {
+        list,
+        vocabulary,
+        goal: goal.clone(),
+    }))
 }

@@ -29,18 +29,39 @@ pub struct Term {
 
 impl Term {
     pub fn number(sql: impl Into<String>, words: impl Into<String>, obscurity: i64) -> Self {
-        Self { sql: sql.into(), words: words.into(), nature: Nature::Number, obscurity, hidden: 0, feature: None }
+        Self {
+            sql: sql.into(),
+            words: words.into(),
+            nature: Nature::Number,
+            obscurity,
+            hidden: 0,
+            feature: None,
+        }
     }
 
     pub fn truth(condition: &str, [no, yes]: [String; 2], obscurity: i64) -> Self {
-        let number = Self::number(format!("{condition}::INT"), format!("(1 if {yes})"), obscurity);
-        Self { nature: Nature::Truth(condition.to_owned(), [no, yes]), ..number }
+        let number = Self::number(
+            format!("{condition}::INT"),
+            format!("(1 if {yes})"),
+            obscurity,
+        );
+        Self {
+            nature: Nature::Truth(condition.to_owned(), [no, yes]),
+            ..number
+        }
     }
 
     pub fn parity(&self, obscurity: i64) -> Self {
         let [even, odd] = ["even", "odd"].map(|parity| format!("{} is {parity}", self.words));
-        let number = Self::number(format!("{} % 2", self.sql), format!("(1 if {odd})"), obscurity);
-        Self { nature: Nature::Truth(String::new(), [even, odd]), ..number }
+        let number = Self::number(
+            format!("{} % 2", self.sql),
+            format!("(1 if {odd})"),
+            obscurity,
+        );
+        Self {
+            nature: Nature::Truth(String::new(), [even, odd]),
+            ..number
+        }
     }
 
     pub fn is_truth(&self) -> bool {

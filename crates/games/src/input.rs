@@ -36,11 +36,15 @@ pub fn for_each_text(path: &Path, mut visit: impl FnMut(Stream) -> Result<()>) -
         return visit(file.into_text()?).map(|()| name);
     }
 
-    let mut archive = ZipArchive::new(seekable(path, file)?)
-        .map_err(|cause| Error::bad_input(format!("cannot read {name}: the archive is cut off or damaged: {cause}")))?;
+    let mut archive = ZipArchive::new(seekable(path, file)?).map_err(|cause| {
+        Error::bad_input(format!(
+            "cannot read {name}: the archive is cut off or damaged: {cause}"
+        ))
+    })?;
     for index in 0..archive.len() {
         let member = archive.by_index(index).map_err(|cause| {
-            Error::unreadable(Path::new(&name))(cause).help("unpack the archive, and name the files in it")
+            Error::unreadable(Path::new(&name))(cause)
+                .help("unpack the archive, and name the files in it")
         })?;
         if !member.is_dir() && !is_finder_note(member.name()) {
             let member_name = format!("{name}/{}", member.name().replace(char::is_control, " "));
@@ -53,7 +57,9 @@ pub fn for_each_text(path: &Path, mut visit: impl FnMut(Stream) -> Result<()>) -
 /// The error for a stream that could not be read.
 pub fn unreadable(name: &str, cause: io::Error) -> Error {
     match cause.kind() {
-        io::ErrorKind::UnexpectedEof => Error::unreadable(Path::new(name))("the archive is cut off"),
+        io::ErrorKind::UnexpectedEof => {
+            Error::unreadable(Path::new(name))("the archive is cut off")
+        }
         _ => Error::unreadable(Path::new(name))(cause),
     }
 }
@@ -64,21 +70,37 @@ fn seekable(path: &Path, mut stream: Stream) -> Result<File> {
         return File::open(path).map_err(Error::unreadable(path));
     }
 
-    let copied = tempfile::tempfile().and_then(|mut file| io::copy(&mut stream.reader, &mut file).map(|_| file));
-    copied.map_err(|cause| Error::failure(format!("cannot copy {} to a temporary file: {cause}", stream.name)))
+    let copied = tempfile::tempfile()
+        .and_then(|mut file| io::copy(&mut stream.reader, &mut file).map(|_| file));
+    copied.map_err(|cause| {
+        Error::failure(format!(
+            "cannot copy {} to a temporary file: {cause}",
+            stream.name
+        ))
+    })
 }
 
 /// Whether a member is one that macOS adds to an archive.
 fn is_finder_note(name: &str) -> bool {
-    Path::new(name).iter().any(|part| part == "__MACOSX" || part == ".DS_Store")
+    Path::new(name)
+        .iter()
+        .any(|part| part == "__MACOSX" || part == ".DS_Store")
 }
 
 impl<'a> Stream<'a> {
     fn new(name: &str, mut reader: Reader<'a>) -> Result<Self> {
         let mut head = Vec::new();
-        reader.by_ref().take(HEAD_BYTES).read_to_end(&mut head).map_err(|cause| unreadable(name, cause))?;
+        reader
+            .by_ref()
+            .take(HEAD_BYTES)
+            .read_to_end(&mut head)
+            .map_err(|cause| unreadable(name, cause))?;
         let reader = Box::new(Cursor::new(head.clone()).chain(reader));
-        Ok(Self { name: name.to_owned(), head, reader })
+        Ok(Self {
+            name: name.to_owned(),
+            head,
+            reader,
+        })
     }
 
     /// Each decoder is set to read on through joined streams, as parallel compressors and `cat` make them.
@@ -89,10 +111,19 @@ impl<'a> Stream<'a> {
             head if is_gz(head) => Box::new(flate2::read::MultiGzDecoder::new(reader)),
             head if is_bz2(head) => Box::new(bzip2::read::MultiBzDecoder::new(reader)),
             head if is_xz(head) => Box::new(liblzma::read::XzDecoder::new_multi_decoder(reader)),
-            head if is_zst(head) => zstd_decoder(reader).map_err(|cause| unreadable(&name, cause))?,
+            head if is_zst(head) => {
+                zstd_decoder(reader).map_err(|cause| unreadable(&name, cause))?
+            }
             _ => reader,
         };
-        Self::new(&name, Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(unpacked)))
+        Self::new(
+            &name,
+            Box::new(
+                DecodeReaderBytesBuilder::new()
+                    .utf8_passthru(true)
+                    .build(unpacked),
+            ),
+        )
     }
 
     /// What this seems to be, should it hold no game.
@@ -103,7 +134,13 @@ impl<'a> Stream<'a> {
                 Content::Format(kind.extension())
             }
             _ if is_binary => Content::Binary,
-            _ if String::from_utf8_lossy(&self.head).trim_start_matches('\u{feff}').trim().is_empty() => Content::Empty,
+            _ if String::from_utf8_lossy(&self.head)
+                .trim_start_matches('\u{feff}')
+                .trim()
+                .is_empty() =>
+            {
+                Content::Empty
+            }
             _ => Content::Text,
         }
     }

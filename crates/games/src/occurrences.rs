@@ -18,7 +18,9 @@ pub fn pack_next(packed: u64, value: i32) -> u64 {
 
 /// The values of a packed key that has `length` of them.
 pub(crate) fn unpack(packed: u64, length: usize) -> impl Iterator<Item = i32> {
-    (0..length).rev().map(move |place| (packed >> (6 * place) & 63) as i32)
+    (0..length)
+        .rev()
+        .map(move |place| (packed >> (6 * place) & 63) as i32)
 }
 
 /// The occurrences of one ending's canonical rows, by their packed keys.

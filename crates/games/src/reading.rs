@@ -43,7 +43,10 @@ pub fn read(files: &[PathBuf], wanted: &[Material], monitor: &dyn Monitor) -> Re
         file.metadata().map_err(Error::unreadable(file))?;
     }
 
-    let mut reading = Reading { reached: vec![Occurrences::default(); wanted.len()], ..Reading::default() };
+    let mut reading = Reading {
+        reached: vec![Occurrences::default(); wanted.len()],
+        ..Reading::default()
+    };
     let work = Work::begin(monitor, "reading games", files.len() as u64);
     for file in files {
         reading.read_file(file, wanted, monitor)?;
@@ -68,8 +71,15 @@ impl Reading {
 
         if !has_played {
             // Of an archive's members, one with games says more than its notes do.
-            let telling = unplayable.iter().find(|tally| tally.games > 0).or(unplayable.first());
-            let empty = || Error::bad_input(format!("no game can be played in {name}: the archive is empty"));
+            let telling = unplayable
+                .iter()
+                .find(|tally| tally.games > 0)
+                .or(unplayable.first());
+            let empty = || {
+                Error::bad_input(format!(
+                    "no game can be played in {name}: the archive is empty"
+                ))
+            };
             return Err(telling.map_or_else(empty, TextTally::refusal));
         }
         for member in unplayable.iter().filter(|tally| tally.games == 0) {
@@ -78,7 +88,12 @@ impl Reading {
         Ok(())
     }
 
-    fn read_text(&mut self, text: Stream, wanted: &[Material], monitor: &dyn Monitor) -> Result<TextTally> {
+    fn read_text(
+        &mut self,
+        text: Stream,
+        wanted: &[Material],
+        monitor: &dyn Monitor,
+    ) -> Result<TextTally> {
         let mut tally = TextTally::of(&text);
         let mut frames = Frames::new(text.reader);
         let mut next = frames.next_chunk();
@@ -113,8 +128,15 @@ impl Reading {
                 self.add_played(&played);
             }
             Err(Skip { reason, at }) => {
-                tally.skipped.entry(reason).or_default().add(&tally.name, tally.games, at.clone());
-                self.skipped.entry(reason).or_default().add(&tally.name, tally.games, at);
+                tally
+                    .skipped
+                    .entry(reason)
+                    .or_default()
+                    .add(&tally.name, tally.games, at.clone());
+                self.skipped
+                    .entry(reason)
+                    .or_default()
+                    .add(&tally.name, tally.games, at);
             }
         }
     }
@@ -133,7 +155,10 @@ impl Reading {
 
         self.with_rights += played.with_rights;
         for (ending, reached) in self.reached.iter_mut().enumerate() {
-            let of_ending = played.occurrences.iter().filter(|occurrence| occurrence.ending == ending);
+            let of_ending = played
+                .occurrences
+                .iter()
+                .filter(|occurrence| occurrence.ending == ending);
             let rows: Box<_> = of_ending.map(|occurrence| occurrence.row).collect();
             if !rows.is_empty() {
                 reached.add_game(rows);
@@ -148,8 +173,18 @@ struct Round {
     next: io::Result<Chunk>,
 }
 
-fn play_and_read_on(chunk: &Chunk, frames: &mut Frames<impl Read + Send>, wanted: &[Material]) -> Round {
-    let play = || chunk.frames.par_iter().filter_map(|frame| replay(&chunk.bytes[frame.clone()], wanted)).collect();
+fn play_and_read_on(
+    chunk: &Chunk,
+    frames: &mut Frames<impl Read + Send>,
+    wanted: &[Material],
+) -> Round {
+    let play = || {
+        chunk
+            .frames
+            .par_iter()
+            .filter_map(|frame| replay(&chunk.bytes[frame.clone()], wanted))
+            .collect()
+    };
     let (games, next) = rayon::join(play, || frames.next_chunk());
     Round { games, next }
 }
@@ -166,7 +201,13 @@ struct TextTally {
 impl TextTally {
     fn of(text: &Stream) -> Self {
         let content = text.likely_content();
-        Self { name: text.name.clone(), content, games: 0, has_played: false, skipped: BTreeMap::new() }
+        Self {
+            name: text.name.clone(),
+            content,
+            games: 0,
+            has_played: false,
+            skipped: BTreeMap::new(),
+        }
     }
 
     fn is_no_text(&self) -> bool {
@@ -177,22 +218,29 @@ impl TextTally {
     fn interrupted(self, cause: io::Error) -> Result<Self> {
         match cause.kind() {
             io::ErrorKind::FileTooLarge if self.games == 0 && self.is_no_text() => Ok(self),
-            io::ErrorKind::FileTooLarge => {
-                Err(Error::unreadable(Path::new(&self.name))(format!("game {} {cause}", self.games + 1)))
-            }
+            io::ErrorKind::FileTooLarge => Err(Error::unreadable(Path::new(&self.name))(format!(
+                "game {} {cause}",
+                self.games + 1
+            ))),
             _ => Err(unreadable(&self.name, cause)),
         }
     }
 
     /// The likely cause, if no game was played.
     fn refusal(&self) -> Error {
-        let refusal = |cause: &str| Error::bad_input(format!("no game can be played in {}: {cause}", self.name));
+        let refusal = |cause: &str| {
+            Error::bad_input(format!("no game can be played in {}: {cause}", self.name))
+        };
 
         if self.games > 0 {
-            let causes: Vec<_> = self.skipped.iter().map(|(&reason, skipped)| skipped.in_words(reason)).collect();
+            let causes: Vec<_> = self
+                .skipped
+                .iter()
+                .map(|(&reason, skipped)| skipped.in_words(reason))
+                .collect();
             let error = refusal(&causes.join("; "));
-            let has_bad_moves =
-                [Reason::UnreadableMove, Reason::IllegalMove].map(|bad| self.skipped.contains_key(&bad));
+            let has_bad_moves = [Reason::UnreadableMove, Reason::IllegalMove]
+                .map(|bad| self.skipped.contains_key(&bad));
             if has_bad_moves.contains(&true) {
                 return error
                     .help("the pieces' letters may be another language's: write K, Q, R, B and N, or figurines");
@@ -204,9 +252,15 @@ impl TextTally {
         match self.content {
             Content::Empty => refusal("it is empty"),
             Content::Text => refusal("it has neither the tags nor the moves of PGN"),
-            Content::Format("tar") => refusal("it is a tar archive").help("unpack it, and name the files in it"),
-            Content::Format(extension) => refusal(&format!("it holds .{extension} data, not PGN")).help(packings),
-            Content::Binary => refusal("it is binary data, or UTF-16 with no byte-order mark").help(packings),
+            Content::Format("tar") => {
+                refusal("it is a tar archive").help("unpack it, and name the files in it")
+            }
+            Content::Format(extension) => {
+                refusal(&format!("it holds .{extension} data, not PGN")).help(packings)
+            }
+            Content::Binary => {
+                refusal("it is binary data, or UTF-16 with no byte-order mark").help(packings)
+            }
         }
     }
 }

@@ -63,14 +63,22 @@ fn play(game: &WrittenGame, wanted: &[Material]) -> Result<Played, Skip> {
     let has_drop = game.moves.iter().any(|written| written.notation.is_drop());
     let outcome = board.play_all(game);
     match outcome {
-        Err(skip) if has_drop => Err(Skip { reason: Reason::Variant, ..skip }),
+        Err(skip) if has_drop => Err(Skip {
+            reason: Reason::Variant,
+            ..skip
+        }),
         Ok(()) if has_drop => Err(Reason::Variant.into()),
         _ => outcome.map(|()| board.finish()),
     }
 }
 
 fn check_variant(tag: &Tag) -> Result<(), Reason> {
-    let name: String = tag.value().to_lowercase().chars().filter(|letter| letter.is_alphanumeric()).collect();
+    let name: String = tag
+        .value()
+        .to_lowercase()
+        .chars()
+        .filter(|letter| letter.is_alphanumeric())
+        .collect();
     if !PLAYED.contains(&name.as_str()) {
         return Err(Reason::Variant);
     }
@@ -81,13 +89,17 @@ fn check_variant(tag: &Tag) -> Result<(), Reason> {
 }
 
 fn start_of(game: &WrittenGame) -> Result<Chess, Reason> {
-    let Some(tag) = &game.fen else { return Ok(Chess::default()) };
+    let Some(tag) = &game.fen else {
+        return Ok(Chess::default());
+    };
     let fen = tag.value();
     if fen.is_empty() && tag.is_closed() {
         return Ok(Chess::default());
     }
 
-    let setup = Fen::from_ascii(fen.as_bytes()).map_err(|_| Reason::BadFen)?.into_setup();
+    let setup = Fen::from_ascii(fen.as_bytes())
+        .map_err(|_| Reason::BadFen)?
+        .into_setup();
     if setup.pockets.is_some() || setup.remaining_checks.is_some() {
         return Err(Reason::Variant);
     }
@@ -119,14 +131,25 @@ impl<'a> Board<'a> {
             Epd::from_position(&position, EnPassantMode::Legal).append_ascii_to(&mut record);
         }
 
-        let played = Played { from_fen, ..Played::default() };
-        let mut board = Self { wanted, number: position.fullmoves().get(), position, record, played };
+        let played = Played {
+            from_fen,
+            ..Played::default()
+        };
+        let mut board = Self {
+            wanted,
+            number: position.fullmoves().get(),
+            position,
+            record,
+            played,
+        };
         board.visit();
         board
     }
 
     fn play_all(&mut self, game: &WrittenGame) -> Result<(), Skip> {
-        let Some(fault) = &game.fault else { return self.play_moves(&game.moves) };
+        let Some(fault) = &game.fault else {
+            return self.play_moves(&game.moves);
+        };
         let before = &game.moves[..fault.plies];
 
         match (fault.reason, before) {
@@ -156,7 +179,10 @@ impl<'a> Board<'a> {
                 return Err(self.skip_at(Reason::IllegalMove, written.text, written.number));
             };
             let ends_pair = self.position.turn() == Color::Black;
-            self.number = written.number.unwrap_or(self.number).saturating_add(ends_pair.into());
+            self.number = written
+                .number
+                .unwrap_or(self.number)
+                .saturating_add(ends_pair.into());
             self.play_move(step);
         }
         Ok(())
@@ -164,7 +190,8 @@ impl<'a> Board<'a> {
 
     fn play_move(&mut self, step: Move) {
         let from = step.from().map_or(0, u8::from);
-        self.record.extend([from, step.to().into(), step.promotion().map_or(0, u8::from)]);
+        self.record
+            .extend([from, step.to().into(), step.promotion().map_or(0, u8::from)]);
         self.position.play_unchecked(step);
         self.visit();
     }
@@ -175,11 +202,15 @@ impl<'a> Board<'a> {
             return;
         }
 
-        let has_rights = position.castles().any() || position.ep_square(EnPassantMode::Legal).is_some();
+        let has_rights =
+            position.castles().any() || position.ep_square(EnPassantMode::Legal).is_some();
         for (ending, material) in self.wanted.iter().enumerate() {
             match canonical_row(position, material) {
                 Some(_) if has_rights => self.played.with_rights += 1,
-                Some(key) => self.played.occurrences.push(Occurrence { ending, row: pack(&key) }),
+                Some(key) => self.played.occurrences.push(Occurrence {
+                    ending,
+                    row: pack(&key),
+                }),
                 None => {}
             }
         }
@@ -188,7 +219,14 @@ impl<'a> Board<'a> {
     /// A skip that names the move whose turn it is.
     fn skip_at(&self, reason: Reason, text: &[u8], number: Option<u32>) -> Skip {
         let number = number.unwrap_or(self.number);
-        Skip { reason, at: Some(NumberedMove { text: excerpt(text), number, side: self.position.turn() }) }
+        Skip {
+            reason,
+            at: Some(NumberedMove {
+                text: excerpt(text),
+                number,
+                side: self.position.turn(),
+            }),
+        }
     }
 
     /// A skip that names the last move before a fault. Past a null move, the board does not know that move's number.
@@ -200,6 +238,9 @@ impl<'a> Board<'a> {
     }
 
     fn finish(self) -> Played {
-        Played { identity: xxh3_128(&self.record), ..self.played }
+        Played {
+            identity: xxh3_128(&self.record),
+            ..self.played
+        }
     }
 }

@@ -54,7 +54,13 @@ pub struct NumberedMove {
 
 impl Display for NumberedMove {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}{} {}", self.number, self.side.fold_wb(".", "..."), self.text)
+        write!(
+            formatter,
+            "{}{} {}",
+            self.number,
+            self.side.fold_wb(".", "..."),
+            self.text
+        )
     }
 }
 
@@ -94,13 +100,21 @@ impl Skipped {
     pub(crate) fn add(&mut self, file: &str, game: u64, at: Option<NumberedMove>) {
         self.games += 1;
         if self.first.len() < NAMED_PER_REASON {
-            self.first.push(SkippedGame { file: file.to_owned(), game, at });
+            self.first.push(SkippedGame {
+                file: file.to_owned(),
+                game,
+                at,
+            });
         }
     }
 
     /// One line that counts them, and names the first few.
     pub fn in_words(&self, reason: Reason) -> String {
-        let relation = if reason == Reason::Unclosed { "after" } else { "at" };
+        let relation = if reason == Reason::Unclosed {
+            "after"
+        } else {
+            "at"
+        };
         let name = |SkippedGame { file, game, at }: &SkippedGame| match at {
             Some(at) => format!("{file} game {game} {relation} {at}"),
             None => format!("{file} game {game}"),
@@ -110,6 +124,11 @@ impl Skipped {
         if self.games > names.len() as u64 {
             names.push("…".to_owned());
         }
-        format!("skipped {} for {}: {}", with_commas(self.games), reason.in_words(), names.join(", "))
+        format!(
+            "skipped {} for {}: {}",
+            with_commas(self.games),
+            reason.in_words(),
+            names.join(", ")
+        )
     }
 }

@@ -6,7 +6,16 @@ use endlab_table::retrograde::{Depths, Start};
 /// A file and a rank, from 1.
 pub type Square = (i32, i32);
 
-const STEPS: [Square; 8] = [(0, 1), (-1, 1), (1, 1), (-1, 0), (1, 0), (0, -1), (-1, -1), (1, -1)];
+const STEPS: [Square; 8] = [
+    (0, 1),
+    (-1, 1),
+    (1, 1),
+    (-1, 0),
+    (1, 0),
+    (0, -1),
+    (-1, -1),
+    (1, -1),
+];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Board {
@@ -23,19 +32,36 @@ pub struct Position {
 
 impl Position {
     pub fn of(key: &Key) -> Self {
-        Self { white: (key[0], key[1]), black: (key[2], key[3]), white_to_move: key[4] != 0 }
+        Self {
+            white: (key[0], key[1]),
+            black: (key[2], key[3]),
+            white_to_move: key[4] != 0,
+        }
     }
 
     pub fn key(self) -> Key {
-        vec![self.white.0, self.white.1, self.black.0, self.black.1, self.white_to_move.into()]
+        vec![
+            self.white.0,
+            self.white.1,
+            self.black.0,
+            self.black.1,
+            self.white_to_move.into(),
+        ]
     }
 
     pub fn mover(self) -> Square {
-        if self.white_to_move { self.white } else { self.black }
+        if self.white_to_move {
+            self.white
+        } else {
+            self.black
+        }
     }
 
     pub fn passed(self) -> Self {
-        Self { white_to_move: !self.white_to_move, ..self }
+        Self {
+            white_to_move: !self.white_to_move,
+            ..self
+        }
     }
 
     pub fn kings_touch(self) -> bool {
@@ -48,7 +74,11 @@ impl Position {
 
     fn stepped(self, (files, ranks): Square) -> Self {
         let to = (self.mover().0 + files, self.mover().1 + ranks);
-        if self.white_to_move { Self { white: to, ..self } } else { Self { black: to, ..self } }
+        if self.white_to_move {
+            Self { white: to, ..self }
+        } else {
+            Self { black: to, ..self }
+        }
     }
 }
 
@@ -57,7 +87,14 @@ impl Board {
         2 * (self.files * self.ranks).pow(2) as usize
     }
 
-    pub fn index(self, Position { white, black, white_to_move }: Position) -> usize {
+    pub fn index(
+        self,
+        Position {
+            white,
+            black,
+            white_to_move,
+        }: Position,
+    ) -> usize {
         let number = |(file, rank): Square| (rank - 1) * self.files + file - 1;
         let squares = self.files * self.ranks;
         ((i32::from(!white_to_move) * squares + number(white)) * squares + number(black)) as usize
@@ -78,7 +115,10 @@ impl Board {
     }
 
     fn is_legal(self, position: Position) -> bool {
-        self.has(position.white) && self.has(position.black) && !position.kings_touch() && !position.kings_face()
+        self.has(position.white)
+            && self.has(position.black)
+            && !position.kings_touch()
+            && !position.kings_face()
     }
 
     /// Whether a king has reached the far rank.
@@ -92,13 +132,19 @@ impl Board {
 
     pub fn mirrored(self, position: Position) -> Position {
         let mirror = |(file, rank): Square| (self.files + 1 - file, rank);
-        Position { white: mirror(position.white), black: mirror(position.black), ..position }
+        Position {
+            white: mirror(position.white),
+            black: mirror(position.black),
+            ..position
+        }
     }
 
     /// The positions after each legal move, forward moves first.
     pub fn moves(self, position: Position) -> impl Iterator<Item = Position> {
         let forward = if position.white_to_move { 1 } else { -1 };
-        let after = STEPS.into_iter().map(move |(files, ranks)| position.stepped((files, forward * ranks)).passed());
+        let after = STEPS
+            .into_iter()
+            .map(move |(files, ranks)| position.stepped((files, forward * ranks)).passed());
         after.filter(move |&after| self.is_legal(after))
     }
 
@@ -110,8 +156,14 @@ impl Board {
         };
         // A king's move can be taken back, so the moves of the side that has just moved lead to the positions before.
         let predecessors = |index, found: &mut Vec<usize>| {
-            let before = self.moves(self.position(index).passed()).map(Position::passed);
-            found.extend(before.filter(|&before| !self.is_over(before)).map(|before| self.index(before)));
+            let before = self
+                .moves(self.position(index).passed())
+                .map(Position::passed);
+            found.extend(
+                before
+                    .filter(|&before| !self.is_over(before))
+                    .map(|before| self.index(before)),
+            );
         };
         Depths::solve(self.positions(), start, predecessors)
     }

@@ -4,8 +4,8 @@ use std::sync::OnceLock;
 
 use endlab_table::retrograde::Depths;
 use endlab_table::{
-    Column, Diagram, Key, Kind, Man, Move, Outcome, RecordBatch, Request, Result, Role, Scan, Table, arrays,
-    square_name,
+    Column, Diagram, Key, Kind, Man, Move, Outcome, RecordBatch, Request, Result, Role, Scan,
+    Table, arrays, square_name,
 };
 
 use crate::board::{Board, Position};
@@ -25,17 +25,28 @@ impl KingRace {
     pub fn new(size: &str) -> Result<Self> {
         let board = Board::parse(size)?;
         let (files, ranks) = (i64::from(board.files), i64::from(board.ranks));
-        let side =
-            |name, length, meaning| Column::new(name, Kind::Int(length, length), Role::Parameter, meaning).on_request();
+        let side = |name, length, meaning| {
+            Column::new(name, Kind::Int(length, length), Role::Parameter, meaning).on_request()
+        };
         let columns = vec![
-            Column::new("wk_file", Kind::Int(1, files), Role::File('K'), "The file of White's king, from 1"),
+            Column::new(
+                "wk_file",
+                Kind::Int(1, files),
+                Role::File('K'),
+                "The file of White's king, from 1",
+            ),
             Column::new(
                 "wk_rank",
                 Kind::Int(1, ranks),
                 Role::Rank('K'),
                 "The rank of White's king, from 1; its goal is the last",
             ),
-            Column::new("bk_file", Kind::Int(1, files), Role::File('k'), "The file of Black's king, from 1"),
+            Column::new(
+                "bk_file",
+                Kind::Int(1, files),
+                Role::File('k'),
+                "The file of Black's king, from 1",
+            ),
             Column::new(
                 "bk_rank",
                 Kind::Int(1, ranks),
@@ -43,7 +54,12 @@ impl KingRace {
                 "The rank of Black's king, from 1; its goal is the first",
             ),
             Column::turn(),
-            Column::new("outcome", Kind::Outcome(Outcome::WITH_TURN), Role::Answer, "The result of best play"),
+            Column::new(
+                "outcome",
+                Kind::Outcome(Outcome::WITH_TURN),
+                Role::Answer,
+                "The result of best play",
+            ),
             Column::new(
                 "dtm",
                 Kind::Int(0, i16::MAX.into()),
@@ -56,30 +72,49 @@ impl KingRace {
             side("ranks", ranks, "The board's height"),
             Column::weight(2),
         ];
-        Ok(Self { board, columns, depths: OnceLock::new() })
+        Ok(Self {
+            board,
+            columns,
+            depths: OnceLock::new(),
+        })
     }
 
     /// The outcome of a row, and its plies to the end.
     pub fn result(&self, key: &Key) -> (Outcome, Option<u32>) {
-        (self.outcome(Position::of(key)), self.plies(Position::of(key)).map(u32::from))
+        (
+            self.outcome(Position::of(key)),
+            self.plies(Position::of(key)).map(u32::from),
+        )
     }
 
     /// The moves from a row, best first, each with the plies to the end after it.
     pub fn ranked_moves(&self, key: &Key) -> Vec<(Move, Option<u32>)> {
         let position = Position::of(key);
-        let described = |after| (self.describe(position, after), self.plies(after).map(u32::from));
-        self.best_first(position).into_iter().map(described).collect()
+        let described = |after| {
+            (
+                self.describe(position, after),
+                self.plies(after).map(u32::from),
+            )
+        };
+        self.best_first(position)
+            .into_iter()
+            .map(described)
+            .collect()
     }
 
     fn plies(&self, position: Position) -> Option<u16> {
         if self.board.is_over(position) {
             return Some(0);
         }
-        self.depths.get_or_init(|| self.board.solve()).plies(self.board.index(position))
+        self.depths
+            .get_or_init(|| self.board.solve())
+            .plies(self.board.index(position))
     }
 
     fn outcome(&self, position: Position) -> Outcome {
-        self.plies(position).map_or(Outcome::Draw, |plies| Outcome::win_for(position.white_to_move == (plies % 2 == 1)))
+        self.plies(position).map_or(Outcome::Draw, |plies| {
+            Outcome::win_for(position.white_to_move == (plies % 2 == 1))
+        })
     }
 
     fn best_first(&self, position: Position) -> Vec<Position> {
@@ -95,7 +130,11 @@ impl KingRace {
     fn describe(&self, position: Position, after: Position) -> Move {
         let (from, to) = (position.mover(), after.passed().mover());
         Move {
-            name: format!("K{}{}", square_name(to.0, to.1), if self.board.is_over(after) { "#" } else { "" }),
+            name: format!(
+                "K{}{}",
+                square_name(to.0, to.1),
+                if self.board.is_over(after) { "#" } else { "" }
+            ),
             man: if position.white_to_move { 'K' } else { 'k' },
             files: to.0 - from.0,
             ranks: to.1 - from.1,
@@ -113,7 +152,10 @@ struct RaceScan<'a> {
 impl Scan for RaceScan<'_> {
     fn sizes(&self) -> Vec<usize> {
         let positions = self.table.board.positions();
-        (0..positions).step_by(BATCH).map(|start| BATCH.min(positions - start)).collect()
+        (0..positions)
+            .step_by(BATCH)
+            .map(|start| BATCH.min(positions - start))
+            .collect()
     }
 
     fn solve(&mut self, _: &[usize]) -> Result<()> {
@@ -124,9 +166,14 @@ impl Scan for RaceScan<'_> {
     fn batch(&self, index: usize) -> RecordBatch {
         let (table, board) = (self.table, self.table.board);
         // The kings never share a file, so no row is its own mirror image.
-        let is_least = |row: Position| (row.white, row.black) < (board.mirrored(row).white, board.mirrored(row).black);
-        let placements = (index * BATCH..board.positions().min((index + 1) * BATCH)).map(|index| board.position(index));
-        let rows: Vec<_> = placements.filter(|&row| board.is_row(row) && (!self.canonical || is_least(row))).collect();
+        let is_least = |row: Position| {
+            (row.white, row.black) < (board.mirrored(row).white, board.mirrored(row).black)
+        };
+        let placements = (index * BATCH..board.positions().min((index + 1) * BATCH))
+            .map(|index| board.position(index));
+        let rows: Vec<_> = placements
+            .filter(|&row| board.is_row(row) && (!self.canonical || is_least(row)))
+            .collect();
         let array = |column: &Column| {
             let value: &dyn Fn(Position) -> Option<i32> = match column.name.as_str() {
                 "wk_file" => &|row| Some(row.white.0),
@@ -143,7 +190,12 @@ impl Scan for RaceScan<'_> {
             };
             arrays::of_ints(&column.kind, rows.iter().copied().map(value))
         };
-        arrays::batch(rows.len(), self.columns.iter().map(|column| (column.name.as_str(), array(column))))
+        arrays::batch(
+            rows.len(),
+            self.columns
+                .iter()
+                .map(|column| (column.name.as_str(), array(column))),
+        )
     }
 }
 
@@ -157,7 +209,11 @@ impl Table for KingRace {
     }
 
     fn scan(&self, request: &Request) -> Result<Box<dyn Scan + '_>> {
-        Ok(Box::new(RaceScan { table: self, columns: request.among(self)?, canonical: request.canonical }))
+        Ok(Box::new(RaceScan {
+            table: self,
+            columns: request.among(self)?,
+            canonical: request.canonical,
+        }))
     }
 
     fn parse_position(&self, text: &str) -> Result<Key> {
@@ -180,7 +236,11 @@ impl Table for KingRace {
 
     fn moves(&self, key: &Key) -> Result<Vec<Move>> {
         let position = Position::of(key);
-        Ok(self.board.moves(position).map(|after| self.describe(position, after)).collect())
+        Ok(self
+            .board
+            .moves(position)
+            .map(|after| self.describe(position, after))
+            .collect())
     }
 
     fn best_line(&self, key: &Key) -> Result<Vec<String>> {

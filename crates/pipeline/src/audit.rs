@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use endlab_store::ParquetFile;
 use endlab_table::arrays::Values;
-use endlab_table::{ArrayRef, Column, Diagram, Error, Key, Outcome, Result, Role, Scalar, Text, arrays};
+use endlab_table::{
+    ArrayRef, Column, Diagram, Error, Key, Outcome, Result, Role, Scalar, Text, arrays,
+};
 use rayon::prelude::*;
 
 use crate::rule::Rule;
@@ -70,11 +72,28 @@ impl<'a> Audit<'a> {
     /// Checks every rule. Nothing is solved yet.
     pub fn new(context: &'a Context, request: &'a AuditRequest) -> Result<Self> {
         let mut selection = request.narrowing.select(context)?;
-        let by: Vec<_> = request.by.iter().map(|by| selection.group_keys(by)).collect::<Result<_>>()?;
-        let ask =
-            |rule: &AuditedRule| Rule::ask(&mut selection, &rule.sql, &rule.predicts, None, &by, request.examples > 0);
+        let by: Vec<_> = request
+            .by
+            .iter()
+            .map(|by| selection.group_keys(by))
+            .collect::<Result<_>>()?;
+        let ask = |rule: &AuditedRule| {
+            Rule::ask(
+                &mut selection,
+                &rule.sql,
+                &rule.predicts,
+                None,
+                &by,
+                request.examples > 0,
+            )
+        };
         let rules = request.rules.iter().map(ask).collect::<Result<_>>()?;
-        Ok(Self { context, request, selection, rules })
+        Ok(Self {
+            context,
+            request,
+            selection,
+            rules,
+        })
     }
 
     /// The table's name, in its usual spelling.
@@ -84,7 +103,12 @@ impl<'a> Audit<'a> {
 
     /// Refuses a condition that predicts nothing, since it cannot be wrong.
     pub fn require_predictions(&self) -> Result<()> {
-        match self.rules.iter().zip(&self.request.rules).find(|(rule, _)| !rule.makes_predictions()) {
+        match self
+            .rules
+            .iter()
+            .zip(&self.request.rules)
+            .find(|(rule, _)| !rule.makes_predictions())
+        {
             Some((_, rule)) => Err(rule
                 .sql
                 .error("a condition can be wrong only about what it predicts")
@@ -96,13 +120,24 @@ impl<'a> Audit<'a> {
     /// Scores the rules, in one pass.
     pub fn run(&self) -> Result<Vec<RuleResult>> {
         let counted = self.selection.count(&*self.context.monitor)?;
-        self.rules.iter().map(|rule| rule.result(&self.selection, &counted, self.request.examples)).collect()
+        self.rules
+            .iter()
+            .map(|rule| rule.result(&self.selection, &counted, self.request.examples))
+            .collect()
     }
 
     /// Hands on every position where a rule is wrong, with the rule's name, its verdict and the truth.
-    pub fn each_error(&self, mut found: impl FnMut(&Diagram, &str, &Scalar, Outcome) -> Result<()>) -> Result<()> {
+    pub fn each_error(
+        &self,
+        mut found: impl FnMut(&Diagram, &str, &Scalar, Outcome) -> Result<()>,
+    ) -> Result<()> {
         let (columns, table) = (self.error_columns(), self.selection.table());
-        let position_of = |name: &str| columns.iter().position(|column| column.name == name).unwrap_or(0);
+        let position_of = |name: &str| {
+            columns
+                .iter()
+                .position(|column| column.name == name)
+                .unwrap_or(0)
+        };
         let (outcome, verdict) = (position_of("outcome"), position_of("verdict"));
         self.stream_errors(&columns, |name, Errors { arrays, stretches }| {
             let keys: Vec<_> = columns
@@ -114,7 +149,12 @@ impl<'a> Audit<'a> {
             stretches.into_iter().flatten().try_for_each(|row| {
                 let key: Key = keys.iter().map(|values| values.int(row) as i32).collect();
                 let truth = Outcome::ALL[Values::of(&arrays[outcome]).int(row) as usize];
-                found(&table.diagram(&key), name, &arrays::scalar(&arrays[verdict], &columns[verdict].kind, row), truth)
+                found(
+                    &table.diagram(&key),
+                    name,
+                    &arrays::scalar(&arrays[verdict], &columns[verdict].kind, row),
+                    truth,
+                )
             })
         })
     }
@@ -123,31 +163,67 @@ impl<'a> Audit<'a> {
     pub fn errors_as_parquet(&self) -> Result<Vec<u8>> {
         let columns = self.error_columns();
         let mut file = ParquetFile::new(&columns)?;
-        self.stream_errors(&columns, |_, errors| file.append(&errors.arrays, &errors.stretches))?;
+        self.stream_errors(&columns, |_, errors| {
+            file.append(&errors.arrays, &errors.stretches)
+        })?;
         Ok(file.finish()?.0)
     }
 
     fn error_columns(&self) -> Vec<Column> {
-        let own =
-            self.selection.source.columns.iter().filter(|column| column.by_default || column.name == "fen").cloned();
-        let verdicts = Outcome::ALL.iter().map(|outcome| outcome.name()).chain(["true"]).map(str::to_owned).collect();
-        let names = self.request.rules.iter().map(|rule| rule.name.clone()).collect();
-        let added = |name, labels, meaning| Column::new(name, endlab_table::Kind::Label(labels), Role::Detail, meaning);
+        let own = self
+            .selection
+            .source
+            .columns
+            .iter()
+            .filter(|column| column.by_default || column.name == "fen")
+            .cloned();
+        let verdicts = Outcome::ALL
+            .iter()
+            .map(|outcome| outcome.name())
+            .chain(["true"])
+            .map(str::to_owned)
+            .collect();
+        let names = self
+            .request
+            .rules
+            .iter()
+            .map(|rule| rule.name.clone())
+            .collect();
+        let added = |name, labels, meaning| {
+            Column::new(
+                name,
+                endlab_table::Kind::Label(labels),
+                Role::Detail,
+                meaning,
+            )
+        };
         own.chain([
-            added("verdict", verdicts, "What the rule says: true, or an outcome"),
+            added(
+                "verdict",
+                verdicts,
+                "What the rule says: true, or an outcome",
+            ),
             added("rule", names, "The rule that is wrong"),
         ])
         .collect()
     }
 
-    fn stream_errors(&self, columns: &[Column], mut found: impl FnMut(&str, Errors) -> Result<()>) -> Result<()> {
+    fn stream_errors(
+        &self,
+        columns: &[Column],
+        mut found: impl FnMut(&str, Errors) -> Result<()>,
+    ) -> Result<()> {
         let [own @ .., verdict_column, rule_column] = columns else {
             return Err(Error::failure("a table has no columns"));
         };
         for (index, (rule, asked)) in self.rules.iter().zip(&self.request.rules).enumerate() {
             let mut selection = self.request.narrowing.select(self.context)?;
-            let wrong = selection.scope.condition(&sql(rule.wrong_sql(&format!("({})", rule.expression.sql))))?;
-            let verdict = selection.scope.rule(&sql(&rule.expression.sql), &Outcome::ALL)?;
+            let wrong = selection
+                .scope
+                .condition(&sql(rule.wrong_sql(&format!("({})", rule.expression.sql))))?;
+            let verdict = selection
+                .scope
+                .rule(&sql(&rule.expression.sql), &Outcome::ALL)?;
             let pass = selection.find_rows(
                 Some(&wrong),
                 &[&verdict],
@@ -157,23 +233,43 @@ impl<'a> Audit<'a> {
             let errors_of = |&batch: &usize| {
                 let (rows, evaluation) = pass.evaluate(batch)?;
                 let constant = |column: &Column, code: usize| {
-                    arrays::of_ints(&column.kind, std::iter::repeat_n(Some(code as i32), rows.num_rows()))
+                    arrays::of_ints(
+                        &column.kind,
+                        std::iter::repeat_n(Some(code as i32), rows.num_rows()),
+                    )
                 };
                 let errors = |(key, stretches): (Vec<Scalar>, _)| {
-                    let code = key[0].as_outcome().map_or(Outcome::ALL.len(), |outcome| outcome as usize);
+                    let code = key[0]
+                        .as_outcome()
+                        .map_or(Outcome::ALL.len(), |outcome| outcome as usize);
                     let own = own.iter().map(|column| rows[column.name.as_str()].clone());
                     (
                         code,
                         Errors {
-                            arrays: own.chain([constant(verdict_column, code), constant(rule_column, index)]).collect(),
+                            arrays: own
+                                .chain([
+                                    constant(verdict_column, code),
+                                    constant(rule_column, index),
+                                ])
+                                .collect(),
                             stretches,
                         },
                     )
                 };
-                Ok(evaluation.partitions.into_iter().map(errors).collect::<BTreeMap<_, _>>())
+                Ok(evaluation
+                    .partitions
+                    .into_iter()
+                    .map(errors)
+                    .collect::<BTreeMap<_, _>>())
             };
-            for window in (0..pass.stream.batches.len()).collect::<Vec<_>>().chunks(WINDOW) {
-                let batches = window.par_iter().map(errors_of).collect::<Result<Vec<_>>>()?;
+            for window in (0..pass.stream.batches.len())
+                .collect::<Vec<_>>()
+                .chunks(WINDOW)
+            {
+                let batches = window
+                    .par_iter()
+                    .map(errors_of)
+                    .collect::<Result<Vec<_>>>()?;
                 batches
                     .into_iter()
                     .flat_map(BTreeMap::into_values)

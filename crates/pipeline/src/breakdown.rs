@@ -41,13 +41,17 @@ impl Selection {
         for item in split_list(text)? {
             let expression = self.scope.expression(&item)?;
             let is_square = match self.scope.outline(&expression) {
-                Outline::Column(name) => {
-                    self.source.column(&name).is_some_and(|column| matches!(column.role, Role::Square(_)))
-                }
+                Outline::Column(name) => self
+                    .source
+                    .column(&name)
+                    .is_some_and(|column| matches!(column.role, Role::Square(_))),
                 Outline::Call(name) => name == "square" || name == "sq",
                 Outline::Other => false,
             };
-            keys.push(GroupKey { expression, is_square });
+            keys.push(GroupKey {
+                expression,
+                is_square,
+            });
         }
         Ok(keys)
     }
@@ -67,20 +71,32 @@ impl GroupKey {
     /// The SQL that gives what [`GroupKey::shown`] does.
     pub fn shown_sql(&self) -> String {
         let sql = &self.expression.sql;
-        if self.is_square { format!("chr(96 + file_of({sql})::INT) || rank_of({sql})") } else { sql.clone() }
+        if self.is_square {
+            format!("chr(96 + file_of({sql})::INT) || rank_of({sql})")
+        } else {
+            sql.clone()
+        }
     }
 }
 
 impl Breakdown {
     /// The keys, as a list in SQL.
     pub fn by(&self) -> String {
-        let keys: Vec<_> = self.keys.iter().map(|key| key.expression.sql.as_str()).collect();
+        let keys: Vec<_> = self
+            .keys
+            .iter()
+            .map(|key| key.expression.sql.as_str())
+            .collect();
         keys.join(", ")
     }
 
     /// A group's values as people read them.
     pub fn shown(&self, group: &Group) -> Vec<Scalar> {
-        self.keys.iter().zip(&group.values).map(|(key, value)| key.shown(value)).collect()
+        self.keys
+            .iter()
+            .zip(&group.values)
+            .map(|(key, value)| key.shown(value))
+            .collect()
     }
 
     /// The same on one line.

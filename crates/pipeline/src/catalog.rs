@@ -25,7 +25,9 @@ impl Context {
     /// The table with this name. Nothing is solved yet.
     pub fn table(&self, name: &str) -> Result<Arc<dyn Table>> {
         if name.len() > MAX_NAME {
-            return Err(Error::bad_input(format!("a table's name is at most {MAX_NAME} bytes")));
+            return Err(Error::bad_input(format!(
+                "a table's name is at most {MAX_NAME} bytes"
+            )));
         }
         let lower = name.trim().to_lowercase();
         let (game, options) = lower.split_once(':').unwrap_or((&lower, ""));
@@ -47,7 +49,9 @@ impl Context {
         let mut tables: Vec<Arc<dyn Table>> = Vec::new();
         for name in names {
             for expanded in expand(name.as_str()).map_err(|error| error.at(name.place()))? {
-                let table = self.table(&expanded).map_err(|error| error.at(name.place()))?;
+                let table = self
+                    .table(&expanded)
+                    .map_err(|error| error.at(name.place()))?;
                 if tables.len() == MAX_TABLES {
                     return Err(too_many().at(name.place()));
                 }
@@ -61,7 +65,9 @@ impl Context {
 }
 
 fn too_many() -> Error {
-    Error::bad_input(format!("this is more than the limit of {MAX_TABLES} tables"))
+    Error::bad_input(format!(
+        "this is more than the limit of {MAX_TABLES} tables"
+    ))
 }
 
 fn expand(pattern: &str) -> Result<Vec<String>> {
@@ -69,16 +75,26 @@ fn expand(pattern: &str) -> Result<Vec<String>> {
     while let Some((before, after)) = rest.split_once('{') {
         let range = after.split_once('}').and_then(|(range, after)| {
             let (first, last) = range.split_once("..")?;
-            Some((first.trim().parse::<u16>().ok()?..=last.trim().parse().ok()?, after))
-                .filter(|(range, _)| !range.is_empty())
+            Some((
+                first.trim().parse::<u16>().ok()?..=last.trim().parse().ok()?,
+                after,
+            ))
+            .filter(|(range, _)| !range.is_empty())
         });
-        let (range, after) =
-            range.ok_or_else(|| Error::bad_input("this range cannot be read").help("write it as {4..16}"))?;
+        let (range, after) = range.ok_or_else(|| {
+            Error::bad_input("this range cannot be read").help("write it as {4..16}")
+        })?;
         if names.len() * range.len() > MAX_TABLES {
             return Err(too_many());
         }
-        names =
-            names.iter().flat_map(|name| range.clone().map(move |number| format!("{name}{before}{number}"))).collect();
+        names = names
+            .iter()
+            .flat_map(|name| {
+                range
+                    .clone()
+                    .map(move |number| format!("{name}{before}{number}"))
+            })
+            .collect();
         rest = after;
     }
     Ok(names.into_iter().map(|name| name + rest).collect())

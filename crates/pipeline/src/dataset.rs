@@ -9,9 +9,12 @@ use std::path::Path;
 
 use endlab_rules::{Expression, Grouping, Plan, Tally};
 use endlab_store::{
-    ColumnEntry, DatasetEntry, EncodedFile, FileEntry, PartitionKey, PartitionedUnit, Receipt, Staging, free_bytes,
+    ColumnEntry, DatasetEntry, EncodedFile, FileEntry, PartitionKey, PartitionedUnit, Receipt,
+    Staging, free_bytes,
 };
-use endlab_table::{Column, Error, Kind, Monitor, Result, Role, Text, Work, near_names, with_commas};
+use endlab_table::{
+    Column, Error, Kind, Monitor, Result, Role, Text, Work, near_names, with_commas,
+};
 use rayon::prelude::*;
 
 use crate::Share;
@@ -45,8 +48,18 @@ pub struct Written {
 }
 
 impl Dataset {
-    pub(crate) fn new(name: String, description: String, mut selection: Selection, columns: &[Text]) -> Result<Self> {
-        let names = selection.source.named_columns(columns)?.into_iter().map(|column| column.name).collect();
+    pub(crate) fn new(
+        name: String,
+        description: String,
+        mut selection: Selection,
+        columns: &[Text],
+    ) -> Result<Self> {
+        let names = selection
+            .source
+            .named_columns(columns)?
+            .into_iter()
+            .map(|column| column.name)
+            .collect();
         let outcome = selection.scope.expression(&sql("outcome"))?;
         let outcomes = selection.ask(None, &[&outcome], 0);
         Ok(Self {
@@ -65,10 +78,25 @@ impl Dataset {
     /// Makes a feature a column, and with it the columns that it is made from.
     pub(crate) fn add_feature(&mut self, name: &Text, meaning: &str) -> Result<()> {
         let feature = self.selection.scope.feature(name)?;
-        let meaning = if meaning.is_empty() { &feature.sql } else { meaning };
-        let column = Column::new(name.as_str().to_lowercase(), feature.kind.clone(), Role::Detail, meaning);
+        let meaning = if meaning.is_empty() {
+            &feature.sql
+        } else {
+            meaning
+        };
+        let column = Column::new(
+            name.as_str().to_lowercase(),
+            feature.kind.clone(),
+            Role::Detail,
+            meaning,
+        );
         self.names.extend(feature.names.iter().cloned());
-        self.derived.push((Column { nullable: feature.nullable, ..column }, feature));
+        self.derived.push((
+            Column {
+                nullable: feature.nullable,
+                ..column
+            },
+            feature,
+        ));
         Ok(())
     }
 
@@ -78,32 +106,51 @@ impl Dataset {
         for key in keys {
             let name = key.as_str().trim().to_lowercase();
             if !self.selection.scope.has(&name) {
-                let names = self.columns().into_iter().map(|(column, _)| column.name).collect::<Vec<_>>();
+                let names = self
+                    .columns()
+                    .into_iter()
+                    .map(|(column, _)| column.name)
+                    .collect::<Vec<_>>();
                 return Err(key
                     .error(format!("there is no column or feature `{name}`"))
                     .help(near_names(&name, names.iter().map(String::as_str))));
             }
             let expression = self.selection.scope.expression(key)?;
-            if !matches!(expression.kind, Kind::Int(..) | Kind::Label(_)) || self.partition_by.contains(&name) {
+            if !matches!(expression.kind, Kind::Int(..) | Kind::Label(_))
+                || self.partition_by.contains(&name)
+            {
                 let help = "use each key once, and make it a whole number or one of a few texts: CASE WHEN … THEN 'white' ELSE 'black' END";
-                return Err(key.error(format!("`{name}` cannot be a partition key")).help(help));
+                return Err(key
+                    .error(format!("`{name}` cannot be a partition key"))
+                    .help(help));
             }
 
             let partition_key = match expression.kind {
-                Kind::Label(_) => PartitionKey::of_texts(&name, &self.selection.scope.possible_texts(&expression)),
+                Kind::Label(_) => {
+                    PartitionKey::of_texts(&name, &self.selection.scope.possible_texts(&expression))
+                }
                 _ => Ok(PartitionKey::of_numbers(&name)),
             };
-            self.partition_keys.push(partition_key.map_err(|error| error.at(key.place()))?);
+            self.partition_keys
+                .push(partition_key.map_err(|error| error.at(key.place()))?);
             self.names.insert(name.clone());
             self.partition_by.push(name);
             expressions.push(expression);
         }
         if self.partition_by.len() == self.columns().len() {
-            return Err(Error::bad_input("every column is a partition key, which leaves none for the files"));
+            return Err(Error::bad_input(
+                "every column is a partition key, which leaves none for the files",
+            ));
         }
         let filter = self.selection.filter().cloned();
-        let partition = self.selection.scope.partition(filter.as_ref(), &expressions.iter().collect::<Vec<_>>());
-        self.partition = Some(partition.map_err(|error| keys.iter().fold(error, |error, key| error.at(key.place())))?);
+        let partition = self
+            .selection
+            .scope
+            .partition(filter.as_ref(), &expressions.iter().collect::<Vec<_>>());
+        self.partition = Some(
+            partition
+                .map_err(|error| keys.iter().fold(error, |error, key| error.at(key.place())))?,
+        );
         Ok(())
     }
 
@@ -116,7 +163,11 @@ impl Dataset {
             .iter()
             .filter(|column| column.by_default || self.names.contains(&column.name));
         own.map(|column| (column.clone(), None))
-            .chain(self.derived.iter().map(|(column, feature)| (column.clone(), Some(feature))))
+            .chain(
+                self.derived
+                    .iter()
+                    .map(|(column, feature)| (column.clone(), Some(feature))),
+            )
             .collect()
     }
 
@@ -127,8 +178,19 @@ impl Dataset {
 
     /// Whether an entry is of these rows and columns.
     pub(crate) fn is_described_by(&self, entry: &DatasetEntry) -> bool {
-        let DatasetEntry { rows, outcomes, files, .. } = entry.clone();
-        *entry == DatasetEntry { rows, outcomes, files, ..self.describe() }
+        let DatasetEntry {
+            rows,
+            outcomes,
+            files,
+            ..
+        } = entry.clone();
+        *entry
+            == DatasetEntry {
+                rows,
+                outcomes,
+                files,
+                ..self.describe()
+            }
     }
 
     /// Its entry in the manifest, but for what only its rows tell.
@@ -165,16 +227,29 @@ impl Dataset {
         if outcomes.rows() == 0 {
             return Err(self.selection.no_rows());
         }
-        self.partition_keys.iter().try_for_each(|key| key.check_files(&written.files))?;
+        self.partition_keys
+            .iter()
+            .try_for_each(|key| key.check_files(&written.files))?;
 
-        let by_name = outcomes.0.iter().map(|(key, cell)| (key[0].to_string(), cell.rows)).collect();
-        Ok(DatasetEntry { rows: outcomes.rows(), outcomes: by_name, files: written.files.clone(), ..self.describe() })
+        let by_name = outcomes
+            .0
+            .iter()
+            .map(|(key, cell)| (key[0].to_string(), cell.rows))
+            .collect();
+        Ok(DatasetEntry {
+            rows: outcomes.rows(),
+            outcomes: by_name,
+            files: written.files.clone(),
+            ..self.describe()
+        })
     }
 
     pub(crate) fn writer(&self) -> Result<Writer<'_>> {
         let (mut columns, mut own, mut derived) = (Vec::new(), Vec::new(), Vec::new());
-        for (column, feature) in
-            self.columns().into_iter().filter(|(column, _)| !self.partition_by.contains(&column.name))
+        for (column, feature) in self
+            .columns()
+            .into_iter()
+            .filter(|(column, _)| !self.partition_by.contains(&column.name))
         {
             match feature {
                 Some(feature) => derived.push(feature.clone()),
@@ -182,9 +257,14 @@ impl Dataset {
             }
             columns.push(column);
         }
-        let pass = self
-            .selection
-            .pass(Plan { columns: derived, partition: self.partition.clone(), ..Plan::default() }, own.clone())?;
+        let pass = self.selection.pass(
+            Plan {
+                columns: derived,
+                partition: self.partition.clone(),
+                ..Plan::default()
+            },
+            own.clone(),
+        )?;
         let unit_size = (pass.stream.size() / UNITS).clamp(UNIT_SIZES.0, UNIT_SIZES.1);
         let (mut units, mut start, mut size) = (Vec::new(), 0, 0);
         for (index, batch) in pass.stream.batches.iter().enumerate() {
@@ -194,7 +274,13 @@ impl Dataset {
                 (start, size) = (index + 1, 0);
             }
         }
-        Ok(Writer { dataset: self, pass, columns, own, units })
+        Ok(Writer {
+            dataset: self,
+            pass,
+            columns,
+            own,
+            units,
+        })
     }
 }
 
@@ -218,34 +304,66 @@ impl Writer<'_> {
     }
 
     fn receipts(&self, staging: &Staging, share: Share) -> Receipts {
-        self.units_of(share).into_par_iter().map(|unit| staging.receipt(unit)).collect()
+        self.units_of(share)
+            .into_par_iter()
+            .map(|unit| staging.receipt(unit))
+            .collect()
     }
 
     /// Writes the units of a share that are not yet written.
-    pub fn write(&mut self, staging: &Staging, root: &Path, share: Share, monitor: &dyn Monitor) -> Result<Written> {
+    pub fn write(
+        &mut self,
+        staging: &Staging,
+        root: &Path,
+        share: Share,
+        monitor: &dyn Monitor,
+    ) -> Result<Written> {
         let (units, mut receipts) = (self.units_of(share), self.receipts(staging, share));
-        let unfinished = units.clone().zip(&receipts).filter(|(_, receipt)| receipt.is_none());
-        let batches: Vec<_> = unfinished.flat_map(|(unit, _)| self.units[unit].clone()).collect();
+        let unfinished = units
+            .clone()
+            .zip(&receipts)
+            .filter(|(_, receipt)| receipt.is_none());
+        let batches: Vec<_> = unfinished
+            .flat_map(|(unit, _)| self.units[unit].clone())
+            .collect();
         let finished = receipts.iter().flatten().count();
         if finished > 0 {
-            monitor.note(&format!("{}: resuming, with {finished} of {} units written", self.dataset.name, units.len()));
+            monitor.note(&format!(
+                "{}: resuming, with {finished} of {} units written",
+                self.dataset.name,
+                units.len()
+            ));
         }
         self.pass.stream.solve(batches.iter().copied())?;
         self.check_room(&batches, root, monitor)?;
-        let work = Work::begin(monitor, &format!("writing {}", self.dataset.name), batches.len() as u64);
-        receipts.par_iter_mut().zip(units).with_max_len(1).filter(|(receipt, _)| receipt.is_none()).try_for_each(
-            |(receipt, unit)| {
-                let (files, tallies) = self.encode(unit, self.units[unit].clone(), || work.step())?;
-                staging.write_unit(unit, files, tallies).map(|written| *receipt = Some(written))
-            },
-        )?;
+        let work = Work::begin(
+            monitor,
+            &format!("writing {}", self.dataset.name),
+            batches.len() as u64,
+        );
+        receipts
+            .par_iter_mut()
+            .zip(units)
+            .with_max_len(1)
+            .filter(|(receipt, _)| receipt.is_none())
+            .try_for_each(|(receipt, unit)| {
+                let (files, tallies) =
+                    self.encode(unit, self.units[unit].clone(), || work.step())?;
+                staging
+                    .write_unit(unit, files, tallies)
+                    .map(|written| *receipt = Some(written))
+            })?;
         Ok(self.join(receipts))
     }
 
     /// Gathers what all the shares have written.
     pub fn collect(&self, staging: &Staging, parts: usize) -> Result<Written> {
-        let shares: Vec<_> = (1..=parts).map(|part| self.receipts(staging, Share { part, parts })).collect();
-        let missing = (1..).zip(&shares).filter(|(_, receipts)| receipts.iter().any(Option::is_none));
+        let shares: Vec<_> = (1..=parts)
+            .map(|part| self.receipts(staging, Share { part, parts }))
+            .collect();
+        let missing = (1..)
+            .zip(&shares)
+            .filter(|(_, receipts)| receipts.iter().any(Option::is_none));
         let missing: Vec<_> = missing.map(|(part, _)| format!("{part}/{parts}")).collect();
         if !missing.is_empty() {
             let help = "run each with --part, and with the same table, flags and version of endlab as here";
@@ -260,12 +378,16 @@ impl Writer<'_> {
     }
 
     fn join(&self, receipts: Receipts) -> Written {
-        let (mut files, mut tallies) = (Vec::new(), self.pass.program.merge(Vec::new(), Vec::new()));
+        let (mut files, mut tallies) =
+            (Vec::new(), self.pass.program.merge(Vec::new(), Vec::new()));
         for receipt in receipts.into_iter().flatten() {
             files.extend(receipt.files);
             tallies = self.pass.program.merge(tallies, receipt.counted);
         }
-        Written { files, counted: self.pass.counted(tallies) }
+        Written {
+            files,
+            counted: self.pass.counted(tallies),
+        }
     }
 
     fn encode(
@@ -279,8 +401,12 @@ impl Writer<'_> {
 
         for batch in batches {
             let (rows, evaluation) = self.pass.evaluate(batch)?;
-            let arrays: Vec<_> =
-                self.own.iter().map(|name| rows[name.as_str()].clone()).chain(evaluation.columns).collect();
+            let arrays: Vec<_> = self
+                .own
+                .iter()
+                .map(|name| rows[name.as_str()].clone())
+                .chain(evaluation.columns)
+                .collect();
             evaluation
                 .partitions
                 .iter()
@@ -293,23 +419,38 @@ impl Writer<'_> {
 
     /// Before a large run, encodes a sample to tell its size, and refuses it if the disk is too small.
     fn check_room(&self, batches: &[usize], root: &Path, monitor: &dyn Monitor) -> Result<()> {
-        let size = |batches: &[usize]| batches.iter().map(|&batch| self.pass.stream.batches[batch].size).sum::<usize>();
+        let size = |batches: &[usize]| {
+            batches
+                .iter()
+                .map(|&batch| self.pass.stream.batches[batch].size)
+                .sum::<usize>()
+        };
         if size(batches) < LARGE {
             return Ok(());
         }
         // Steps by the golden ratio fall in with none of the periods of a table.
         let sample: Vec<_> = (0..SAMPLED_BATCHES * 4)
-            .map(|step| batches[((step as f64 * 0.618_034).fract() * batches.len() as f64) as usize])
+            .map(|step| {
+                batches[((step as f64 * 0.618_034).fract() * batches.len() as f64) as usize]
+            })
             .collect();
         let encoded = sample
             .par_chunks(4)
             .map(|batches| self.encode(0, batches.iter().copied(), || ()))
             .collect::<Result<Vec<_>>>()?;
         let scaled = |measure: fn(&EncodedFile) -> u64| {
-            (encoded.iter().flat_map(|(files, _)| files).map(measure).sum::<u64>() as f64 * size(batches) as f64
+            (encoded
+                .iter()
+                .flat_map(|(files, _)| files)
+                .map(measure)
+                .sum::<u64>() as f64
+                * size(batches) as f64
                 / size(&sample) as f64) as u64
         };
-        let (rows, bytes) = (scaled(|file| file.rows), scaled(|file| file.bytes.len() as u64));
+        let (rows, bytes) = (
+            scaled(|file| file.rows),
+            scaled(|file| file.bytes.len() as u64),
+        );
         let megabytes = |bytes: u64| with_commas(bytes.div_ceil(1_000_000));
         monitor.note(&format!(
             "{}: writing about {} million rows in about {} MB",
@@ -326,7 +467,8 @@ impl Writer<'_> {
                     root.display(),
                     megabytes(free)
                 );
-                Err(Error::failure(message).help("free some space, or narrow it with --where or --canonical"))
+                Err(Error::failure(message)
+                    .help("free some space, or narrow it with --where or --canonical"))
             }
             None => Ok(()),
         }

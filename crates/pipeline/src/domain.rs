@@ -19,10 +19,21 @@ pub struct Domain {
 
 impl Domain {
     /// The rows of a selection's tables that meet some conditions.
-    pub(crate) fn of<'a>(selection: &Selection, conditions: impl IntoIterator<Item = &'a Expression>) -> Self {
+    pub(crate) fn of<'a>(
+        selection: &Selection,
+        conditions: impl IntoIterator<Item = &'a Expression>,
+    ) -> Self {
         Self {
-            tables: selection.source.tables.iter().map(|table| table.name()).collect(),
-            conditions: conditions.into_iter().map(|condition| condition.sql.clone()).collect(),
+            tables: selection
+                .source
+                .tables
+                .iter()
+                .map(|table| table.name())
+                .collect(),
+            conditions: conditions
+                .into_iter()
+                .map(|condition| condition.sql.clone())
+                .collect(),
             canonical: selection.source.canonical,
         }
     }
@@ -53,6 +64,10 @@ impl fmt::Display for Domain {
             [only] => write!(f, " where {only}")?,
             several => write!(f, " where ({})", several.join(") AND ("))?,
         }
-        if self.canonical { f.write_str(", canonical rows only") } else { Ok(()) }
+        if self.canonical {
+            f.write_str(", canonical rows only")
+        } else {
+            Ok(())
+        }
     }
 }

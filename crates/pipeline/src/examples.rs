@@ -31,9 +31,15 @@ fn sprawl(diagram: &Diagram) -> i32 {
 fn difference(a: &Diagram, b: &Diagram) -> i32 {
     let moves = |mirrored: bool| {
         let nearest = |man: &endlab_table::Man| {
-            let file = if mirrored { a.files + 1 - man.file } else { man.file };
+            let file = if mirrored {
+                a.files + 1 - man.file
+            } else {
+                man.file
+            };
             let same = b.men.iter().filter(|other| other.letter == man.letter);
-            same.map(|other| (other.file - file).abs().max((other.rank - man.rank).abs())).min().unwrap_or(8)
+            same.map(|other| (other.file - file).abs().max((other.rank - man.rank).abs()))
+                .min()
+                .unwrap_or(8)
         };
         a.men.iter().map(nearest).sum::<i32>()
     };
@@ -42,14 +48,24 @@ fn difference(a: &Diagram, b: &Diagram) -> i32 {
 
 /// The simplest candidate, and then again and again the one that best combines being simple and being unlike those
 /// already chosen.
-pub fn simplest_and_most_varied<T>(mut candidates: Vec<T>, wanted: usize, diagram: impl Fn(&T) -> &Diagram) -> Vec<T> {
+pub fn simplest_and_most_varied<T>(
+    mut candidates: Vec<T>,
+    wanted: usize,
+    diagram: impl Fn(&T) -> &Diagram,
+) -> Vec<T> {
     let mut chosen: Vec<T> = Vec::new();
     while chosen.len() < wanted {
         let cost = |candidate: &T| {
-            let novelty = chosen.iter().map(|other| difference(diagram(candidate), diagram(other))).min().unwrap_or(1);
+            let novelty = chosen
+                .iter()
+                .map(|other| difference(diagram(candidate), diagram(other)))
+                .min()
+                .unwrap_or(1);
             (novelty == 0, sprawl(diagram(candidate)) - novelty.min(8))
         };
-        let Some(best) = (0..candidates.len()).min_by_key(|&index| cost(&candidates[index])) else { break };
+        let Some(best) = (0..candidates.len()).min_by_key(|&index| cost(&candidates[index])) else {
+            break;
+        };
         chosen.push(candidates.remove(best));
     }
     chosen

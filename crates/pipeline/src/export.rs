@@ -3,7 +3,9 @@
 use std::path::Path;
 use std::str::FromStr;
 
-use endlab_store::{Access, Change, DatasetEntry, FileEntry, Folder, Staging, check_folder_name, sha256};
+use endlab_store::{
+    Access, Change, DatasetEntry, FileEntry, Folder, Staging, check_folder_name, sha256,
+};
 use endlab_table::{Result, Text};
 
 use crate::dataset::Written;
@@ -32,10 +34,16 @@ impl FromStr for Share {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let numbers = text.split_once('/').and_then(|(part, parts)| {
-            Some(Self { part: part.trim().parse().ok()?, parts: parts.trim().parse().ok()? })
+            Some(Self {
+                part: part.trim().parse().ok()?,
+                parts: parts.trim().parse().ok()?,
+            })
         });
-        let share = numbers.filter(|share| (1..=share.parts).contains(&share.part) && share.parts <= MAX_PARTS);
-        share.ok_or(format!("write I/N, such as 2/8, with I from 1 to N, and N at most {MAX_PARTS}"))
+        let share = numbers
+            .filter(|share| (1..=share.parts).contains(&share.part) && share.parts <= MAX_PARTS);
+        share.ok_or(format!(
+            "write I/N, such as 2/8, with I from 1 to N, and N at most {MAX_PARTS}"
+        ))
     }
 }
 
@@ -70,12 +78,22 @@ impl<'a> Export<'a> {
         let selection = narrowing.select(context)?;
         let table = selection.table().name();
         name.map(check_folder_name).transpose()?;
-        let name = name.map_or(table.replace([':', ','], "_").replace('=', "-"), |name| name.as_str().to_owned());
+        let name = name.map_or(table.replace([':', ','], "_").replace('=', "-"), |name| {
+            name.as_str().to_owned()
+        });
         let mut dataset = Dataset::new(name, format!("Positions of {table}."), selection, columns)?;
-        narrowing.features.iter().try_for_each(|(name, _)| dataset.add_feature(name, ""))?;
+        narrowing
+            .features
+            .iter()
+            .try_for_each(|(name, _)| dataset.add_feature(name, ""))?;
         dataset.partition_by(partition_by)?;
         let fingerprint = sha256((dataset.recipe() + context.build).as_bytes());
-        Ok(Self { context, root, dataset, fingerprint })
+        Ok(Self {
+            context,
+            root,
+            dataset,
+            fingerprint,
+        })
     }
 
     fn open(&self, access: Access) -> Result<(Folder, Staging)> {
@@ -84,7 +102,9 @@ impl<'a> Export<'a> {
         folder.check_dataset(folder.manifest(), name, None)?;
 
         let mut planned = folder.manifest().clone();
-        planned.datasets.insert(name.clone(), self.dataset.describe());
+        planned
+            .datasets
+            .insert(name.clone(), self.dataset.describe());
         check_descriptions(&folder, &planned)?;
 
         let staging = folder.stage(name, None, &self.fingerprint)?;
@@ -103,9 +123,14 @@ impl<'a> Export<'a> {
     pub fn share(&self, share: Share) -> Result<Exported> {
         let mut writer = self.dataset.writer()?;
         let (folder, staging) = self.open(Access::Stage)?;
-        let Written { files, .. } = writer.write(&staging, self.root, share, &*self.context.monitor)?;
+        let Written { files, .. } =
+            writer.write(&staging, self.root, share, &*self.context.monitor)?;
         let in_place = folder.show_share(&staging, &files)?;
-        Ok(Exported { name: self.dataset.name.clone(), files, in_place })
+        Ok(Exported {
+            name: self.dataset.name.clone(),
+            files,
+            in_place,
+        })
     }
 
     /// Joins the shares into a dataset, unless one is missing.
@@ -120,22 +145,47 @@ impl<'a> Export<'a> {
         let name = self.dataset.name.clone();
         let is_whole = |entry: &&DatasetEntry| {
             self.dataset.is_described_by(entry)
-                && entry.files.iter().all(|file| file.matches(&self.root.join(&file.path)))
+                && entry
+                    .files
+                    .iter()
+                    .all(|file| file.matches(&self.root.join(&file.path)))
         };
-        let files = folder.manifest().datasets.get(&name).filter(is_whole).ok_or(missing)?.files.clone();
-        folder.discard_staged(&name).map(|()| Exported { name, files, in_place: true })
+        let files = folder
+            .manifest()
+            .datasets
+            .get(&name)
+            .filter(is_whole)
+            .ok_or(missing)?
+            .files
+            .clone();
+        folder.discard_staged(&name).map(|()| Exported {
+            name,
+            files,
+            in_place: true,
+        })
     }
 
-    fn swap_in(&self, mut folder: Folder, staging: &Staging, written: &Written) -> Result<Exported> {
+    fn swap_in(
+        &self,
+        mut folder: Folder,
+        staging: &Staging,
+        written: &Written,
+    ) -> Result<Exported> {
         let name = self.dataset.name.clone();
-        let entry: DatasetEntry =
-            self.dataset.entry(written).or_else(|error| folder.discard_staged(&name).and(Err(error)))?;
+        let entry: DatasetEntry = self
+            .dataset
+            .entry(written)
+            .or_else(|error| folder.discard_staged(&name).and(Err(error)))?;
 
         let mut change = Change::to(folder.manifest().clone());
         change.manifest.datasets.insert(name.clone(), entry);
         change.datasets.push(staging);
         publish(&mut folder, change)?;
 
-        Ok(Exported { name, files: written.files.clone(), in_place: true })
+        Ok(Exported {
+            name,
+            files: written.files.clone(),
+            in_place: true,
+        })
     }
 }

@@ -6,13 +6,19 @@ use endlab_table::Result;
 use crate::descriptions::descriptions;
 
 pub fn text_file(path: impl Into<String>, text: String) -> NewFile {
-    NewFile { entry: FileEntry::of(path.into(), text.as_bytes(), None), bytes: text.into_bytes() }
+    NewFile {
+        entry: FileEntry::of(path.into(), text.as_bytes(), None),
+        bytes: text.into_bytes(),
+    }
 }
 
 /// Makes a change, and with it brings the files that follow from the manifest up to date.
 pub fn publish(folder: &mut Folder, mut change: Change) -> Result<()> {
     let will_be_present = |path: &str| {
-        change.datasets.iter().any(|staging| path.strip_prefix("data/") == Some(staging.name()))
+        change
+            .datasets
+            .iter()
+            .any(|staging| path.strip_prefix("data/") == Some(staging.name()))
             || change.files.iter().any(|file| file.entry.path == path)
             || folder.root().join(path).exists()
     };

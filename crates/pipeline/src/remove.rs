@@ -22,7 +22,11 @@ pub enum EntryKind {
 
 impl fmt::Display for EntryKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(if *self == Self::Study { "study" } else { "export" })
+        f.pad(if *self == Self::Study {
+            "study"
+        } else {
+            "export"
+        })
     }
 }
 
@@ -48,25 +52,41 @@ impl Entry {
     /// The one that a dataset belongs to.
     fn owning(dataset: &str, study: Option<&str>) -> Self {
         match study {
-            Some(study) => Self { name: study.to_owned(), kind: EntryKind::Study },
-            None => Self { name: dataset.to_owned(), kind: EntryKind::Export },
+            Some(study) => Self {
+                name: study.to_owned(),
+                kind: EntryKind::Study,
+            },
+            None => Self {
+                name: dataset.to_owned(),
+                kind: EntryKind::Export,
+            },
         }
     }
 
     fn count_files(&self, folder: &Folder) -> Result<usize> {
         let files = folder.manifest().files_of(&self.name);
         match self.kind {
-            EntryKind::Study => Ok(files.iter().filter(|file| folder.root().join(&file.path).exists()).count()),
+            EntryKind::Study => Ok(files
+                .iter()
+                .filter(|file| folder.root().join(&file.path).exists())
+                .count()),
             EntryKind::Export => folder.count_files(&self.name),
         }
     }
 }
 
 /// Takes out all that is named, or nothing. `only` settles a name that a study and an export share.
-pub fn remove(root: &Path, names: &[String], only: Option<EntryKind>, monitor: &dyn Monitor) -> Result<Vec<Removed>> {
+pub fn remove(
+    root: &Path,
+    names: &[String],
+    only: Option<EntryKind>,
+    monitor: &dyn Monitor,
+) -> Result<Vec<Removed>> {
     if !Folder::exists(root) {
-        return Err(Error::bad_input(format!("{} has no manifest.json", root.display()))
-            .help("name a folder that endlab wrote, with --output"));
+        return Err(
+            Error::bad_input(format!("{} has no manifest.json", root.display()))
+                .help("name a folder that endlab wrote, with --output"),
+        );
     }
     let mut folder = Folder::open(root, Access::Publish, monitor)?;
 
@@ -83,7 +103,11 @@ pub fn remove(root: &Path, names: &[String], only: Option<EntryKind>, monitor: &
     let mut change = Change::to(folder.manifest().clone());
     let mut removed = Vec::new();
     for entry in &chosen {
-        removed.push(Removed { name: entry.name.clone(), kind: entry.kind, files: entry.count_files(&folder)? });
+        removed.push(Removed {
+            name: entry.name.clone(),
+            kind: entry.kind,
+            files: entry.count_files(&folder)?,
+        });
         match entry.kind {
             EntryKind::Study => change.manifest.remove_study(&entry.name),
             EntryKind::Export => {
@@ -94,8 +118,13 @@ pub fn remove(root: &Path, names: &[String], only: Option<EntryKind>, monitor: &
     }
 
     // Staged work goes first: no reader sees it, and on a full disk it makes room for the new manifest.
-    let is_chosen = |work: &&Unfinished| chosen.contains(&owner(&folder, &work.dataset, work.study.as_deref()));
-    folder.unfinished().iter().filter(is_chosen).try_for_each(Unfinished::discard)?;
+    let is_chosen =
+        |work: &&Unfinished| chosen.contains(&owner(&folder, &work.dataset, work.study.as_deref()));
+    folder
+        .unfinished()
+        .iter()
+        .filter(is_chosen)
+        .try_for_each(Unfinished::discard)?;
 
     if change.manifest == *folder.manifest() {
         folder.apply(change)?;
@@ -107,25 +136,49 @@ pub fn remove(root: &Path, names: &[String], only: Option<EntryKind>, monitor: &
 
 /// Whose unfinished work is: the study that it names, or else whoever has the dataset in the manifest.
 fn owner(folder: &Folder, dataset: &str, study: Option<&str>) -> Entry {
-    let listed = folder.manifest().datasets.get(dataset).and_then(|entry| entry.study.as_deref());
+    let listed = folder
+        .manifest()
+        .datasets
+        .get(dataset)
+        .and_then(|entry| entry.study.as_deref());
     Entry::owning(dataset, study.or(listed))
 }
 
 fn entries(folder: &Folder) -> BTreeSet<Entry> {
     let manifest = folder.manifest();
-    let studies = manifest.studies.keys().map(|name| Entry { name: name.clone(), kind: EntryKind::Study });
+    let studies = manifest.studies.keys().map(|name| Entry {
+        name: name.clone(),
+        kind: EntryKind::Study,
+    });
     let datasets = manifest.datasets.keys().cloned().chain(folder.unjoined());
 
     studies
         .chain(datasets.map(|dataset| owner(folder, &dataset, None)))
-        .chain(folder.unfinished().iter().map(|work| owner(folder, &work.dataset, work.study.as_deref())))
+        .chain(
+            folder
+                .unfinished()
+                .iter()
+                .map(|work| owner(folder, &work.dataset, work.study.as_deref())),
+        )
         .collect()
 }
 
-fn find(folder: &Folder, candidates: &BTreeSet<Entry>, name: &str, only: Option<EntryKind>) -> Result<Entry> {
+fn find(
+    folder: &Folder,
+    candidates: &BTreeSet<Entry>,
+    name: &str,
+    only: Option<EntryKind>,
+) -> Result<Entry> {
     let root = folder.root().display();
-    let named: Vec<_> = candidates.iter().filter(|entry| entry.name == name).collect();
-    let study = folder.manifest().datasets.get(name).and_then(|dataset| dataset.study.as_ref());
+    let named: Vec<_> = candidates
+        .iter()
+        .filter(|entry| entry.name == name)
+        .collect();
+    let study = folder
+        .manifest()
+        .datasets
+        .get(name)
+        .and_then(|dataset| dataset.study.as_ref());
 
     match (named.as_slice(), study) {
         (&[entry], _) => Ok(entry.clone()),

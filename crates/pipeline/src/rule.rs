@@ -25,7 +25,13 @@ pub fn parse_outcomes(texts: &[Text], possible: &[Outcome]) -> Result<Vec<Outcom
         for word in text.as_str().split(',') {
             let outcome = Outcome::from_name(&word.trim().to_lowercase().replace([' ', '-'], "_"))
                 .filter(|outcome| possible.contains(outcome));
-            let names = || possible.iter().map(|outcome| outcome.name()).collect::<Vec<_>>().join(", ");
+            let names = || {
+                possible
+                    .iter()
+                    .map(|outcome| outcome.name())
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            };
             outcomes.push(outcome.ok_or_else(|| {
                 text.error(format!("`{}` is not an outcome here", word.trim()))
                     .help(format!("the outcomes are {}", names()))
@@ -96,16 +102,32 @@ impl Rule {
         with_examples: bool,
     ) -> Result<Self> {
         let possible = selection.source.outcomes();
-        let (mut expression, predicts) = (selection.scope.rule(text, possible)?, parse_outcomes(predicts, possible)?);
+        let (mut expression, predicts) = (
+            selection.scope.rule(text, possible)?,
+            parse_outcomes(predicts, possible)?,
+        );
         if expression.kind != Kind::Bool && !predicts.is_empty() {
             expression = selection.names_one_of(&expression, &predicts)?;
         }
 
-        let is_about_moves = selection.scope.columns_of(&expression).any(|column| selection.source.is_of_move(column));
-        let truth = selection.scope.expression(&sql(if is_about_moves { "move_outcome" } else { "outcome" }))?;
-        let about_move = is_about_moves.then(|| selection.scope.expression(&sql("move"))).transpose()?;
+        let is_about_moves = selection
+            .scope
+            .columns_of(&expression)
+            .any(|column| selection.source.is_of_move(column));
+        let truth = selection.scope.expression(&sql(if is_about_moves {
+            "move_outcome"
+        } else {
+            "outcome"
+        }))?;
+        let about_move = is_about_moves
+            .then(|| selection.scope.expression(&sql("move")))
+            .transpose()?;
 
-        let candidates = if with_examples && !is_about_moves { CANDIDATES } else { 0 };
+        let candidates = if with_examples && !is_about_moves {
+            CANDIDATES
+        } else {
+            0
+        };
         let matrix = selection.ask(within, &[&expression, &truth], candidates);
         let examples = with_examples.then(|| match &about_move {
             Some(step) => selection.ask(within, &[&expression, &truth, step], CANDIDATES_OF_A_MOVE),
@@ -114,23 +136,43 @@ impl Rule {
 
         let mut breakdowns = Vec::new();
         for keys in by {
-            let groups: Vec<_> =
-                [&expression, &truth].into_iter().chain(keys.iter().map(|key| &key.expression)).collect();
+            let groups: Vec<_> = [&expression, &truth]
+                .into_iter()
+                .chain(keys.iter().map(|key| &key.expression))
+                .collect();
             breakdowns.push((keys.clone(), selection.ask(within, &groups, 0)));
         }
 
         let mut reached = None;
         if selection.source.occurrences.is_some() {
-            let occurs = selection.scope.condition(&sql(format!("{OCCURRENCES} > 0")))?;
+            let occurs = selection
+                .scope
+                .condition(&sql(format!("{OCCURRENCES} > 0")))?;
             let occurs = selection.all_of(within.into_iter().chain([&occurs]));
-            let key =
-                selection.source.key_names().into_iter().map(|name| selection.scope.expression(&sql(name + "::INT")));
+            let key = selection
+                .source
+                .key_names()
+                .into_iter()
+                .map(|name| selection.scope.expression(&sql(name + "::INT")));
             let key = key.collect::<Result<Vec<_>>>()?;
             let by = by.iter().flatten().map(|key| &key.expression);
-            let groups: Vec<_> = [&expression, &truth].into_iter().chain(by).chain(&key).collect();
+            let groups: Vec<_> = [&expression, &truth]
+                .into_iter()
+                .chain(by)
+                .chain(&key)
+                .collect();
             reached = Some(selection.ask(occurs.as_ref(), &groups, 0));
         }
-        Ok(Self { expression, predicts, truth, matrix, examples, about_move, breakdowns, reached })
+        Ok(Self {
+            expression,
+            predicts,
+            truth,
+            matrix,
+            examples,
+            about_move,
+            breakdowns,
+            reached,
+        })
     }
 
     /// Whether it is judged by the outcome after the move.
@@ -140,14 +182,24 @@ impl Rule {
 
     /// What to group rows by, so that [`Rule::examples_in`] can judge them.
     pub fn example_keys(&self) -> Vec<&Expression> {
-        [&self.expression, &self.truth].into_iter().chain(&self.about_move).collect()
+        [&self.expression, &self.truth]
+            .into_iter()
+            .chain(&self.about_move)
+            .collect()
     }
 
     /// How it fares in each of the sampled rows of a tally.
-    pub fn examples_in(&self, selection: &Selection, counted: &Counted, asked: Asked) -> Vec<Counterexample> {
+    pub fn examples_in(
+        &self,
+        selection: &Selection,
+        counted: &Counted,
+        asked: Asked,
+    ) -> Vec<Counterexample> {
         let mut examples = Vec::new();
         for (key, cell) in &counted[asked].0 {
-            let Some(outcome) = key[1].as_outcome() else { continue };
+            let Some(outcome) = key[1].as_outcome() else {
+                continue;
+            };
             examples.extend(cell.examples.iter().map(|example| Counterexample {
                 diagram: selection.diagram(counted, example),
                 after: key.get(2).map(Scalar::to_string),
@@ -166,12 +218,20 @@ impl Rule {
 
     /// The condition that it fires, or names an outcome.
     pub fn fires_sql(&self, verdict: &str) -> String {
-        if self.predicts.is_empty() { format!("{verdict} IS NOT NULL") } else { verdict.to_owned() }
+        if self.predicts.is_empty() {
+            format!("{verdict} IS NOT NULL")
+        } else {
+            verdict.to_owned()
+        }
     }
 
     /// The condition that the outcome is one that it predicts.
     pub fn wanted_sql(&self) -> String {
-        let outcomes: Vec<_> = self.predicts.iter().map(|outcome| format!("'{outcome}'")).collect();
+        let outcomes: Vec<_> = self
+            .predicts
+            .iter()
+            .map(|outcome| format!("'{outcome}'"))
+            .collect();
         format!("{} IN ({})", self.truth.sql, outcomes.join(", "))
     }
 
@@ -200,32 +260,53 @@ impl Rule {
             outcome: cell.outcome,
             rows: cell.rows,
         };
-        let cells =
-            groups.iter().enumerate().flat_map(|(group, cells)| cells.iter().map(move |cell| scored(group, cell)));
+        let cells = groups
+            .iter()
+            .enumerate()
+            .flat_map(|(group, cells)| cells.iter().map(move |cell| scored(group, cell)));
         scores(&cells.collect::<Vec<_>>(), &self.predicts)
     }
 
-    pub fn result(&self, selection: &Selection, counted: &Counted, examples: usize) -> Result<RuleResult> {
+    pub fn result(
+        &self,
+        selection: &Selection,
+        counted: &Counted,
+        examples: usize,
+    ) -> Result<RuleResult> {
         let mut matrix = cells(&counted[self.matrix].0);
         if matrix.is_empty() {
             return Err(selection.no_rows());
         }
-        let breakdowns = self.breakdowns.iter().map(|(keys, asked)| break_down(keys, &counted[*asked]));
+        let breakdowns = self
+            .breakdowns
+            .iter()
+            .map(|(keys, asked)| break_down(keys, &counted[*asked]));
         let mut breakdowns = breakdowns.collect::<Result<Vec<_>>>()?;
 
         let groups = breakdowns.iter().flat_map(|breakdown| &breakdown.groups);
-        let matrices: Vec<_> =
-            [&matrix].into_iter().chain(groups.map(|group| &group.matrix)).map(Vec::as_slice).collect();
+        let matrices: Vec<_> = [&matrix]
+            .into_iter()
+            .chain(groups.map(|group| &group.matrix))
+            .map(Vec::as_slice)
+            .collect();
         let mut scores = self.score_groups(&matrices)?.into_iter();
         let score = scores.next().filter(|_| self.makes_predictions());
-        for (group, score) in breakdowns.iter_mut().flat_map(|breakdown| &mut breakdown.groups).zip(scores) {
+        for (group, score) in breakdowns
+            .iter_mut()
+            .flat_map(|breakdown| &mut breakdown.groups)
+            .zip(scores)
+        {
             group.score = score;
         }
 
-        let weighted =
-            self.weigh(selection, counted, &mut matrix, &mut breakdowns)?.filter(|_| self.makes_predictions());
-        let counterexamples =
-            if self.makes_predictions() { self.counterexamples(selection, counted, examples) } else { Vec::new() };
+        let weighted = self
+            .weigh(selection, counted, &mut matrix, &mut breakdowns)?
+            .filter(|_| self.makes_predictions());
+        let counterexamples = if self.makes_predictions() {
+            self.counterexamples(selection, counted, examples)
+        } else {
+            Vec::new()
+        };
         Ok(RuleResult {
             sql: self.expression.sql.clone(),
             predicts: self.predicts.clone(),
@@ -245,20 +326,39 @@ impl Rule {
         matrix: &mut [MatrixCell],
         breakdowns: &mut [Breakdown],
     ) -> Result<Option<Weighted>> {
-        let Some((asked, occurrences)) = self.reached.zip(selection.source.occurrences.as_ref()) else {
+        let Some((asked, occurrences)) = self.reached.zip(selection.source.occurrences.as_ref())
+        else {
             return Ok(None);
         };
-        let groups = breakdowns.iter_mut().flat_map(|breakdown| &mut breakdown.groups);
-        groups.flat_map(|group| &mut group.matrix).chain(&mut *matrix).for_each(|cell| cell.occurrences = Some(0));
+        let groups = breakdowns
+            .iter_mut()
+            .flat_map(|breakdown| &mut breakdown.groups);
+        groups
+            .flat_map(|group| &mut group.matrix)
+            .chain(&mut *matrix)
+            .for_each(|cell| cell.occurrences = Some(0));
         let mut shares = rustc_hash::FxHashMap::default();
         for values in counted[asked].0.keys() {
-            let (mut groups, key) = values[2..].split_at(breakdowns.iter().map(|breakdown| breakdown.keys.len()).sum());
-            let row =
-                endlab_games::pack(&key.iter().filter_map(|value| Some(value.as_number()? as i32)).collect::<Vec<_>>());
-            let Some(outcome) = values[1].as_outcome() else { continue };
+            let (mut groups, key) = values[2..].split_at(
+                breakdowns
+                    .iter()
+                    .map(|breakdown| breakdown.keys.len())
+                    .sum(),
+            );
+            let row = endlab_games::pack(
+                &key.iter()
+                    .filter_map(|value| Some(value.as_number()? as i32))
+                    .collect::<Vec<_>>(),
+            );
+            let Some(outcome) = values[1].as_outcome() else {
+                continue;
+            };
             let in_groups = breakdowns.iter_mut().filter_map(|breakdown| {
                 let own = groups.split_off(..breakdown.keys.len())?;
-                let group = breakdown.groups.binary_search_by(|group| group.values.as_slice().cmp(own)).ok()?;
+                let group = breakdown
+                    .groups
+                    .binary_search_by(|group| group.values.as_slice().cmp(own))
+                    .ok()?;
                 Some(&mut breakdown.groups[group].matrix)
             });
             for cell in in_groups
@@ -266,25 +366,59 @@ impl Rule {
                 .chain(&mut *matrix)
                 .filter(|cell| (&cell.verdict, cell.outcome) == (&values[0], outcome))
             {
-                cell.occurrences = cell.occurrences.map(|count| count + u64::from(occurrences.counts[&row]));
+                cell.occurrences = cell
+                    .occurrences
+                    .map(|count| count + u64::from(occurrences.counts[&row]));
             }
             let judgement = Judgement::of(&values[0], outcome, &self.predicts);
-            shares.insert(row, shares_of(judgement, self.predicts.contains(&outcome), self.predicts.is_empty()));
+            shares.insert(
+                row,
+                shares_of(
+                    judgement,
+                    self.predicts.contains(&outcome),
+                    self.predicts.is_empty(),
+                ),
+            );
         }
-        let by_occurrences: Vec<_> =
-            matrix.iter().map(|cell| MatrixCell { rows: cell.occurrences.unwrap_or(0), ..cell.clone() }).collect();
-        Ok(self.score_groups(&[&by_occurrences])?.pop().map(|score| Weighted::new(score, occurrences, &shares)))
+        let by_occurrences: Vec<_> = matrix
+            .iter()
+            .map(|cell| MatrixCell {
+                rows: cell.occurrences.unwrap_or(0),
+                ..cell.clone()
+            })
+            .collect();
+        Ok(self
+            .score_groups(&[&by_occurrences])?
+            .pop()
+            .map(|score| Weighted::new(score, occurrences, &shares)))
     }
 
     /// Errors matter more than misses, so they get up to two thirds of the places.
-    fn counterexamples(&self, selection: &Selection, counted: &Counted, wanted: usize) -> Vec<Counterexample> {
-        let examples = self.examples.map(|asked| self.examples_in(selection, counted, asked)).unwrap_or_default();
+    fn counterexamples(
+        &self,
+        selection: &Selection,
+        counted: &Counted,
+        wanted: usize,
+    ) -> Vec<Counterexample> {
+        let examples = self
+            .examples
+            .map(|asked| self.examples_in(selection, counted, asked))
+            .unwrap_or_default();
         let [wrong, missed] = [Judgement::Wrong, Judgement::Missed].map(|judgement| {
-            let candidates = examples.iter().filter(|example| example.judgement == judgement).cloned().collect();
+            let candidates = examples
+                .iter()
+                .filter(|example| example.judgement == judgement)
+                .cloned()
+                .collect();
             simplest_and_most_varied(candidates, wanted, |candidate| &candidate.diagram)
         });
         let errors = wanted - missed.len().min(wanted / 3);
-        wrong.into_iter().take(errors).chain(missed).take(wanted).collect()
+        wrong
+            .into_iter()
+            .take(errors)
+            .chain(missed)
+            .take(wanted)
+            .collect()
     }
 }
 
@@ -295,12 +429,22 @@ fn break_down(keys: &[GroupKey], tally: &Tally) -> Result<Breakdown> {
         by_values.entry(&key[2..]).or_default().push((key, cell));
     }
 
-    let mut breakdown = Breakdown { keys: keys.to_vec(), groups: Vec::new() };
+    let mut breakdown = Breakdown {
+        keys: keys.to_vec(),
+        groups: Vec::new(),
+    };
     if by_values.len() > MAX_GROUPS {
-        return Err(Error::bad_input(format!("`{}` makes more than the limit of {MAX_GROUPS} groups", breakdown.by())));
+        return Err(Error::bad_input(format!(
+            "`{}` makes more than the limit of {MAX_GROUPS} groups",
+            breakdown.by()
+        )));
     }
     for (values, members) in by_values {
-        breakdown.groups.push(Group { values: values.to_vec(), matrix: cells(members), score: Score::default() });
+        breakdown.groups.push(Group {
+            values: values.to_vec(),
+            matrix: cells(members),
+            score: Score::default(),
+        });
     }
     Ok(breakdown)
 }
@@ -308,11 +452,21 @@ fn break_down(keys: &[GroupKey], tally: &Tally) -> Result<Breakdown> {
 /// The cells of a tally by verdict and outcome: first where the rule fires, last where it is NULL.
 fn cells<'a>(tally: impl IntoIterator<Item = (&'a Vec<Scalar>, &'a Cell)>) -> Vec<MatrixCell> {
     let cell = |(key, cell): (&Vec<Scalar>, &Cell)| {
-        Some(MatrixCell { verdict: key[0].clone(), outcome: key[1].as_outcome()?, rows: cell.rows, occurrences: None })
+        Some(MatrixCell {
+            verdict: key[0].clone(),
+            outcome: key[1].as_outcome()?,
+            rows: cell.rows,
+            occurrences: None,
+        })
     };
     let mut cells: Vec<_> = tally.into_iter().filter_map(cell).collect();
     cells.sort_by_key(|cell| {
-        (cell.verdict == Scalar::Null, cell.verdict == Scalar::Bool(false), cell.verdict.clone(), cell.outcome)
+        (
+            cell.verdict == Scalar::Null,
+            cell.verdict == Scalar::Bool(false),
+            cell.verdict.clone(),
+            cell.outcome,
+        )
     });
     cells
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use endlab_table::{
-    ArrayRef, BooleanBuffer, Column, Error, Kind, Outcome, Prefilter, RecordBatch, Request, Result, Role, Scan, Table,
-    Text, arrays, near_names,
+    ArrayRef, BooleanBuffer, Column, Error, Kind, Outcome, Prefilter, RecordBatch, Request, Result,
+    Role, Scan, Table, Text, arrays, near_names,
 };
 use rayon::prelude::*;
 
@@ -62,7 +62,12 @@ pub struct Source {
 
 /// What tells a table from others of its game: its name after the colon.
 pub fn variant_of(table: &dyn Table) -> String {
-    table.name().rsplit(':').next().unwrap_or_default().to_owned()
+    table
+        .name()
+        .rsplit(':')
+        .next()
+        .unwrap_or_default()
+        .to_owned()
 }
 
 impl Source {
@@ -75,12 +80,20 @@ impl Source {
     ) -> Result<Self> {
         let mut columns = merge_columns(&tables)?;
         let is_taken = |name: &str| {
-            table_column.as_deref() == Some(name) || own_names.iter().any(|own| own.as_str().eq_ignore_ascii_case(name))
+            table_column.as_deref() == Some(name)
+                || own_names
+                    .iter()
+                    .any(|own| own.as_str().eq_ignore_ascii_case(name))
         };
-        let shadowed = columns.extract_if(.., |column| column.can_be_shadowed && is_taken(&column.name));
+        let shadowed = columns.extract_if(.., |column| {
+            column.can_be_shadowed && is_taken(&column.name)
+        });
         let shadowed = shadowed.map(|column| column.name).collect();
 
-        columns.iter_mut().filter(|column| column.name == "weight").for_each(|weight| weight.by_default = canonical);
+        columns
+            .iter_mut()
+            .filter(|column| column.name == "weight")
+            .for_each(|weight| weight.by_default = canonical);
         let table_column = table_column.or((tables.len() > 1).then(|| "variant".to_owned()));
         let mut source = Self {
             tables,
@@ -93,7 +106,11 @@ impl Source {
             shadowed,
         };
         if let Some(name) = source.table_column.clone() {
-            let labels = source.tables.iter().map(|table| variant_of(&**table)).collect();
+            let labels = source
+                .tables
+                .iter()
+                .map(|table| variant_of(&**table))
+                .collect();
             source.add_columns(vec![Column::new(
                 name,
                 Kind::Label(labels),
@@ -106,7 +123,10 @@ impl Source {
 
     fn add_columns(&mut self, columns: Vec<Column>) -> Result<()> {
         if let Some(taken) = columns.iter().find(|new| self.column(&new.name).is_some()) {
-            return Err(Error::bad_input(format!("there is already a column named `{}`", taken.name)));
+            return Err(Error::bad_input(format!(
+                "there is already a column named `{}`",
+                taken.name
+            )));
         }
         self.columns.extend(columns);
         Ok(())
@@ -140,11 +160,17 @@ impl Source {
 
     /// The columns that a user names. Each text may be a list with commas.
     pub fn named_columns(&self, names: &[Text]) -> Result<Vec<Column>> {
-        let words =
-            names.iter().flat_map(|text| text.as_str().split(',').map(move |word| (text, word.trim().to_lowercase())));
+        let words = names.iter().flat_map(|text| {
+            text.as_str()
+                .split(',')
+                .map(move |word| (text, word.trim().to_lowercase()))
+        });
         let find = |(text, name): (&Text, String)| {
             let help = || near_names(&name, self.columns.iter().map(|column| &*column.name));
-            self.column(&name).cloned().ok_or_else(|| text.error(format!("there is no column `{name}`")).help(help()))
+            self.column(&name).cloned().ok_or_else(|| {
+                text.error(format!("there is no column `{name}`"))
+                    .help(help())
+            })
         };
         words.map(find).collect()
     }
@@ -159,7 +185,11 @@ impl Source {
 
     /// The columns that make a row's key within its table.
     pub fn key_names(&self) -> Vec<String> {
-        self.columns.iter().filter(|column| column.is_key()).map(|column| column.name.clone()).collect()
+        self.columns
+            .iter()
+            .filter(|column| column.is_key())
+            .map(|column| column.name.clone())
+            .collect()
     }
 
     /// Fixes the batches that give these columns. Nothing is solved yet.
@@ -168,11 +198,28 @@ impl Source {
         mut names: BTreeSet<String>,
         prefilter: Option<Box<OwnedPrefilter<'a>>>,
     ) -> Result<Stream<'a>> {
-        let is_wanted =
-            |attachment: &&Arc<dyn Attachment>| attachment.columns().iter().any(|column| names.contains(&column.name));
-        let attachments: Vec<_> = self.attachments.iter().filter(is_wanted).map(|attachment| &**attachment).collect();
-        names.extend(attachments.iter().flat_map(|attachment| attachment.inputs()));
-        names.extend(if self.by_move { self.key_names() } else { Vec::new() });
+        let is_wanted = |attachment: &&Arc<dyn Attachment>| {
+            attachment
+                .columns()
+                .iter()
+                .any(|column| names.contains(&column.name))
+        };
+        let attachments: Vec<_> = self
+            .attachments
+            .iter()
+            .filter(is_wanted)
+            .map(|attachment| &**attachment)
+            .collect();
+        names.extend(
+            attachments
+                .iter()
+                .flat_map(|attachment| attachment.inputs()),
+        );
+        names.extend(if self.by_move {
+            self.key_names()
+        } else {
+            Vec::new()
+        });
         let sharpened = prefilter.as_deref().map(|prefilter| {
             let attachments = &attachments;
             move |partial: &RecordBatch| may_pass_with(attachments, prefilter, partial)
@@ -180,28 +227,53 @@ impl Source {
 
         let (mut scans, mut batches) = (Vec::new(), Vec::new());
         for (index, table) in self.tables.iter().enumerate() {
-            let columns: Vec<_> = names.iter().filter(|name| self.takes_from(&**table, name)).cloned().collect();
+            let columns: Vec<_> = names
+                .iter()
+                .filter(|name| self.takes_from(&**table, name))
+                .cloned()
+                .collect();
             let prefilter = sharpened.as_ref().map(|prefilter| prefilter as Prefilter);
-            let scan = table.scan(&Request { columns: &columns, canonical: self.canonical, prefilter })?;
-            batches.extend(scan.sizes().into_iter().enumerate().map(|(number, size)| BatchPlace {
-                table: index,
-                number,
-                size,
-            }));
+            let scan = table.scan(&Request {
+                columns: &columns,
+                canonical: self.canonical,
+                prefilter,
+            })?;
+            batches.extend(
+                scan.sizes()
+                    .into_iter()
+                    .enumerate()
+                    .map(|(number, size)| BatchPlace {
+                        table: index,
+                        number,
+                        size,
+                    }),
+            );
             scans.push(scan);
         }
-        Ok(Stream { source: self, names, attachments, prefilter, scans, batches })
+        Ok(Stream {
+            source: self,
+            names,
+            attachments,
+            prefilter,
+            scans,
+            batches,
+        })
     }
 }
 
 pub type OwnedPrefilter<'a> = dyn Fn(&RecordBatch) -> BooleanBuffer + Sync + 'a;
 
 /// Which of some partial rows could pass a filter, given what the attachments foresee of them.
-fn may_pass_with(attachments: &[&dyn Attachment], prefilter: &OwnedPrefilter, partial: &RecordBatch) -> BooleanBuffer {
+fn may_pass_with(
+    attachments: &[&dyn Attachment],
+    prefilter: &OwnedPrefilter,
+    partial: &RecordBatch,
+) -> BooleanBuffer {
     let mut may_pass = prefilter(partial);
     for attachment in attachments {
         if let Some(Foreseen { known, arrays }) = attachment.foresee(partial) {
-            let passes_as_foreseen = prefilter(&with_columns(partial, &attachment.columns(), arrays));
+            let passes_as_foreseen =
+                prefilter(&with_columns(partial, &attachment.columns(), arrays));
             may_pass = &may_pass & &(&passes_as_foreseen | &!&known);
         }
     }
@@ -209,7 +281,10 @@ fn may_pass_with(attachments: &[&dyn Attachment], prefilter: &OwnedPrefilter, pa
 }
 
 fn with_columns(batch: &RecordBatch, columns: &[Column], arrays: Vec<ArrayRef>) -> RecordBatch {
-    let added = columns.iter().map(|column| column.name.as_str()).zip(arrays);
+    let added = columns
+        .iter()
+        .map(|column| column.name.as_str())
+        .zip(arrays);
     arrays::batch(batch.num_rows(), arrays::columns(batch).chain(added))
 }
 
@@ -219,10 +294,13 @@ fn merge_columns(tables: &[Arc<dyn Table>]) -> Result<Vec<Column>> {
     for table in tables {
         let mut next = 0;
         for column in table.columns() {
-            let at = merged.iter().position(|known| known.name == column.name).unwrap_or_else(|| {
-                merged.insert(next, column.clone());
-                next
-            });
+            let at = merged
+                .iter()
+                .position(|known| known.name == column.name)
+                .unwrap_or_else(|| {
+                    merged.insert(next, column.clone());
+                    next
+                });
             let known = &mut merged[at];
             known.kind = match (&known.kind, &column.kind) {
                 (Kind::Int(a, b), Kind::Int(c, d)) => Kind::Int(*a.min(c), *b.max(d)),
@@ -241,7 +319,9 @@ fn merge_columns(tables: &[Arc<dyn Table>]) -> Result<Vec<Column>> {
         }
     }
     for column in &mut merged {
-        column.nullable |= tables.iter().any(|table| table.column(&column.name).is_none());
+        column.nullable |= tables
+            .iter()
+            .any(|table| table.column(&column.name).is_none());
     }
     Ok(merged)
 }
@@ -273,16 +353,28 @@ impl Stream<'_> {
     /// Solves what these batches need.
     pub fn solve(&mut self, batches: impl IntoIterator<Item = usize>) -> Result<()> {
         let mut wanted = vec![Vec::new(); self.scans.len()];
-        batches.into_iter().for_each(|batch| wanted[self.batches[batch].table].push(self.batches[batch].number));
-        let scans = self.scans.iter_mut().zip(&wanted).filter(|(_, batches)| !batches.is_empty());
+        batches
+            .into_iter()
+            .for_each(|batch| wanted[self.batches[batch].table].push(self.batches[batch].number));
+        let scans = self
+            .scans
+            .iter_mut()
+            .zip(&wanted)
+            .filter(|(_, batches)| !batches.is_empty());
         let (small, large): (Vec<_>, Vec<_>) =
             scans.partition(|(scan, _)| scan.sizes().iter().sum::<usize>() < SMALL_TABLE);
-        let solved: Vec<_> = small.into_par_iter().with_max_len(1).map(|(scan, batches)| scan.solve(batches)).collect();
+        let solved: Vec<_> = small
+            .into_par_iter()
+            .with_max_len(1)
+            .map(|(scan, batches)| scan.solve(batches))
+            .collect();
         solved
             .into_iter()
             .chain(large.into_iter().map(|(scan, batches)| scan.solve(batches)))
             .collect::<Result<()>>()?;
-        self.attachments.iter().try_for_each(|attachment| attachment.prepare())
+        self.attachments
+            .iter()
+            .try_for_each(|attachment| attachment.prepare())
     }
 
     /// Solves everything.
@@ -292,16 +384,33 @@ impl Stream<'_> {
 
     /// A batch that is solved.
     pub fn batch(&self, index: usize) -> Result<RecordBatch> {
-        let BatchPlace { table: table_index, number, .. } = self.batches[index];
+        let BatchPlace {
+            table: table_index,
+            number,
+            ..
+        } = self.batches[index];
         let (source, table) = (self.source, &*self.source.tables[table_index]);
         let own = self.scans[table_index].batch(number);
         let rows = own.num_rows();
-        let lacks = |column: &&Column| self.names.contains(&column.name) && !source.takes_from(table, &column.name);
+        let lacks = |column: &&Column| {
+            self.names.contains(&column.name) && !source.takes_from(table, &column.name)
+        };
         let padding = source.columns.iter().filter(lacks).filter_map(|column| {
             let array = match source.table_column.as_ref() == Some(&column.name) {
-                true => arrays::of_ints(&column.kind, std::iter::repeat_n(Some(table_index as i32), rows)),
-                false if source.tables.iter().any(|other| source.takes_from(&**other, &column.name)) => {
-                    arrays::of_scalars(&column.kind, std::iter::repeat_n(&endlab_table::Scalar::Null, rows))
+                true => arrays::of_ints(
+                    &column.kind,
+                    std::iter::repeat_n(Some(table_index as i32), rows),
+                ),
+                false
+                    if source
+                        .tables
+                        .iter()
+                        .any(|other| source.takes_from(&**other, &column.name)) =>
+                {
+                    arrays::of_scalars(
+                        &column.kind,
+                        std::iter::repeat_n(&endlab_table::Scalar::Null, rows),
+                    )
                 }
                 false => return None,
             };
@@ -312,7 +421,12 @@ impl Stream<'_> {
             batch = with_columns(&batch, &attachment.columns(), attachment.arrays(&batch));
         }
         match source.by_move {
-            true => moves::expand(source, table, &batch, self.prefilter.as_ref().map(|prefilter| prefilter(&batch))),
+            true => moves::expand(
+                source,
+                table,
+                &batch,
+                self.prefilter.as_ref().map(|prefilter| prefilter(&batch)),
+            ),
             false => Ok(batch),
         }
     }

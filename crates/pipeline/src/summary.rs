@@ -26,25 +26,66 @@ pub fn summarise(context: &Context, narrowing: &Narrowing, columns: &[Text]) -> 
         && !narrowing.canonical
         && let Some(counts) = selection.table().summary(&depths)?
     {
-        return Ok(Solved { table, depths, counts });
+        return Ok(Solved {
+            table,
+            depths,
+            counts,
+        });
     }
 
-    let mut expression =
-        |name: &str| selection.scope.expression(&sql(if selection.scope.has(name) { name } else { "NULL" }));
+    let mut expression = |name: &str| {
+        selection
+            .scope
+            .expression(&sql(if selection.scope.has(name) {
+                name
+            } else {
+                "NULL"
+            }))
+    };
     let (turn, outcome) = (expression("white_to_move")?, expression("outcome")?);
-    let by_depth: Vec<_> = depths.iter().map(|name| expression(name)).collect::<Result<_>>()?;
+    let by_depth: Vec<_> = depths
+        .iter()
+        .map(|name| expression(name))
+        .collect::<Result<_>>()?;
     let totals = selection.ask(None, &[&turn, &outcome], 0);
-    let by_depth: Vec<_> = by_depth.iter().map(|depth| selection.ask(None, &[&turn, &outcome, depth], 0)).collect();
+    let by_depth: Vec<_> = by_depth
+        .iter()
+        .map(|depth| selection.ask(None, &[&turn, &outcome, depth], 0))
+        .collect();
     let counted = selection.count(&*context.monitor)?;
     let count = |(key, cell): (&Vec<Scalar>, &endlab_rules::Cell)| {
         let depths = |asked| {
-            counted[asked].0.keys().filter(|longer| longer[..2] == key[..]).filter_map(|longer| longer[2].as_number())
+            counted[asked]
+                .0
+                .keys()
+                .filter(|longer| longer[..2] == key[..])
+                .filter_map(|longer| longer[2].as_number())
         };
-        let longest = by_depth.iter().map(|&asked| depths(asked).map(|plies| plies as i64).max()).collect();
-        let white_to_move = if let Scalar::Bool(white) = key[0] { Some(white) } else { None };
-        Some(Count { white_to_move, outcome: key[1].as_outcome()?, rows: cell.rows, longest })
+        let longest = by_depth
+            .iter()
+            .map(|&asked| depths(asked).map(|plies| plies as i64).max())
+            .collect();
+        let white_to_move = if let Scalar::Bool(white) = key[0] {
+            Some(white)
+        } else {
+            None
+        };
+        Some(Count {
+            white_to_move,
+            outcome: key[1].as_outcome()?,
+            rows: cell.rows,
+            longest,
+        })
     };
     let mut counts: Vec<_> = counted[totals].0.iter().filter_map(count).collect();
     counts.sort_by_key(|count| (count.white_to_move == Some(false), count.outcome));
-    if counts.is_empty() { Err(selection.no_rows()) } else { Ok(Solved { table, depths, counts }) }
+    if counts.is_empty() {
+        Err(selection.no_rows())
+    } else {
+        Ok(Solved {
+            table,
+            depths,
+            counts,
+        })
+    }
 }

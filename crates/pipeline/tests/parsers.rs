@@ -32,7 +32,13 @@ const POSITIONS: &[&str] = &[
     "king-race:5x6 a1 d5 w",
     "shared-king:files=2,gap=2,spare=1 gaps=1,2 wk=1 bk=2",
 ];
-const VALUES: &[&str] = &["{2|1}", "+-(1,{3||2|-1/4})", "-3/8^^*2", "{0,*|v3*,Tiny(2)}", "{{1|0}|||{|}}"];
+const VALUES: &[&str] = &[
+    "{2|1}",
+    "+-(1,{3||2|-1/4})",
+    "-3/8^^*2",
+    "{0,*|v3*,Tiny(2)}",
+    "{{1|0}|||{|}}",
+];
 const PIPELINES: &[&str] = &[r#"format = 1
 features.far = { sql = "abs(wk_file - bk_file) > 1", meaning = "Far" }
 rule = [{ name = "r", sql = "far", predicts = ["draw"], wrong_at = "a1 c2 w", expect.matrix.true.draw = 0, search.max_rules = 2 }]
@@ -70,33 +76,57 @@ const ODD_WORDS: &[&str] = &[
 
 /// One of some texts, with stretches replaced by odd words, by any letter, or by stretches of the texts.
 fn with_slips(texts: &'static [&'static str]) -> impl Strategy<Value = String> {
-    let stretch = (select(texts), any::<Index>(), 0..12usize)
-        .prop_map(|(text, start, length)| text.chars().skip(start.index(text.len())).take(length).collect());
+    let stretch = (select(texts), any::<Index>(), 0..12usize).prop_map(|(text, start, length)| {
+        text.chars()
+            .skip(start.index(text.len()))
+            .take(length)
+            .collect()
+    });
     let insert = prop_oneof![3 => stretch, 2 => select(ODD_WORDS).prop_map(str::to_owned), 1 => any::<char>().prop_map(String::from)];
-    (select(texts), prop::collection::vec((any::<Index>(), 0..5usize, insert), 0..4)).prop_map(|(text, slips)| {
-        let mut letters: Vec<_> = text.chars().collect();
-        for (place, length, insert) in slips {
-            let start = place.index(letters.len() + 1);
-            letters.splice(start..letters.len().min(start + length), insert.chars());
-        }
-        letters.into_iter().collect()
-    })
+    (
+        select(texts),
+        prop::collection::vec((any::<Index>(), 0..5usize, insert), 0..4),
+    )
+        .prop_map(|(text, slips)| {
+            let mut letters: Vec<_> = text.chars().collect();
+            for (place, length, insert) in slips {
+                let start = place.index(letters.len() + 1);
+                letters.splice(start..letters.len().min(start + length), insert.chars());
+            }
+            letters.into_iter().collect()
+        })
 }
 
 fn context() -> Context {
-    Context { tablebase: Arc::new(Tablebase::new(None, Arc::new(()))), monitor: Arc::new(()), build: "test" }
+    Context {
+        tablebase: Arc::new(Tablebase::new(None, Arc::new(()))),
+        monitor: Arc::new(()),
+        build: "test",
+    }
 }
 
 fn is_clear_refusal(error: &Error) -> bool {
     error.fault == Fault::BadInput
         && !error.message.is_empty()
-        && error.place.as_ref().is_none_or(|place| place.span.end <= place.source.text.len())
+        && error
+            .place
+            .as_ref()
+            .is_none_or(|place| place.span.end <= place.source.text.len())
 }
 
 fn config() -> ProptestConfig {
     let given = ProptestConfig::default();
-    let rng_seed = if given.rng_seed == RngSeed::Random { RngSeed::Fixed(1) } else { given.rng_seed };
-    ProptestConfig { rng_seed, failure_persistence: None, cases: given.cases.max(2000), ..given }
+    let rng_seed = if given.rng_seed == RngSeed::Random {
+        RngSeed::Fixed(1)
+    } else {
+        given.rng_seed
+    };
+    ProptestConfig {
+        rng_seed,
+        failure_persistence: None,
+        cases: given.cases.max(2000),
+        ..given
+    }
 }
 
 proptest! {

@@ -80,9 +80,18 @@ impl Span {
         if !text.matches('`').count().is_multiple_of(2) {
             return vec![Self::Text(text)];
         }
-        let parts = text.split('`').enumerate().filter(|(_, part)| !part.is_empty());
+        let parts = text
+            .split('`')
+            .enumerate()
+            .filter(|(_, part)| !part.is_empty());
         parts
-            .map(|(index, part)| if index % 2 == 0 { Self::Text(part.to_owned()) } else { Self::Code(part.to_owned()) })
+            .map(|(index, part)| {
+                if index % 2 == 0 {
+                    Self::Text(part.to_owned())
+                } else {
+                    Self::Code(part.to_owned())
+                }
+            })
             .collect()
     }
 }
@@ -94,15 +103,29 @@ impl Sheet {
         rows: impl IntoIterator<Item = Vec<Scalar>>,
         query: Option<String>,
     ) -> Self {
-        let rows = rows.into_iter().map(|row| row.into_iter().map(Span::Value).collect()).collect();
-        Self { header: header.into_iter().map(|head| head.to_string()).collect(), rows, query }
+        let rows = rows
+            .into_iter()
+            .map(|row| row.into_iter().map(Span::Value).collect())
+            .collect();
+        Self {
+            header: header.into_iter().map(|head| head.to_string()).collect(),
+            rows,
+            query,
+        }
     }
 
     /// A table of claims and their verdicts, unless there are none. Each links to its section of `page`.
-    pub fn of_claims<S: AsRef<str>>(claims: impl Iterator<Item = (S, S)>, page: &str) -> Option<Self> {
+    pub fn of_claims<S: AsRef<str>>(
+        claims: impl Iterator<Item = (S, S)>,
+        page: &str,
+    ) -> Option<Self> {
         let row = |(number, (statement, verdict)): (usize, (S, S))| {
             let link = Span::Link(number.to_string(), format!("{page}#claim-{number}"));
-            vec![link, Span::Text(statement.as_ref().replace('`', "")), Span::Verdict(verdict.as_ref().to_owned())]
+            vec![
+                link,
+                Span::Text(statement.as_ref().replace('`', "")),
+                Span::Verdict(verdict.as_ref().to_owned()),
+            ]
         };
         let rows: Vec<_> = (1..).zip(claims).map(row).collect();
         (!rows.is_empty()).then(|| Self {
@@ -114,7 +137,12 @@ impl Sheet {
 
     /// Whether a column holds numbers, which line up on the right.
     pub fn is_numeric(&self, column: usize) -> bool {
-        self.rows.iter().all(|row| matches!(row[column], Span::Value(Scalar::Int(_) | Scalar::Real(_) | Scalar::Null)))
+        self.rows.iter().all(|row| {
+            matches!(
+                row[column],
+                Span::Value(Scalar::Int(_) | Scalar::Real(_) | Scalar::Null)
+            )
+        })
     }
 }
 
@@ -126,15 +154,22 @@ impl Document {
 
     /// Adds a user's prose. A blank line starts a new paragraph.
     pub fn prose(&mut self, text: &str) {
-        let paragraphs = text.split("\n\n").map(Span::prose).filter(|spans| !spans.is_empty());
+        let paragraphs = text
+            .split("\n\n")
+            .map(Span::prose)
+            .filter(|spans| !spans.is_empty());
         self.blocks.extend(paragraphs.map(Block::Paragraph));
     }
 
     /// Every picture.
     pub fn pictures(&self) -> impl Iterator<Item = &Picture> {
-        self.blocks
-            .iter()
-            .flat_map(|block| if let Block::Pictures(pictures) = block { pictures.as_slice() } else { &[] })
+        self.blocks.iter().flat_map(|block| {
+            if let Block::Pictures(pictures) = block {
+                pictures.as_slice()
+            } else {
+                &[]
+            }
+        })
     }
 }
 

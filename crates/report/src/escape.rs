@@ -21,10 +21,14 @@ pub fn markdown(text: &str) -> String {
     for (at, &letter) in letters.iter().enumerate() {
         let is_in_word = at > 0
             && letters[at - 1].is_alphanumeric()
-            && letters.get(at + 1).is_some_and(|next| next.is_alphanumeric());
+            && letters
+                .get(at + 1)
+                .is_some_and(|next| next.is_alphanumeric());
         let starts_list = ".)-+=".contains(letter)
             && letters[..at].iter().all(char::is_ascii_digit)
-            && letters.get(at + 1).is_none_or(|&next| next == ' ' || next == letter);
+            && letters
+                .get(at + 1)
+                .is_none_or(|&next| next == ' ' || next == letter);
         match letter {
             '&' => escaped += "&amp;",
             '<' => escaped += "&lt;",

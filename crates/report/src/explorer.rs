@@ -55,7 +55,10 @@ pub struct ExplorerBoard {
 /// for no position, or else one more than its kind. Runs become pairs of LEB128 numbers, value and length, in Base64.
 pub fn runs(cells: &[u32]) -> String {
     let mut bytes = Vec::new();
-    for mut number in cells.chunk_by(|a, b| a == b).flat_map(|run| [run[0], run.len() as u32]) {
+    for mut number in cells
+        .chunk_by(|a, b| a == b)
+        .flat_map(|run| [run[0], run.len() as u32])
+    {
         while number >= 0x80 {
             bytes.push(number as u8 | 0x80);
             number >>= 7;
@@ -66,19 +69,37 @@ pub fn runs(cells: &[u32]) -> String {
 }
 
 /// The page, which is to be one folder below the site's top. `report` is the title and the address of its report.
-pub fn explorer_html(title: &str, note: &str, [report, address]: [&str; 2], explorer: &Explorer) -> String {
-    let drawings: BTreeMap<_, _> =
-        explorer.men.iter().map(|&(_, letter)| (letter, man_svg(letter, 0, 0, 100))).collect();
+pub fn explorer_html(
+    title: &str,
+    note: &str,
+    [report, address]: [&str; 2],
+    explorer: &Explorer,
+) -> String {
+    let drawings: BTreeMap<_, _> = explorer
+        .men
+        .iter()
+        .map(|&(_, letter)| (letter, man_svg(letter, 0, 0, 100)))
+        .collect();
     let outcomes = Outcome::ALL.map(|outcome| {
         let (fill, sign) = style_of(&Scalar::from(outcome), 0);
         json!({ "name": outcome, "words": outcome.in_words(), "fill": fill, "sign": sign })
     });
     // Within a script element, only `<` could start anything.
-    let data =
-        json!({ "explorer": explorer, "drawings": drawings, "outcomes": outcomes }).to_string().replace('<', "\\u003c");
-    let opening = format!("<p>{} From the study <a href=\"{}\">{}</a>.</p>", xml(note), xml(address), xml(report));
+    let data = json!({ "explorer": explorer, "drawings": drawings, "outcomes": outcomes })
+        .to_string()
+        .replace('<', "\\u003c");
+    let opening = format!(
+        "<p>{} From the study <a href=\"{}\">{}</a>.</p>",
+        xml(note),
+        xml(address),
+        xml(report)
+    );
     let scripts = format!(
         "<script type=\"application/json\" id=\"data\">{data}</script>\n<script src=\"../explorer.js\"></script>"
     );
-    frame(title, "../", &format!("{opening}\n{}{scripts}", include_str!("site/explorer.html")))
+    frame(
+        title,
+        "../",
+        &format!("{opening}\n{}{scripts}", include_str!("site/explorer.html")),
+    )
 }

@@ -13,7 +13,10 @@ const SECTIONS_FOR_CONTENTS: usize = 3;
 
 /// The frame of every page. `root` leads from the page to the site's top folder.
 pub fn frame(title: &str, root: &str, body: &str) -> String {
-    let (title, home) = (xml(title), format!("<a href=\"{root}index.html\">endlab</a>"));
+    let (title, home) = (
+        xml(title),
+        format!("<a href=\"{root}index.html\">endlab</a>"),
+    );
     format!(
         "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>{title}</title>\n\
@@ -30,7 +33,9 @@ pub fn html(document: &Document, root: &str) -> String {
         body.push(match block {
             Block::Heading(level, text) => {
                 let anchor = new_anchor(text, &mut anchors);
-                contents.extend((*level == 2).then(|| format!("<a href=\"#{anchor}\">{}</a>", xml(text))));
+                contents.extend(
+                    (*level == 2).then(|| format!("<a href=\"#{anchor}\">{}</a>", xml(text))),
+                );
                 format!("<h{level} id=\"{anchor}\">{}</h{level}>", xml(text))
             }
             Block::Paragraph(spans) => format!("<p>{}</p>", line(spans)),
@@ -42,13 +47,18 @@ pub fn html(document: &Document, root: &str) -> String {
         });
     }
     if contents.len() >= SECTIONS_FOR_CONTENTS {
-        body.insert(0, format!("<nav aria-label=\"Contents\">{}</nav>", contents.join(" ")));
+        body.insert(
+            0,
+            format!("<nav aria-label=\"Contents\">{}</nav>", contents.join(" ")),
+        );
     }
     frame(&document.title, root, &body.join("\n"))
 }
 
 fn new_anchor(heading: &str, taken: &mut BTreeSet<String>) -> String {
-    let words = heading.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let words = heading
+        .split(|letter: char| !letter.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty());
     let mut anchor = words.collect::<Vec<_>>().join("-").to_lowercase();
     while anchor.is_empty() || !taken.insert(anchor.clone()) {
         anchor.push('_');
@@ -62,7 +72,10 @@ fn span(span: &Span) -> String {
         Span::Strong(text) => format!("<strong>{}</strong>", xml(text)),
         Span::Code(code) => format!("<code>{}</code>", xml(code)),
         Span::Link(text, address) => format!("<a href=\"{}\">{}</a>", xml(address), xml(text)),
-        Span::Verdict(verdict) => format!("<span class=\"verdict\" data-verdict=\"{0}\">{0}</span>", xml(verdict)),
+        Span::Verdict(verdict) => format!(
+            "<span class=\"verdict\" data-verdict=\"{0}\">{0}</span>",
+            xml(verdict)
+        ),
         Span::Value(value) => xml(&display_value(value)),
     }
 }
@@ -73,25 +86,49 @@ fn line(spans: &[Span]) -> String {
 
 /// A block that may scroll takes the focus, so that the arrow keys can scroll it.
 fn listing(language: &str, code: &str) -> String {
-    format!("<pre class=\"{language}\" tabindex=\"0\">{}</pre>", xml(code.trim_end()))
+    format!(
+        "<pre class=\"{language}\" tabindex=\"0\">{}</pre>",
+        xml(code.trim_end())
+    )
 }
 
 fn folded(summary: &str, sql: &str) -> String {
-    format!("<details><summary>{summary}</summary>{}</details>", listing("sql", sql))
+    format!(
+        "<details><summary>{summary}</summary>{}</details>",
+        listing("sql", sql)
+    )
 }
 
 fn table(sheet: &Sheet) -> String {
-    let classes: Vec<_> =
-        (0..sheet.header.len()).map(|column| if sheet.is_numeric(column) { " class=\"number\"" } else { "" }).collect();
+    let classes: Vec<_> = (0..sheet.header.len())
+        .map(|column| {
+            if sheet.is_numeric(column) {
+                " class=\"number\""
+            } else {
+                ""
+            }
+        })
+        .collect();
     let row = |tag: &str, cells: Vec<String>| {
         format!(
             "<tr>{}</tr>\n",
-            cells.iter().zip(&classes).map(|(cell, class)| format!("<{tag}{class}>{cell}</{tag}>")).collect::<String>()
+            cells
+                .iter()
+                .zip(&classes)
+                .map(|(cell, class)| format!("<{tag}{class}>{cell}</{tag}>"))
+                .collect::<String>()
         )
     };
     let head = row("th", sheet.header.iter().map(|head| xml(head)).collect());
-    let rows: String = sheet.rows.iter().map(|cells| row("td", cells.iter().map(span).collect())).collect();
-    let query = sheet.query.as_ref().map_or(String::new(), |query| folded("Query", query));
+    let rows: String = sheet
+        .rows
+        .iter()
+        .map(|cells| row("td", cells.iter().map(span).collect()))
+        .collect();
+    let query = sheet
+        .query
+        .as_ref()
+        .map_or(String::new(), |query| folded("Query", query));
     format!(
         "<div class=\"sheet\"><div tabindex=\"0\"><table><thead>{head}</thead><tbody>\n{rows}</tbody></table></div>{query}</div>"
     )
@@ -99,9 +136,23 @@ fn table(sheet: &Sheet) -> String {
 
 fn pictures(pictures: &[Picture]) -> String {
     let figure = |picture: &Picture| {
-        let caption: String = picture.caption.iter().map(|spans| format!("<span>{}</span>", line(spans))).collect();
-        format!("<figure>{}<figcaption>{caption}</figcaption></figure>\n", picture.svg.trim_end())
+        let caption: String = picture
+            .caption
+            .iter()
+            .map(|spans| format!("<span>{}</span>", line(spans)))
+            .collect();
+        format!(
+            "<figure>{}<figcaption>{caption}</figcaption></figure>\n",
+            picture.svg.trim_end()
+        )
     };
-    let class = if pictures.iter().any(|picture| picture.per_row == 1) { "charts" } else { "diagrams" };
-    format!("<div class=\"{class}\">{}</div>", pictures.iter().map(figure).collect::<String>())
+    let class = if pictures.iter().any(|picture| picture.per_row == 1) {
+        "charts"
+    } else {
+        "diagrams"
+    };
+    format!(
+        "<div class=\"{class}\">{}</div>",
+        pictures.iter().map(figure).collect::<String>()
+    )
 }

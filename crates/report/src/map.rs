@@ -49,25 +49,50 @@ pub fn map_svg(title: &str, diagram: &Diagram, squares: &[MapSquare]) -> String 
             above += rows;
         }
         if let Some((value, rows)) = values.iter().max_by_key(|(_, rows)| rows) {
-            let (size, share) =
-                if *rows == total { (14, String::new()) } else { (10, (100 * rows / total).to_string()) };
-            body += &text_svg(x + SQUARE / 2, y + SQUARE / 2 + size / 3, size, "middle", &(style(value).1 + &share));
+            let (size, share) = if *rows == total {
+                (14, String::new())
+            } else {
+                (10, (100 * rows / total).to_string())
+            };
+            body += &text_svg(
+                x + SQUARE / 2,
+                y + SQUARE / 2 + size / 3,
+                size,
+                "middle",
+                &(style(value).1 + &share),
+            );
         }
         body.push('\n');
     }
     let (left, top) = corner(diagram, 1, diagram.ranks);
-    let files = (1..diagram.files).map(|file| format!("M{} {top}v{}", left + file * SQUARE, diagram.ranks * SQUARE));
-    let ranks = (1..diagram.ranks).map(|rank| format!("M{left} {}h{}", top + rank * SQUARE, diagram.files * SQUARE));
-    body += &format!("<path d=\"{}\" stroke=\"#0003\"/>{}", files.chain(ranks).collect::<String>(), furniture(diagram));
+    let files = (1..diagram.files)
+        .map(|file| format!("M{} {top}v{}", left + file * SQUARE, diagram.ranks * SQUARE));
+    let ranks = (1..diagram.ranks)
+        .map(|rank| format!("M{left} {}h{}", top + rank * SQUARE, diagram.files * SQUARE));
+    body += &format!(
+        "<path d=\"{}\" stroke=\"#0003\"/>{}",
+        files.chain(ranks).collect::<String>(),
+        furniture(diagram)
+    );
     let (width, mut height) = extent(diagram);
-    for value in legend.iter().filter(|value| !matches!(value, Scalar::Int(_))) {
+    for value in legend
+        .iter()
+        .filter(|value| !matches!(value, Scalar::Int(_)))
+    {
         let (fill, sign) = style(value);
-        body += &(rect_svg(MARGIN, height + 2, 14, 14, fill) + &text_svg(MARGIN + 7, height + 13, 11, "middle", &sign));
+        body += &(rect_svg(MARGIN, height + 2, 14, 14, fill)
+            + &text_svg(MARGIN + 7, height + 13, 11, "middle", &sign));
         body += &text_svg(MARGIN + 20, height + 13, 12, "start", &label_of(value));
         height += LEGEND_LINE;
     }
     if squares.iter().any(|square| square.values.len() > 1) {
-        body += &text_svg(MARGIN, height + 13, 11, "start", "A number is the percentage with that sign.");
+        body += &text_svg(
+            MARGIN,
+            height + 13,
+            11,
+            "start",
+            "A number is the percentage with that sign.",
+        );
         height += LEGEND_LINE;
     }
     svg(width.max(260), height + 4, title, &body)

@@ -13,20 +13,36 @@ pub fn markdown(document: &Document, picture_folder: &str) -> String {
         Block::Queries(queries) => folded("Queries", &queries.join("\n\n")),
         Block::Pictures(all) => {
             let rows = all.chunks(all.first().map_or(1, |first| first.per_row));
-            rows.map(|row| pictures(row, picture_folder)).collect::<Vec<_>>().join("\n\n")
+            rows.map(|row| pictures(row, picture_folder))
+                .collect::<Vec<_>>()
+                .join("\n\n")
         }
     };
-    let blocks =
-        [Block::Heading(1, document.title.clone())].iter().chain(&document.blocks).map(block).collect::<Vec<_>>();
-    blocks.into_iter().filter(|block| !block.is_empty()).collect::<Vec<_>>().join("\n\n") + "\n"
+    let blocks = [Block::Heading(1, document.title.clone())]
+        .iter()
+        .chain(&document.blocks)
+        .map(block)
+        .collect::<Vec<_>>();
+    blocks
+        .into_iter()
+        .filter(|block| !block.is_empty())
+        .collect::<Vec<_>>()
+        .join("\n\n")
+        + "\n"
 }
 
 fn span(span: &Span) -> String {
     match span {
         Span::Text(text) => escape::markdown(text),
-        Span::Strong(text) | Span::Verdict(text) => format!("**{}**", escape::markdown(text.trim())),
+        Span::Strong(text) | Span::Verdict(text) => {
+            format!("**{}**", escape::markdown(text.trim()))
+        }
         // A code span has no escapes, so what could end it or its table's cell is written as plain text.
-        Span::Code(code) if code.contains(['`', '|', '\n', '\r']) || code.contains("</") || code.contains("<s") => {
+        Span::Code(code)
+            if code.contains(['`', '|', '\n', '\r'])
+                || code.contains("</")
+                || code.contains("<s") =>
+        {
             escape::markdown(code)
         }
         Span::Code(code) => format!("`{code}`"),
@@ -40,13 +56,20 @@ fn line(spans: &[Span]) -> String {
 }
 
 fn fenced(language: &str, code: &str) -> String {
-    let longest_run = code.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
+    let longest_run = code
+        .split(|letter| letter != '`')
+        .map(str::len)
+        .max()
+        .unwrap_or(0);
     let fence = "`".repeat(longest_run.max(2) + 1);
     format!("{fence}{language}\n{}\n{fence}", code.trim_end())
 }
 
 fn folded(summary: &str, sql: &str) -> String {
-    format!("<details><summary>{summary}</summary>\n\n{}\n\n</details>", fenced("sql", sql))
+    format!(
+        "<details><summary>{summary}</summary>\n\n{}\n\n</details>",
+        fenced("sql", sql)
+    )
 }
 
 fn row(cells: impl IntoIterator<Item = String>) -> String {
@@ -54,9 +77,18 @@ fn row(cells: impl IntoIterator<Item = String>) -> String {
 }
 
 fn table(sheet: &Sheet) -> String {
-    let alignment =
-        (0..sheet.header.len()).map(|column| if sheet.is_numeric(column) { "--:" } else { "---" }.to_owned());
-    let head = [row(sheet.header.iter().map(|head| escape::markdown(head))), row(alignment)];
+    let alignment = (0..sheet.header.len()).map(|column| {
+        if sheet.is_numeric(column) {
+            "--:"
+        } else {
+            "---"
+        }
+        .to_owned()
+    });
+    let head = [
+        row(sheet.header.iter().map(|head| escape::markdown(head))),
+        row(alignment),
+    ];
     let table = head
         .into_iter()
         .chain(sheet.rows.iter().map(|cells| row(cells.iter().map(span))))
@@ -69,9 +101,25 @@ fn table(sheet: &Sheet) -> String {
 }
 
 fn pictures(pictures: &[Picture], folder: &str) -> String {
-    let image =
-        |picture: &Picture| format!("![{}]({folder}/{}.svg)", escape::markdown(&picture.description), picture.name);
-    let caption = |picture: &Picture| picture.caption.iter().map(|spans| line(spans)).collect::<Vec<_>>().join("<br>");
-    [row(pictures.iter().map(image)), row(pictures.iter().map(|_| ":-:".to_owned())), row(pictures.iter().map(caption))]
-        .join("\n")
+    let image = |picture: &Picture| {
+        format!(
+            "![{}]({folder}/{}.svg)",
+            escape::markdown(&picture.description),
+            picture.name
+        )
+    };
+    let caption = |picture: &Picture| {
+        picture
+            .caption
+            .iter()
+            .map(|spans| line(spans))
+            .collect::<Vec<_>>()
+            .join("<br>")
+    };
+    [
+        row(pictures.iter().map(image)),
+        row(pictures.iter().map(|_| ":-:".to_owned())),
+        row(pictures.iter().map(caption)),
+    ]
+    .join("\n")
 }

@@ -75,7 +75,8 @@ pub fn percent(share: f64, decimals: i32) -> f64 {
 
 /// The score of each group. Not to be called from within a rayon task, where polars would wait for itself.
 pub fn scores(cells: &[ScoredCell], predicts: &[Outcome]) -> Result<Vec<Score>> {
-    summarise(cells, predicts).map_err(|error| Error::failure(format!("cannot summarise a tally: {error}")))
+    summarise(cells, predicts)
+        .map_err(|error| Error::failure(format!("cannot summarise a tally: {error}")))
 }
 
 fn summarise(cells: &[ScoredCell], predicts: &[Outcome]) -> PolarsResult<Vec<Score>> {
@@ -85,24 +86,44 @@ fn summarise(cells: &[ScoredCell], predicts: &[Outcome]) -> PolarsResult<Vec<Sco
     };
     let rows_where = |name, holds: &dyn Fn(Judgement, &ScoredCell) -> bool| {
         numbers(name, &|cell| {
-            if holds(Judgement::of(&cell.verdict, cell.outcome, predicts), cell) { cell.rows as i64 } else { 0 }
+            if holds(Judgement::of(&cell.verdict, cell.outcome, predicts), cell) {
+                cell.rows as i64
+            } else {
+                0
+            }
         })
     };
     let names_outcomes = predicts.is_empty();
     let is_wanted = |cell: &ScoredCell| names_outcomes || predicts.contains(&cell.outcome);
     let columns = vec![
         numbers("group", &|cell| cell.group as i64),
-        numbers("truth", &|cell| if names_outcomes { cell.outcome as i64 } else { is_wanted(cell).into() }),
+        numbers("truth", &|cell| {
+            if names_outcomes {
+                cell.outcome as i64
+            } else {
+                is_wanted(cell).into()
+            }
+        }),
         numbers("rows", &|cell| cell.rows as i64),
         rows_where("found", &|judgement, _| judgement == Found),
         rows_where("wrong", &|judgement, _| judgement == Wrong),
         rows_where("rejected", &|judgement, _| judgement == Rejected),
-        rows_where("missed", &|judgement, cell| matches!(judgement, Missed | Abstained) && is_wanted(cell)),
+        rows_where("missed", &|judgement, cell| {
+            matches!(judgement, Missed | Abstained) && is_wanted(cell)
+        }),
     ];
     let sums = ["rows", "found", "wrong", "rejected", "missed"].map(|name| col(name).sum());
     let fires = || col("found") + col("wrong");
-    let share = |part: Expr, whole: Expr| lit(100.0) * part.cast(DataType::Float64) / whole.cast(DataType::Float64);
-    let covered = || if names_outcomes { fires() } else { col("found") };
+    let share = |part: Expr, whole: Expr| {
+        lit(100.0) * part.cast(DataType::Float64) / whole.cast(DataType::Float64)
+    };
+    let covered = || {
+        if names_outcomes {
+            fires()
+        } else {
+            col("found")
+        }
+    };
     let frame = DataFrame::new(cells.len(), columns)?
         .lazy()
         .group_by([col("group"), col("truth")])
@@ -119,8 +140,17 @@ fn summarise(cells: &[ScoredCell], predicts: &[Outcome]) -> PolarsResult<Vec<Sco
         ])
         .collect()?;
     let score = |row| {
-        let count = |name| PolarsResult::Ok(frame.column(name)?.i64()?.get(row).unwrap_or(0) as u64);
-        let share = |name| PolarsResult::Ok(frame.column(name)?.f64()?.get(row).filter(|share| share.is_finite()));
+        let count =
+            |name| PolarsResult::Ok(frame.column(name)?.i64()?.get(row).unwrap_or(0) as u64);
+        let share = |name| {
+            PolarsResult::Ok(
+                frame
+                    .column(name)?
+                    .f64()?
+                    .get(row)
+                    .filter(|share| share.is_finite()),
+            )
+        };
         Ok(Score {
             rows: count("rows")?,
             fires: count("fires")?,

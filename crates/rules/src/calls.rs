@@ -17,14 +17,25 @@ impl Lowering<'_> {
         let FunctionArguments::List(list) = &call.args else {
             return Err(self.error(at, "a function needs arguments"));
         };
-        let Some(arguments) = list.args.iter().map(plain_argument).collect::<Option<Vec<_>>>() else {
-            return Err(self.error(at, "arguments are plain expressions; put a comparison in brackets"));
+        let Some(arguments) = list
+            .args
+            .iter()
+            .map(plain_argument)
+            .collect::<Option<Vec<_>>>()
+        else {
+            return Err(self.error(
+                at,
+                "arguments are plain expressions; put a comparison in brackets",
+            ));
         };
 
         match (name.as_str(), arguments.as_slice()) {
             ("abs", [argument]) => {
                 let value = self.number(argument)?;
-                let value = Typed { value: self.scope.graph.abs(value.value), ..value };
+                let value = Typed {
+                    value: self.scope.graph.abs(value.value),
+                    ..value
+                };
                 self.within_width(at, value)
             }
             ("sign", [argument]) => {
@@ -51,7 +62,12 @@ impl Lowering<'_> {
                 }
                 self.within_width(at, result)
             }
-            _ => match self.scope.functions.iter().find(|function| function.name == name) {
+            _ => match self
+                .scope
+                .functions
+                .iter()
+                .find(|function| function.name == name)
+            {
                 Some(function) if function.parameters.len() == arguments.len() => {
                     self.table_function(at, function, &arguments)
                 }
@@ -60,14 +76,26 @@ impl Lowering<'_> {
         }
     }
 
-    fn table_function(&mut self, at: &Expr, function: &Function, arguments: &[&Expr]) -> Result<Typed> {
+    fn table_function(
+        &mut self,
+        at: &Expr,
+        function: &Function,
+        arguments: &[&Expr],
+    ) -> Result<Typed> {
         if let FunctionBody::Constant(evaluate) = function.body {
             let argument = quoted_text(arguments[0]).unwrap_or_default();
             let value = evaluate(argument).map_err(|help| {
-                let message = format!("`{}` cannot take this{}", function.name, characters::note_on(argument));
+                let message = format!(
+                    "`{}` cannot take this{}",
+                    function.name,
+                    characters::note_on(argument)
+                );
                 self.error(arguments[0], message).help(help)
             })?;
-            return Ok(Typed::never_null(self.scope.graph.int(value), Type::Int(Width::Int)));
+            return Ok(Typed::never_null(
+                self.scope.graph.int(value),
+                Type::Int(Width::Int),
+            ));
         }
         let mut bound = Vec::new();
         for (&parameter, argument) in function.parameters.iter().zip(arguments) {
@@ -76,24 +104,53 @@ impl Lowering<'_> {
                 return Err(self.error(argument, "a whole number is needed here"));
             };
             // The definitions widen what `sign` gives.
-            bound.push((parameter, Typed { kind: Type::Int(width.max(Width::Int)), ..value }));
+            bound.push((
+                parameter,
+                Typed {
+                    kind: Type::Int(width.max(Width::Int)),
+                    ..value
+                },
+            ));
         }
-        let definition = self.scope.definition(function, |sql| parse(&Text::new(function.name, sql)))?;
-        let result = Lowering { arguments: &bound, ..Lowering::new(self.scope, self.text) }.lower(&definition.tree);
-        result.map_err(|error| Error { help: error.help, ..self.error(at, error.message) })
+        let definition = self
+            .scope
+            .definition(function, |sql| parse(&Text::new(function.name, sql)))?;
+        let result = Lowering {
+            arguments: &bound,
+            ..Lowering::new(self.scope, self.text)
+        }
+        .lower(&definition.tree);
+        result.map_err(|error| Error {
+            help: error.help,
+            ..self.error(at, error.message)
+        })
     }
 
     fn bad_call(&self, at: &Expr, name: &str) -> Error {
-        let own = self.scope.functions.iter().map(|function| function.signature());
-        let signatures: Vec<_> = BUILT_IN.iter().map(|(signature, _)| (*signature).to_owned()).chain(own).collect();
-        let names = || signatures.iter().filter_map(|signature| signature.split('(').next());
+        let own = self
+            .scope
+            .functions
+            .iter()
+            .map(|function| function.signature());
+        let signatures: Vec<_> = BUILT_IN
+            .iter()
+            .map(|(signature, _)| (*signature).to_owned())
+            .chain(own)
+            .collect();
+        let names = || {
+            signatures
+                .iter()
+                .filter_map(|signature| signature.split('(').next())
+        };
         let unknown = || self.error(at, format!("there is no function `{name}`"));
         match (names().position(|known| known == name), name) {
             (Some(known), _) => self
                 .error(at, format!("`{name}` has the wrong number of arguments"))
                 .help(format!("write {}", signatures[known])),
-            (_, "max") => unknown().help("a rule sees one row at a time: write greatest(a, b) for the larger of two"),
-            (_, "min") => unknown().help("a rule sees one row at a time: write least(a, b) for the smaller of two"),
+            (_, "max") => unknown()
+                .help("a rule sees one row at a time: write greatest(a, b) for the larger of two"),
+            (_, "min") => unknown()
+                .help("a rule sees one row at a time: write least(a, b) for the smaller of two"),
             _ => unknown().help(near_names(name, names())),
         }
     }

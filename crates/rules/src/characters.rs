@@ -27,7 +27,8 @@ pub fn name_of(character: char) -> String {
 
 /// The first character of a text that is not plain, visible ASCII or a space.
 pub fn stray_in(text: &str) -> Option<char> {
-    text.chars().find(|&character| !character.is_ascii_graphic() && character != ' ')
+    text.chars()
+        .find(|&character| !character.is_ascii_graphic() && character != ' ')
 }
 
 /// What to write in place of a stray character.
@@ -48,10 +49,16 @@ pub fn cure_for(character: char) -> &'static str {
 
 /// Refuses a stray character, and says what to write in its place.
 pub fn refusal(character: char) -> Error {
-    Error::bad_input(format!("{} is not part of the rule language", name_of(character))).help(cure_for(character))
+    Error::bad_input(format!(
+        "{} is not part of the rule language",
+        name_of(character)
+    ))
+    .help(cure_for(character))
 }
 
 /// To follow a quoted text in a message: the stray character that it holds, if any.
 pub fn note_on(text: &str) -> String {
-    stray_in(text).map_or(String::new(), |stray| format!(": it holds {}", name_of(stray)))
+    stray_in(text).map_or(String::new(), |stray| {
+        format!(": it holds {}", name_of(stray))
+    })
 }

@@ -88,7 +88,10 @@ pub struct Graph {
 
 impl Graph {
     pub fn new() -> Self {
-        let mut graph = Self { entries: Vec::new(), known: FxHashMap::default() };
+        let mut graph = Self {
+            entries: Vec::new(),
+            known: FxHashMap::default(),
+        };
         graph.int(0);
         graph.int(1);
         graph
@@ -103,7 +106,11 @@ impl Graph {
         let lane = constant.map_or(lane, |_| Lane::holding(range));
 
         *self.known.entry((operation, lane)).or_insert_with(|| {
-            self.entries.push(Entry { operation, lane, range });
+            self.entries.push(Entry {
+                operation,
+                lane,
+                range,
+            });
             self.entries.len() - 1
         })
     }
@@ -122,7 +129,11 @@ impl Graph {
     }
 
     pub fn int(&mut self, value: i64) -> Node {
-        self.add(Operation::Constant(value), Lane::I64, (value.into(), value.into()))
+        self.add(
+            Operation::Constant(value),
+            Lane::I64,
+            (value.into(), value.into()),
+        )
     }
 
     pub fn real(&mut self, value: f64) -> Node {
@@ -133,7 +144,11 @@ impl Graph {
     /// stage can tell that it is used.
     pub fn column(&mut self, column: usize, range: Option<Range>) -> Node {
         let range = range.map(|(min, max)| (min, max.max(min + 1)));
-        self.add(Operation::Column(column), range.map_or(Lane::F64, Lane::holding), range.unwrap_or(ANY))
+        self.add(
+            Operation::Column(column),
+            range.map_or(Lane::F64, Lane::holding),
+            range.unwrap_or(ANY),
+        )
     }
 
     pub fn present(&mut self, column: usize) -> Node {
@@ -144,13 +159,19 @@ impl Graph {
     pub fn widen(&mut self, node: Node, lane: Lane) -> Node {
         match self.constant(node) {
             Some(value) if lane == Lane::F64 => self.real(value as f64),
-            None if self.lane(node) != lane => self.add(Operation::Widen(node), lane, self.range(node)),
+            None if self.lane(node) != lane => {
+                self.add(Operation::Widen(node), lane, self.range(node))
+            }
             _ => node,
         }
     }
 
     pub fn not(&mut self, node: Node) -> Node {
-        let Entry { operation, range: (min, max), .. } = self.entries[node];
+        let Entry {
+            operation,
+            range: (min, max),
+            ..
+        } = self.entries[node];
         if let Operation::Not(inner) = operation {
             inner
         } else {
@@ -185,7 +206,11 @@ impl Graph {
             (TRUE, ..) => chosen,
             _ if chosen == otherwise => chosen,
             (_, TRUE, FALSE) => condition,
-            _ => self.add(Operation::Select(condition, chosen, otherwise), lane, (a.min(c), b.max(d))),
+            _ => self.add(
+                Operation::Select(condition, chosen, otherwise),
+                lane,
+                (a.min(c), b.max(d)),
+            ),
         }
     }
 
@@ -195,14 +220,27 @@ impl Graph {
         // Squares and coordinates are never negative, and vectors have no division.
         let power_of_two = (a >= 0 && c == d && c > 0 && c.count_ones() == 1).then(|| c.ilog2());
         let (binary, right, range) = match (binary, power_of_two) {
-            (Binary::Divide, Some(bits)) => (Binary::ShiftRight, self.int(bits.into()), (a >> bits, b >> bits)),
-            (Binary::Remainder, Some(_)) if a != b => (Binary::And, self.int(c as i64 - 1), (0, b.min(c - 1))),
+            (Binary::Divide, Some(bits)) => (
+                Binary::ShiftRight,
+                self.int(bits.into()),
+                (a >> bits, b >> bits),
+            ),
+            (Binary::Remainder, Some(_)) if a != b => {
+                (Binary::And, self.int(c as i64 - 1), (0, b.min(c - 1)))
+            }
             _ => (binary, right, range_of(binary, (a, b), (c, d))),
         };
-        let operands = self.lane(left).max(self.lane(right)).max(Lane::holding((c, d)));
+        let operands = self
+            .lane(left)
+            .max(self.lane(right))
+            .max(Lane::holding((c, d)));
         let is_real = operands == Lane::F64;
         let compares = matches!(binary, Binary::Less | Binary::Equal);
-        let lane = if compares { operands } else { operands.max(Lane::holding(range)) };
+        let lane = if compares {
+            operands
+        } else {
+            operands.max(Lane::holding(range))
+        };
         let operation = Operation::Binary(binary, self.widen(left, lane), self.widen(right, lane));
         match compares {
             true => self.add(operation, Lane::I8, if is_real { (0, 1) } else { range }),
@@ -214,7 +252,11 @@ impl Graph {
         let (min, max) = self.range(node);
         let negated = self.binary(Binary::Subtract, FALSE, node);
         let lane = self.lane(negated).max(self.lane(node));
-        let operation = Operation::Binary(Binary::Max, self.widen(node, lane), self.widen(negated, lane));
+        let operation = Operation::Binary(
+            Binary::Max,
+            self.widen(node, lane),
+            self.widen(negated, lane),
+        );
         self.add(operation, lane, (min.max(-max).max(0), max.max(-min)))
     }
 
@@ -224,7 +266,10 @@ impl Graph {
         roots.into_iter().for_each(|root| needed[root] = true);
         for node in (0..needed.len()).rev() {
             if needed[node] {
-                self.entries[node].operation.operands().for_each(|operand| needed[operand] = true);
+                self.entries[node]
+                    .operation
+                    .operands()
+                    .for_each(|operand| needed[operand] = true);
             }
         }
         needed
@@ -244,12 +289,14 @@ impl Graph {
             let (upper, lower) = match operation {
                 _ if is_known => (node, node),
                 Operation::Not(a) => (self.not(bounds[a].2), self.not(bounds[a].1)),
-                Operation::Binary(Binary::And, a, b) if is_truth(a) && is_truth(b) => {
-                    (self.and(bounds[a].1, bounds[b].1), self.and(bounds[a].2, bounds[b].2))
-                }
-                Operation::Binary(Binary::Or, a, b) => {
-                    (self.or(bounds[a].1, bounds[b].1), self.or(bounds[a].2, bounds[b].2))
-                }
+                Operation::Binary(Binary::And, a, b) if is_truth(a) && is_truth(b) => (
+                    self.and(bounds[a].1, bounds[b].1),
+                    self.and(bounds[a].2, bounds[b].2),
+                ),
+                Operation::Binary(Binary::Or, a, b) => (
+                    self.or(bounds[a].1, bounds[b].1),
+                    self.or(bounds[a].2, bounds[b].2),
+                ),
                 _ => (TRUE, FALSE),
             };
             bounds.push((is_known, upper, lower));
@@ -260,7 +307,11 @@ impl Graph {
 
 fn range_of(binary: Binary, (a, b): Range, (c, d): Range) -> Range {
     let spanning = |values: &[i128]| {
-        values.iter().fold((i128::MAX, i128::MIN), |(min, max), &value| (min.min(value), max.max(value)))
+        values
+            .iter()
+            .fold((i128::MAX, i128::MIN), |(min, max), &value| {
+                (min.min(value), max.max(value))
+            })
     };
     match binary {
         Binary::Add => (a + c, b + d),

@@ -146,19 +146,31 @@ pub fn map<T: Copy, U>(a: Operand<T>, out: &mut [U], f: impl Fn(T) -> U) -> Opti
 }
 
 #[inline(always)]
-pub fn zip<T: Copy, U>(a: Operand<T>, b: Operand<T>, out: &mut [U], f: impl Fn(T, T) -> U) -> Option<U> {
+pub fn zip<T: Copy, U>(
+    a: Operand<T>,
+    b: Operand<T>,
+    out: &mut [U],
+    f: impl Fn(T, T) -> U,
+) -> Option<U> {
     match (a, b) {
         (a, Operand::Same(b)) => map(a, out, |a| f(a, b)),
         (Operand::Same(a), b) => map(b, out, |b| f(a, b)),
         (Operand::Each(a), Operand::Each(b)) => {
-            out.iter_mut().zip(a.iter().zip(b)).for_each(|(out, (&a, &b))| *out = f(a, b));
+            out.iter_mut()
+                .zip(a.iter().zip(b))
+                .for_each(|(out, (&a, &b))| *out = f(a, b));
             None
         }
     }
 }
 
 #[inline(always)]
-pub fn arithmetic<T: Number>(binary: Binary, a: Operand<T>, b: Operand<T>, out: &mut [T]) -> Option<T> {
+pub fn arithmetic<T: Number>(
+    binary: Binary,
+    a: Operand<T>,
+    b: Operand<T>,
+    out: &mut [T],
+) -> Option<T> {
     macro_rules! one_loop_each {
         ($($name:ident),*) => {
             match binary {
@@ -167,13 +179,24 @@ pub fn arithmetic<T: Number>(binary: Binary, a: Operand<T>, b: Operand<T>, out: 
             }
         };
     }
-    one_loop_each!(Add, Subtract, Multiply, Divide, Remainder, ShiftRight, And, Or, Min)
+    one_loop_each!(
+        Add, Subtract, Multiply, Divide, Remainder, ShiftRight, And, Or, Min
+    )
 }
 
 #[inline(always)]
-pub fn select<T: Copy>(condition: Operand<i8>, chosen: Operand<T>, otherwise: Operand<T>, out: &mut [T]) -> Option<T> {
+pub fn select<T: Copy>(
+    condition: Operand<i8>,
+    chosen: Operand<T>,
+    otherwise: Operand<T>,
+    out: &mut [T],
+) -> Option<T> {
     let conditions = match condition {
-        Operand::Same(holds) => return map(if holds != 0 { chosen } else { otherwise }, out, |value| value),
+        Operand::Same(holds) => {
+            return map(if holds != 0 { chosen } else { otherwise }, out, |value| {
+                value
+            });
+        }
         Operand::Each(conditions) => conditions,
     };
     if let Some(value) = map(otherwise, out, |value| value) {
@@ -181,10 +204,12 @@ pub fn select<T: Copy>(condition: Operand<i8>, chosen: Operand<T>, otherwise: Op
     }
     let rows = out.iter_mut().zip(conditions);
     match chosen {
-        Operand::Same(value) => rows.for_each(|(out, &holds)| *out = if holds != 0 { value } else { *out }),
-        Operand::Each(values) => {
-            rows.zip(values).for_each(|((out, &holds), &value)| *out = if holds != 0 { value } else { *out })
+        Operand::Same(value) => {
+            rows.for_each(|(out, &holds)| *out = if holds != 0 { value } else { *out })
         }
+        Operand::Each(values) => rows
+            .zip(values)
+            .for_each(|((out, &holds), &value)| *out = if holds != 0 { value } else { *out }),
     }
     None
 }
@@ -194,7 +219,11 @@ pub fn select<T: Copy>(condition: Operand<i8>, chosen: Operand<T>, otherwise: Op
 pub fn uniform<T: Number>(values: &[T]) -> Option<T> {
     let first = *values.first()?;
     let ends_agree = values[values.len() - 1] == first && values[values.len() / 2] == first;
-    (ends_agree && values.iter().fold(true, |same, &value| same & (value == first))).then_some(first)
+    (ends_agree
+        && values
+            .iter()
+            .fold(true, |same, &value| same & (value == first)))
+    .then_some(first)
 }
 
 /// How many bytes equal `wanted`.
@@ -206,7 +235,10 @@ pub fn count_equal(values: &[i8], wanted: i8) -> u64 {
     for groups in groups.chunks(255) {
         let mut counts = [0u8; 64];
         for group in groups {
-            counts.iter_mut().zip(group).for_each(|(count, &value)| *count += u8::from(value == wanted));
+            counts
+                .iter_mut()
+                .zip(group)
+                .for_each(|(count, &value)| *count += u8::from(value == wanted));
         }
         total += u64::from(counts.iter().map(|&count| u16::from(count)).sum::<u16>());
     }
@@ -227,7 +259,9 @@ pub fn unpack_bits(bits: &[u8], out: &mut [u64]) {
 pub fn pack_bits(bytes: &[i8], bits: &mut Vec<u8>) {
     let (groups, rest) = bytemuck::cast_slice::<i8, u8>(bytes).as_chunks::<8>();
     bits.extend(
-        groups.iter().map(|&group| (u64::from_le_bytes(group).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8),
+        groups.iter().map(|&group| {
+            (u64::from_le_bytes(group).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
+        }),
     );
     if !rest.is_empty() {
         bits.push(rest.iter().rev().fold(0, |byte, &bit| byte << 1 | bit));

@@ -1,7 +1,9 @@
 //! From sqlparser's tree to the graph, checking types on the way.
 
 use endlab_table::{Error, Result, Text};
-use sqlparser::ast::{self, BinaryOperator, CaseWhen, CastKind, DataType, Expr, UnaryOperator, Value};
+use sqlparser::ast::{
+    self, BinaryOperator, CaseWhen, CastKind, DataType, Expr, UnaryOperator, Value,
+};
 
 use crate::characters;
 use crate::graph::{Binary, FALSE, TRUE};
@@ -23,20 +25,30 @@ pub struct Lowering<'a> {
 
 impl<'a> Lowering<'a> {
     pub fn new(scope: &'a mut Scope, text: &'a Text) -> Self {
-        Self { scope, text, arguments: &[], overflowed: false }
+        Self {
+            scope,
+            text,
+            arguments: &[],
+            overflowed: false,
+        }
     }
 
     pub fn error(&self, at: &Expr, message: impl std::fmt::Display) -> Error {
         let error = Error::bad_input(message);
         // An error within a definition belongs to the call.
-        if self.arguments.is_empty() { error.at(self.text.place_of(bytes(self.text, span_of(at)))) } else { error }
+        if self.arguments.is_empty() {
+            error.at(self.text.place_of(bytes(self.text, span_of(at))))
+        } else {
+            error
+        }
     }
 
     pub fn lower(&mut self, expr: &Expr) -> Result<Typed> {
         match WholeLiteral::of(expr) {
-            Some(WholeLiteral { value, .. }) => {
-                Ok(Typed::never_null(self.scope.graph.int(value), Type::Int(Width::of_literal(value))))
-            }
+            Some(WholeLiteral { value, .. }) => Ok(Typed::never_null(
+                self.scope.graph.int(value),
+                Type::Int(Width::of_literal(value)),
+            )),
             None => with_stack(|| self.lower_by_form(expr)),
         }
     }
@@ -52,48 +64,82 @@ impl<'a> Lowering<'a> {
                 let present = Typed::never_null(self.lower(operand)?.valid, Type::Bool);
                 Ok(self.negated_if(matches!(expr, Expr::IsNull(_)), present))
             }
-            Expr::IsTrue(operand) | Expr::IsNotTrue(operand) | Expr::IsFalse(operand) | Expr::IsNotFalse(operand) => {
+            Expr::IsTrue(operand)
+            | Expr::IsNotTrue(operand)
+            | Expr::IsFalse(operand)
+            | Expr::IsNotFalse(operand) => {
                 let condition = self.condition(operand)?;
-                let condition = self.negated_if(matches!(expr, Expr::IsFalse(_) | Expr::IsNotFalse(_)), condition);
+                let condition = self.negated_if(
+                    matches!(expr, Expr::IsFalse(_) | Expr::IsNotFalse(_)),
+                    condition,
+                );
                 let holds = Typed::never_null(self.scope.graph.holds(&condition), Type::Bool);
-                Ok(self.negated_if(matches!(expr, Expr::IsNotTrue(_) | Expr::IsNotFalse(_)), holds))
+                Ok(self.negated_if(
+                    matches!(expr, Expr::IsNotTrue(_) | Expr::IsNotFalse(_)),
+                    holds,
+                ))
             }
-            Expr::Between { expr: subject, negated, low, high } => {
+            Expr::Between {
+                expr: subject,
+                negated,
+                low,
+                high,
+            } => {
                 let value = self.side(subject)?;
                 let above = self.compare(Comparison::GreaterOrEqual, (subject, &value), low)?;
                 let below = self.compare(Comparison::LessOrEqual, (subject, &value), high)?;
                 let within = self.scope.graph.sql_and(&above, &below);
                 Ok(self.negated_if(*negated, within))
             }
-            Expr::InList { expr: subject, list, negated } => {
-                let (value, mut found) = (self.side(subject)?, Typed::never_null(FALSE, Type::Bool));
+            Expr::InList {
+                expr: subject,
+                list,
+                negated,
+            } => {
+                let (value, mut found) =
+                    (self.side(subject)?, Typed::never_null(FALSE, Type::Bool));
                 for item in list {
                     let equal = self.compare(Comparison::Equal, (subject, &value), item)?;
                     found = self.scope.graph.sql_or(&found, &equal);
                 }
                 Ok(self.negated_if(*negated, found))
             }
-            Expr::Case { operand, conditions, else_result, .. } => {
-                self.case(operand.as_deref(), conditions, else_result.as_deref())
-            }
-            Expr::Cast { kind: CastKind::Cast | CastKind::DoubleColon, expr: operand, data_type, .. } => {
-                self.cast(operand, data_type)
-            }
+            Expr::Case {
+                operand,
+                conditions,
+                else_result,
+                ..
+            } => self.case(operand.as_deref(), conditions, else_result.as_deref()),
+            Expr::Cast {
+                kind: CastKind::Cast | CastKind::DoubleColon,
+                expr: operand,
+                data_type,
+                ..
+            } => self.cast(operand, data_type),
             Expr::Function(call) => self.call(expr, call),
             _ => Err(self.error(expr, "this is not part of the rule language")),
         }
     }
 
     fn negated_if(&mut self, negated: bool, condition: Typed) -> Typed {
-        if negated { self.scope.graph.sql_not(&condition) } else { condition }
+        if negated {
+            self.scope.graph.sql_not(&condition)
+        } else {
+            condition
+        }
     }
 
     fn name(&mut self, at: &Expr, name: &str) -> Result<Typed> {
-        match self.arguments.iter().find(|(parameter, _)| *parameter == name) {
+        match self
+            .arguments
+            .iter()
+            .find(|(parameter, _)| *parameter == name)
+        {
             Some((_, argument)) => Ok(argument.clone()),
-            None => {
-                self.scope.resolve(name).map_err(|error| error.at(self.text.place_of(bytes(self.text, span_of(at)))))
-            }
+            None => self
+                .scope
+                .resolve(name)
+                .map_err(|error| error.at(self.text.place_of(bytes(self.text, span_of(at))))),
         }
     }
 
@@ -101,16 +147,28 @@ impl<'a> Lowering<'a> {
         let graph = &mut self.scope.graph;
         Ok(match literal {
             Value::Null => Typed::NULL,
-            Value::Boolean(value) => Typed::never_null(if *value { TRUE } else { FALSE }, Type::Bool),
+            Value::Boolean(value) => {
+                Typed::never_null(if *value { TRUE } else { FALSE }, Type::Bool)
+            }
             Value::Number(digits, _) => match digits.parse::<f64>() {
                 Ok(value) if digits.contains('.') && value.is_finite() => {
                     Typed::never_null(graph.real(value), Type::Decimal)
                 }
-                _ => return Err(self.error(at, "this is no whole number within the limit of 64 bits")),
+                _ => {
+                    return Err(
+                        self.error(at, "this is no whole number within the limit of 64 bits")
+                    );
+                }
             },
             Value::SingleQuotedString(text) => {
                 let code = self.scope.texts.code(text);
-                Typed::never_null(graph.int(code), Type::Text { possible: Some([code].into()), fixed: false })
+                Typed::never_null(
+                    graph.int(code),
+                    Type::Text {
+                        possible: Some([code].into()),
+                        fixed: false,
+                    },
+                )
             }
             _ => return Err(self.error(at, "this is not part of the rule language")),
         })
@@ -121,7 +179,13 @@ impl<'a> Lowering<'a> {
         match value.kind {
             Type::Bool | Type::Null => Ok(value),
             _ => Err(self
-                .error(expr, format!("a condition is needed here, but this is {}", value.kind.in_words()))
+                .error(
+                    expr,
+                    format!(
+                        "a condition is needed here, but this is {}",
+                        value.kind.in_words()
+                    ),
+                )
                 .help(COMPARE_IT)),
         }
     }
@@ -129,7 +193,10 @@ impl<'a> Lowering<'a> {
     pub fn number(&mut self, expr: &Expr) -> Result<Typed> {
         let value = self.lower(expr)?;
         match value.kind {
-            Type::Null => Ok(Typed { kind: Type::Int(Width::SmallLiteral), ..value }),
+            Type::Null => Ok(Typed {
+                kind: Type::Int(Width::SmallLiteral),
+                ..value
+            }),
             Type::Bool => Err(self
                 .error(expr, "a number is needed here, but this is a condition")
                 .help("write (…)::INT for 1 or 0")),
@@ -159,7 +226,11 @@ impl<'a> Lowering<'a> {
             Width::Big => "use smaller numbers",
             _ => "write ::BIGINT after an operand to work in 64 bits",
         };
-        self.error(at, format!("this could overflow the limit of {} bits", width.bits())).help(help)
+        self.error(
+            at,
+            format!("this could overflow the limit of {} bits", width.bits()),
+        )
+        .help(help)
     }
 
     pub fn common(&self, at: &Expr, a: &Type, b: &Type) -> Result<Type> {
@@ -169,7 +240,10 @@ impl<'a> Lowering<'a> {
                     .error(at, "a decimal can meet only a column of fractions")
                     .help("work the two numbers out into one");
             }
-            let error = self.error(at, format!("this is {}, but it meets {}", b.in_words(), a.in_words()));
+            let error = self.error(
+                at,
+                format!("this is {}, but it meets {}", b.in_words(), a.in_words()),
+            );
             match (a, b) {
                 (Type::Decimal, _) | (_, Type::Decimal) => {
                     error.help("rules work in whole numbers: multiply both sides up")
@@ -185,18 +259,36 @@ impl<'a> Lowering<'a> {
 
     fn unary(&mut self, at: &Expr, operator: UnaryOperator, operand: &Expr) -> Result<Typed> {
         match operator {
-            UnaryOperator::Not => self.condition(operand).map(|condition| self.negated_if(true, condition)),
+            UnaryOperator::Not => self
+                .condition(operand)
+                .map(|condition| self.negated_if(true, condition)),
             UnaryOperator::Plus => self.number(operand),
             UnaryOperator::Minus => {
                 let value = self.number(operand)?;
-                let negated = Typed { value: self.scope.graph.binary(Binary::Subtract, FALSE, value.value), ..value };
-                if matches!(operand, Expr::Value(_)) { Ok(negated) } else { self.within_width(at, negated) }
+                let negated = Typed {
+                    value: self
+                        .scope
+                        .graph
+                        .binary(Binary::Subtract, FALSE, value.value),
+                    ..value
+                };
+                if matches!(operand, Expr::Value(_)) {
+                    Ok(negated)
+                } else {
+                    self.within_width(at, negated)
+                }
             }
             _ => Err(self.error(at, "this is not part of the rule language")),
         }
     }
 
-    fn binary(&mut self, at: &Expr, left: &Expr, operator: &BinaryOperator, right: &Expr) -> Result<Typed> {
+    fn binary(
+        &mut self,
+        at: &Expr,
+        left: &Expr,
+        operator: &BinaryOperator,
+        right: &Expr,
+    ) -> Result<Typed> {
         if let Some(comparison) = comparison(operator) {
             let value = self.side(left)?;
             return self.compare(comparison, (left, &value), right);
@@ -205,14 +297,20 @@ impl<'a> Lowering<'a> {
             BinaryOperator::And | BinaryOperator::Or => {
                 let (a, b) = (self.condition(left)?, self.condition(right)?);
                 let graph = &mut self.scope.graph;
-                return Ok(if *operator == BinaryOperator::And { graph.sql_and(&a, &b) } else { graph.sql_or(&a, &b) });
+                return Ok(if *operator == BinaryOperator::And {
+                    graph.sql_and(&a, &b)
+                } else {
+                    graph.sql_or(&a, &b)
+                });
             }
             BinaryOperator::Plus => Binary::Add,
             BinaryOperator::Minus => Binary::Subtract,
             BinaryOperator::Multiply => Binary::Multiply,
             BinaryOperator::DuckIntegerDivide => Binary::Divide,
             BinaryOperator::Modulo => Binary::Remainder,
-            _ => return Err(self.error(at, format!("`{operator}` is not part of the rule language"))),
+            _ => {
+                return Err(self.error(at, format!("`{operator}` is not part of the rule language")));
+            }
         };
         let (a, b) = (self.number(left)?, self.number(right)?);
         let kind = self.common(right, &a.kind, &b.kind)?;
@@ -248,11 +346,18 @@ impl<'a> Lowering<'a> {
         self.lower(expr)
     }
 
-    fn compare(&mut self, comparison: Comparison, (left, a): (&Expr, &Typed), right: &Expr) -> Result<Typed> {
+    fn compare(
+        &mut self,
+        comparison: Comparison,
+        (left, a): (&Expr, &Typed),
+        right: &Expr,
+    ) -> Result<Typed> {
         let b = self.side(right)?;
         if matches!(self.common(right, &a.kind, &b.kind)?, Type::Text { .. }) {
             if !matches!(comparison, Comparison::Equal | Comparison::NotEqual) {
-                return Err(self.error(right, "text has no order here").help("compare it with =, <> or IN"));
+                return Err(self
+                    .error(right, "text has no order here")
+                    .help("compare it with =, <> or IN"));
             }
             self.check_spelling(right, &b.kind, &a.kind)?;
             self.check_spelling(left, &a.kind, &b.kind)?;
@@ -263,24 +368,49 @@ impl<'a> Lowering<'a> {
     /// A text that the other side can never equal is a slip, and would quietly make the rule false.
     fn check_spelling(&self, at: &Expr, written: &Type, other: &Type) -> Result<()> {
         if let (
-            Type::Text { possible: Some(written), fixed: false },
-            Type::Text { possible: Some(allowed), fixed: true },
+            Type::Text {
+                possible: Some(written),
+                fixed: false,
+            },
+            Type::Text {
+                possible: Some(allowed),
+                fixed: true,
+            },
         ) = (written, other)
             && let Some(&wrong) = written.difference(allowed).next()
         {
-            let allowed: Vec<_> =
-                allowed.iter().take(8).map(|&code| format!("'{}'", self.scope.texts.text(code))).collect();
+            let allowed: Vec<_> = allowed
+                .iter()
+                .take(8)
+                .map(|&code| format!("'{}'", self.scope.texts.text(code)))
+                .collect();
             let wrong = self.scope.texts.text(wrong);
-            let message = format!("'{wrong}' is not a value of the other side{}", characters::note_on(wrong));
-            return Err(self.error(at, message).help(format!("write one of {}", allowed.join(", "))));
+            let message = format!(
+                "'{wrong}' is not a value of the other side{}",
+                characters::note_on(wrong)
+            );
+            return Err(self
+                .error(at, message)
+                .help(format!("write one of {}", allowed.join(", "))));
         }
         Ok(())
     }
 
-    fn case(&mut self, subject: Option<&Expr>, arms: &[CaseWhen], otherwise: Option<&Expr>) -> Result<Typed> {
-        let subject = subject.map(|expr| self.lower(expr).map(|value| (expr, value))).transpose()?;
+    fn case(
+        &mut self,
+        subject: Option<&Expr>,
+        arms: &[CaseWhen],
+        otherwise: Option<&Expr>,
+    ) -> Result<Typed> {
+        let subject = subject
+            .map(|expr| self.lower(expr).map(|value| (expr, value)))
+            .transpose()?;
         let mut result = otherwise.map_or(Ok(Typed::NULL), |expr| self.lower(expr))?;
-        for CaseWhen { condition, result: chosen } in arms.iter().rev() {
+        for CaseWhen {
+            condition,
+            result: chosen,
+        } in arms.iter().rev()
+        {
             let condition = match &subject {
                 Some((expr, value)) => self.compare(Comparison::Equal, (expr, value), condition)?,
                 None => self.condition(condition)?,
@@ -298,13 +428,24 @@ impl<'a> Lowering<'a> {
         let width = match to {
             DataType::Int(None) | DataType::Integer(None) => Width::Int,
             DataType::BigInt(None) => Width::Big,
-            _ => return Err(self.error(operand, format!("there is no cast to {to}")).help("write ::INT or ::BIGINT")),
+            _ => {
+                return Err(self
+                    .error(operand, format!("there is no cast to {to}"))
+                    .help("write ::INT or ::BIGINT"));
+            }
         };
         match value.kind {
-            Type::Null | Type::Bool | Type::Int(_) => {
-                self.within_width(operand, Typed { kind: Type::Int(width), ..value })
-            }
-            _ => Err(self.error(operand, format!("{} cannot be cast to a whole number", value.kind.in_words()))),
+            Type::Null | Type::Bool | Type::Int(_) => self.within_width(
+                operand,
+                Typed {
+                    kind: Type::Int(width),
+                    ..value
+                },
+            ),
+            _ => Err(self.error(
+                operand,
+                format!("{} cannot be cast to a whole number", value.kind.in_words()),
+            )),
         }
     }
 }
@@ -313,7 +454,10 @@ pub const COMPARE_IT: &str = "compare it with something, as in `… > 0`";
 
 pub fn quoted_text(expr: &Expr) -> Option<&str> {
     match expr {
-        Expr::Value(ast::ValueWithSpan { value: Value::SingleQuotedString(text), .. }) => Some(text),
+        Expr::Value(ast::ValueWithSpan {
+            value: Value::SingleQuotedString(text),
+            ..
+        }) => Some(text),
         _ => None,
     }
 }

@@ -27,12 +27,18 @@ impl Steps {
     /// A register serves again after its value's last use. The `roots` keep theirs.
     pub fn new(graph: &Graph, roots: &[Node]) -> Self {
         let needed = graph.needed_by(roots.iter().copied());
-        let is_constant = |node: Node| matches!(graph.entries[node].operation, Operation::Constant(_));
-        let order: Vec<_> = (0..needed.len()).filter(|&node| needed[node] && !is_constant(node)).collect();
+        let is_constant =
+            |node: Node| matches!(graph.entries[node].operation, Operation::Constant(_));
+        let order: Vec<_> = (0..needed.len())
+            .filter(|&node| needed[node] && !is_constant(node))
+            .collect();
         let mut last_use = vec![0; needed.len()];
-        order
-            .iter()
-            .for_each(|&node| graph.entries[node].operation.operands().for_each(|operand| last_use[operand] = node));
+        order.iter().for_each(|&node| {
+            graph.entries[node]
+                .operation
+                .operands()
+                .for_each(|operand| last_use[operand] = node)
+        });
         roots.iter().for_each(|&root| last_use[root] = usize::MAX);
         let (mut register_of, mut free, mut registers) = (vec![0; needed.len()], Vec::new(), 0);
         for &node in &order {
@@ -47,15 +53,21 @@ impl Steps {
                 }
             }
         }
-        Self { order, register_of, registers }
+        Self {
+            order,
+            register_of,
+            registers,
+        }
     }
 
     /// The columns that the steps read.
     pub fn columns<'a>(&'a self, graph: &'a Graph) -> impl Iterator<Item = usize> + 'a {
-        self.order.iter().filter_map(|&node| match graph.entries[node].operation {
-            Operation::Column(column) | Operation::Present(column) => Some(column),
-            _ => None,
-        })
+        self.order
+            .iter()
+            .filter_map(|&node| match graph.entries[node].operation {
+                Operation::Column(column) | Operation::Present(column) => Some(column),
+                _ => None,
+            })
     }
 }
 
@@ -84,9 +96,20 @@ impl<'a> Machine<'a> {
         texts: &Texts,
         batch: &'a RecordBatch,
     ) -> Self {
-        let arrays = columns.iter().map(|column| batch.column_by_name(&column.name)).collect();
+        let arrays = columns
+            .iter()
+            .map(|column| batch.column_by_name(&column.name))
+            .collect();
         let registers = (0..steps.registers).map(|_| Register::default()).collect();
-        Self { graph, steps, columns, arrays, registers, rows: 0..0, texts: texts.clone() }
+        Self {
+            graph,
+            steps,
+            columns,
+            arrays,
+            registers,
+            rows: 0..0,
+            texts: texts.clone(),
+        }
     }
 
     /// The values of a root in the last run.
@@ -109,9 +132,15 @@ impl<'a> Machine<'a> {
 
     /// The key of a row of the batch.
     pub fn key(&self, row: usize) -> Key {
-        let arrays =
-            self.columns.iter().zip(&self.arrays).filter_map(|(column, array)| array.filter(|_| column.is_key()));
-        arrays.filter(|array| array.is_valid(row)).map(|array| Values::of(array).int(row) as i32).collect()
+        let arrays = self
+            .columns
+            .iter()
+            .zip(&self.arrays)
+            .filter_map(|(column, array)| array.filter(|_| column.is_key()));
+        arrays
+            .filter(|array| array.is_valid(row))
+            .map(|array| Values::of(array).int(row) as i32)
+            .collect()
     }
 
     pub fn run(&mut self, rows: Range<usize>) {
@@ -149,7 +178,9 @@ impl<'a> Machine<'a> {
             Operation::Column(column) => match self.arrays[column].map(|array| Values::of(array)) {
                 None => Some(0),
                 Some(Values::Bool(bits)) => self.load_bits(bits, words),
-                Some(values) => with_lane!(lane, T => self.load::<T>(column, values, out!(T)).map(T::to_constant)),
+                Some(values) => {
+                    with_lane!(lane, T => self.load::<T>(column, values, out!(T)).map(T::to_constant))
+                }
             },
             Operation::Widen(a) => with_lane!(lane, T => {
                 let widened = match self.graph.lane(a) {
@@ -160,7 +191,9 @@ impl<'a> Machine<'a> {
                 };
                 widened.map(T::to_constant)
             }),
-            Operation::Not(a) => kernels::map(self.read::<i8>(a), out!(i8), |a| a ^ 1).map(i64::from),
+            Operation::Not(a) => {
+                kernels::map(self.read::<i8>(a), out!(i8), |a| a ^ 1).map(i64::from)
+            }
             Operation::Binary(binary @ (Binary::Less | Binary::Equal), a, b) => {
                 with_lane!(self.graph.lane(a).max(self.graph.lane(b)), T => {
                     let (a, b) = (self.read::<T>(a), self.read::<T>(b));
@@ -197,15 +230,24 @@ impl<'a> Machine<'a> {
         match (values, &self.columns[column].kind) {
             (Values::Text(_), _) | (_, Kind::Label(_)) => self.load_texts(column, values, out),
             (Values::I8(values), _) => {
-                _ = kernels::map(Operand::Each(&values[rows]), out, |value| T::from_int(value.into()))
+                _ = kernels::map(Operand::Each(&values[rows]), out, |value| {
+                    T::from_int(value.into())
+                })
             }
             (Values::I16(values), _) => {
-                _ = kernels::map(Operand::Each(&values[rows]), out, |value| T::from_int(value.into()))
+                _ = kernels::map(Operand::Each(&values[rows]), out, |value| {
+                    T::from_int(value.into())
+                })
             }
             (Values::Real(values), _) => {
-                _ = kernels::map(Operand::Each(&values[rows]), out, |value| T::from_constant(value.to_constant()))
+                _ = kernels::map(Operand::Each(&values[rows]), out, |value| {
+                    T::from_constant(value.to_constant())
+                })
             }
-            _ => out.iter_mut().zip(rows).for_each(|(out, row)| *out = T::from_int(values.int(row))),
+            _ => out
+                .iter_mut()
+                .zip(rows)
+                .for_each(|(out, row)| *out = T::from_int(values.int(row))),
         }
         kernels::uniform(out)
     }

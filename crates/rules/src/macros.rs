@@ -21,8 +21,17 @@ SET error_on_division_by_zero = false;
 ///
 /// All that it makes is temporary, so it loads on a read-only database and leaves any other as it was.
 pub fn macros(functions: &[Function], statements: &str) -> String {
-    let definition = |Function { name, parameters, meaning, sql, .. }: &Function| {
-        format!("-- {meaning}\nCREATE OR REPLACE TEMP MACRO {name}({}) AS {sql};\n", parameters.join(", "))
+    let definition = |Function {
+                          name,
+                          parameters,
+                          meaning,
+                          sql,
+                          ..
+                      }: &Function| {
+        format!(
+            "-- {meaning}\nCREATE OR REPLACE TEMP MACRO {name}({}) AS {sql};\n",
+            parameters.join(", ")
+        )
     };
     let definitions: String = functions.iter().map(definition).collect();
 

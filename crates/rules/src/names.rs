@@ -20,12 +20,19 @@ const MAX_LENGTH: usize = 64;
 pub fn check_name(name: &Text) -> Result<()> {
     let word = name.as_str();
     let is_plain = word.starts_with(|first: char| first.is_ascii_alphabetic())
-        && word.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
+        && word
+            .chars()
+            .all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
     if !is_plain || word.len() > MAX_LENGTH {
-        let help = format!("start with a letter, and use at most {MAX_LENGTH} letters, digits and underscores");
+        let help = format!(
+            "start with a letter, and use at most {MAX_LENGTH} letters, digits and underscores"
+        );
         return Err(name.error("this cannot name a column").help(help));
     }
-    if RESERVED.split(' ').any(|reserved| reserved.eq_ignore_ascii_case(word)) {
+    if RESERVED
+        .split(' ')
+        .any(|reserved| reserved.eq_ignore_ascii_case(word))
+    {
         return Err(name
             .error(format!("`{word}` is a reserved word in SQL"))
             .help(format!("name it `is_{word}`, say")));

@@ -26,21 +26,35 @@ impl Graph {
     }
 
     pub fn sql_not(&mut self, condition: &Typed) -> Typed {
-        Typed { value: self.not(condition.value), valid: condition.valid, kind: Type::Bool }
+        Typed {
+            value: self.not(condition.value),
+            valid: condition.valid,
+            kind: Type::Bool,
+        }
     }
 
     /// False beats NULL.
     pub fn sql_and(&mut self, a: &Typed, b: &Typed) -> Typed {
-        let (a_fails, b_fails, both_valid) = (self.fails(a), self.fails(b), self.and(a.valid, b.valid));
+        let (a_fails, b_fails, both_valid) =
+            (self.fails(a), self.fails(b), self.and(a.valid, b.valid));
         let either_fails = self.or(a_fails, b_fails);
-        Typed { value: self.and(a.value, b.value), valid: self.or(both_valid, either_fails), kind: Type::Bool }
+        Typed {
+            value: self.and(a.value, b.value),
+            valid: self.or(both_valid, either_fails),
+            kind: Type::Bool,
+        }
     }
 
     /// True beats NULL.
     pub fn sql_or(&mut self, a: &Typed, b: &Typed) -> Typed {
-        let (a_holds, b_holds, both_valid) = (self.holds(a), self.holds(b), self.and(a.valid, b.valid));
+        let (a_holds, b_holds, both_valid) =
+            (self.holds(a), self.holds(b), self.and(a.valid, b.valid));
         let value = self.or(a_holds, b_holds);
-        Typed { value, valid: self.or(both_valid, value), kind: Type::Bool }
+        Typed {
+            value,
+            valid: self.or(both_valid, value),
+            kind: Type::Bool,
+        }
     }
 
     pub fn compare(&mut self, comparison: Comparison, a: &Typed, b: &Typed) -> Typed {
@@ -68,7 +82,11 @@ impl Graph {
             let divides = self.not(is_zero);
             valid = self.and(valid, divides);
         }
-        Typed { value: self.binary(binary, a.value, b.value), valid, kind }
+        Typed {
+            value: self.binary(binary, a.value, b.value),
+            valid,
+            kind,
+        }
     }
 
     pub fn sign(&mut self, value: Node) -> Node {
@@ -85,7 +103,13 @@ impl Graph {
     }
 
     /// `chosen` where `condition`, else `otherwise`.
-    pub fn choose(&mut self, condition: Node, chosen: &Typed, otherwise: &Typed, kind: Type) -> Typed {
+    pub fn choose(
+        &mut self,
+        condition: Node,
+        chosen: &Typed,
+        otherwise: &Typed,
+        kind: Type,
+    ) -> Typed {
         let mut value = match (chosen.valid, otherwise.valid) {
             (FALSE, _) => otherwise.value,
             (_, FALSE) => chosen.value,
@@ -104,7 +128,14 @@ impl Graph {
 
     /// `least` or `greatest`, which pass over NULL.
     pub fn extreme(&mut self, binary: Binary, a: &Typed, b: &Typed, kind: Type) -> Typed {
-        let (a_or_b, b_or_a) = (self.choose(a.valid, a, b, kind.clone()), self.choose(b.valid, b, a, kind.clone()));
-        Typed { value: self.binary(binary, a_or_b.value, b_or_a.value), valid: self.or(a.valid, b.valid), kind }
+        let (a_or_b, b_or_a) = (
+            self.choose(a.valid, a, b, kind.clone()),
+            self.choose(b.valid, b, a, kind.clone()),
+        );
+        Typed {
+            value: self.binary(binary, a_or_b.value, b_or_a.value),
+            valid: self.or(a.valid, b.valid),
+            kind,
+        }
     }
 }

@@ -30,7 +30,10 @@ pub fn split_list(text: &Text) -> Result<Vec<Text>> {
     let mut items = Vec::new();
     let mut start = 0;
     for end in ends {
-        items.push(Text::written_at(text.place_of(start..end), &text.as_str()[start..end]));
+        items.push(Text::written_at(
+            text.place_of(start..end),
+            &text.as_str()[start..end],
+        ));
         start = end + 1;
     }
     Ok(items)
@@ -53,13 +56,18 @@ fn outside_brackets(tokens: &[TokenWithSpan]) -> impl Iterator<Item = &TokenWith
 impl Scope {
     /// What an expression of this scope is at its outermost.
     pub fn outline(&self, expression: &Expression) -> Outline {
-        let Ok(tokens) = tokens(&Text::new("", &expression.sql)) else { return Outline::Other };
-        let outermost: Vec<_> = outside_brackets(&tokens).map(|token| &token.token).collect();
+        let Ok(tokens) = tokens(&Text::new("", &expression.sql)) else {
+            return Outline::Other;
+        };
+        let outermost: Vec<_> = outside_brackets(&tokens)
+            .map(|token| &token.token)
+            .collect();
 
         match outermost[..] {
             [Token::Word(name)] => {
                 let name = name.value.to_lowercase();
-                self.checked_feature(&name).map_or(Outline::Column(name), |feature| self.outline(feature))
+                self.checked_feature(&name)
+                    .map_or(Outline::Column(name), |feature| self.outline(feature))
             }
             [Token::Word(name), Token::LParen] => Outline::Call(name.value.to_lowercase()),
             _ => Outline::Other,

@@ -62,11 +62,19 @@ impl Scope {
     /// The groups that `keys` make of the rows where `filter` holds.
     pub fn grouping(&mut self, filter: Option<&Expression>, keys: &[&Expression]) -> Grouping {
         let passes = filter.map_or(TRUE, |filter| self.graph.holds(&filter.typed));
-        Grouping::new(&mut self.graph, passes, keys.iter().map(|key| key.typed.clone()).collect())
+        Grouping::new(
+            &mut self.graph,
+            passes,
+            keys.iter().map(|key| key.typed.clone()).collect(),
+        )
     }
 
     /// As [`Scope::grouping`], for [`Plan::partition`], which needs keys of few values.
-    pub fn partition(&mut self, filter: Option<&Expression>, keys: &[&Expression]) -> Result<Grouping> {
+    pub fn partition(
+        &mut self,
+        filter: Option<&Expression>,
+        keys: &[&Expression],
+    ) -> Result<Grouping> {
         let grouping = self.grouping(filter, keys);
         match grouping.numbering {
             Some(_) => Ok(grouping),
@@ -78,18 +86,33 @@ impl Scope {
 
     /// Readies a plan.
     pub fn program(&self, plan: Plan) -> Program {
-        let groupings = plan.tallies.iter().map(|(grouping, _)| grouping).chain(&plan.partition);
-        let columns = plan.columns.iter().flat_map(|column| [column.typed.value, column.typed.valid]);
+        let groupings = plan
+            .tallies
+            .iter()
+            .map(|(grouping, _)| grouping)
+            .chain(&plan.partition);
+        let columns = plan
+            .columns
+            .iter()
+            .flat_map(|column| [column.typed.value, column.typed.valid]);
         let roots: Vec<_> = columns.chain(groupings.flat_map(Grouping::roots)).collect();
         let steps = Steps::new(&self.graph, &roots);
-        Program { plan, columns: self.columns.clone(), graph: self.graph.clone(), texts: self.texts.clone(), steps }
+        Program {
+            plan,
+            columns: self.columns.clone(),
+            graph: self.graph.clone(),
+            texts: self.texts.clone(),
+            steps,
+        }
     }
 
     /// Which rows of a batch could pass `filter`, whatever the columns that the batch lacks.
     pub fn may_pass(&self, filter: &Expression, batch: &RecordBatch) -> BooleanBuffer {
         let mut scope = self.clone();
         let holds = scope.graph.holds(&filter.typed);
-        let relaxed = scope.graph.relax(holds, |column| batch.column_by_name(&self.columns[column].name).is_some());
+        let relaxed = scope.graph.relax(holds, |column| {
+            batch.column_by_name(&self.columns[column].name).is_some()
+        });
         let steps = Steps::new(&scope.graph, &[relaxed]);
         let mut machine = Machine::new(&scope.graph, &steps, &self.columns, &self.texts, batch);
         let mut bits = Vec::new();
@@ -103,14 +126,19 @@ impl Scope {
 
 fn runs(batch: &RecordBatch) -> impl Iterator<Item = Range<usize>> {
     let rows = batch.num_rows();
-    (0..rows).step_by(RUN).map(move |start| start..rows.min(start + RUN))
+    (0..rows)
+        .step_by(RUN)
+        .map(move |start| start..rows.min(start + RUN))
 }
 
 impl Program {
     /// The table's columns that a batch must have.
     pub fn inputs(&self) -> impl Iterator<Item = &str> {
         let takes_examples = self.plan.tallies.iter().any(|&(_, examples)| examples > 0);
-        let keys = self.columns.iter().filter(move |column| takes_examples && column.is_key());
+        let keys = self
+            .columns
+            .iter()
+            .filter(move |column| takes_examples && column.is_key());
         self.steps
             .columns(&self.graph)
             .map(|column| &self.columns[column])
@@ -130,15 +158,23 @@ impl Program {
     /// Works the plan out for one batch.
     pub fn evaluate(&self, batch: &RecordBatch, sampling: Sampling) -> Evaluation {
         let mut machine = Machine::new(&self.graph, &self.steps, &self.columns, &self.texts, batch);
-        let mut builders: Vec<_> = self.plan.columns.iter().map(|_| Builder::default()).collect();
+        let mut builders: Vec<_> = self
+            .plan
+            .columns
+            .iter()
+            .map(|_| Builder::default())
+            .collect();
         let mut counters: Vec<_> = self
             .plan
             .tallies
             .iter()
             .map(|(grouping, examples)| Counter::new(grouping, sampling.batch, *examples))
             .collect();
-        let partition =
-            self.plan.partition.as_ref().and_then(|grouping| Some((grouping, grouping.numbering.as_ref()?)));
+        let partition = self
+            .plan
+            .partition
+            .as_ref()
+            .and_then(|grouping| Some((grouping, grouping.numbering.as_ref()?)));
         let mut stretches = vec![Vec::new(); partition.map_or(0, |(_, numbering)| numbering.count)];
         let sample_every = (sampling.scan_rows / RUN / SAMPLED_RUNS).max(1);
         for (run, rows) in runs(batch).enumerate() {
@@ -147,25 +183,45 @@ impl Program {
                 builder.append(&self.graph, &machine, &column.typed, rows.len());
             }
             let sampled = (sampling.batch * 61 + run).is_multiple_of(sample_every);
-            counters.iter_mut().for_each(|counter| counter.count(&self.graph, &machine, rows.clone(), sampled));
+            counters
+                .iter_mut()
+                .for_each(|counter| counter.count(&self.graph, &machine, rows.clone(), sampled));
             if let Some((_, numbering)) = partition {
                 with_lane!(self.graph.lane(numbering.node), T => add_stretches(machine.read::<T>(numbering.node), rows, &mut stretches));
             }
         }
-        let finish =
-            |(builder, column): (Builder, _)| builder.finish(&self.graph, &machine.texts, column, batch.num_rows());
-        let groups = stretches.into_iter().enumerate().skip(1).filter(|(_, rows)| !rows.is_empty());
+        let finish = |(builder, column): (Builder, _)| {
+            builder.finish(&self.graph, &machine.texts, column, batch.num_rows())
+        };
+        let groups = stretches
+            .into_iter()
+            .enumerate()
+            .skip(1)
+            .filter(|(_, rows)| !rows.is_empty());
         Evaluation {
-            columns: builders.into_iter().zip(&self.plan.columns).map(finish).collect(),
-            tallies: counters.into_iter().map(|counter| counter.finish(&machine)).collect(),
+            columns: builders
+                .into_iter()
+                .zip(&self.plan.columns)
+                .map(finish)
+                .collect(),
+            tallies: counters
+                .into_iter()
+                .map(|counter| counter.finish(&machine))
+                .collect(),
             partitions: groups
-                .filter_map(|(number, rows)| Some((partition?.0.key_of(number, &machine.texts), rows)))
+                .filter_map(|(number, rows)| {
+                    Some((partition?.0.key_of(number, &machine.texts), rows))
+                })
                 .collect(),
         }
     }
 }
 
-fn add_stretches<T: Number>(numbers: Operand<T>, rows: Range<usize>, stretches: &mut [Vec<Range<usize>>]) {
+fn add_stretches<T: Number>(
+    numbers: Operand<T>,
+    rows: Range<usize>,
+    stretches: &mut [Vec<Range<usize>>],
+) {
     let mut start = rows.start;
     let mut add = |number: T, length: usize| {
         let group = &mut stretches[number.to_constant() as usize];
@@ -179,14 +235,18 @@ fn add_stretches<T: Number>(numbers: Operand<T>, rows: Range<usize>, stretches: 
         Operand::Same(number) => add(number, rows.len()),
         Operand::Each(numbers) => match crate::kernels::uniform(numbers) {
             Some(number) => add(number, rows.len()),
-            None => numbers.chunk_by(|a, b| a == b).for_each(|stretch| add(stretch[0], stretch.len())),
+            None => numbers
+                .chunk_by(|a, b| a == b)
+                .for_each(|stretch| add(stretch[0], stretch.len())),
         },
     }
 }
 
 fn append_bits(machine: &Machine, node: Node, rows: usize, bits: &mut Vec<u8>) {
     match machine.read::<i8>(node) {
-        Operand::Same(value) => bits.resize(bits.len() + rows.div_ceil(8), (value as u8).wrapping_neg()),
+        Operand::Same(value) => {
+            bits.resize(bits.len() + rows.div_ceil(8), (value as u8).wrapping_neg())
+        }
         Operand::Each(values) => pack_bits(values, bits),
     }
 }
@@ -230,6 +290,8 @@ impl Builder {
             return array;
         }
         let codes = arrays::Values::of(&array);
-        arrays::of_texts((0..rows).map(|row| array.is_valid(row).then(|| texts.text(codes.int(row)))))
+        arrays::of_texts(
+            (0..rows).map(|row| array.is_valid(row).then(|| texts.text(codes.int(row)))),
+        )
     }
 }

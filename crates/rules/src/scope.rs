@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use endlab_table::{Column, Error, Function, FunctionBody, Kind, Outcome, Result, Text, near_names};
+use endlab_table::{
+    Column, Error, Function, FunctionBody, Kind, Outcome, Result, Text, near_names,
+};
 use rustc_hash::FxHashMap;
 use sqlparser::ast::Expr;
 
@@ -100,12 +102,21 @@ impl Scope {
     }
 
     pub(crate) fn checked_feature(&self, name: &str) -> Option<&Expression> {
-        if let Some(Feature::Read(feature)) = self.features.get(name) { Some(feature) } else { None }
+        if let Some(Feature::Read(feature)) = self.features.get(name) {
+            Some(feature)
+        } else {
+            None
+        }
     }
 
     /// The columns that an expression names, itself or through features, in the table's order.
-    pub fn columns_of<'a>(&'a self, expression: &'a Expression) -> impl Iterator<Item = &'a Column> {
-        self.columns.iter().filter(|column| expression.names.contains(&column.name))
+    pub fn columns_of<'a>(
+        &'a self,
+        expression: &'a Expression,
+    ) -> impl Iterator<Item = &'a Column> {
+        self.columns
+            .iter()
+            .filter(|column| expression.names.contains(&column.name))
     }
 
     /// A feature's own expression, which may not have been checked yet.
@@ -135,9 +146,12 @@ impl Scope {
         let expression = self.expression(text)?;
         match &expression.typed.kind {
             Type::Bool | Type::Null => Ok(expression),
-            other => {
-                Err(text.error(format!("a condition is needed, but this is {}", other.in_words())).help(COMPARE_IT))
-            }
+            other => Err(text
+                .error(format!(
+                    "a condition is needed, but this is {}",
+                    other.in_words()
+                ))
+                .help(COMPARE_IT)),
         }
     }
 
@@ -146,22 +160,38 @@ impl Scope {
         let mut rule = self.expression(text)?;
         match &rule.typed.kind {
             Type::Bool | Type::Null => Ok(rule),
-            Type::Text { possible: Some(codes), .. } => {
-                let is_outcome = |code: &i64| outcomes.iter().any(|&outcome| outcome as i64 == *code);
+            Type::Text {
+                possible: Some(codes),
+                ..
+            } => {
+                let is_outcome =
+                    |code: &i64| outcomes.iter().any(|&outcome| outcome as i64 == *code);
                 if let Some(&wrong) = codes.iter().find(|code| !is_outcome(code)) {
-                    let names: Vec<_> = outcomes.iter().map(|outcome| format!("'{outcome}'")).collect();
+                    let names: Vec<_> = outcomes
+                        .iter()
+                        .map(|outcome| format!("'{outcome}'"))
+                        .collect();
                     let quoted = format!("'{}'", self.texts.text(wrong));
-                    let place =
-                        text.as_str().find(&quoted).map_or(text.place(), |at| text.place_of(at..at + quoted.len()));
+                    let place = text
+                        .as_str()
+                        .find(&quoted)
+                        .map_or(text.place(), |at| text.place_of(at..at + quoted.len()));
                     let help = format!("write one of {}, or NULL for no opinion", names.join(", "));
                     let note = characters::note_on(&quoted);
-                    return Err(Error::bad_input(format!("{quoted} is not an outcome{note}")).at(place).help(help));
+                    return Err(
+                        Error::bad_input(format!("{quoted} is not an outcome{note}"))
+                            .at(place)
+                            .help(help),
+                    );
                 }
                 rule.kind = Kind::Outcome(&Outcome::ALL);
                 Ok(rule)
             }
             other => Err(text
-                .error(format!("a rule is a condition or gives an outcome, but this is {}", other.in_words()))
+                .error(format!(
+                    "a rule is a condition or gives an outcome, but this is {}",
+                    other.in_words()
+                ))
                 .help(COMPARE_IT)),
         }
     }
@@ -169,7 +199,11 @@ impl Scope {
     /// The condition that both hold.
     pub fn both(&mut self, a: &Expression, b: &Expression) -> Expression {
         let typed = self.graph.sql_and(&a.typed, &b.typed);
-        self.describe(typed, format!("({}) AND ({})", a.sql, b.sql), &a.names | &b.names)
+        self.describe(
+            typed,
+            format!("({}) AND ({})", a.sql, b.sql),
+            &a.names | &b.names,
+        )
     }
 
     fn check(&mut self, text: &Text) -> Result<Checked> {
@@ -179,21 +213,28 @@ impl Scope {
         let mut lowering = Lowering::new(self, text);
         let typed = match lowering.lower(&parsed.tree) {
             Ok(typed) => typed,
-            Err(error) if lowering.overflowed && !is_strict => return self.check_widened(&parsed).ok_or(error),
+            Err(error) if lowering.overflowed && !is_strict => {
+                return self.check_widened(&parsed).ok_or(error);
+            }
             Err(error) => return Err(error),
         };
 
         if is_strict {
             check_as_written(text, &parsed)?;
         }
-        Ok(Checked { typed, sql: duckdb_sql(&parsed) })
+        Ok(Checked {
+            typed,
+            sql: duckdb_sql(&parsed),
+        })
     }
 
     /// Stored pipelines may count on a literal such as `-128` being as wide as its digits.
     fn check_widened(&mut self, parsed: &Parsed) -> Option<Checked> {
         let sql = with_wide_literals(parsed)?;
         let text = Text::new("expression", &sql);
-        let typed = Lowering::new(self, &text).lower(&parse(&text).ok()?.tree).ok()?;
+        let typed = Lowering::new(self, &text)
+            .lower(&parse(&text).ok()?.tree)
+            .ok()?;
 
         Some(Checked { typed, sql })
     }
@@ -201,9 +242,13 @@ impl Scope {
     /// The texts that an expression can give, if they are few.
     pub fn possible_texts(&self, expression: &Expression) -> Vec<String> {
         match &expression.typed.kind {
-            Type::Text { possible: Some(codes), .. } => {
-                codes.iter().map(|&code| self.texts.text(code).to_owned()).collect()
-            }
+            Type::Text {
+                possible: Some(codes),
+                ..
+            } => codes
+                .iter()
+                .map(|&code| self.texts.text(code).to_owned())
+                .collect(),
             _ => Vec::new(),
         }
     }
@@ -214,12 +259,22 @@ impl Scope {
             Type::Null | Type::Bool => Kind::Bool,
             Type::Int(_) => Kind::Int(min as i64, max as i64),
             Type::Real | Type::Decimal => Kind::Real,
-            Type::Text { possible: Some(_), .. } => Kind::Label(self.texts.up_to(max as i64).into()),
+            Type::Text {
+                possible: Some(_), ..
+            } => Kind::Label(self.texts.up_to(max as i64).into()),
             Type::Text { possible: None, .. } => Kind::Text,
         };
-        let is_narrow = typed.kind == Type::Int(Width::Tiny) || typed.kind == Type::Int(Width::SmallLiteral);
+        let is_narrow =
+            typed.kind == Type::Int(Width::Tiny) || typed.kind == Type::Int(Width::SmallLiteral);
 
-        Expression { nullable: typed.valid != TRUE, is_narrow, typed, sql, kind, names }
+        Expression {
+            nullable: typed.valid != TRUE,
+            is_narrow,
+            typed,
+            sql,
+            kind,
+            names,
+        }
     }
 
     pub(crate) fn resolve(&mut self, name: &str) -> Result<Typed> {
@@ -231,8 +286,12 @@ impl Scope {
             Some(Feature::Read(feature)) => feature,
             Some(Feature::Unread(text)) => self.read_feature(name, &text)?,
             Some(Feature::BeingRead) => {
-                let circle =
-                    self.reading.iter().skip_while(|reading| *reading != name).map(String::as_str).chain([name]);
+                let circle = self
+                    .reading
+                    .iter()
+                    .skip_while(|reading| *reading != name)
+                    .map(String::as_str)
+                    .chain([name]);
                 return Err(Error::bad_input(format!(
                     "features refer to each other in a circle: {}",
                     circle.collect::<Vec<_>>().join(" → ")
@@ -240,16 +299,23 @@ impl Scope {
             }
             None => return Err(self.unknown(name)),
         };
-        self.named.extend(feature.names.into_iter().chain([name.to_owned()]));
+        self.named
+            .extend(feature.names.into_iter().chain([name.to_owned()]));
         Ok(feature.typed)
     }
 
     fn unknown(&self, name: &str) -> Error {
         let mut features: Vec<_> = self.features.keys().map(String::as_str).collect();
         features.sort_unstable();
-        let names = self.columns.iter().map(|column| column.name.as_str()).chain(features);
+        let names = self
+            .columns
+            .iter()
+            .map(|column| column.name.as_str())
+            .chain(features);
         let help = match self.constant_call(name) {
-            _ if Outcome::from_name(name).is_some() => format!("write it in single quotes: '{name}'"),
+            _ if Outcome::from_name(name).is_some() => {
+                format!("write it in single quotes: '{name}'")
+            }
             Some(call) => format!("write {call}, or one of the {}", near_names(name, names)),
             None => near_names(name, names),
         };
@@ -258,36 +324,49 @@ impl Scope {
 
     fn read_feature(&mut self, name: &str, text: &Text) -> Result<Expression> {
         if self.reading.len() == MAX_FEATURE_DEPTH {
-            return Err(
-                text.error(format!("features build on each other deeper than the limit of {MAX_FEATURE_DEPTH}"))
-            );
+            return Err(text.error(format!(
+                "features build on each other deeper than the limit of {MAX_FEATURE_DEPTH}"
+            )));
         }
         self.features.insert(name.to_owned(), Feature::BeingRead);
         self.reading.push(name.to_owned());
         let feature = self.expression(text);
         self.reading.pop();
-        self.features.insert(name.to_owned(), Feature::Unread(text.clone()));
+        self.features
+            .insert(name.to_owned(), Feature::Unread(text.clone()));
         let mut feature = feature?;
         // DuckDB meets a feature as a column of a file.
         if let Type::Int(width) = &mut feature.typed.kind {
             *width = Width::Int;
             let (min, max) = self.graph.range(feature.typed.value);
             if min.abs().max(max.abs()) > i32::MAX.into() {
-                return Err(text.error(format!("`{name}` could overflow the limit of 32 bits for a feature")));
+                return Err(text.error(format!(
+                    "`{name}` could overflow the limit of 32 bits for a feature"
+                )));
             }
         }
         if feature.typed.kind == Type::Null && self.spelling.refuses_in(text) {
             feature.typed.kind = Type::Bool;
         }
-        self.features.insert(name.to_owned(), Feature::Read(feature.clone()));
+        self.features
+            .insert(name.to_owned(), Feature::Read(feature.clone()));
         Ok(feature)
     }
 
     fn column(&mut self, index: usize) -> Typed {
         let Column { kind, nullable, .. } = &self.columns[index];
         let fixed = |codes: BTreeSet<i64>| {
-            let range = (codes.first().map_or(0, |&code| code.into()), codes.last().map_or(0, |&code| code.into()));
-            (Some(range), Type::Text { possible: Some(codes), fixed: true })
+            let range = (
+                codes.first().map_or(0, |&code| code.into()),
+                codes.last().map_or(0, |&code| code.into()),
+            );
+            (
+                Some(range),
+                Type::Text {
+                    possible: Some(codes),
+                    fixed: true,
+                },
+            )
         };
         let (range, kind) = match kind {
             Kind::Int(min, max) => {
@@ -296,8 +375,16 @@ impl Scope {
             }
             Kind::Bool => (Some((0, 1)), Type::Bool),
             Kind::Real => (None, Type::Real),
-            Kind::Text => (Some((0, i32::MAX.into())), Type::Text { possible: None, fixed: false }),
-            Kind::Outcome(outcomes) => fixed(outcomes.iter().map(|&outcome| outcome as i64).collect()),
+            Kind::Text => (
+                Some((0, i32::MAX.into())),
+                Type::Text {
+                    possible: None,
+                    fixed: false,
+                },
+            ),
+            Kind::Outcome(outcomes) => {
+                fixed(outcomes.iter().map(|&outcome| outcome as i64).collect())
+            }
             Kind::Label(labels) => {
                 let codes = labels.iter().map(|label| self.texts.code(label)).collect();
                 // The range of a column of one label reaches one code further.
@@ -307,7 +394,11 @@ impl Scope {
         };
         Typed {
             value: self.graph.column(index, range),
-            valid: if *nullable { self.graph.present(index) } else { TRUE },
+            valid: if *nullable {
+                self.graph.present(index)
+            } else {
+                TRUE
+            },
             kind,
         }
     }
@@ -318,20 +409,25 @@ impl Scope {
         parse: impl Fn(&str) -> Result<Parsed>,
     ) -> Result<Arc<Parsed>> {
         if !self.definitions.contains_key(function.name) {
-            self.definitions.insert(function.name, Arc::new(parse(function.sql)?));
+            self.definitions
+                .insert(function.name, Arc::new(parse(function.sql)?));
         }
         Ok(self.definitions[function.name].clone())
     }
 
     /// The call that turns a text into a number, such as `sq('a2')`.
     fn constant_call(&self, text: &str) -> Option<String> {
-        let takes_it =
-            |function: &&Function| matches!(function.body, FunctionBody::Constant(evaluate) if evaluate(text).is_ok());
-        self.functions.iter().find(takes_it).map(|function| format!("{}('{text}')", function.name))
+        let takes_it = |function: &&Function| matches!(function.body, FunctionBody::Constant(evaluate) if evaluate(text).is_ok());
+        self.functions
+            .iter()
+            .find(takes_it)
+            .map(|function| format!("{}('{text}')", function.name))
     }
 
     pub(crate) fn text_as_number_help(&self, expr: &Expr) -> String {
         let call = quoted_text(expr).and_then(|text| self.constant_call(text));
-        call.map_or("write a number here".to_owned(), |call| format!("write {call}"))
+        call.map_or("write a number here".to_owned(), |call| {
+            format!("write {call}")
+        })
     }
 }

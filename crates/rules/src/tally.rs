@@ -80,7 +80,10 @@ struct Countdown {
 }
 
 impl Countdown {
-    const NEVER: Self = Self { to_skip: usize::MAX, step: usize::MAX };
+    const NEVER: Self = Self {
+        to_skip: usize::MAX,
+        step: usize::MAX,
+    };
 }
 
 /// Counts one batch.
@@ -97,7 +100,13 @@ pub struct Counter<'a> {
 
 impl<'a> Counter<'a> {
     pub fn new(grouping: &'a Grouping, batch: usize, examples: usize) -> Self {
-        let counts = vec![0; grouping.numbering.as_ref().map_or(0, |numbering| numbering.count)];
+        let counts = vec![
+            0;
+            grouping
+                .numbering
+                .as_ref()
+                .map_or(0, |numbering| numbering.count)
+        ];
         Self {
             grouping,
             batch,
@@ -110,13 +119,22 @@ impl<'a> Counter<'a> {
     }
 
     fn example(batch: usize, row: usize) -> Example {
-        let mixed = ((batch as u64) << 32 | row as u64).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        Example { draw: (mixed ^ mixed >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93), batch, row, key: Key::new() }
+        let mixed = ((batch as u64) << 32 | row as u64)
+            .wrapping_add(1)
+            .wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        Example {
+            draw: (mixed ^ mixed >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93),
+            batch,
+            row,
+            key: Key::new(),
+        }
     }
 
     /// Counts the machine's last run. Every group gets an example; a run that is `sampled` gives more.
     pub fn count(&mut self, graph: &Graph, machine: &Machine, rows: Range<usize>, sampled: bool) {
-        let Some(numbering) = &self.grouping.numbering else { return self.count_by_hash(machine, rows) };
+        let Some(numbering) = &self.grouping.numbering else {
+            return self.count_by_hash(machine, rows);
+        };
         let before = (self.per_run > 0).then(|| self.counts.clone());
         match (graph.lane(numbering.node), &mut self.counts) {
             (Lane::I8, counts)
@@ -132,7 +150,9 @@ impl<'a> Counter<'a> {
                     },
                 );
             }
-            (lane, counts) => with_lane!(lane, T => histogram(machine.read::<T>(numbering.node), rows.len(), counts)),
+            (lane, counts) => {
+                with_lane!(lane, T => histogram(machine.read::<T>(numbering.node), rows.len(), counts))
+            }
         }
 
         if let Some(before) = before {
@@ -150,24 +170,37 @@ impl<'a> Counter<'a> {
             if now > before && (before == 0 || sampled && self.per_run > 1) {
                 let step = ((now - before) as usize).div_ceil(self.per_run);
                 countdowns.resize(number, Countdown::NEVER);
-                countdowns.push(Countdown { to_skip: offset % step, step });
+                countdowns.push(Countdown {
+                    to_skip: offset % step,
+                    step,
+                });
             }
         }
         countdowns
     }
 
     /// Takes the examples of all groups in one pass over a run.
-    fn sample<T: Number>(&mut self, numbers: Operand<T>, rows: Range<usize>, mut countdowns: Vec<Countdown>) {
+    fn sample<T: Number>(
+        &mut self,
+        numbers: Operand<T>,
+        rows: Range<usize>,
+        mut countdowns: Vec<Countdown>,
+    ) {
         if countdowns.is_empty() {
             return;
         }
 
         for (place, row) in rows.enumerate() {
             let number = numbers.at(place).to_constant() as usize;
-            let Some(countdown) = countdowns.get_mut(number) else { continue };
+            let Some(countdown) = countdowns.get_mut(number) else {
+                continue;
+            };
 
             if countdown.to_skip == 0 {
-                self.numbered.entry(number).or_default().push(Self::example(self.batch, row));
+                self.numbered
+                    .entry(number)
+                    .or_default()
+                    .push(Self::example(self.batch, row));
                 countdown.to_skip = countdown.step;
             }
             countdown.to_skip -= 1;
@@ -184,18 +217,18 @@ impl<'a> Counter<'a> {
         let mut key = Vec::new();
         for row in (0..rows.len()).filter(|&row| passes.at(row) != 0) {
             key.clear();
-            key.extend(
-                self.grouping
-                    .keys
-                    .iter()
-                    .map(|typed| (machine.value(typed.valid, row) != 0).then(|| machine.value(typed.value, row))),
-            );
+            key.extend(self.grouping.keys.iter().map(|typed| {
+                (machine.value(typed.valid, row) != 0).then(|| machine.value(typed.value, row))
+            }));
             match self.hashed.get_mut(&key) {
                 Some(cell) => cell.rows += 1,
                 None => {
                     _ = self.hashed.insert(
                         key.clone(),
-                        Cell { rows: 1, examples: vec![Self::example(self.batch, rows.start + row)] },
+                        Cell {
+                            rows: 1,
+                            examples: vec![Self::example(self.batch, rows.start + row)],
+                        },
                     )
                 }
             }
@@ -204,14 +237,25 @@ impl<'a> Counter<'a> {
 
     pub fn finish(mut self, machine: &Machine) -> Tally {
         let mut tally = Tally::default();
-        for (number, &rows) in self.counts.iter().enumerate().skip(1).filter(|&(_, &rows)| rows > 0) {
+        for (number, &rows) in self
+            .counts
+            .iter()
+            .enumerate()
+            .skip(1)
+            .filter(|&(_, &rows)| rows > 0)
+        {
             let examples = self.numbered.remove(&number).unwrap_or_default();
-            tally.0.insert(self.grouping.key_of(number, &machine.texts), Cell { rows, examples });
+            tally.0.insert(
+                self.grouping.key_of(number, &machine.texts),
+                Cell { rows, examples },
+            );
         }
         for (constants, more) in self.hashed {
             let key = self.grouping.keys.iter().zip(constants);
             let key = key.map(|(typed, constant)| {
-                constant.map_or(Scalar::Null, |constant| typed.kind.scalar(constant, &machine.texts))
+                constant.map_or(Scalar::Null, |constant| {
+                    typed.kind.scalar(constant, &machine.texts)
+                })
             });
             // Zero and minus zero differ in their bits, and are one group.
             let cell = tally.0.entry(key.collect()).or_default();
@@ -221,7 +265,9 @@ impl<'a> Counter<'a> {
         for cell in tally.0.values_mut() {
             cell.examples.sort_unstable();
             cell.examples.truncate(self.examples);
-            cell.examples.iter_mut().for_each(|example| example.key = machine.key(example.row));
+            cell.examples
+                .iter_mut()
+                .for_each(|example| example.key = machine.key(example.row));
         }
         tally
     }
@@ -233,10 +279,15 @@ fn histogram<T: Number>(numbers: Operand<T>, rows: usize, counts: &mut [u64]) {
         // Neighbouring rows are mostly of one group, and adding to one counter row after row is slow.
         Operand::Each(numbers) => {
             for group in numbers.chunks(8) {
-                if group.iter().fold(true, |same, &number| same & (number == group[0])) {
+                if group
+                    .iter()
+                    .fold(true, |same, &number| same & (number == group[0]))
+                {
                     counts[group[0].to_constant() as usize] += group.len() as u64;
                 } else {
-                    group.iter().for_each(|number| counts[number.to_constant() as usize] += 1);
+                    group
+                        .iter()
+                        .for_each(|number| counts[number.to_constant() as usize] += 1);
                 }
             }
         }

@@ -62,7 +62,13 @@ impl Scope {
         };
         let (value, valid) = (expression.typed.value, expression.typed.valid);
         let mut body = String::new();
-        for (node, _) in self.graph.needed_by([value, valid]).iter().enumerate().filter(|(_, needed)| **needed) {
+        for (node, _) in self
+            .graph
+            .needed_by([value, valid])
+            .iter()
+            .enumerate()
+            .filter(|(_, needed)| **needed)
+        {
             let formula = match self.graph.entries[node].operation {
                 Operation::Constant(_) => continue,
                 Operation::Column(column) if language == Language::Rust => {
@@ -72,7 +78,9 @@ impl Scope {
                 Operation::Present(_) => "1".to_owned(),
                 Operation::Widen(a) => operand(a),
                 Operation::Not(a) => format!("1 - {}", operand(a)),
-                Operation::Binary(binary, a, b) => language.binary(binary, &operand(a), &operand(b)),
+                Operation::Binary(binary, a, b) => {
+                    language.binary(binary, &operand(a), &operand(b))
+                }
                 Operation::Select(test, a, b) => {
                     language.choice(&format!("{} != 0", operand(test)), &operand(a), &operand(b))
                 }
@@ -82,13 +90,23 @@ impl Scope {
                 Language::Rust => format!("    let v{node}: i64 = {formula};\n"),
             };
         }
-        let result =
-            if expression.nullable { format!("({} * {})", operand(value), operand(valid)) } else { operand(value) };
-        let parameters: Vec<_> = self.columns_of(expression).map(|column| language.parameter(column)).collect();
+        let result = if expression.nullable {
+            format!("({} * {})", operand(value), operand(valid))
+        } else {
+            operand(value)
+        };
+        let parameters: Vec<_> = self
+            .columns_of(expression)
+            .map(|column| language.parameter(column))
+            .collect();
         let parameters = parameters.join(", ");
         match language {
-            Language::C => format!("static inline int {name}({parameters}) {{\n{body}    return (int){result};\n}}\n"),
-            Language::Rust => format!("fn {name}({parameters}) -> i32 {{\n{body}    {result} as i32\n}}\n"),
+            Language::C => format!(
+                "static inline int {name}({parameters}) {{\n{body}    return (int){result};\n}}\n"
+            ),
+            Language::Rust => {
+                format!("fn {name}({parameters}) -> i32 {{\n{body}    {result} as i32\n}}\n")
+            }
         }
     }
 }

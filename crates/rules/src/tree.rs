@@ -1,7 +1,9 @@
 //! Walking sqlparser's tree. A chain of operators is a tree as deep as the chain is long, and sqlparser's own walks
 //! recurse, so these either keep a list or grow the stack.
 
-use sqlparser::ast::{Expr, FunctionArg, FunctionArgExpr, FunctionArguments, Spanned, UnaryOperator, Value};
+use sqlparser::ast::{
+    Expr, FunctionArg, FunctionArgExpr, FunctionArguments, Spanned, UnaryOperator, Value,
+};
 use sqlparser::tokenizer::Span;
 
 /// Runs one level of a recursion, on a new piece of stack if little is left.
@@ -15,14 +17,30 @@ pub fn with_stack<T>(level: impl FnOnce() -> T) -> T {
 /// The expressions directly within one, as they are written from left to right.
 pub fn operands(expr: &Expr) -> Vec<&Expr> {
     match expr {
-        Expr::Nested(inner) | Expr::UnaryOp { expr: inner, .. } | Expr::Cast { expr: inner, .. } => vec![inner],
+        Expr::Nested(inner)
+        | Expr::UnaryOp { expr: inner, .. }
+        | Expr::Cast { expr: inner, .. } => vec![inner],
         Expr::BinaryOp { left, right, .. } => vec![left, right],
-        Expr::Between { expr, low, high, .. } => vec![expr, low, high],
+        Expr::Between {
+            expr, low, high, ..
+        } => vec![expr, low, high],
         Expr::InList { expr, list, .. } => [&**expr].into_iter().chain(list).collect(),
         Expr::Tuple(items) => items.iter().collect(),
-        Expr::Case { operand, conditions, else_result, .. } => {
-            let arms = conditions.iter().flat_map(|arm| [&arm.condition, &arm.result]);
-            operand.as_deref().into_iter().chain(arms).chain(else_result.as_deref()).collect()
+        Expr::Case {
+            operand,
+            conditions,
+            else_result,
+            ..
+        } => {
+            let arms = conditions
+                .iter()
+                .flat_map(|arm| [&arm.condition, &arm.result]);
+            operand
+                .as_deref()
+                .into_iter()
+                .chain(arms)
+                .chain(else_result.as_deref())
+                .collect()
         }
         Expr::Function(call) => match &call.args {
             FunctionArguments::List(list) => list.args.iter().filter_map(plain_argument).collect(),
@@ -71,7 +89,11 @@ pub fn span_of(expr: &Expr) -> Span {
         Expr::Value(literal) => Some(literal.span),
         Expr::TypedString(typed) => Some(typed.value.span),
         Expr::Function(call) => Some(call.name.span()),
-        Expr::Case { case_token, end_token, .. } => Some(case_token.0.span.union(&end_token.0.span)),
+        Expr::Case {
+            case_token,
+            end_token,
+            ..
+        } => Some(case_token.0.span.union(&end_token.0.span)),
         _ => None,
     };
 
@@ -93,16 +115,26 @@ impl WholeLiteral {
         loop {
             match expr {
                 Expr::Value(literal) => {
-                    let Value::Number(digits, _) = &literal.value else { return None };
-                    return Some(Self { value: sign * digits.parse::<i64>().ok()?, digits: literal.span });
+                    let Value::Number(digits, _) = &literal.value else {
+                        return None;
+                    };
+                    return Some(Self {
+                        value: sign * digits.parse::<i64>().ok()?,
+                        digits: literal.span,
+                    });
                 }
-                Expr::UnaryOp { op: UnaryOperator::Minus, .. } => sign = -sign,
+                Expr::UnaryOp {
+                    op: UnaryOperator::Minus,
+                    ..
+                } => sign = -sign,
                 Expr::Function(call) if call.name.to_string().eq_ignore_ascii_case("coalesce") => {}
                 Expr::Nested(_) => {}
                 _ => return None,
             }
 
-            let [inner] = operands(expr)[..] else { return None };
+            let [inner] = operands(expr)[..] else {
+                return None;
+            };
             expr = inner;
         }
     }

@@ -20,17 +20,29 @@ pub enum Width {
 
 impl Width {
     pub fn of_literal(value: i64) -> Self {
-        if i8::try_from(value).is_ok() { Self::SmallLiteral } else { Self::of_column((value.into(), value.into())) }
+        if i8::try_from(value).is_ok() {
+            Self::SmallLiteral
+        } else {
+            Self::of_column((value.into(), value.into()))
+        }
     }
 
     /// The type of a column with this range.
     pub fn of_column(range: Range) -> Self {
-        if Self::Int.holds(range) { Self::Int } else { Self::Big }
+        if Self::Int.holds(range) {
+            Self::Int
+        } else {
+            Self::Big
+        }
     }
 
     /// The type of a result: it is no literal any more.
     pub fn settled(self) -> Self {
-        if self == Self::SmallLiteral { Self::Int } else { self }
+        if self == Self::SmallLiteral {
+            Self::Int
+        } else {
+            self
+        }
     }
 
     pub fn bits(self) -> u32 {
@@ -85,12 +97,21 @@ impl Type {
             (Self::Null, other) | (other, Self::Null) => other.clone(),
             (Self::Bool, Self::Bool) => Self::Bool,
             (Self::Int(a), Self::Int(b)) => Self::Int(*a.max(b)),
-            (Self::Real, Self::Real | Self::Decimal | Self::Int(_)) | (Self::Decimal | Self::Int(_), Self::Real) => {
-                Self::Real
-            }
-            (Self::Text { possible: a, fixed: a_fixed }, Self::Text { possible: b, fixed: b_fixed }) => {
-                Self::Text { possible: a.as_ref().zip(b.as_ref()).map(|(a, b)| a | b), fixed: *a_fixed && *b_fixed }
-            }
+            (Self::Real, Self::Real | Self::Decimal | Self::Int(_))
+            | (Self::Decimal | Self::Int(_), Self::Real) => Self::Real,
+            (
+                Self::Text {
+                    possible: a,
+                    fixed: a_fixed,
+                },
+                Self::Text {
+                    possible: b,
+                    fixed: b_fixed,
+                },
+            ) => Self::Text {
+                possible: a.as_ref().zip(b.as_ref()).map(|(a, b)| a | b),
+                fixed: *a_fixed && *b_fixed,
+            },
             _ => return None,
         })
     }
@@ -116,10 +137,18 @@ pub struct Typed {
 }
 
 impl Typed {
-    pub const NULL: Self = Self { value: FALSE, valid: FALSE, kind: Type::Null };
+    pub const NULL: Self = Self {
+        value: FALSE,
+        valid: FALSE,
+        kind: Type::Null,
+    };
 
     pub fn never_null(value: Node, kind: Type) -> Self {
-        Self { value, valid: TRUE, kind }
+        Self {
+            value,
+            valid: TRUE,
+            kind,
+        }
     }
 }
 
@@ -132,8 +161,13 @@ pub struct Texts {
 
 impl Texts {
     pub fn new() -> Self {
-        let mut texts = Self { texts: Vec::new(), codes: FxHashMap::default() };
-        Outcome::ALL.iter().for_each(|outcome| _ = texts.code(outcome.name()));
+        let mut texts = Self {
+            texts: Vec::new(),
+            codes: FxHashMap::default(),
+        };
+        Outcome::ALL
+            .iter()
+            .for_each(|outcome| _ = texts.code(outcome.name()));
         texts
     }
 

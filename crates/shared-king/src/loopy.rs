@@ -22,7 +22,11 @@ impl Graph {
             if *numbers.entry(position).or_insert(positions.len()) == positions.len() {
                 positions.push(position);
                 if !position.is_drawn(model) {
-                    unvisited.extend(position.moves(model, WHITE).chain(position.moves(model, BLACK)));
+                    unvisited.extend(
+                        position
+                            .moves(model, WHITE)
+                            .chain(position.moves(model, BLACK)),
+                    );
                 }
             }
         }
@@ -31,10 +35,18 @@ impl Graph {
             if position.is_drawn(model) {
                 return Start::NeverLost;
             }
-            later.extend(position.moves(model, side).map(|after| 2 * numbers[&after.simplified(model)] + 1 - side));
+            later.extend(
+                position
+                    .moves(model, side)
+                    .map(|after| 2 * numbers[&after.simplified(model)] + 1 - side),
+            );
             Start::Moves(later.len() as u8)
         });
-        Self { model, numbers, depths }
+        Self {
+            model,
+            numbers,
+            depths,
+        }
     }
 
     /// A draw, unless the game is decided whoever starts.

@@ -21,7 +21,11 @@ impl File {
     }
 
     fn advanced(self, side: usize) -> Self {
-        if self.gap() == 1 { Self(0) } else { Self((self.0 - 1) | 8 << side) }
+        if self.gap() == 1 {
+            Self(0)
+        } else {
+            Self((self.0 - 1) | 8 << side)
+        }
     }
 }
 
@@ -40,13 +44,28 @@ impl Position {
     pub fn key_of_row(model: Model, row: usize) -> Key {
         let (files, gaps) = (model.files, usize::from(model.gap));
         let gap = |file| row / (files * files) / gaps.pow((files - 1 - file) as u32) % gaps;
-        (0..files).map(gap).chain([row / files % files, row % files]).map(|value| value as i32 + 1).collect()
+        (0..files)
+            .map(gap)
+            .chain([row / files % files, row % files])
+            .map(|value| value as i32 + 1)
+            .collect()
     }
 
     pub fn start(model: Model, key: &Key) -> Self {
-        let files = std::array::from_fn(|file| File(if file < model.files { key[file] as u8 } else { 0 }));
+        let files = std::array::from_fn(|file| {
+            File(if file < model.files {
+                key[file] as u8
+            } else {
+                0
+            })
+        });
         let kings = [WHITE, BLACK].map(|side| key[model.files + side] as u8 - 1);
-        Self { files, kings, spare: [model.spare.unwrap_or(1); 2], waited: 0 }
+        Self {
+            files,
+            kings,
+            spare: [model.spare.unwrap_or(1); 2],
+            waited: 0,
+        }
     }
 
     /// Whether the counter has ended the game.
@@ -57,13 +76,18 @@ impl Position {
     /// The positions after a side's moves: the advance, then the king's moves.
     pub fn moves(self, model: Model, side: usize) -> impl Iterator<Item = Self> {
         let (king, may_walk) = (self.kings[side], self.spare[side] > 0);
-        let reaches = move |&file: &u8| may_walk && file != king && (!model.steps || file.abs_diff(king) == 1);
-        let walks = (0..model.files as u8).filter(reaches).map(move |file| self.walked(model, side, file));
+        let reaches = move |&file: &u8| {
+            may_walk && file != king && (!model.steps || file.abs_diff(king) == 1)
+        };
+        let walks = (0..model.files as u8)
+            .filter(reaches)
+            .map(move |file| self.walked(model, side, file));
         self.advanced(side).into_iter().chain(walks)
     }
 
     fn advanced(mut self, side: usize) -> Option<Self> {
-        let file = Some(&mut self.files[usize::from(self.kings[side])]).filter(|file| file.is_open_to(side))?;
+        let file = Some(&mut self.files[usize::from(self.kings[side])])
+            .filter(|file| file.is_open_to(side))?;
         (*file, self.waited) = (file.advanced(side), 0);
         Some(self)
     }
@@ -90,14 +114,20 @@ impl Position {
             image.files.swap(1, if black == 0 { white } else { black });
         }
         image.files[served..model.files].sort_unstable();
-        Self { kings: [0, served as u8 - 1], ..image }
+        Self {
+            kings: [0, served as u8 - 1],
+            ..image
+        }
     }
 
     /// As [`Position::symmetry_class`], after closing the files in which neither side can ever advance.
     pub fn simplified(mut self, model: Model) -> Self {
         for (number, file) in (0..).zip(&mut self.files[..model.files]) {
             let is_usable = |side: usize| {
-                let distance = self.kings[side].abs_diff(number).min(if model.steps { u8::MAX } else { 1 });
+                let distance =
+                    self.kings[side]
+                        .abs_diff(number)
+                        .min(if model.steps { u8::MAX } else { 1 });
                 file.is_open_to(side) && (model.spare.is_none() || distance <= self.spare[side])
             };
             if !is_usable(WHITE) && !is_usable(BLACK) {

@@ -3,7 +3,8 @@
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use endlab_table::{
-    Column, Diagram, Error, Key, Kind, Man, Move, Outcome, RecordBatch, Request, Result, Role, Scan, Table, arrays,
+    Column, Diagram, Error, Key, Kind, Man, Move, Outcome, RecordBatch, Request, Result, Role,
+    Scan, Table, arrays,
 };
 
 use crate::SHARED_KING;
@@ -26,14 +27,27 @@ pub struct SharedKing {
 }
 
 fn columns(model: Model) -> Vec<Column> {
-    let setting =
-        |name: &str, most: usize, meaning: &str| Column::new(name, Kind::Int(1, most as i64), Role::Setting, meaning);
-    let gap = |file| setting(&format!("gap{file}"), model.gap.into(), &format!("The gap in file {file}"));
+    let setting = |name: &str, most: usize, meaning: &str| {
+        Column::new(name, Kind::Int(1, most as i64), Role::Setting, meaning)
+    };
+    let gap = |file| {
+        setting(
+            &format!("gap{file}"),
+            model.gap.into(),
+            &format!("The gap in file {file}"),
+        )
+    };
     let answer = |name, kind, meaning| Column::new(name, kind, Role::Answer, meaning);
-    let of_value = |name, kind, meaning| Column { nullable: model.spare.is_none(), ..answer(name, kind, meaning) };
+    let of_value = |name, kind, meaning| Column {
+        nullable: model.spare.is_none(),
+        ..answer(name, kind, meaning)
+    };
     let parameter = |name, value: Option<u8>, meaning| {
         let kind = Kind::Int(value.unwrap_or(0).into(), value.unwrap_or(0).into());
-        Column { nullable: value.is_none(), ..Column::new(name, kind, Role::Parameter, meaning).on_request() }
+        Column {
+            nullable: value.is_none(),
+            ..Column::new(name, kind, Role::Parameter, meaning).on_request()
+        }
     };
     let outcome = Kind::Outcome(&Outcome::ALL);
     let others = [
@@ -46,15 +60,35 @@ fn columns(model: Model) -> Vec<Column> {
             Kind::Text,
             "The canonical form of the whole game, White as Left; NULL with unlimited spare moves",
         ),
-        answer("sum_value", Kind::Text, "The sum of the files' values, with the kings frozen"),
+        answer(
+            "sum_value",
+            Kind::Text,
+            "The sum of the files' values, with the kings frozen",
+        ),
         of_value("exact", Kind::Bool, "Whether value and sum_value are equal"),
-        of_value("temperature", Kind::Real, "The temperature of value; a number has minus one over its denominator")
-            .on_request(),
+        of_value(
+            "temperature",
+            Kind::Real,
+            "The temperature of value; a number has minus one over its denominator",
+        )
+        .on_request(),
         of_value("mean", Kind::Real, "The mean of value").on_request(),
         parameter("files", Some(model.files as u8), "The number of files"),
-        parameter("widest_gap", Some(model.gap), "The widest gap that a file can have"),
-        parameter("spare", model.spare, "Each side's spare moves; NULL if they are unlimited"),
-        parameter("counter", model.counter, "The king moves in a row that draw; NULL with no counter"),
+        parameter(
+            "widest_gap",
+            Some(model.gap),
+            "The widest gap that a file can have",
+        ),
+        parameter(
+            "spare",
+            model.spare,
+            "Each side's spare moves; NULL if they are unlimited",
+        ),
+        parameter(
+            "counter",
+            model.counter,
+            "The king moves in a row that draw; NULL with no counter",
+        ),
         Column::weight(model.rows() as i64),
     ];
     (1..=model.files).map(gap).chain(others).collect()
@@ -64,7 +98,12 @@ impl SharedKing {
     /// `settings` is what follows the colon in the name, in lower case. Nothing is solved yet.
     pub fn new(settings: &str) -> Result<Self> {
         let model = Model::parse(settings)?;
-        Ok(Self { model, columns: columns(model), solution: OnceLock::new(), values: Mutex::new(Values::new(model)) })
+        Ok(Self {
+            model,
+            columns: columns(model),
+            solution: OnceLock::new(),
+            values: Mutex::new(Values::new(model)),
+        })
     }
 
     fn solution(&self) -> &Solution {
@@ -77,7 +116,11 @@ impl SharedKing {
 }
 
 fn move_name(side: usize, before: Position, after: Position) -> String {
-    let verb = if before.kings == after.kings { " advances in" } else { "'s king goes to" };
+    let verb = if before.kings == after.kings {
+        " advances in"
+    } else {
+        "'s king goes to"
+    };
     format!("{}{verb} file {}", SIDES[side], after.kings[side] + 1)
 }
 
@@ -90,7 +133,10 @@ struct ModelScan<'a> {
 impl Scan for ModelScan<'_> {
     fn sizes(&self) -> Vec<usize> {
         let rows = self.table.model.rows();
-        (0..rows).step_by(BATCH).map(|start| BATCH.min(rows - start)).collect()
+        (0..rows)
+            .step_by(BATCH)
+            .map(|start| BATCH.min(rows - start))
+            .collect()
     }
 
     fn solve(&mut self, _: &[usize]) -> Result<()> {
@@ -101,10 +147,16 @@ impl Scan for ModelScan<'_> {
     fn batch(&self, index: usize) -> RecordBatch {
         let (model, solution) = (self.table.model, self.table.solution());
         let numbers = index * BATCH..model.rows().min((index + 1) * BATCH);
-        let numbers = numbers.filter(|&row| !self.canonical || solution.class(row).first_row == row);
-        let (keys, classes): (Vec<_>, Vec<_>) =
-            numbers.map(|row| (Position::key_of_row(model, row), solution.class(row))).unzip();
-        let values = || classes.iter().map(|class| class.value.map(|value| &solution.described[&value]));
+        let numbers =
+            numbers.filter(|&row| !self.canonical || solution.class(row).first_row == row);
+        let (keys, classes): (Vec<_>, Vec<_>) = numbers
+            .map(|row| (Position::key_of_row(model, row), solution.class(row)))
+            .unzip();
+        let values = || {
+            classes
+                .iter()
+                .map(|class| class.value.map(|value| &solution.described[&value]))
+        };
         let array = |column: &Column| {
             let ints = |value: &dyn Fn(&Class) -> Option<i32>| {
                 arrays::of_ints(&column.kind, classes.iter().copied().map(value))
@@ -113,9 +165,15 @@ impl Scan for ModelScan<'_> {
                 "outcome" => ints(&|class| Some(class.outcome as i32)),
                 "sum_outcome" => ints(&|class| Some(solution.described[&class.sum].outcome as i32)),
                 "value" => arrays::of_texts(values().map(|value| Some(&value?.text))),
-                "sum_value" => arrays::of_texts(classes.iter().map(|class| Some(&solution.described[&class.sum].text))),
+                "sum_value" => arrays::of_texts(
+                    classes
+                        .iter()
+                        .map(|class| Some(&solution.described[&class.sum].text)),
+                ),
                 "exact" => ints(&|class| Some((class.value? == class.sum).into())),
-                "temperature" => arrays::of_reals(values().map(|value| Some(value?.heat.temperature))),
+                "temperature" => {
+                    arrays::of_reals(values().map(|value| Some(value?.heat.temperature)))
+                }
                 "mean" => arrays::of_reals(values().map(|value| Some(value?.heat.mean))),
                 "files" => ints(&|_| Some(model.files as i32)),
                 "widest_gap" => ints(&|_| Some(model.gap.into())),
@@ -123,12 +181,21 @@ impl Scan for ModelScan<'_> {
                 "counter" => ints(&|_| model.counter.map(i32::from)),
                 "weight" => ints(&|class| Some(if self.canonical { class.rows } else { 1 })),
                 name => {
-                    let place = self.table.columns.iter().position(|column| column.name == name);
+                    let place = self
+                        .table
+                        .columns
+                        .iter()
+                        .position(|column| column.name == name);
                     arrays::of_ints(&column.kind, keys.iter().map(|key| Some(key[place?])))
                 }
             }
         };
-        arrays::batch(keys.len(), self.columns.iter().map(|column| (column.name.as_str(), array(column))))
+        arrays::batch(
+            keys.len(),
+            self.columns
+                .iter()
+                .map(|column| (column.name.as_str(), array(column))),
+        )
     }
 }
 
@@ -142,7 +209,11 @@ impl Table for SharedKing {
     }
 
     fn scan(&self, request: &Request) -> Result<Box<dyn Scan + '_>> {
-        Ok(Box::new(ModelScan { table: self, columns: request.among(self)?, canonical: request.canonical }))
+        Ok(Box::new(ModelScan {
+            table: self,
+            columns: request.among(self)?,
+            canonical: request.canonical,
+        }))
     }
 
     fn parse_position(&self, text: &str) -> Result<Key> {
@@ -151,7 +222,10 @@ impl Table for SharedKing {
         if let Some(name) = fields.next_if(|name| name.starts_with(SHARED_KING))
             && Model::parse(name.split_once(':').unwrap_or_default().1)? != self.model
         {
-            return Err(Error::bad_input(format!("the position belongs to {name}, not {}", self.name())));
+            return Err(Error::bad_input(format!(
+                "the position belongs to {name}, not {}",
+                self.name()
+            )));
         }
         let numbers = ["gaps=", "wk=", "bk="].into_iter().flat_map(|start| {
             fields
@@ -163,57 +237,94 @@ impl Table for SharedKing {
         });
         let key: Key = numbers.collect();
         let fits = |(column, &value): (&Column, &i32)| matches!(column.kind, Kind::Int(least, most) if (least..=most).contains(&value.into()));
-        if key.len() == self.model.files + 2 && self.columns.iter().zip(&key).all(fits) && fields.next().is_none() {
+        if key.len() == self.model.files + 2
+            && self.columns.iter().zip(&key).all(fits)
+            && fields.next().is_none()
+        {
             return Ok(key);
         }
-        Err(Error::bad_input(format!("this is not a position of {}", self.name()))
-            .help("write a gap for each file, then the kings' files: gaps=1,3 wk=1 bk=2"))
+        Err(
+            Error::bad_input(format!("this is not a position of {}", self.name()))
+                .help("write a gap for each file, then the kings' files: gaps=1,3 wk=1 bk=2"),
+        )
     }
 
     fn diagram(&self, key: &Key) -> Diagram {
         let (gaps, kings) = key.split_at(self.model.files);
         let ranks = i32::from(self.model.gap) + 4;
         let man = |letter, file, rank| Man { letter, file, rank };
-        let pawns = (1..).zip(gaps).flat_map(|(file, gap)| [man('P', file, 2), man('p', file, 3 + gap)]);
+        let pawns = (1..)
+            .zip(gaps)
+            .flat_map(|(file, gap)| [man('P', file, 2), man('p', file, 3 + gap)]);
         let written: Vec<_> = gaps.iter().map(i32::to_string).collect();
         Diagram {
             files: gaps.len() as i32,
             ranks,
-            men: pawns.chain([man('K', kings[WHITE], 1), man('k', kings[BLACK], ranks)]).collect(),
+            men: pawns
+                .chain([man('K', kings[WHITE], 1), man('k', kings[BLACK], ranks)])
+                .collect(),
             white_to_move: None,
-            text: format!("{} gaps={} wk={} bk={}", self.name(), written.join(","), kings[WHITE], kings[BLACK]),
+            text: format!(
+                "{} gaps={} wk={} bk={}",
+                self.name(),
+                written.join(","),
+                kings[WHITE],
+                kings[BLACK]
+            ),
             link: None,
         }
     }
 
     fn moves(&self, key: &Key) -> Result<Vec<Move>> {
         let (start, mut values) = (Position::start(self.model, key), self.values());
-        let graph = self.model.spare.is_none().then(|| Graph::solve(self.model, [start]));
+        let graph = self
+            .model
+            .spare
+            .is_none()
+            .then(|| Graph::solve(self.model, [start]));
         let described = |(side, after): (usize, Position)| {
             let advances = after.kings == start.kings;
-            let outcome = graph.as_ref().map(|graph| graph.outcome(after)).unwrap_or_else(|| {
-                let value = values.of(after);
-                values.outcome(value)
-            });
+            let outcome = graph
+                .as_ref()
+                .map(|graph| graph.outcome(after))
+                .unwrap_or_else(|| {
+                    let value = values.of(after);
+                    values.outcome(value)
+                });
             Move {
                 name: move_name(side, start, after),
-                man: if advances { ['P', 'p'][side] } else { ['K', 'k'][side] },
+                man: if advances {
+                    ['P', 'p'][side]
+                } else {
+                    ['K', 'k'][side]
+                },
                 files: i32::from(after.kings[side]) - i32::from(start.kings[side]),
                 ranks: i32::from(advances) * [1, -1][side],
                 outcome,
             }
         };
-        let moves =
-            [WHITE, BLACK].into_iter().flat_map(|side| start.moves(self.model, side).map(move |after| (side, after)));
+        let moves = [WHITE, BLACK].into_iter().flat_map(|side| {
+            start
+                .moves(self.model, side)
+                .map(move |after| (side, after))
+        });
         Ok(moves.map(described).collect())
     }
 
     /// White starts. Each side takes the first move that wins, or else the first of all.
     fn best_line(&self, key: &Key) -> Result<Vec<String>> {
-        let (mut position, mut values, mut line) = (Position::start(self.model, key), self.values(), Vec::new());
-        for side in [WHITE, BLACK].into_iter().cycle().take_while(|_| self.model.spare.is_some()) {
+        let (mut position, mut values, mut line) =
+            (Position::start(self.model, key), self.values(), Vec::new());
+        for side in [WHITE, BLACK]
+            .into_iter()
+            .cycle()
+            .take_while(|_| self.model.spare.is_some())
+        {
             let moves = || position.moves(self.model, side);
-            let Some(after) = moves().find(|&after| !values.mover_wins(after, 1 - side)).or(moves().next()) else {
+            let Some(after) = moves()
+                .find(|&after| !values.mover_wins(after, 1 - side))
+                .or(moves().next())
+            else {
                 line.push(format!("{} has no move", SIDES[side]));
                 break;
             };

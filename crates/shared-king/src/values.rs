@@ -15,7 +15,11 @@ pub struct Values {
 
 impl Values {
     pub fn new(model: Model) -> Self {
-        Self { model, games: Games::default(), known: FxHashMap::default() }
+        Self {
+            model,
+            games: Games::default(),
+            known: FxHashMap::default(),
+        }
     }
 
     /// The value of the whole game, which must have a limit on spare moves.
@@ -24,8 +28,12 @@ impl Values {
         if let Some(&known) = self.known.get(&position) {
             return known;
         }
-        let [left, right] =
-            [WHITE, BLACK].map(|side| position.moves(model, side).map(|after| self.of(after)).collect());
+        let [left, right] = [WHITE, BLACK].map(|side| {
+            position
+                .moves(model, side)
+                .map(|after| self.of(after))
+                .collect()
+        });
         let value = self.games.game(left, right);
         self.known.insert(position, value);
         value
@@ -33,7 +41,9 @@ impl Values {
 
     /// The files of a starting position, priced one by one with the kings frozen, and added.
     pub fn sum_of(&mut self, position: Position) -> Game {
-        let [white, black] = position.kings.map(|king| i64::from(position.files[usize::from(king)].gap()));
+        let [white, black] = position
+            .kings
+            .map(|king| i64::from(position.files[usize::from(king)].gap()));
         if position.kings[WHITE] != position.kings[BLACK] {
             let prices = [white, -black].map(|moves| self.games.integer(moves));
             return self.games.sum(prices[0], prices[1]);

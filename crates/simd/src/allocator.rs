@@ -13,7 +13,10 @@ pub struct Watched<A> {
 impl<A> Watched<A> {
     /// `when_exhausted` should allocate nothing. It is `extern "C"` because an allocator must not unwind.
     pub const fn new(allocator: A, when_exhausted: extern "C" fn() -> !) -> Self {
-        Self { allocator, when_exhausted }
+        Self {
+            allocator,
+            when_exhausted,
+        }
     }
 
     #[inline(always)]

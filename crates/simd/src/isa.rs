@@ -49,17 +49,23 @@ impl Isa {
     pub fn from_environment() -> Result<Self, String> {
         let available = Self::available();
         let wanted = std::env::var(ISA_VARIABLE).unwrap_or_default();
-        let found = available.iter().find(|isa| wanted.is_empty() || wanted.eq_ignore_ascii_case(isa.name()));
+        let found = available
+            .iter()
+            .find(|isa| wanted.is_empty() || wanted.eq_ignore_ascii_case(isa.name()));
         found.copied().ok_or_else(|| {
             let names: Vec<_> = available.iter().map(|isa| isa.name()).collect();
-            format!("{ISA_VARIABLE} is `{wanted}`, but this processor offers only: {}", names.join(", "))
+            format!(
+                "{ISA_VARIABLE} is `{wanted}`, but this processor offers only: {}",
+                names.join(", ")
+            )
         })
     }
 
     /// The instruction set of this process.
     pub fn current() -> Self {
         static CURRENT: OnceLock<Isa> = OnceLock::new();
-        *CURRENT.get_or_init(|| Self::from_environment().unwrap_or(Self::Portable(Simd(PhantomData))))
+        *CURRENT
+            .get_or_init(|| Self::from_environment().unwrap_or(Self::Portable(Simd(PhantomData))))
     }
 
     /// The name that [`ISA_VARIABLE`] takes.

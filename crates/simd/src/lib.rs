@@ -26,7 +26,9 @@ pub use isa::{ISA_VARIABLE, Isa, Simd, vectorise};
 pub struct Lanes(pub [u64; 8]);
 
 /// Eight lanes of 64 bits, in registers.
-pub trait Vector: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> {
+pub trait Vector:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
+{
     /// Reads a vector.
     fn load(lanes: &Lanes) -> Self;
     /// The vector as plain words.

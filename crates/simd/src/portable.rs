@@ -63,12 +63,23 @@ impl Vector for Portable {
 
     #[inline(always)]
     fn shift(self, by: i32) -> Self {
-        Self(from_fn(|lane| if by >= 0 { self.0[lane] << by } else { self.0[lane] >> -by }))
+        Self(from_fn(|lane| {
+            if by >= 0 {
+                self.0[lane] << by
+            } else {
+                self.0[lane] >> -by
+            }
+        }))
     }
 
     #[inline(always)]
     fn shift_lanes(self, by: i32) -> Self {
-        Self(from_fn(|lane| self.0.get((lane as i32 - by) as usize).copied().unwrap_or(0)))
+        Self(from_fn(|lane| {
+            self.0
+                .get((lane as i32 - by) as usize)
+                .copied()
+                .unwrap_or(0)
+        }))
     }
 
     #[inline]
@@ -98,13 +109,16 @@ impl Vector for Portable {
     #[inline(always)]
     fn add_bytes(self, other: Self) -> Self {
         let (a, b): ([u8; 64], [u8; 64]) = (cast(self.0), cast(other.0));
-        Self(cast::<[u8; 64], _>(from_fn(|byte| a[byte].wrapping_add(b[byte]))))
+        Self(cast::<[u8; 64], _>(from_fn(|byte| {
+            a[byte].wrapping_add(b[byte])
+        })))
     }
 
     #[inline]
     fn negative_bytes(self) -> u64 {
         // The product gathers a word's eight top bits in its highest byte.
-        let gathered = |word: u64| ((word.to_le() & TOP_BITS).wrapping_mul(0x0002_0408_1020_4081) >> 56) as u8;
+        let gathered =
+            |word: u64| ((word.to_le() & TOP_BITS).wrapping_mul(0x0002_0408_1020_4081) >> 56) as u8;
         u64::from_le_bytes(self.0.map(gathered))
     }
 

@@ -74,7 +74,12 @@ operators!(
 impl Avx2 {
     #[inline(always)]
     fn shuffle_bytes(self, indices: Self) -> Self {
-        unsafe { Self(_mm256_shuffle_epi8(self.0, indices.0), _mm256_shuffle_epi8(self.1, indices.1)) }
+        unsafe {
+            Self(
+                _mm256_shuffle_epi8(self.0, indices.0),
+                _mm256_shuffle_epi8(self.1, indices.1),
+            )
+        }
     }
 
     #[inline(always)]
@@ -119,20 +124,30 @@ impl Vector for Avx2 {
     fn from_lane_bits(bits: u8) -> Self {
         let own_bit = Self::load(&Lanes([1, 2, 4, 8, 16, 32, 64, 128]));
         let set = Self::splat(bits.into()) & own_bit;
-        unsafe { Self(_mm256_cmpeq_epi64(set.0, own_bit.0), _mm256_cmpeq_epi64(set.1, own_bit.1)) }
+        unsafe {
+            Self(
+                _mm256_cmpeq_epi64(set.0, own_bit.0),
+                _mm256_cmpeq_epi64(set.1, own_bit.1),
+            )
+        }
     }
 
     #[inline(always)]
     fn top_bits(self) -> u8 {
         unsafe {
-            (_mm256_movemask_pd(_mm256_castsi256_pd(self.0)) | _mm256_movemask_pd(_mm256_castsi256_pd(self.1)) << 4)
-                as u8
+            (_mm256_movemask_pd(_mm256_castsi256_pd(self.0))
+                | _mm256_movemask_pd(_mm256_castsi256_pd(self.1)) << 4) as u8
         }
     }
 
     #[inline(always)]
     fn and_not(self, other: Self) -> Self {
-        unsafe { Self(_mm256_andnot_si256(other.0, self.0), _mm256_andnot_si256(other.1, self.1)) }
+        unsafe {
+            Self(
+                _mm256_andnot_si256(other.0, self.0),
+                _mm256_andnot_si256(other.1, self.1),
+            )
+        }
     }
 
     #[inline(always)]
@@ -148,9 +163,15 @@ impl Vector for Avx2 {
         let count = Self::splat(by.unsigned_abs().into()).0;
         unsafe {
             if by >= 0 {
-                Self(_mm256_sllv_epi64(self.0, count), _mm256_sllv_epi64(self.1, count))
+                Self(
+                    _mm256_sllv_epi64(self.0, count),
+                    _mm256_sllv_epi64(self.1, count),
+                )
             } else {
-                Self(_mm256_srlv_epi64(self.0, count), _mm256_srlv_epi64(self.1, count))
+                Self(
+                    _mm256_srlv_epi64(self.0, count),
+                    _mm256_srlv_epi64(self.1, count),
+                )
             }
         }
     }
@@ -165,8 +186,14 @@ impl Vector for Avx2 {
             let above = _mm256_permute2x128_si256::<0x81>(high, high);
             match by {
                 2 => Self(below, middle),
-                1 => Self(_mm256_alignr_epi8::<8>(low, below), _mm256_alignr_epi8::<8>(high, middle)),
-                -1 => Self(_mm256_alignr_epi8::<8>(middle, low), _mm256_alignr_epi8::<8>(above, high)),
+                1 => Self(
+                    _mm256_alignr_epi8::<8>(low, below),
+                    _mm256_alignr_epi8::<8>(high, middle),
+                ),
+                -1 => Self(
+                    _mm256_alignr_epi8::<8>(middle, low),
+                    _mm256_alignr_epi8::<8>(above, high),
+                ),
                 -2 => Self(middle, above),
                 _ => self,
             }
@@ -175,7 +202,12 @@ impl Vector for Avx2 {
 
     #[inline(always)]
     fn reverse_lanes(self) -> Self {
-        unsafe { Self(_mm256_permute4x64_epi64::<0x1b>(self.1), _mm256_permute4x64_epi64::<0x1b>(self.0)) }
+        unsafe {
+            Self(
+                _mm256_permute4x64_epi64::<0x1b>(self.1),
+                _mm256_permute4x64_epi64::<0x1b>(self.0),
+            )
+        }
     }
 
     #[inline(always)]
@@ -196,7 +228,12 @@ impl Vector for Avx2 {
 
     #[inline(always)]
     fn add_bytes(self, other: Self) -> Self {
-        unsafe { Self(_mm256_add_epi8(self.0, other.0), _mm256_add_epi8(self.1, other.1)) }
+        unsafe {
+            Self(
+                _mm256_add_epi8(self.0, other.0),
+                _mm256_add_epi8(self.1, other.1),
+            )
+        }
     }
 
     #[inline(always)]
@@ -207,13 +244,25 @@ impl Vector for Avx2 {
     #[inline(always)]
     fn zero_bytes(self) -> u64 {
         let zero = Self::zero().0;
-        unsafe { Self(_mm256_cmpeq_epi8(self.0, zero), _mm256_cmpeq_epi8(self.1, zero)).negative_bytes() }
+        unsafe {
+            Self(
+                _mm256_cmpeq_epi8(self.0, zero),
+                _mm256_cmpeq_epi8(self.1, zero),
+            )
+            .negative_bytes()
+        }
     }
 
     #[inline(always)]
     fn transpose([a, b, c, d, e, f, g, h]: [Self; 8]) -> [Self; 8] {
-        let (p, q) = (transpose_4x4(a.0, b.0, c.0, d.0), transpose_4x4(e.0, f.0, g.0, h.0));
-        let (r, s) = (transpose_4x4(a.1, b.1, c.1, d.1), transpose_4x4(e.1, f.1, g.1, h.1));
+        let (p, q) = (
+            transpose_4x4(a.0, b.0, c.0, d.0),
+            transpose_4x4(e.0, f.0, g.0, h.0),
+        );
+        let (r, s) = (
+            transpose_4x4(a.1, b.1, c.1, d.1),
+            transpose_4x4(e.1, f.1, g.1, h.1),
+        );
         let mut columns = [a; 8];
         for i in 0..4 {
             columns[i] = Self(p[i], q[i]);
@@ -270,13 +319,22 @@ impl Vector for Avx512 {
     #[inline(always)]
     fn shift(self, by: i32) -> Self {
         let count = Self::splat(by.unsigned_abs().into()).0;
-        unsafe { Self(if by >= 0 { _mm512_sllv_epi64(self.0, count) } else { _mm512_srlv_epi64(self.0, count) }) }
+        unsafe {
+            Self(if by >= 0 {
+                _mm512_sllv_epi64(self.0, count)
+            } else {
+                _mm512_srlv_epi64(self.0, count)
+            })
+        }
     }
 
     #[inline(always)]
     fn shift_lanes(self, by: i32) -> Self {
         // An index that runs off either end wraps into the eight zero lanes.
-        self.pick(Self::zero(), std::array::from_fn(|lane| (lane as i32 - by) as u64 & 15))
+        self.pick(
+            Self::zero(),
+            std::array::from_fn(|lane| (lane as i32 - by) as u64 & 15),
+        )
     }
 
     #[inline(always)]

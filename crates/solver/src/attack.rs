@@ -8,7 +8,8 @@ use rayon::prelude::*;
 use shakmaty::Color;
 
 use crate::attack_steps::{
-    begin_defence, lose_without_escape, release_losses, take_exits, win_by_moving, win_captured_cells,
+    begin_defence, lose_without_escape, release_losses, take_exits, win_by_moving,
+    win_captured_cells,
 };
 use crate::block_set::{BlockSet, Sparse};
 use crate::shape::Shape;
@@ -51,17 +52,23 @@ impl Attack<'_> {
         defenders_safe: &[Sparse],
         mated: Vec<Sparse>,
     ) {
-        let Self { isa, metric, shapes, attacker } = *self;
+        let Self {
+            isa,
+            metric,
+            shapes,
+            attacker,
+        } = *self;
         let (layout, rows) = (shapes[0].layout, shapes[0].layout.rows());
         if layout.material().army(attacker).next().is_none() {
             return;
         }
         let batch = slices_per_task(layout);
-        (&mut *defenders, defenders_safe, &mated).into_par_iter().with_min_len(batch).for_each(
-            |(side, safe, mated)| {
+        (&mut *defenders, defenders_safe, &mated)
+            .into_par_iter()
+            .with_min_len(batch)
+            .for_each(|(side, safe, mated)| {
                 dispatch!(isa, begin_defence(side, safe, mated));
-            },
-        );
+            });
         let mut just_won = vec![BlockSet::none(rows); shapes.len()];
         let mut just_lost = mated;
         let mut now_lost: Vec<_> = shapes.iter().map(|_| Sparse::empty(rows)).collect();
@@ -70,7 +77,13 @@ impl Attack<'_> {
             let mark = metric.mark(ply);
             let delay = metric.delay_ending_at(ply - 1).filter(|_| waiting);
             if let Some(delay) = delay {
-                let slices = (&mut *attackers, &mut *safe, &mut just_won, &mut *defenders, &mut just_lost);
+                let slices = (
+                    &mut *attackers,
+                    &mut *safe,
+                    &mut just_won,
+                    &mut *defenders,
+                    &mut just_lost,
+                );
                 slices.into_par_iter().with_min_len(batch).for_each(
                     |(attacker, safe, just_won, defender, just_lost)| {
                         dispatch!(isa, win_captured_cells(attacker, delay, safe, just_won));
@@ -81,20 +94,45 @@ impl Attack<'_> {
 
             // Most of an ending's plies move one side only.
             if delay.is_some() || just_won.iter().any(|rows| !rows.is_empty()) {
-                (shapes, &mut *defenders, &mut now_lost).into_par_iter().with_min_len(batch).for_each(
-                    |(&shape, side, lost)| {
-                        defend(Moves { isa, shape, mover: !attacker }, side, safe, &just_won, lost, mark);
-                    },
-                );
+                (shapes, &mut *defenders, &mut now_lost)
+                    .into_par_iter()
+                    .with_min_len(batch)
+                    .for_each(|(&shape, side, lost)| {
+                        defend(
+                            Moves {
+                                isa,
+                                shape,
+                                mover: !attacker,
+                            },
+                            side,
+                            safe,
+                            &just_won,
+                            lost,
+                            mark,
+                        );
+                    });
                 just_won.iter_mut().for_each(BlockSet::clear);
             }
             if delay.is_some() || just_lost.iter().any(|lost| !lost.live.is_empty()) {
-                let slices = (shapes, &mut *attackers, &mut *safe, &mut just_won).into_par_iter().with_min_len(batch);
+                let slices = (shapes, &mut *attackers, &mut *safe, &mut just_won)
+                    .into_par_iter()
+                    .with_min_len(batch);
                 slices.for_each(|(&shape, side, safe, won)| {
                     if let Some(delay) = delay {
                         dispatch!(isa, take_exits(side, delay, safe, won, mark));
                     }
-                    attack(Moves { isa, shape, mover: attacker }, side, &just_lost, safe, won, mark);
+                    attack(
+                        Moves {
+                            isa,
+                            shape,
+                            mover: attacker,
+                        },
+                        side,
+                        &just_lost,
+                        safe,
+                        won,
+                        mark,
+                    );
                 });
                 just_lost.iter_mut().for_each(|lost| lost.live.clear());
             }
@@ -104,7 +142,9 @@ impl Attack<'_> {
                 waiting = attackers.iter().any(|side| !side.wins.live.is_empty())
                     || defenders.iter().any(|side| !side.losses.live.is_empty());
             }
-            if !waiting && just_won.iter().all(BlockSet::is_empty) && just_lost.iter().all(|lost| lost.live.is_empty())
+            if !waiting
+                && just_won.iter().all(BlockSet::is_empty)
+                && just_lost.iter().all(|lost| lost.live.is_empty())
             {
                 break;
             }
@@ -113,14 +153,26 @@ impl Attack<'_> {
 }
 
 /// `lost = open & !moves_into(not_won)`, in the blocks where that may have changed.
-fn defend(moves: Moves, side: &mut Side, safe: &[Sparse], just_won: &[BlockSet], lost: &mut Sparse, mark: u32) {
+fn defend(
+    moves: Moves,
+    side: &mut Side,
+    safe: &[Sparse],
+    just_won: &[BlockSet],
+    lost: &mut Sparse,
+    mark: u32,
+) {
     if !side.open.live.is_empty() {
-        let Side { values, open, rows, .. } = side;
+        let Side {
+            values, open, rows, ..
+        } = side;
         moves.add_rows_reaching(rows, |slice| &just_won[slice]);
         rows.keep(&open.live);
         if !rows.is_empty() {
             moves.origins(safe, rows, |escapes| {
-                dispatch!(moves.isa, lose_without_escape(values, open, rows, escapes, lost, mark))
+                dispatch!(
+                    moves.isa,
+                    lose_without_escape(values, open, rows, escapes, lost, mark)
+                )
             });
         }
     }
@@ -128,14 +180,24 @@ fn defend(moves: Moves, side: &mut Side, safe: &[Sparse], just_won: &[BlockSet],
 }
 
 /// `won |= moves_into(lost)`.
-fn attack(moves: Moves, side: &mut Side, just_lost: &[Sparse], safe: &mut Sparse, won: &mut BlockSet, mark: u32) {
+fn attack(
+    moves: Moves,
+    side: &mut Side,
+    just_lost: &[Sparse],
+    safe: &mut Sparse,
+    won: &mut BlockSet,
+    mark: u32,
+) {
     let Side { values, rows, .. } = side;
     rows.clear();
     moves.add_rows_reaching(rows, |slice| &just_lost[slice].live);
     rows.keep(&safe.live);
     if !rows.is_empty() {
         moves.origins(just_lost, rows, |winning| {
-            dispatch!(moves.isa, win_by_moving(values, rows, winning, safe, won, mark))
+            dispatch!(
+                moves.isa,
+                win_by_moving(values, rows, winning, safe, won, mark)
+            )
         });
     }
 }

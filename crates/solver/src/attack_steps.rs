@@ -16,17 +16,28 @@ pub fn begin_defence<V: Vector>(_: Simd<V>, side: &mut Side, safe: &Sparse, mate
     }
     side.rows.clone_from(&side.open.live);
     for row in side.rows.iter() {
-        side.open.replace(row, Tile::<V>::load(&side.open.blocks[row]) & Tile::load(&safe.blocks[row]));
+        side.open.replace(
+            row,
+            Tile::<V>::load(&side.open.blocks[row]) & Tile::load(&safe.blocks[row]),
+        );
     }
     side.rows.clear();
 }
 
 /// Captured cells that the attacker wins stop being an escape.
 #[inline(always)]
-pub fn win_captured_cells<V: Vector>(_: Simd<V>, side: &mut Side, delay: u32, safe: &mut Sparse, won: &mut BlockSet) {
+pub fn win_captured_cells<V: Vector>(
+    _: Simd<V>,
+    side: &mut Side,
+    delay: u32,
+    safe: &mut Sparse,
+    won: &mut BlockSet,
+) {
     side.rows.clone_from(&side.wins.live);
     for row in side.rows.iter() {
-        let Some(cells) = due::<V>(&side.wins, &side.delays, delay, row) else { continue };
+        let Some(cells) = due::<V>(&side.wins, &side.delays, delay, row) else {
+            continue;
+        };
         let captured = cells.and_not(Tile::load(&side.values.not_lost[row]));
         if !captured.is_zero() {
             strike(&mut side.wins, row, captured);
@@ -40,7 +51,9 @@ pub fn win_captured_cells<V: Vector>(_: Simd<V>, side: &mut Side, delay: u32, sa
 #[inline(always)]
 pub fn release_losses<V: Vector>(_: Simd<V>, side: &mut Side, delay: u32, lost: &mut Sparse) {
     for row in side.losses.live.clone().iter() {
-        let Some(cells) = due::<V>(&side.losses, &side.delays, delay, row) else { continue };
+        let Some(cells) = due::<V>(&side.losses, &side.delays, delay, row) else {
+            continue;
+        };
         strike(&mut side.losses, row, cells);
         let legal = cells & Tile::load(&side.values.not_lost[row]);
         lost.add(row, cells.and_not(legal));
@@ -64,9 +77,21 @@ pub fn take_exits<V: Vector>(
 ) {
     side.rows.clone_from(&side.wins.live);
     for row in side.rows.iter() {
-        let Some(cells) = due::<V>(&side.wins, &side.delays, delay, row) else { continue };
-        win(&mut side.values, row, cells & Tile::load(&safe.blocks[row]), safe, won, mark);
-        side.wins.replace(row, Tile::<V>::load(&side.wins.blocks[row]) & Tile::load(&safe.blocks[row]));
+        let Some(cells) = due::<V>(&side.wins, &side.delays, delay, row) else {
+            continue;
+        };
+        win(
+            &mut side.values,
+            row,
+            cells & Tile::load(&safe.blocks[row]),
+            safe,
+            won,
+            mark,
+        );
+        side.wins.replace(
+            row,
+            Tile::<V>::load(&side.wins.blocks[row]) & Tile::load(&safe.blocks[row]),
+        );
     }
     side.wins.free_if_empty();
 }
@@ -92,7 +117,14 @@ pub fn win_by_moving<V: Vector>(
 }
 
 #[inline(always)]
-fn win<V: Vector>(values: &mut Values, row: usize, cells: Tile<V>, safe: &mut Sparse, won: &mut BlockSet, mark: u32) {
+fn win<V: Vector>(
+    values: &mut Values,
+    row: usize,
+    cells: Tile<V>,
+    safe: &mut Sparse,
+    won: &mut BlockSet,
+    mark: u32,
+) {
     if !cells.is_zero() {
         strike(safe, row, cells);
         won.set(row, true);

@@ -41,17 +41,26 @@ impl BlockSet {
 
     #[inline(always)]
     pub fn iter(&self) -> impl Iterator<Item = usize> + '_ {
-        self.0.iter().enumerate().flat_map(|(index, &word)| ones(word).map(move |bit| index * 64 + bit))
+        self.0
+            .iter()
+            .enumerate()
+            .flat_map(|(index, &word)| ones(word).map(move |bit| index * 64 + bit))
     }
 
     #[inline(always)]
     pub fn add(&mut self, other: &Self) {
-        self.0.iter_mut().zip(&other.0).for_each(|(word, other)| *word |= other);
+        self.0
+            .iter_mut()
+            .zip(&other.0)
+            .for_each(|(word, other)| *word |= other);
     }
 
     #[inline(always)]
     pub fn keep(&mut self, other: &Self) {
-        self.0.iter_mut().zip(&other.0).for_each(|(word, other)| *word &= other);
+        self.0
+            .iter_mut()
+            .zip(&other.0)
+            .for_each(|(word, other)| *word &= other);
     }
 
     /// The squares of the man on row axis `digit` that are in the set, with the other men as in `base`.
@@ -80,14 +89,20 @@ impl BlockSet {
     #[inline(always)]
     pub fn add_reach(&mut self, other: &Self, digit: usize, role: Role) {
         let reach = |square: usize| {
-            attacks::attacks(shakmaty::Square::new(square as u32 & 63), role.of(Color::White), Bitboard::EMPTY).0
+            attacks::attacks(
+                shakmaty::Square::new(square as u32 & 63),
+                role.of(Color::White),
+                Bitboard::EMPTY,
+            )
+            .0
         };
         for (index, &word) in other.0.iter().enumerate().filter(|&(_, &word)| word != 0) {
             if digit == 0 {
                 self.0[index] |= ones(word).fold(0, |squares, square| squares | reach(square));
             } else {
                 let shift = 6 * (digit - 1);
-                ones(reach(index >> shift)).for_each(|square| self.0[index & !(63 << shift) | square << shift] |= word);
+                ones(reach(index >> shift))
+                    .for_each(|square| self.0[index & !(63 << shift) | square << shift] |= word);
             }
         }
     }
@@ -112,7 +127,11 @@ impl Sparse {
     /// A block, or zeros if it is not live.
     #[inline(always)]
     pub fn block(&self, row: usize) -> &Block {
-        if self.live.contains(row) { &self.blocks[row] } else { &Block::EMPTY }
+        if self.live.contains(row) {
+            &self.blocks[row]
+        } else {
+            &Block::EMPTY
+        }
     }
 
     /// Sets some bits of a block.

@@ -27,15 +27,32 @@ pub fn add_captured_cells(isa: Isa, shape: Shape, later: &Later, turn: Color, kn
                 gathered = with_piece_as_bit(table, shape, turn);
                 &gathered
             };
-            let row_men = if table.layout.is_by_king_pairs() { &table.layout.axes()[2..] } else { &[] };
-            Link::new(values, later.metric.delay(&values.marks, false), Symmetry::IDENTITY, &to, row_men)
+            let row_men = if table.layout.is_by_king_pairs() {
+                &table.layout.axes()[2..]
+            } else {
+                &[]
+            };
+            Link::new(
+                values,
+                later.metric.delay(&values.marks, false),
+                Symmetry::IDENTITY,
+                &to,
+                row_men,
+            )
         } else {
             later.link(&to, turn)
         };
-        let overlay = |from: &Bitmap, onto: &mut Bitmap| dispatch!(isa, overlay(shape, victim, &link, from, onto));
+        let overlay = |from: &Bitmap, onto: &mut Bitmap| {
+            dispatch!(isa, overlay(shape, victim, &link, from, onto))
+        };
         overlay(&link.values.not_won, known.not_won.allocate(rows));
         overlay(&link.values.not_lost, known.not_lost.allocate(rows));
-        for (bit, plane) in link.delay.iter().enumerate().filter(|(_, plane)| !plane.is_empty()) {
+        for (bit, plane) in link
+            .delay
+            .iter()
+            .enumerate()
+            .filter(|(_, plane)| !plane.is_empty())
+        {
             overlay(plane, known.mark_plane(bit, rows));
         }
     }
@@ -46,14 +63,22 @@ fn with_piece_as_bit(table: &Table, shape: Shape, turn: Color) -> Values {
     let [black_king, white_king, ..] = shape.key.0.to_le_bytes().map(usize::from);
     table.slices[&crate::SliceKey(0)][turn].map_planes(|plane| {
         let mut word = Bitmap::zeroed(1);
-        word[0].words_mut()[0] =
-            plane.iter().rev().fold(0, |bits, block| bits << 1 | block.words()[white_king] >> black_king & 1);
+        word[0].words_mut()[0] = plane.iter().rev().fold(0, |bits, block| {
+            bits << 1 | block.words()[white_king] >> black_king & 1
+        });
         word
     })
 }
 
 #[inline(always)]
-fn overlay<V: Vector>(_: Simd<V>, shape: Shape, victim: usize, link: &Link, from: &Bitmap, onto: &mut [Block]) {
+fn overlay<V: Vector>(
+    _: Simd<V>,
+    shape: Shape,
+    victim: usize,
+    link: &Link,
+    from: &Bitmap,
+    onto: &mut [Block],
+) {
     for (row, block) in onto.iter_mut().enumerate() {
         // Without an inner victim every later axis moves one inwards, so this block's row picks a word.
         let values = match shape.layout.place(victim) {

@@ -35,23 +35,38 @@ pub fn census(isa: Isa, table: &Table) -> Census {
                 for (mark, &cells) in counts.iter().enumerate().filter(|&(_, &cells)| cells > 0) {
                     let (value, placements) = ((turn, wdl, mark as u32), cells * copies[&key]);
                     // By Burnside's lemma, in eighths of a class, until all slices are added up.
-                    let unmoved =
-                        unmoved.iter().filter(|other| (other.wdl, other.mark) == (wdl, mark as u32)).count() as u64;
-                    census.insert(value, CensusEntry { placements, classes: placements + unmoved * copies[&key] });
+                    let unmoved = unmoved
+                        .iter()
+                        .filter(|other| (other.wdl, other.mark) == (wdl, mark as u32))
+                        .count() as u64;
+                    census.insert(
+                        value,
+                        CensusEntry {
+                            placements,
+                            classes: placements + unmoved * copies[&key],
+                        },
+                    );
                 }
             }
         }
         census
     };
-    let mut census = table.sorted_slices().into_par_iter().map(count).reduce(Census::default, |mut all, more| {
-        for (value, entry) in more {
-            let total = all.entry(value).or_default();
-            *total =
-                CensusEntry { placements: total.placements + entry.placements, classes: total.classes + entry.classes };
-        }
-        all
-    });
-    census.values_mut().for_each(|entry| entry.classes /= if layout.material().has_pawns() { 2 } else { 8 });
+    let mut census = table.sorted_slices().into_par_iter().map(count).reduce(
+        Census::default,
+        |mut all, more| {
+            for (value, entry) in more {
+                let total = all.entry(value).or_default();
+                *total = CensusEntry {
+                    placements: total.placements + entry.placements,
+                    classes: total.classes + entry.classes,
+                };
+            }
+            all
+        },
+    );
+    census
+        .values_mut()
+        .for_each(|entry| entry.classes /= if layout.material().has_pawns() { 2 } else { 8 });
     census
 }
 
@@ -61,7 +76,12 @@ fn pawn_orders(layout: &Layout) -> u64 {
     layout
         .material()
         .pawns()
-        .map(|pawn| men[..=pawn].iter().filter(|&&piece| piece == men[pawn]).count() as u64)
+        .map(|pawn| {
+            men[..=pawn]
+                .iter()
+                .filter(|&&piece| piece == men[pawn])
+                .count() as u64
+        })
         .product()
 }
 
@@ -72,15 +92,19 @@ fn self_symmetric(layout: &Layout, key: SliceKey, values: &Values) -> Vec<crate:
     }
     let mut found = Vec::new();
     for reflection in [Symmetry::ALL[4], Symmetry::ALL[7]] {
-        let diagonal: Vec<_> = (0..64).filter(|&square| reflection.apply(square) == square).collect();
-        if layout
-            .fixed()
-            .iter()
-            .all(|&man| layout.outer_square(man, key, 0).is_some_and(|square| diagonal.contains(&square)))
-        {
+        let diagonal: Vec<_> = (0..64)
+            .filter(|&square| reflection.apply(square) == square)
+            .collect();
+        if layout.fixed().iter().all(|&man| {
+            layout
+                .outer_square(man, key, 0)
+                .is_some_and(|square| diagonal.contains(&square))
+        }) {
             let axes = layout.axes().len();
             let cell = |choice: usize| {
-                (0..axes).fold(0, |cell, axis| cell << 6 | usize::from(diagonal[choice >> (3 * axis) & 7]))
+                (0..axes).fold(0, |cell, axis| {
+                    cell << 6 | usize::from(diagonal[choice >> (3 * axis) & 7])
+                })
             };
             found.extend((0..1 << (3 * axes)).filter_map(|choice| values.get(cell(choice))));
         }
@@ -90,14 +114,27 @@ fn self_symmetric(layout: &Layout, key: SliceKey, values: &Values) -> Vec<crate:
 
 #[inline(always)]
 fn count_by_mark<V: Vector>(_: Simd<V>, values: &Values) -> [(Wdl, Vec<u64>); 3] {
-    let mut counts = [Wdl::Loss, Wdl::Draw, Wdl::Win].map(|wdl| (wdl, vec![0; 1 << values.marks.len()]));
+    let mut counts =
+        [Wdl::Loss, Wdl::Draw, Wdl::Win].map(|wdl| (wdl, vec![0; 1 << values.marks.len()]));
     // Sets of cells that agree in their highest marks: the cells, the planes left to split by, and the mark so far.
     let mut pending = vec![(Block::EMPTY, 0, 0); values.marks.len() + 1];
     for row in 0..values.not_won.len() {
-        let (not_won, not_lost) = (Tile::<V>::load(&values.not_won[row]), Tile::load(&values.not_lost[row]));
+        let (not_won, not_lost) = (
+            Tile::<V>::load(&values.not_won[row]),
+            Tile::load(&values.not_lost[row]),
+        );
         counts[1].1[0] += count(not_won & not_lost);
-        for (result, cells) in [(0, not_won.and_not(not_lost)), (2, not_lost.and_not(not_won))] {
-            split_by_marks(cells, &values.marks, row, &mut pending, &mut counts[result].1);
+        for (result, cells) in [
+            (0, not_won.and_not(not_lost)),
+            (2, not_lost.and_not(not_won)),
+        ] {
+            split_by_marks(
+                cells,
+                &values.marks,
+                row,
+                &mut pending,
+                &mut counts[result].1,
+            );
         }
     }
     counts
@@ -132,7 +169,11 @@ fn split_by_marks<V: Vector>(
             return;
         }
         depth -= 1;
-        (cells, planes, mark) = (Tile::load(&pending[depth].0), pending[depth].1, pending[depth].2);
+        (cells, planes, mark) = (
+            Tile::load(&pending[depth].0),
+            pending[depth].1,
+            pending[depth].2,
+        );
     }
 }
 
@@ -140,5 +181,9 @@ fn split_by_marks<V: Vector>(
 fn count<V: Vector>(cells: Tile<V>) -> u64 {
     let mut block = Block::EMPTY;
     cells.store(&mut block);
-    block.words().iter().map(|word| u64::from(word.count_ones())).sum()
+    block
+        .words()
+        .iter()
+        .map(|word| u64::from(word.count_ones()))
+        .sum()
 }

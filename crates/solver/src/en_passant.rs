@@ -11,11 +11,24 @@ use crate::shape::Shape;
 use crate::{Bitmap, Metric, Values};
 
 /// The values after a double step by `mover`, in the layout of the slice before it, with the replies allowed.
-pub fn after_double_step(isa: Isa, shape: Shape, later: &Later, step: &PawnMove, mover: Color) -> Values {
+pub fn after_double_step(
+    isa: Isa,
+    shape: Shape,
+    later: &Later,
+    step: &PawnMove,
+    mover: Color,
+) -> Values {
     let rows = shape.layout.rows();
     let link = later.link(&step.to, !mover);
-    let planes = [&link.values.not_won, &link.values.not_lost, &link.values.stalemate].into_iter().chain(link.delay);
-    let mut after = Values::from_planes(planes.map(|plane| dispatch!(isa, copy(&link, plane, rows))));
+    let planes = [
+        &link.values.not_won,
+        &link.values.not_lost,
+        &link.values.stalemate,
+    ]
+    .into_iter()
+    .chain(link.delay);
+    let mut after =
+        Values::from_planes(planes.map(|plane| dispatch!(isa, copy(&link, plane, rows))));
 
     let mut replies = Values::default();
     for reply in &step.replies {

@@ -21,11 +21,21 @@ pub struct Offer<'a> {
 
 impl<'a> Offer<'a> {
     pub fn of_move(pawn_move: &PawnMove, link: Link<'a>) -> Self {
-        Self { link, negated: true, takes_piece: pawn_move.takes_piece, passes: pawn_move.passes }
+        Self {
+            link,
+            negated: true,
+            takes_piece: pawn_move.takes_piece,
+            passes: pawn_move.passes,
+        }
     }
 
     pub fn everywhere(link: Link<'a>, negated: bool) -> Self {
-        Self { link, negated, takes_piece: None, passes: None }
+        Self {
+            link,
+            negated,
+            takes_piece: None,
+            passes: None,
+        }
     }
 
     /// Takes the offer in each cell where it is better than `best`.
@@ -50,15 +60,21 @@ fn take_where_better<V: Vector>(_: Simd<V>, offer: &Offer, shape: Shape, best: &
     let passed = offer.passes.map_or(0, |square| 1 << square);
     let blocked = Cells::on(passed).tile::<V>();
     for row in 0..shape.layout.rows() {
-        let misses_victim = offer.takes_piece.is_some_and(|(digit, square)| row >> (6 * digit) & 63 != square.into());
+        let misses_victim = offer
+            .takes_piece
+            .is_some_and(|(digit, square)| row >> (6 * digit) & 63 != square.into());
         if misses_victim || shape.occupied(row, None) & passed != 0 {
             continue;
         }
         let later = link.row(row);
         for rank in 0..8 {
             let new = Results {
-                not_won: link.read::<V>(not_won.block(later), rank).and_not(blocked.0[rank]),
-                not_lost: link.read::<V>(not_lost.block(later), rank).and_not(blocked.0[rank]),
+                not_won: link
+                    .read::<V>(not_won.block(later), rank)
+                    .and_not(blocked.0[rank]),
+                not_lost: link
+                    .read::<V>(not_lost.block(later), rank)
+                    .and_not(blocked.0[rank]),
             };
             let old = Results {
                 not_won: V::load(&best.not_won[row].0[rank]),
@@ -66,15 +82,23 @@ fn take_where_better<V: Vector>(_: Simd<V>, offer: &Offer, shape: Shape, best: &
             };
             let (mut sooner, mut slower) = (V::zero(), V::zero());
             for (bit, plane) in best.marks.iter().enumerate() {
-                let (new, old) = (delay_bit::<V>(link, bit, later, rank), V::load(&plane[row].0[rank]));
-                (sooner, slower) = ((new ^ old).select(old, sooner), (new ^ old).select(new, slower));
+                let (new, old) = (
+                    delay_bit::<V>(link, bit, later, rank),
+                    V::load(&plane[row].0[rank]),
+                );
+                (sooner, slower) = (
+                    (new ^ old).select(old, sooner),
+                    (new ^ old).select(new, slower),
+                );
             }
             let better = new.beats(old, sooner, slower);
             best.not_won[row].0[rank] = better.select(new.not_won, old.not_won).lanes();
             best.not_lost[row].0[rank] = better.select(new.not_lost, old.not_lost).lanes();
             for (bit, plane) in best.marks.iter_mut().enumerate() {
                 let lanes = &mut plane[row].0[rank];
-                *lanes = better.select(delay_bit(link, bit, later, rank), V::load(lanes)).lanes();
+                *lanes = better
+                    .select(delay_bit(link, bit, later, rank), V::load(lanes))
+                    .lanes();
             }
         }
     }
@@ -98,7 +122,10 @@ impl<V: Vector> Results<V> {
     /// Any move beats none, then a higher result, a sooner win, and a slower loss.
     #[inline(always)]
     fn beats(self, old: Self, sooner: V, slower: V) -> V {
-        let (won, lost) = (self.not_lost.and_not(self.not_won), self.not_won.and_not(self.not_lost));
+        let (won, lost) = (
+            self.not_lost.and_not(self.not_won),
+            self.not_won.and_not(self.not_lost),
+        );
         let first = (self.not_won | self.not_lost).and_not(old.not_won | old.not_lost);
         first | won & (old.not_won | sooner) | (self.not_lost | lost & slower).and_not(old.not_lost)
     }

@@ -17,11 +17,17 @@ pub fn along_bits<V: Vector>(role: Role, targets: Tile<V>, free: Tile<V>) -> Til
         _ => {
             let mut origins = Tile::splat(0);
             if role != Role::Bishop {
-                origins = tile!(|rank| rays_in_word(targets.0[rank], free.0[rank], [(1, 0), (-1, 0), (0, 1), (0, -1)]));
+                origins = tile!(|rank| rays_in_word(
+                    targets.0[rank],
+                    free.0[rank],
+                    [(1, 0), (-1, 0), (0, 1), (0, -1)]
+                ));
             }
             if role != Role::Rook {
                 let diagonals = [(1, 1), (-1, 1), (1, -1), (-1, -1)];
-                origins = tile!(|rank| origins.0[rank] | rays_in_word(targets.0[rank], free.0[rank], diagonals));
+                origins =
+                    tile!(|rank| origins.0[rank]
+                        | rays_in_word(targets.0[rank], free.0[rank], diagonals));
             }
             origins
         }
@@ -37,17 +43,24 @@ pub fn along_words<V: Vector>(role: Role, targets: Tile<V>, free: Tile<V>) -> Ti
             sideways | both_ways_in_rank(sideways | targets, 1)
         }
         Role::Knight => {
-            both_ways_in_rank(both_ways_in_file(targets, 1), 2) | both_ways_in_rank(both_ways_in_file(targets, 2), 1)
+            both_ways_in_rank(both_ways_in_file(targets, 1), 2)
+                | both_ways_in_rank(both_ways_in_file(targets, 2), 1)
         }
         _ => {
             let mut origins = Tile::splat(0);
             if role != Role::Bishop {
                 // Rays along a rank cross lanes at every step. It is cheaper to turn them into rays along a file.
-                let turned = rays_across_vectors(Tile(V::transpose(targets.0)), Tile(V::transpose(free.0)), 0);
+                let turned = rays_across_vectors(
+                    Tile(V::transpose(targets.0)),
+                    Tile(V::transpose(free.0)),
+                    0,
+                );
                 origins = Tile(V::transpose(turned.0)) | rays_across_vectors(targets, free, 0);
             }
             if role != Role::Rook {
-                origins = origins | rays_across_vectors(targets, free, 1) | rays_across_vectors(targets, free, -1);
+                origins = origins
+                    | rays_across_vectors(targets, free, 1)
+                    | rays_across_vectors(targets, free, -1);
             }
             origins
         }
@@ -57,7 +70,14 @@ pub fn along_words<V: Vector>(role: Role, targets: Tile<V>, free: Tile<V>) -> Ti
 /// The squares on which a step of `files` can land.
 #[inline(always)]
 fn landing<V: Vector>(files: i32) -> V {
-    V::splat(0x0101_0101_0101_0101 * u64::from(if files > 0 { u8::MAX << files } else { u8::MAX >> -files }))
+    V::splat(
+        0x0101_0101_0101_0101
+            * u64::from(if files > 0 {
+                u8::MAX << files
+            } else {
+                u8::MAX >> -files
+            }),
+    )
 }
 
 #[inline(always)]

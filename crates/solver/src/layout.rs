@@ -56,12 +56,17 @@ impl Layout {
     /// The layout in which `material` is solved.
     pub fn new(material: &Material) -> Self {
         let men = material.men();
-        let mut pieces: Vec<_> = (2..men.len()).filter(|&man| men[man].role != Role::Pawn).collect();
+        let mut pieces: Vec<_> = (2..men.len())
+            .filter(|&man| men[man].role != Role::Pawn)
+            .collect();
         // Sliding is dearest along the inner axes, so the weakest pieces take those.
         pieces.sort_by_key(|&man| men[man].role);
         let (white_king, black_king) = (Material::king(Color::White), Material::king(Color::Black));
         let (axes, fixed) = if material.has_pawns() || pieces.len() < 2 {
-            ([vec![black_king, white_king], pieces].concat(), material.pawns().collect())
+            (
+                [vec![black_king, white_king], pieces].concat(),
+                material.pawns().collect(),
+            )
         } else {
             (pieces, vec![white_king, black_king])
         };
@@ -73,7 +78,12 @@ impl Layout {
         for (byte, &man) in fixed.iter().rev().enumerate() {
             places[man] = Place::Fixed(byte);
         }
-        Self { material: material.clone(), axes, fixed, places }
+        Self {
+            material: material.clone(),
+            axes,
+            fixed,
+            places,
+        }
     }
 
     /// The men.
@@ -123,20 +133,39 @@ impl Layout {
 
     /// The squares of all the men in a cell.
     pub fn squares(&self, key: SliceKey, cell: usize) -> Vec<Square> {
-        let inner = |man| (if self.places[man] == Place::Bit { cell & 63 } else { cell >> 6 & 63 }) as Square;
-        (0..self.places.len()).map(|man| self.outer_square(man, key, cell >> 12).unwrap_or(inner(man))).collect()
+        let inner = |man| {
+            (if self.places[man] == Place::Bit {
+                cell & 63
+            } else {
+                cell >> 6 & 63
+            }) as Square
+        };
+        (0..self.places.len())
+            .map(|man| {
+                self.outer_square(man, key, cell >> 12)
+                    .unwrap_or(inner(man))
+            })
+            .collect()
     }
 
     /// The key for the fixed men among `squares`, as they stand.
     pub fn key(&self, squares: &[Square]) -> SliceKey {
-        SliceKey(self.fixed.iter().fold(0, |key, &man| key << 8 | u64::from(squares[man])))
+        SliceKey(
+            self.fixed
+                .iter()
+                .fold(0, |key, &man| key << 8 | u64::from(squares[man])),
+        )
     }
 
     /// The stored slice that holds the slice `key`, and the symmetry that takes positions there.
     pub fn stored(&self, key: SliceKey) -> (SliceKey, Symmetry) {
         let symmetries = &Symmetry::ALL[..if self.is_by_king_pairs() { 8 } else { 2 }];
-        let images = symmetries.iter().map(|&symmetry| (self.image(key, symmetry), symmetry));
-        images.min_by_key(|&(key, _)| key).unwrap_or((key, Symmetry::IDENTITY))
+        let images = symmetries
+            .iter()
+            .map(|&symmetry| (self.image(key, symmetry), symmetry));
+        images
+            .min_by_key(|&(key, _)| key)
+            .unwrap_or((key, Symmetry::IDENTITY))
     }
 
     fn image(&self, key: SliceKey, symmetry: Symmetry) -> SliceKey {
@@ -156,7 +185,12 @@ impl Layout {
     /// The stored slice and the cell of a position.
     pub fn locate(&self, squares: &[Square]) -> (SliceKey, usize) {
         let (key, symmetry) = self.stored(self.key(squares));
-        (key, self.axes.iter().rev().fold(0, |cell, &man| cell << 6 | usize::from(symmetry.apply(squares[man]))))
+        (
+            key,
+            self.axes.iter().rev().fold(0, |cell, &man| {
+                cell << 6 | usize::from(symmetry.apply(squares[man]))
+            }),
+        )
     }
 
     /// Every slice of the whole board, stored or not, in order.
@@ -164,12 +198,19 @@ impl Layout {
         if self.is_by_king_pairs() {
             let pairs = (0..64).flat_map(|white| (0..64).map(move |black| (white, black)));
             let apart = pairs.filter(|&(white, black)| KING_ZONES[white] >> black & 1 == 0);
-            return apart.map(|(white, black)| SliceKey((white << 8 | black) as u64)).collect();
+            return apart
+                .map(|(white, black)| SliceKey((white << 8 | black) as u64))
+                .collect();
         }
         self.fixed.iter().fold(vec![SliceKey(0)], |keys, &pawn| {
             let longer = |key: SliceKey| {
-                let first = if self.material.is_later_twin(pawn) { (key.0 & 63) + 1 } else { 8 };
-                let free = (first..56).filter(move |&square| !key.0.to_le_bytes().contains(&(square as Square)));
+                let first = if self.material.is_later_twin(pawn) {
+                    (key.0 & 63) + 1
+                } else {
+                    8
+                };
+                let free = (first..56)
+                    .filter(move |&square| !key.0.to_le_bytes().contains(&(square as Square)));
                 free.map(move |square| SliceKey(key.0 << 8 | square))
             };
             keys.into_iter().flat_map(longer).collect()
@@ -178,11 +219,18 @@ impl Layout {
 
     /// The slices that are stored, in order.
     pub fn stored_keys(&self) -> Vec<SliceKey> {
-        if self.is_by_king_pairs() { KING_PAIRS.clone() } else { self.representatives() }
+        if self.is_by_king_pairs() {
+            KING_PAIRS.clone()
+        } else {
+            self.representatives()
+        }
     }
 
     fn representatives(&self) -> Vec<SliceKey> {
-        self.all_keys().into_iter().filter(|&key| self.stored(key).0 == key).collect()
+        self.all_keys()
+            .into_iter()
+            .filter(|&key| self.stored(key).0 == key)
+            .collect()
     }
 
     /// The layout of a small ending that is cut by king pairs; all such layouts have the same slices.
@@ -191,14 +239,16 @@ impl Layout {
     }
 }
 
-static KING_PAIRS: LazyLock<Vec<SliceKey>> = LazyLock::new(|| Layout::of_king_pairs().representatives());
+static KING_PAIRS: LazyLock<Vec<SliceKey>> =
+    LazyLock::new(|| Layout::of_king_pairs().representatives());
 
 /// For each square, itself and its neighbours.
 pub(crate) const KING_ZONES: [u64; 64] = {
     let mut zones = [0; 64];
     let mut square = 0;
     while square < 64 {
-        zones[square] = 1 << square | shakmaty::attacks::king_attacks(shakmaty::Square::new(square as u32)).0;
+        zones[square] =
+            1 << square | shakmaty::attacks::king_attacks(shakmaty::Square::new(square as u32)).0;
         square += 1;
     }
     zones

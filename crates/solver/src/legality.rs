@@ -32,16 +32,31 @@ fn king_taken<V: Vector>(_: Simd<V>, shape: Shape, color: Color) -> Sparse {
 }
 
 #[inline(always)]
-fn without_checks<V: Vector>(_: Simd<V>, shape: Shape, mover: Color, piece_checks: &[Block]) -> Bitmap {
+fn without_checks<V: Vector>(
+    _: Simd<V>,
+    shape: Shape,
+    mover: Color,
+    piece_checks: &[Block],
+) -> Bitmap {
     let mut never = Tile::<V>::splat(0);
     if !shape.layout.is_by_king_pairs() {
         let attacked = pawn_attacks(shape, mover);
         let (bits, words) = mover.fold_wb((attacked, 0), (0, attacked));
-        never = Tile::load(&KINGS_TOUCH) | Cells { bits, words, diagonal: false }.tile();
+        never = Tile::load(&KINGS_TOUCH)
+            | Cells {
+                bits,
+                words,
+                diagonal: false,
+            }
+            .tile();
     }
     let mut legal = Bitmap::zeroed(shape.layout.rows());
     for (row, block) in legal.iter_mut().enumerate() {
-        shape.clashes(row).complement().and_not(never | Tile::load(&piece_checks[row])).store(block);
+        shape
+            .clashes(row)
+            .complement()
+            .and_not(never | Tile::load(&piece_checks[row]))
+            .store(block);
     }
     legal
 }

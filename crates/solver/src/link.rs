@@ -24,7 +24,12 @@ impl<'a> Link<'a> {
     /// A link to values that are in the slice's own layout, and whose marks are all delay.
     pub fn direct(values: &'a Values, layout: &Layout) -> Self {
         let digits = (0..layout.row_axes()).map(Spot::AsRow).collect();
-        Self { values, delay: &values.marks, symmetry: Symmetry::IDENTITY, digits }
+        Self {
+            values,
+            delay: &values.marks,
+            symmetry: Symmetry::IDENTITY,
+            digits,
+        }
     }
 
     /// A link to `values` whose row axes are these men of the destination.
@@ -35,7 +40,12 @@ impl<'a> Link<'a> {
         to: &Destination,
         row_men: &[usize],
     ) -> Self {
-        Self { values, delay, symmetry, digits: row_men.iter().map(|&man| to.spots[man]).collect() }
+        Self {
+            values,
+            delay,
+            symmetry,
+            digits: row_men.iter().map(|&man| to.spots[man]).collect(),
+        }
     }
 
     /// The block that the block `row` leads to.
@@ -55,7 +65,11 @@ impl<'a> Link<'a> {
     #[inline(always)]
     pub fn read<V: Vector>(&self, block: &Block, rank: usize) -> V {
         let vector = V::load(&block.0[rank]);
-        if self.symmetry.mirrors_files() { mirror(vector) } else { vector }
+        if self.symmetry.mirrors_files() {
+            mirror(vector)
+        } else {
+            vector
+        }
     }
 }
 
@@ -75,8 +89,16 @@ impl<'a> Later<'a> {
     pub fn link(&self, to: &Destination, turn: Color) -> Link<'a> {
         if to.material == *self.layout.material() {
             let (key, symmetry) = to.slice(self.layout);
-            let values = &self.own[&key].get().expect("a slice is solved after those that it leads to")[turn];
-            return Link::new(values, self.metric.delay(&values.marks, true), symmetry, to, &self.layout.axes()[2..]);
+            let values = &self.own[&key]
+                .get()
+                .expect("a slice is solved after those that it leads to")[turn];
+            return Link::new(
+                values,
+                self.metric.delay(&values.marks, true),
+                symmetry,
+                to,
+                &self.layout.axes()[2..],
+            );
         }
         let table = &self.smaller[&to.material];
         match self.unfolded.get(&to.material) {
@@ -87,13 +109,35 @@ impl<'a> Later<'a> {
 }
 
 /// A link into another table that is cut by pawns.
-pub fn link_to_table<'a>(metric: Metric, table: &'a Table, to: &Destination, turn: Color) -> Link<'a> {
+pub fn link_to_table<'a>(
+    metric: Metric,
+    table: &'a Table,
+    to: &Destination,
+    turn: Color,
+) -> Link<'a> {
     let (key, symmetry) = to.slice(&table.layout);
     let values = &table.slices[&key][turn];
-    Link::new(values, metric.delay(&values.marks, false), symmetry, to, &table.layout.axes()[2..])
+    Link::new(
+        values,
+        metric.delay(&values.marks, false),
+        symmetry,
+        to,
+        &table.layout.axes()[2..],
+    )
 }
 
 /// A link into unfolded values, whose rows are these men.
-pub fn link_to_unfolded<'a>(metric: Metric, values: &'a Values, to: &Destination, row_men: &[usize]) -> Link<'a> {
-    Link::new(values, metric.delay(&values.marks, false), Symmetry::IDENTITY, to, row_men)
+pub fn link_to_unfolded<'a>(
+    metric: Metric,
+    values: &'a Values,
+    to: &Destination,
+    row_men: &[usize],
+) -> Link<'a> {
+    Link::new(
+        values,
+        metric.delay(&values.marks, false),
+        Symmetry::IDENTITY,
+        to,
+        row_men,
+    )
 }

@@ -13,14 +13,21 @@ pub struct Material(Vec<Piece>);
 impl Material {
     /// The two kings and these men.
     pub fn with_kings(others: impl IntoIterator<Item = Piece>) -> Self {
-        let mut men: Vec<_> = [Color::White.king(), Color::Black.king()].into_iter().chain(others).collect();
+        let mut men: Vec<_> = [Color::White.king(), Color::Black.king()]
+            .into_iter()
+            .chain(others)
+            .collect();
         men.sort_by_key(|&piece| Self::order(piece));
         Self(men)
     }
 
     /// The sort key that puts men in their order.
     pub fn order(piece: Piece) -> impl Ord {
-        (piece.role != Role::King, piece.color.is_black(), Reverse(piece.role))
+        (
+            piece.role != Role::King,
+            piece.color.is_black(),
+            Reverse(piece.role),
+        )
     }
 
     /// Every material with exactly this many men, one of each colour-swapped pair: White has more men, or stronger.
@@ -29,8 +36,13 @@ impl Material {
             (0..count).fold(vec![vec![]], |sides: Vec<Vec<Role>>, _| {
                 let longer = |side: &Vec<Role>| {
                     let strongest = side.last().copied().unwrap_or(Role::Queen);
-                    let roles = Role::ALL.into_iter().rev().filter(|&role| role <= strongest);
-                    roles.map(|role| [side.as_slice(), &[role]].concat()).collect::<Vec<_>>()
+                    let roles = Role::ALL
+                        .into_iter()
+                        .rev()
+                        .filter(|&role| role <= strongest);
+                    roles
+                        .map(|role| [side.as_slice(), &[role]].concat())
+                        .collect::<Vec<_>>()
                 };
                 sides.iter().flat_map(longer).collect()
             })
@@ -39,9 +51,14 @@ impl Material {
         let mut all = Vec::new();
         for black_count in 0..=others / 2 {
             for white in sides(others - black_count) {
-                for black in sides(black_count).iter().filter(|&black| black.len() < white.len() || *black <= white) {
+                for black in sides(black_count)
+                    .iter()
+                    .filter(|&black| black.len() < white.len() || *black <= white)
+                {
                     let white = white.iter().map(|role| role.of(Color::White));
-                    all.push(Self::with_kings(white.chain(black.iter().map(|role| role.of(Color::Black)))));
+                    all.push(Self::with_kings(
+                        white.chain(black.iter().map(|role| role.of(Color::Black))),
+                    ));
                 }
             }
         }
@@ -86,7 +103,11 @@ impl Material {
 
 impl fmt::Display for Material {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let side = |color| self.army(color).map(|man| self.0[man].role.upper_char()).collect::<String>();
+        let side = |color| {
+            self.army(color)
+                .map(|man| self.0[man].role.upper_char())
+                .collect::<String>()
+        };
         write!(f, "K{}vK{}", side(Color::White), side(Color::Black))
     }
 }

@@ -32,7 +32,10 @@ impl PawnMove {
 }
 
 fn pawns_of(shape: Shape, color: Color) -> impl Iterator<Item = (usize, Square)> {
-    let own = shape.material().pawns().filter(move |&pawn| shape.material().men()[pawn].color == color);
+    let own = shape
+        .material()
+        .pawns()
+        .filter(move |&pawn| shape.material().men()[pawn].color == color);
     own.filter_map(move |pawn| Some((pawn, shape.layout.outer_square(pawn, shape.key, 0)?)))
 }
 
@@ -52,8 +55,9 @@ fn ahead(square: Square, color: Color) -> Square {
 /// Whether `mover` could take en passant, had the other side just made a double step.
 pub fn may_take_en_passant(shape: Shape, mover: Color) -> bool {
     let attacked = pawn_attacks(shape, mover);
-    pawns_of(shape, !mover)
-        .any(|(_, square)| square / 8 == mover.fold_wb(4, 3) && attacked >> ahead(square, mover) & 1 != 0)
+    pawns_of(shape, !mover).any(|(_, square)| {
+        square / 8 == mover.fold_wb(4, 3) && attacked >> ahead(square, mover) & 1 != 0
+    })
 }
 
 /// Every pawn move that `mover` has somewhere in the slice.
@@ -70,7 +74,12 @@ pub fn pawn_moves(shape: Shape, mover: Color) -> Vec<PawnMove> {
         let mut add = |board: Sketch, to: Square, takes_piece| {
             for &role in roles {
                 let to = board.clone().moved(pawn, to, role).finish();
-                moves.push(PawnMove { to, takes_piece, passes: None, replies: Vec::new() });
+                moves.push(PawnMove {
+                    to,
+                    takes_piece,
+                    passes: None,
+                    replies: Vec::new(),
+                });
             }
         };
         if no_pawn_on(step) {
@@ -79,8 +88,12 @@ pub fn pawn_moves(shape: Shape, mover: Color) -> Vec<PawnMove> {
         for to in ones(attacked_by(mover, from)).map(|to| to as Square) {
             for victim in shape.material().army(!mover) {
                 match shape.layout.place(victim) {
-                    Place::Row(digit) if no_pawn_on(to) => add(board.clone().without(victim), to, Some((digit, to))),
-                    Place::Fixed(_) if shape.layout.outer_square(victim, shape.key, 0) == Some(to) => {
+                    Place::Row(digit) if no_pawn_on(to) => {
+                        add(board.clone().without(victim), to, Some((digit, to)))
+                    }
+                    Place::Fixed(_)
+                        if shape.layout.outer_square(victim, shape.key, 0) == Some(to) =>
+                    {
                         add(board.clone().without(victim), to, None);
                     }
                     _ => {}
@@ -88,11 +101,25 @@ pub fn pawn_moves(shape: Shape, mover: Color) -> Vec<PawnMove> {
             }
         }
         if from / 8 == mover.fold_wb(1, 6) && no_pawn_on(step) && no_pawn_on(ahead(step, mover)) {
-            let captors = pawns_of(shape, !mover).filter(|&(_, square)| attacked_by(!mover, square) >> step & 1 != 0);
-            let replies =
-                captors.map(|(captor, _)| board.clone().without(pawn).moved(captor, step, Role::Pawn).finish());
-            let to = board.clone().moved(pawn, ahead(step, mover), Role::Pawn).finish();
-            moves.push(PawnMove { to, takes_piece: None, passes: Some(step), replies: replies.collect() });
+            let captors = pawns_of(shape, !mover)
+                .filter(|&(_, square)| attacked_by(!mover, square) >> step & 1 != 0);
+            let replies = captors.map(|(captor, _)| {
+                board
+                    .clone()
+                    .without(pawn)
+                    .moved(captor, step, Role::Pawn)
+                    .finish()
+            });
+            let to = board
+                .clone()
+                .moved(pawn, ahead(step, mover), Role::Pawn)
+                .finish();
+            moves.push(PawnMove {
+                to,
+                takes_piece: None,
+                passes: Some(step),
+                replies: replies.collect(),
+            });
         }
     }
     moves

@@ -30,25 +30,38 @@ pub struct Job {
 pub fn plan(questions: &[Question], metric: Metric, archive: Option<&dyn Archive>) -> Vec<Job> {
     let mut wanted: FxHashMap<Material, BTreeSet<SliceKey>> = FxHashMap::default();
     for question in questions {
-        wanted.entry(question.material.clone()).or_default().extend(&question.slices);
+        wanted
+            .entry(question.material.clone())
+            .or_default()
+            .extend(&question.slices);
     }
     let mut jobs = FxHashMap::default();
     // A table is planned once all that lead to it are: those have more men, or as many with more pawns.
-    while let Some(material) =
-        wanted.keys().max_by_key(|material| (material.men().len(), material.pawns().count())).cloned()
+    while let Some(material) = wanted
+        .keys()
+        .max_by_key(|material| (material.men().len(), material.pawns().count()))
+        .cloned()
     {
         let slices = wanted.remove(&material).unwrap_or_default();
-        let is_asked_for = questions.iter().any(|question| question.material == material);
+        let is_asked_for = questions
+            .iter()
+            .any(|question| question.material == material);
         let mut job = Job {
             layout: Layout::new(&material),
-            metric: if is_asked_for { metric } else { metric.of_later_tables() },
+            metric: if is_asked_for {
+                metric
+            } else {
+                metric.of_later_tables()
+            },
             is_asked_for,
             to_load: Vec::new(),
             to_solve: BTreeMap::new(),
             smaller: Vec::new(),
             promotions: Vec::new(),
         };
-        let archived = archive.map(|archive| archive.slices_held(&material, job.metric)).unwrap_or_default();
+        let archived = archive
+            .map(|archive| archive.slices_held(&material, job.metric))
+            .unwrap_or_default();
         job.follow_moves(slices, &archived.into_iter().collect(), &mut wanted);
         jobs.insert(material, job);
     }
@@ -60,9 +73,18 @@ pub fn plan(questions: &[Question], metric: Metric, archive: Option<&dyn Archive
 }
 
 /// Depth first, so that a promotion is soon folded into the tables that wait for it.
-fn push_after_needs(material: &Material, jobs: &mut FxHashMap<Material, Job>, ordered: &mut Vec<Job>) {
+fn push_after_needs(
+    material: &Material,
+    jobs: &mut FxHashMap<Material, Job>,
+    ordered: &mut Vec<Job>,
+) {
     if let Some(job) = jobs.remove(material) {
-        for needed in job.promotions.iter().map(|(material, _)| material).chain(&job.smaller) {
+        for needed in job
+            .promotions
+            .iter()
+            .map(|(material, _)| material)
+            .chain(&job.smaller)
+        {
             push_after_needs(needed, jobs, ordered);
         }
         ordered.push(job);
@@ -79,7 +101,10 @@ impl Job {
         if self.layout.is_by_king_pairs() && !pending.iter().all(|key| archived.contains(key)) {
             let keys = self.layout.stored_keys();
             for to in destinations(Shape::new(&self.layout, keys[0], 0), self.metric) {
-                wanted.entry(to.material.clone()).or_default().extend(Layout::new(&to.material).stored_keys());
+                wanted
+                    .entry(to.material.clone())
+                    .or_default()
+                    .extend(Layout::new(&to.material).stored_keys());
                 self.smaller.push(to.material);
             }
             self.to_solve = keys.into_iter().map(|key| (key, Vec::new())).collect();
@@ -88,15 +113,19 @@ impl Job {
         let mut seen = pending.clone();
         let mut later_tables: FxHashMap<Material, (Layout, Vec<SliceKey>)> = FxHashMap::default();
         while !pending.is_empty() {
-            let (to_load, to_solve): (Vec<_>, Vec<_>) =
-                std::mem::take(&mut pending).into_iter().partition(|key| archived.contains(key));
+            let (to_load, to_solve): (Vec<_>, Vec<_>) = std::mem::take(&mut pending)
+                .into_iter()
+                .partition(|key| archived.contains(key));
             self.to_load.extend(to_load);
             for keys in to_solve.chunks(1024) {
-                let moves: Vec<_> =
-                    keys.par_iter().map(|&key| destinations(Shape::new(&self.layout, key, 0), self.metric)).collect();
+                let moves: Vec<_> = keys
+                    .par_iter()
+                    .map(|&key| destinations(Shape::new(&self.layout, key, 0), self.metric))
+                    .collect();
                 for (&key, moves) in keys.iter().zip(moves) {
-                    let (steps, leaving): (Vec<_>, Vec<_>) =
-                        moves.into_iter().partition(|to| to.material == *self.layout.material());
+                    let (steps, leaving): (Vec<_>, Vec<_>) = moves
+                        .into_iter()
+                        .partition(|to| to.material == *self.layout.material());
                     let steps: Vec<_> = steps.iter().map(|to| to.slice(&self.layout).0).collect();
                     pending.extend(steps.iter().filter(|&&step| seen.insert(step)));
                     self.to_solve.insert(key, steps);
@@ -132,8 +161,13 @@ impl Job {
 /// Where the moves that leave a slice lead.
 fn destinations(shape: Shape, metric: Metric) -> Vec<Destination> {
     let material = shape.material();
-    let mut all: Vec<_> = (2..material.men().len()).map(|victim| Sketch::of(shape).without(victim).finish()).collect();
-    for pawn_move in Color::ALL.into_iter().flat_map(|mover| pawn_moves(shape, mover)) {
+    let mut all: Vec<_> = (2..material.men().len())
+        .map(|victim| Sketch::of(shape).without(victim).finish())
+        .collect();
+    for pawn_move in Color::ALL
+        .into_iter()
+        .flat_map(|mover| pawn_moves(shape, mover))
+    {
         if metric != Metric::Captures || pawn_move.captures_from(material) {
             all.push(pawn_move.to);
             all.extend(pawn_move.replies);

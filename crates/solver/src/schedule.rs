@@ -8,14 +8,23 @@ use crate::tile::Tile;
 
 /// The cells of block `row` of `waiting` whose delay, in the planes `delays`, is `delay`.
 #[inline(always)]
-pub fn due<V: Vector>(waiting: &Sparse, delays: &[Bitmap], delay: u32, row: usize) -> Option<Tile<V>> {
+pub fn due<V: Vector>(
+    waiting: &Sparse,
+    delays: &[Bitmap],
+    delay: u32,
+    row: usize,
+) -> Option<Tile<V>> {
     if delay >> delays.len() != 0 {
         return None;
     }
     let mut cells = Tile::<V>::load(&waiting.blocks[row]);
     for (bit, plane) in delays.iter().enumerate() {
         let ones = Tile::load(plane.block(row));
-        cells = if delay >> bit & 1 != 0 { cells & ones } else { cells.and_not(ones) };
+        cells = if delay >> bit & 1 != 0 {
+            cells & ones
+        } else {
+            cells.and_not(ones)
+        };
         if cells.is_zero() {
             return None;
         }

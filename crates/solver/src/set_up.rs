@@ -21,38 +21,74 @@ use crate::{Bitmap, Block, Metric, Slice, Values};
 pub fn solve_in_step(isa: Isa, later: &Later, slices: Vec<(Shape, Slice)>) -> Vec<Slice> {
     let (shapes, promotions): (Vec<_>, Vec<_>) = slices.into_iter().unzip();
     let batch = slices_per_task(later.layout);
-    let promotions: (Vec<_>, Vec<_>) = promotions.into_iter().map(|slice| (slice.white, slice.black)).unzip();
+    let promotions: (Vec<_>, Vec<_>) = promotions
+        .into_iter()
+        .map(|slice| (slice.white, slice.black))
+        .unzip();
     let prepare = |mover, promotions: Vec<Values>| -> (Vec<Side>, Vec<Sparse>) {
         let slices = shapes.par_iter().zip(promotions).with_min_len(batch);
-        slices.map(|(&shape, promotions)| prepare(Moves { isa, shape, mover }, later, promotions)).unzip()
+        slices
+            .map(|(&shape, promotions)| prepare(Moves { isa, shape, mover }, later, promotions))
+            .unzip()
     };
-    let ((mut white, mut white_safe), (mut black, mut black_safe)) =
-        (prepare(Color::White, promotions.0), prepare(Color::Black, promotions.1));
+    let ((mut white, mut white_safe), (mut black, mut black_safe)) = (
+        prepare(Color::White, promotions.0),
+        prepare(Color::Black, promotions.1),
+    );
 
-    let find_ends = |mover, sides: &mut [Side], others: &[Side], other_safe: &[Sparse]| -> Vec<Sparse> {
-        let slices = (&shapes, sides, others).into_par_iter().with_min_len(batch);
-        let find = |(&shape, side, other): (&Shape, &mut Side, &Side)| match later.metric {
-            Metric::Captures => mark_captures(Moves { isa, shape, mover }, side, other_safe),
-            _ => find_mates(Moves { isa, shape, mover }, side, &other.values.not_lost, other_safe),
+    let find_ends =
+        |mover, sides: &mut [Side], others: &[Side], other_safe: &[Sparse]| -> Vec<Sparse> {
+            let slices = (&shapes, sides, others).into_par_iter().with_min_len(batch);
+            let find = |(&shape, side, other): (&Shape, &mut Side, &Side)| match later.metric {
+                Metric::Captures => mark_captures(Moves { isa, shape, mover }, side, other_safe),
+                _ => find_mates(
+                    Moves { isa, shape, mover },
+                    side,
+                    &other.values.not_lost,
+                    other_safe,
+                ),
+            };
+            slices.map(find).collect()
         };
-        slices.map(find).collect()
-    };
     let white_mated = find_ends(Color::White, &mut white, &black, &black_safe);
     let black_mated = find_ends(Color::Black, &mut black, &white, &white_safe);
 
     let metric = later.metric;
     if metric != Metric::Captures {
-        let attack = |attacker| Attack { isa, metric, shapes: &shapes, attacker };
-        attack(Color::White).run(&mut white, &mut white_safe, &mut black, &black_safe, black_mated);
-        attack(Color::Black).run(&mut black, &mut black_safe, &mut white, &white_safe, white_mated);
+        let attack = |attacker| Attack {
+            isa,
+            metric,
+            shapes: &shapes,
+            attacker,
+        };
+        attack(Color::White).run(
+            &mut white,
+            &mut white_safe,
+            &mut black,
+            &black_safe,
+            black_mated,
+        );
+        attack(Color::Black).run(
+            &mut black,
+            &mut black_safe,
+            &mut white,
+            &white_safe,
+            white_mated,
+        );
     }
 
     let finish = |shape, Side { mut values, .. }, safe: Sparse| {
-        values.not_won = if metric == Metric::Captures { values.not_lost.clone() } else { safe.blocks };
+        values.not_won = if metric == Metric::Captures {
+            values.not_lost.clone()
+        } else {
+            safe.blocks
+        };
         dispatch!(isa, clear_captured_cells(shape, &mut values.not_won));
         values
     };
-    let slices = (&shapes, white, white_safe, black, black_safe).into_par_iter().with_min_len(batch);
+    let slices = (&shapes, white, white_safe, black, black_safe)
+        .into_par_iter()
+        .with_min_len(batch);
     slices
         .map(|(&shape, white, white_safe, black, black_safe)| ByColor {
             white: finish(shape, white, white_safe),
@@ -73,19 +109,27 @@ fn prepare(moves: Moves, later: &Later, mut known: Values) -> (Side, Sparse) {
             continue;
         }
         if pawn_move.replies.is_empty() {
-            Offer::of_move(&pawn_move, later.link(&pawn_move.to, !mover)).improve(isa, shape, &mut known);
+            Offer::of_move(&pawn_move, later.link(&pawn_move.to, !mover))
+                .improve(isa, shape, &mut known);
         } else {
             let after = after_double_step(isa, shape, later, &pawn_move, mover);
-            Offer::of_move(&pawn_move, Link::direct(&after, shape.layout)).improve(isa, shape, &mut known);
+            Offer::of_move(&pawn_move, Link::direct(&after, shape.layout))
+                .improve(isa, shape, &mut known);
         }
     }
-    for plane in [&mut known.not_won, &mut known.not_lost].into_iter().chain(&mut known.marks) {
+    for plane in [&mut known.not_won, &mut known.not_lost]
+        .into_iter()
+        .chain(&mut known.marks)
+    {
         dispatch!(isa, keep_only(plane, &legal));
     }
     add_captured_cells(isa, shape, later, mover, &mut known);
     known.not_won.allocate(rows);
     known.not_lost.allocate(rows);
-    dispatch!(isa, sort_cells(legal, known, later.metric == Metric::Captures))
+    dispatch!(
+        isa,
+        sort_cells(legal, known, later.metric == Metric::Captures)
+    )
 }
 
 #[inline(always)]
@@ -96,7 +140,12 @@ fn keep_only<V: Vector>(_: Simd<V>, plane: &mut [Block], cells: &[Block]) {
 }
 
 #[inline(always)]
-fn sort_cells<V: Vector>(_: Simd<V>, legal: Bitmap, known: Values, captures_only: bool) -> (Side, Sparse) {
+fn sort_cells<V: Vector>(
+    _: Simd<V>,
+    legal: Bitmap,
+    known: Values,
+    captures_only: bool,
+) -> (Side, Sparse) {
     let rows = legal.len();
     let sparse = |blocks| Sparse::new(blocks, BlockSet::none(rows), rows);
     let (mut wins, mut losses) = (sparse(known.not_lost), sparse(known.not_won));
@@ -104,23 +153,54 @@ fn sort_cells<V: Vector>(_: Simd<V>, legal: Bitmap, known: Values, captures_only
     safe.blocks.allocate(rows);
     open.blocks.allocate(rows);
     for row in 0..rows {
-        let (not_won, not_lost) = (Tile::<V>::load(&losses.blocks[row]), Tile::load(&wins.blocks[row]));
+        let (not_won, not_lost) = (
+            Tile::<V>::load(&losses.blocks[row]),
+            Tile::load(&wins.blocks[row]),
+        );
         let (legal, known) = (Tile::load(&legal[row]), not_won | not_lost);
-        safe.replace(row, if captures_only { known.and_not(legal) } else { legal | known });
+        safe.replace(
+            row,
+            if captures_only {
+                known.and_not(legal)
+            } else {
+                legal | known
+            },
+        );
         open.replace(row, legal.and_not(known));
         wins.replace(row, not_lost.and_not(not_won));
         losses.replace(row, not_won.and_not(not_lost));
     }
-    let values = Values { not_lost: legal, ..Values::default() };
-    (Side { values, open, wins, losses, delays: known.marks, rows: BlockSet::none(rows) }, safe)
+    let values = Values {
+        not_lost: legal,
+        ..Values::default()
+    };
+    (
+        Side {
+            values,
+            open,
+            wins,
+            losses,
+            delays: known.marks,
+            rows: BlockSet::none(rows),
+        },
+        safe,
+    )
 }
 
 /// Takes the cells with no move out of `open`, and gives those that are in check.
-fn find_mates(moves: Moves, side: &mut Side, other_legal: &[Block], other_cells: &[Sparse]) -> Sparse {
+fn find_mates(
+    moves: Moves,
+    side: &mut Side,
+    other_legal: &[Block],
+    other_cells: &[Sparse],
+) -> Sparse {
     side.rows.clone_from(&side.open.live);
     let rows = side.rows.clone();
     moves.origins(other_cells, &rows, |can_move| {
-        dispatch!(moves.isa, split_off_ends(moves, side, can_move, other_legal))
+        dispatch!(
+            moves.isa,
+            split_off_ends(moves, side, can_move, other_legal)
+        )
     })
 }
 
@@ -143,7 +223,8 @@ fn split_off_ends<V: Vector>(
             let not_in_check = Tile::load(&other_legal[row]);
             mated.add(row, stuck.and_not(not_in_check));
             if keep_stalemates {
-                (stuck & not_in_check).store(&mut side.values.stalemate.allocate(other_legal.len())[row]);
+                (stuck & not_in_check)
+                    .store(&mut side.values.stalemate.allocate(other_legal.len())[row]);
             }
         }
     }
@@ -153,8 +234,9 @@ fn split_off_ends<V: Vector>(
 /// For [`Metric::Captures`]: the only exits are pawn captures, and the only targets are captured cells.
 fn mark_captures(moves: Moves, side: &mut Side, captured: &[Sparse]) -> Sparse {
     let rows = moves.shape.layout.rows();
-    moves
-        .origins(captured, &BlockSet::all(rows), |can_capture| dispatch!(moves.isa, store_captures(side, can_capture)));
+    moves.origins(captured, &BlockSet::all(rows), |can_capture| {
+        dispatch!(moves.isa, store_captures(side, can_capture))
+    });
     Sparse::empty(rows)
 }
 
@@ -163,7 +245,9 @@ fn store_captures<V: Vector>(_: Simd<V>, side: &mut Side, by_piece: &[Block]) {
     let mut plane = Bitmap::zeroed(side.values.not_lost.len());
     for (row, block) in plane.iter_mut().enumerate() {
         let cannot = Tile::<V>::load(&side.open.blocks[row]).and_not(Tile::load(&by_piece[row]));
-        Tile::load(&side.values.not_lost[row]).and_not(cannot).store(block);
+        Tile::load(&side.values.not_lost[row])
+            .and_not(cannot)
+            .store(block);
     }
     side.values.marks = vec![plane];
 }

@@ -30,23 +30,38 @@ pub struct Cells {
 }
 
 impl Cells {
-    pub const ALL: Self = Self { bits: u64::MAX, words: 0, diagonal: false };
+    pub const ALL: Self = Self {
+        bits: u64::MAX,
+        words: 0,
+        diagonal: false,
+    };
 
     /// The cells where either inner man is on one of these squares.
     #[inline(always)]
     pub fn on(squares: u64) -> Self {
-        Self { bits: squares, words: squares, diagonal: false }
+        Self {
+            bits: squares,
+            words: squares,
+            diagonal: false,
+        }
     }
 
     /// The cells where an inner man is on one of these squares, or on the other inner man.
     #[inline(always)]
     pub fn crowded(occupied: u64) -> Self {
-        Self { diagonal: true, ..Self::on(occupied) }
+        Self {
+            diagonal: true,
+            ..Self::on(occupied)
+        }
     }
 
     #[inline(always)]
     pub fn tile<V: Vector>(self) -> Tile<V> {
-        let diagonal = Tile::load(if self.diagonal { &DIAGONAL } else { &Block::EMPTY });
+        let diagonal = Tile::load(if self.diagonal {
+            &DIAGONAL
+        } else {
+            &Block::EMPTY
+        });
         Tile::splat(self.bits) | Tile::whole_words(self.words) | diagonal
     }
 
@@ -74,14 +89,19 @@ static KING_STEPS: LazyLock<Vec<ByColor<Vec<KingStep>>>> = LazyLock::new(|| {
         let step = |to| {
             squares[king] = to as Square;
             let (key, symmetry) = layout.stored(layout.key(&squares));
-            KingStep { slice: keys.partition_point(|&other| other < key), symmetry }
+            KingStep {
+                slice: keys.partition_point(|&other| other < key),
+                symmetry,
+            }
         };
         let mut steps: Vec<_> = ones(targets).map(step).collect();
         // Steps that need no turning come first: they are made together.
         steps.sort_by_key(|step| step.symmetry != Symmetry::IDENTITY);
         steps
     };
-    keys.iter().map(|&key| ByColor::new_with(|mover| steps(key, mover))).collect()
+    keys.iter()
+        .map(|&key| ByColor::new_with(|mover| steps(key, mover)))
+        .collect()
 });
 
 /// One slice among those that are solved in step.
@@ -97,8 +117,16 @@ pub struct Shape<'a> {
 
 impl<'a> Shape<'a> {
     pub fn new(layout: &'a Layout, key: SliceKey, index: usize) -> Self {
-        let squares = layout.fixed().iter().filter_map(|&man| layout.outer_square(man, key, 0));
-        Self { layout, key, index, fixed: squares.fold(0, |all, square| all | 1 << square) }
+        let squares = layout
+            .fixed()
+            .iter()
+            .filter_map(|&man| layout.outer_square(man, key, 0));
+        Self {
+            layout,
+            key,
+            index,
+            fixed: squares.fold(0, |all, square| all | 1 << square),
+        }
     }
 
     #[inline(always)]
@@ -116,14 +144,20 @@ impl<'a> Shape<'a> {
     /// The steps of a king that leave the slice.
     #[inline(always)]
     pub fn king_steps(&self, mover: Color) -> &'static [KingStep] {
-        if self.layout.is_by_king_pairs() { &KING_STEPS[self.index][mover] } else { &[] }
+        if self.layout.is_by_king_pairs() {
+            &KING_STEPS[self.index][mover]
+        } else {
+            &[]
+        }
     }
 
     /// The squares taken throughout a block, leaving out the man on row axis `except`.
     #[inline(always)]
     pub fn occupied(&self, row: usize, except: Option<usize>) -> u64 {
         let digits = (0..self.layout.row_axes()).filter(|&digit| Some(digit) != except);
-        digits.fold(self.fixed, |all, digit| all | 1 << (row >> (6 * digit) & 63))
+        digits.fold(self.fixed, |all, digit| {
+            all | 1 << (row >> (6 * digit) & 63)
+        })
     }
 
     /// The cells of a block where two men share a square.
@@ -131,7 +165,11 @@ impl<'a> Shape<'a> {
     pub fn clashes(&self, row: usize) -> Cells {
         let occupied = self.occupied(row, None);
         let outer_men = self.material().men().len() - 2;
-        if occupied.count_ones() as usize == outer_men { Cells::crowded(occupied) } else { Cells::ALL }
+        if occupied.count_ones() as usize == outer_men {
+            Cells::crowded(occupied)
+        } else {
+            Cells::ALL
+        }
     }
 
     /// The cells of a block where a man of the other side is on `victim`'s square.
@@ -141,18 +179,32 @@ impl<'a> Shape<'a> {
         let captor = !men[victim].color;
         let mut outer_captors = 0;
         for man in (0..men.len()).filter(|&man| men[man].color == captor) {
-            outer_captors |= self.layout.outer_square(man, self.key, row).map_or(0, |square| 1 << square);
+            outer_captors |= self
+                .layout
+                .outer_square(man, self.key, row)
+                .map_or(0, |square| 1 << square);
         }
-        let (on_bit, on_word) = (self.role_on_axis(0, captor).is_some(), self.role_on_axis(1, captor).is_some());
+        let (on_bit, on_word) = (
+            self.role_on_axis(0, captor).is_some(),
+            self.role_on_axis(1, captor).is_some(),
+        );
         match self.layout.outer_square(victim, self.key, row) {
             Some(square) if outer_captors >> square & 1 != 0 => Cells::ALL,
-            Some(square) => {
-                Cells { bits: u64::from(on_bit) << square, words: u64::from(on_word) << square, diagonal: false }
-            }
-            None if self.layout.place(victim) == Place::Bit => {
-                Cells { bits: outer_captors, words: 0, diagonal: on_word }
-            }
-            None => Cells { bits: 0, words: outer_captors, diagonal: on_bit },
+            Some(square) => Cells {
+                bits: u64::from(on_bit) << square,
+                words: u64::from(on_word) << square,
+                diagonal: false,
+            },
+            None if self.layout.place(victim) == Place::Bit => Cells {
+                bits: outer_captors,
+                words: 0,
+                diagonal: on_word,
+            },
+            None => Cells {
+                bits: 0,
+                words: outer_captors,
+                diagonal: on_bit,
+            },
         }
     }
 }

@@ -25,9 +25,20 @@ impl Sketch {
     pub fn of(shape: Shape) -> Self {
         let spot = |man| match shape.layout.place(man) {
             Place::Row(digit) => Spot::AsRow(digit),
-            _ => shape.layout.outer_square(man, shape.key, 0).map_or(Spot::Inner, Spot::At),
+            _ => shape
+                .layout
+                .outer_square(man, shape.key, 0)
+                .map_or(Spot::Inner, Spot::At),
         };
-        Self(shape.material().men().iter().enumerate().map(|(man, &piece)| Some((piece, spot(man)))).collect())
+        Self(
+            shape
+                .material()
+                .men()
+                .iter()
+                .enumerate()
+                .map(|(man, &piece)| Some((piece, spot(man))))
+                .collect(),
+        )
     }
 
     pub fn without(mut self, victim: usize) -> Self {
@@ -44,7 +55,10 @@ impl Sketch {
         let mut men: Vec<_> = self.0.into_iter().flatten().collect();
         men.sort_by_key(|&(piece, _)| Material::order(piece));
         let material = Material::with_kings(men[2..].iter().map(|&(piece, _)| piece));
-        Destination { material, spots: men.into_iter().map(|(_, spot)| spot).collect() }
+        Destination {
+            material,
+            spots: men.into_iter().map(|(_, spot)| spot).collect(),
+        }
     }
 }
 
@@ -57,8 +71,17 @@ pub struct Destination {
 impl Destination {
     /// The stored slice that the move leads to in a table that is cut by pawns.
     pub fn slice(&self, layout: &Layout) -> (SliceKey, Symmetry) {
-        let squares: Vec<_> =
-            self.spots.iter().map(|&spot| if let Spot::At(square) = spot { square } else { 0 }).collect();
+        let squares: Vec<_> = self
+            .spots
+            .iter()
+            .map(|&spot| {
+                if let Spot::At(square) = spot {
+                    square
+                } else {
+                    0
+                }
+            })
+            .collect();
         layout.stored(layout.key(&squares))
     }
 }

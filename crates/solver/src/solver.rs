@@ -27,7 +27,10 @@ pub struct Question {
 impl Question {
     /// The whole of a table.
     pub fn whole(material: &Material) -> Self {
-        Self { material: material.clone(), slices: Layout::new(material).stored_keys() }
+        Self {
+            material: material.clone(),
+            slices: Layout::new(material).stored_keys(),
+        }
     }
 }
 
@@ -71,22 +74,44 @@ const ARCHIVE_ATTEMPTS: usize = 16;
 impl Solver<'_> {
     /// A solver with no archive and no observer.
     pub fn new(isa: Isa) -> Self {
-        Self { isa, archive: None, observer: &() }
+        Self {
+            isa,
+            archive: None,
+            observer: &(),
+        }
     }
 
     /// A table with at least the slices asked for.
     pub fn solve(&self, question: &Question, metric: Metric) -> Table {
-        let mut answer = Table { layout: Layout::new(&question.material), metric, slices: FxHashMap::default() };
-        self.solve_each(std::slice::from_ref(question), metric, |table| answer = table.clone());
+        let mut answer = Table {
+            layout: Layout::new(&question.material),
+            metric,
+            slices: FxHashMap::default(),
+        };
+        self.solve_each(std::slice::from_ref(question), metric, |table| {
+            answer = table.clone()
+        });
         answer
     }
 
     /// Answers several questions, sharing the tables that they lead to. Each answer is lent to `answer` once, and
     /// freed when nothing more needs it.
-    pub fn solve_each(&self, questions: &[Question], metric: Metric, mut answer: impl FnMut(&Table)) {
-        let mut questions: Vec<_> = questions.iter().filter(|question| !question.slices.is_empty()).cloned().collect();
+    pub fn solve_each(
+        &self,
+        questions: &[Question],
+        metric: Metric,
+        mut answer: impl FnMut(&Table),
+    ) {
+        let mut questions: Vec<_> = questions
+            .iter()
+            .filter(|question| !question.slices.is_empty())
+            .cloned()
+            .collect();
         for attempt in 0.. {
-            let solver = Self { archive: self.archive.filter(|_| attempt < ARCHIVE_ATTEMPTS), ..*self };
+            let solver = Self {
+                archive: self.archive.filter(|_| attempt < ARCHIVE_ATTEMPTS),
+                ..*self
+            };
             let jobs = plan(&questions, metric, solver.archive);
             let done = solver.run(&jobs, &mut |table| {
                 questions.retain(|question| question.material != *table.layout.material());
@@ -99,17 +124,32 @@ impl Solver<'_> {
     }
 
     fn run(&self, jobs: &[Job], answer: &mut dyn FnMut(&Table)) -> Option<()> {
-        self.observer.planned(jobs.iter().filter(|job| !job.to_solve.is_empty()).count());
+        self.observer
+            .planned(jobs.iter().filter(|job| !job.to_solve.is_empty()).count());
         let mut smaller = FxHashMap::default();
         let mut promotions: FxHashMap<Material, Promotions> = FxHashMap::default();
         for (done, job) in jobs.iter().enumerate() {
             let (material, waiting) = (job.layout.material(), &jobs[done + 1..]);
-            let table = self.table(job, &smaller, promotions.remove(material).unwrap_or_default())?;
+            let table = self.table(
+                job,
+                &smaller,
+                promotions.remove(material).unwrap_or_default(),
+            )?;
             for parent in waiting {
-                for (_, from) in parent.promotions.iter().filter(|(after, _)| after == material) {
+                for (_, from) in parent
+                    .promotions
+                    .iter()
+                    .filter(|(after, _)| after == material)
+                {
                     let before = parent.layout.material();
                     self.observer.stretch_begins(before);
-                    fold_promotions(self.isa, parent, from, &table, promotions.entry(before.clone()).or_default());
+                    fold_promotions(
+                        self.isa,
+                        parent,
+                        from,
+                        &table,
+                        promotions.entry(before.clone()).or_default(),
+                    );
                     self.observer.stretch_ends(before, None);
                 }
             }
@@ -122,27 +162,57 @@ impl Solver<'_> {
         Some(())
     }
 
-    fn table(&self, job: &Job, smaller: &FxHashMap<Material, Table>, promotions: Promotions) -> Option<Table> {
+    fn table(
+        &self,
+        job: &Job,
+        smaller: &FxHashMap<Material, Table>,
+        promotions: Promotions,
+    ) -> Option<Table> {
         let (layout, metric, isa) = (&job.layout, job.metric, self.isa);
         let material = layout.material();
         let loaded = match self.archive {
-            Some(archive) if !job.to_load.is_empty() => archive.load(material, metric, &job.to_load)?,
+            Some(archive) if !job.to_load.is_empty() => {
+                archive.load(material, metric, &job.to_load)?
+            }
             _ => Vec::new(),
         };
         let keys: Vec<_> = job.to_solve.keys().copied().collect();
-        let loaded = job.to_load.iter().zip(loaded).map(|(&key, slice)| (key, OnceLock::from(Arc::new(slice))));
-        let own: FxHashMap<_, _> = loaded.chain(keys.iter().map(|&key| (key, OnceLock::new()))).collect();
+        let loaded = job
+            .to_load
+            .iter()
+            .zip(loaded)
+            .map(|(&key, slice)| (key, OnceLock::from(Arc::new(slice))));
+        let own: FxHashMap<_, _> = loaded
+            .chain(keys.iter().map(|&key| (key, OnceLock::new())))
+            .collect();
         if !keys.is_empty() {
             self.observer.stretch_begins(material);
-            let to_unfold =
-                job.smaller.par_iter().filter(|after| material.has_pawns() && smaller[after].layout.is_by_king_pairs());
-            let unfolded = to_unfold
-                .map(|after| (after.clone(), ByColor::new_with(|turn| unfold(isa, &smaller[after], turn, None))));
-            let later = Later { metric, layout, own: &own, smaller, unfolded: &unfolded.collect() };
+            let to_unfold = job
+                .smaller
+                .par_iter()
+                .filter(|after| material.has_pawns() && smaller[after].layout.is_by_king_pairs());
+            let unfolded = to_unfold.map(|after| {
+                (
+                    after.clone(),
+                    ByColor::new_with(|turn| unfold(isa, &smaller[after], turn, None)),
+                )
+            });
+            let later = Later {
+                metric,
+                layout,
+                own: &own,
+                smaller,
+                unfolded: &unfolded.collect(),
+            };
             if layout.is_by_king_pairs() {
-                let slices =
-                    keys.iter().enumerate().map(|(index, &key)| (Shape::new(layout, key, index), Slice::default()));
-                for (key, slice) in keys.iter().zip(solve_in_step(isa, &later, slices.collect())) {
+                let slices = keys
+                    .iter()
+                    .enumerate()
+                    .map(|(index, &key)| (Shape::new(layout, key, index), Slice::default()));
+                for (key, slice) in keys
+                    .iter()
+                    .zip(solve_in_step(isa, &later, slices.collect()))
+                {
                     own[key].get_or_init(|| Arc::new(slice));
                 }
             } else {
@@ -150,8 +220,15 @@ impl Solver<'_> {
             }
             self.observer.stretch_ends(material, Some(metric));
         }
-        let slices = own.into_iter().filter_map(|(key, slice)| Some((key, slice.into_inner()?))).collect();
-        let table = Table { layout: layout.clone(), metric, slices };
+        let slices = own
+            .into_iter()
+            .filter_map(|(key, slice)| Some((key, slice.into_inner()?)))
+            .collect();
+        let table = Table {
+            layout: layout.clone(),
+            metric,
+            slices,
+        };
         if let Some(archive) = self.archive.filter(|_| !keys.is_empty()) {
             archive.save(&table, &keys, job.is_asked_for);
         }

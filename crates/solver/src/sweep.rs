@@ -29,7 +29,11 @@ thread_local! {
 
 impl Moves<'_> {
     /// Adds to `rows` the blocks that may have a move into the blocks `targets(slice)`.
-    pub fn add_rows_reaching<'t>(&self, rows: &mut BlockSet, targets: impl Fn(usize) -> &'t BlockSet) {
+    pub fn add_rows_reaching<'t>(
+        &self,
+        rows: &mut BlockSet,
+        targets: impl Fn(usize) -> &'t BlockSet,
+    ) {
         let Self { shape, mover, .. } = *self;
         let row_axes = shape.layout.row_axes();
         for step in shape.king_steps(mover) {
@@ -48,12 +52,22 @@ impl Moves<'_> {
 
     /// Finds, in the blocks `rows`, the cells with a move into `targets`, and lends them to `then`. `targets` has a
     /// bitmap for each slice that is solved in step. Cells that are no legal position come out as anything.
-    pub fn origins<R>(&self, targets: &[Sparse], rows: &BlockSet, then: impl FnOnce(&[Block]) -> R) -> R {
+    pub fn origins<R>(
+        &self,
+        targets: &[Sparse],
+        rows: &BlockSet,
+        then: impl FnOnce(&[Block]) -> R,
+    ) -> R {
         self.sweep(&targets[self.shape.index], Some(targets), rows, then)
     }
 
     /// As [`Moves::origins`], without the king's moves.
-    pub fn origins_of_pieces<R>(&self, targets: &Sparse, rows: &BlockSet, then: impl FnOnce(&[Block]) -> R) -> R {
+    pub fn origins_of_pieces<R>(
+        &self,
+        targets: &Sparse,
+        rows: &BlockSet,
+        then: impl FnOnce(&[Block]) -> R,
+    ) -> R {
         self.sweep(targets, None, rows, then)
     }
 
@@ -73,13 +87,22 @@ impl Moves<'_> {
         })
     }
 
-    fn fill(&self, here: &Sparse, for_king: Option<&[Sparse]>, rows: &BlockSet, origins: &mut [Block]) {
+    fn fill(
+        &self,
+        here: &Sparse,
+        for_king: Option<&[Sparse]>,
+        rows: &BlockSet,
+        origins: &mut [Block],
+    ) {
         let Self { isa, shape, mover } = *self;
         match for_king {
             Some(targets) if shape.layout.is_by_king_pairs() => {
                 dispatch!(isa, fixed_king_moves(self, targets, rows, origins))
             }
-            _ => dispatch!(isa, inner_king_moves(mover, for_king.and(Some(here)), rows, origins)),
+            _ => dispatch!(
+                isa,
+                inner_king_moves(mover, for_king.and(Some(here)), rows, origins)
+            ),
         }
         if here.live.is_empty() {
             return;
@@ -87,8 +110,14 @@ impl Moves<'_> {
         for axis in 0..shape.layout.axes().len() {
             match shape.role_on_axis(axis, mover) {
                 None | Some(Role::King) => {}
-                Some(role) if axis < 2 => dispatch!(isa, inner_piece_moves(shape, axis, role, here, rows, origins)),
-                Some(role) => dispatch!(isa, row_piece_moves(shape, axis - 2, role, here, rows, origins)),
+                Some(role) if axis < 2 => dispatch!(
+                    isa,
+                    inner_piece_moves(shape, axis, role, here, rows, origins)
+                ),
+                Some(role) => dispatch!(
+                    isa,
+                    row_piece_moves(shape, axis - 2, role, here, rows, origins)
+                ),
             }
         }
     }
@@ -96,9 +125,19 @@ impl Moves<'_> {
 
 /// Starts each block of `origins` with the moves of a king that picks the slice: each leads to a neighbouring one.
 #[inline(always)]
-fn fixed_king_moves<V: Vector>(_: Simd<V>, moves: &Moves, targets: &[Sparse], rows: &BlockSet, origins: &mut [Block]) {
-    let (steps, row_axes) = (moves.shape.king_steps(moves.mover), moves.shape.layout.row_axes());
-    let (straight, turned) = steps.split_at(steps.partition_point(|step| step.symmetry == Symmetry::IDENTITY));
+fn fixed_king_moves<V: Vector>(
+    _: Simd<V>,
+    moves: &Moves,
+    targets: &[Sparse],
+    rows: &BlockSet,
+    origins: &mut [Block],
+) {
+    let (steps, row_axes) = (
+        moves.shape.king_steps(moves.mover),
+        moves.shape.layout.row_axes(),
+    );
+    let (straight, turned) =
+        steps.split_at(steps.partition_point(|step| step.symmetry == Symmetry::IDENTITY));
     for row in rows.iter() {
         // All eight are read side by side, with no branch, so that their cache misses overlap.
         let mut sources = [&Block::EMPTY; 8];
@@ -118,7 +157,9 @@ fn fixed_king_moves<V: Vector>(_: Simd<V>, moves: &Moves, targets: &[Sparse], ro
         for row in rows.iter() {
             let turned_row = step.symmetry.apply_to_row(row, row_axes);
             if there.live.contains(turned_row) {
-                Tile::<V>::load(&there.blocks[turned_row]).preimage(step.symmetry).add_to(&mut origins[row]);
+                Tile::<V>::load(&there.blocks[turned_row])
+                    .preimage(step.symmetry)
+                    .add_to(&mut origins[row]);
             }
         }
     }
@@ -155,7 +196,11 @@ fn inner_piece_moves<V: Vector>(
     for row in rows.iter().filter(|&row| targets.live.contains(row)) {
         let cells = Tile::<V>::load(&targets.blocks[row]);
         let free = Cells::crowded(shape.occupied(row, None)).complement();
-        let found = if axis == 0 { along_bits(role, cells, free) } else { along_words(role, cells, free) };
+        let found = if axis == 0 {
+            along_bits(role, cells, free)
+        } else {
+            along_words(role, cells, free)
+        };
         found.add_to(&mut origins[row]);
     }
 }
@@ -195,15 +240,27 @@ fn row_piece_moves<V: Vector>(
         if live == 0 || wanted == 0 {
             continue;
         }
-        let board =
-            Board { targets: &targets.blocks, base, shift, live, wanted, occupied: shape.occupied(base, Some(digit)) };
+        let board = Board {
+            targets: &targets.blocks,
+            base,
+            shift,
+            live,
+            wanted,
+            occupied: shape.occupied(base, Some(digit)),
+        };
         if role == Role::Knight {
             knight_moves::<V>(&board, origins);
             continue;
         }
-        let lines =
-            &LINES[if role == Role::Bishop { 16 } else { 0 }..if role == Role::Rook { 16 } else { LINES.len() }];
-        for line in lines.iter().filter(|line| line.squares & live != 0 && line.squares & wanted != 0) {
+        let lines = &LINES[if role == Role::Bishop { 16 } else { 0 }..if role == Role::Rook {
+            16
+        } else {
+            LINES.len()
+        }];
+        for line in lines
+            .iter()
+            .filter(|line| line.squares & live != 0 && line.squares & wanted != 0)
+        {
             for step in [line.step, -line.step] {
                 ray::<V>(&board, line.squares, step, origins);
             }
@@ -245,9 +302,18 @@ fn ray<V: Vector>(board: &Board, line: u64, step: isize, origins: &mut [Block]) 
         if square == last {
             return;
         }
-        let free = if board.occupied >> square & 1 != 0 { &Block::EMPTY } else { &FREE[square] };
-        let targets = if live >> square & 1 != 0 { &board.targets[board.row(square)] } else { &Block::EMPTY };
-        in_sight = tile!(|rank| V::load(&targets.0[rank]) | in_sight.0[rank] & V::load(&free.0[rank]));
+        let free = if board.occupied >> square & 1 != 0 {
+            &Block::EMPTY
+        } else {
+            &FREE[square]
+        };
+        let targets = if live >> square & 1 != 0 {
+            &board.targets[board.row(square)]
+        } else {
+            &Block::EMPTY
+        };
+        in_sight =
+            tile!(|rank| V::load(&targets.0[rank]) | in_sight.0[rank] & V::load(&free.0[rank]));
     }
 }
 
@@ -272,7 +338,10 @@ struct Line {
 
 /// The ranks and files, then the diagonals of two squares or more.
 const LINES: [Line; 42] = {
-    let mut lines = [Line { squares: 0, step: 0 }; 42];
+    let mut lines = [Line {
+        squares: 0,
+        step: 0,
+    }; 42];
     let mut square = 0;
     while square < 64 {
         let (file, rank) = (square % 8, square / 8);
@@ -286,7 +355,10 @@ const LINES: [Line; 42] = {
         let mut kind = 0;
         while kind < 4 {
             if let (index, step, true) = through[kind] {
-                lines[index] = Line { squares: lines[index].squares | 1 << square, step };
+                lines[index] = Line {
+                    squares: lines[index].squares | 1 << square,
+                    step,
+                };
             }
             kind += 1;
         }

@@ -14,7 +14,16 @@ impl Symmetry {
     /// Swaps files a and h: the only symmetry that pawns allow.
     pub const MIRROR: Self = Self(1);
     /// All eight, starting with the two that pawns allow.
-    pub const ALL: [Self; 8] = [Self(0), Self(1), Self(2), Self(3), Self(4), Self(5), Self(6), Self(7)];
+    pub const ALL: [Self; 8] = [
+        Self(0),
+        Self(1),
+        Self(2),
+        Self(3),
+        Self(4),
+        Self(5),
+        Self(6),
+        Self(7),
+    ];
 
     #[inline(always)]
     pub(crate) fn mirrors_files(self) -> bool {
@@ -34,15 +43,22 @@ impl Symmetry {
     /// Where a square goes.
     #[inline(always)]
     pub fn apply(self, square: Square) -> Square {
-        let square = square ^ if self.mirrors_files() { 7 } else { 0 } ^ if self.flips_ranks() { 56 } else { 0 };
-        if self.transposes() { (square >> 3 | square << 3) & 63 } else { square }
+        let square = square
+            ^ if self.mirrors_files() { 7 } else { 0 }
+            ^ if self.flips_ranks() { 56 } else { 0 };
+        if self.transposes() {
+            (square >> 3 | square << 3) & 63
+        } else {
+            square
+        }
     }
 
     /// Where a block goes, given that its index is the squares of `axes` men in base 64.
     #[inline(always)]
     pub(crate) fn apply_to_row(self, row: usize, axes: usize) -> usize {
-        (0..axes)
-            .fold(0, |moved, axis| moved | usize::from(self.apply((row >> (6 * axis) & 63) as Square)) << (6 * axis))
+        (0..axes).fold(0, |moved, axis| {
+            moved | usize::from(self.apply((row >> (6 * axis) & 63) as Square)) << (6 * axis)
+        })
     }
 
     /// The squares that go into `squares`.

@@ -27,7 +27,11 @@ impl Table {
 
     /// The slices in the order of their keys.
     pub fn sorted_slices(&self) -> Vec<(SliceKey, &Slice)> {
-        let mut slices: Vec<_> = self.slices.iter().map(|(&key, slice)| (key, &**slice)).collect();
+        let mut slices: Vec<_> = self
+            .slices
+            .iter()
+            .map(|(&key, slice)| (key, &**slice))
+            .collect();
         slices.sort_unstable_by_key(|&(key, _)| key);
         slices
     }

@@ -18,11 +18,18 @@ pub fn unfold(isa: Isa, table: &Table, turn: Color, pinned: Option<(usize, Squar
         }
     }
     let rows = table.layout.rows() >> if pinned.is_some() { 6 } else { 0 };
-    let planes = pairs.iter().flatten().map(|(values, _)| values.planes().count()).max().unwrap_or(0);
+    let planes = pairs
+        .iter()
+        .flatten()
+        .map(|(values, _)| values.planes().count())
+        .max()
+        .unwrap_or(0);
     Values::from_planes((0..planes).map(|index| {
         let sources: Vec<_> = pairs
             .iter()
-            .map(|pair| pair.and_then(|(values, symmetry)| Some((values.planes().nth(index)?, symmetry))))
+            .map(|pair| {
+                pair.and_then(|(values, symmetry)| Some((values.planes().nth(index)?, symmetry)))
+            })
             .map(|source| source.filter(|(plane, _)| !plane.is_empty()))
             .collect();
         if sources.iter().all(Option::is_none) {
@@ -49,7 +56,8 @@ fn unfold_plane<V: Vector>(
             for (block, source) in by_kings.iter_mut().zip(&sources[king_rank * 512..]) {
                 match *source {
                     Some((plane, symmetry)) => {
-                        let pinned = pinned.map(|(axis, square)| (axis, usize::from(symmetry.apply(square))));
+                        let pinned = pinned
+                            .map(|(axis, square)| (axis, usize::from(symmetry.apply(square))));
                         section::<V>(plane, symmetry.apply_to_row(row, row_axes), pinned)
                             .preimage(symmetry)
                             .store(block);
@@ -66,9 +74,10 @@ fn unfold_plane<V: Vector>(
                     for (file, vector) in by_king_file.iter_mut().enumerate() {
                         *vector = V::load(&by_kings[file * 64 + first].0[second_rank]);
                     }
-                    for (second_file, vector) in V::transpose(by_king_file).into_iter().enumerate() {
-                        unfolded[row * 4096 + (second_rank * 8 + second_file) * 64 + first].0[king_rank] =
-                            vector.lanes();
+                    for (second_file, vector) in V::transpose(by_king_file).into_iter().enumerate()
+                    {
+                        unfolded[row * 4096 + (second_rank * 8 + second_file) * 64 + first].0
+                            [king_rank] = vector.lanes();
                     }
                 }
             }
@@ -94,7 +103,9 @@ fn section<V: Vector>(plane: &Bitmap, row: usize, pinned: Option<(usize, usize)>
                     continue;
                 }
                 for rank in 0..8 {
-                    *word |= u64::from(V::load(&block.0[rank]).shift(63 - square as i32).top_bits()) << (8 * rank);
+                    *word |=
+                        u64::from(V::load(&block.0[rank]).shift(63 - square as i32).top_bits())
+                            << (8 * rank);
                 }
             }
             Tile::load(&gathered)
@@ -109,7 +120,10 @@ fn swap_bit_axis_with_rows<V: Vector>(blocks: &mut [Block]) {
     while span > 0 {
         for low in (0..64).filter(|low| low & span == 0) {
             for rank in 0..8 {
-                let (a, b) = (V::load(&blocks[low].0[rank]), V::load(&blocks[low + span].0[rank]));
+                let (a, b) = (
+                    V::load(&blocks[low].0[rank]),
+                    V::load(&blocks[low + span].0[rank]),
+                );
                 let differing = (a.shift(-(span as i32)) ^ b) & V::splat(mask);
                 blocks[low].0[rank] = (a ^ differing.shift(span as i32)).lanes();
                 blocks[low + span].0[rank] = (b ^ differing).lanes();

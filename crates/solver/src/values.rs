@@ -77,7 +77,9 @@ impl Metric {
     /// The delay that is over once this many plies are done, if any.
     pub(crate) fn delay_ending_at(self, plies: u32) -> Option<u32> {
         match self {
-            Self::Outcome | Self::Dtz => plies.is_multiple_of(FIFTY_MOVES).then_some(plies / FIFTY_MOVES),
+            Self::Outcome | Self::Dtz => plies
+                .is_multiple_of(FIFTY_MOVES)
+                .then_some(plies / FIFTY_MOVES),
             _ => Some(plies),
         }
     }
@@ -128,26 +130,44 @@ impl Values {
             (true, true) => Wdl::Draw,
             (false, true) => Wdl::Win,
         };
-        Some(Value { wdl, mark: self.marks.iter().rev().fold(0, |mark, plane| mark << 1 | u32::from(plane.bit(cell))) })
+        Some(Value {
+            wdl,
+            mark: self
+                .marks
+                .iter()
+                .rev()
+                .fold(0, |mark, plane| mark << 1 | u32::from(plane.bit(cell))),
+        })
     }
 
     /// Every plane, in the order that [`Values::from_planes`] takes.
     pub fn planes(&self) -> impl Iterator<Item = &Bitmap> {
-        [&self.not_won, &self.not_lost, &self.stalemate].into_iter().chain(&self.marks)
+        [&self.not_won, &self.not_lost, &self.stalemate]
+            .into_iter()
+            .chain(&self.marks)
     }
 
     /// Values with these planes.
     pub fn from_planes(planes: impl IntoIterator<Item = Bitmap>) -> Self {
         let mut planes = planes.into_iter();
         let [not_won, not_lost, stalemate] = [(); 3].map(|()| planes.next().unwrap_or_default());
-        Self { not_won, not_lost, stalemate, marks: planes.collect() }
+        Self {
+            not_won,
+            not_lost,
+            stalemate,
+            marks: planes.collect(),
+        }
     }
 
     /// Rearranges every plane that was ever written.
     pub(crate) fn map_planes(&self, mut rearrange: impl FnMut(&Bitmap) -> Bitmap) -> Self {
-        Self::from_planes(
-            self.planes().map(|plane| if plane.is_empty() { Bitmap::default() } else { rearrange(plane) }),
-        )
+        Self::from_planes(self.planes().map(|plane| {
+            if plane.is_empty() {
+                Bitmap::default()
+            } else {
+                rearrange(plane)
+            }
+        }))
     }
 
     /// One plane of the marks, ready to be written.
@@ -166,11 +186,18 @@ impl Values {
 }
 
 #[inline(always)]
-pub(crate) fn turned_blocks<V: Vector>(_: Simd<V>, plane: &Bitmap, symmetry: Symmetry, rows: &[usize]) -> Bitmap {
+pub(crate) fn turned_blocks<V: Vector>(
+    _: Simd<V>,
+    plane: &Bitmap,
+    symmetry: Symmetry,
+    rows: &[usize],
+) -> Bitmap {
     let row_axes = plane.len().ilog2() as usize / 6;
     let mut turned = Bitmap::zeroed(rows.len());
     for (block, &row) in turned.iter_mut().zip(rows) {
-        Tile::<V>::load(&plane[symmetry.apply_to_row(row, row_axes)]).preimage(symmetry).store(block);
+        Tile::<V>::load(&plane[symmetry.apply_to_row(row, row_axes)])
+            .preimage(symmetry)
+            .store(block);
     }
     turned
 }

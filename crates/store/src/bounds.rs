@@ -17,11 +17,17 @@ impl<T> Bounds<T> {
     where
         T: Ord + Copy,
     {
-        Some(Self { least: values.iter().copied().min()?, greatest: values.iter().copied().max()? })
+        Some(Self {
+            least: values.iter().copied().min()?,
+            greatest: values.iter().copied().max()?,
+        })
     }
 
     pub fn map<U>(self, change: impl Fn(T) -> U) -> Bounds<U> {
-        Bounds { least: change(self.least), greatest: change(self.greatest) }
+        Bounds {
+            least: change(self.least),
+            greatest: change(self.greatest),
+        }
     }
 }
 
@@ -31,7 +37,11 @@ pub fn statistics<T>(bounds: Option<Bounds<T>>, nulls: u64) -> ValueStatistics<T
 }
 
 pub fn text_statistics(bounds: Option<Bounds<&[u8]>>, nulls: u64) -> Statistics {
-    statistics(bounds.map(|bounds| bounds.map(|text| ByteArray::from(text.to_vec()))), nulls).into()
+    statistics(
+        bounds.map(|bounds| bounds.map(|text| ByteArray::from(text.to_vec()))),
+        nulls,
+    )
+    .into()
 }
 
 pub fn real_statistics(reals: &[f64], nulls: u64) -> Statistics {
@@ -46,26 +56,42 @@ pub fn real_statistics(reals: &[f64], nulls: u64) -> Statistics {
     };
     let are_known = !reals.is_empty() && not_numbers == 0;
 
-    statistics(are_known.then_some(bounds), nulls).with_nan_count(Some(not_numbers as u64)).into()
+    statistics(are_known.then_some(bounds), nulls)
+        .with_nan_count(Some(not_numbers as u64))
+        .into()
 }
 
 pub fn of_bits(bits: &BooleanBuffer) -> Option<Bounds<bool>> {
     let set = bits.count_set_bits();
-    (!bits.is_empty()).then_some(Bounds { least: set == bits.len(), greatest: set > 0 })
+    (!bits.is_empty()).then_some(Bounds {
+        least: set == bits.len(),
+        greatest: set > 0,
+    })
 }
 
 pub fn of_indices(indices: &[u8]) -> Option<Bounds<u8>> {
     let (least, greatest) = vectorise(
         #[inline(always)]
-        || indices.iter().fold((u8::MAX, 0), |(least, greatest), &index| (least.min(index), greatest.max(index))),
+        || {
+            indices
+                .iter()
+                .fold((u8::MAX, 0), |(least, greatest), &index| {
+                    (least.min(index), greatest.max(index))
+                })
+        },
     );
     (!indices.is_empty()).then_some(Bounds { least, greatest })
 }
 
 /// Labels are not numbered in the order of their texts, so each end is the first in that order that occurs.
-pub fn of_labels<'a>(labels: &'a [String], indices: &[u8], used: Bounds<u8>) -> Option<Bounds<&'a [u8]>> {
+pub fn of_labels<'a>(
+    labels: &'a [String],
+    indices: &[u8],
+    used: Bounds<u8>,
+) -> Option<Bounds<&'a [u8]>> {
     let text = |index: u8| labels[usize::from(index)].as_bytes();
-    let occurs = |index: &u8| *index == used.least || *index == used.greatest || indices.contains(index);
+    let occurs =
+        |index: &u8| *index == used.least || *index == used.greatest || indices.contains(index);
 
     let mut candidates: Vec<_> = (used.least..=used.greatest).collect();
     candidates.sort_by_key(|&index| text(index));
@@ -88,7 +114,10 @@ pub fn plain_texts(mut plain: &[u8]) -> impl Iterator<Item = &[u8]> {
 pub fn of_texts(plain: &[u8]) -> Option<Bounds<&[u8]>> {
     let mut texts = plain_texts(plain);
     let first = texts.next()?;
-    let mut bounds = Bounds { least: first, greatest: first };
+    let mut bounds = Bounds {
+        least: first,
+        greatest: first,
+    };
 
     for text in texts {
         if is_before(text, bounds.least) {

@@ -9,7 +9,9 @@ use std::path::Path;
 
 use endlab_table::{Error, Result};
 
-use crate::disk::{create_parent, is_taken, link_or_copy, parents, remove_empty_parents, remove_tree};
+use crate::disk::{
+    create_parent, is_taken, link_or_copy, parents, remove_empty_parents, remove_tree,
+};
 use crate::folder::SCRATCH;
 use crate::manifest::{MANIFEST, dataset_folder, stays_inside};
 use crate::renames::{self, CHANGE, NEW_MANIFEST, Step};
@@ -40,7 +42,11 @@ impl Stamp<'_> {
 
     /// The manifest may come from version control, so a stamp speaks for the files that it was made with.
     pub(crate) fn text(&self, manifest: &Manifest) -> Vec<u8> {
-        let checksums: String = manifest.files_of(self.study).iter().map(|file| file.sha256.as_str()).collect();
+        let checksums: String = manifest
+            .files_of(self.study)
+            .iter()
+            .map(|file| file.sha256.as_str())
+            .collect();
         sha256((checksums + self.fingerprint).as_bytes()).into_bytes()
     }
 }
@@ -62,7 +68,13 @@ pub struct Change<'a> {
 impl Change<'_> {
     /// A change to this manifest, with nothing to write yet.
     pub fn to(manifest: Manifest) -> Self {
-        Self { manifest, datasets: Vec::new(), files: Vec::new(), stamp: None, abandoned: Vec::new() }
+        Self {
+            manifest,
+            datasets: Vec::new(),
+            files: Vec::new(),
+            stamp: None,
+            abandoned: Vec::new(),
+        }
     }
 }
 
@@ -75,18 +87,28 @@ impl Folder {
         self.refuse_users_files(&change.files, &stale)?;
 
         renames::clear(&root)?;
-        let prepared = self.prepare(&change, &dropped, &stale).inspect_err(|_| _ = renames::clear(&root))?;
+        let prepared = self
+            .prepare(&change, &dropped, &stale)
+            .inspect_err(|_| _ = renames::clear(&root))?;
         if let Some(steps) = prepared {
             renames::take_all(&root, &steps)?;
         }
         self.manifest = change.manifest;
 
         // The change is made, so nothing below may fail it. What stays is under `.endlab/`, for a later run to clear.
-        for path in stale.into_iter().chain(dropped.iter().map(|name| dataset_folder(name))) {
+        for path in stale
+            .into_iter()
+            .chain(dropped.iter().map(|name| dataset_folder(name)))
+        {
             remove_empty_parents(&root, &path);
         }
         _ = renames::clear(&root);
-        for name in change.datasets.iter().map(|staging| &staging.name).chain(&dropped) {
+        for name in change
+            .datasets
+            .iter()
+            .map(|staging| &staging.name)
+            .chain(&dropped)
+        {
             _ = self.discard_staged(name);
         }
         _ = self.trim_journal();
@@ -96,24 +118,42 @@ impl Folder {
 
     fn dropped_datasets(&self, change: &Change) -> BTreeSet<String> {
         let before = self.manifest.datasets.keys().chain(&change.abandoned);
-        before.filter(|&name| !change.manifest.datasets.contains_key(name)).cloned().collect()
+        before
+            .filter(|&name| !change.manifest.datasets.contains_key(name))
+            .cloned()
+            .collect()
     }
 
     /// The files outside the datasets that `after` has no more use for.
     fn stale_files(&self, after: &Manifest) -> BTreeSet<String> {
         let kept: BTreeSet<_> = after.all_files().map(|file| &file.path).collect();
-        let before = self.manifest.studies.values().flat_map(|study| &study.files).chain(&self.manifest.files);
-        let stamps = self.manifest.studies.keys().filter(|&study| !after.studies.contains_key(study));
+        let before = self
+            .manifest
+            .studies
+            .values()
+            .flat_map(|study| &study.files)
+            .chain(&self.manifest.files);
+        let stamps = self
+            .manifest
+            .studies
+            .keys()
+            .filter(|&study| !after.studies.contains_key(study));
 
-        let files = before.map(|file| &file.path).filter(|path| !kept.contains(path)).cloned();
-        files.chain(stamps.map(|study| Stamp::path(study))).collect()
+        let files = before
+            .map(|file| &file.path)
+            .filter(|path| !kept.contains(path))
+            .cloned();
+        files
+            .chain(stamps.map(|study| Stamp::path(study)))
+            .collect()
     }
 
     fn refuse_users_files(&self, files: &[NewFile], stale: &BTreeSet<String>) -> Result<()> {
         let owned = self.owned();
         for NewFile { entry, .. } in files {
             let place = self.root().join(&entry.path);
-            let is_users = !owned.contains(&entry.path) && is_taken(&place) && !entry.matches(&place);
+            let is_users =
+                !owned.contains(&entry.path) && is_taken(&place) && !entry.matches(&place);
             if is_users || place.is_dir() || !stays_inside(&entry.path) {
                 return Err(self.in_the_way(&entry.path));
             }
@@ -131,7 +171,11 @@ impl Folder {
         dropped: &BTreeSet<String>,
         stale: &BTreeSet<String>,
     ) -> Result<Option<Vec<Step>>> {
-        let mut plan = Plan { root: self.root(), steps: Vec::new(), new_folders: BTreeSet::new() };
+        let mut plan = Plan {
+            root: self.root(),
+            steps: Vec::new(),
+            new_folders: BTreeSet::new(),
+        };
 
         for staging in &change.datasets {
             let files = &change.manifest.datasets[&staging.name].files;
@@ -156,11 +200,17 @@ impl Folder {
             return Ok(None);
         }
         let path = self.root().join(MANIFEST);
-        let json = serde_json::to_string_pretty(&change.manifest).map_err(Error::io("write", &path))?;
+        let json =
+            serde_json::to_string_pretty(&change.manifest).map_err(Error::io("write", &path))?;
         plan.write_aside(NEW_MANIFEST, MANIFEST, (json + "\n").as_bytes())?;
 
         // As late as can be, since whatever is in these folders goes with them.
-        for name in change.datasets.iter().map(|staging| &staging.name).chain(dropped) {
+        for name in change
+            .datasets
+            .iter()
+            .map(|staging| &staging.name)
+            .chain(dropped)
+        {
             self.check_dataset_folder(&dataset_folder(name))?;
         }
         Ok(Some(plan.steps))
@@ -183,14 +233,19 @@ impl Plan<'_> {
     fn make_parents(&mut self, place: &str) {
         for parent in parents(place) {
             if !is_taken(&self.root.join(parent)) && self.new_folders.insert(parent.to_owned()) {
-                self.steps.push(Step::MakeFolder { place: parent.to_owned() });
+                self.steps.push(Step::MakeFolder {
+                    place: parent.to_owned(),
+                });
             }
         }
     }
 
     fn remove(&mut self, place: &str) {
         if is_taken(&self.root.join(place)) {
-            self.steps.push(Step::Remove { place: place.to_owned(), old: self.aside("old") });
+            self.steps.push(Step::Remove {
+                place: place.to_owned(),
+                old: self.aside("old"),
+            });
         }
     }
 
@@ -199,7 +254,12 @@ impl Plan<'_> {
         self.make_parents(&place);
 
         let work = staging.work.clone();
-        self.steps.push(Step::Dataset { work, place, old: self.aside("old"), files: files.to_vec() });
+        self.steps.push(Step::Dataset {
+            work,
+            place,
+            old: self.aside("old"),
+            files: files.to_vec(),
+        });
     }
 
     fn write(&mut self, place: &str, bytes: &[u8]) -> Result<()> {
@@ -230,7 +290,10 @@ impl Plan<'_> {
 
         create_parent(&new)
             .and_then(|()| fs::write(&new, bytes))
-            .and_then(|()| fs::metadata(&place).map_or(Ok(()), |old| fs::set_permissions(&new, old.permissions())))
+            .and_then(|()| {
+                fs::metadata(&place)
+                    .map_or(Ok(()), |old| fs::set_permissions(&new, old.permissions()))
+            })
             .map_err(Error::io("write", &place))
     }
 }

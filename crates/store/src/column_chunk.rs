@@ -63,18 +63,31 @@ impl<'a> ColumnChunk<'a> {
     pub fn new(column: &'a Column) -> Self {
         let values = match &column.kind {
             &Kind::Int(least, most) if most.abs_diff(least) < DICTIONARY_LIMIT => {
-                Gathered::Indices { least, indices: Vec::new() }
+                Gathered::Indices {
+                    least,
+                    indices: Vec::new(),
+                }
             }
             kind if kind.is_wide() => Gathered::WideInts(Vec::new()),
             Kind::Int(..) => Gathered::Ints(Vec::new()),
             Kind::Bool => Gathered::Bits(BooleanBufferBuilder::new(0)),
-            kind if kind.labels().is_some_and(|labels| labels.len() as u64 <= DICTIONARY_LIMIT) => {
-                Gathered::Indices { least: 0, indices: Vec::new() }
+            kind if kind
+                .labels()
+                .is_some_and(|labels| labels.len() as u64 <= DICTIONARY_LIMIT) =>
+            {
+                Gathered::Indices {
+                    least: 0,
+                    indices: Vec::new(),
+                }
             }
             Kind::Real => Gathered::Reals(Vec::new()),
             _ => Gathered::Texts(Vec::new()),
         };
-        Self { column, values, valid: BooleanBufferBuilder::new(0) }
+        Self {
+            column,
+            values,
+            valid: BooleanBufferBuilder::new(0),
+        }
     }
 
     pub fn append(&mut self, array: &dyn Array, stretches: &[Range<usize>]) {
@@ -84,12 +97,13 @@ impl<'a> ColumnChunk<'a> {
                 Some(nulls) => {
                     let valid = nulls.inner().slice(rows.start, rows.len());
                     self.valid.append_buffer(&valid);
-                    valid
-                        .set_slices()
-                        .for_each(|(start, end)| self.append_values(values, rows.start + start..rows.start + end));
+                    valid.set_slices().for_each(|(start, end)| {
+                        self.append_values(values, rows.start + start..rows.start + end)
+                    });
                 }
                 None => {
-                    self.valid.append_n(if self.column.nullable { rows.len() } else { 0 }, true);
+                    self.valid
+                        .append_n(if self.column.nullable { rows.len() } else { 0 }, true);
                     self.append_values(values, rows.clone());
                 }
             }
@@ -100,24 +114,49 @@ impl<'a> ColumnChunk<'a> {
     #[inline]
     fn append_values(&mut self, values: Values, rows: Range<usize>) {
         match (&mut self.values, values) {
-            (&mut Gathered::Indices { least, ref mut indices }, Values::I8(values)) => {
-                indices.extend(values[rows].iter().map(|value| value.wrapping_sub(least as i8) as u8));
+            (
+                &mut Gathered::Indices {
+                    least,
+                    ref mut indices,
+                },
+                Values::I8(values),
+            ) => {
+                indices.extend(
+                    values[rows]
+                        .iter()
+                        .map(|value| value.wrapping_sub(least as i8) as u8),
+                );
             }
-            (&mut Gathered::Indices { least, ref mut indices }, Values::I16(values)) => {
-                indices.extend(values[rows].iter().map(|value| value.wrapping_sub(least as i16) as u8));
+            (
+                &mut Gathered::Indices {
+                    least,
+                    ref mut indices,
+                },
+                Values::I16(values),
+            ) => {
+                indices.extend(
+                    values[rows]
+                        .iter()
+                        .map(|value| value.wrapping_sub(least as i16) as u8),
+                );
             }
             (Gathered::Indices { least, indices }, _) => {
                 indices.extend(rows.map(|row| (values.int(row) - *least) as u8))
             }
             (Gathered::Ints(ints), _) => ints.extend(rows.map(|row| values.int(row) as i32)),
             (Gathered::WideInts(ints), _) => ints.extend(rows.map(|row| values.int(row))),
-            (Gathered::Bits(bits), Values::Bool(values)) => {
-                bits.append_packed_range(values.offset() + rows.start..values.offset() + rows.end, values.values())
-            }
+            (Gathered::Bits(bits), Values::Bool(values)) => bits.append_packed_range(
+                values.offset() + rows.start..values.offset() + rows.end,
+                values.values(),
+            ),
             (Gathered::Bits(bits), _) => rows.for_each(|row| bits.append(values.int(row) != 0)),
-            (Gathered::Reals(reals), Values::Real(values)) => reals.extend_from_slice(&values[rows]),
+            (Gathered::Reals(reals), Values::Real(values)) => {
+                reals.extend_from_slice(&values[rows])
+            }
             (Gathered::Reals(reals), _) => reals.extend(rows.map(|row| values.int(row) as f64)),
-            (Gathered::Texts(bytes), Values::Text(texts)) => rows.for_each(|row| push_text(bytes, texts.value(row))),
+            (Gathered::Texts(bytes), Values::Text(texts)) => {
+                rows.for_each(|row| push_text(bytes, texts.value(row)))
+            }
             (Gathered::Texts(bytes), codes) => {
                 let labels = self.column.kind.labels().unwrap_or_default();
                 rows.for_each(|row| push_text(bytes, &labels[codes.int(row) as usize]));
@@ -141,15 +180,23 @@ impl<'a> ColumnChunk<'a> {
             Gathered::Indices { least, indices } => {
                 let used = bounds::of_indices(indices);
                 let statistics = match kind.labels() {
-                    Some(labels) => {
-                        bounds::text_statistics(used.and_then(|used| bounds::of_labels(&labels, indices, used)), nulls)
-                    }
-                    None => int_statistics(kind, used.map(|used| used.map(|index| *least + i64::from(index))), nulls),
+                    Some(labels) => bounds::text_statistics(
+                        used.and_then(|used| bounds::of_labels(&labels, indices, used)),
+                        nulls,
+                    ),
+                    None => int_statistics(
+                        kind,
+                        used.map(|used| used.map(|index| *least + i64::from(index))),
+                        nulls,
+                    ),
                 };
 
                 // DuckDB works out an expression on every entry, and trusts the statistics. An unused 0 below them
                 // would make `9 // dtm` crash it.
-                let used = used.unwrap_or(Bounds { least: 0, greatest: 0 });
+                let used = used.unwrap_or(Bounds {
+                    least: 0,
+                    greatest: 0,
+                });
                 dictionary = Some(Dictionary::new(kind, *least, used));
                 indices.iter_mut().for_each(|index| *index -= used.least);
 
@@ -184,8 +231,17 @@ impl<'a> ColumnChunk<'a> {
             }
         };
 
-        let encoding = if dictionary.is_some() { Encoding::RLE_DICTIONARY } else { Encoding::PLAIN };
-        Pages { dictionary, data, encoding, statistics }
+        let encoding = if dictionary.is_some() {
+            Encoding::RLE_DICTIONARY
+        } else {
+            Encoding::PLAIN
+        };
+        Pages {
+            dictionary,
+            data,
+            encoding,
+            statistics,
+        }
     }
 }
 
@@ -197,12 +253,17 @@ impl Dictionary {
         let numbers = indices.clone().map(|index| least + i64::from(index));
 
         match kind.labels() {
-            Some(labels) => indices.for_each(|index| push_text(&mut entries, &labels[usize::from(index)])),
+            Some(labels) => {
+                indices.for_each(|index| push_text(&mut entries, &labels[usize::from(index)]))
+            }
             None if kind.is_wide() => entries.extend(numbers.flat_map(i64::to_le_bytes)),
             None => entries.extend(numbers.flat_map(|number| (number as i32).to_le_bytes())),
         }
 
-        Self { entries, count: u32::from(used.greatest - used.least) + 1 }
+        Self {
+            entries,
+            count: u32::from(used.greatest - used.least) + 1,
+        }
     }
 }
 

@@ -42,19 +42,33 @@ struct Comparison<'a> {
 }
 
 /// Compares a manifest with its files, of which some are `damaged`: missing or changed.
-pub fn contradictions(root: &Path, manifest: &Manifest, damaged: &BTreeSet<&String>) -> Vec<Contradiction> {
-    let mut comparison = Comparison { root, damaged, contradictions: Vec::new() };
+pub fn contradictions(
+    root: &Path,
+    manifest: &Manifest,
+    damaged: &BTreeSet<&String>,
+) -> Vec<Contradiction> {
+    let mut comparison = Comparison {
+        root,
+        damaged,
+        contradictions: Vec::new(),
+    };
 
     for (name, dataset) in &manifest.datasets {
         let entry = format!("dataset {name}");
-        let study = dataset.study.as_ref().filter(|&study| manifest.studies.contains_key(study));
+        let study = dataset
+            .study
+            .as_ref()
+            .filter(|&study| manifest.studies.contains_key(study));
         comparison.compare(&entry, "study", dataset.study.as_ref(), study);
         comparison.dataset(&entry, dataset);
     }
     for (name, study) in &manifest.studies {
         comparison.study(name, study);
     }
-    manifest.files.iter().for_each(|file| comparison.file_rows(file));
+    manifest
+        .files
+        .iter()
+        .for_each(|file| comparison.file_rows(file));
 
     comparison.contradictions
 }
@@ -78,7 +92,11 @@ impl Comparison<'_> {
     }
 
     fn open(&self, file: &FileEntry) -> Option<StoredFile> {
-        if self.damaged.contains(&file.path) { None } else { StoredFile::open(&self.root.join(&file.path)) }
+        if self.damaged.contains(&file.path) {
+            None
+        } else {
+            StoredFile::open(&self.root.join(&file.path))
+        }
     }
 
     fn file_rows(&mut self, file: &FileEntry) {
@@ -92,15 +110,27 @@ impl Comparison<'_> {
         let entry = format!("study {name}");
         study.files.iter().for_each(|file| self.file_rows(file));
 
-        let figures = study.files.iter().find(|file| file.path == format!("summaries/{name}/figures.parquet"));
-        let claims = figures.and_then(|file| self.open(file)?.claims()).unwrap_or_default();
+        let figures = study
+            .files
+            .iter()
+            .find(|file| file.path == format!("summaries/{name}/figures.parquet"));
+        let claims = figures
+            .and_then(|file| self.open(file)?.claims())
+            .unwrap_or_default();
         for claim in claims.iter().filter(|claim| !study.claims.contains(claim)) {
-            let listed = study.claims.iter().find(|listed| listed.statement == claim.statement);
+            let listed = study
+                .claims
+                .iter()
+                .find(|listed| listed.statement == claim.statement);
             self.compare(&entry, "claims", listed, Some(claim));
         }
 
         for explorer in &study.explorers {
-            let page = study.files.iter().map(|file| &file.path).find(|&path| *path == explorer.path);
+            let page = study
+                .files
+                .iter()
+                .map(|file| &file.path)
+                .find(|&path| *path == explorer.path);
             self.compare(&entry, "explorers", Some(&explorer.path), page);
         }
     }
@@ -113,16 +143,26 @@ impl Comparison<'_> {
             None => stored.count_labels(OUTCOME),
         };
 
-        Some(Contents { rows, columns: stored.columns(), outcomes })
+        Some(Contents {
+            rows,
+            columns: stored.columns(),
+            outcomes,
+        })
     }
 
     fn dataset(&mut self, entry: &str, dataset: &DatasetEntry) {
-        let all: Vec<_> = dataset.files.par_iter().map(|file| self.contents(file)).collect();
+        let all: Vec<_> = dataset
+            .files
+            .par_iter()
+            .map(|file| self.contents(file))
+            .collect();
         let mut rows: u64 = 0;
 
         for (file, contents) in dataset.files.iter().zip(&all) {
             // Where a file cannot speak, the manifest must at least agree with itself.
-            let file_rows = contents.as_ref().map_or(file.rows, |contents| contents.rows);
+            let file_rows = contents
+                .as_ref()
+                .map_or(file.rows, |contents| contents.rows);
             rows = rows.saturating_add(file_rows.unwrap_or(0));
             self.compare(&file.path, "rows", file.rows, file_rows);
 
@@ -136,21 +176,32 @@ impl Comparison<'_> {
         match total_outcomes(&all) {
             Some(outcomes) => self.compare(entry, "outcomes", &dataset.outcomes, &outcomes),
             None => {
-                let listed = dataset.outcomes.values().copied().fold(0, u64::saturating_add);
+                let listed = dataset
+                    .outcomes
+                    .values()
+                    .copied()
+                    .fold(0, u64::saturating_add);
                 self.compare(entry, "outcomes", listed, rows);
             }
         }
 
         let is_column = |name: &&String| dataset.columns.iter().any(|column| column.name == **name);
         let key: Vec<_> = dataset.key.iter().collect();
-        self.compare(entry, "key", key, dataset.key.iter().filter(is_column).collect());
+        self.compare(
+            entry,
+            "key",
+            key,
+            dataset.key.iter().filter(is_column).collect(),
+        );
     }
 
     fn partition_keys(&mut self, entry: &str, dataset: &DatasetEntry, path: &str) {
         let listed: Vec<_> = dataset.partition_by.iter().map(String::as_str).collect();
         self.compare(entry, "partition_by", listed, keys_in(path).collect());
 
-        for key in keys_in(path).filter(|key| dataset.columns.iter().all(|column| column.name != *key)) {
+        for key in
+            keys_in(path).filter(|key| dataset.columns.iter().all(|column| column.name != *key))
+        {
             self.compare(entry, "columns", None, Some(key));
         }
     }
@@ -160,10 +211,17 @@ impl Comparison<'_> {
         let listed: Vec<_> = dataset.columns.iter().filter(is_stored).collect();
 
         let listed_names: Vec<_> = listed.iter().map(|column| &column.name).collect();
-        self.compare(entry, "columns", listed_names, stored.iter().map(|column| &column.name).collect());
+        self.compare(
+            entry,
+            "columns",
+            listed_names,
+            stored.iter().map(|column| &column.name).collect(),
+        );
 
         for column in listed {
-            let Some(found) = stored.iter().find(|found| found.name == column.name) else { continue };
+            let Some(found) = stored.iter().find(|found| found.name == column.name) else {
+                continue;
+            };
             let field = |key: &str| format!("columns.{}.{key}", column.name);
             self.compare(entry, &field("type"), &column.sql_type, &found.sql_type);
             self.compare(entry, &field("nullable"), column.nullable, found.nullable);

@@ -17,7 +17,11 @@ pub fn refuse_dangling_link(path: &Path) -> Result<()> {
 
     match fs::read_link(path) {
         Ok(target) if !path.exists() => {
-            let message = format!("{} is a link to {}, which is not there", path.display(), target.display());
+            let message = format!(
+                "{} is a link to {}, which is not there",
+                path.display(),
+                target.display()
+            );
             Err(Error::bad_input(message).help("make what it leads to, or remove the link"))
         }
         _ => Ok(()),
@@ -28,7 +32,11 @@ impl Folder {
     /// Refuses a study whose name differs from another's only in letter case, which many disks ignore.
     /// `manifest` is what the folder will hold by then.
     pub fn check_study_name(&self, manifest: &Manifest, name: &str) -> Result<()> {
-        match manifest.studies.keys().find(|other| other.eq_ignore_ascii_case(name)) {
+        match manifest
+            .studies
+            .keys()
+            .find(|other| other.eq_ignore_ascii_case(name))
+        {
             Some(other) if !manifest.studies.contains_key(name) => {
                 let message = format!(
                     "{} already has a study `{other}`, which differs from `{name}` only in letter case",
@@ -41,24 +49,43 @@ impl Folder {
     }
 
     /// Refuses a dataset whose name is another's in `manifest`, or whose folder cannot be replaced.
-    pub fn check_dataset(&self, manifest: &Manifest, name: &str, study: Option<&str>) -> Result<()> {
+    pub fn check_dataset(
+        &self,
+        manifest: &Manifest,
+        name: &str,
+        study: Option<&str>,
+    ) -> Result<()> {
         let rival = manifest.datasets.iter().find(|(other, entry)| {
             other.eq_ignore_ascii_case(name) && (entry.study.as_deref() != study || *other != name)
         });
         if let Some((other, entry)) = rival {
-            let owner = entry.study.as_ref().map_or("an export".to_owned(), |study| format!("the study `{study}`"));
-            let message = format!("{} already has a dataset `{other}`, from {owner}", self.root().display());
-            return Err(Error::bad_input(message).help(self.way_out(entry.study.as_ref().unwrap_or(other))));
+            let owner = entry
+                .study
+                .as_ref()
+                .map_or("an export".to_owned(), |study| {
+                    format!("the study `{study}`")
+                });
+            let message = format!(
+                "{} already has a dataset `{other}`, from {owner}",
+                self.root().display()
+            );
+            return Err(
+                Error::bad_input(message).help(self.way_out(entry.study.as_ref().unwrap_or(other)))
+            );
         }
 
         let folder = dataset_folder(name);
-        parents(&folder).chain([folder.as_str()]).try_for_each(|folder| self.check_subfolder(folder))?;
+        parents(&folder)
+            .chain([folder.as_str()])
+            .try_for_each(|folder| self.check_subfolder(folder))?;
         self.check_dataset_folder(&folder)
     }
 
     fn way_out(&self, owner: &str) -> String {
         let root = self.root().display();
-        format!("give the new one another name, or take the old one out: endlab remove {owner} --output {root}")
+        format!(
+            "give the new one another name, or take the old one out: endlab remove {owner} --output {root}"
+        )
     }
 
     /// Refuses paths at which no file can be put by a rename.
@@ -74,7 +101,9 @@ impl Folder {
             folders.extend(parents(path));
         }
 
-        folders.into_iter().try_for_each(|folder| self.check_subfolder(folder))
+        folders
+            .into_iter()
+            .try_for_each(|folder| self.check_subfolder(folder))
     }
 
     fn check_subfolder(&self, folder: &str) -> Result<()> {
@@ -92,7 +121,8 @@ impl Folder {
                 path.display(),
                 private.display()
             );
-            Err(Error::bad_input(message).help("put the whole output folder on one disk; --output may be a link to it"))
+            Err(Error::bad_input(message)
+                .help("put the whole output folder on one disk; --output may be a link to it"))
         } else {
             Ok(())
         }

@@ -9,7 +9,10 @@ use sha2::{Digest, Sha256};
 
 /// A checksum, in hexadecimal.
 pub fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+    Sha256::digest(bytes)
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
 }
 
 /// Writes a file so that no reader sees part of it. `scratch` is a folder on the same file system.
@@ -23,7 +26,9 @@ pub fn write_atomically(path: &Path, bytes: &[u8], scratch: &Path) -> Result<()>
             file.as_file().set_permissions(old.permissions())?;
         }
         create_parent(path)?;
-        file.persist(path).map(drop).map_err(|failure| failure.error)
+        file.persist(path)
+            .map(drop)
+            .map_err(|failure| failure.error)
     };
     write().map_err(Error::io("write", path))
 }
@@ -42,7 +47,13 @@ pub fn exchange(first: &Path, second: &Path) -> io::Result<()> {
     #[cfg(any(target_os = "linux", target_os = "macos"))]
     {
         use rustix::fs::{CWD, RenameFlags, renameat_with};
-        Ok(renameat_with(CWD, first, CWD, second, RenameFlags::EXCHANGE)?)
+        Ok(renameat_with(
+            CWD,
+            first,
+            CWD,
+            second,
+            RenameFlags::EXCHANGE,
+        )?)
     }
     #[cfg(not(any(target_os = "linux", target_os = "macos")))]
     Err(io::ErrorKind::Unsupported.into())
@@ -55,7 +66,9 @@ pub fn link_or_copy(file: &Path, second: &Path) -> io::Result<()> {
 
 /// Removes the folders between `root` and `root/relative`, as far as they are empty.
 pub fn remove_empty_parents(root: &Path, relative: &str) {
-    _ = parents(relative).rev().try_for_each(|parent| unless_absent(fs::remove_dir(root.join(parent))));
+    _ = parents(relative)
+        .rev()
+        .try_for_each(|parent| unless_absent(fs::remove_dir(root.join(parent))));
 }
 
 /// The folders that a relative path leads through, the outermost first.
@@ -66,7 +79,9 @@ pub fn parents(relative: &str) -> impl DoubleEndedIterator<Item = &str> {
 /// The names in a folder; none if it cannot be read.
 pub fn names_in(folder: &Path) -> Vec<String> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
+    entries
+        .filter_map(|entry| entry.file_name().into_string().ok())
+        .collect()
 }
 
 pub fn remove_tree(folder: &Path) -> io::Result<()> {
@@ -74,7 +89,13 @@ pub fn remove_tree(folder: &Path) -> io::Result<()> {
 }
 
 pub fn unless_absent(removal: io::Result<()>) -> io::Result<()> {
-    removal.or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })
+    removal.or_else(|error| {
+        if error.kind() == io::ErrorKind::NotFound {
+            Ok(())
+        } else {
+            Err(error)
+        }
+    })
 }
 
 /// Everything but folders at or below `root/relative`, by its path from `root`. Links are not followed.
@@ -95,7 +116,11 @@ pub fn files_inside(root: &Path, folder: &str) -> Result<Vec<String>> {
         let name = entry.map_err(Error::io("list", &path))?.file_name();
         let below = format!("{folder}/{}", name.to_string_lossy());
         let below = below.trim_start_matches('/');
-        files.extend(if name.to_str().is_some() { files_below(root, below)? } else { vec![below.to_owned()] });
+        files.extend(if name.to_str().is_some() {
+            files_below(root, below)?
+        } else {
+            vec![below.to_owned()]
+        });
     }
 
     files.sort();
@@ -105,7 +130,9 @@ pub fn files_inside(root: &Path, folder: &str) -> Result<Vec<String>> {
 /// The bytes that can still be written in a folder, where the system tells.
 pub fn free_bytes(folder: &Path) -> Option<u64> {
     #[cfg(unix)]
-    return rustix::fs::statvfs(folder).ok().map(|disk| disk.f_bavail.saturating_mul(disk.f_frsize));
+    return rustix::fs::statvfs(folder)
+        .ok()
+        .map(|disk| disk.f_bavail.saturating_mul(disk.f_frsize));
     #[cfg(not(unix))]
     None
 }

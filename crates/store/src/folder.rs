@@ -27,12 +27,14 @@ const MAX_NAME: usize = 64;
 pub fn check_folder_name(name: &Text) -> Result<()> {
     let word = name.as_str();
     let is_plain = word.starts_with(|first: char| first.is_ascii_alphanumeric())
-        && word.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-".contains(letter));
+        && word
+            .chars()
+            .all(|letter| letter.is_ascii_alphanumeric() || "_-".contains(letter));
     match is_plain && word.len() <= MAX_NAME {
         true => Ok(()),
-        false => Err(name
-            .error("this cannot name a file")
-            .help(format!("use at most {MAX_NAME} letters, digits, - and _, starting with a letter or a digit"))),
+        false => Err(name.error("this cannot name a file").help(format!(
+            "use at most {MAX_NAME} letters, digits, - and _, starting with a letter or a digit"
+        ))),
     }
 }
 
@@ -62,14 +64,24 @@ impl Folder {
     pub fn open(root: &Path, access: Access, monitor: &dyn Monitor) -> Result<Self> {
         let lock = lock(root, access, monitor)?;
         let manifest = Manifest::read(root)?.unwrap_or_default();
-        let folder = Self { root: root.to_owned(), manifest, _lock: lock };
+        let folder = Self {
+            root: root.to_owned(),
+            manifest,
+            _lock: lock,
+        };
 
         if let Some(interrupted) = Interrupted::find(root)? {
             // A file that the user has since put among the new ones would go with them.
             for (dataset_folder, new_files) in interrupted.datasets() {
-                folder.refuse_strangers(dataset_folder, new_files.iter().map(|file| file.path.clone()))?;
+                folder.refuse_strangers(
+                    dataset_folder,
+                    new_files.iter().map(|file| file.path.clone()),
+                )?;
             }
-            monitor.note(&format!("undoing a change to {} that was cut short", root.display()));
+            monitor.note(&format!(
+                "undoing a change to {} that was cut short",
+                root.display()
+            ));
             interrupted.undo()?;
         }
 
@@ -88,11 +100,15 @@ impl Folder {
 
     /// Whether a study was last run with this fingerprint, and all its files are as they were written.
     pub fn is_current(&self, stamp: Stamp) -> bool {
-        let is_stamped =
-            fs::read(self.root.join(Stamp::path(stamp.study))).is_ok_and(|text| text == stamp.text(&self.manifest));
+        let is_stamped = fs::read(self.root.join(Stamp::path(stamp.study)))
+            .is_ok_and(|text| text == stamp.text(&self.manifest));
 
         is_stamped
-            && self.manifest.files_of(stamp.study).par_iter().all(|file| file.matches(&self.root.join(&file.path)))
+            && self
+                .manifest
+                .files_of(stamp.study)
+                .par_iter()
+                .all(|file| file.matches(&self.root.join(&file.path)))
     }
 
     /// Writes one of endlab's own notes.
@@ -116,17 +132,27 @@ impl Folder {
         self.refuse_strangers(folder, [])
     }
 
-    fn refuse_strangers(&self, folder: &str, also_owned: impl IntoIterator<Item = String>) -> Result<()> {
+    fn refuse_strangers(
+        &self,
+        folder: &str,
+        also_owned: impl IntoIterator<Item = String>,
+    ) -> Result<()> {
         // Listed first, since another share announces its files before it places them.
         let files = files_below(&self.root, folder)?;
         let mut owned = self.owned();
         owned.extend(also_owned);
 
-        files.iter().find(|&path| !owned.contains(path)).map_or(Ok(()), |path| Err(self.in_the_way(path)))
+        files
+            .iter()
+            .find(|&path| !owned.contains(path))
+            .map_or(Ok(()), |path| Err(self.in_the_way(path)))
     }
 
     pub(crate) fn in_the_way(&self, path: &str) -> Error {
-        let message = format!("{} is in the way, and endlab did not write it", self.root.join(path).display());
+        let message = format!(
+            "{} is in the way, and endlab did not write it",
+            self.root.join(path).display()
+        );
         Error::failure(message).help("move it, or choose another --output")
     }
 }
@@ -134,7 +160,12 @@ impl Folder {
 /// Opens a file that is there only to be locked.
 pub fn open_lock(path: &Path) -> std::io::Result<File> {
     create_parent(path)?;
-    File::options().create(true).truncate(false).read(true).write(true).open(path)
+    File::options()
+        .create(true)
+        .truncate(false)
+        .read(true)
+        .write(true)
+        .open(path)
 }
 
 fn lock(root: &Path, access: Access, monitor: &dyn Monitor) -> Result<File> {
@@ -142,18 +173,28 @@ fn lock(root: &Path, access: Access, monitor: &dyn Monitor) -> Result<File> {
     path.ancestors().try_for_each(refuse_dangling_link)?;
 
     let is_new = !is_taken(root);
-    let lock = open_lock(&path).map_err(Error::io("write in", root)).inspect_err(|_| {
-        // An empty folder would not be known for endlab's.
-        if is_new {
-            _ = fs::remove_dir(root);
-        }
-    })?;
+    let lock = open_lock(&path)
+        .map_err(Error::io("write in", root))
+        .inspect_err(|_| {
+            // An empty folder would not be known for endlab's.
+            if is_new {
+                _ = fs::remove_dir(root);
+            }
+        })?;
 
     let is_shared = access == Access::Stage;
-    let locked = match if is_shared { lock.try_lock_shared() } else { lock.try_lock() } {
+    let locked = match if is_shared {
+        lock.try_lock_shared()
+    } else {
+        lock.try_lock()
+    } {
         Err(TryLockError::WouldBlock) => {
             monitor.note(&format!("waiting for another run in {}", root.display()));
-            if is_shared { lock.lock_shared() } else { lock.lock() }
+            if is_shared {
+                lock.lock_shared()
+            } else {
+                lock.lock()
+            }
         }
         locked => locked.map_err(Into::into),
     };

@@ -25,7 +25,9 @@ pub use change::{Change, NewFile, Stamp};
 pub use contradictions::Contradiction;
 pub use disk::{free_bytes, sha256, write_atomically};
 pub use folder::{Access, Folder, check_folder_name};
-pub use manifest::{ClaimEntry, ColumnEntry, DatasetEntry, ExplorerEntry, FORMAT, FileEntry, Manifest, StudyEntry};
+pub use manifest::{
+    ClaimEntry, ColumnEntry, DatasetEntry, ExplorerEntry, FORMAT, FileEntry, Manifest, StudyEntry,
+};
 pub use parquet_file::ParquetFile;
 pub use partition::{EncodedFile, PartitionedUnit};
 pub use partition_key::PartitionKey;

@@ -122,7 +122,12 @@ pub struct ColumnEntry {
 impl FileEntry {
     /// The entry of a file with these bytes.
     pub fn of(path: String, bytes: &[u8], rows: Option<u64>) -> Self {
-        Self { path, rows, bytes: bytes.len() as u64, sha256: sha256(bytes) }
+        Self {
+            path,
+            rows,
+            bytes: bytes.len() as u64,
+            sha256: sha256(bytes),
+        }
     }
 
     /// Whether the file at `path` has these bytes.
@@ -134,7 +139,12 @@ impl FileEntry {
 
 impl Default for Manifest {
     fn default() -> Self {
-        Self { format: FORMAT, studies: BTreeMap::new(), datasets: BTreeMap::new(), files: Vec::new() }
+        Self {
+            format: FORMAT,
+            studies: BTreeMap::new(),
+            datasets: BTreeMap::new(),
+            files: Vec::new(),
+        }
     }
 }
 
@@ -143,17 +153,29 @@ impl Manifest {
     pub fn read(root: &Path) -> Result<Option<Self>> {
         let path = root.join(MANIFEST);
         let bytes = match fs::read(&path) {
-            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+                ) =>
+            {
                 return Ok(None);
             }
             read => read.map_err(Error::io("read", &path))?,
         };
         let foreign = |cause: &dyn std::fmt::Display| {
-            Error::failure(format!("{} is not a manifest of endlab's: {cause}", path.display()))
-                .help("restore it, or choose another folder")
+            Error::failure(format!(
+                "{} is not a manifest of endlab's: {cause}",
+                path.display()
+            ))
+            .help("restore it, or choose another folder")
         };
-        let json: serde_json::Value = serde_json::from_slice(&bytes).map_err(|error| foreign(&error))?;
-        if let Some(format) = json["format"].as_u64().filter(|&format| format > FORMAT.into()) {
+        let json: serde_json::Value =
+            serde_json::from_slice(&bytes).map_err(|error| foreign(&error))?;
+        if let Some(format) = json["format"]
+            .as_u64()
+            .filter(|&format| format > FORMAT.into())
+        {
             return Err(Error::failure(format!(
                 "{} has format {format}, and this endlab reads up to {FORMAT}",
                 path.display()
@@ -161,8 +183,11 @@ impl Manifest {
             .help("upgrade endlab"));
         }
         let manifest: Self = serde_json::from_value(json).map_err(|error| foreign(&error))?;
-        let paths =
-            manifest.all_files().map(|file| &file.path).chain(manifest.datasets.keys()).chain(manifest.studies.keys());
+        let paths = manifest
+            .all_files()
+            .map(|file| &file.path)
+            .chain(manifest.datasets.keys())
+            .chain(manifest.studies.keys());
         let outside = { paths }
             .find(|path| !stays_inside(path))
             .map(|path| foreign(&format!("`{path}` leads out of the folder")));
@@ -172,27 +197,43 @@ impl Manifest {
     /// Takes out a study and its datasets.
     pub fn remove_study(&mut self, study: &str) {
         self.studies.remove(study);
-        self.datasets.retain(|_, dataset| dataset.study.as_deref() != Some(study));
+        self.datasets
+            .retain(|_, dataset| dataset.study.as_deref() != Some(study));
     }
 
     /// The files of a study and of its datasets.
     pub fn files_of(&self, study: &str) -> Vec<&FileEntry> {
-        let datasets = self.datasets.values().filter(|dataset| dataset.study.as_deref() == Some(study));
+        let datasets = self
+            .datasets
+            .values()
+            .filter(|dataset| dataset.study.as_deref() == Some(study));
         datasets
             .flat_map(|dataset| &dataset.files)
-            .chain(self.studies.get(study).into_iter().flat_map(|entry| &entry.files))
+            .chain(
+                self.studies
+                    .get(study)
+                    .into_iter()
+                    .flat_map(|entry| &entry.files),
+            )
             .collect()
     }
 
     /// Every file that it lists.
     pub fn all_files(&self) -> impl Iterator<Item = &FileEntry> {
         let of_studies = self.studies.values().flat_map(|study| &study.files);
-        self.datasets.values().flat_map(|dataset| &dataset.files).chain(of_studies).chain(&self.files)
+        self.datasets
+            .values()
+            .flat_map(|dataset| &dataset.files)
+            .chain(of_studies)
+            .chain(&self.files)
     }
 }
 
 pub fn stays_inside(path: &str) -> bool {
-    !path.is_empty() && Path::new(path).components().all(|part| matches!(part, Component::Normal(_)))
+    !path.is_empty()
+        && Path::new(path)
+            .components()
+            .all(|part| matches!(part, Component::Normal(_)))
 }
 
 /// Where a dataset's files are, from the output folder.

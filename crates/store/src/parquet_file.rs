@@ -42,9 +42,15 @@ fn field(column: &Column) -> parquet::errors::Result<Arc<Type>> {
         Kind::Int(..) => (Physical::INT32, None),
         Kind::Bool => (Physical::BOOLEAN, None),
         Kind::Real => (Physical::DOUBLE, None),
-        Kind::Outcome(_) | Kind::Label(_) | Kind::Text => (Physical::BYTE_ARRAY, Some(LogicalType::String)),
+        Kind::Outcome(_) | Kind::Label(_) | Kind::Text => {
+            (Physical::BYTE_ARRAY, Some(LogicalType::String))
+        }
     };
-    let repetition = if column.nullable { Repetition::OPTIONAL } else { Repetition::REQUIRED };
+    let repetition = if column.nullable {
+        Repetition::OPTIONAL
+    } else {
+        Repetition::REQUIRED
+    };
     Type::primitive_type_builder(&column.name, physical)
         .with_logical_type(logical)
         .with_repetition(repetition)
@@ -61,35 +67,73 @@ fn pandas_types(columns: &[Column]) -> Option<String> {
             Kind::Bool => ("bool", "boolean"),
             _ => return None,
         };
-        Some(json!({ "name": name, "field_name": name, "pandas_type": stored, "numpy_type": read, "metadata": null }))
+        Some(
+            json!({ "name": name, "field_name": name, "pandas_type": stored, "numpy_type": read, "metadata": null }),
+        )
     };
-    let entries: Vec<_> = columns.iter().filter(|column| column.nullable).filter_map(entry).collect();
-    (!entries.is_empty()).then(|| json!({ "index_columns": [], "column_indexes": [], "columns": entries }).to_string())
+    let entries: Vec<_> = columns
+        .iter()
+        .filter(|column| column.nullable)
+        .filter_map(entry)
+        .collect();
+    (!entries.is_empty()).then(|| {
+        json!({ "index_columns": [], "column_indexes": [], "columns": entries }).to_string()
+    })
 }
 
 impl<'a> ParquetFile<'a> {
     /// An empty file. Its metadata gives the format's version and each column's meaning.
     pub fn new(columns: &'a [Column]) -> Result<Self> {
-        let fields = columns.iter().map(field).collect::<Result<_, _>>().map_err(failed)?;
-        let schema = Type::group_type_builder("schema").with_fields(fields).build().map_err(failed)?;
-        let meanings: serde_json::Map<_, _> =
-            columns.iter().map(|column| (column.name.clone(), column.meaning.clone().into())).collect();
-        let metadata =
-            [("endlab:format", FORMAT.to_string()), (MEANINGS, serde_json::Value::from(meanings).to_string())];
-        let metadata = metadata.into_iter().chain(pandas_types(columns).map(|types| ("pandas", types)));
+        let fields = columns
+            .iter()
+            .map(field)
+            .collect::<Result<_, _>>()
+            .map_err(failed)?;
+        let schema = Type::group_type_builder("schema")
+            .with_fields(fields)
+            .build()
+            .map_err(failed)?;
+        let meanings: serde_json::Map<_, _> = columns
+            .iter()
+            .map(|column| (column.name.clone(), column.meaning.clone().into()))
+            .collect();
+        let metadata = [
+            ("endlab:format", FORMAT.to_string()),
+            (MEANINGS, serde_json::Value::from(meanings).to_string()),
+        ];
+        let metadata = metadata
+            .into_iter()
+            .chain(pandas_types(columns).map(|types| ("pandas", types)));
         let properties = WriterProperties::builder()
             .set_created_by("endlab".to_owned())
-            .set_key_value_metadata(Some(metadata.map(|(key, value)| KeyValue::new(key.to_owned(), value)).collect()));
+            .set_key_value_metadata(Some(
+                metadata
+                    .map(|(key, value)| KeyValue::new(key.to_owned(), value))
+                    .collect(),
+            ));
         let writer =
-            SerializedFileWriter::new(Vec::new(), Arc::new(schema), Arc::new(properties.build())).map_err(failed)?;
-        Ok(Self { writer, chunks: columns.iter().map(ColumnChunk::new).collect(), rows_in_group: 0, rows: 0 })
+            SerializedFileWriter::new(Vec::new(), Arc::new(schema), Arc::new(properties.build()))
+                .map_err(failed)?;
+        Ok(Self {
+            writer,
+            chunks: columns.iter().map(ColumnChunk::new).collect(),
+            rows_in_group: 0,
+            rows: 0,
+        })
     }
 
     /// Adds some stretches of rows, from one array for each column.
     pub fn append(&mut self, arrays: &[ArrayRef], stretches: &[Range<usize>]) -> Result<()> {
-        self.chunks.iter_mut().zip(arrays).for_each(|(chunk, array)| chunk.append(array, stretches));
+        self.chunks
+            .iter_mut()
+            .zip(arrays)
+            .for_each(|(chunk, array)| chunk.append(array, stretches));
         self.rows_in_group += stretches.iter().map(Range::len).sum::<usize>();
-        if self.rows_in_group >= ROW_GROUP { self.end_row_group().map_err(failed) } else { Ok(()) }
+        if self.rows_in_group >= ROW_GROUP {
+            self.end_row_group().map_err(failed)
+        } else {
+            Ok(())
+        }
     }
 
     /// The file's bytes, and its number of rows.
@@ -127,20 +171,37 @@ fn declare_usual_order(file: &mut [u8], columns: usize) {
 
     let end = file.len() - AFTER_ORDERS;
     let (_, orders) = file[..end].as_rchunks_mut::<3>();
-    for order in orders.iter_mut().rev().take(columns).filter(|order| **order == TOTAL_ORDER) {
+    for order in orders
+        .iter_mut()
+        .rev()
+        .take(columns)
+        .filter(|order| **order == TOTAL_ORDER)
+    {
         *order = TYPE_DEFINED_ORDER;
     }
 }
 
 /// A page's header holds its sizes in 31 bits.
 fn page_size(size: usize, column: &ColumnDescPtr) -> parquet::errors::Result<u32> {
-    let too_large = |_| ParquetError::General(format!("a row group of `{}` is past the limit of 2 GiB", column.name()));
-    i32::try_from(size).map(i32::cast_unsigned).map_err(too_large)
+    let too_large = |_| {
+        ParquetError::General(format!(
+            "a row group of `{}` is past the limit of 2 GiB",
+            column.name()
+        ))
+    };
+    i32::try_from(size)
+        .map(i32::cast_unsigned)
+        .map_err(too_large)
 }
 
 fn compress(
     zstd: &mut zstd::bulk::Compressor,
-    Pages { dictionary, data, encoding, statistics }: Pages,
+    Pages {
+        dictionary,
+        data,
+        encoding,
+        statistics,
+    }: Pages,
     description: ColumnDescPtr,
     rows: usize,
 ) -> parquet::errors::Result<(Vec<u8>, ColumnCloseResult)> {
@@ -183,7 +244,13 @@ fn compress(
         .set_encodings(encodings)
         .set_num_values(rows as i64)
         .set_total_compressed_size(bytes.len() as i64)
-        .set_total_uncompressed_size(dictionary.iter().chain([&data]).map(|page| page.uncompressed_size as i64).sum())
+        .set_total_uncompressed_size(
+            dictionary
+                .iter()
+                .chain([&data])
+                .map(|page| page.uncompressed_size as i64)
+                .sum(),
+        )
         .set_dictionary_page_offset(dictionary.map(|page| page.offset as i64))
         .set_data_page_offset(data.offset as i64)
         .set_statistics(statistics)

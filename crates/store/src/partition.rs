@@ -29,13 +29,31 @@ pub struct PartitionedUnit<'a> {
 impl<'a> PartitionedUnit<'a> {
     /// `columns` go in the files, and `keys` name the folders.
     pub fn new(number: usize, columns: &'a [Column], keys: &'a [PartitionKey]) -> Self {
-        Self { number, columns, keys, files: BTreeMap::new() }
+        Self {
+            number,
+            columns,
+            keys,
+            files: BTreeMap::new(),
+        }
     }
 
     /// Adds some stretches of rows, which have these values of the keys.
-    pub fn append(&mut self, values: &[Scalar], arrays: &[ArrayRef], stretches: &[Range<usize>]) -> Result<()> {
-        let folders = self.keys.iter().zip(values).map(|(key, value)| key.folder(value)).collect::<Result<String>>()?;
-        let file = match self.files.entry(format!("{folders}part-{}.parquet", self.number)) {
+    pub fn append(
+        &mut self,
+        values: &[Scalar],
+        arrays: &[ArrayRef],
+        stretches: &[Range<usize>],
+    ) -> Result<()> {
+        let folders = self
+            .keys
+            .iter()
+            .zip(values)
+            .map(|(key, value)| key.folder(value))
+            .collect::<Result<String>>()?;
+        let file = match self
+            .files
+            .entry(format!("{folders}part-{}.parquet", self.number))
+        {
             Entry::Occupied(file) => file.into_mut(),
             Entry::Vacant(place) => place.insert(ParquetFile::new(self.columns)?),
         };
@@ -46,7 +64,10 @@ impl<'a> PartitionedUnit<'a> {
     pub fn finish(self) -> Result<Vec<EncodedFile>> {
         self.files
             .into_iter()
-            .map(|(path, file)| file.finish().map(|(bytes, rows)| EncodedFile { path, bytes, rows }))
+            .map(|(path, file)| {
+                file.finish()
+                    .map(|(bytes, rows)| EncodedFile { path, bytes, rows })
+            })
             .collect()
     }
 }

@@ -28,14 +28,25 @@ pub struct PartitionKey {
 impl PartitionKey {
     /// A key of whole numbers.
     pub fn of_numbers(name: &str) -> Self {
-        Self { name: name.to_owned(), is_text: false, twins: BTreeSet::new() }
+        Self {
+            name: name.to_owned(),
+            is_text: false,
+            twins: BTreeSet::new(),
+        }
     }
 
     /// A key of texts. Those that are `known` before any row is read are checked at once.
     pub fn of_texts(name: &str, known: &[String]) -> Result<Self> {
-        let has_twin = |text: &&String| known.iter().any(|other| other != *text && other.eq_ignore_ascii_case(text));
-        let key =
-            Self { name: name.to_owned(), is_text: true, twins: known.iter().filter(has_twin).cloned().collect() };
+        let has_twin = |text: &&String| {
+            known
+                .iter()
+                .any(|other| other != *text && other.eq_ignore_ascii_case(text))
+        };
+        let key = Self {
+            name: name.to_owned(),
+            is_text: true,
+            twins: known.iter().filter(has_twin).cloned().collect(),
+        };
 
         for text in known {
             key.folder(&Scalar::Text(text.clone()))?;
@@ -50,7 +61,12 @@ impl PartitionKey {
         if !self.is_text {
             return Ok(());
         }
-        self.check_read_as_text(&files.iter().filter_map(|file| value_in(&file.path, &self.name)).collect())
+        self.check_read_as_text(
+            &files
+                .iter()
+                .filter_map(|file| value_in(&file.path, &self.name))
+                .collect(),
+        )
     }
 
     /// One value that can only be text makes every reader take them all for text.
@@ -59,7 +75,11 @@ impl PartitionKey {
             return Ok(());
         }
 
-        let shown: Vec<_> = texts.iter().take(SHOWN).map(|text| format!("'{text}'")).collect();
+        let shown: Vec<_> = texts
+            .iter()
+            .take(SHOWN)
+            .map(|text| format!("'{text}'"))
+            .collect();
         let message = format!(
             "readers would take the texts of the partition key `{}`, such as {}, for numbers, dates or truth values",
             self.name,
@@ -75,12 +95,16 @@ impl PartitionKey {
         let text = value.to_string();
 
         if text.is_empty() || *value == Scalar::Null {
-            return Err(Error::bad_input(format!("the partition key `{key}` is NULL or empty in some rows"))
-                .help("give it a value in every row"));
+            return Err(Error::bad_input(format!(
+                "the partition key `{key}` is NULL or empty in some rows"
+            ))
+            .help("give it a value in every row"));
         }
         if text.eq_ignore_ascii_case("null") || text == HIVE_NULL {
-            return Err(Error::bad_input(format!("readers would take '{text}' in the partition key `{key}` for NULL"))
-                .help("choose another text, such as 'none'"));
+            return Err(Error::bad_input(format!(
+                "readers would take '{text}' in the partition key `{key}` for NULL"
+            ))
+            .help("choose another text, such as 'none'"));
         }
 
         let name = format!("{key}={}/", self.escape(&text));
@@ -108,12 +132,15 @@ impl PartitionKey {
 
 /// The names of the keys in a file's path.
 pub fn keys_in(path: &str) -> impl Iterator<Item = &str> {
-    path.split('/').filter_map(|folder| Some(folder.split_once('=')?.0))
+    path.split('/')
+        .filter_map(|folder| Some(folder.split_once('=')?.0))
 }
 
 /// The value that a file's path gives a key.
 pub fn value_in(path: &str, key: &str) -> Option<String> {
-    let escaped = path.split('/').find_map(|folder| folder.strip_prefix(key)?.strip_prefix('='))?;
+    let escaped = path
+        .split('/')
+        .find_map(|folder| folder.strip_prefix(key)?.strip_prefix('='))?;
     Some(percent_decode_str(escaped).decode_utf8_lossy().into_owned())
 }
 
@@ -125,12 +152,18 @@ fn looks_typed(text: &str) -> bool {
     let text = text.trim().trim_start_matches(['+', '-']).to_lowercase();
     let is_in_base = |prefix, radix| {
         text.strip_prefix(prefix).is_some_and(|digits: &str| {
-            !digits.is_empty() && digits.chars().all(|digit| digit.is_digit(radix) || digit == '_')
+            !digits.is_empty()
+                && digits
+                    .chars()
+                    .all(|digit| digit.is_digit(radix) || digit == '_')
         })
     };
 
     // Each run of digits, of any script, becomes one zero.
-    let mut shape: Vec<_> = text.chars().map(|letter| if letter.is_numeric() { '0' } else { letter }).collect();
+    let mut shape: Vec<_> = text
+        .chars()
+        .map(|letter| if letter.is_numeric() { '0' } else { letter })
+        .collect();
     shape.dedup_by(|next, last| *next == '0' && *last == '0');
     let shape = String::from_iter(shape);
 

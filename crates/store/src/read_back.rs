@@ -21,7 +21,9 @@ pub struct StoredFile(SerializedFileReader<File>);
 impl StoredFile {
     /// `None` if it is no Parquet file.
     pub fn open(path: &Path) -> Option<Self> {
-        SerializedFileReader::new(File::open(path).ok()?).ok().map(Self)
+        SerializedFileReader::new(File::open(path).ok()?)
+            .ok()
+            .map(Self)
     }
 
     pub fn rows(&self) -> Option<u64> {
@@ -31,9 +33,14 @@ impl StoredFile {
     /// Its columns as the manifest would list them, but for their SQL, which it does not record.
     pub fn columns(&self) -> Vec<ColumnEntry> {
         let about = self.0.metadata().file_metadata();
-        let meanings = about.key_value_metadata().into_iter().flatten().find(|pair| pair.key == MEANINGS);
-        let meanings: BTreeMap<String, String> =
-            meanings.and_then(|pair| serde_json::from_str(pair.value.as_deref()?).ok()).unwrap_or_default();
+        let meanings = about
+            .key_value_metadata()
+            .into_iter()
+            .flatten()
+            .find(|pair| pair.key == MEANINGS);
+        let meanings: BTreeMap<String, String> = meanings
+            .and_then(|pair| serde_json::from_str(pair.value.as_deref()?).ok())
+            .unwrap_or_default();
 
         let entry = |column: &ColumnDescPtr| ColumnEntry {
             name: column.name().to_owned(),
@@ -48,20 +55,40 @@ impl StoredFile {
     /// How many rows have each label of a column that is never NULL; `None` if it has no such column.
     pub fn count_labels(&self, name: &str) -> Option<BTreeMap<String, u64>> {
         let columns = self.0.metadata().file_metadata().schema_descr().columns();
-        let column = columns.iter().position(|column| column.name() == name && column.max_def_level() == 0)?;
+        let column = columns
+            .iter()
+            .position(|column| column.name() == name && column.max_def_level() == 0)?;
         let mut counts = BTreeMap::new();
 
         for group in 0..self.0.num_row_groups() {
-            let mut pages = self.0.get_row_group(group).ok()?.get_column_page_reader(column).ok()?;
-            let Page::DictionaryPage { buf: labels, .. } = pages.next()?.ok()? else { return None };
+            let mut pages = self
+                .0
+                .get_row_group(group)
+                .ok()?
+                .get_column_page_reader(column)
+                .ok()?;
+            let Page::DictionaryPage { buf: labels, .. } = pages.next()?.ok()? else {
+                return None;
+            };
 
             for page in pages {
-                let Page::DataPage { buf, num_values, encoding: Encoding::RLE_DICTIONARY, .. } = page.ok()? else {
+                let Page::DataPage {
+                    buf,
+                    num_values,
+                    encoding: Encoding::RLE_DICTIONARY,
+                    ..
+                } = page.ok()?
+                else {
                     return None;
                 };
                 let by_index = count_indices(&buf, num_values as usize)?;
-                for (label, rows) in plain_texts(&labels).zip(by_index).filter(|&(_, rows)| rows > 0) {
-                    *counts.entry(String::from_utf8_lossy(label).into_owned()).or_default() += rows;
+                for (label, rows) in plain_texts(&labels)
+                    .zip(by_index)
+                    .filter(|&(_, rows)| rows > 0)
+                {
+                    *counts
+                        .entry(String::from_utf8_lossy(label).into_owned())
+                        .or_default() += rows;
                 }
             }
         }

@@ -32,11 +32,20 @@ pub enum Step {
     /// Puts a file where there is none.
     Add { new: String, place: String },
     /// Puts a file over one that has been given the second name `old`.
-    Replace { new: String, place: String, old: String },
+    Replace {
+        new: String,
+        place: String,
+        old: String,
+    },
     /// Takes a file or a folder away.
     Remove { place: String, old: String },
     /// Swaps in a dataset's folder, which has these files, from below `work`.
-    Dataset { work: String, place: String, old: String, files: Vec<FileEntry> },
+    Dataset {
+        work: String,
+        place: String,
+        old: String,
+        files: Vec<FileEntry>,
+    },
 }
 
 impl Step {
@@ -87,7 +96,11 @@ impl Step {
         let place = root.join(self.place());
         let put_back = |old: &str| {
             let old = root.join(old);
-            if is_taken(&old) { fs::rename(old, &place) } else { Ok(()) }
+            if is_taken(&old) {
+                fs::rename(old, &place)
+            } else {
+                Ok(())
+            }
         };
 
         match self {
@@ -96,10 +109,14 @@ impl Step {
                 _ = fs::remove_dir(&place);
                 Ok(())
             }
-            Self::Add { new, .. } | Self::Replace { new, .. } if is_taken(&root.join(new)) => Ok(()),
+            Self::Add { new, .. } | Self::Replace { new, .. } if is_taken(&root.join(new)) => {
+                Ok(())
+            }
             Self::Add { .. } => unless_absent(fs::remove_file(&place)),
             Self::Replace { old, .. } | Self::Remove { old, .. } => put_back(old),
-            Self::Dataset { work, old, files, .. } => {
+            Self::Dataset {
+                work, old, files, ..
+            } => {
                 let work = root.join(work);
                 let new = work.join(self.place());
                 if !is_taken(&new) {
@@ -116,7 +133,9 @@ impl Step {
 /// After an exchange, only their files tell the new folder from the old.
 fn holds_just(work: &Path, folder: &str, files: &[FileEntry]) -> bool {
     files_below(work, folder).is_ok_and(|found| found.len() == files.len())
-        && files.iter().all(|file| file.matches(&work.join(&file.path)))
+        && files
+            .iter()
+            .all(|file| file.matches(&work.join(&file.path)))
 }
 
 /// Takes the steps and moves the manifest, or else leaves the folder as it was.
@@ -127,7 +146,8 @@ pub fn take_all(root: &Path, steps: &[Step]) -> Result<()> {
         write_atomically(&path, &json, &root.join(CHANGE))?;
 
         for step in steps {
-            step.take(root).map_err(Error::io("write", &root.join(step.place())))?;
+            step.take(root)
+                .map_err(Error::io("write", &root.join(step.place())))?;
         }
 
         let manifest = root.join(MANIFEST);
@@ -136,13 +156,16 @@ pub fn take_all(root: &Path, steps: &[Step]) -> Result<()> {
 
     take().map_err(|error| match undo_all(root, steps) {
         Ok(()) => error,
-        Err(second) => error.help(format!("the folder is half changed, and the next run in it mends that: {second}")),
+        Err(second) => error.help(format!(
+            "the folder is half changed, and the next run in it mends that: {second}"
+        )),
     })
 }
 
 fn undo_all(root: &Path, steps: &[Step]) -> Result<()> {
     for step in steps.iter().rev() {
-        step.undo(root).map_err(Error::io("restore", &root.join(step.place())))?;
+        step.undo(root)
+            .map_err(Error::io("restore", &root.join(step.place())))?;
     }
     clear(root)
 }
@@ -178,21 +201,35 @@ impl<'a> Interrupted<'a> {
 
         // Several shares may find it at once. One undoes it, and the others wait.
         let path = root.join(STEPS);
-        let opened = File::options().read(true).write(true).open(&path).and_then(|file| file.lock().map(|()| file));
+        let opened = File::options()
+            .read(true)
+            .write(true)
+            .open(&path)
+            .and_then(|file| file.lock().map(|()| file));
         if !is_interrupted(root) {
             return Ok(None);
         }
 
         let mut file = opened.map_err(Error::io("lock", &path))?;
         let mut json = Vec::new();
-        file.read_to_end(&mut json).map_err(Error::io("read", &path))?;
+        file.read_to_end(&mut json)
+            .map_err(Error::io("read", &path))?;
 
         let steps = serde_json::from_slice::<Vec<Step>>(&json).ok();
-        let steps = steps.filter(|steps| steps.iter().all(Step::stays_inside)).ok_or_else(|| {
-            Error::failure(format!("{} is damaged, so a change that was cut short cannot be undone", path.display()))
+        let steps = steps
+            .filter(|steps| steps.iter().all(Step::stays_inside))
+            .ok_or_else(|| {
+                Error::failure(format!(
+                    "{} is damaged, so a change that was cut short cannot be undone",
+                    path.display()
+                ))
                 .help("delete that file; `endlab verify` then names the files that differ")
-        })?;
-        Ok(Some(Self { root, steps, _lock: file }))
+            })?;
+        Ok(Some(Self {
+            root,
+            steps,
+            _lock: file,
+        }))
     }
 
     /// The folders of the datasets that it swaps in, each with its new files.

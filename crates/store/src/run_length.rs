@@ -25,7 +25,10 @@ fn push_packed(out: &mut Vec<u8>, values: &[u8]) {
     if !values.is_empty() {
         push_varint(out, values.len().div_ceil(8) << 1 | 1);
         out.extend_from_slice(values);
-        out.resize(out.len() + values.len().next_multiple_of(8) - values.len(), 0);
+        out.resize(
+            out.len() + values.len().next_multiple_of(8) - values.len(),
+            0,
+        );
     }
 }
 
@@ -48,7 +51,11 @@ pub fn push_indices(out: &mut Vec<u8>, indices: &[u8]) {
     out.push(8);
     let (mut packed_from, mut at) = (0, 0);
     while at + SHORTEST_RUN <= indices.len() {
-        let length = if indices[at] == indices[at + SHORTEST_RUN - 1] { run_length(&indices[at..]) } else { 0 };
+        let length = if indices[at] == indices[at + SHORTEST_RUN - 1] {
+            run_length(&indices[at..])
+        } else {
+            0
+        };
         if length >= SHORTEST_RUN {
             push_packed(out, &indices[packed_from..at]);
             push_run(out, indices[at], length);
@@ -79,7 +86,10 @@ pub fn push_levels(out: &mut Vec<u8>, valid: &BooleanBuffer) {
 fn take_varint(bytes: &mut &[u8]) -> Option<usize> {
     let length = bytes.iter().take(8).position(|&byte| byte < 0x80)? + 1;
     let digits = bytes.split_off(..length)?;
-    let value = digits.iter().rev().fold(0, |value: u64, &byte| value << 7 | u64::from(byte & 0x7f));
+    let value = digits
+        .iter()
+        .rev()
+        .fold(0, |value: u64, &byte| value << 7 | u64::from(byte & 0x7f));
     value.try_into().ok()
 }
 
@@ -98,7 +108,9 @@ pub fn count_indices(page: &[u8], count: usize) -> Option<[u64; 256]> {
         } else {
             let padded = bytes.split_off(..(header >> 1).checked_mul(8)?)?;
             let packed = &padded[..left.min(padded.len())];
-            packed.iter().for_each(|&index| counts[usize::from(index)] += 1);
+            packed
+                .iter()
+                .for_each(|&index| counts[usize::from(index)] += 1);
             left -= packed.len();
         }
     }

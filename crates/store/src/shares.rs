@@ -26,7 +26,11 @@ pub fn shown_marker(dataset: &str) -> String {
 
 pub fn read_journal(root: &Path) -> BTreeSet<String> {
     let journal = fs::read_to_string(root.join(JOURNAL)).unwrap_or_default();
-    journal.lines().filter(|path| stays_inside(path)).map(str::to_owned).collect()
+    journal
+        .lines()
+        .filter(|path| stays_inside(path))
+        .map(str::to_owned)
+        .collect()
 }
 
 fn unjoined_datasets(root: &Path) -> Vec<String> {
@@ -37,9 +41,16 @@ fn unjoined_datasets(root: &Path) -> Vec<String> {
 
 /// The paths of the shares that wait for their join.
 pub fn unjoined_files(root: &Path) -> BTreeSet<String> {
-    let folders: Vec<_> = unjoined_datasets(root).iter().map(|dataset| dataset_folder(dataset)).collect();
+    let folders: Vec<_> = unjoined_datasets(root)
+        .iter()
+        .map(|dataset| dataset_folder(dataset))
+        .collect();
     let mut files = read_journal(root);
-    files.retain(|path| folders.iter().any(|folder| Path::new(path).starts_with(folder)));
+    files.retain(|path| {
+        folders
+            .iter()
+            .any(|folder| Path::new(path).starts_with(folder))
+    });
     files
 }
 
@@ -53,7 +64,8 @@ impl Folder {
         let folder = staging.final_folder();
         let marker = shown_marker(&staging.name);
         let fingerprint = staging.fingerprint.as_bytes();
-        let holds_our_shares = fs::read(self.root().join(&marker)).is_ok_and(|shown| shown == fingerprint);
+        let holds_our_shares =
+            fs::read(self.root().join(&marker)).is_ok_and(|shown| shown == fingerprint);
         if !holds_our_shares && !files_below(self.root(), &folder)?.is_empty() {
             return Ok(false);
         }

@@ -10,8 +10,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::disk::{
-    create_parent, files_below, link_or_copy, names_in, remove_empty_parents, remove_tree, unless_absent,
-    write_atomically,
+    create_parent, files_below, link_or_copy, names_in, remove_empty_parents, remove_tree,
+    unless_absent, write_atomically,
 };
 use crate::manifest::{dataset_folder, stays_inside};
 use crate::shares::{TURN, shown_marker};
@@ -64,7 +64,12 @@ impl Folder {
             self.write_note(&format!("{work}/{OWNER}"), study.as_bytes())?;
         }
 
-        Ok(Staging { root: self.root().to_owned(), name: name.to_owned(), fingerprint: fingerprint.to_owned(), work })
+        Ok(Staging {
+            root: self.root().to_owned(),
+            name: name.to_owned(),
+            fingerprint: fingerprint.to_owned(),
+            work,
+        })
     }
 
     /// All that is staged.
@@ -73,10 +78,17 @@ impl Folder {
 
         for dataset in names_in(&self.root().join(WORK)) {
             let folder = self.root().join(WORK).join(&dataset);
-            for work in names_in(&folder).into_iter().map(|version| folder.join(version)) {
+            for work in names_in(&folder)
+                .into_iter()
+                .map(|version| folder.join(version))
+            {
                 if work.is_dir() {
                     let study = fs::read_to_string(work.join(OWNER)).ok();
-                    unfinished.push(Unfinished { dataset: dataset.clone(), study, work });
+                    unfinished.push(Unfinished {
+                        dataset: dataset.clone(),
+                        study,
+                        work,
+                    });
                 }
             }
         }
@@ -86,7 +98,10 @@ impl Folder {
 
     /// Removes all that was staged for a dataset, of any fingerprint. No other run may be in the folder.
     pub fn discard_staged(&self, name: &str) -> Result<()> {
-        self.unfinished().iter().filter(|work| work.dataset == name).try_for_each(Unfinished::discard)?;
+        self.unfinished()
+            .iter()
+            .filter(|work| work.dataset == name)
+            .try_for_each(Unfinished::discard)?;
 
         // Shares that readers can see stay accounted for.
         if !self.root().join(shown_marker(name)).exists() {
@@ -121,24 +136,42 @@ impl Staging {
 
     /// The receipt of a unit, if it is finished and its files are whole.
     pub fn receipt<T: DeserializeOwned>(&self, unit: usize) -> Option<Receipt<T>> {
-        let receipt: Receipt<T> = serde_json::from_slice(&fs::read(self.receipt_path(unit)).ok()?).ok()?;
+        let receipt: Receipt<T> =
+            serde_json::from_slice(&fs::read(self.receipt_path(unit)).ok()?).ok()?;
         let is_whole = |file: &FileEntry| {
             stays_inside(&file.path)
-                && (file.matches(&self.staged(&file.path)) || file.matches(&self.root.join(&file.path)))
+                && (file.matches(&self.staged(&file.path))
+                    || file.matches(&self.root.join(&file.path)))
         };
         receipt.files.iter().all(is_whole).then_some(receipt)
     }
 
     /// Writes a unit's files, and then its receipt.
-    pub fn write_unit<T: Serialize>(&self, unit: usize, files: Vec<EncodedFile>, counted: T) -> Result<Receipt<T>> {
+    pub fn write_unit<T: Serialize>(
+        &self,
+        unit: usize,
+        files: Vec<EncodedFile>,
+        counted: T,
+    ) -> Result<Receipt<T>> {
         let scratch = self.staged("scratch");
         let write = |EncodedFile { path, bytes, rows }| {
-            let entry = FileEntry::of(format!("{}/{path}", self.final_folder()), &bytes, Some(rows));
+            let entry = FileEntry::of(
+                format!("{}/{path}", self.final_folder()),
+                &bytes,
+                Some(rows),
+            );
             write_atomically(&self.staged(&entry.path), &bytes, &scratch).map(|()| entry)
         };
-        let receipt = Receipt { files: files.into_iter().map(write).collect::<Result<_>>()?, counted };
+        let receipt = Receipt {
+            files: files.into_iter().map(write).collect::<Result<_>>()?,
+            counted,
+        };
         let path = self.receipt_path(unit);
-        write_atomically(&path, &serde_json::to_vec(&receipt).map_err(Error::io("write", &path))?, &scratch)?;
+        write_atomically(
+            &path,
+            &serde_json::to_vec(&receipt).map_err(Error::io("write", &path))?,
+            &scratch,
+        )?;
         Ok(receipt)
     }
 
@@ -157,7 +190,10 @@ impl Staging {
         // A run that was killed just after its swap left the dataset before here.
         let work = self.root.join(&self.work);
         let wanted: BTreeSet<_> = files.iter().map(|file| &file.path).collect();
-        for stale in files_below(&work, &self.final_folder())?.iter().filter(|path| !wanted.contains(path)) {
+        for stale in files_below(&work, &self.final_folder())?
+            .iter()
+            .filter(|path| !wanted.contains(path))
+        {
             let path = work.join(stale);
             fs::remove_file(&path).map_err(Error::io("remove", &path))?;
             remove_empty_parents(&work, stale);

@@ -40,14 +40,19 @@ pub struct Findings {
 impl Findings {
     /// Whether the folder is as its manifest says.
     pub fn is_whole(&self) -> bool {
-        self.missing.is_empty() && self.changed.is_empty() && self.extra.is_empty() && self.contradicted.is_empty()
+        self.missing.is_empty()
+            && self.changed.is_empty()
+            && self.extra.is_empty()
+            && self.contradicted.is_empty()
     }
 }
 
 /// Reads every file of an output folder, and changes nothing.
 pub fn verify(root: &Path) -> Result<Findings> {
-    let no_manifest =
-        || Error::bad_input(format!("{} has no {MANIFEST}", root.display())).help("name a folder that endlab wrote");
+    let no_manifest = || {
+        Error::bad_input(format!("{} has no {MANIFEST}", root.display()))
+            .help("name a folder that endlab wrote")
+    };
     let manifest = Manifest::read(root)?;
     if !Folder::exists(root) {
         return Err(no_manifest());
@@ -56,7 +61,11 @@ pub fn verify(root: &Path) -> Result<Findings> {
     // Until its first run is done, a folder has no manifest, and rightly holds nothing.
     let has_manifest = manifest.is_some();
     let findings = compare(root, &manifest.unwrap_or_default())?;
-    if has_manifest || findings.is_whole() || findings.interrupted { Ok(findings) } else { Err(no_manifest()) }
+    if has_manifest || findings.is_whole() || findings.interrupted {
+        Ok(findings)
+    } else {
+        Err(no_manifest())
+    }
 }
 
 fn compare(root: &Path, manifest: &Manifest) -> Result<Findings> {
@@ -65,21 +74,41 @@ fn compare(root: &Path, manifest: &Manifest) -> Result<Findings> {
 
     let mut unlisted = visible_files(root, listed.iter().copied().chain(&waiting))?;
     unlisted.retain(|path| !listed.contains(path));
-    let (unjoined, extra) = unlisted.into_iter().partition(|path| waiting.contains(path));
+    let (unjoined, extra) = unlisted
+        .into_iter()
+        .partition(|path| waiting.contains(path));
 
-    let (present, absent): (Vec<_>, Vec<_>) = manifest.all_files().partition(|file| root.join(&file.path).exists());
-    let differing = present.par_iter().filter(|file| !file.matches(&root.join(&file.path)));
+    let (present, absent): (Vec<_>, Vec<_>) = manifest
+        .all_files()
+        .partition(|file| root.join(&file.path).exists());
+    let differing = present
+        .par_iter()
+        .filter(|file| !file.matches(&root.join(&file.path)));
     let changed: Vec<_> = differing.map(|file| file.path.clone()).collect();
     let missing: Vec<_> = absent.iter().map(|file| file.path.clone()).collect();
 
     let contradicted = contradictions(root, manifest, &missing.iter().chain(&changed).collect());
     let files = present.len() + absent.len();
-    Ok(Findings { files, missing, changed, extra, contradicted, unjoined, interrupted: is_interrupted(root) })
+    Ok(Findings {
+        files,
+        missing,
+        changed,
+        extra,
+        contradicted,
+        unjoined,
+        interrupted: is_interrupted(root),
+    })
 }
 
 /// The files that readers see, the manifest aside. A link is followed only where `expected` paths lead through it.
-fn visible_files<'a>(root: &Path, expected: impl Iterator<Item = &'a String>) -> Result<BTreeSet<String>> {
-    let folders: BTreeSet<_> = expected.flat_map(|path| parents(path)).chain(SUBFOLDERS).collect();
+fn visible_files<'a>(
+    root: &Path,
+    expected: impl Iterator<Item = &'a String>,
+) -> Result<BTreeSet<String>> {
+    let folders: BTreeSet<_> = expected
+        .flat_map(|path| parents(path))
+        .chain(SUBFOLDERS)
+        .collect();
     let mut files = BTreeSet::from_iter(files_inside(root, "")?);
 
     // In order, so that a folder comes before those inside it.

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Float64Type, Int8Type, Int16Type, Int32Type, Int64Type};
 use arrow_array::{
-    Array, ArrowPrimitiveType, BooleanArray, Float64Array, Int8Array, PrimitiveArray, RecordBatchOptions, StringArray,
+    Array, ArrowPrimitiveType, BooleanArray, Float64Array, Int8Array, PrimitiveArray,
+    RecordBatchOptions, StringArray,
 };
 use arrow_buffer::NullBuffer;
 use arrow_schema::{DataType, Field, Schema};
@@ -15,8 +16,13 @@ use arrow_schema::{DataType, Field, Schema};
 use crate::{ArrayRef, Kind, RecordBatch, Scalar};
 
 /// A batch of named arrays, each of `rows` values.
-pub fn batch<'a>(rows: usize, columns: impl IntoIterator<Item = (&'a str, ArrayRef)>) -> RecordBatch {
-    let field = |(name, array): (&str, ArrayRef)| (Field::new(name, array.data_type().clone(), true), array);
+pub fn batch<'a>(
+    rows: usize,
+    columns: impl IntoIterator<Item = (&'a str, ArrayRef)>,
+) -> RecordBatch {
+    let field = |(name, array): (&str, ArrayRef)| {
+        (Field::new(name, array.data_type().clone(), true), array)
+    };
     let (fields, arrays): (Vec<_>, Vec<_>) = columns.into_iter().map(field).unzip();
     let options = RecordBatchOptions::new().with_row_count(Some(rows));
     RecordBatch::try_new_with_options(Arc::new(Schema::new(fields)), arrays, &options)
@@ -25,14 +31,25 @@ pub fn batch<'a>(rows: usize, columns: impl IntoIterator<Item = (&'a str, ArrayR
 
 /// The named arrays of a batch.
 pub fn columns(batch: &RecordBatch) -> impl Iterator<Item = (&str, ArrayRef)> {
-    batch.schema_ref().fields().iter().map(|field| field.name().as_str()).zip(batch.columns().iter().cloned())
+    batch
+        .schema_ref()
+        .fields()
+        .iter()
+        .map(|field| field.name().as_str())
+        .zip(batch.columns().iter().cloned())
 }
 
 /// Whole numbers, codes or truth values, in the narrowest array that their kind allows.
 pub fn of_ints<T: Into<i64>>(kind: &Kind, values: impl Iterator<Item = Option<T>>) -> ArrayRef {
     let values = values.map(|value| value.map(Into::into));
     let largest = match kind {
-        Kind::Bool => return Arc::new(values.map(|value| Some(value? != 0)).collect::<BooleanArray>()),
+        Kind::Bool => {
+            return Arc::new(
+                values
+                    .map(|value| Some(value? != 0))
+                    .collect::<BooleanArray>(),
+            );
+        }
         Kind::Int(min, max) => min.unsigned_abs().max(max.unsigned_abs()),
         Kind::Label(labels) => labels.len() as u64,
         _ => 0,
@@ -51,8 +68,11 @@ fn narrowed<T>(values: impl Iterator<Item = Option<i64>>) -> ArrayRef
 where
     T: ArrowPrimitiveType<Native: TryFrom<i64, Error: Debug>>,
 {
-    let narrow = |value: i64| T::Native::try_from(value).expect("a value is within its column's range");
-    let (values, valid): (Vec<_>, Vec<_>) = values.map(|value| (narrow(value.unwrap_or(0)), value.is_some())).unzip();
+    let narrow =
+        |value: i64| T::Native::try_from(value).expect("a value is within its column's range");
+    let (values, valid): (Vec<_>, Vec<_>) = values
+        .map(|value| (narrow(value.unwrap_or(0)), value.is_some()))
+        .unzip();
     let nulls = valid.contains(&false).then(|| NullBuffer::from(valid));
     Arc::new(PrimitiveArray::<T>::new(values.into(), nulls))
 }
@@ -71,14 +91,23 @@ pub fn of_reals(values: impl Iterator<Item = Option<f64>>) -> ArrayRef {
 pub fn of_scalars<'a>(kind: &Kind, values: impl Iterator<Item = &'a Scalar>) -> ArrayRef {
     let labels = kind.labels().unwrap_or_default();
     match kind {
-        Kind::Text => of_texts(values.map(|value| if let Scalar::Text(text) = value { Some(text) } else { None })),
+        Kind::Text => of_texts(values.map(|value| {
+            if let Scalar::Text(text) = value {
+                Some(text)
+            } else {
+                None
+            }
+        })),
         Kind::Real => of_reals(values.map(Scalar::as_number)),
         _ => of_ints(
             kind,
             values.map(|value| match value {
                 Scalar::Bool(value) => Some(i64::from(*value)),
                 Scalar::Int(value) => Some(*value),
-                Scalar::Text(text) => labels.iter().position(|label| label == text).map(|code| code as i64),
+                Scalar::Text(text) => labels
+                    .iter()
+                    .position(|label| label == text)
+                    .map(|code| code as i64),
                 Scalar::Null | Scalar::Real(_) => None,
             }),
         ),
@@ -142,13 +171,19 @@ pub fn scalar(array: &dyn Array, kind: &Kind, row: usize) -> Scalar {
 /// Some stretches of an array, one after another.
 pub fn stretches(array: &dyn Array, kind: &Kind, stretches: &[Range<usize>]) -> ArrayRef {
     match Values::of(array) {
-        Values::I8(values) if array.null_count() == 0 => {
-            Arc::new(Int8Array::from(stretches.iter().map(|rows| &values[rows.clone()]).collect::<Vec<_>>().concat()))
-        }
+        Values::I8(values) if array.null_count() == 0 => Arc::new(Int8Array::from(
+            stretches
+                .iter()
+                .map(|rows| &values[rows.clone()])
+                .collect::<Vec<_>>()
+                .concat(),
+        )),
         Values::Bool(values) if array.null_count() == 0 => {
             let mut bits = arrow_buffer::BooleanBufferBuilder::new(0);
             let (start, bytes) = (values.offset(), values.values());
-            stretches.iter().for_each(|rows| bits.append_packed_range(start + rows.start..start + rows.end, bytes));
+            stretches.iter().for_each(|rows| {
+                bits.append_packed_range(start + rows.start..start + rows.end, bytes)
+            });
             Arc::new(BooleanArray::new(bits.finish(), None))
         }
         _ => take(array, kind, stretches.iter().cloned().flatten().map(Some)),

@@ -23,7 +23,12 @@ impl Kind {
     /// The text of each code, for the kinds that a batch holds as codes.
     pub fn labels(&self) -> Option<Arc<[String]>> {
         match self {
-            Self::Outcome(_) => Some(Outcome::ALL.iter().map(|outcome| outcome.name().to_owned()).collect()),
+            Self::Outcome(_) => Some(
+                Outcome::ALL
+                    .iter()
+                    .map(|outcome| outcome.name().to_owned())
+                    .collect(),
+            ),
             Self::Label(labels) => Some(labels.clone()),
             _ => None,
         }
@@ -91,7 +96,12 @@ pub struct Column {
 
 impl Column {
     /// A column that is never NULL and is exported by default.
-    pub fn new(name: impl Into<String>, kind: Kind, role: Role, meaning: impl Into<String>) -> Self {
+    pub fn new(
+        name: impl Into<String>,
+        kind: Kind,
+        role: Role,
+        meaning: impl Into<String>,
+    ) -> Self {
         Self {
             name: name.into(),
             meaning: meaning.into(),
@@ -105,13 +115,25 @@ impl Column {
 
     /// `white_to_move`.
     pub fn turn() -> Self {
-        Self::new("white_to_move", Kind::Bool, Role::Turn, "True with White to move, false with Black")
+        Self::new(
+            "white_to_move",
+            Kind::Bool,
+            Role::Turn,
+            "True with White to move, false with Black",
+        )
     }
 
     /// `outcome_after_pass`.
     pub fn outcome_after_pass() -> Self {
         let meaning = "The outcome with the other side to move; NULL if that position is illegal";
-        Self::new("outcome_after_pass", Kind::Outcome(Outcome::WITH_TURN), Role::Answer, meaning).or_null().on_request()
+        Self::new(
+            "outcome_after_pass",
+            Kind::Outcome(Outcome::WITH_TURN),
+            Role::Answer,
+            meaning,
+        )
+        .or_null()
+        .on_request()
     }
 
     /// `weight`, for symmetry classes of at most this size.
@@ -122,27 +144,41 @@ impl Column {
 
     /// The same column, but it can be NULL.
     pub fn or_null(self) -> Self {
-        Self { nullable: true, ..self }
+        Self {
+            nullable: true,
+            ..self
+        }
     }
 
     /// The same column, but exported only on request.
     pub fn on_request(self) -> Self {
-        Self { by_default: false, ..self }
+        Self {
+            by_default: false,
+            ..self
+        }
     }
 
     /// The same column, but it gives way to a user's name. Every column that the first release lacked must, since
     /// stored pipelines may use its name for something of their own.
     pub fn shadowable(self) -> Self {
-        Self { can_be_shadowed: true, ..self }
+        Self {
+            can_be_shadowed: true,
+            ..self
+        }
     }
 
     /// If it places a man among `columns`: the man's letter, and the SQL for its file and its rank.
     pub fn coordinates(&self, columns: &[Self]) -> Option<(char, [String; 2])> {
         let name = &self.name;
         match self.role {
-            Role::Square(letter) => Some((letter, [format!("file_of({name})"), format!("rank_of({name})")])),
+            Role::Square(letter) => Some((
+                letter,
+                [format!("file_of({name})"), format!("rank_of({name})")],
+            )),
             Role::File(letter) => {
-                let rank = columns.iter().find(|other| other.role == Role::Rank(letter))?;
+                let rank = columns
+                    .iter()
+                    .find(|other| other.role == Role::Rank(letter))?;
                 Some((letter, [name.clone(), rank.name.clone()]))
             }
             _ => None,
@@ -151,7 +187,10 @@ impl Column {
 
     /// Whether it is one of those that together tell a row from the others of its table.
     pub fn is_key(&self) -> bool {
-        matches!(self.role, Role::Square(_) | Role::File(_) | Role::Rank(_) | Role::Turn | Role::Setting)
+        matches!(
+            self.role,
+            Role::Square(_) | Role::File(_) | Role::Rank(_) | Role::Turn | Role::Setting
+        )
     }
 }
 
@@ -173,7 +212,11 @@ pub struct Function {
 impl Function {
     /// How it is called.
     pub fn signature(&self) -> String {
-        format!("{}({})", self.name, self.parameters.join(", ").replace('_', ""))
+        format!(
+            "{}({})",
+            self.name,
+            self.parameters.join(", ").replace('_', "")
+        )
     }
 }
 

@@ -29,7 +29,13 @@ pub struct Place {
 impl Place {
     /// The line where it starts, from 1.
     pub fn line(&self) -> usize {
-        self.source.text.bytes().take(self.span.start).filter(|&byte| byte == b'\n').count() + 1
+        self.source
+            .text
+            .bytes()
+            .take(self.span.start)
+            .filter(|&byte| byte == b'\n')
+            .count()
+            + 1
     }
 }
 
@@ -50,12 +56,20 @@ pub struct Error {
 impl Error {
     /// The user asked for something that cannot be.
     pub fn bad_input(message: impl Display) -> Self {
-        Self { fault: Fault::BadInput, message: message.to_string(), help: None, place: None }
+        Self {
+            fault: Fault::BadInput,
+            message: message.to_string(),
+            help: None,
+            place: None,
+        }
     }
 
     /// Something else went wrong.
     pub fn failure(message: impl Display) -> Self {
-        Self { fault: Fault::Failure, ..Self::bad_input(message) }
+        Self {
+            fault: Fault::Failure,
+            ..Self::bad_input(message)
+        }
     }
 
     /// For `map_err`: a file could not be dealt with. `action` is a verb, such as "write".
@@ -70,12 +84,18 @@ impl Error {
 
     /// Adds what to do about it.
     pub fn help(self, help: impl Display) -> Self {
-        Self { help: Some(help.to_string()), ..self }
+        Self {
+            help: Some(help.to_string()),
+            ..self
+        }
     }
 
     /// Adds where it is, unless that is known already.
     pub fn at(self, place: Place) -> Self {
-        Self { place: self.place.or(Some(place)), ..self }
+        Self {
+            place: self.place.or(Some(place)),
+            ..self
+        }
     }
 }
 

@@ -18,18 +18,34 @@ pub enum Outcome {
 
 impl Outcome {
     /// Every outcome, by its code in a batch.
-    pub const ALL: [Self; 5] = [Self::WhiteWins, Self::Draw, Self::BlackWins, Self::FirstWins, Self::SecondWins];
+    pub const ALL: [Self; 5] = [
+        Self::WhiteWins,
+        Self::Draw,
+        Self::BlackWins,
+        Self::FirstWins,
+        Self::SecondWins,
+    ];
     /// The outcomes of a game whose rows say who is to move.
     pub const WITH_TURN: &[Self] = &[Self::WhiteWins, Self::Draw, Self::BlackWins];
 
     /// A win for White, or else for Black.
     pub fn win_for(white: bool) -> Self {
-        if white { Self::WhiteWins } else { Self::BlackWins }
+        if white {
+            Self::WhiteWins
+        } else {
+            Self::BlackWins
+        }
     }
 
     /// The name in files and rules.
     pub fn name(self) -> &'static str {
-        ["white_wins", "draw", "black_wins", "first_wins", "second_wins"][self as usize]
+        [
+            "white_wins",
+            "draw",
+            "black_wins",
+            "first_wins",
+            "second_wins",
+        ][self as usize]
     }
 
     /// The outcome with this name.
@@ -39,7 +55,13 @@ impl Outcome {
 
     /// The name in prose.
     pub fn in_words(self) -> &'static str {
-        ["White wins", "Draw", "Black wins", "First player wins", "Second player wins"][self as usize]
+        [
+            "White wins",
+            "Draw",
+            "Black wins",
+            "First player wins",
+            "Second player wins",
+        ][self as usize]
     }
 }
 

@@ -48,13 +48,19 @@ pub struct Move {
 
 /// Moves with their numbers, as in PGN. A game with no side to move just lists them.
 pub fn numbered_line(moves: &[String], white_to_move: Option<bool>, first_number: u32) -> String {
-    let Some(white_first) = white_to_move else { return moves.join(", ") };
+    let Some(white_first) = white_to_move else {
+        return moves.join(", ");
+    };
     let numbered = |(ply, name): (u64, &String)| match u64::from(first_number) + ply / 2 {
         number if ply % 2 == 0 => format!("{number}. {name}"),
         number if ply == 1 && !white_first => format!("{number}... {name}"),
         _ => name.clone(),
     };
-    (u64::from(!white_first)..).zip(moves).map(numbered).collect::<Vec<_>>().join(" ")
+    (u64::from(!white_first)..)
+        .zip(moves)
+        .map(numbered)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// A square's name. Past the z-file come aa, ab and so on.

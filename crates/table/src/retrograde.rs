@@ -62,7 +62,10 @@ impl Depths {
 
     /// As [`Depths::solve`], for a game that only knows its moves: `moves` lists where they lead, and says how the
     /// position stands.
-    pub fn solve_forwards(positions: usize, moves: impl Fn(usize, &mut Vec<usize>) -> Start) -> Self {
+    pub fn solve_forwards(
+        positions: usize,
+        moves: impl Fn(usize, &mut Vec<usize>) -> Start,
+    ) -> Self {
         let (mut edges, mut later) = (Vec::new(), Vec::new());
         let mut bounds = vec![0u32; positions + 2];
         let mut start = |position| {
@@ -73,7 +76,9 @@ impl Depths {
         };
         let starts: Vec<_> = (0..positions).map(&mut start).collect();
         // A counting sort of the moves by where they lead.
-        edges.iter().for_each(|&(after, _)| bounds[after as usize + 2] += 1);
+        edges
+            .iter()
+            .for_each(|&(after, _)| bounds[after as usize + 2] += 1);
         (2..bounds.len()).for_each(|index| bounds[index] += bounds[index - 1]);
         let mut earlier = vec![0; edges.len()];
         for (after, before) in edges {

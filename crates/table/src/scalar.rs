@@ -33,7 +33,11 @@ impl Scalar {
 
     /// The outcome, if it names one.
     pub fn as_outcome(&self) -> Option<Outcome> {
-        if let Self::Text(name) = self { Outcome::from_name(name) } else { None }
+        if let Self::Text(name) = self {
+            Outcome::from_name(name)
+        } else {
+            None
+        }
     }
 
     /// The value as an SQL literal.

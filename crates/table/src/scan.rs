@@ -20,7 +20,10 @@ impl Request<'_> {
     /// The requested columns of a table.
     pub fn among<'t>(&self, table: &'t dyn Table) -> Result<Vec<&'t Column>> {
         let missing = |name| Error::bad_input(format!("{} has no column `{name}`", table.name()));
-        self.columns.iter().map(|name| table.column(name).ok_or_else(|| missing(name))).collect()
+        self.columns
+            .iter()
+            .map(|name| table.column(name).ok_or_else(|| missing(name)))
+            .collect()
     }
 }
 

@@ -31,12 +31,24 @@ impl Text {
     pub fn new(name: &str, value: impl Into<String>) -> Self {
         let text = value.into();
         let (value, span) = (text.as_str().into(), 0..text.len());
-        Self { value, place: Place { source: Arc::new(Source { name: name.to_owned(), text }), span } }
+        Self {
+            value,
+            place: Place {
+                source: Arc::new(Source {
+                    name: name.to_owned(),
+                    text,
+                }),
+                span,
+            },
+        }
     }
 
     /// A value that is written, perhaps with quotes and escapes, at `place`.
     pub fn written_at(place: Place, value: &str) -> Self {
-        Self { value: value.into(), place }
+        Self {
+            value: value.into(),
+            place,
+        }
     }
 
     /// The value.
@@ -52,9 +64,13 @@ impl Text {
     /// Where some bytes of the value are written; all of it, if escapes hide that.
     pub fn place_of(&self, span: Range<usize>) -> Place {
         let written = &self.place.source.text[self.place.span.clone()];
-        let start = written.find(&*self.value).map(|offset| self.place.span.start + offset);
+        let start = written
+            .find(&*self.value)
+            .map(|offset| self.place.span.start + offset);
         Place {
-            span: start.map_or(self.place.span.clone(), |start| start + span.start..start + span.end),
+            span: start.map_or(self.place.span.clone(), |start| {
+                start + span.start..start + span.end
+            }),
             ..self.place()
         }
     }
@@ -69,7 +85,10 @@ impl Text {
 pub fn open_input(path: &Path) -> Result<(Box<dyn Read + Send>, &Path)> {
     match path.as_os_str() == "-" {
         true => Ok((Box::new(std::io::stdin()), Path::new("standard input"))),
-        false => Ok((Box::new(File::open(path).map_err(Error::unreadable(path))?), path)),
+        false => Ok((
+            Box::new(File::open(path).map_err(Error::unreadable(path))?),
+            path,
+        )),
     }
 }
 
@@ -84,15 +103,29 @@ pub fn read_text(path: &Path, limit: usize, strict: bool) -> Result<Source> {
         .bom_override(true)
         .strip_bom(true)
         .build(file);
-    decoder.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(Error::unreadable(path))?;
+    decoder
+        .take(limit as u64 + 1)
+        .read_to_end(&mut bytes)
+        .map_err(Error::unreadable(path))?;
     if bytes.len() > limit {
-        return Err(Error::bad_input(format!("{} is larger than the limit of {} MiB", path.display(), limit >> 20)));
+        return Err(Error::bad_input(format!(
+            "{} is larger than the limit of {} MiB",
+            path.display(),
+            limit >> 20
+        )));
     }
 
     let text = String::from_utf8(bytes).map_err(|error| {
-        let line =
-            error.as_bytes()[..error.utf8_error().valid_up_to()].iter().filter(|&&byte| byte == b'\n').count() + 1;
-        Error::bad_input(format!("{}:{line} is not UTF-8", path.display())).help("save the file as UTF-8")
+        let line = error.as_bytes()[..error.utf8_error().valid_up_to()]
+            .iter()
+            .filter(|&&byte| byte == b'\n')
+            .count()
+            + 1;
+        Error::bad_input(format!("{}:{line} is not UTF-8", path.display()))
+            .help("save the file as UTF-8")
     })?;
-    Ok(Source { name: path.display().to_string(), text: text.replace("\r\n", "\n").replace('\r', "\n") })
+    Ok(Source {
+        name: path.display().to_string(),
+        text: text.replace("\r\n", "\n").replace('\r', "\n"),
+    })
 }

@@ -23,10 +23,17 @@ const VARIANTS: [&str; 11] = [
 ];
 
 pub fn is_address(text: &str) -> bool {
-    let first_word = text.split_whitespace().next().unwrap_or_default().to_ascii_lowercase();
+    let first_word = text
+        .split_whitespace()
+        .next()
+        .unwrap_or_default()
+        .to_ascii_lowercase();
     let first_column = first_word.split([',', ';']).next().unwrap_or_default();
 
-    ["://", "fen="].iter().chain(&PAGES).any(|mark| first_column.contains(mark))
+    ["://", "fen="]
+        .iter()
+        .chain(&PAGES)
+        .any(|mark| first_column.contains(mark))
 }
 
 /// The FEN of an address, then its moves, then whatever follows the address.
@@ -54,7 +61,9 @@ pub fn position_in(text: &str) -> Result<String> {
         match key.as_str() {
             _ if value.is_empty() => {}
             "variant" | "rules" => check_variant(&decode(value))?,
-            "moves" | "play" => afterwards += &format!(" moves {};", decode(value).replace(',', " ")),
+            "moves" | "play" => {
+                afterwards += &format!(" moves {};", decode(value).replace(',', " "))
+            }
             "pgn" => return Err(holds_a_game()),
             _ => {}
         }
@@ -70,10 +79,17 @@ pub fn position_in(text: &str) -> Result<String> {
 
 fn fen_in_path(path: &str) -> Result<Option<String>> {
     let is_variant = |segment: &&str| VARIANTS.contains(&letters_and_digits(segment).as_str());
-    path.split('/').filter(is_variant).try_for_each(check_variant)?;
+    path.split('/')
+        .filter(is_variant)
+        .try_for_each(check_variant)?;
 
-    let page = PAGES.iter().chain(&["/variants/"]).find_map(|page| path.split_once(page));
-    let Some((_, mut rest)) = page else { return Ok(None) };
+    let page = PAGES
+        .iter()
+        .chain(&["/variants/"])
+        .find_map(|page| path.split_once(page));
+    let Some((_, mut rest)) = page else {
+        return Ok(None);
+    };
 
     let (first, after_first) = rest.split_once('/').unwrap_or((rest, ""));
     if first == "pgn" {
@@ -91,9 +107,12 @@ fn fen_in_path(path: &str) -> Result<Option<String>> {
 }
 
 fn decode(text: &str) -> String {
-    percent_decode_str(&text.replace('+', " ")).decode_utf8_lossy().replace('_', " ")
+    percent_decode_str(&text.replace('+', " "))
+        .decode_utf8_lossy()
+        .replace('_', " ")
 }
 
 fn holds_a_game() -> Error {
-    Error::bad_input("the address holds a game in PGN").help("copy the FEN of one position from the page")
+    Error::bad_input("the address holds a game in PGN")
+        .help("copy the FEN of one position from the page")
 }

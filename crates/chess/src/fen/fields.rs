@@ -34,14 +34,18 @@ impl<'a> Cursor<'a> {
         let end = text.find(|letter: char| letter.is_whitespace() || ";,|#".contains(letter));
         let (field, rest) = text.split_at(end.unwrap_or(text.len()));
 
-        let value = Some(field).filter(|field| !field.is_empty()).and_then(read)?;
+        let value = Some(field)
+            .filter(|field| !field.is_empty())
+            .and_then(read)?;
         self.rest = rest;
         Some(value)
     }
 
     /// Takes a counter. `-` stands for one that is not known.
     fn take_counter(&mut self, name: &str) -> Result<Option<u32>> {
-        let is_counter = |field: &&str| field.starts_with(|first: char| first.is_ascii_digit() || "+-".contains(first));
+        let is_counter = |field: &&str| {
+            field.starts_with(|first: char| first.is_ascii_digit() || "+-".contains(first))
+        };
 
         match self.take(|field| Some(field).filter(is_counter)) {
             None | Some("-") => Ok(None),
@@ -53,7 +57,10 @@ impl<'a> Cursor<'a> {
 impl Fields {
     /// The fields at the start of a text, and the rest of it.
     pub fn read(text: &str) -> Result<(Self, &str)> {
-        let mut cursor = Cursor { rest: text, passes_tabs: false };
+        let mut cursor = Cursor {
+            rest: text,
+            passes_tabs: false,
+        };
         let board = parse_board(cursor.take(Some).unwrap_or_default(), text)?;
 
         cursor.passes_tabs = cursor.rest.trim_start_matches(' ').starts_with('\t');
@@ -61,7 +68,10 @@ impl Fields {
             Some("w" | "W") => Color::White,
             Some("b" | "B") => Color::Black,
             Some(pocket) if pocket.starts_with('[') => return Err(has_pockets()),
-            _ => return Err(Error::bad_input("the position has no side to move").help("write w or b after the board")),
+            _ => {
+                return Err(Error::bad_input("the position has no side to move")
+                    .help("write w or b after the board"));
+            }
         };
 
         let rights = cursor.take(|field| is_castling_field(field).then_some(field));
@@ -73,7 +83,11 @@ impl Fields {
         let move_number = cursor.take_counter("move number")?;
 
         let mut fields = Self {
-            setup: Setup { board, turn, ..Setup::empty() },
+            setup: Setup {
+                board,
+                turn,
+                ..Setup::empty()
+            },
             clock,
             move_number,
             has_four: rights.is_some() && en_passant.is_some(),
@@ -88,7 +102,9 @@ impl Fields {
 
     fn grant_castling(&mut self, rights: &str) {
         let letters = rights.chars().filter(|&letter| letter != '-');
-        let rooks: Vec<_> = letters.map(|letter| castling_rook(&self.setup.board, letter)).collect();
+        let rooks: Vec<_> = letters
+            .map(|letter| castling_rook(&self.setup.board, letter))
+            .collect();
 
         if rooks.contains(&None) {
             self.ignored.push(Ignored::CastlingRight);
@@ -113,10 +129,11 @@ impl Fields {
         // With a pawn that could take on this file, the result may hang on what was meant.
         let takers = attacks::pawn_attacks(turn.other(), passed) & board.by_piece(turn.pawn());
         if takers.any() {
-            let message = format!("the en passant square {square} is not one that a pawn has just passed over");
-            return Err(
-                Error::bad_input(message).help("write the square behind the pawn that made a double step, or -")
+            let message = format!(
+                "the en passant square {square} is not one that a pawn has just passed over"
             );
+            return Err(Error::bad_input(message)
+                .help("write the square behind the pawn that made a double step, or -"));
         }
         self.ignored.push(Ignored::EnPassantSquare);
         Ok(())
@@ -127,24 +144,38 @@ impl Fields {
 pub fn parse_counter(name: &str, field: &str) -> Result<u32> {
     check_not_check_counts(field)?;
     if field.is_empty() || !field.bytes().all(|byte| byte.is_ascii_digit()) {
-        return Err(Error::bad_input(format!("the {name} `{field}` is not a count")));
+        return Err(Error::bad_input(format!(
+            "the {name} `{field}` is not a count"
+        )));
     }
-    field.parse().map_err(|_| Error::bad_input(format!("the {name} {field} is past the limit of {}", u32::MAX)))
+    field.parse().map_err(|_| {
+        Error::bad_input(format!(
+            "the {name} {field} is past the limit of {}",
+            u32::MAX
+        ))
+    })
 }
 
 /// Refuses the field that three-check adds: `3+3` or `+0+0`.
 pub fn check_not_check_counts(field: &str) -> Result<()> {
     let counts = field.trim_start_matches('+').split_once('+');
 
-    if counts.is_some_and(|(white, black)| white.parse::<u8>().is_ok() && black.parse::<u8>().is_ok()) {
-        return Err(other_variant(&format!("`{field}` counts checks, as in the variant three-check")));
+    if counts
+        .is_some_and(|(white, black)| white.parse::<u8>().is_ok() && black.parse::<u8>().is_ok())
+    {
+        return Err(other_variant(&format!(
+            "`{field}` counts checks, as in the variant three-check"
+        )));
     }
     Ok(())
 }
 
 /// The rights of chess, or those of Chess960 by the rooks' files. A few opcodes are spelt with the same letters.
 fn is_castling_field(field: &str) -> bool {
-    field.chars().all(|letter| "-KQkqABCDEFGHabcdefgh".contains(letter)) && !is_known_opcode(field)
+    field
+        .chars()
+        .all(|letter| "-KQkqABCDEFGHabcdefgh".contains(letter))
+        && !is_known_opcode(field)
 }
 
 /// The rook that a castling letter stands for, if it and its king are on their first rank.
@@ -170,19 +201,30 @@ fn parse_board(field: &str, text: &str) -> Result<Board> {
         return Err(Error::bad_input(message).help("begin with the FEN"));
     }
     if !field.contains('/') {
-        return Err(Error::bad_input("this is not a position: it does not begin with a board").help(EXAMPLE));
+        return Err(
+            Error::bad_input("this is not a position: it does not begin with a board")
+                .help(EXAMPLE),
+        );
     }
 
     let ranks: Vec<_> = field.trim_end_matches('/').split('/').collect();
-    let has_ninth_rank_of_men = ranks.len() == 9 && ranks[8].chars().all(|letter| Piece::from_char(letter).is_some());
+    let has_ninth_rank_of_men = ranks.len() == 9
+        && ranks[8]
+            .chars()
+            .all(|letter| Piece::from_char(letter).is_some());
     if has_ninth_rank_of_men || field.ends_with(']') && !field.starts_with('[') {
         return Err(has_pockets());
     }
     if field.contains('~') {
-        return Err(other_variant("`~` marks a promoted man, as in the variant crazyhouse"));
+        return Err(other_variant(
+            "`~` marks a promoted man, as in the variant crazyhouse",
+        ));
     }
     if ranks.len() != 8 {
-        let message = format!("a board has 8 ranks with / between them, but this has {}", ranks.len());
+        let message = format!(
+            "a board has 8 ranks with / between them, but this has {}",
+            ranks.len()
+        );
         return Err(Error::bad_input(message).help(EXAMPLE));
     }
 
@@ -203,12 +245,17 @@ fn fill_rank(board: &mut Board, rank: Rank, letters: &str) -> Result<()> {
             board.set_piece_at(Square::from_coords(File::new(squares.min(7)), rank), piece);
             squares += 1;
         } else {
-            return Err(Error::bad_input(format!("`{}` on rank {rank} is not a chess man", letter.escape_debug())));
+            return Err(Error::bad_input(format!(
+                "`{}` on rank {rank} is not a chess man",
+                letter.escape_debug()
+            )));
         }
     }
 
     if squares != 8 {
-        return Err(Error::bad_input(format!("rank {rank} has {squares} squares, not 8")));
+        return Err(Error::bad_input(format!(
+            "rank {rank} has {squares} squares, not 8"
+        )));
     }
     Ok(())
 }

@@ -56,12 +56,20 @@ impl<'a> Operations<'a> {
     }
 
     fn add(&mut self, words: &[&'a str]) -> Result<()> {
-        let [opcode, operands @ ..] = words else { return Ok(()) };
+        let [opcode, operands @ ..] = words else {
+            return Ok(());
+        };
 
         match opcode.to_ascii_lowercase().as_str() {
-            "hmvc" => self.clocks.push(parse_counter("half-move clock", &operands.join(" "))?),
-            "fmvn" => self.move_numbers.push(parse_counter("move number", &operands.join(" "))?),
-            "moves" => self.moves.extend(operands.iter().map(|step| step.trim_end_matches(','))),
+            "hmvc" => self
+                .clocks
+                .push(parse_counter("half-move clock", &operands.join(" "))?),
+            "fmvn" => self
+                .move_numbers
+                .push(parse_counter("move number", &operands.join(" "))?),
+            "moves" => self
+                .moves
+                .extend(operands.iter().map(|step| step.trim_end_matches(','))),
             "variant" => check_variant(operands.join(" ").trim_matches('"'))?,
             _ => check_no_opcode_among(operands)?,
         }
@@ -78,14 +86,21 @@ impl<'a> Operation<'a> {
             let start = text.trim_start();
             if let Some(rest) = start.strip_prefix(';') {
                 *text = rest;
-                return Ok(Self { words, has_semicolon: true });
+                return Ok(Self {
+                    words,
+                    has_semicolon: true,
+                });
             }
 
             // An opcode's first operand may follow a tab, or begin with `#` as the score of a mate does.
-            let may_end = words.len() > 1 || words.first().is_some_and(|opcode| !is_known_opcode(opcode));
+            let may_end =
+                words.len() > 1 || words.first().is_some_and(|opcode| !is_known_opcode(opcode));
             let is_comment = start.starts_with('#') && !start.contains(';');
             if start.is_empty() || may_end && (is_comment || starts_with_tab(text)) {
-                return Ok(Self { words, has_semicolon: false });
+                return Ok(Self {
+                    words,
+                    has_semicolon: false,
+                });
             }
 
             let (word, rest) = start.split_at(word_length(start)?);
@@ -95,7 +110,9 @@ impl<'a> Operation<'a> {
     }
 
     fn check_opcode(&self, after_four_fields: bool) -> Result<()> {
-        let Some(&opcode) = self.words.first() else { return Ok(()) };
+        let Some(&opcode) = self.words.first() else {
+            return Ok(());
+        };
         check_not_check_counts(opcode)?;
 
         if is_known_opcode(opcode) {
@@ -106,11 +123,16 @@ impl<'a> Operation<'a> {
             return Err(error.help("to have moves played, write `moves` before them"));
         }
         if !after_four_fields {
-            return Err(Error::bad_input(format!("`{opcode}` is neither castling rights nor an en passant square")));
+            return Err(Error::bad_input(format!(
+                "`{opcode}` is neither castling rights nor an en passant square"
+            )));
         }
         if !self.has_semicolon || !opcode.starts_with(|first: char| first.is_ascii_alphabetic()) {
-            let error = Error::bad_input(format!("`{}` is no field of a FEN", self.words.join(" ")));
-            return Err(error.help("end an opcode with `;`, and put `#` before a comment or a tab before a column"));
+            let error =
+                Error::bad_input(format!("`{}` is no field of a FEN", self.words.join(" ")));
+            return Err(error.help(
+                "end an opcode with `;`, and put `#` before a comment or a tab before a column",
+            ));
         }
         Ok(())
     }
@@ -135,10 +157,11 @@ fn check_no_opcode_among(operands: &[&str]) -> Result<()> {
     };
 
     match operands.windows(2).find(is_operation) {
-        Some(pair) => {
-            Err(Error::bad_input(format!("`{}` stands among the operands of another opcode", pair.join(" ")))
-                .help("put `;` before it, or quotes around it if it is text"))
-        }
+        Some(pair) => Err(Error::bad_input(format!(
+            "`{}` stands among the operands of another opcode",
+            pair.join(" ")
+        ))
+        .help("put `;` before it, or quotes around it if it is text")),
         None => Ok(()),
     }
 }
@@ -152,7 +175,9 @@ fn begins_column(text: &str) -> bool {
 }
 
 fn starts_with_tab(text: &str) -> bool {
-    text.chars().take_while(|letter| letter.is_whitespace()).any(|letter| letter == '\t')
+    text.chars()
+        .take_while(|letter| letter.is_whitespace())
+        .any(|letter| letter == '\t')
 }
 
 /// The length of the first word. One in quotes runs to the closing quote, past spaces and semicolons.
@@ -170,7 +195,9 @@ fn word_length(text: &str) -> Result<usize> {
     }
 
     if in_quotes {
-        return Err(Error::bad_input(format!("the quote in `{text}` is not closed")));
+        return Err(Error::bad_input(format!(
+            "the quote in `{text}` is not closed"
+        )));
     }
     Ok(text.len())
 }

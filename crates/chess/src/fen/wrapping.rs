@@ -17,19 +17,32 @@ pub fn unwrap(text: &str) -> Result<String> {
     }
 
     let unquoted = unquote(text)?;
-    let bare = if address::is_address(&unquoted) { address::position_in(&unquoted)? } else { unquoted };
+    let bare = if address::is_address(&unquoted) {
+        address::position_in(&unquoted)?
+    } else {
+        unquoted
+    };
     let bare = without_command(&bare).replace(['–', '—', '−'], "-");
 
     // Further on, an underscore belongs to an opcode or an operand.
-    let is_joined = bare.split_whitespace().take(2).any(|field| field.contains('_'));
-    Ok(if is_joined { bare.replace('_', " ") } else { bare })
+    let is_joined = bare
+        .split_whitespace()
+        .take(2)
+        .any(|field| field.contains('_'));
+    Ok(if is_joined {
+        bare.replace('_', " ")
+    } else {
+        bare
+    })
 }
 
 /// Where the first thing that looks like a board begins, if there is one.
 pub fn board_offset(text: &str) -> Option<usize> {
     let mut offset = 0;
 
-    for piece in text.split_inclusive(|letter: char| !letter.is_ascii_alphanumeric() && letter != '/') {
+    for piece in
+        text.split_inclusive(|letter: char| !letter.is_ascii_alphanumeric() && letter != '/')
+    {
         if piece.matches('/').count() >= 7 {
             return Some(offset);
         }
@@ -42,7 +55,12 @@ fn unquote(text: &str) -> Result<String> {
     let Some(inside) = text.strip_prefix(QUOTES) else {
         // A quote at the end may close an operand. If it is the only one, its partner was lost in copying.
         let has_one_quote = text.matches(QUOTES).count() == 1;
-        return Ok(if has_one_quote { text.trim_end_matches(QUOTES) } else { text }.to_owned());
+        return Ok(if has_one_quote {
+            text.trim_end_matches(QUOTES)
+        } else {
+            text
+        }
+        .to_owned());
     };
     let inside = inside.trim_start_matches(QUOTES).trim_start();
 
@@ -55,8 +73,14 @@ fn unquote(text: &str) -> Result<String> {
     let rest = rest.trim_start_matches(QUOTES);
 
     // A number after the closing quote would be taken for the clock.
-    if rest.trim_start_matches(' ').starts_with(|letter: char| letter.is_ascii_digit()) {
-        return Err(Error::bad_input(format!("`{}` follows the closing quote", rest.trim())));
+    if rest
+        .trim_start_matches(' ')
+        .starts_with(|letter: char| letter.is_ascii_digit())
+    {
+        return Err(Error::bad_input(format!(
+            "`{}` follows the closing quote",
+            rest.trim()
+        )));
     }
     Ok(format!("{position}{rest}"))
 }
@@ -67,7 +91,10 @@ fn without_command(text: &str) -> String {
 
     match after_word(text, "startpos") {
         Some(rest) => format!("{START} {rest}"),
-        None => after_word(text, "fen").or_else(|| after_word(text, "setboard")).unwrap_or(text).to_owned(),
+        None => after_word(text, "fen")
+            .or_else(|| after_word(text, "setboard"))
+            .unwrap_or(text)
+            .to_owned(),
     }
 }
 

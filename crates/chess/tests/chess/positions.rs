@@ -9,12 +9,27 @@ fn both_ways(fen: &str, check: impl Fn(&Probe, Outcome)) {
     let prober = Prober::new(&Tablebase::new(None, Arc::new(())));
     let position = parse_fen(fen).unwrap();
     check(&prober.probe(&position), WhiteWins);
-    let swapped = position.to_setup(EnPassantMode::Legal).into_mirrored().position::<Chess>(CastlingMode::Standard);
-    check(&prober.probe(&swapped.or_else(PositionError::ignore_impossible_check).unwrap()), BlackWins);
+    let swapped = position
+        .to_setup(EnPassantMode::Legal)
+        .into_mirrored()
+        .position::<Chess>(CastlingMode::Standard);
+    check(
+        &prober.probe(
+            &swapped
+                .or_else(PositionError::ignore_impossible_check)
+                .unwrap(),
+        ),
+        BlackWins,
+    );
 }
 
 fn winning_moves(probe: &Probe) -> Vec<&str> {
-    probe.moves.iter().filter(|step| step.after.outcome == probe.verdict.outcome).map(|step| &*step.san).collect()
+    probe
+        .moves
+        .iter()
+        .filter(|step| step.after.outcome == probe.verdict.outcome)
+        .map(|step| &*step.san)
+        .collect()
 }
 
 #[test]
@@ -22,7 +37,10 @@ fn en_passant_is_honoured() {
     both_ways("K7/8/8/8/Pp6/8/8/7k b - a3 0 1", |probe, white| {
         assert!(![white, Draw].contains(&probe.verdict.outcome));
         assert_eq!((probe.verdict.dtm, probe.line.len()), (Some(23), 23));
-        assert_eq!(winning_moves(probe), [if white == WhiteWins { "bxa3" } else { "bxa6" }]);
+        assert_eq!(
+            winning_moves(probe),
+            [if white == WhiteWins { "bxa3" } else { "bxa6" }]
+        );
     });
     both_ways("K7/8/8/8/Pp6/8/8/7k b - - 0 1", |probe, _| {
         assert_eq!((probe.verdict.outcome, probe.line.len()), (Draw, 0))
@@ -34,7 +52,10 @@ fn only_a_rook_wins() {
     both_ways("8/1P6/k7/8/K7/8/8/8 w - - 0 1", |probe, white| {
         assert_eq!(
             (probe.verdict.outcome, winning_moves(probe)),
-            (white, vec![if white == WhiteWins { "b8=R" } else { "b1=R" }])
+            (
+                white,
+                vec![if white == WhiteWins { "b8=R" } else { "b1=R" }]
+            )
         );
     });
 }
@@ -42,20 +63,29 @@ fn only_a_rook_wins() {
 #[test]
 fn the_clock_is_read_for_outcome50_alone() {
     for (clock, in_time) in [(87, true), (88, false), (95, false)] {
-        both_ways(&format!("8/4Q3/8/8/8/8/8/k6K w - - {clock} 1"), |Probe { verdict, .. }, white| {
-            assert_eq!(
-                (verdict.outcome, verdict.dtz, verdict.outcome50),
-                (white, Some(13), if in_time { white } else { Draw })
-            );
-        });
+        both_ways(
+            &format!("8/4Q3/8/8/8/8/8/k6K w - - {clock} 1"),
+            |Probe { verdict, .. }, white| {
+                assert_eq!(
+                    (verdict.outcome, verdict.dtz, verdict.outcome50),
+                    (white, Some(13), if in_time { white } else { Draw })
+                );
+            },
+        );
     }
-    both_ways("k7/1Q6/1K6/8/8/8/8/8 b - - 120 1", |probe, white| assert_eq!(probe.verdict.outcome50, white));
+    both_ways("k7/1Q6/1K6/8/8/8/8/8 b - - 120 1", |probe, white| {
+        assert_eq!(probe.verdict.outcome50, white)
+    });
 }
 
 #[test]
 fn unreachable_and_bare_positions_have_results() {
-    both_ways("8/4K1k1/8/8/8/8/1P6/B7 w", |probe, white| assert_eq!(probe.verdict.outcome, white));
-    both_ways("7k/8/8/8/8/8/8/K7 w - - 0 1", |probe, _| assert_eq!(probe.verdict.outcome, Draw));
+    both_ways("8/4K1k1/8/8/8/8/1P6/B7 w", |probe, white| {
+        assert_eq!(probe.verdict.outcome, white)
+    });
+    both_ways("7k/8/8/8/8/8/8/K7 w - - 0 1", |probe, _| {
+        assert_eq!(probe.verdict.outcome, Draw)
+    });
 }
 
 #[test]
@@ -73,8 +103,15 @@ fn a_position_may_be_written_in_many_ways() {
         format!("{board} b"),
     ];
     let plain = parse_fen(&format!("{board} b - -")).unwrap();
-    forms.iter().for_each(|form| assert_eq!(parse_fen(form).unwrap(), plain, "{form}"));
-    assert_eq!(parse_fen(&format!("{board} b - - hmvc 41;")).unwrap().halfmoves(), 41);
+    forms
+        .iter()
+        .for_each(|form| assert_eq!(parse_fen(form).unwrap(), plain, "{form}"));
+    assert_eq!(
+        parse_fen(&format!("{board} b - - hmvc 41;"))
+            .unwrap()
+            .halfmoves(),
+        41
+    );
 }
 
 #[test]
@@ -97,7 +134,8 @@ fn a_refusal_names_its_cause() {
         ("r3k3/8/8/8/8/8/8/4K3 w q -", "castling"),
     ];
     for (fen, cause) in cases {
-        let message = parse_fen(fen).map_or_else(|error| error.message, |_| format!("{fen} is accepted"));
+        let message =
+            parse_fen(fen).map_or_else(|error| error.message, |_| format!("{fen} is accepted"));
         assert!(message.contains(cause), "{fen}: {message}");
     }
 }

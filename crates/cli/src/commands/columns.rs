@@ -15,16 +15,28 @@ pub struct Columns {
 
 impl Columns {
     pub fn run(&self, session: &Session) -> Result<()> {
-        let selection = self.table.read(&session.context)?.0.select(&session.context)?;
-        let own = selection.table().functions().iter().map(|function| (function.signature(), function.meaning));
-        let functions: Vec<_> = own.chain(BUILT_IN.map(|(call, meaning)| (call.to_owned(), meaning))).collect();
+        let selection = self
+            .table
+            .read(&session.context)?
+            .0
+            .select(&session.context)?;
+        let own = selection
+            .table()
+            .functions()
+            .iter()
+            .map(|function| (function.signature(), function.meaning));
+        let functions: Vec<_> = own
+            .chain(BUILT_IN.map(|(call, meaning)| (call.to_owned(), meaning)))
+            .collect();
         if session.json {
             let column = |column: &Column| json!({ "name": column.name, "type": column.kind.sql_type(), "nullable": column.nullable, "default": column.by_default, "meaning": column.meaning });
             let functions = functions
                 .iter()
                 .map(|(call, meaning)| json!({ "name": call.split('(').next(), "call": call, "meaning": meaning }));
-            let (columns, functions): (Vec<_>, Vec<_>) =
-                (selection.columns().iter().map(column).collect(), functions.collect());
+            let (columns, functions): (Vec<_>, Vec<_>) = (
+                selection.columns().iter().map(column).collect(),
+                functions.collect(),
+            );
             return print_json(
                 &json!({ "table": selection.table().name(), "columns": columns, "functions": functions }),
             );
@@ -33,7 +45,11 @@ impl Columns {
             row([
                 column.name.as_str(),
                 column.kind.sql_type(),
-                if column.by_default { "always" } else { "on request" },
+                if column.by_default {
+                    "always"
+                } else {
+                    "on request"
+                },
                 &column.meaning,
             ])
         };
@@ -43,8 +59,16 @@ impl Columns {
             .collect();
         let functions: Vec<_> = [row(["function", "meaning"])]
             .into_iter()
-            .chain(functions.iter().map(|(call, meaning)| row([call, *meaning])))
+            .chain(
+                functions
+                    .iter()
+                    .map(|(call, meaning)| row([call, *meaning])),
+            )
             .collect();
-        print(format_args!("{}\n\n{}", grid(4, &columns), grid(2, &functions)))
+        print(format_args!(
+            "{}\n\n{}",
+            grid(4, &columns),
+            grid(2, &functions)
+        ))
     }
 }

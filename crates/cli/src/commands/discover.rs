@@ -53,17 +53,41 @@ impl Discover {
         let mut question = Question {
             predicts: texts("--predicts", &self.predicts),
             max_rules: self.max_rules.map(usize::from),
-            repair: self.repair.as_ref().map(|rule| rule_text("--repair", rule)).transpose()?,
-            features: narrowing.features.iter().map(|(name, _)| name.clone()).collect(),
+            repair: self
+                .repair
+                .as_ref()
+                .map(|rule| rule_text("--repair", rule))
+                .transpose()?,
+            features: narrowing
+                .features
+                .iter()
+                .map(|(name, _)| name.clone())
+                .collect(),
             budget: self.budget,
         };
-        if let Some(rule) = of_file.iter().find(|rule| Some(&rule.name) == self.repair.as_ref()) {
+        if let Some(rule) = of_file
+            .iter()
+            .find(|rule| Some(&rule.name) == self.repair.as_ref())
+        {
             rule.warn_of_filter(&*session.terminal);
             question.repair = Some(rule.sql.clone());
-            question.predicts = if self.predicts.is_empty() { rule.predicts.clone() } else { question.predicts };
+            question.predicts = if self.predicts.is_empty() {
+                rule.predicts.clone()
+            } else {
+                question.predicts
+            };
         }
-        let discovery = narrowing.select(&session.context)?.discover(&question, &*session.terminal)?;
-        let Discovery { found, goal, domain, sql, result, before } = &discovery;
+        let discovery = narrowing
+            .select(&session.context)?
+            .discover(&question, &*session.terminal)?;
+        let Discovery {
+            found,
+            goal,
+            domain,
+            sql,
+            result,
+            before,
+        } = &discovery;
         let score = result.score.unwrap_or_default();
         if goal.is_exact() && score.wrong > 0 {
             let help = "try a larger --budget, a narrower --where, or --max-rules";
@@ -82,24 +106,51 @@ impl Discover {
             return print_json(&merged(merged(head, json!(score)), more));
         }
         let line = |label, result: &RuleResult| score_row(label, &result.score.unwrap_or_default());
-        let scores = scores_grid("", before.iter().map(|before| line("before", before)).chain([line("found", result)]));
+        let scores = scores_grid(
+            "",
+            before
+                .iter()
+                .map(|before| line("before", before))
+                .chain([line("found", result)]),
+        );
         print(match self.format {
             Some(Format::Sql) => domain.above_sql(sql),
             Some(Format::English) => english,
             Some(Format::C) => code(Language::C),
             Some(Format::Rust) => code(Language::Rust),
-            None => format!("The first rule that fits decides.\n\n{english}\n\n{sql}\n\n{about}\n\n{scores}"),
+            None => format!(
+                "The first rule that fits decides.\n\n{english}\n\n{sql}\n\n{about}\n\n{scores}"
+            ),
         })
     }
 }
 
-pub fn headline(Discovery { found, goal, result, .. }: &Discovery) -> String {
+pub fn headline(
+    Discovery {
+        found,
+        goal,
+        result,
+        ..
+    }: &Discovery,
+) -> String {
     let score = result.score.unwrap_or_default();
-    let counted = |count: usize, what: &str| format!("{count} {what}{}", if count == 1 { "" } else { "s" });
-    let rules = counted(found.rules(), if goal.repairs.is_some() { "exception" } else { "rule" });
+    let counted =
+        |count: usize, what: &str| format!("{count} {what}{}", if count == 1 { "" } else { "s" });
+    let rules = counted(
+        found.rules(),
+        if goal.repairs.is_some() {
+            "exception"
+        } else {
+            "rule"
+        },
+    );
     let predicts: Vec<_> = goal.predicts.iter().map(|outcome| outcome.name()).collect();
     let fires = if goal.is_recogniser() {
-        format!(", predicting {} in {}", predicts.join(" or "), with_commas(score.fires))
+        format!(
+            ", predicting {} in {}",
+            predicts.join(" or "),
+            with_commas(score.fires)
+        )
     } else {
         String::new()
     };

@@ -49,9 +49,19 @@ impl Export {
         let columns = texts("--columns", &self.columns);
         let keys = texts("--partition-by", &self.partition_by);
 
-        let export =
-            endlab_pipeline::Export::new(&session.context, &self.output, &narrowing, name.as_ref(), &columns, &keys)?;
-        let Exported { name, files, in_place } = match (self.part, self.join) {
+        let export = endlab_pipeline::Export::new(
+            &session.context,
+            &self.output,
+            &narrowing,
+            name.as_ref(),
+            &columns,
+            &keys,
+        )?;
+        let Exported {
+            name,
+            files,
+            in_place,
+        } = match (self.part, self.join) {
             (Some(share), _) => export.share(share)?,
             (_, Some(parts)) => export.join(parts.into())?,
             _ => export.whole()?,
@@ -65,9 +75,16 @@ impl Export {
                 &json!({ "dataset": name, "path": path, "rows": rows, "bytes": bytes, "in_place": in_place, "files": files }),
             );
         }
-        let place = if in_place { format!("in {path}") } else { format!("to replace {path}") };
+        let place = if in_place {
+            format!("in {path}")
+        } else {
+            format!("to replace {path}")
+        };
         let next = self.part.map_or(String::new(), |share| {
-            format!("; when all parts are written, run the same with --join {}", share.parts)
+            format!(
+                "; when all parts are written, run the same with --join {}",
+                share.parts
+            )
         });
         print(format_args!(
             "{} rows, {} {}, {}, {place}{next}",

@@ -10,7 +10,9 @@ use super::Session;
 use crate::output::{merged, print, print_json};
 
 #[derive(Args)]
-#[command(after_help = "Example:\n  endlab games KPvK *.pgn.zst --source \"Lichess, May 2026\" > counts.csv")]
+#[command(
+    after_help = "Example:\n  endlab games KPvK *.pgn.zst --source \"Lichess, May 2026\" > counts.csv"
+)]
 pub struct Games {
     /// The ending, such as KPvK
     table: String,
@@ -27,12 +29,18 @@ impl Games {
         let material = parse_material(&self.table)?;
         let mut reading = read(session, &self.files, std::slice::from_ref(&material))?;
         if session.json {
-            return print_json(&merged(json!({ "table": material.to_string() }), reading_json(&reading)));
+            return print_json(&merged(
+                json!({ "table": material.to_string() }),
+                reading_json(&reading),
+            ));
         }
 
         reading.reached[0].source.clone_from(&self.source);
-        let names =
-            self.files.iter().map(|file| file.file_name().unwrap_or_default().to_string_lossy()).collect::<Vec<_>>();
+        let names = self
+            .files
+            .iter()
+            .map(|file| file.file_name().unwrap_or_default().to_string_lossy())
+            .collect::<Vec<_>>();
         let command = format!("endlab games {material} {}", names.join(" "));
         print(reading.reached[0].to_csv(&material, &command)?.trim_end())
     }
@@ -47,14 +55,20 @@ pub fn read(session: &Session, files: &[PathBuf], endings: &[Material]) -> Resul
         (reading.from_fen, "began from a FEN"),
         (reading.with_null_move, "count up to a null move"),
         (reading.repeats, "dropped as repeats"),
-        (reading.with_rights, "positions left out for a right to castle or take en passant"),
+        (
+            reading.with_rights,
+            "positions left out for a right to castle or take en passant",
+        ),
     ];
     let remarks: String = remarks
         .iter()
         .filter(|(count, _)| *count > 0)
         .map(|(count, what)| format!("; {} {what}", with_commas(*count)))
         .collect();
-    monitor.note(&format!("games read: {}{remarks}", with_commas(reading.games)));
+    monitor.note(&format!(
+        "games read: {}{remarks}",
+        with_commas(reading.games)
+    ));
 
     for (&reason, skipped) in &reading.skipped {
         monitor.warn(&skipped.in_words(reason));
@@ -92,7 +106,10 @@ pub fn reading_json(reading: &Reading) -> Value {
 fn skipped_json(skipped: &SkippedGame) -> Value {
     let game = json!({ "file": skipped.file, "game": skipped.game });
     match &skipped.at {
-        Some(at) => merged(game, json!({ "move": at.text, "move_number": at.number, "side": at.side.to_string() })),
+        Some(at) => merged(
+            game,
+            json!({ "move": at.text, "move_number": at.number, "side": at.side.to_string() }),
+        ),
         None => game,
     }
 }

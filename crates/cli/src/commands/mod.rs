@@ -95,9 +95,15 @@ impl Command {
                     &mut script,
                 );
                 let script = String::from_utf8_lossy(&script);
-                if session.json { print_json(&json!({ "script": script })) } else { print(script.trim_end()) }
+                if session.json {
+                    print_json(&json!({ "script": script }))
+                } else {
+                    print(script.trim_end())
+                }
             }
-            Self::Macros if session.json => print_json(&json!({ "sql": endlab_pipeline::macros() })),
+            Self::Macros if session.json => {
+                print_json(&json!({ "sql": endlab_pipeline::macros() }))
+            }
             Self::Macros => print(endlab_pipeline::macros().trim_end()),
         }
     }

@@ -43,7 +43,10 @@ impl Probe {
 
         let answer = Answer::of(&prober, &self.position.join(" "))?;
         for ignored in &answer.ignored {
-            session.context.monitor.note(&format!("ignored: {}", ignored.in_words()));
+            session
+                .context
+                .monitor
+                .note(&format!("ignored: {}", ignored.in_words()));
         }
 
         match (session.json, self.pgn) {
@@ -68,7 +71,10 @@ impl Probe {
                 Err(error) => {
                     refused += 1;
                     entries.push(entry(json!({ "error": error.message })));
-                    diagnostic::print(&Error { message: format!("{}, line {number}: {error}", source.name), ..error });
+                    diagnostic::print(&Error {
+                        message: format!("{}, line {number}: {error}", source.name),
+                        ..error
+                    });
                     continue;
                 }
             };
@@ -87,15 +93,23 @@ impl Probe {
             print_json(&Value::Array(entries))?;
         }
         for (ignored, numbers) in lines_with {
-            session.context.monitor.note(&format!("ignored in {}: {}", some_lines(&numbers), ignored.in_words()));
+            session.context.monitor.note(&format!(
+                "ignored in {}: {}",
+                some_lines(&numbers),
+                ignored.in_words()
+            ));
         }
 
         match (lines.len(), refused) {
-            (0, _) => Err(Error::bad_input(format!("{} holds no position", source.name))),
+            (0, _) => Err(Error::bad_input(format!(
+                "{} holds no position",
+                source.name
+            ))),
             (_, 0) => Ok(()),
-            (all, _) => {
-                Err(Error::bad_input(format!("{refused} of the {all} lines of {} could not be probed", source.name)))
-            }
+            (all, _) => Err(Error::bad_input(format!(
+                "{refused} of the {all} lines of {} could not be probed",
+                source.name
+            ))),
         }
     }
 }
@@ -111,11 +125,15 @@ struct Line<'a> {
 /// The lines that should each hold a position. A table of columns is refused whole, to spare an error for each row.
 fn position_lines(source: &Source) -> Result<Vec<Line<'_>>> {
     let is_space = |letter: char| letter.is_whitespace() || "\u{feff}\u{1a}".contains(letter);
-    let is_filler = |letter: char| is_space(letter) || letter == '"' || COLUMN_SEPARATORS.contains(&letter);
+    let is_filler =
+        |letter: char| is_space(letter) || letter == '"' || COLUMN_SEPARATORS.contains(&letter);
 
     let lines: Vec<_> = (1..)
         .zip(source.text.lines())
-        .map(|(number, text)| Line { number, text: text.trim_matches(is_space) })
+        .map(|(number, text)| Line {
+            number,
+            text: text.trim_matches(is_space),
+        })
         .filter(|line| {
             let content = line.text.trim_matches(is_filler);
             !content.is_empty() && !content.starts_with('#') && !is_heading(content)
@@ -123,7 +141,10 @@ fn position_lines(source: &Source) -> Result<Vec<Line<'_>>> {
         .collect();
 
     if has_columns(&lines) {
-        let message = format!("{} is a CSV file with columns, and --file takes one position a line", source.name);
+        let message = format!(
+            "{} is a CSV file with columns, and --file takes one position a line",
+            source.name
+        );
         return Err(Error::bad_input(message).help("save the column of FENs alone, and probe that"));
     }
     Ok(lines)
@@ -133,20 +154,29 @@ fn position_lines(source: &Source) -> Result<Vec<Line<'_>>> {
 fn has_columns(lines: &[Line]) -> bool {
     const SAMPLE: usize = 10;
 
-    let mut above_positions = lines.iter().take_while(|line| board_offset(line.text).is_none());
+    let mut above_positions = lines
+        .iter()
+        .take_while(|line| board_offset(line.text).is_none());
     if above_positions.any(|line| line.text.split(COLUMN_SEPARATORS).any(is_heading)) {
         return true;
     }
 
-    let before_boards = lines.iter().filter_map(|line| Some(&line.text[..board_offset(line.text)?]));
+    let before_boards = lines
+        .iter()
+        .filter_map(|line| Some(&line.text[..board_offset(line.text)?]));
     let sample: Vec<_> = before_boards.take(SAMPLE).collect();
-    !sample.is_empty() && sample.iter().all(|before| before.contains(COLUMN_SEPARATORS))
+    !sample.is_empty()
+        && sample
+            .iter()
+            .all(|before| before.contains(COLUMN_SEPARATORS))
 }
 
 /// Whether a cell is what people write above a column of positions.
 fn is_heading(cell: &str) -> bool {
     let name = cell.trim_matches([' ', '"']);
-    ["fen", "epd", "position"].iter().any(|heading| name.eq_ignore_ascii_case(heading))
+    ["fen", "epd", "position"]
+        .iter()
+        .any(|heading| name.eq_ignore_ascii_case(heading))
 }
 
 /// Names the first of some lines, and counts the others.

@@ -1,6 +1,8 @@
 //! What `probe` knows of a position of either game, and how it prints that.
 
-use endlab_chess::{Ignored, Probe, ProbedMove, Prober, Reading, Verdict, diagram_of, read_position};
+use endlab_chess::{
+    Ignored, Probe, ProbedMove, Prober, Reading, Verdict, diagram_of, read_position,
+};
 use endlab_king_race::{KingRace, split_position};
 use endlab_table::{Diagram, Outcome, Result, Table, numbered_line};
 use serde_json::{Value, json};
@@ -18,7 +20,14 @@ pub struct Answer {
     pub ignored: Vec<Ignored>,
 }
 
-fn verdict_json(Verdict { outcome, outcome50, dtm, dtz }: Verdict) -> Value {
+fn verdict_json(
+    Verdict {
+        outcome,
+        outcome50,
+        dtm,
+        dtz,
+    }: Verdict,
+) -> Value {
     json!({ "outcome": outcome, "outcome50": outcome50, "dtm": dtm, "dtz": dtz })
 }
 
@@ -36,38 +45,86 @@ impl Answer {
 
     fn of_chess(prober: &Prober, text: &str) -> Result<Self> {
         let Reading { position, ignored } = read_position(text)?;
-        Ok(Self { diagram: diagram_of(&position), probe: prober.probe(&position), is_chess: true, ignored })
+        Ok(Self {
+            diagram: diagram_of(&position),
+            probe: prober.probe(&position),
+            is_chess: true,
+            ignored,
+        })
     }
 
     fn of_king_race(name: &str, text: &str) -> Result<Self> {
         let race = KingRace::new(name.rsplit(':').next().unwrap_or(name))?;
         let key = race.parse_position(text)?;
 
-        let verdict = |outcome, dtm| Verdict { outcome, outcome50: outcome, dtm, dtz: None };
-        let moves = race.ranked_moves(&key).into_iter().map(|(step, dtm)| ProbedMove {
-            san: step.name,
-            uci: None,
-            after: verdict(step.outcome, dtm),
-        });
+        let verdict = |outcome, dtm| Verdict {
+            outcome,
+            outcome50: outcome,
+            dtm,
+            dtz: None,
+        };
+        let moves = race
+            .ranked_moves(&key)
+            .into_iter()
+            .map(|(step, dtm)| ProbedMove {
+                san: step.name,
+                uci: None,
+                after: verdict(step.outcome, dtm),
+            });
         let (outcome, dtm) = race.result(&key);
-        let probe = Probe { verdict: verdict(outcome, dtm), moves: moves.collect(), line: race.best_line(&key)? };
-        Ok(Self { diagram: race.diagram(&key), probe, is_chess: false, ignored: Vec::new() })
+        let probe = Probe {
+            verdict: verdict(outcome, dtm),
+            moves: moves.collect(),
+            line: race.best_line(&key)?,
+        };
+        Ok(Self {
+            diagram: race.diagram(&key),
+            probe,
+            is_chess: false,
+            ignored: Vec::new(),
+        })
     }
 
     pub fn json(&self) -> Value {
-        let step = |step: &ProbedMove| merged(json!({ "san": step.san, "uci": step.uci }), verdict_json(step.after));
-        let head = merged(json!({ "position": self.diagram.text }), verdict_json(self.probe.verdict));
+        let step = |step: &ProbedMove| {
+            merged(
+                json!({ "san": step.san, "uci": step.uci }),
+                verdict_json(step.after),
+            )
+        };
+        let head = merged(
+            json!({ "position": self.diagram.text }),
+            verdict_json(self.probe.verdict),
+        );
         let moves: Vec<_> = self.probe.moves.iter().map(step).collect();
-        merged(head, json!({ "moves": moves, "line": self.probe.line, "pgn": self.pgn(), "link": self.diagram.link }))
+        merged(
+            head,
+            json!({ "moves": moves, "line": self.probe.line, "pgn": self.pgn(), "link": self.diagram.link }),
+        )
     }
 
     /// The best line with its move numbers, and a comment if the clock is what ends it.
     fn line(&self) -> String {
-        let first = self.diagram.text.rsplit(' ').next().and_then(|number| number.parse().ok());
-        let moves = numbered_line(&self.probe.line, self.diagram.white_to_move, first.unwrap_or(1));
+        let first = self
+            .diagram
+            .text
+            .rsplit(' ')
+            .next()
+            .and_then(|number| number.parse().ok());
+        let moves = numbered_line(
+            &self.probe.line,
+            self.diagram.white_to_move,
+            first.unwrap_or(1),
+        );
 
-        let Verdict { outcome, outcome50, .. } = self.probe.verdict;
-        if outcome50 == outcome { moves } else { format!("{moves} {CLOCK_RAN_OUT}") }
+        let Verdict {
+            outcome, outcome50, ..
+        } = self.probe.verdict;
+        if outcome50 == outcome {
+            moves
+        } else {
+            format!("{moves} {CLOCK_RAN_OUT}")
+        }
     }
 
     pub fn pgn(&self) -> String {
@@ -85,12 +142,25 @@ impl Answer {
             ("Black", "endlab"),
             ("Result", result),
         ];
-        let start = [("SetUp", "1"), (if self.is_chess { "FEN" } else { "Position" }, &self.diagram.text)];
-        let tags: String = roster.iter().chain(&start).map(|(name, value)| format!("[{name} \"{value}\"]\n")).collect();
+        let start = [
+            ("SetUp", "1"),
+            (
+                if self.is_chess { "FEN" } else { "Position" },
+                &self.diagram.text,
+            ),
+        ];
+        let tags: String = roster
+            .iter()
+            .chain(&start)
+            .map(|(name, value)| format!("[{name} \"{value}\"]\n"))
+            .collect();
 
         let mut lines = vec![String::new()];
         for word in self.line().split_whitespace().chain([result]) {
-            match lines.last_mut().filter(|line| line.len() + word.len() < PGN_WIDTH) {
+            match lines
+                .last_mut()
+                .filter(|line| line.len() + word.len() < PGN_WIDTH)
+            {
                 Some(line) => *line = format!("{line} {word}").trim_start().to_owned(),
                 None => lines.push(word.to_owned()),
             }
@@ -99,17 +169,30 @@ impl Answer {
     }
 
     fn result(&self) -> String {
-        let Verdict { outcome, outcome50, dtm, dtz } = self.probe.verdict;
+        let Verdict {
+            outcome,
+            outcome50,
+            dtm,
+            dtz,
+        } = self.probe.verdict;
         let depths: String = [("dtm", dtm), ("dtz", dtz)]
             .iter()
             .filter_map(|(name, depth)| Some(format!(", {name} {}", (*depth)?)))
             .collect();
-        let fifty = if outcome50 == outcome { "" } else { ", but a draw under the fifty-move rule" };
+        let fifty = if outcome50 == outcome {
+            ""
+        } else {
+            ", but a draw under the fifty-move rule"
+        };
         format!("{}{depths}{fifty}", outcome.in_words())
     }
 
     pub fn one_line(&self) -> String {
-        let best = self.probe.line.first().or(self.probe.moves.first().map(|step| &step.san));
+        let best = self
+            .probe
+            .line
+            .first()
+            .or(self.probe.moves.first().map(|step| &step.san));
         format!(
             "{}: {}{}",
             self.diagram.text,
@@ -121,12 +204,20 @@ impl Answer {
     pub fn text(&self) -> String {
         let white_to_move = self.diagram.white_to_move == Some(true);
         let mut parts = vec![board_beside(&self.diagram, &self.result())];
-        for moves in self.probe.moves.chunk_by(|a, b| a.after.outcome == b.after.outcome) {
+        for moves in self
+            .probe
+            .moves
+            .chunk_by(|a, b| a.after.outcome == b.after.outcome)
+        {
             let head = match moves[0].after.outcome {
                 Outcome::Draw => {
                     parts.push(format!(
                         "Drawing moves\n{}",
-                        moves.iter().map(|step| &*step.san).collect::<Vec<_>>().join(" ")
+                        moves
+                            .iter()
+                            .map(|step| &*step.san)
+                            .collect::<Vec<_>>()
+                            .join(" ")
                     ));
                     continue;
                 }
@@ -138,15 +229,27 @@ impl Answer {
                     san.as_str(),
                     &plies(after.dtm),
                     &plies(after.dtz),
-                    if after.outcome50 == after.outcome { "" } else { "fifty-move draw" },
+                    if after.outcome50 == after.outcome {
+                        ""
+                    } else {
+                        "fifty-move draw"
+                    },
                 ])
             };
-            let mut rows: Vec<_> =
-                [row([head, "dtm after", "dtz after", ""])].into_iter().chain(moves.iter().map(line)).collect();
-            rows.iter_mut().for_each(|row| row.truncate(if self.is_chess { 4 } else { 2 }));
+            let mut rows: Vec<_> = [row([head, "dtm after", "dtz after", ""])]
+                .into_iter()
+                .chain(moves.iter().map(line))
+                .collect();
+            rows.iter_mut()
+                .for_each(|row| row.truncate(if self.is_chess { 4 } else { 2 }));
             parts.push(grid(1, &rows));
         }
-        parts.extend(self.probe.moves.is_empty().then(|| "There is no legal move.".to_owned()));
+        parts.extend(
+            self.probe
+                .moves
+                .is_empty()
+                .then(|| "There is no legal move.".to_owned()),
+        );
         parts.extend((!self.probe.line.is_empty()).then(|| format!("Best line\n{}", self.line())));
         parts.join("\n\n")
     }

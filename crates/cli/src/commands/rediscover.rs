@@ -27,35 +27,60 @@ pub struct Rediscover {
 fn rewrite(path: &Path, old: &[u8], text: String) -> Result<Vec<u8>> {
     let real = path.canonicalize().map_err(Error::io("write", path))?;
     if !fs::read(&real).is_ok_and(|now| now == old) {
-        return Err(Error::failure(format!("{} changed during the search, and is left as it is", path.display())));
+        return Err(Error::failure(format!(
+            "{} changed during the search, and is left as it is",
+            path.display()
+        )));
     } else if fs::metadata(&real).is_ok_and(|about| about.permissions().readonly()) {
         return Err(Error::io("write", path)("it is read-only"));
     }
-    let text = if old.windows(2).any(|pair| pair == b"\r\n") { text.replace('\n', "\r\n") } else { text };
-    endlab_store::write_atomically(&real, text.as_bytes(), real.parent().unwrap_or(&real)).map(|()| text.into_bytes())
+    let text = if old.windows(2).any(|pair| pair == b"\r\n") {
+        text.replace('\n', "\r\n")
+    } else {
+        text
+    };
+    endlab_store::write_atomically(&real, text.as_bytes(), real.parent().unwrap_or(&real))
+        .map(|()| text.into_bytes())
 }
 
 impl Rediscover {
     pub fn run(&self, session: &Session) -> Result<()> {
-        let as_read: Vec<_> = self.pipelines.iter().map(|path| fs::read(path).unwrap_or_default()).collect();
-        let pipelines: Vec<_> = self.pipelines.iter().map(|path| Pipeline::read(path)).collect::<Result<_>>()?;
+        let as_read: Vec<_> = self
+            .pipelines
+            .iter()
+            .map(|path| fs::read(path).unwrap_or_default())
+            .collect();
+        let pipelines: Vec<_> = self
+            .pipelines
+            .iter()
+            .map(|path| Pipeline::read(path))
+            .collect::<Result<_>>()?;
         let names = || pipelines.iter().flat_map(Pipeline::searched_rules);
-        if let Some(unknown) = self.rule.iter().find(|&wanted| names().all(|name| name != wanted)) {
+        if let Some(unknown) = self
+            .rule
+            .iter()
+            .find(|&wanted| names().all(|name| name != wanted))
+        {
             return Err(
-                Error::bad_input(format!("no rule `{unknown}` has a search")).help(near_names(unknown, names()))
+                Error::bad_input(format!("no rule `{unknown}` has a search"))
+                    .help(near_names(unknown, names())),
             );
         } else if names().next().is_none() {
-            return Err(
-                Error::bad_input("no rule has a search").help("give one a line such as: search = { max_rules = 6 }")
-            );
+            return Err(Error::bad_input("no rule has a search")
+                .help("give one a line such as: search = { max_rules = 6 }"));
         }
         let (mut entries, mut differing) = (Vec::new(), 0);
         for ((path, pipeline), mut on_disk) in self.pipelines.iter().zip(&pipelines).zip(as_read) {
-            let is_wanted =
-                |&(_, name): &(usize, &str)| self.rule.is_empty() || self.rule.iter().any(|wanted| wanted == name);
+            let is_wanted = |&(_, name): &(usize, &str)| {
+                self.rule.is_empty() || self.rule.iter().any(|wanted| wanted == name)
+            };
             let mut all_changes = Vec::new();
             for (place, _) in pipeline.searched_rules().enumerate().filter(is_wanted) {
-                let Refound { name, discovery, changes } = pipeline.rediscover(&session.context, place)?;
+                let Refound {
+                    name,
+                    discovery,
+                    changes,
+                } = pipeline.rediscover(&session.context, place)?;
                 let is_same = changes.is_empty();
                 all_changes.extend(changes);
                 if self.update && !is_same {
@@ -71,7 +96,11 @@ impl Rediscover {
                     } else {
                         "DIFFERENT"
                     };
-                    print(format_args!("{}, {name}: {verdict}. {}", path.display(), headline(&discovery)))?;
+                    print(format_args!(
+                        "{}, {name}: {verdict}. {}",
+                        path.display(),
+                        headline(&discovery)
+                    ))?;
                 }
             }
         }
@@ -79,8 +108,10 @@ impl Rediscover {
             print_json(&json!({ "rules": entries }))?;
         }
         match differing {
-            1.. if !self.update => Err(Error::failure(format!("{differing} of the rules came out differently"))
-                .help("add --update to keep them")),
+            1.. if !self.update => Err(Error::failure(format!(
+                "{differing} of the rules came out differently"
+            ))
+            .help("add --update to keep them")),
             _ => Ok(()),
         }
     }

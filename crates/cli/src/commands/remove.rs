@@ -28,7 +28,10 @@ pub struct Remove {
 impl Remove {
     pub fn run(&self, session: &Session) -> Result<()> {
         refuse_dash(&self.output)?;
-        let only = self.study.then_some(EntryKind::Study).or(self.export.then_some(EntryKind::Export));
+        let only = self
+            .study
+            .then_some(EntryKind::Study)
+            .or(self.export.then_some(EntryKind::Export));
         let removed = endlab_pipeline::remove(&self.output, &self.names, only, &*session.terminal)?;
 
         if session.json {
@@ -36,7 +39,10 @@ impl Remove {
         }
         for Removed { name, kind, files } in removed {
             let unit = if files == 1 { "file" } else { "files" };
-            print(format_args!("removed the {kind} {name}: {} {unit}", with_commas(files as u64)))?;
+            print(format_args!(
+                "removed the {kind} {name}: {} {unit}",
+                with_commas(files as u64)
+            ))?;
         }
         Ok(())
     }

@@ -29,20 +29,29 @@ pub struct Run {
 
 fn bundled(name: &str) -> Result<Source> {
     let file = BUNDLED.iter().find(|(file, _)| *file == name);
-    file.map(|(_, text)| Source { name: name.to_owned(), text: (*text).to_owned() })
-        .ok_or_else(|| Error::failure(format!("{name} is not bundled")))
+    file.map(|(_, text)| Source {
+        name: name.to_owned(),
+        text: (*text).to_owned(),
+    })
+    .ok_or_else(|| Error::failure(format!("{name} is not bundled")))
 }
 
 fn read(path: &Path) -> Result<Pipeline> {
-    let studies = || BUNDLED.iter().filter_map(|(file, text)| Some((file.strip_suffix(".toml")?, text)));
+    let studies = || {
+        BUNDLED
+            .iter()
+            .filter_map(|(file, text)| Some((file.strip_suffix(".toml")?, text)))
+    };
     match studies().find(|(name, _)| path.as_os_str().eq_ignore_ascii_case(name)) {
         Some((name, _)) if !path.is_file() => {
             Pipeline::parse(bundled(&format!("{name}.toml"))?, name, Box::new(bundled))
         }
         _ if !path.exists() => {
             let names: Vec<_> = studies().map(|(name, _)| name).collect();
-            Err(Error::bad_input(format!("there is no pipeline {}", path.display()))
-                .help(format!("the bundled studies are {}", names.join(", "))))
+            Err(
+                Error::bad_input(format!("there is no pipeline {}", path.display()))
+                    .help(format!("the bundled studies are {}", names.join(", "))),
+            )
         }
         _ => Pipeline::read(path).map(|pipeline| pipeline.or_beside(bundled)),
     }
@@ -51,17 +60,32 @@ fn read(path: &Path) -> Result<Pipeline> {
 impl Run {
     pub fn run(&self, session: &Session) -> Result<()> {
         refuse_dash(&self.output)?;
-        let pipelines: Vec<_> = self.pipelines.iter().map(|path| read(path)).collect::<Result<_>>()?;
-        let names: Vec<_> = pipelines.iter().map(Pipeline::name).collect::<Result<_>>()?;
-        if let Some(twice) =
-            (1..names.len()).find(|&later| names[..later].iter().any(|name| name.eq_ignore_ascii_case(names[later])))
-        {
-            return Err(Error::bad_input(format!("two of the pipelines are named `{}`", names[twice]))
-                .help("give each its own `name`, which must differ in more than letter case"));
+        let pipelines: Vec<_> = self
+            .pipelines
+            .iter()
+            .map(|path| read(path))
+            .collect::<Result<_>>()?;
+        let names: Vec<_> = pipelines
+            .iter()
+            .map(Pipeline::name)
+            .collect::<Result<_>>()?;
+        if let Some(twice) = (1..names.len()).find(|&later| {
+            names[..later]
+                .iter()
+                .any(|name| name.eq_ignore_ascii_case(names[later]))
+        }) {
+            return Err(Error::bad_input(format!(
+                "two of the pipelines are named `{}`",
+                names[twice]
+            ))
+            .help("give each its own `name`, which must differ in more than letter case"));
         }
         let check = |games: &Reached| -> Result<Vec<_>> {
             let games = Some(games).filter(|_| !self.games.is_empty());
-            pipelines.iter().map(|pipeline| Study::new(&session.context, pipeline, games)).collect()
+            pipelines
+                .iter()
+                .map(|pipeline| Study::new(&session.context, pipeline, games))
+                .collect()
         };
         // Games may take hours to read, so the pipelines are checked first, without them.
         let mut studies = check(&Reached::new())?;
@@ -71,7 +95,11 @@ impl Run {
             endings.dedup();
             let reading = super::games::read(session, &self.games, &endings)?;
             studies = check(
-                &endings.iter().map(ToString::to_string).zip(reading.reached.into_iter().map(Arc::new)).collect(),
+                &endings
+                    .iter()
+                    .map(ToString::to_string)
+                    .zip(reading.reached.into_iter().map(Arc::new))
+                    .collect(),
             )?;
         }
 
@@ -88,12 +116,20 @@ impl Run {
             match (session.json, run.was_current) {
                 (true, _) => {}
                 (false, true) => print(format_args!("{}: up to date, {report}", run.name))?,
-                (false, false) if run.checked == 1 => {
-                    print(format_args!("{}: 1 expected value matches, {report}", run.name))?
-                }
-                (false, false) => print(format_args!("{}: {} expected values match, {report}", run.name, run.checked))?,
+                (false, false) if run.checked == 1 => print(format_args!(
+                    "{}: 1 expected value matches, {report}",
+                    run.name
+                ))?,
+                (false, false) => print(format_args!(
+                    "{}: {} expected values match, {report}",
+                    run.name, run.checked
+                ))?,
             }
         }
-        if session.json { print_json(&json!({ "studies": runs })) } else { Ok(()) }
+        if session.json {
+            print_json(&json!({ "studies": runs }))
+        } else {
+            Ok(())
+        }
     }
 }

@@ -26,7 +26,12 @@ pub struct Score {
     table: TableArguments,
     /// A condition, or an expression that gives an outcome or NULL; @FILE reads it from a file. Repeat it to compare
     /// rules. Without it, the rules of --file are scored
-    #[arg(long, value_name = "SQL", allow_hyphen_values = true, required_unless_present = "file")]
+    #[arg(
+        long,
+        value_name = "SQL",
+        allow_hyphen_values = true,
+        required_unless_present = "file"
+    )]
     rule: Vec<String>,
     /// The outcomes that a condition predicts: once for all rules, or once for each
     #[arg(long, value_name = "OUTCOME,...")]
@@ -53,14 +58,26 @@ impl Score {
         let predicts = texts("--predicts", &self.predicts);
         if self.rule.is_empty() {
             let rules = of_file.into_iter().map(|rule| {
-                if rule.predicts.is_empty() { AuditedRule { predicts: predicts.clone(), ..rule } } else { rule }
+                if rule.predicts.is_empty() {
+                    AuditedRule {
+                        predicts: predicts.clone(),
+                        ..rule
+                    }
+                } else {
+                    rule
+                }
             });
-            return Some(rules.collect::<Vec<_>>()).filter(|rules| !rules.is_empty()).ok_or_else(|| {
-                Error::bad_input("the file has no [[rule]] for this table").help("give one with --rule")
-            });
+            return Some(rules.collect::<Vec<_>>())
+                .filter(|rules| !rules.is_empty())
+                .ok_or_else(|| {
+                    Error::bad_input("the file has no [[rule]] for this table")
+                        .help("give one with --rule")
+                });
         }
         if predicts.len() > 1 && self.rule.len() > 1 && predicts.len() != self.rule.len() {
-            return Err(Error::bad_input("give --predicts once for all rules, or once for each"));
+            return Err(Error::bad_input(
+                "give --predicts once for all rules, or once for each",
+            ));
         }
         let rule = |(index, rule): (usize, &String)| {
             let sql = rule_text("--rule", rule)?;
@@ -71,8 +88,16 @@ impl Score {
                 (all, _) => all.to_vec(),
             };
             Ok(named.map_or(
-                AuditedRule { name: format!("rule {}", index + 1), sql, predicts: predicts.clone(), own_filter: None },
-                |named| AuditedRule { predicts, ..named.clone() },
+                AuditedRule {
+                    name: format!("rule {}", index + 1),
+                    sql,
+                    predicts: predicts.clone(),
+                    own_filter: None,
+                },
+                |named| AuditedRule {
+                    predicts,
+                    ..named.clone()
+                },
             ))
         };
         self.rule.iter().enumerate().map(rule).collect()
@@ -86,7 +111,10 @@ impl Score {
             by: texts("--by", &self.by),
             examples: self.examples.into(),
         };
-        request.rules.iter().for_each(|rule| rule.warn_of_filter(&*session.terminal));
+        request
+            .rules
+            .iter()
+            .for_each(|rule| rule.warn_of_filter(&*session.terminal));
         // Games may take hours to read, so everything is checked first, without them.
         request.narrowing.occurrences = (!self.games.is_empty()).then(Arc::default);
         let audit = Audit::new(&session.context, &request)?;
@@ -96,7 +124,11 @@ impl Score {
         let errors = self.errors.as_deref().map(ErrorFile::check).transpose()?;
         let mut games = Value::Null;
         if !self.games.is_empty() {
-            let mut reading = super::games::read(session, &self.games, &[parse_material(&request.narrowing.table)?])?;
+            let mut reading = super::games::read(
+                session,
+                &self.games,
+                &[parse_material(&request.narrowing.table)?],
+            )?;
             games = super::games::reading_json(&reading);
             request.narrowing.occurrences = reading.reached.pop().map(Arc::new);
         }
@@ -105,7 +137,10 @@ impl Score {
         errors.map(|errors| errors.write(&audit)).transpose()?;
 
         let crediting = Crediting::of(&request, &results)?;
-        if let Some(crediting) = crediting.as_ref().filter(|crediting| crediting.kept < crediting.total) {
+        if let Some(crediting) = crediting
+            .as_ref()
+            .filter(|crediting| crediting.kept < crediting.total)
+        {
             session.context.monitor.warn(&crediting.of_those_left_out());
         }
         let crediting = crediting.map(|crediting| crediting.to_string());
@@ -120,9 +155,11 @@ impl Score {
             .filter_map(|(rule, result)| Some((rule, result.score?.wrong)))
             .filter(|&(_, wrong)| wrong > 0);
         match wrong.next().filter(|_| self.fail_on_error) {
-            Some((rule, wrong)) => {
-                Err(Error::failure(format!("{} is wrong in {} of the positions", rule.name, with_commas(wrong))))
-            }
+            Some((rule, wrong)) => Err(Error::failure(format!(
+                "{} is wrong in {} of the positions",
+                rule.name,
+                with_commas(wrong)
+            ))),
             None => Ok(()),
         }
     }
@@ -138,20 +175,29 @@ struct Crediting {
 
 impl Crediting {
     fn of(request: &AuditRequest, results: &[RuleResult]) -> Result<Option<Self>> {
-        let Some((occurrences, result)) = request.narrowing.occurrences.as_ref().zip(results.first()) else {
+        let Some((occurrences, result)) =
+            request.narrowing.occurrences.as_ref().zip(results.first())
+        else {
             return Ok(None);
         };
         Ok(Some(Self {
             row: credited_to(parse_material(&request.narrowing.table)?.has_pawns()),
             total: occurrences.total(),
-            kept: result.matrix.iter().filter_map(|cell| cell.occurrences).sum(),
+            kept: result
+                .matrix
+                .iter()
+                .filter_map(|cell| cell.occurrences)
+                .sum(),
         }))
     }
 
     fn of_those_left_out(&self) -> String {
         let left_out = with_commas(self.total - self.kept);
         let total = with_commas(self.total);
-        format!("--where leaves out {left_out} of the {total} occurrences; each is credited to {}", self.row)
+        format!(
+            "--where leaves out {left_out} of the {total} occurrences; each is credited to {}",
+            self.row
+        )
     }
 }
 
@@ -168,27 +214,45 @@ struct ErrorFile<'a> {
 
 impl<'a> ErrorFile<'a> {
     fn check(path: &'a Path) -> Result<Self> {
-        let ends_in = |ending: &str| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(ending));
+        let ends_in = |ending: &str| {
+            path.extension()
+                .is_some_and(|extension| extension.eq_ignore_ascii_case(ending))
+        };
         if !ends_in("epd") && !ends_in("parquet") {
             return Err(Error::bad_input(format!(
                 "--errors needs a name that ends in .epd or .parquet, not {}",
                 path.display()
             )));
         }
-        crate::output::refuse_existing(path).map(|()| Self { path, is_parquet: ends_in("parquet") })
+        crate::output::refuse_existing(path).map(|()| Self {
+            path,
+            is_parquet: ends_in("parquet"),
+        })
     }
 
     fn write(&self, audit: &Audit) -> Result<()> {
         crate::output::write_new_file(self.path, |file| {
             let mut out = BufWriter::new(file);
             if self.is_parquet {
-                out.write_all(&audit.errors_as_parquet()?).map_err(Error::io("write", self.path))?;
+                out.write_all(&audit.errors_as_parquet()?)
+                    .map_err(Error::io("write", self.path))?;
             } else {
                 audit.each_error(|diagram, rule, verdict, outcome| {
-                    let position = diagram.text.split(' ').take(4).collect::<Vec<_>>().join(" ");
-                    let rule = rule.replace(|letter: char| letter.is_control() || "\";".contains(letter), " ");
-                    writeln!(out, "{position} id \"{rule}\"; c0 \"{outcome}\"; c1 \"rule says {verdict}\";")
-                        .map_err(Error::io("write", self.path))
+                    let position = diagram
+                        .text
+                        .split(' ')
+                        .take(4)
+                        .collect::<Vec<_>>()
+                        .join(" ");
+                    let rule = rule.replace(
+                        |letter: char| letter.is_control() || "\";".contains(letter),
+                        " ",
+                    );
+                    writeln!(
+                        out,
+                        "{position} id \"{rule}\"; c0 \"{outcome}\"; c1 \"rule says {verdict}\";"
+                    )
+                    .map_err(Error::io("write", self.path))
                 })?;
             }
             out.flush().map_err(Error::io("write", self.path))

@@ -29,7 +29,9 @@ const HEADER: [&str; 2] = ["fen", "occurrences"];
 impl Occurrences {
     /// The text of a file of counts. `command` is recorded in it.
     pub fn to_csv(&self, material: &Material, command: &str) -> Result<String> {
-        let note = |name: &str, value: &str| format!("# {name}: {}\n", value.replace(char::is_control, " "));
+        let note = |name: &str, value: &str| {
+            format!("# {name}: {}\n", value.replace(char::is_control, " "))
+        };
         let mut text = note("format", FORMAT) + &note("games", &self.games.to_string());
         text.extend(self.source.iter().map(|source| note("source", source)));
         text += &note("command", command);
@@ -41,7 +43,9 @@ impl Occurrences {
         writer.write_record(HEADER).map_err(Error::failure)?;
         for (&row, count) in rows {
             let fen = fen_of_row(material, &unpack(row, material.men().len() + 1).collect());
-            writer.write_record([fen, count.to_string()]).map_err(Error::failure)?;
+            writer
+                .write_record([fen, count.to_string()])
+                .map_err(Error::failure)?;
         }
         String::from_utf8(writer.into_inner().map_err(Error::failure)?).map_err(Error::failure)
     }
@@ -56,11 +60,19 @@ impl Occurrences {
         if counts.is_empty() && notes.games != Some(0) {
             let error = Error::bad_input(format!("{} has no rows of counts", source.name));
             let last_line = line_at(&source, source.text.trim_end().len());
-            return Err(error.help("a row is a FEN and a count, as endlab games writes them").at(last_line));
+            return Err(error
+                .help("a row is a FEN and a count, as endlab games writes them")
+                .at(last_line));
         }
 
-        let origin = (!notes.sources.is_empty()).then(|| notes.sources.into_iter().collect::<Vec<_>>().join("; "));
-        Ok(Self { counts, games: notes.games.unwrap_or(0), by_game: Vec::new(), source: origin })
+        let origin = (!notes.sources.is_empty())
+            .then(|| notes.sources.into_iter().collect::<Vec<_>>().join("; "));
+        Ok(Self {
+            counts,
+            games: notes.games.unwrap_or(0),
+            by_game: Vec::new(),
+            source: origin,
+        })
     }
 }
 
@@ -69,14 +81,22 @@ fn line_at(source: &Arc<Source>, offset: usize) -> Place {
     let (before, after) = source.text.as_bytes().split_at(offset);
     let start = memchr::memrchr(b'\n', before).map_or(0, |line_break| line_break + 1);
     let end = offset + memchr::memchr(b'\n', after).unwrap_or(after.len());
-    Place { source: source.clone(), span: start..end }
+    Place {
+        source: source.clone(),
+        span: start..end,
+    }
 }
 
 /// A sum of counts, within the limit.
 fn checked_sum(sum: u64, more: u64) -> Result<u64> {
-    sum.checked_add(more).filter(|&sum| sum <= Occurrences::MAX_TOTAL).ok_or_else(too_large)
+    sum.checked_add(more)
+        .filter(|&sum| sum <= Occurrences::MAX_TOTAL)
+        .ok_or_else(too_large)
 }
 
 fn too_large() -> Error {
-    Error::bad_input(format!("the counts add up to more than the limit of {}", Occurrences::MAX_TOTAL))
+    Error::bad_input(format!(
+        "the counts add up to more than the limit of {}",
+        Occurrences::MAX_TOTAL
+    ))
 }

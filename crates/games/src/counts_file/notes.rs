@@ -24,7 +24,9 @@ impl Notes {
 
         for line in source.text.split_inclusive('\n') {
             if is_note(line) {
-                notes.add(&unquoted(line)).map_err(|error| error.at(line_at(source, offset)))?;
+                notes
+                    .add(&unquoted(line))
+                    .map_err(|error| error.at(line_at(source, offset)))?;
             }
             offset += line.len();
         }
@@ -32,17 +34,22 @@ impl Notes {
     }
 
     fn add(&mut self, note: &str) -> Result<()> {
-        let Some((name, value)) = note.split_once(':') else { return Ok(()) };
+        let Some((name, value)) = note.split_once(':') else {
+            return Ok(());
+        };
         let name = name.trim_matches(|character| is_padding(character) || character == '#');
         let value = value.trim_matches(is_padding);
 
         match name.to_lowercase().as_str() {
             "format" if value != FORMAT => {
-                let message = format!("these counts have format {value}, and this endlab reads format {FORMAT}");
+                let message = format!(
+                    "these counts have format {value}, and this endlab reads format {FORMAT}"
+                );
                 return Err(Error::bad_input(message));
             }
             "games" => {
-                let not_games = |_| Error::bad_input(format!("\"{value}\" is not a number of games"));
+                let not_games =
+                    |_| Error::bad_input(format!("\"{value}\" is not a number of games"));
                 let games = whole_number(value, DELIMITERS[0]).map_err(not_games)?;
                 self.games = Some(checked_sum(self.games.unwrap_or(0), games)?);
             }
@@ -67,12 +74,23 @@ fn is_padding(character: char) -> bool {
 
 /// A note as it was before a spreadsheet cut it into cells at its commas, and quoted those.
 fn unquoted(line: &str) -> String {
-    let Some((_, after_quote)) = line.trim_end().rsplit_once('"').filter(|_| line.starts_with('"')) else {
+    let Some((_, after_quote)) = line
+        .trim_end()
+        .rsplit_once('"')
+        .filter(|_| line.starts_with('"'))
+    else {
         return line.to_owned();
     };
 
     let between_cells = |&delimiter: &u8| line.contains(&format!("\"{}\"", char::from(delimiter)));
-    let delimiter = after_quote.bytes().next().or(DELIMITERS.into_iter().find(between_cells));
+    let delimiter = after_quote
+        .bytes()
+        .next()
+        .or(DELIMITERS.into_iter().find(between_cells));
     let record = record_of(line, delimiter.unwrap_or(DELIMITERS[0]));
-    record.iter().filter(|cell| !trimmed(cell).is_empty()).collect::<Vec<_>>().join(",")
+    record
+        .iter()
+        .filter(|cell| !trimmed(cell).is_empty())
+        .collect::<Vec<_>>()
+        .join(",")
 }

@@ -10,7 +10,12 @@ const CONTROL_Z: u8 = 0x1a;
 
 /// The characters of a text.
 pub fn characters(text: &[u8]) -> impl Iterator<Item = char> {
-    text.utf8_chunks().flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().copied().map(char::from)))
+    text.utf8_chunks().flat_map(|chunk| {
+        chunk
+            .valid()
+            .chars()
+            .chain(chunk.invalid().iter().copied().map(char::from))
+    })
 }
 
 /// The first character of a text.
@@ -24,8 +29,14 @@ pub struct Leading {
 pub fn leading(text: &[u8]) -> Option<Leading> {
     let chunk = text[..text.len().min(4)].utf8_chunks().next()?;
     Some(match chunk.valid().chars().next() {
-        Some(character) => Leading { character, length: character.len_utf8() },
-        None => Leading { character: text[0].into(), length: 1 },
+        Some(character) => Leading {
+            character,
+            length: character.len_utf8(),
+        },
+        None => Leading {
+            character: text[0].into(),
+            length: 1,
+        },
     })
 }
 
@@ -38,12 +49,18 @@ pub fn is_space(character: char) -> bool {
 
 /// Whether a character is a hyphen, a dash or a minus sign, in Unicode or in Windows' Latin-1.
 pub fn is_dash(character: char) -> bool {
-    matches!(character, '-' | '\u{2010}'..='\u{2015}' | '\u{2212}' | '\u{96}' | '\u{97}')
+    matches!(
+        character,
+        '-' | '\u{2010}'..='\u{2015}' | '\u{2212}' | '\u{96}' | '\u{97}'
+    )
 }
 
 /// Whether a character is a quotation mark, straight or as a word processor sets it.
 pub fn is_quote(character: char) -> bool {
-    matches!(character, '"' | '\'' | '‘' | '’' | '“' | '”' | '„' | '«' | '»' | '\u{93}' | '\u{94}')
+    matches!(
+        character,
+        '"' | '\'' | '‘' | '’' | '“' | '”' | '„' | '«' | '»' | '\u{93}' | '\u{94}'
+    )
 }
 
 /// The bytes of space that `text` starts with.
@@ -69,13 +86,20 @@ pub fn line_length(text: &[u8]) -> usize {
 
 /// Whether some bytes are no text. Zeros alone do not make them so, since they only pad.
 pub fn is_binary(bytes: &[u8]) -> bool {
-    let is_control = |byte: &&u8| matches!(**byte, 0x01..=0x08 | 0x0e..=0x1f) && **byte != CONTROL_Z;
+    let is_control =
+        |byte: &&u8| matches!(**byte, 0x01..=0x08 | 0x0e..=0x1f) && **byte != CONTROL_Z;
     bytes.iter().filter(is_control).count() >= BINARY_BYTES
 }
 
 /// The start of a text, fit for one line of a message.
 pub fn excerpt(text: &[u8]) -> String {
-    let mut printable = characters(text).map(|character| if character.is_control() { ' ' } else { character });
+    let mut printable = characters(text).map(|character| {
+        if character.is_control() {
+            ' '
+        } else {
+            character
+        }
+    });
     let mut excerpt: String = printable.by_ref().take(EXCERPT_CHARACTERS).collect();
     if printable.next().is_some() {
         excerpt.push('…');

@@ -19,8 +19,9 @@ const LOOKAHEAD_BYTES: usize = 64 << 10;
 const DECISIVE_BYTES: usize = MAX_GAME_BYTES + 2 * LOOKAHEAD_BYTES;
 
 /// The tags that no game has twice. Some programs repeat others, such as `Annotator`.
-const SINGLE_TAGS: [&str; 10] =
-    ["Event", "Site", "Date", "Round", "White", "Black", "Result", "SetUp", "FEN", "Variant"];
+const SINGLE_TAGS: [&str; 10] = [
+    "Event", "Site", "Date", "Round", "White", "Black", "Result", "SetUp", "FEN", "Variant",
+];
 
 /// The frames of a stream.
 pub struct Frames<R> {
@@ -40,16 +41,27 @@ pub struct Chunk {
 impl<R: Read> Frames<R> {
     /// The frames of a text.
     pub fn new(reader: R) -> Self {
-        Self { reader, rest: Vec::new(), is_at_end: false }
+        Self {
+            reader,
+            rest: Vec::new(),
+            is_at_end: false,
+        }
     }
 
     /// The next frames; none at the end. If the very next game is too long, the error is `FileTooLarge`.
     pub fn next_chunk(&mut self) -> io::Result<Chunk> {
-        let mut chunk = Chunk { bytes: std::mem::take(&mut self.rest), frames: Vec::new() };
+        let mut chunk = Chunk {
+            bytes: std::mem::take(&mut self.rest),
+            frames: Vec::new(),
+        };
 
         loop {
             if !self.is_at_end {
-                let read = self.reader.by_ref().take(CHUNK_BYTES as u64).read_to_end(&mut chunk.bytes)?;
+                let read = self
+                    .reader
+                    .by_ref()
+                    .take(CHUNK_BYTES as u64)
+                    .read_to_end(&mut chunk.bytes)?;
                 self.is_at_end = read < CHUNK_BYTES;
             }
             chunk.frames = frames_of(&chunk.bytes, self.is_at_end);
@@ -87,8 +99,16 @@ fn frames_of(text: &[u8], is_at_end: bool) -> Vec<Range<usize>> {
 
 /// The length of the first frame, unless more must be read to know it.
 fn first_frame(text: &[u8], is_at_end: bool) -> Option<usize> {
-    let tokens = if is_at_end || text.len() > DECISIVE_BYTES { Tokens::new(text) } else { Tokens::of_start(text) };
-    let known = if is_at_end { text.len() } else { text.len().saturating_sub(LOOKAHEAD_BYTES) };
+    let tokens = if is_at_end || text.len() > DECISIVE_BYTES {
+        Tokens::new(text)
+    } else {
+        Tokens::of_start(text)
+    };
+    let known = if is_at_end {
+        text.len()
+    } else {
+        text.len().saturating_sub(LOOKAHEAD_BYTES)
+    };
     let mut game = GameSoFar::default();
 
     for token in tokens {
@@ -124,7 +144,8 @@ impl<'a> GameSoFar<'a> {
             Kind::Tag(tag) => self.add_tag(&tag, token),
             Kind::Number(number) => self.add_number(number, token),
             Kind::Result => {
-                let is_game_over = self.has_movetext || self.has_number || self.starts_movetext(token);
+                let is_game_over =
+                    self.has_movetext || self.has_number || self.starts_movetext(token);
                 (is_game_over && self.open_variations == 0).then(|| token.end())
             }
             Kind::Word => {
@@ -153,7 +174,8 @@ impl<'a> GameSoFar<'a> {
             return Some(token.start);
         }
 
-        let follows_gap = token.follows_blank_line() || !matches!(self.previous, Some(Kind::Tag(_)));
+        let follows_gap =
+            token.follows_blank_line() || !matches!(self.previous, Some(Kind::Tag(_)));
         if follows_gap && self.previous.is_some() {
             self.tag_after_gap = Some(token.start);
         }
@@ -166,7 +188,11 @@ impl<'a> GameSoFar<'a> {
             return None;
         }
         let is_single = SINGLE_TAGS.iter().any(|name| tag.is_named(name));
-        if is_single || follows_gap { self.tag_after_gap.or(Some(token.start)) } else { None }
+        if is_single || follows_gap {
+            self.tag_after_gap.or(Some(token.start))
+        } else {
+            None
+        }
     }
 
     #[inline]
@@ -192,7 +218,8 @@ impl<'a> GameSoFar<'a> {
             return follows_title && token.starts_line();
         }
         // A variation may start anew at move 1. Only after a result has it rather lost its end.
-        let is_outside_variations = self.open_variations == 0 || matches!(self.previous, Some(Kind::Result));
+        let is_outside_variations =
+            self.open_variations == 0 || matches!(self.previous, Some(Kind::Result));
         self.has_movetext && is_outside_variations && token.follows_blank_line()
     }
 }

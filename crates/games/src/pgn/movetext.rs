@@ -50,8 +50,15 @@ pub struct Fault<'a> {
 impl<'a> WrittenGame<'a> {
     /// Reads a frame.
     pub fn read(frame: &'a [u8]) -> Self {
-        let game = Self { moves: Vec::with_capacity(USUAL_PLIES), ..Self::default() };
-        let mut reader = GameReader { frame, game, ..GameReader::default() };
+        let game = Self {
+            moves: Vec::with_capacity(USUAL_PLIES),
+            ..Self::default()
+        };
+        let mut reader = GameReader {
+            frame,
+            game,
+            ..GameReader::default()
+        };
         for token in Tokens::new(frame) {
             reader.add(&token);
         }
@@ -60,7 +67,10 @@ impl<'a> WrittenGame<'a> {
 
     /// A title or a remark between games is no game, though it may name a square.
     pub fn is_game(&self) -> bool {
-        let mut real_moves = self.moves.iter().filter(|written| !written.notation.is_null());
+        let mut real_moves = self
+            .moves
+            .iter()
+            .filter(|written| !written.notation.is_null());
         self.has_tags || self.has_leading_move || real_moves.nth(1).is_some()
     }
 }
@@ -108,7 +118,8 @@ impl<'a> GameReader<'a> {
             Kind::Tag(tag) => self.add_tag(tag, token),
             Kind::UnclosedComment => self.fail(self.fault_here(Reason::Unclosed, token.text)),
             Kind::VariationStart => {
-                self.unclosed_variation.get_or_insert(self.fault_here(Reason::Unclosed, token.text));
+                self.unclosed_variation
+                    .get_or_insert(self.fault_here(Reason::Unclosed, token.text));
                 self.open_variations += 1;
             }
             Kind::VariationEnd => self.end_variation(token),
@@ -128,8 +139,15 @@ impl<'a> GameReader<'a> {
 
     #[inline]
     fn add_number(&mut self, number: MoveNumber, token: &Token<'a>) {
-        let starts_word = self.frame.get(token.end()).is_some_and(u8::is_ascii_lowercase);
-        if let Some(piece) = self.lone_piece.as_mut().filter(|_| number.dots == Dots::None && starts_word) {
+        let starts_word = self
+            .frame
+            .get(token.end())
+            .is_some_and(u8::is_ascii_lowercase);
+        if let Some(piece) = self
+            .lone_piece
+            .as_mut()
+            .filter(|_| number.dots == Dots::None && starts_word)
+        {
             piece.rank = token.text;
             return;
         }
@@ -147,12 +165,17 @@ impl<'a> GameReader<'a> {
         self.game.has_tags = true;
 
         if !self.game.moves.is_empty() {
-            self.fail(Fault { plies: 0, ..self.fault_here(Reason::BrokenTag, token.text) });
+            self.fail(Fault {
+                plies: 0,
+                ..self.fault_here(Reason::BrokenTag, token.text)
+            });
             return;
         }
 
         // Whatever stood among the tags was no part of the moves.
-        self.game.fault.take_if(|fault| fault.reason == Reason::UnreadableMove);
+        self.game
+            .fault
+            .take_if(|fault| fault.reason == Reason::UnreadableMove);
         self.open_variations = 0;
         self.unclosed_variation = None;
         self.number = None;
@@ -181,7 +204,9 @@ impl<'a> GameReader<'a> {
             Meaning::Move(notation) => self.add_move(notation, token.text),
             Meaning::Piece(role) => self.add_piece(role, token),
             // A figurine that an editor could not save becomes a question mark.
-            Meaning::Annotation if self.number.is_some() && token.text == b"?" => self.add_unknown(token.text),
+            Meaning::Annotation if self.number.is_some() && token.text == b"?" => {
+                self.add_unknown(token.text)
+            }
             Meaning::Annotation => {}
             Meaning::Dash => match &mut self.number {
                 // Books write `1. — e5` where Black starts.
@@ -203,15 +228,25 @@ impl<'a> GameReader<'a> {
         if self.doubt.is_some() {
             self.settle_doubt(number);
         }
-        self.next_ply = number.map(MoveNumber::ply).or(self.next_ply).map(|ply| ply + 1);
-        self.game.moves.push(WrittenMove { notation, text, number: number.map(|number| number.value) });
+        self.next_ply = number
+            .map(MoveNumber::ply)
+            .or(self.next_ply)
+            .map(|ply| ply + 1);
+        self.game.moves.push(WrittenMove {
+            notation,
+            text,
+            number: number.map(|number| number.value),
+        });
     }
 
     /// Judges what was passed over, now that a move follows with this number.
     fn settle_doubt(&mut self, number: Option<MoveNumber>) {
         let unknown_word = self.unknown_word.take();
         let fault = match number {
-            Some(number) => self.doubt.take().filter(|_| self.next_ply.is_some_and(|ply| ply != number.ply())),
+            Some(number) => self
+                .doubt
+                .take()
+                .filter(|_| self.next_ply.is_some_and(|ply| ply != number.ply())),
             None => unknown_word,
         };
         if let Some(fault) = fault {
@@ -223,20 +258,28 @@ impl<'a> GameReader<'a> {
         let last_move = self.game.moves.last_mut().filter(|_| self.number.is_none());
         let is_promotion = last_move.is_some_and(|last| last.notation.promote(role));
         if !is_promotion {
-            self.lone_piece = Some(LonePiece { text: token.text, start: token.start, rank: &[] });
+            self.lone_piece = Some(LonePiece {
+                text: token.text,
+                start: token.start,
+                rank: &[],
+            });
         }
     }
 
     /// Reads `♔ c3` as one move, and says whether the word was the rest of one.
     fn join_lone_piece(&mut self, token: &Token<'a>) -> bool {
-        let Some(piece) = &self.lone_piece else { return false };
-        let Meaning::Move(notation) = Meaning::of(&[piece.text, piece.rank, token.text].concat()) else {
+        let Some(piece) = &self.lone_piece else {
+            return false;
+        };
+        let Meaning::Move(notation) = Meaning::of(&[piece.text, piece.rank, token.text].concat())
+        else {
             self.give_up_lone_piece();
             return false;
         };
 
         let text = &self.frame[piece.start..token.end()];
-        let may_be_novelty = piece.text == NOVELTY && self.number.is_none() && !self.has_spaced_pieces;
+        let may_be_novelty =
+            piece.text == NOVELTY && self.number.is_none() && !self.has_spaced_pieces;
         if may_be_novelty {
             self.fail(self.fault_here(Reason::UnreadableMove, text));
         }
@@ -257,14 +300,19 @@ impl<'a> GameReader<'a> {
 
     fn add_unknown(&mut self, word: &'a [u8]) {
         let fault = self.fault_here(Reason::UnreadableMove, word);
-        let is_numeric_move = self.has_dotted_number() && word.len() > 1 && word.iter().all(u8::is_ascii_digit);
+        let is_numeric_move =
+            self.has_dotted_number() && word.len() > 1 && word.iter().all(u8::is_ascii_digit);
         if has_square(word) || is_numeric_move {
             self.game.has_leading_move |= self.has_dotted_number();
             self.fail(fault);
         }
 
         // The word stands where the numbered move should, so the number vouches for no later one.
-        if let Some(number) = self.number.take().filter(|number| number.dots != Dots::None) {
+        if let Some(number) = self
+            .number
+            .take()
+            .filter(|number| number.dots != Dots::None)
+        {
             self.next_ply.get_or_insert(number.ply());
         }
         self.unknown_word.get_or_insert(fault);
@@ -280,11 +328,20 @@ impl<'a> GameReader<'a> {
     }
 
     fn fault_here(&self, reason: Reason, text: &'a [u8]) -> Fault<'a> {
-        Fault { reason, text, number: self.number.map(|number| number.value), plies: self.game.moves.len() }
+        Fault {
+            reason,
+            text,
+            number: self.number.map(|number| number.value),
+            plies: self.game.moves.len(),
+        }
     }
 
     fn fail(&mut self, fault: Fault<'a>) {
-        if self.game.fault.is_none_or(|first| fault.plies < first.plies) {
+        if self
+            .game
+            .fault
+            .is_none_or(|first| fault.plies < first.plies)
+        {
             self.game.fault = Some(fault);
         }
     }
@@ -299,8 +356,14 @@ impl<'a> GameReader<'a> {
 
         // Nothing past a null move is played, so it need not be readable.
         let moves = &self.game.moves;
-        let follows_null_move = |fault: &Fault| moves[..fault.plies].iter().any(|written| written.notation.is_null());
-        self.game.fault.take_if(|fault| fault.reason == Reason::UnreadableMove && follows_null_move(fault));
+        let follows_null_move = |fault: &Fault| {
+            moves[..fault.plies]
+                .iter()
+                .any(|written| written.notation.is_null())
+        };
+        self.game
+            .fault
+            .take_if(|fault| fault.reason == Reason::UnreadableMove && follows_null_move(fault));
 
         if let Some(unclosed) = self.unclosed_variation {
             self.fail(unclosed);

@@ -6,7 +6,9 @@ use shakmaty::{CastlingSide, Chess, Move, Position, Rank, Role, Square};
 
 use super::characters::{characters, is_dash};
 
-const RESULTS: [&str; 10] = ["1-0", "0-1", "1/2-1/2", "1/2", "½-½", "½", "*", "1:0", "0:1", "½:½"];
+const RESULTS: [&str; 10] = [
+    "1-0", "0-1", "1/2-1/2", "1/2", "½-½", "½", "*", "1:0", "0:1", "½:½",
+];
 /// The signs with which annotators judge a move or a position.
 const ANNOTATION_SIGNS: &str = "!?+-=/#~†‡‼⁇⁈⁉±∓⩲⩱∞□⊕⊙⨀○⟳→↑⇆⇄∆Δ⌓\u{86}\u{87}";
 const EN_PASSANT: [&str; 4] = ["e. p", "e.p", "ep", "EP"];
@@ -41,8 +43,21 @@ impl Notation {
     #[inline]
     pub fn to_move(self, position: &Chess) -> Option<Move> {
         match self {
-            Self::San(san) => san.to_move(position).ok().or_else(|| loosely(san, position)),
-            Self::Coordinates { from, to, promotion } => UciMove::Normal { from, to, promotion }.to_move(position).ok(),
+            Self::San(san) => san
+                .to_move(position)
+                .ok()
+                .or_else(|| loosely(san, position)),
+            Self::Coordinates {
+                from,
+                to,
+                promotion,
+            } => UciMove::Normal {
+                from,
+                to,
+                promotion,
+            }
+            .to_move(position)
+            .ok(),
         }
     }
 
@@ -59,9 +74,12 @@ impl Notation {
     /// Makes a pawn's move to the last rank a promotion, and says whether it was such a move.
     pub fn promote(&mut self, role: Role) -> bool {
         match self {
-            Self::San(San::Normal { role: Role::Pawn, to, promotion: promotion @ None, .. })
-                if matches!(to.rank(), Rank::First | Rank::Eighth) =>
-            {
+            Self::San(San::Normal {
+                role: Role::Pawn,
+                to,
+                promotion: promotion @ None,
+                ..
+            }) if matches!(to.rank(), Rank::First | Rank::Eighth) => {
                 *promotion = Some(role);
                 true
             }
@@ -73,7 +91,16 @@ impl Notation {
     pub fn append_to(self, text: &mut Vec<u8>) {
         match self {
             Self::San(san) => san.append_ascii_to(text),
-            Self::Coordinates { from, to, promotion } => UciMove::Normal { from, to, promotion }.append_ascii_to(text),
+            Self::Coordinates {
+                from,
+                to,
+                promotion,
+            } => UciMove::Normal {
+                from,
+                to,
+                promotion,
+            }
+            .append_ascii_to(text),
         }
     }
 
@@ -81,11 +108,18 @@ impl Notation {
     #[inline]
     fn parse(word: &[u8]) -> Option<Self> {
         Some(match San::from_ascii(word).ok()? {
-            San::Normal { role: Role::Pawn, file: Some(file), rank: Some(rank), to, promotion, .. }
-                if word[0] != b'P' =>
-            {
-                Self::Coordinates { from: Square::from_coords(file, rank), to, promotion }
-            }
+            San::Normal {
+                role: Role::Pawn,
+                file: Some(file),
+                rank: Some(rank),
+                to,
+                promotion,
+                ..
+            } if word[0] != b'P' => Self::Coordinates {
+                from: Square::from_coords(file, rank),
+                to,
+                promotion,
+            },
             san => Self::San(san),
         })
     }
@@ -93,19 +127,44 @@ impl Notation {
 
 /// People leave the `x` out, put it in, and write castling as the king's move.
 fn loosely(san: San, position: &Chess) -> Option<Move> {
-    let San::Normal { role, file, rank, capture, to, promotion } = san else { return None };
+    let San::Normal {
+        role,
+        file,
+        rank,
+        capture,
+        to,
+        promotion,
+    } = san
+    else {
+        return None;
+    };
 
     if let (Role::King, Some(file), Some(rank)) = (role, file, rank) {
         let from = Square::from_coords(file, rank);
         let is_king = position.board().role_at(from) == Some(Role::King);
-        return Notation::Coordinates { from, to, promotion }.to_move(position).filter(|_| is_king);
+        return Notation::Coordinates {
+            from,
+            to,
+            promotion,
+        }
+        .to_move(position)
+        .filter(|_| is_king);
     }
 
     // A bare square is a pawn's step, and never its capture.
     if role == Role::Pawn && file.is_none() {
         return None;
     }
-    San::Normal { role, file, rank, capture: !capture, to, promotion }.to_move(position).ok()
+    San::Normal {
+        role,
+        file,
+        rank,
+        capture: !capture,
+        to,
+        promotion,
+    }
+    .to_move(position)
+    .ok()
 }
 
 impl Meaning {
@@ -163,7 +222,10 @@ fn plain(word: &[u8]) -> String {
 fn without_marks(word: &str) -> &str {
     let is_mark = |character| ANNOTATION_SIGNS.contains(character) || ":*".contains(character);
     let word = word.trim_end_matches(is_mark);
-    let word = EN_PASSANT.iter().find_map(|mark| word.strip_suffix(mark)).unwrap_or(word);
+    let word = EN_PASSANT
+        .iter()
+        .find_map(|mark| word.strip_suffix(mark))
+        .unwrap_or(word);
     word.trim_end_matches(is_mark)
 }
 
@@ -195,7 +257,8 @@ fn strict(word: &str) -> String {
 
 /// Whether a word ends a game.
 pub fn is_result(word: &[u8]) -> bool {
-    let spelled = || characters(word).map(|character| if is_dash(character) { '-' } else { character });
+    let spelled =
+        || characters(word).map(|character| if is_dash(character) { '-' } else { character });
     word.len() <= MAX_MOVE_BYTES && RESULTS.iter().any(|result| spelled().eq(result.chars()))
 }
 
@@ -209,5 +272,8 @@ pub fn has_square(word: &[u8]) -> bool {
 pub fn is_part_of_move(word: &[u8]) -> bool {
     let plain = plain(word);
     let bare = without_marks(&plain);
-    (2..=3).contains(&bare.len()) && bare.chars().all(|letter| "KQRBNPabcdefghx".contains(letter))
+    (2..=3).contains(&bare.len())
+        && bare
+            .chars()
+            .all(|letter| "KQRBNPabcdefghx".contains(letter))
 }

@@ -45,8 +45,12 @@ impl<'a> Tag<'a> {
     /// The words of the value, with one space between them.
     pub fn value(&self) -> String {
         let written: String = characters(self.written_value).collect();
-        let is_wrapping = |character| is_space(character) || is_quote(character) || character == ']';
-        let words = written.trim_matches(is_wrapping).split(is_space).filter(|word| !word.is_empty());
+        let is_wrapping =
+            |character| is_space(character) || is_quote(character) || character == ']';
+        let words = written
+            .trim_matches(is_wrapping)
+            .split(is_space)
+            .filter(|word| !word.is_empty());
         words.collect::<Vec<_>>().join(" ")
     }
 }
@@ -82,12 +86,21 @@ impl<'a> Head<'a> {
             _ if value_start == name_end => false,
             _ => leading(&text[value_start..]).is_some_and(|next| is_quote(next.character)),
         };
-        Some(Self { name: &text[name_start..name_end], name_end, value_start, is_quoted })
+        Some(Self {
+            name: &text[name_start..name_end],
+            name_end,
+            value_start,
+            is_quoted,
+        })
     }
 
     fn into_tag(self, text: &'a [u8]) -> Tag<'a> {
         let length = self.value_start + value_length(&text[self.value_start..]);
-        Tag { name: self.name, written_value: &text[self.value_start..length], length }
+        Tag {
+            name: self.name,
+            written_value: &text[self.value_start..length],
+            length,
+        }
     }
 }
 
@@ -99,22 +112,31 @@ fn value_length(text: &[u8]) -> usize {
     }
 
     // Moves or a comment may follow the tag on its line.
-    let mut ends = memchr_iter(b']', line).map(|at| at + 1).filter(|&end| !continues_value(&line[end..]));
+    let mut ends = memchr_iter(b']', line)
+        .map(|at| at + 1)
+        .filter(|&end| !continues_value(&line[end..]));
     if let Some(end) = ends.clone().find(|&end| ends_value(&line[..end])) {
         return end;
     }
 
     // A bracket at the line's end closes the tag, unless the value itself has opened one.
     let is_closed = line.ends_with(b"]") && !line.contains(&b'[');
-    let end_on_later_line = if is_closed { None } else { end_on_later_line(text) };
-    end_on_later_line.or_else(|| ends.next()).unwrap_or(line.len())
+    let end_on_later_line = if is_closed {
+        None
+    } else {
+        end_on_later_line(text)
+    };
+    end_on_later_line
+        .or_else(|| ends.next())
+        .unwrap_or(line.len())
 }
 
 /// `text` up to its first line break, or to another tag before that.
 fn own_line(text: &[u8]) -> &[u8] {
     let starts_tag = |at: usize| {
         let follows_bracket = text[..at].trim_ascii_end().ends_with(b"]");
-        Head::of(&text[at..], 1).is_some_and(|head| head.is_quoted || follows_bracket && decides_play(head.name))
+        Head::of(&text[at..], 1)
+            .is_some_and(|head| head.is_quoted || follows_bracket && decides_play(head.name))
     };
     let end = memchr3_iter(b'\n', b'\r', b'[', text).find(|&at| text[at] != b'[' || starts_tag(at));
     &text[..end.unwrap_or(text.len())]
@@ -128,7 +150,10 @@ fn ends_value(text: &[u8]) -> bool {
 
 /// Whether what follows a bracket is more of the value: moves hold neither a quote nor a lone closing bracket.
 fn continues_value(after: &[u8]) -> bool {
-    matches!(after.iter().find(|byte| b"\"]{;[".contains(byte)), Some(b'"' | b']'))
+    matches!(
+        after.iter().find(|byte| b"\"]{;[".contains(byte)),
+        Some(b'"' | b']')
+    )
 }
 
 /// The end of a value that runs over several lines, unless a tag or a comment comes first.
@@ -155,5 +180,7 @@ fn end_on_later_line(text: &[u8]) -> Option<usize> {
 
 /// Whether a line is a `FEN` or `Variant` tag that has lost its opening bracket.
 fn is_unopened_deciding_tag(line: &[u8]) -> bool {
-    Head::of(line, 0).is_some_and(|head| head.is_quoted && head.value_start > head.name_end && decides_play(head.name))
+    Head::of(line, 0).is_some_and(|head| {
+        head.is_quoted && head.value_start > head.name_end && decides_play(head.name)
+    })
 }

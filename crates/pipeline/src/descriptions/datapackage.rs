@@ -10,7 +10,11 @@ pub fn schema_path(dataset: &str) -> String {
 
 /// The columns in a dataset's files, which lack its partition keys.
 pub fn schema(dataset: &DatasetEntry) -> String {
-    let stored: Vec<_> = dataset.columns.iter().filter(|column| !dataset.partition_by.contains(&column.name)).collect();
+    let stored: Vec<_> = dataset
+        .columns
+        .iter()
+        .filter(|column| !dataset.partition_by.contains(&column.name))
+        .collect();
     let field = |column: &&ColumnEntry| {
         let kind = match column.sql_type.as_str() {
             "INTEGER" | "BIGINT" => "integer",
@@ -20,9 +24,15 @@ pub fn schema(dataset: &DatasetEntry) -> String {
         };
         json!({ "name": column.name, "type": kind, "description": column.meaning })
     };
-    let key: Vec<_> =
-        stored.iter().filter(|column| dataset.key.contains(&column.name)).map(|column| &column.name).collect();
-    format!("{:#}\n", json!({ "fields": stored.iter().map(field).collect::<Vec<_>>(), "primaryKey": key }))
+    let key: Vec<_> = stored
+        .iter()
+        .filter(|column| dataset.key.contains(&column.name))
+        .map(|column| &column.name)
+        .collect();
+    format!(
+        "{:#}\n",
+        json!({ "fields": stored.iter().map(field).collect::<Vec<_>>(), "primaryKey": key })
+    )
 }
 
 pub fn package(manifest: &Manifest) -> String {
@@ -42,8 +52,7 @@ pub fn package(manifest: &Manifest) -> String {
             })
         }));
     }
-    let licence =
-        json!({ "name": "CC0-1.0", "title": "CC0 1.0", "path": "https://creativecommons.org/publicdomain/zero/1.0/" });
+    let licence = json!({ "name": "CC0-1.0", "title": "CC0 1.0", "path": "https://creativecommons.org/publicdomain/zero/1.0/" });
     let package = json!({
         "name": "endlab",
         "title": "Small games, solved exactly",

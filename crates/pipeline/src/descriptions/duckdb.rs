@@ -17,11 +17,23 @@ pub fn identifier(name: &str) -> String {
 }
 
 fn view((name, dataset): (&String, &DatasetEntry)) -> String {
-    let keys = dataset.columns.iter().filter(|column| dataset.partition_by.contains(&column.name));
-    let types: Vec<_> = keys.map(|key| format!("'{}': '{}'", key.name, key.sql_type)).collect();
-    let hive = if types.is_empty() { String::new() } else { format!(", hive_types = {{{}}}", types.join(", ")) };
+    let keys = dataset
+        .columns
+        .iter()
+        .filter(|column| dataset.partition_by.contains(&column.name));
+    let types: Vec<_> = keys
+        .map(|key| format!("'{}': '{}'", key.name, key.sql_type))
+        .collect();
+    let hive = if types.is_empty() {
+        String::new()
+    } else {
+        format!(", hive_types = {{{}}}", types.join(", "))
+    };
     let files = Scalar::Text(format!("data/{name}/**/*.parquet")).to_sql();
-    format!("CREATE OR REPLACE TEMP VIEW {} AS SELECT * FROM read_parquet({files}{hive});\n", identifier(name))
+    format!(
+        "CREATE OR REPLACE TEMP VIEW {} AS SELECT * FROM read_parquet({files}{hive});\n",
+        identifier(name)
+    )
 }
 
 pub fn script(manifest: &Manifest) -> String {

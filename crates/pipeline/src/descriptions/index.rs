@@ -9,31 +9,55 @@ fn write_study(page: &mut Document, name: &str, study: &StudyEntry) {
     let report = format!("reports/{name}.html");
     page.heading(2, &study.title);
     page.prose(study.summary.split("\n\n").next().unwrap_or_default());
-    let explorers = study
-        .explorers
-        .iter()
-        .map(|explorer| Span::Link(explorer.title.clone(), explorer.path.replacen("site/", "", 1)));
+    let explorers = study.explorers.iter().map(|explorer| {
+        Span::Link(
+            explorer.title.clone(),
+            explorer.path.replacen("site/", "", 1),
+        )
+    });
     page.blocks.push(Block::Links(
-        [Span::Link("Read the report".to_owned(), report.clone())].into_iter().chain(explorers).collect(),
+        [Span::Link("Read the report".to_owned(), report.clone())]
+            .into_iter()
+            .chain(explorers)
+            .collect(),
     ));
-    let claims = study.claims.iter().map(|claim| (claim.statement.as_str(), claim.verdict.as_str()));
-    page.blocks.extend(Sheet::of_claims(claims, &report).map(Block::Sheet));
+    let claims = study
+        .claims
+        .iter()
+        .map(|claim| (claim.statement.as_str(), claim.verdict.as_str()));
+    page.blocks
+        .extend(Sheet::of_claims(claims, &report).map(Block::Sheet));
 }
 
 pub fn index(manifest: &Manifest) -> Document {
-    let mut page = Document { title: "Rules of thumb, measured".to_owned(), blocks: Vec::new() };
+    let mut page = Document {
+        title: "Rules of thumb, measured".to_owned(),
+        blocks: Vec::new(),
+    };
     page.prose("Each study solves a small game exactly, and tests what people say about it on every position.");
     // Studies that can be explored come first.
     let mut studies: Vec<_> = manifest.studies.iter().collect();
     studies.sort_by_key(|(_, study)| study.explorers.is_empty());
-    studies.into_iter().for_each(|(name, study)| write_study(&mut page, name, study));
+    studies
+        .into_iter()
+        .for_each(|(name, study)| write_study(&mut page, name, study));
 
     page.heading(2, "Datasets");
     let rows = manifest.datasets.iter().map(|(name, dataset)| {
         let link = Span::Link(name.clone(), format!("cards/{name}.html"));
-        vec![link, Span::Text(dataset.description.clone()), count(dataset.rows)]
+        vec![
+            link,
+            Span::Text(dataset.description.clone()),
+            count(dataset.rows),
+        ]
     });
-    let header = ["Dataset", "What it holds", "Rows"].map(str::to_owned).into();
-    page.blocks.push(Block::Sheet(Sheet { header, rows: rows.collect(), query: None }));
+    let header = ["Dataset", "What it holds", "Rows"]
+        .map(str::to_owned)
+        .into();
+    page.blocks.push(Block::Sheet(Sheet {
+        header,
+        rows: rows.collect(),
+        query: None,
+    }));
     page
 }

@@ -14,14 +14,21 @@ use crate::publish::text_file;
 
 /// A count in a table's cell.
 fn count(count: u64) -> Span {
-    i64::try_from(count).map_or_else(|_| Span::Text(count.to_string()), |count| Span::Value(Scalar::Int(count)))
+    i64::try_from(count).map_or_else(
+        |_| Span::Text(count.to_string()),
+        |count| Span::Value(Scalar::Int(count)),
+    )
 }
 
 /// `is_present` tells whether a path is there: a clone has the manifest of everything, and neither data nor site.
 pub fn descriptions(manifest: &Manifest, is_present: impl Fn(&str) -> bool) -> Vec<NewFile> {
     let mut present = manifest.clone();
-    present.datasets.retain(|name, _| is_present(&format!("data/{name}")));
-    present.studies.retain(|name, _| is_present(&format!("site/reports/{name}.html")));
+    present
+        .datasets
+        .retain(|name, _| is_present(&format!("data/{name}")));
+    present
+        .studies
+        .retain(|name, _| is_present(&format!("site/reports/{name}.html")));
 
     let mut files = vec![
         text_file("endlab.sql", duckdb::script(&present)),
@@ -30,9 +37,15 @@ pub fn descriptions(manifest: &Manifest, is_present: impl Fn(&str) -> bool) -> V
     for (name, dataset) in &manifest.datasets {
         let card = card::card(name, dataset);
         files.push(text_file(format!("cards/{name}.md"), markdown(&card, "")));
-        files.push(text_file(datapackage::schema_path(name), datapackage::schema(dataset)));
+        files.push(text_file(
+            datapackage::schema_path(name),
+            datapackage::schema(dataset),
+        ));
         if !present.studies.is_empty() && present.datasets.contains_key(name) {
-            files.push(text_file(format!("site/cards/{name}.html"), html(&card, "../")));
+            files.push(text_file(
+                format!("site/cards/{name}.html"),
+                html(&card, "../"),
+            ));
         }
     }
     if !present.studies.is_empty() {

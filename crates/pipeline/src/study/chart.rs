@@ -32,19 +32,34 @@ impl<'a> Chart<'a> {
         let x = axis(&spec.x)?;
         let second = match (&spec.y, &spec.series) {
             (Some(y), None) => axis(y)?,
-            (None, series) => {
-                datasets.expression(dataset, &series.as_ref().map_or(sql("NULL"), |series| pipeline.text(series)))?
+            (None, series) => datasets.expression(
+                dataset,
+                &series
+                    .as_ref()
+                    .map_or(sql("NULL"), |series| pipeline.text(series)),
+            )?,
+            (Some(y), Some(_)) => {
+                return Err(pipeline
+                    .text(y)
+                    .error("a chart has `y` or `series`, not both"));
             }
-            (Some(y), Some(_)) => return Err(pipeline.text(y).error("a chart has `y` or `series`, not both")),
         };
-        let share = format!("round(100.0::DOUBLE * count(*) FILTER ({}) / count(*), 2)", holds.sql);
+        let share = format!(
+            "round(100.0::DOUBLE * count(*) FILTER ({}) / count(*), 2)",
+            holds.sql
+        );
         let query = format!(
             "SELECT {}, {}, {share}\n{}\nGROUP BY 1, 2 ORDER BY 1, 2;",
             x.sql,
             second.sql,
             datasets.sql_from(&rows)
         );
-        Ok(Self { spec, asked: datasets.ask(&rows, &[&x, &second, &holds], 0), rows, query })
+        Ok(Self {
+            spec,
+            asked: datasets.ask(&rows, &[&x, &second, &holds], 0),
+            rows,
+            query,
+        })
     }
 
     fn picture(&self, page: &Page) -> Result<Picture> {
@@ -53,8 +68,15 @@ impl<'a> Chart<'a> {
         for (key, cell) in &page.tally(&self.rows, self.asked).0 {
             if let Scalar::Int(x) = key[0] {
                 let (holding, all) = counts.entry((&key[1], x)).or_default();
-                (*holding, *all) =
-                    (*holding + if key[2] == Scalar::Bool(true) { cell.rows } else { 0 }, *all + cell.rows);
+                (*holding, *all) = (
+                    *holding
+                        + if key[2] == Scalar::Bool(true) {
+                            cell.rows
+                        } else {
+                            0
+                        },
+                    *all + cell.rows,
+                );
             }
         }
         let points: Vec<_> = counts
@@ -62,18 +84,27 @@ impl<'a> Chart<'a> {
             .map(|((second, x), (holding, all))| (second, x, 100.0 * holding as f64 / all as f64))
             .collect();
         let lines: Vec<_> = points.chunk_by(|a, b| a.0 == b.0).collect();
-        if points.is_empty() || points.len() > MAX_POINTS || spec.y.is_none() && lines.len() > MAX_SERIES {
-            return Err(title.error(format!("a chart needs 1 to {MAX_POINTS} points, in at most {MAX_SERIES} series")));
+        if points.is_empty()
+            || points.len() > MAX_POINTS
+            || spec.y.is_none() && lines.len() > MAX_SERIES
+        {
+            return Err(title.error(format!(
+                "a chart needs 1 to {MAX_POINTS} points, in at most {MAX_SERIES} series"
+            )));
         }
         let svg = match &spec.y {
             Some(y) => {
-                let cells: Vec<_> =
-                    points.iter().filter_map(|&(y, x, share)| Some((x, y.as_number()? as i64, share))).collect();
+                let cells: Vec<_> = points
+                    .iter()
+                    .filter_map(|&(y, x, share)| Some((x, y.as_number()? as i64, share)))
+                    .collect();
                 grid_chart(title.as_str(), [spec.x.get_ref(), y.get_ref()], &cells)
             }
             None => {
                 let name = |value: &Scalar| {
-                    spec.series.as_ref().map_or(String::new(), |series| format!("{} = {value}", series.get_ref()))
+                    spec.series.as_ref().map_or(String::new(), |series| {
+                        format!("{} = {value}", series.get_ref())
+                    })
                 };
                 let series = |line: &&[(&Scalar, i64, f64)]| Series {
                     name: name(line[0].0),
@@ -86,9 +117,12 @@ impl<'a> Chart<'a> {
                 )?
             }
         };
-        let caption = [vec![Span::Strong(title.as_str().to_owned())], Span::prose(&spec.note)]
-            .into_iter()
-            .filter(|line| !line.is_empty());
+        let caption = [
+            vec![Span::Strong(title.as_str().to_owned())],
+            Span::prose(&spec.note),
+        ]
+        .into_iter()
+        .filter(|line| !line.is_empty());
         Ok(Picture {
             name: String::new(),
             svg,
@@ -102,9 +136,14 @@ impl<'a> Chart<'a> {
 pub fn write(page: &mut Page, charts: &[Chart]) -> Result<()> {
     if !charts.is_empty() {
         page.document.heading(2, "Charts");
-        let pictures = charts.iter().map(|chart| chart.picture(page)).collect::<Result<_>>()?;
+        let pictures = charts
+            .iter()
+            .map(|chart| chart.picture(page))
+            .collect::<Result<_>>()?;
         page.add_pictures("chart", pictures);
-        page.document.blocks.push(Block::Queries(charts.iter().map(|chart| chart.query.clone()).collect()));
+        page.document.blocks.push(Block::Queries(
+            charts.iter().map(|chart| chart.query.clone()).collect(),
+        ));
     }
     Ok(())
 }

@@ -9,8 +9,10 @@ use super::scored_rule::RuleReport;
 use crate::credited_to;
 
 pub fn write(page: &mut Page, rules: &[RuleReport]) {
-    let weighted: Vec<_> =
-        rules.iter().filter_map(|report| Some((report.scored, report.result.weighted.as_ref()?))).collect();
+    let weighted: Vec<_> = rules
+        .iter()
+        .filter_map(|report| Some((report.scored, report.result.weighted.as_ref()?)))
+        .collect();
     if weighted.is_empty() {
         return;
     }
@@ -21,19 +23,30 @@ pub fn write(page: &mut Page, rules: &[RuleReport]) {
     );
     for dataset in page.datasets.iter() {
         if let Some(found) = &dataset.selection.source.occurrences {
-            let source = found.source.as_ref().map_or(String::new(), |source| format!(" Source: {source}"));
+            let source = found
+                .source
+                .as_ref()
+                .map_or(String::new(), |source| format!(" Source: {source}"));
             page.document.prose(&format!(
                 "Games that reach `{}`: {}. Each position is credited to {}.{source}",
                 dataset.selection.table().name(),
                 with_commas(found.games),
-                credited_to(dataset.selection.source.ending().is_some_and(|ending| ending.has_pawns()))
+                credited_to(
+                    dataset
+                        .selection
+                        .source
+                        .ending()
+                        .is_some_and(|ending| ending.has_pawns())
+                )
             ));
         }
     }
     let total = |condition: &str| format!("coalesce(sum(occurrences) FILTER ({condition}), 0)");
     let mut sheet = side_by_side(
         page,
-        weighted.iter().map(|(scored, weighted)| (*scored, weighted.score)),
+        weighted
+            .iter()
+            .map(|(scored, weighted)| (*scored, weighted.score)),
         super::rule_section::NO_FACTS,
         total,
     );
@@ -41,15 +54,36 @@ pub fn write(page: &mut Page, rules: &[RuleReport]) {
     page.add_sheet(sheet);
 
     let range = |interval: Option<[f64; 2]>| {
-        interval.map_or(Scalar::Null, |[low, high]| Scalar::Text(format!("{low:.1} to {high:.1}")))
+        interval.map_or(Scalar::Null, |[low, high]| {
+            Scalar::Text(format!("{low:.1} to {high:.1}"))
+        })
     };
     let rows = weighted.iter().filter_map(|(scored, weighted)| {
-        let head = [Scalar::Text(scored.title().to_owned()), Scalar::Int(weighted.games? as i64)];
-        Some(head.into_iter().chain(weighted.intervals.map(range)).collect())
+        let head = [
+            Scalar::Text(scored.title().to_owned()),
+            Scalar::Int(weighted.games? as i64),
+        ];
+        Some(
+            head.into_iter()
+                .chain(weighted.intervals.map(range))
+                .collect(),
+        )
     });
-    let sheet = Sheet::of_values(["Rule", "Games", "Accuracy, %", "Precision, %", "Coverage, %"], rows, None);
+    let sheet = Sheet::of_values(
+        [
+            "Rule",
+            "Games",
+            "Accuracy, %",
+            "Precision, %",
+            "Coverage, %",
+        ],
+        rows,
+        None,
+    );
     if !sheet.rows.is_empty() {
-        page.document.prose("The 95% intervals come from resampling whole games, which the dataset does not hold.");
+        page.document.prose(
+            "The 95% intervals come from resampling whole games, which the dataset does not hold.",
+        );
         page.add_sheet(sheet);
     }
 }

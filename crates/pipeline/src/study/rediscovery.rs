@@ -34,7 +34,8 @@ impl Pipeline {
     pub(super) fn question(&self, rule: &RuleSpec, search: &SearchSpec) -> Result<Question> {
         let within = |value: &Option<toml::Spanned<u32>>, most: u32| match value {
             Some(value) if !(1..=most).contains(value.get_ref()) => {
-                Err(Error::bad_input(format!("this must be from 1 to {most}")).at(self.place(value)))
+                Err(Error::bad_input(format!("this must be from 1 to {most}"))
+                    .at(self.place(value)))
             }
             _ => Ok(value.as_ref().map(|value| *value.get_ref())),
         };
@@ -49,19 +50,35 @@ impl Pipeline {
 
     /// The names of the rules that have a `search`.
     pub fn searched_rules(&self) -> impl Iterator<Item = &str> {
-        self.spec.rule.iter().filter(|rule| rule.search.is_some()).map(|rule| rule.name.get_ref().as_str())
+        self.spec
+            .rule
+            .iter()
+            .filter(|rule| rule.search.is_some())
+            .map(|rule| rule.name.get_ref().as_str())
     }
 
     /// Runs the search of the rule at a place among [`Pipeline::searched_rules`].
     pub fn rediscover(&self, context: &Context, place: usize) -> Result<Refound> {
         let rules = self.spec.rule.iter().enumerate();
-        let searched = rules.filter_map(|(index, rule)| Some((index, rule, rule.search.as_ref()?))).nth(place);
-        let (index, rule, search) = searched.ok_or_else(|| Error::failure("there is no such search"))?;
+        let searched = rules
+            .filter_map(|(index, rule)| Some((index, rule, rule.search.as_ref()?)))
+            .nth(place);
+        let (index, rule, search) =
+            searched.ok_or_else(|| Error::failure("there is no such search"))?;
         let mut datasets = Datasets::new(context, self, None)?;
-        self.spec.rule.iter().try_for_each(|rule| ScoredRule::define(&mut datasets, rule))?;
+        self.spec
+            .rule
+            .iter()
+            .try_for_each(|rule| ScoredRule::define(&mut datasets, rule))?;
         let dataset = datasets.find(rule.dataset.as_ref())?;
-        let rows = datasets.rows(dataset, &[search.filter.as_ref().or(rule.filter.as_ref())], None)?;
-        let selection = datasets.selection(dataset).narrowed(rows.condition.as_ref(), self.text(&rule.name));
+        let rows = datasets.rows(
+            dataset,
+            &[search.filter.as_ref().or(rule.filter.as_ref())],
+            None,
+        )?;
+        let selection = datasets
+            .selection(dataset)
+            .narrowed(rows.condition.as_ref(), self.text(&rule.name));
         let discovery = selection
             .discover(&self.question(rule, search)?, &*context.monitor)
             .map_err(|error| error.at(self.place(&rule.name)))?;
@@ -69,14 +86,22 @@ impl Pipeline {
         let mut changes = Vec::new();
         let mut compare = |keys, written: &Written, text: String| {
             if written.get_ref().trim() != text {
-                changes.push(Change { rule: index, keys, text });
+                changes.push(Change {
+                    rule: index,
+                    keys,
+                    text,
+                });
             }
         };
         compare(&["sql"], &rule.sql, discovery.found.sql(true)?);
         if let Some(words) = &search.words {
             compare(&["search", "words"], words, discovery.found.english());
         }
-        Ok(Refound { name: rule.name.get_ref().clone(), changes, discovery })
+        Ok(Refound {
+            name: rule.name.get_ref().clone(),
+            changes,
+            discovery,
+        })
     }
 
     /// The pipeline's text after some changes, with its comments and its layout.

@@ -8,8 +8,16 @@ use super::scored_rule::{RuleReport, ScoredRule};
 use crate::breakdown::GroupKey;
 use crate::{Breakdown, Counterexample, Domain};
 
-pub const SCORE_COLUMNS: [&str; 8] =
-    ["Rows", "Fires", "Wrong", "Missed", "Accuracy, %", "Baseline, %", "Precision, %", "Coverage, %"];
+pub const SCORE_COLUMNS: [&str; 8] = [
+    "Rows",
+    "Fires",
+    "Wrong",
+    "Missed",
+    "Accuracy, %",
+    "Baseline, %",
+    "Precision, %",
+    "Coverage, %",
+];
 
 const KEY: &str = "A rule is wrong where it fires and the outcome is not one that it predicts, and it misses where it \
     should fire and does not. Accuracy is the share of rows with a right verdict, which NULL is not, and the baseline is the accuracy of \
@@ -17,19 +25,40 @@ const KEY: &str = "A rule is wrong where it fires and the outcome is not one tha
     that it finds of the rows where it should fire; for a rule that names outcomes, the share where it names one.";
 
 pub fn score_values(score: &Score) -> impl Iterator<Item = Scalar> {
-    let counts = [score.rows, score.fires, score.wrong, score.missed].map(|count| Scalar::Int(count as i64));
-    let shares = [score.accuracy, score.baseline, score.precision, score.coverage];
-    counts.into_iter().chain(shares.map(|share| share.map_or(Scalar::Null, |share| Scalar::Real(percent(share, 2)))))
+    let counts =
+        [score.rows, score.fires, score.wrong, score.missed].map(|count| Scalar::Int(count as i64));
+    let shares = [
+        score.accuracy,
+        score.baseline,
+        score.precision,
+        score.coverage,
+    ];
+    counts.into_iter().chain(
+        shares.map(|share| share.map_or(Scalar::Null, |share| Scalar::Real(percent(share, 2)))),
+    )
 }
 
 /// The columns of a query that gives a [`Score`]. `total` adds up the rows that meet a condition.
-pub fn score_sql(scored: &ScoredRule, outcomes: &[Outcome], total: impl Fn(&str) -> String) -> String {
+pub fn score_sql(
+    scored: &ScoredRule,
+    outcomes: &[Outcome],
+    total: impl Fn(&str) -> String,
+) -> String {
     let (rule, verdict) = (&scored.rule, scored.column.as_str());
     let (all, fires) = (total("true"), total(&rule.fires_sql(verdict)));
-    let share = |part: &str, whole: &str| format!("round(100.0::DOUBLE * {part} / nullif({whole}, 0), 2)");
+    let share =
+        |part: &str, whole: &str| format!("round(100.0::DOUBLE * {part} / nullif({whole}, 0), 2)");
     let (found, missed, classes, coverage) = if rule.predicts.is_empty() {
-        let classes = outcomes.iter().map(|outcome| total(&format!("{} = '{outcome}'", rule.truth.sql))).collect();
-        (total(&rule.right_sql(verdict)), format!("{verdict} IS NULL"), classes, share(&fires, &all))
+        let classes = outcomes
+            .iter()
+            .map(|outcome| total(&format!("{} = '{outcome}'", rule.truth.sql)))
+            .collect();
+        (
+            total(&rule.right_sql(verdict)),
+            format!("{verdict} IS NULL"),
+            classes,
+            share(&fires, &all),
+        )
     } else {
         let wanted = rule.wanted_sql();
         let found = total(&format!("{verdict} AND {wanted}"));
@@ -53,16 +82,38 @@ pub fn score_sql(scored: &ScoredRule, outcomes: &[Outcome], total: impl Fn(&str)
         share(&found, &fires),
         coverage,
     ];
-    let names = ["rows", "fires", "wrong", "missed", "accuracy", "baseline", "\"precision\"", "coverage"];
-    columns.iter().zip(names).map(|(column, name)| format!("\n  {column} AS {name}")).collect::<Vec<_>>().join(",")
+    let names = [
+        "rows",
+        "fires",
+        "wrong",
+        "missed",
+        "accuracy",
+        "baseline",
+        "\"precision\"",
+        "coverage",
+    ];
+    columns
+        .iter()
+        .zip(names)
+        .map(|(column, name)| format!("\n  {column} AS {name}"))
+        .collect::<Vec<_>>()
+        .join(",")
 }
 
 pub fn count_sql(condition: &str) -> String {
-    if condition == "true" { "count(*)".to_owned() } else { format!("count(*) FILTER ({condition})") }
+    if condition == "true" {
+        "count(*)".to_owned()
+    } else {
+        format!("count(*) FILTER ({condition})")
+    }
 }
 
 fn outcomes_of(page: &Page, scored: &ScoredRule) -> &'static [Outcome] {
-    page.datasets.get(scored.rows.dataset).selection.source.outcomes()
+    page.datasets
+        .get(scored.rows.dataset)
+        .selection
+        .source
+        .outcomes()
 }
 
 /// The heads of some columns that are not counted from rows, and their values for a rule.
@@ -78,7 +129,13 @@ pub fn side_by_side<'a>(
 ) -> Sheet {
     let (mut rows, mut selects) = (Vec::new(), Vec::new());
     for (scored, score) in rules {
-        let title = Scalar::Text(scored.title().split_whitespace().collect::<Vec<_>>().join(" "));
+        let title = Scalar::Text(
+            scored
+                .title()
+                .split_whitespace()
+                .collect::<Vec<_>>()
+                .join(" "),
+        );
         let columns = score_sql(scored, outcomes_of(page, scored), &total);
         let known: String = facts(scored)
             .iter()
@@ -90,9 +147,19 @@ pub fn side_by_side<'a>(
             title.to_sql(),
             page.datasets.sql_from(&scored.rows)
         ));
-        rows.push([title].into_iter().chain(facts(scored)).chain(score_values(&score)).collect());
+        rows.push(
+            [title]
+                .into_iter()
+                .chain(facts(scored))
+                .chain(score_values(&score))
+                .collect(),
+        );
     }
-    Sheet::of_values([&["Rule"], heads, &SCORE_COLUMNS].concat(), rows, Some(selects.join("\nUNION ALL\n") + ";"))
+    Sheet::of_values(
+        [&["Rule"], heads, &SCORE_COLUMNS].concat(),
+        rows,
+        Some(selects.join("\nUNION ALL\n") + ";"),
+    )
 }
 
 pub fn write(page: &mut Page, rules: &[RuleReport]) -> endlab_table::Result<()> {
@@ -102,7 +169,9 @@ pub fn write(page: &mut Page, rules: &[RuleReport]) -> endlab_table::Result<()> 
     page.document.heading(2, "Rules");
     page.add_sheet(side_by_side(
         page,
-        rules.iter().map(|report| (report.scored, report.result.score.unwrap_or_default())),
+        rules
+            .iter()
+            .map(|report| (report.scored, report.result.score.unwrap_or_default())),
         NO_FACTS,
         count_sql,
     ));
@@ -115,63 +184,127 @@ pub fn write(page: &mut Page, rules: &[RuleReport]) -> endlab_table::Result<()> 
     Ok(())
 }
 
-fn write_rule(page: &mut Page, RuleReport { scored, result, pinned }: &RuleReport, number: usize) {
+fn write_rule(
+    page: &mut Page,
+    RuleReport {
+        scored,
+        result,
+        pinned,
+    }: &RuleReport,
+    number: usize,
+) {
     page.document.heading(3, scored.title());
     page.document.prose(&scored.spec.description);
-    let predicts: Vec<_> = result.predicts.iter().map(|outcome| format!("`{outcome}`")).collect();
-    let says =
-        if predicts.is_empty() { "gives an outcome".to_owned() } else { format!("predicts {}", predicts.join(" or ")) };
+    let predicts: Vec<_> = result
+        .predicts
+        .iter()
+        .map(|outcome| format!("`{outcome}`"))
+        .collect();
+    let says = if predicts.is_empty() {
+        "gives an outcome".to_owned()
+    } else {
+        format!("predicts {}", predicts.join(" or "))
+    };
     let dataset = &page.datasets.get(scored.rows.dataset).name;
-    let mut about = Span::prose(&format!("Column `{}` of `{dataset}`, which {says}", scored.column));
-    about.extend(
-        scored
-            .rows
-            .condition
-            .iter()
-            .flat_map(|rows| [Span::Text(", scored where ".to_owned()), Span::Code(rows.sql.clone())]),
-    );
+    let mut about = Span::prose(&format!(
+        "Column `{}` of `{dataset}`, which {says}",
+        scored.column
+    ));
+    about.extend(scored.rows.condition.iter().flat_map(|rows| {
+        [
+            Span::Text(", scored where ".to_owned()),
+            Span::Code(rows.sql.clone()),
+        ]
+    }));
     if scored.rule.is_about_moves() {
-        about.extend(Span::prose(", judged by the outcome after the move, `move_outcome`"));
+        about.extend(Span::prose(
+            ", judged by the outcome after the move, `move_outcome`",
+        ));
     }
     about.push(Span::Text(":".to_owned()));
 
     let mut sql = scored.spec.sql.get_ref().trim().to_owned();
     if let Some(search) = &scored.spec.search {
         let domain = domain_of(page, scored);
-        let words = search.words.iter().map(|words| domain.above_words(words.get_ref().trim()));
-        page.document.blocks.extend(words.map(|words| Block::Code("text", words)));
+        let words = search
+            .words
+            .iter()
+            .map(|words| domain.above_words(words.get_ref().trim()));
+        page.document
+            .blocks
+            .extend(words.map(|words| Block::Code("text", words)));
         sql = domain.above_sql(&sql);
     }
-    page.document.blocks.extend([Block::Paragraph(about), Block::Code("sql", sql)]);
+    page.document
+        .blocks
+        .extend([Block::Paragraph(about), Block::Code("sql", sql)]);
 
-    let (from, outcomes) = (page.datasets.sql_from(&scored.rows), outcomes_of(page, scored));
-    let present: Vec<_> =
-        outcomes.iter().filter(|&&outcome| result.matrix.iter().any(|cell| cell.outcome == outcome)).collect();
-    let rows = result.matrix.chunk_by(|a, b| a.verdict == b.verdict).map(|cells| {
-        let rows_with = |outcome: &&Outcome| {
-            Scalar::Int(cells.iter().filter(|cell| cell.outcome == **outcome).map(|cell| cell.rows as i64).sum())
-        };
-        [cells[0].verdict.clone()].into_iter().chain(present.iter().map(rows_with)).collect()
-    });
+    let (from, outcomes) = (
+        page.datasets.sql_from(&scored.rows),
+        outcomes_of(page, scored),
+    );
+    let present: Vec<_> = outcomes
+        .iter()
+        .filter(|&&outcome| result.matrix.iter().any(|cell| cell.outcome == outcome))
+        .collect();
+    let rows = result
+        .matrix
+        .chunk_by(|a, b| a.verdict == b.verdict)
+        .map(|cells| {
+            let rows_with = |outcome: &&Outcome| {
+                Scalar::Int(
+                    cells
+                        .iter()
+                        .filter(|cell| cell.outcome == **outcome)
+                        .map(|cell| cell.rows as i64)
+                        .sum(),
+                )
+            };
+            [cells[0].verdict.clone()]
+                .into_iter()
+                .chain(present.iter().map(rows_with))
+                .collect()
+        });
     let truth = &scored.rule.truth.sql;
-    let columns: String =
-        present.iter().map(|outcome| format!(",\n  count(*) FILTER ({truth} = '{outcome}') AS {outcome}")).collect();
-    let order = if result.predicts.is_empty() { "ASC" } else { "DESC" };
-    let query =
-        format!("SELECT ({}) AS verdict{columns}\n{from}\nGROUP BY 1 ORDER BY 1 {order} NULLS LAST;", result.sql);
+    let columns: String = present
+        .iter()
+        .map(|outcome| format!(",\n  count(*) FILTER ({truth} = '{outcome}') AS {outcome}"))
+        .collect();
+    let order = if result.predicts.is_empty() {
+        "ASC"
+    } else {
+        "DESC"
+    };
+    let query = format!(
+        "SELECT ({}) AS verdict{columns}\n{from}\nGROUP BY 1 ORDER BY 1 {order} NULLS LAST;",
+        result.sql
+    );
     page.add_sheet(Sheet::of_values(
-        ["Verdict"].into_iter().chain(present.iter().map(|outcome| outcome.in_words())),
+        ["Verdict"]
+            .into_iter()
+            .chain(present.iter().map(|outcome| outcome.in_words())),
         rows,
         Some(query),
     ));
 
     for breakdown in &result.breakdowns {
-        page.add_sheet(breakdown_sheet(breakdown, &score_sql(scored, outcomes, count_sql), &from));
+        page.add_sheet(breakdown_sheet(
+            breakdown,
+            &score_sql(scored, outcomes, count_sql),
+            &from,
+        ));
     }
-    let shown = if pinned.is_empty() { &result.counterexamples } else { pinned };
+    let shown = if pinned.is_empty() {
+        &result.counterexamples
+    } else {
+        pinned
+    };
     page.add_pictures(
         &format!("rule-{number}"),
-        shown.iter().map(|example| picture_of(&example.diagram, &example.in_words())).collect(),
+        shown
+            .iter()
+            .map(|example| picture_of(&example.diagram, &example.in_words()))
+            .collect(),
     );
 }
 
@@ -184,7 +317,13 @@ fn domain_of(page: &Page, scored: &ScoredRule) -> Domain {
 
 /// `scores` are the columns of its query, and `from` is the end of that.
 fn breakdown_sheet(breakdown: &Breakdown, scores: &str, from: &str) -> Sheet {
-    let row = |group| breakdown.shown(group).into_iter().chain(score_values(&group.score)).collect();
+    let row = |group| {
+        breakdown
+            .shown(group)
+            .into_iter()
+            .chain(score_values(&group.score))
+            .collect()
+    };
     let heads = breakdown.keys.iter().map(|key| key.expression.sql.as_str());
 
     // Squares are shown by name, but sorted by number.
@@ -192,11 +331,24 @@ fn breakdown_sheet(breakdown: &Breakdown, scores: &str, from: &str) -> Sheet {
         true => key.expression.sql.clone(),
         false => number.to_string(),
     };
-    let places = (1..).zip(&breakdown.keys).map(place).collect::<Vec<_>>().join(", ");
-    let shown = breakdown.keys.iter().map(GroupKey::shown_sql).collect::<Vec<_>>().join(", ");
+    let places = (1..)
+        .zip(&breakdown.keys)
+        .map(place)
+        .collect::<Vec<_>>()
+        .join(", ");
+    let shown = breakdown
+        .keys
+        .iter()
+        .map(GroupKey::shown_sql)
+        .collect::<Vec<_>>()
+        .join(", ");
     let query = format!("SELECT {shown},{scores}\n{from}\nGROUP BY {places} ORDER BY {places};");
 
-    Sheet::of_values(heads.chain(SCORE_COLUMNS), breakdown.groups.iter().map(row), Some(query))
+    Sheet::of_values(
+        heads.chain(SCORE_COLUMNS),
+        breakdown.groups.iter().map(row),
+        Some(query),
+    )
 }
 
 impl Counterexample {
@@ -207,7 +359,10 @@ impl Counterexample {
             (_, Some(said)) => format!("says {said}"),
             _ => "fires".to_owned(),
         };
-        let after = self.after.as_ref().map_or(String::new(), |step| format!(" after {step}"));
+        let after = self
+            .after
+            .as_ref()
+            .map_or(String::new(), |step| format!(" after {step}"));
         format!("{}{after}, but the rule {fault}", self.outcome.in_words())
     }
 }

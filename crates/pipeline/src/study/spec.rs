@@ -301,7 +301,10 @@ impl Pipeline {
     /// Reads a pipeline's text. It is named `default_name` unless it names itself.
     pub fn parse(source: Source, default_name: &str, beside: Beside) -> Result<Self> {
         let source = Arc::new(source);
-        let place = |span| Place { source: source.clone(), span };
+        let place = |span| Place {
+            source: source.clone(),
+            span,
+        };
         let malformed = |error| malformed(&source, &error);
         if let Some(format) = toml::from_str::<Version>(&source.text)
             .map_err(malformed)?
@@ -312,22 +315,39 @@ impl Pipeline {
                 "this pipeline has format {}, and this endlab reads format {FORMAT}",
                 format.get_ref()
             ));
-            return Err(error.at(place(format.span())).help(if *format.get_ref() > FORMAT {
-                "upgrade endlab"
-            } else {
-                "write format = 1"
-            }));
+            return Err(error
+                .at(place(format.span()))
+                .help(if *format.get_ref() > FORMAT {
+                    "upgrade endlab"
+                } else {
+                    "write format = 1"
+                }));
         }
         let spec: Spec = toml::from_str(&source.text).map_err(malformed)?;
-        let plain = |letter: char| if letter.is_ascii_alphanumeric() || letter == '_' { letter } else { '-' };
+        let plain = |letter: char| {
+            if letter.is_ascii_alphanumeric() || letter == '_' {
+                letter
+            } else {
+                '-'
+            }
+        };
         let name = match &spec.name {
             Some(name) => Text::written_at(place(name.span()), name.get_ref()),
             None => Text::new(
                 "the file's name",
-                default_name.chars().map(plain).collect::<String>().trim_start_matches(['-', '_']),
+                default_name
+                    .chars()
+                    .map(plain)
+                    .collect::<String>()
+                    .trim_start_matches(['-', '_']),
             ),
         };
-        Ok(Self { name, source, spec, beside })
+        Ok(Self {
+            name,
+            source,
+            spec,
+            beside,
+        })
     }
 
     /// The study's name, checked.
@@ -336,7 +356,10 @@ impl Pipeline {
     }
 
     pub(crate) fn place<T>(&self, spanned: &Spanned<T>) -> Place {
-        Place { source: self.source.clone(), span: spanned.span() }
+        Place {
+            source: self.source.clone(),
+            span: spanned.span(),
+        }
     }
 
     pub(crate) fn text(&self, written: &Written) -> Text {
@@ -344,7 +367,9 @@ impl Pipeline {
     }
 
     pub(crate) fn list<'a>(&self, list: impl Into<Option<&'a List>>) -> Vec<Text> {
-        let Some(list) = list.into() else { return Vec::new() };
+        let Some(list) = list.into() else {
+            return Vec::new();
+        };
         match list.get_ref() {
             TextOr::Text(text) => vec![Text::written_at(self.place(list), text)],
             TextOr::Long(items) => items.iter().map(|item| self.text(item)).collect(),
@@ -352,52 +377,92 @@ impl Pipeline {
     }
 
     pub(crate) fn features(&self, features: &Features) -> Vec<Feature> {
-        let feature = |(name, feature): (&Written, &Spanned<TextOr<FeatureSpec>>)| match feature.get_ref() {
-            TextOr::Text(sql) => (self.text(name), Text::written_at(self.place(feature), sql), String::new()),
-            TextOr::Long(FeatureSpec { sql, meaning }) => (self.text(name), self.text(sql), meaning.clone()),
-        };
+        let feature =
+            |(name, feature): (&Written, &Spanned<TextOr<FeatureSpec>>)| match feature.get_ref() {
+                TextOr::Text(sql) => (
+                    self.text(name),
+                    Text::written_at(self.place(feature), sql),
+                    String::new(),
+                ),
+                TextOr::Long(FeatureSpec { sql, meaning }) => {
+                    (self.text(name), self.text(sql), meaning.clone())
+                }
+            };
         features.iter().map(feature).collect()
     }
 
     /// The features of a dataset: the shared ones that it does not define anew, then its own.
     pub(crate) fn features_of(&self, dataset: Option<&DatasetSpec>) -> Vec<Feature> {
-        let own = dataset.map(|dataset| self.features(&dataset.features)).unwrap_or_default();
+        let own = dataset
+            .map(|dataset| self.features(&dataset.features))
+            .unwrap_or_default();
         let mut all = self.features(&self.spec.features);
-        all.retain(|(shared, ..)| own.iter().all(|(name, ..)| !name.as_str().eq_ignore_ascii_case(shared.as_str())));
+        all.retain(|(shared, ..)| {
+            own.iter()
+                .all(|(name, ..)| !name.as_str().eq_ignore_ascii_case(shared.as_str()))
+        });
         all.into_iter().chain(own).collect()
     }
 
     /// The rules of a dataset. A rule that names none belongs to the first.
-    fn rules_of<'a>(&'a self, dataset: Option<&'a DatasetSpec>) -> impl Iterator<Item = &'a RuleSpec> {
+    fn rules_of<'a>(
+        &'a self,
+        dataset: Option<&'a DatasetSpec>,
+    ) -> impl Iterator<Item = &'a RuleSpec> {
         let first = self.spec.dataset.first().map(|first| &first.name);
-        self.spec.rule.iter().filter(move |rule| match dataset.zip(rule.dataset.as_ref().or(first)) {
-            Some((dataset, named)) => named.get_ref().eq_ignore_ascii_case(dataset.name.get_ref()),
-            None => true,
+        self.spec.rule.iter().filter(move |rule| {
+            match dataset.zip(rule.dataset.as_ref().or(first)) {
+                Some((dataset, named)) => {
+                    named.get_ref().eq_ignore_ascii_case(dataset.name.get_ref())
+                }
+                None => true,
+            }
         })
     }
 
     /// The names of a dataset's features, rules and lookups.
     pub(crate) fn own_names(&self, dataset: &DatasetSpec) -> Vec<Text> {
-        let features = self.features_of(Some(dataset)).into_iter().map(|(name, ..)| name);
-        let rules = self.rules_of(Some(dataset)).map(|rule| self.column_of(rule));
+        let features = self
+            .features_of(Some(dataset))
+            .into_iter()
+            .map(|(name, ..)| name);
+        let rules = self
+            .rules_of(Some(dataset))
+            .map(|rule| self.column_of(rule));
         let lookups = dataset.lookups.keys().map(|name| self.text(name));
         features.chain(rules).chain(lookups).collect()
     }
 
     /// What the first dataset on a table defines, or else the first of all, for use outside the study.
     pub fn definitions(&self, is_table: impl Fn(&str) -> bool) -> Definitions {
-        let is_on_table = |dataset: &&DatasetSpec| self.list(&dataset.table).iter().any(|name| is_table(name.as_str()));
-        let dataset = self.spec.dataset.iter().find(is_on_table).or(self.spec.dataset.first());
+        let is_on_table = |dataset: &&DatasetSpec| {
+            self.list(&dataset.table)
+                .iter()
+                .any(|name| is_table(name.as_str()))
+        };
+        let dataset = self
+            .spec
+            .dataset
+            .iter()
+            .find(is_on_table)
+            .or(self.spec.dataset.first());
 
-        let features = self.features_of(dataset).into_iter().map(|(name, sql, _)| (name, sql));
-        let verdicts = self.rules_of(dataset).map(|rule| (self.column_of(rule), self.text(&rule.sql)));
+        let features = self
+            .features_of(dataset)
+            .into_iter()
+            .map(|(name, sql, _)| (name, sql));
+        let verdicts = self
+            .rules_of(dataset)
+            .map(|rule| (self.column_of(rule), self.text(&rule.sql)));
         let audited = |rule: &RuleSpec| AuditedRule {
             name: rule.name.get_ref().clone(),
             sql: self.text(&rule.sql),
             predicts: self.list(&rule.predicts),
             own_filter: rule.filter.as_ref().map(|filter| self.text(filter)),
         };
-        let lookups = dataset.iter().flat_map(|dataset| dataset.lookups.keys().chain(&dataset.table_column));
+        let lookups = dataset
+            .iter()
+            .flat_map(|dataset| dataset.lookups.keys().chain(&dataset.table_column));
         Definitions {
             features: features.chain(verdicts).collect(),
             rules: self.rules_of(dataset).map(audited).collect(),
@@ -412,8 +477,18 @@ impl Pipeline {
             .get_ref()
             .split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_')
             .filter(|word| !word.is_empty());
-        let name: String = words.collect::<Vec<_>>().join("_").to_lowercase().chars().take(56).collect();
+        let name: String = words
+            .collect::<Vec<_>>()
+            .join("_")
+            .to_lowercase()
+            .chars()
+            .take(56)
+            .collect();
         let text = |name: &str| Text::written_at(self.place(&rule.name), name);
-        if endlab_rules::check_name(&text(&name)).is_ok() { text(&name) } else { text(&format!("rule_{name}")) }
+        if endlab_rules::check_name(&text(&name)).is_ok() {
+            text(&name)
+        } else {
+            text(&format!("rule_{name}"))
+        }
     }
 }
