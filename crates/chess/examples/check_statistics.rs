@@ -13,7 +13,7 @@ use std::time::Instant;
 use std::{env, fs};
 
 use endlab_chess::parse_material;
-use endlab_solver::{Census, Isa, Material, Metric, Question, Solver, Wdl, census};
+use endlab_solver::{Census, Demand, Isa, Material, Metric, Solver, Wdl, census};
 use shakmaty::Color;
 
 #[global_allocator]
@@ -131,7 +131,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     if materials.is_empty() {
         materials.extend((3..=5).flat_map(Material::all_with));
     }
-    let questions: Vec<_> = materials.iter().map(Question::whole).collect();
+    let questions: Vec<_> = materials.iter().map(Demand::whole).collect();
     let mut failed = 0;
     type Check = fn(&str, &Material, &Census) -> Vec<String>;
     let checks: [(_, _, Check); 2] = [

@@ -13,6 +13,7 @@ const fn in_sql(
         parameters,
         meaning,
         sql,
+        gives_square: false,
         body: FunctionBody::Sql,
     }
 }
@@ -31,17 +32,21 @@ pub const FUNCTIONS: &[Function] = &[
         "The rank of a square, from 1 to 8",
         "_s::INT // 8 + 1",
     ),
-    in_sql(
-        "square",
-        &["_file", "_rank"],
-        "The square on a file and a rank; NULL off the board",
-        "CASE WHEN _file BETWEEN 1 AND 8 AND _rank BETWEEN 1 AND 8 THEN 8 * _rank::INT + _file::INT - 9 END",
-    ),
+    Function {
+        gives_square: true,
+        ..in_sql(
+            "square",
+            &["_file", "_rank"],
+            "The square on a file and a rank; NULL off the board",
+            "CASE WHEN _file BETWEEN 1 AND 8 AND _rank BETWEEN 1 AND 8 THEN 8 * _rank::INT + _file::INT - 9 END",
+        )
+    },
     Function {
         name: "sq",
         parameters: &["_name"],
         meaning: "The square with a name, such as sq('a8')",
         sql: "(strpos('abcdefgh', lower(_name[1])) + 8 * _name[2]::INT - 9)::INT",
+        gives_square: true,
         body: FunctionBody::Constant(square_named),
     },
     in_sql(

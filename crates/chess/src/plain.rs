@@ -5,23 +5,24 @@ use std::sync::{LazyLock, OnceLock};
 
 use endlab_solver::{Material, Metric};
 use endlab_table::retrograde::{Depths, Start};
+use endlab_table::small::{self, SmallTable};
 use endlab_table::{
-    Column, Diagram, Error, Function, Key, Move, Outcome, RecordBatch, Request, Result, Scan,
-    Table, arrays,
+    Column, Diagram, Error, Function, Key, Outcome, Play, Request, Result, Scan, Starter, Table,
+    arrays,
 };
 use shakmaty::{Bitboard, Color, Position, Rank, Role, Square, attacks};
 
 use crate::FUNCTIONS;
-use crate::canonical::{key, men_of};
-use crate::columns::{Field, fields};
-use crate::fen::{diagram_of, parse_fen, position_of};
+use crate::notation::fen::{diagram_of, parse_fen, position_of};
+use crate::scan::canonical::{key, men_of};
+use crate::scan::columns::{Field, fields};
 
 /// How the table's name starts.
 pub const PLAIN_KPK: &str = "plain-kpk";
 const POSITIONS: usize = 2 * 64 * 64 * 64;
 
 #[derive(Clone, Copy)]
-struct Three {
+pub struct Three {
     white_king: Square,
     black_king: Square,
     /// White's other man.
@@ -194,37 +195,31 @@ impl PlainKpk {
         };
         self.depths.get_or_init(|| solve(Role::Pawn, wins))
     }
-
-    fn no_moves<T>(&self) -> Result<T> {
-        Err(Error::bad_input(format!("{PLAIN_KPK} does not list moves")).help("ask KPvK"))
-    }
 }
 
-struct PlainScan<'a> {
-    table: &'a PlainKpk,
-    columns: Vec<&'a Column>,
-    canonical: bool,
-}
+impl SmallTable for PlainKpk {
+    type Row = Three;
+    const BATCH: usize = POSITIONS;
 
-impl Scan for PlainScan<'_> {
-    fn sizes(&self) -> Vec<usize> {
-        vec![POSITIONS]
+    fn placements(&self) -> usize {
+        POSITIONS
     }
 
-    fn solve(&mut self, _: &[usize]) -> Result<()> {
-        self.table.depths();
-        Ok(())
+    fn solve(&self) {
+        self.depths();
     }
 
-    fn batch(&self, _: usize) -> RecordBatch {
-        let is_row =
-            |row: &Three| row.is_legal() && (!self.canonical || u8::from(row.man.file()) < 4);
-        let rows: Vec<_> = (0..POSITIONS)
+    fn rows(&self, placements: std::ops::Range<usize>, canonical: bool) -> Vec<Three> {
+        let is_row = |row: &Three| row.is_legal() && (!canonical || u8::from(row.man.file()) < 4);
+        placements
             .map(|index| Three::at(index, Role::Pawn))
             .filter(is_row)
-            .collect();
-        let depths = self.table.depths();
-        let value = |name: &str, row: &Three| match name {
+            .collect()
+    }
+
+    fn array(&self, column: &Column, rows: &[Three], canonical: bool) -> endlab_table::ArrayRef {
+        let depths = self.depths();
+        let value = |row: &Three| match column.name.as_str() {
             "wk" => Some(row.white_king.into()),
             "bk" => Some(row.black_king.into()),
             "wp" => Some(row.man.into()),
@@ -235,20 +230,9 @@ impl Scan for PlainScan<'_> {
                     .map_or(Outcome::Draw, |_| Outcome::WhiteWins) as i32,
             ),
             "dtc" => depths.plies(row.index()).map(i32::from),
-            _ => Some(1 + i32::from(self.canonical)),
+            _ => Some(1 + i32::from(canonical)),
         };
-        let array = |column: &Column| {
-            arrays::of_ints(
-                &column.kind,
-                rows.iter().map(|row| value(&column.name, row)),
-            )
-        };
-        arrays::batch(
-            rows.len(),
-            self.columns
-                .iter()
-                .map(|column| (column.name.as_str(), array(column))),
-        )
+        arrays::of_ints(&column.kind, rows.iter().map(value))
     }
 }
 
@@ -275,12 +259,8 @@ impl Table for PlainKpk {
         FUNCTIONS
     }
 
-    fn scan(&self, request: &Request) -> Result<Box<dyn Scan + '_>> {
-        Ok(Box::new(PlainScan {
-            table: self,
-            columns: request.among(self)?,
-            canonical: request.canonical,
-        }))
+    fn scan(self: std::sync::Arc<Self>, request: &Request) -> Result<Box<dyn Scan>> {
+        small::scan(self, request)
     }
 
     fn parse_position(&self, text: &str) -> Result<Key> {
@@ -297,11 +277,15 @@ impl Table for PlainKpk {
         diagram_of(&position_of(&self.material, key).unwrap_or_default())
     }
 
-    fn moves(&self, _: &Key) -> Result<Vec<Move>> {
-        self.no_moves()
+    fn play(&self) -> Result<&dyn Play> {
+        Err(Error::bad_input(format!("{PLAIN_KPK} does not list moves")).help("ask KPvK"))
     }
 
-    fn best_line(&self, _: &Key) -> Result<Vec<String>> {
-        self.no_moves()
+    fn starter(&self) -> Starter {
+        crate::table::STARTER
+    }
+
+    fn note_on_rows(&self) -> Option<&'static str> {
+        Some(crate::table::NOTE_ON_ROWS)
     }
 }

@@ -3,19 +3,40 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use endlab_solver::{Isa, Layout, Material, Question, census};
+use endlab_solver::{Demand, Isa, Layout, Material, census};
 use endlab_table::{
-    Column, Count, Diagram, Error, Function, Key, Move, Request, Result, Scan, Summary, Table,
+    Column, Count, Diagram, Ending, Error, Function, Key, Longest, Move, Play, Request, Result,
+    Scan, Starter, Table,
 };
 use shakmaty::{Chess, EnPassantMode, Position};
 
-use crate::blocks::batches;
-use crate::canonical::{key, men_of};
-use crate::columns::{Field, fields, metrics};
-use crate::fen::{diagram_of, parse_fen, position_of};
+use crate::notation::fen::{diagram_of, parse_fen, position_of};
 use crate::probe::outcome_for;
-use crate::rows::ChessScan;
+use crate::scan::blocks::batches;
+use crate::scan::canonical::{key, men_of};
+use crate::scan::columns::{Field, fields, metrics};
+use crate::scan::rows::ChessScan;
 use crate::{FUNCTIONS, Prober, Tablebase};
+
+pub const STARTER: Starter = Starter {
+    king_distance: "dist(wk, bk)",
+    breakdown: "white_to_move",
+};
+pub const NOTE_ON_ROWS: &str =
+    "Unreachable positions count; none has castling or en passant rights.";
+
+/// The ending of some men, as recorded games reach it.
+pub fn ending_of(material: &Material) -> Ending {
+    let credited_to = if material.has_pawns() {
+        "its mirror image with the first pawn on files a to d"
+    } else {
+        "its mirror image with White's king in the triangle a1-d1-d4"
+    };
+    Ending {
+        name: material.to_string(),
+        credited_to,
+    }
+}
 
 /// Every legal position of one material.
 pub struct ChessTable {
@@ -83,7 +104,7 @@ impl Table for ChessTable {
         FUNCTIONS
     }
 
-    fn scan(&self, request: &Request) -> Result<Box<dyn Scan + '_>> {
+    fn scan(self: Arc<Self>, request: &Request) -> Result<Box<dyn Scan>> {
         let fields = request
             .columns
             .iter()
@@ -91,8 +112,8 @@ impl Table for ChessTable {
             .collect::<Result<_>>()?;
         let (tablebase, layout, canonical) = (&self.tablebase, &self.layout, request.canonical);
         Ok(Box::new(ChessScan {
-            tablebase,
-            layout,
+            tablebase: tablebase.clone(),
+            layout: layout.clone(),
             fields,
             canonical,
             batches: batches(layout, &self.columns, request),
@@ -100,7 +121,7 @@ impl Table for ChessTable {
         }))
     }
 
-    fn summary(&self, depths: &[String]) -> Result<Option<Summary>> {
+    fn counts(&self, depths: &[String]) -> Result<Option<Vec<Count>>> {
         let fields: Vec<_> = depths
             .iter()
             .map(|name| self.field(name))
@@ -109,14 +130,20 @@ impl Table for ChessTable {
         for (index, metric) in metrics(&fields).into_iter().enumerate() {
             let table = self
                 .tablebase
-                .solve(&Question::whole(self.material()), metric);
+                .solve(&Demand::whole(self.material()), metric);
             for ((turn, wdl, mark), entry) in census(Isa::current(), &table) {
                 let (white_to_move, outcome) = (Some(turn.is_white()), outcome_for(turn, wdl));
                 let new = || Count {
                     white_to_move,
                     outcome,
                     rows: 0,
-                    longest: vec![None; depths.len()],
+                    longest: depths
+                        .iter()
+                        .map(|depth| Longest {
+                            depth: depth.clone(),
+                            plies: None,
+                        })
+                        .collect(),
                 };
                 let count = counts.entry((turn.is_black(), outcome)).or_insert_with(new);
                 count.rows += if index == 0 {
@@ -130,7 +157,7 @@ impl Table for ChessTable {
                     .zip(&fields)
                     .filter(|(_, field)| **field == Field::Depth(metric))
                 {
-                    *longest = (*longest).max(
+                    longest.plies = longest.plies.max(
                         metric
                             .depth(mark)
                             .filter(|_| wdl != endlab_solver::Wdl::Draw)
@@ -163,6 +190,24 @@ impl Table for ChessTable {
         diagram_of(&self.position(key).unwrap_or_default())
     }
 
+    fn play(&self) -> Result<&dyn Play> {
+        Ok(self)
+    }
+
+    fn starter(&self) -> Starter {
+        crate::table::STARTER
+    }
+
+    fn note_on_rows(&self) -> Option<&'static str> {
+        Some(crate::table::NOTE_ON_ROWS)
+    }
+
+    fn ending(&self) -> Option<Ending> {
+        Some(ending_of(self.material()))
+    }
+}
+
+impl Play for ChessTable {
     fn moves(&self, key: &Key) -> Result<Vec<Move>> {
         Ok(self.prober.moves(&self.position(key)?))
     }

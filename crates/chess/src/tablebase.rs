@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use endlab_solver::{Archive, Isa, Material, Metric, Observer, Question, Solver, Table};
+use endlab_solver::{Archive, Demand, Isa, Material, Metric, Observer, Solution, Solver};
 use endlab_table::{Monitor, Spent};
 use rustc_hash::FxHashMap;
 
@@ -37,7 +37,7 @@ impl Tablebase {
     }
 
     /// A table with at least the slices asked for.
-    pub fn solve(&self, question: &Question, metric: Metric) -> Table {
+    pub fn solve(&self, question: &Demand, metric: Metric) -> Solution {
         self.with_solver(|solver| solver.solve(question, metric))
     }
 

@@ -104,8 +104,12 @@ impl TableArguments {
 /// A rule as a flag gives it: its SQL, or `@` and the file that holds that.
 pub fn rule_text(flag: &str, value: &str) -> Result<Text> {
     match value.strip_prefix('@') {
-        Some(path) => endlab_table::read_text(path.as_ref(), endlab_rules::MAX_BYTES, true)
-            .map(|source| Text::new(&source.name, source.text)),
+        Some(path) => endlab_table::read_text(
+            path.as_ref(),
+            endlab_rules::MAX_BYTES,
+            endlab_table::StrayBytes::Refuse,
+        )
+        .map(|source| Text::new(&source.name, source.text)),
         None => Ok(Text::new(flag, value)),
     }
 }

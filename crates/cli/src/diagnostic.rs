@@ -18,9 +18,9 @@ pub fn print(error: &Error) {
 
 /// The lines that tell of an error.
 pub fn render(error: &Error) -> String {
-    let mut diagnostic = MietteDiagnostic::new(shorten(&error.message, 1000));
-    diagnostic.help.clone_from(&error.help);
-    let report = match error.place.as_ref().map(excerpt) {
+    let mut diagnostic = MietteDiagnostic::new(shorten(&error.to_string(), 1000));
+    diagnostic.help = error.advice();
+    let report = match error.place().map(excerpt) {
         Some((source, span)) => Report::new(diagnostic.with_label(LabeledSpan::at(span, "here")))
             .with_source_code(source),
         None => Report::new(diagnostic),
@@ -40,7 +40,7 @@ pub fn render(error: &Error) -> String {
         .render_report(&mut text, &*report)
         .is_err()
     {
-        text = error.message.clone();
+        text = error.to_string();
     }
     format!("{}\n", text.trim_end())
 }

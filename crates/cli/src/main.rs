@@ -28,7 +28,11 @@ fn main() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             diagnostic::print(&error);
-            ExitCode::from(if error.fault == Fault::BadInput { 2 } else { 1 })
+            ExitCode::from(if error.fault() == Fault::BadInput {
+                2
+            } else {
+                1
+            })
         }
     }
 }

@@ -1,7 +1,7 @@
 //! All the rows of a search: drawing from them, and checking a list on every one.
 
-use endlab_rules::{Plan, Program, Sampling};
-use endlab_table::arrays::{self, Values};
+use endlab_rules::{Outputs, Program, Sampling};
+use endlab_table::arrays::{self, ArrayView};
 use endlab_table::{Outcome, RecordBatch};
 use fastrand::Rng;
 use rayon::prelude::*;
@@ -45,9 +45,9 @@ fn program(vocabulary: &Vocabulary, terms: impl Iterator<Item = usize>) -> Progr
     let columns = terms
         .map(|term| vocabulary.terms[term].expression.clone())
         .collect();
-    vocabulary.scope.program(Plan {
+    vocabulary.scope.program(Outputs {
         columns,
-        ..Plan::default()
+        ..Outputs::default()
     })
 }
 
@@ -64,13 +64,13 @@ fn evaluate(program: &Program, batch: &RecordBatch) -> Vec<Vec<i8>> {
         .columns;
     arrays
         .iter()
-        .map(|array| bytes(Values::of(array), batch.num_rows()))
+        .map(|array| bytes(ArrayView::of(array), batch.num_rows()))
         .collect()
 }
 
-fn bytes(values: Values, rows: usize) -> Vec<i8> {
+fn bytes(values: ArrayView, rows: usize) -> Vec<i8> {
     let mut bytes = match values {
-        Values::I8(values) => values.to_vec(),
+        ArrayView::I8(values) => values.to_vec(),
         _ => (0..rows).map(|row| values.int(row) as i8).collect(),
     };
     bytes.resize(rows.next_multiple_of(64), 0);
@@ -90,7 +90,7 @@ impl<'a> Positions<'a> {
 
     fn classes_of(&self, batch: &RecordBatch) -> [Bits; CLASSES] {
         let outcomes = [
-            bytes(Values::of(&batch["outcome"]), batch.num_rows()),
+            bytes(ArrayView::of(&batch["outcome"]), batch.num_rows()),
             vec![0; batch.num_rows().next_multiple_of(64)],
         ];
         let all = Bits::full(batch.num_rows());
@@ -118,7 +118,7 @@ impl<'a> Positions<'a> {
         let taken = arrays::batch(rows.len(), columns);
         let (terms, outcomes) = (
             evaluate(&self.every_term, &taken),
-            Values::of(&taken["outcome"]),
+            ArrayView::of(&taken["outcome"]),
         );
         let row = |row| Row {
             terms: terms.iter().map(|term| term[row]).collect(),

@@ -5,7 +5,7 @@ use std::io::{self, Cursor, Read};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use endlab_table::{Error, Result, open_input};
+use endlab_table::{Error, Input, Result};
 use infer::archive::{is_bz2, is_gz, is_xz, is_zip, is_zst};
 use zip::ZipArchive;
 
@@ -29,7 +29,7 @@ pub struct Stream<'a> {
 
 /// Visits a file's text, or that of each member of a zip archive, and gives the file's name. `-` is standard input.
 pub fn for_each_text(path: &Path, mut visit: impl FnMut(Stream) -> Result<()>) -> Result<String> {
-    let (reader, name) = open_input(path)?;
+    let Input { reader, name } = Input::open(path)?;
     let name = name.display().to_string();
     let file = Stream::new(&name, reader)?;
     if !is_zip(&file.head) {

@@ -83,7 +83,7 @@ impl Reading {
             return Err(telling.map_or_else(empty, TextTally::refusal));
         }
         for member in unplayable.iter().filter(|tally| tally.games == 0) {
-            monitor.warn(&member.refusal().message);
+            monitor.warn(&member.refusal().to_string());
         }
         Ok(())
     }

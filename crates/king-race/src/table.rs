@@ -3,8 +3,9 @@
 use std::sync::OnceLock;
 
 use endlab_table::retrograde::Depths;
+use endlab_table::small::{self, SmallTable};
 use endlab_table::{
-    Column, Diagram, Key, Kind, Man, Move, Outcome, RecordBatch, Request, Result, Role, Scan,
+    Column, Diagram, Key, Kind, Man, Move, Outcome, Play, Request, Result, Role, Scan, Starter,
     Table, arrays, square_name,
 };
 
@@ -79,27 +80,30 @@ impl KingRace {
         })
     }
 
-    /// The outcome of a row, and its plies to the end.
-    pub fn result(&self, key: &Key) -> (Outcome, Option<u32>) {
-        (
-            self.outcome(Position::of(key)),
-            self.plies(Position::of(key)).map(u32::from),
-        )
-    }
-
-    /// The moves from a row, best first, each with the plies to the end after it.
-    pub fn ranked_moves(&self, key: &Key) -> Vec<(Move, Option<u32>)> {
-        let position = Position::of(key);
-        let described = |after| {
-            (
-                self.describe(position, after),
-                self.plies(after).map(u32::from),
-            )
+    /// A row's result, its moves, best first, and best play.
+    pub fn analyse(&self, key: &Key) -> Result<endlab_table::Analysis> {
+        let assess = |position| endlab_table::Assessment {
+            outcome: self.outcome(position),
+            outcome50: self.outcome(position),
+            dtm: self.plies(position).map(u32::from),
+            dtz: None,
         };
-        self.best_first(position)
-            .into_iter()
-            .map(described)
-            .collect()
+        let position = Position::of(key);
+        let assessed = |after| endlab_table::AssessedMove {
+            san: self.describe(position, after).name,
+            uci: None,
+            after: assess(after),
+        };
+        Ok(endlab_table::Analysis {
+            assessment: assess(position),
+            moves: self
+                .best_first(position)
+                .into_iter()
+                .map(assessed)
+                .collect(),
+            line: self.best_line(key)?,
+            has_clock: false,
+        })
     }
 
     fn plies(&self, position: Position) -> Option<u16> {
@@ -143,59 +147,46 @@ impl KingRace {
     }
 }
 
-struct RaceScan<'a> {
-    table: &'a KingRace,
-    columns: Vec<&'a Column>,
-    canonical: bool,
-}
+impl SmallTable for KingRace {
+    type Row = Position;
+    const BATCH: usize = BATCH;
 
-impl Scan for RaceScan<'_> {
-    fn sizes(&self) -> Vec<usize> {
-        let positions = self.table.board.positions();
-        (0..positions)
-            .step_by(BATCH)
-            .map(|start| BATCH.min(positions - start))
-            .collect()
+    fn placements(&self) -> usize {
+        self.board.positions()
     }
 
-    fn solve(&mut self, _: &[usize]) -> Result<()> {
-        self.table.depths.get_or_init(|| self.table.board.solve());
-        Ok(())
+    fn solve(&self) {
+        self.depths.get_or_init(|| self.board.solve());
     }
 
-    fn batch(&self, index: usize) -> RecordBatch {
-        let (table, board) = (self.table, self.table.board);
+    fn rows(&self, placements: std::ops::Range<usize>, canonical: bool) -> Vec<Position> {
+        let board = self.board;
         // The kings never share a file, so no row is its own mirror image.
         let is_least = |row: Position| {
             (row.white, row.black) < (board.mirrored(row).white, board.mirrored(row).black)
         };
-        let placements = (index * BATCH..board.positions().min((index + 1) * BATCH))
-            .map(|index| board.position(index));
-        let rows: Vec<_> = placements
-            .filter(|&row| board.is_row(row) && (!self.canonical || is_least(row)))
-            .collect();
-        let array = |column: &Column| {
-            let value: &dyn Fn(Position) -> Option<i32> = match column.name.as_str() {
-                "wk_file" => &|row| Some(row.white.0),
-                "wk_rank" => &|row| Some(row.white.1),
-                "bk_file" => &|row| Some(row.black.0),
-                "bk_rank" => &|row| Some(row.black.1),
-                "white_to_move" => &|row| Some(row.white_to_move.into()),
-                "outcome" => &|row| Some(table.outcome(row) as i32),
-                "dtm" => &|row| table.plies(row).map(i32::from),
-                "outcome_after_pass" => &|row| Some(table.outcome(row.passed()) as i32),
-                "files" => &|_| Some(board.files),
-                "ranks" => &|_| Some(board.ranks),
-                _ => &|_| Some(1 + i32::from(self.canonical)),
-            };
-            arrays::of_ints(&column.kind, rows.iter().copied().map(value))
+        placements
+            .map(|index| board.position(index))
+            .filter(|&row| board.is_row(row) && (!canonical || is_least(row)))
+            .collect()
+    }
+
+    fn array(&self, column: &Column, rows: &[Position], canonical: bool) -> endlab_table::ArrayRef {
+        let (table, board) = (self, self.board);
+        let value: &dyn Fn(Position) -> Option<i32> = match column.name.as_str() {
+            "wk_file" => &|row| Some(row.white.0),
+            "wk_rank" => &|row| Some(row.white.1),
+            "bk_file" => &|row| Some(row.black.0),
+            "bk_rank" => &|row| Some(row.black.1),
+            "white_to_move" => &|row| Some(row.white_to_move.into()),
+            "outcome" => &|row| Some(table.outcome(row) as i32),
+            "dtm" => &|row| table.plies(row).map(i32::from),
+            "outcome_after_pass" => &|row| Some(table.outcome(row.passed()) as i32),
+            "files" => &|_| Some(board.files),
+            "ranks" => &|_| Some(board.ranks),
+            _ => &|_| Some(1 + i32::from(canonical)),
         };
-        arrays::batch(
-            rows.len(),
-            self.columns
-                .iter()
-                .map(|column| (column.name.as_str(), array(column))),
-        )
+        arrays::of_ints(&column.kind, rows.iter().copied().map(value))
     }
 }
 
@@ -208,12 +199,8 @@ impl Table for KingRace {
         &self.columns
     }
 
-    fn scan(&self, request: &Request) -> Result<Box<dyn Scan + '_>> {
-        Ok(Box::new(RaceScan {
-            table: self,
-            columns: request.among(self)?,
-            canonical: request.canonical,
-        }))
+    fn scan(self: std::sync::Arc<Self>, request: &Request) -> Result<Box<dyn Scan>> {
+        small::scan(self, request)
     }
 
     fn parse_position(&self, text: &str) -> Result<Key> {
@@ -230,10 +217,24 @@ impl Table for KingRace {
                 .into(),
             white_to_move: Some(position.white_to_move),
             text: self.board.write(position),
+            notation: endlab_table::Notation::Own,
             link: None,
         }
     }
 
+    fn play(&self) -> Result<&dyn Play> {
+        Ok(self)
+    }
+
+    fn starter(&self) -> Starter {
+        Starter {
+            king_distance: "greatest(abs(wk_file - bk_file), abs(wk_rank - bk_rank))",
+            breakdown: "white_to_move",
+        }
+    }
+}
+
+impl Play for KingRace {
     fn moves(&self, key: &Key) -> Result<Vec<Move>> {
         let position = Position::of(key);
         Ok(self

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use endlab_store::ParquetFile;
-use endlab_table::arrays::Values;
+use endlab_table::arrays::ArrayView;
 use endlab_table::{
     ArrayRef, Column, Diagram, Error, Key, Outcome, Result, Role, Scalar, Text, arrays,
 };
@@ -144,11 +144,11 @@ impl<'a> Audit<'a> {
                 .iter()
                 .zip(&arrays)
                 .filter(|(column, _)| column.is_key())
-                .map(|(_, array)| Values::of(array))
+                .map(|(_, array)| ArrayView::of(array))
                 .collect();
             stretches.into_iter().flatten().try_for_each(|row| {
                 let key: Key = keys.iter().map(|values| values.int(row) as i32).collect();
-                let truth = Outcome::ALL[Values::of(&arrays[outcome]).int(row) as usize];
+                let truth = Outcome::ALL[ArrayView::of(&arrays[outcome]).int(row) as usize];
                 found(
                     &table.diagram(&key),
                     name,

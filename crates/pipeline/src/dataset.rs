@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::Path;
 
-use endlab_rules::{Expression, Grouping, Plan, Tally};
+use endlab_rules::{Expression, Grouping, Outputs, Tally};
 use endlab_store::{
     ColumnEntry, DatasetEntry, EncodedFile, FileEntry, PartitionKey, PartitionedUnit, Receipt,
     Staging, free_bytes,
@@ -258,10 +258,10 @@ impl Dataset {
             columns.push(column);
         }
         let pass = self.selection.pass(
-            Plan {
+            Outputs {
                 columns: derived,
                 partition: self.partition.clone(),
-                ..Plan::default()
+                ..Outputs::default()
             },
             own.clone(),
         )?;

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use endlab_rules::{Plan, Program, Sampling, Scope};
-use endlab_table::arrays::{self, Values};
+use endlab_rules::{Outputs, Program, Sampling, Scope};
+use endlab_table::arrays::{self, ArrayView};
 use endlab_table::{
     ArrayRef, Column, Error, Kind, RecordBatch, Result, Role, Scalar, Text, near_names,
 };
@@ -112,9 +112,9 @@ impl Lookup {
             other,
             wanted,
             keys,
-            program: scope.program(Plan {
+            program: scope.program(Outputs {
                 columns,
-                ..Plan::default()
+                ..Outputs::default()
             }),
             index: OnceLock::new(),
         })
@@ -129,7 +129,7 @@ impl Lookup {
             } else {
                 (0, 1)
             };
-            let values = Values::of(array);
+            let values = ArrayView::of(array);
             for (row, packed) in packed.iter_mut().enumerate() {
                 let value = values.int(row);
                 let digit = if array.is_null(row) {

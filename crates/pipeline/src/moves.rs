@@ -1,6 +1,6 @@
 //! A row for each move, so that a claim about moves is a tally like any other.
 
-use endlab_table::arrays::{self, Values};
+use endlab_table::arrays::{self, ArrayView};
 use endlab_table::{
     BooleanBuffer, Column, Key, Kind, Move, Outcome, RecordBatch, Result, Role, Table,
 };
@@ -49,14 +49,20 @@ pub fn expand(
     let keys = table.columns().iter().filter(|column| column.is_key());
     let keys: Vec<_> = keys
         .filter_map(|column| positions.column_by_name(&column.name))
-        .map(|array| Values::of(array))
+        .map(|array| ArrayView::of(array))
         .collect();
     let mut moves: Vec<(usize, Move)> = Vec::new();
     for row in (0..positions.num_rows())
         .filter(|&row| wanted.as_ref().is_none_or(|wanted| wanted.value(row)))
     {
         let key: Key = keys.iter().map(|values| values.int(row) as i32).collect();
-        moves.extend(table.moves(&key)?.into_iter().map(|step| (row, step)));
+        moves.extend(
+            table
+                .play()?
+                .moves(&key)?
+                .into_iter()
+                .map(|step| (row, step)),
+        );
     }
     let repeated = arrays::columns(positions).filter_map(|(name, array)| {
         Some((

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use endlab_games::{Occurrences, pack_next};
 use endlab_report::{Judgement, Score};
-use endlab_table::arrays::{self, Values};
+use endlab_table::arrays::{self, ArrayView};
 use endlab_table::{ArrayRef, Column, Error, Kind, RecordBatch, Result, Role};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -123,7 +123,7 @@ impl OccurrenceColumn {
     fn packed_keys(&self, batch: &RecordBatch) -> Vec<u64> {
         let mut packed = vec![0; batch.num_rows()];
         for name in &self.keys {
-            let values = batch.column_by_name(name).map(|array| Values::of(array));
+            let values = batch.column_by_name(name).map(|array| ArrayView::of(array));
             for (row, packed) in packed.iter_mut().enumerate() {
                 *packed = pack_next(*packed, values.map_or(0, |values| values.int(row) as i32));
             }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use endlab_rules::{
-    Evaluation, Example, Expression, Grouping, Plan, Program, Sampling, Scope, Spelling, Tally,
+    Evaluation, Example, Expression, Grouping, Outputs, Program, Sampling, Scope, Spelling, Tally,
 };
 use endlab_table::{
     Diagram, Error, Monitor, Outcome, RecordBatch, Result, Scalar, Table, Text, Work,
@@ -213,10 +213,10 @@ impl Selection {
     /// Readies one pass over the rows, which counts all that was asked and works out `plan`.
     pub(crate) fn pass(
         &self,
-        plan: Plan,
+        plan: Outputs,
         more_columns: impl IntoIterator<Item = String>,
     ) -> Result<Pass<'_>> {
-        let program = self.scope.program(Plan {
+        let program = self.scope.program(Outputs {
             tallies: self.tallies.clone(),
             ..plan
         });
@@ -252,10 +252,10 @@ impl Selection {
         let filter = self.all_of(filter.iter().chain(condition));
         let partition = Some(self.scope.partition(filter.as_ref(), keys)?);
         let mut pass = self.pass(
-            Plan {
+            Outputs {
                 columns,
                 partition,
-                ..Plan::default()
+                ..Outputs::default()
             },
             more_columns,
         )?;
@@ -265,7 +265,7 @@ impl Selection {
 
     /// Solves, and counts all that was asked.
     pub(crate) fn count(&self, monitor: &dyn Monitor) -> Result<Counted> {
-        let mut pass = self.pass(Plan::default(), [])?;
+        let mut pass = self.pass(Outputs::default(), [])?;
         pass.stream.solve_all()?;
         let work = Work::begin(monitor, "counting", pass.stream.batches.len() as u64);
         let count = |batch| {

@@ -233,7 +233,7 @@ impl Source {
                 .cloned()
                 .collect();
             let prefilter = sharpened.as_ref().map(|prefilter| prefilter as Prefilter);
-            let scan = table.scan(&Request {
+            let scan = table.clone().scan(&Request {
                 columns: &columns,
                 canonical: self.canonical,
                 prefilter,

@@ -1,6 +1,6 @@
 //! What `solve` tells of a table.
 
-use endlab_table::{Count, Result, Role, Scalar, Summary, Text};
+use endlab_table::{Count, Longest, Result, Role, Scalar, Text};
 
 use crate::selection::sql;
 use crate::{Context, Narrowing};
@@ -12,7 +12,7 @@ pub struct Solved {
     /// The depth columns that [`Count::longest`] speaks of.
     pub depths: Vec<String>,
     /// The counts.
-    pub counts: Summary,
+    pub counts: Vec<Count>,
 }
 
 /// Solves a table for `columns` and counts its rows by side to move and outcome.
@@ -24,7 +24,7 @@ pub fn summarise(context: &Context, narrowing: &Narrowing, columns: &[Text]) -> 
     let table = selection.table().name();
     if narrowing.filter.is_none()
         && !narrowing.canonical
-        && let Some(counts) = selection.table().summary(&depths)?
+        && let Some(counts) = selection.table().counts(&depths)?
     {
         return Ok(Solved {
             table,
@@ -52,6 +52,7 @@ pub fn summarise(context: &Context, narrowing: &Narrowing, columns: &[Text]) -> 
         .iter()
         .map(|depth| selection.ask(None, &[&turn, &outcome, depth], 0))
         .collect();
+    let names = depths.clone();
     let counted = selection.count(&*context.monitor)?;
     let count = |(key, cell): (&Vec<Scalar>, &endlab_rules::Cell)| {
         let depths = |asked| {
@@ -63,7 +64,11 @@ pub fn summarise(context: &Context, narrowing: &Narrowing, columns: &[Text]) -> 
         };
         let longest = by_depth
             .iter()
-            .map(|&asked| depths(asked).map(|plies| plies as i64).max())
+            .zip(&names)
+            .map(|(&asked, name)| Longest {
+                depth: name.clone(),
+                plies: depths(asked).map(|plies| plies as i64).max(),
+            })
             .collect();
         let white_to_move = if let Scalar::Bool(white) = key[0] {
             Some(white)

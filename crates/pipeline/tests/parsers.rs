@@ -134,7 +134,7 @@ proptest! {
 
     #[test]
     fn a_rule_is_refused_or_scored(text in with_slips(RULES)) {
-        let narrowing = Narrowing { table: "4x4".to_owned(), filter: None, canonical: false, features: Vec::new(), occurrences: None, lookups: Vec::new() };
+        let narrowing = Narrowing { table: "4x4".to_owned(), filter: None, canonical: false, features: Vec::new(), occurrences: None };
         let rules = vec![AuditedRule { name: "r".to_owned(), sql: Text::new("rule", text), predicts: Vec::new(), own_filter: None }];
         let request = AuditRequest { narrowing, rules, by: Vec::new(), examples: 1 };
         match Audit::new(&context(), &request).and_then(|audit| audit.run()) {

@@ -8,12 +8,12 @@ pub struct Document {
     /// Its title.
     pub title: String,
     /// What it holds.
-    pub blocks: Vec<Block>,
+    pub elements: Vec<Element>,
 }
 
 /// A part of a page.
 #[derive(Clone)]
-pub enum Block {
+pub enum Element {
     /// A heading, of level 2 or 3.
     Heading(usize, String),
     /// A paragraph.
@@ -149,7 +149,7 @@ impl Sheet {
 impl Document {
     /// Adds a heading.
     pub fn heading(&mut self, level: usize, text: impl Into<String>) {
-        self.blocks.push(Block::Heading(level, text.into()));
+        self.elements.push(Element::Heading(level, text.into()));
     }
 
     /// Adds a user's prose. A blank line starts a new paragraph.
@@ -158,13 +158,13 @@ impl Document {
             .split("\n\n")
             .map(Span::prose)
             .filter(|spans| !spans.is_empty());
-        self.blocks.extend(paragraphs.map(Block::Paragraph));
+        self.elements.extend(paragraphs.map(Element::Paragraph));
     }
 
     /// Every picture.
     pub fn pictures(&self) -> impl Iterator<Item = &Picture> {
-        self.blocks.iter().flat_map(|block| {
-            if let Block::Pictures(pictures) = block {
+        self.elements.iter().flat_map(|block| {
+            if let Element::Pictures(pictures) = block {
                 pictures.as_slice()
             } else {
                 &[]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::document::{Block, Document, Picture, Sheet, Span, display_value};
+use crate::document::{Document, Element, Picture, Sheet, Span, display_value};
 use crate::escape::xml;
 
 /// The style sheet, which is to be in the site's top folder as `style.css`.
@@ -29,21 +29,21 @@ pub fn frame(title: &str, root: &str, body: &str) -> String {
 /// The whole page.
 pub fn html(document: &Document, root: &str) -> String {
     let (mut anchors, mut contents, mut body) = (BTreeSet::new(), Vec::new(), Vec::new());
-    for block in &document.blocks {
+    for block in &document.elements {
         body.push(match block {
-            Block::Heading(level, text) => {
+            Element::Heading(level, text) => {
                 let anchor = new_anchor(text, &mut anchors);
                 contents.extend(
                     (*level == 2).then(|| format!("<a href=\"#{anchor}\">{}</a>", xml(text))),
                 );
                 format!("<h{level} id=\"{anchor}\">{}</h{level}>", xml(text))
             }
-            Block::Paragraph(spans) => format!("<p>{}</p>", line(spans)),
-            Block::Links(links) => format!("<p class=\"actions\">{}</p>", line(links)),
-            Block::Code(language, code) => listing(language, code),
-            Block::Sheet(sheet) => table(sheet),
-            Block::Queries(queries) => folded("Queries", &queries.join("\n\n")),
-            Block::Pictures(all) => pictures(all),
+            Element::Paragraph(spans) => format!("<p>{}</p>", line(spans)),
+            Element::Links(links) => format!("<p class=\"actions\">{}</p>", line(links)),
+            Element::Code(language, code) => listing(language, code),
+            Element::Sheet(sheet) => table(sheet),
+            Element::Queries(queries) => folded("Queries", &queries.join("\n\n")),
+            Element::Pictures(all) => pictures(all),
         });
     }
     if contents.len() >= SECTIONS_FOR_CONTENTS {

@@ -14,7 +14,7 @@ mod scores;
 
 pub use board::{board_svg, board_text};
 pub use chart::{Point, Series, grid_chart, line_chart};
-pub use document::{Block, Document, Picture, Sheet, Span, display_value};
+pub use document::{Document, Element, Picture, Sheet, Span, display_value};
 pub use explorer::{EXPLORER_SCRIPT, Explorer, ExplorerBoard, explorer_html, runs};
 pub use html::{STYLE, html};
 pub use map::{MapSquare, map_svg};

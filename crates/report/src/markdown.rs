@@ -1,26 +1,28 @@
 //! A page as Markdown, in GitHub's dialect.
 
-use crate::{Block, Document, Picture, Sheet, Span, display_value, escape};
+use crate::{Document, Element, Picture, Sheet, Span, display_value, escape};
 
 /// The page's text. Its pictures are to be in `picture_folder`.
 pub fn markdown(document: &Document, picture_folder: &str) -> String {
-    let block = |block: &Block| match block {
-        Block::Heading(level, text) => format!("{} {}", "#".repeat(*level), escape::markdown(text)),
-        Block::Paragraph(spans) => line(spans),
-        Block::Links(_) => String::new(),
-        Block::Code(language, code) => fenced(language, code),
-        Block::Sheet(sheet) => table(sheet),
-        Block::Queries(queries) => folded("Queries", &queries.join("\n\n")),
-        Block::Pictures(all) => {
+    let block = |block: &Element| match block {
+        Element::Heading(level, text) => {
+            format!("{} {}", "#".repeat(*level), escape::markdown(text))
+        }
+        Element::Paragraph(spans) => line(spans),
+        Element::Links(_) => String::new(),
+        Element::Code(language, code) => fenced(language, code),
+        Element::Sheet(sheet) => table(sheet),
+        Element::Queries(queries) => folded("Queries", &queries.join("\n\n")),
+        Element::Pictures(all) => {
             let rows = all.chunks(all.first().map_or(1, |first| first.per_row));
             rows.map(|row| pictures(row, picture_folder))
                 .collect::<Vec<_>>()
                 .join("\n\n")
         }
     };
-    let blocks = [Block::Heading(1, document.title.clone())]
+    let blocks = [Element::Heading(1, document.title.clone())]
         .iter()
-        .chain(&document.blocks)
+        .chain(&document.elements)
         .map(block)
         .collect::<Vec<_>>();
     blocks

@@ -120,9 +120,9 @@ impl Lowering<'_> {
             ..Lowering::new(self.scope, self.text)
         }
         .lower(&definition.tree);
-        result.map_err(|error| Error {
-            help: error.help,
-            ..self.error(at, error.message)
+        result.map_err(|error| {
+            self.error(at, "")
+                .reworded(error.to_string(), error.advice())
         })
     }
 

@@ -9,6 +9,7 @@
 
 mod calls;
 mod characters;
+mod compose;
 mod dialect;
 mod graph;
 mod grouping;
@@ -35,7 +36,7 @@ pub use inline::rules_in;
 pub use macros::{BUILT_IN, macros};
 pub use names::check_name;
 pub use outline::{Outline, split_list};
-pub use program::{Evaluation, Plan, Program, Sampling};
+pub use program::{Evaluation, Outputs, Program, Sampling};
 pub use scope::{Expression, Scope};
 pub use spelling::Spelling;
 pub use syntax::{MAX_BYTES, MAX_NESTING, MAX_TOKENS};

@@ -309,7 +309,9 @@ impl<'a> Lowering<'a> {
             BinaryOperator::DuckIntegerDivide => Binary::Divide,
             BinaryOperator::Modulo => Binary::Remainder,
             _ => {
-                return Err(self.error(at, format!("`{operator}` is not part of the rule language")));
+                return Err(
+                    self.error(at, format!("`{operator}` is not part of the rule language"))
+                );
             }
         };
         let (a, b) = (self.number(left)?, self.number(right)?);

@@ -6,7 +6,7 @@ use arrow_array::Array;
 use arrow_buffer::BooleanBuffer;
 use bytemuck::{cast_slice, cast_slice_mut};
 use endlab_simd::vectorise;
-use endlab_table::arrays::Values;
+use endlab_table::arrays::ArrayView;
 use endlab_table::{ArrayRef, Column, Key, Kind, RecordBatch};
 
 use crate::graph::{Binary, Graph, Lane, Node, Operation};
@@ -139,7 +139,7 @@ impl<'a> Machine<'a> {
             .filter_map(|(column, array)| array.filter(|_| column.is_key()));
         arrays
             .filter(|array| array.is_valid(row))
-            .map(|array| Values::of(array).int(row) as i32)
+            .map(|array| ArrayView::of(array).int(row) as i32)
             .collect()
     }
 
@@ -175,13 +175,15 @@ impl<'a> Machine<'a> {
                 Some(None) => Some(1),
                 Some(Some(nulls)) => self.load_bits(nulls.inner(), words),
             },
-            Operation::Column(column) => match self.arrays[column].map(|array| Values::of(array)) {
-                None => Some(0),
-                Some(Values::Bool(bits)) => self.load_bits(bits, words),
-                Some(values) => {
-                    with_lane!(lane, T => self.load::<T>(column, values, out!(T)).map(T::to_constant))
+            Operation::Column(column) => {
+                match self.arrays[column].map(|array| ArrayView::of(array)) {
+                    None => Some(0),
+                    Some(ArrayView::Bool(bits)) => self.load_bits(bits, words),
+                    Some(values) => {
+                        with_lane!(lane, T => self.load::<T>(column, values, out!(T)).map(T::to_constant))
+                    }
                 }
-            },
+            }
             Operation::Widen(a) => with_lane!(lane, T => {
                 let widened = match self.graph.lane(a) {
                     Lane::I8 => kernels::map(self.read::<i8>(a), out!(T), |a| T::from_int(a.into())),
@@ -225,21 +227,21 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(always)]
-    fn load<T: Number>(&mut self, column: usize, values: Values, out: &mut [T]) -> Option<T> {
+    fn load<T: Number>(&mut self, column: usize, values: ArrayView, out: &mut [T]) -> Option<T> {
         let rows = self.rows.clone();
         match (values, &self.columns[column].kind) {
-            (Values::Text(_), _) | (_, Kind::Label(_)) => self.load_texts(column, values, out),
-            (Values::I8(values), _) => {
+            (ArrayView::Text(_), _) | (_, Kind::Label(_)) => self.load_texts(column, values, out),
+            (ArrayView::I8(values), _) => {
                 _ = kernels::map(Operand::Each(&values[rows]), out, |value| {
                     T::from_int(value.into())
                 })
             }
-            (Values::I16(values), _) => {
+            (ArrayView::I16(values), _) => {
                 _ = kernels::map(Operand::Each(&values[rows]), out, |value| {
                     T::from_int(value.into())
                 })
             }
-            (Values::Real(values), _) => {
+            (ArrayView::Real(values), _) => {
                 _ = kernels::map(Operand::Each(&values[rows]), out, |value| {
                     T::from_constant(value.to_constant())
                 })
@@ -253,12 +255,12 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(never)]
-    fn load_texts<T: Number>(&mut self, column: usize, values: Values, out: &mut [T]) {
+    fn load_texts<T: Number>(&mut self, column: usize, values: ArrayView, out: &mut [T]) {
         let labels = self.columns[column].kind.labels().unwrap_or_default();
         let codes: Vec<_> = labels.iter().map(|label| self.texts.code(label)).collect();
         for (out, row) in out.iter_mut().zip(self.rows.clone()) {
             *out = T::from_int(match values {
-                Values::Text(texts) => self.texts.code(texts.value(row)),
+                ArrayView::Text(texts) => self.texts.code(texts.value(row)),
                 _ => codes[values.int(row) as usize],
             });
         }

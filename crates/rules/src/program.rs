@@ -18,7 +18,7 @@ use crate::typed::{Texts, Type, Typed};
 
 /// What to work out. Each list of the [`Evaluation`] follows the order here.
 #[derive(Clone, Default)]
-pub struct Plan {
+pub struct Outputs {
     /// Expressions to give as arrays.
     pub columns: Vec<Expression>,
     /// Groups to count, each with how many examples of a group are wanted.
@@ -39,7 +39,7 @@ pub struct Sampling {
 /// About so many runs of a scan give examples beyond the first of each group.
 const SAMPLED_RUNS: usize = 256;
 
-/// What a [`Plan`] gives for one batch.
+/// What a [`Outputs`] gives for one batch.
 pub struct Evaluation {
     /// The expressions, in every row.
     pub columns: Vec<ArrayRef>,
@@ -51,7 +51,7 @@ pub struct Evaluation {
 
 /// A plan that is ready to run, on any thread.
 pub struct Program {
-    plan: Plan,
+    plan: Outputs,
     columns: Vec<Column>,
     graph: Graph,
     texts: Texts,
@@ -69,7 +69,7 @@ impl Scope {
         )
     }
 
-    /// As [`Scope::grouping`], for [`Plan::partition`], which needs keys of few values.
+    /// As [`Scope::grouping`], for [`Outputs::partition`], which needs keys of few values.
     pub fn partition(
         &mut self,
         filter: Option<&Expression>,
@@ -85,7 +85,7 @@ impl Scope {
     }
 
     /// Readies a plan.
-    pub fn program(&self, plan: Plan) -> Program {
+    pub fn program(&self, plan: Outputs) -> Program {
         let groupings = plan
             .tallies
             .iter()
@@ -289,7 +289,7 @@ impl Builder {
         if column.kind != Kind::Text {
             return array;
         }
-        let codes = arrays::Values::of(&array);
+        let codes = arrays::ArrayView::of(&array);
         arrays::of_texts(
             (0..rows).map(|row| array.is_valid(row).then(|| texts.text(codes.int(row)))),
         )

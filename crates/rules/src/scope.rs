@@ -60,7 +60,7 @@ pub struct Scope {
     definitions: FxHashMap<&'static str, Arc<Parsed>>,
     /// The features being read, outermost first, and the names that the innermost expression has named.
     reading: Vec<String>,
-    named: BTreeSet<String>,
+    pub(crate) named: BTreeSet<String>,
 }
 
 impl Scope {
@@ -196,16 +196,6 @@ impl Scope {
         }
     }
 
-    /// The condition that both hold.
-    pub fn both(&mut self, a: &Expression, b: &Expression) -> Expression {
-        let typed = self.graph.sql_and(&a.typed, &b.typed);
-        self.describe(
-            typed,
-            format!("({}) AND ({})", a.sql, b.sql),
-            &a.names | &b.names,
-        )
-    }
-
     fn check(&mut self, text: &Text) -> Result<Checked> {
         let parsed = parse(text)?;
         let is_strict = self.spelling.refuses_in(text);
@@ -253,7 +243,12 @@ impl Scope {
         }
     }
 
-    fn describe(&self, typed: Typed, sql: String, names: BTreeSet<String>) -> Expression {
+    pub(crate) fn describe(
+        &self,
+        typed: Typed,
+        sql: String,
+        names: BTreeSet<String>,
+    ) -> Expression {
         let (min, max) = self.graph.range(typed.value);
         let kind = match &typed.kind {
             Type::Null | Type::Bool => Kind::Bool,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use arrow_array::Int64Array;
-use endlab_rules::{Cell, Plan, Sampling, Scope, Tally};
+use endlab_rules::{Cell, Outputs, Sampling, Scope, Tally};
 use endlab_table::{ArrayRef, Column, Kind, Role, Scalar, Text, arrays};
 
 const VALUES: [i64; 4] = [1, (1 << 32) + 1, (1 << 32) + 1, i64::MAX];
@@ -33,9 +33,9 @@ fn groups(sql: &str) -> Vec<(Scalar, u64)> {
         scan_rows: VALUES.len(),
     };
     let evaluation = scope
-        .program(Plan {
+        .program(Outputs {
             tallies,
-            ..Plan::default()
+            ..Outputs::default()
         })
         .evaluate(&batch, sampling);
 

@@ -2,9 +2,10 @@
 
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
+use endlab_table::small::{self, SmallTable};
 use endlab_table::{
-    Column, Diagram, Error, Key, Kind, Man, Move, Outcome, RecordBatch, Request, Result, Role,
-    Scan, Table, arrays,
+    Column, Diagram, Error, Key, Kind, Man, Move, Outcome, Play, Request, Result, Role, Scan,
+    Starter, Table, arrays,
 };
 
 use crate::SHARED_KING;
@@ -124,78 +125,62 @@ fn move_name(side: usize, before: Position, after: Position) -> String {
     format!("{}{verb} file {}", SIDES[side], after.kings[side] + 1)
 }
 
-struct ModelScan<'a> {
-    table: &'a SharedKing,
-    columns: Vec<&'a Column>,
-    canonical: bool,
-}
+impl SmallTable for SharedKing {
+    /// Its number.
+    type Row = usize;
+    const BATCH: usize = BATCH;
 
-impl Scan for ModelScan<'_> {
-    fn sizes(&self) -> Vec<usize> {
-        let rows = self.table.model.rows();
-        (0..rows)
-            .step_by(BATCH)
-            .map(|start| BATCH.min(rows - start))
+    fn placements(&self) -> usize {
+        self.model.rows()
+    }
+
+    fn solve(&self) {
+        self.solution();
+    }
+
+    fn rows(&self, placements: std::ops::Range<usize>, canonical: bool) -> Vec<usize> {
+        placements
+            .filter(|&row| !canonical || self.solution().class(row).first_row == row)
             .collect()
     }
 
-    fn solve(&mut self, _: &[usize]) -> Result<()> {
-        self.table.solution();
-        Ok(())
-    }
-
-    fn batch(&self, index: usize) -> RecordBatch {
-        let (model, solution) = (self.table.model, self.table.solution());
-        let numbers = index * BATCH..model.rows().min((index + 1) * BATCH);
-        let numbers =
-            numbers.filter(|&row| !self.canonical || solution.class(row).first_row == row);
-        let (keys, classes): (Vec<_>, Vec<_>) = numbers
-            .map(|row| (Position::key_of_row(model, row), solution.class(row)))
-            .unzip();
+    fn array(&self, column: &Column, rows: &[usize], canonical: bool) -> endlab_table::ArrayRef {
+        let (model, solution) = (self.model, self.solution());
+        let classes: Vec<_> = rows.iter().map(|&row| solution.class(row)).collect();
         let values = || {
             classes
                 .iter()
                 .map(|class| class.value.map(|value| &solution.described[&value]))
         };
-        let array = |column: &Column| {
-            let ints = |value: &dyn Fn(&Class) -> Option<i32>| {
-                arrays::of_ints(&column.kind, classes.iter().copied().map(value))
-            };
-            match column.name.as_str() {
-                "outcome" => ints(&|class| Some(class.outcome as i32)),
-                "sum_outcome" => ints(&|class| Some(solution.described[&class.sum].outcome as i32)),
-                "value" => arrays::of_texts(values().map(|value| Some(&value?.text))),
-                "sum_value" => arrays::of_texts(
-                    classes
-                        .iter()
-                        .map(|class| Some(&solution.described[&class.sum].text)),
-                ),
-                "exact" => ints(&|class| Some((class.value? == class.sum).into())),
-                "temperature" => {
-                    arrays::of_reals(values().map(|value| Some(value?.heat.temperature)))
-                }
-                "mean" => arrays::of_reals(values().map(|value| Some(value?.heat.mean))),
-                "files" => ints(&|_| Some(model.files as i32)),
-                "widest_gap" => ints(&|_| Some(model.gap.into())),
-                "spare" => ints(&|_| model.spare.map(i32::from)),
-                "counter" => ints(&|_| model.counter.map(i32::from)),
-                "weight" => ints(&|class| Some(if self.canonical { class.rows } else { 1 })),
-                name => {
-                    let place = self
-                        .table
-                        .columns
-                        .iter()
-                        .position(|column| column.name == name);
-                    arrays::of_ints(&column.kind, keys.iter().map(|key| Some(key[place?])))
-                }
-            }
+        let ints = |value: &dyn Fn(&Class) -> Option<i32>| {
+            arrays::of_ints(&column.kind, classes.iter().copied().map(value))
         };
-        arrays::batch(
-            keys.len(),
-            self.columns
-                .iter()
-                .map(|column| (column.name.as_str(), array(column))),
-        )
+        match column.name.as_str() {
+            "outcome" => ints(&|class| Some(class.outcome as i32)),
+            "sum_outcome" => ints(&|class| Some(solution.described[&class.sum].outcome as i32)),
+            "value" => arrays::of_texts(values().map(|value| Some(&value?.text))),
+            "sum_value" => arrays::of_texts(
+                classes
+                    .iter()
+                    .map(|class| Some(&solution.described[&class.sum].text)),
+            ),
+            "exact" => ints(&|class| Some((class.value? == class.sum).into())),
+            "temperature" => arrays::of_reals(values().map(|value| Some(value?.heat.temperature))),
+            "mean" => arrays::of_reals(values().map(|value| Some(value?.heat.mean))),
+            "files" => ints(&|_| Some(model.files as i32)),
+            "widest_gap" => ints(&|_| Some(model.gap.into())),
+            "spare" => ints(&|_| model.spare.map(i32::from)),
+            "counter" => ints(&|_| model.counter.map(i32::from)),
+            "weight" => ints(&|class| Some(if canonical { class.rows } else { 1 })),
+            name => {
+                let place = self.columns.iter().position(|column| column.name == name);
+                arrays::of_ints(
+                    &column.kind,
+                    rows.iter()
+                        .map(|&row| Some(Position::key_of_row(model, row)[place?])),
+                )
+            }
+        }
     }
 }
 
@@ -208,12 +193,8 @@ impl Table for SharedKing {
         &self.columns
     }
 
-    fn scan(&self, request: &Request) -> Result<Box<dyn Scan + '_>> {
-        Ok(Box::new(ModelScan {
-            table: self,
-            columns: request.among(self)?,
-            canonical: request.canonical,
-        }))
+    fn scan(self: std::sync::Arc<Self>, request: &Request) -> Result<Box<dyn Scan>> {
+        small::scan(self, request)
     }
 
     fn parse_position(&self, text: &str) -> Result<Key> {
@@ -271,10 +252,24 @@ impl Table for SharedKing {
                 kings[WHITE],
                 kings[BLACK]
             ),
+            notation: endlab_table::Notation::Own,
             link: None,
         }
     }
 
+    fn play(&self) -> Result<&dyn Play> {
+        Ok(self)
+    }
+
+    fn starter(&self) -> Starter {
+        Starter {
+            king_distance: "abs(wk_file - bk_file)",
+            breakdown: "gap1",
+        }
+    }
+}
+
+impl Play for SharedKing {
     fn moves(&self, key: &Key) -> Result<Vec<Move>> {
         let (start, mut values) = (Position::start(self.model, key), self.values());
         let graph = self

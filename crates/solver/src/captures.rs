@@ -11,7 +11,7 @@ use crate::link::{Later, Link};
 use crate::shape::Shape;
 use crate::sketch::Sketch;
 use crate::tile::{Tile, tile};
-use crate::{Bitmap, Block, Symmetry, Table, Values};
+use crate::{Bitmap, Block, Solution, Symmetry, Values};
 
 /// Adds to `known` the cells where one of `turn`'s men has just been taken.
 pub fn add_captured_cells(isa: Isa, shape: Shape, later: &Later, turn: Color, known: &mut Values) {
@@ -59,7 +59,7 @@ pub fn add_captured_cells(isa: Isa, shape: Shape, later: &Later, turn: Color, kn
 }
 
 /// From a table of one piece, the word that its 64 squares make with the kings of this slice.
-fn with_piece_as_bit(table: &Table, shape: Shape, turn: Color) -> Values {
+fn with_piece_as_bit(table: &Solution, shape: Shape, turn: Color) -> Values {
     let [black_king, white_king, ..] = shape.key.0.to_le_bytes().map(usize::from);
     table.slices[&crate::SliceKey(0)][turn].map_planes(|plane| {
         let mut word = Bitmap::zeroed(1);

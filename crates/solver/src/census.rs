@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use shakmaty::Color;
 
 use crate::tile::Tile;
-use crate::{Bitmap, Block, Layout, SliceKey, Symmetry, Table, Values, Wdl};
+use crate::{Bitmap, Block, Layout, SliceKey, Solution, Symmetry, Values, Wdl};
 
 /// How many positions have one value.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Debug)]
@@ -21,7 +21,7 @@ pub struct CensusEntry {
 pub type Census = FxHashMap<(Color, Wdl, u32), CensusEntry>;
 
 /// Counts the positions of a table that has all its slices.
-pub fn census(isa: Isa, table: &Table) -> Census {
+pub fn census(isa: Isa, table: &Solution) -> Census {
     let layout = &table.layout;
     let mut copies: FxHashMap<SliceKey, u64> = FxHashMap::default();
     for key in layout.all_keys() {

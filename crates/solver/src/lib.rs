@@ -43,9 +43,9 @@ pub use census::{Census, CensusEntry, census};
 pub use endlab_simd::Isa;
 pub use layout::{Layout, SliceKey};
 pub use material::Material;
-pub use solver::{Archive, Observer, Question, Solver};
+pub use solver::{Archive, Demand, Observer, Solver};
 pub use symmetry::Symmetry;
-pub use table::Table;
+pub use table::Solution;
 pub use values::{Metric, Slice, Value, Values, Wdl};
 
 /// A square: a1 is 0, h1 is 7 and h8 is 63.

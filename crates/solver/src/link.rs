@@ -8,7 +8,7 @@ use shakmaty::Color;
 
 use crate::sketch::{Destination, Spot};
 use crate::tile::mirror;
-use crate::{Bitmap, Block, Layout, Material, Metric, Slice, SliceKey, Symmetry, Table, Values};
+use crate::{Bitmap, Block, Layout, Material, Metric, Slice, SliceKey, Solution, Symmetry, Values};
 
 /// The values that a move leads to.
 pub struct Link<'a> {
@@ -79,7 +79,7 @@ pub struct Later<'a> {
     pub layout: &'a Layout,
     /// The table's own slices, which fill as they are solved.
     pub own: &'a FxHashMap<SliceKey, OnceLock<Arc<Slice>>>,
-    pub smaller: &'a FxHashMap<Material, Table>,
+    pub smaller: &'a FxHashMap<Material, Solution>,
     /// Those of the smaller tables that are cut by king pairs, unfolded for a table with pawns.
     pub unfolded: &'a FxHashMap<Material, Slice>,
 }
@@ -111,7 +111,7 @@ impl<'a> Later<'a> {
 /// A link into another table that is cut by pawns.
 pub fn link_to_table<'a>(
     metric: Metric,
-    table: &'a Table,
+    table: &'a Solution,
     to: &Destination,
     turn: Color,
 ) -> Link<'a> {

@@ -17,7 +17,7 @@ use crate::set_up::solve_in_step;
 use crate::shape::Shape;
 use crate::sketch::Spot;
 use crate::unfold::unfold;
-use crate::{Slice, SliceKey, Table};
+use crate::{Slice, SliceKey, Solution};
 
 /// For each slice that has any, the best of its quiet promotions so far.
 pub type Promotions = FxHashMap<SliceKey, Slice>;
@@ -28,7 +28,7 @@ pub fn fold_promotions(
     isa: Isa,
     job: &Job,
     from: &[SliceKey],
-    table: &Table,
+    table: &Solution,
     best: &mut Promotions,
 ) {
     let (material, later) = (job.layout.material(), &table.layout);
@@ -77,7 +77,7 @@ pub fn fold_promotions(
 }
 
 /// Whether it is this side's promotion that leads from the job's table to `table`.
-fn promotes(job: &Job, table: &Table, color: Color) -> bool {
+fn promotes(job: &Job, table: &Solution, color: Color) -> bool {
     let pawns = |layout: &crate::Layout| {
         layout
             .material()

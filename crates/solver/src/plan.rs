@@ -10,7 +10,7 @@ use shakmaty::Color;
 use crate::pawn_moves::pawn_moves;
 use crate::shape::Shape;
 use crate::sketch::{Destination, Sketch};
-use crate::{Archive, Layout, Material, Metric, Question, SliceKey};
+use crate::{Archive, Demand, Layout, Material, Metric, SliceKey};
 
 /// The work on one table.
 pub struct Job {
@@ -27,7 +27,7 @@ pub struct Job {
 }
 
 /// The jobs that answer the questions, each after those that it needs.
-pub fn plan(questions: &[Question], metric: Metric, archive: Option<&dyn Archive>) -> Vec<Job> {
+pub fn plan(questions: &[Demand], metric: Metric, archive: Option<&dyn Archive>) -> Vec<Job> {
     let mut wanted: FxHashMap<Material, BTreeSet<SliceKey>> = FxHashMap::default();
     for question in questions {
         wanted

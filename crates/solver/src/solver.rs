@@ -13,18 +13,18 @@ use crate::plan::{Job, plan};
 use crate::set_up::solve_in_step;
 use crate::shape::Shape;
 use crate::unfold::unfold;
-use crate::{Layout, Material, Metric, Slice, SliceKey, Table};
+use crate::{Layout, Material, Metric, Slice, SliceKey, Solution};
 
 /// Some stored slices of one table.
 #[derive(Clone)]
-pub struct Question {
+pub struct Demand {
     /// The men.
     pub material: Material,
     /// Keys as [`Layout::stored`] gives them.
     pub slices: Vec<SliceKey>,
 }
 
-impl Question {
+impl Demand {
     /// The whole of a table.
     pub fn whole(material: &Material) -> Self {
         Self {
@@ -41,7 +41,7 @@ pub trait Archive: Sync {
     /// Those slices, in that order. After a failure, `slices_held` must leave out what failed.
     fn load(&self, material: &Material, metric: Metric, keys: &[SliceKey]) -> Option<Vec<Slice>>;
     /// Offers slices that were just solved, for a question or on the way to one.
-    fn save(&self, table: &Table, keys: &[SliceKey], was_asked_for: bool);
+    fn save(&self, table: &Solution, keys: &[SliceKey], was_asked_for: bool);
 }
 
 /// Hears how the work goes. `()` ignores it.
@@ -82,8 +82,8 @@ impl Solver<'_> {
     }
 
     /// A table with at least the slices asked for.
-    pub fn solve(&self, question: &Question, metric: Metric) -> Table {
-        let mut answer = Table {
+    pub fn solve(&self, question: &Demand, metric: Metric) -> Solution {
+        let mut answer = Solution {
             layout: Layout::new(&question.material),
             metric,
             slices: FxHashMap::default(),
@@ -98,9 +98,9 @@ impl Solver<'_> {
     /// freed when nothing more needs it.
     pub fn solve_each(
         &self,
-        questions: &[Question],
+        questions: &[Demand],
         metric: Metric,
-        mut answer: impl FnMut(&Table),
+        mut answer: impl FnMut(&Solution),
     ) {
         let mut questions: Vec<_> = questions
             .iter()
@@ -123,7 +123,7 @@ impl Solver<'_> {
         }
     }
 
-    fn run(&self, jobs: &[Job], answer: &mut dyn FnMut(&Table)) -> Option<()> {
+    fn run(&self, jobs: &[Job], answer: &mut dyn FnMut(&Solution)) -> Option<()> {
         self.observer
             .planned(jobs.iter().filter(|job| !job.to_solve.is_empty()).count());
         let mut smaller = FxHashMap::default();
@@ -165,9 +165,9 @@ impl Solver<'_> {
     fn table(
         &self,
         job: &Job,
-        smaller: &FxHashMap<Material, Table>,
+        smaller: &FxHashMap<Material, Solution>,
         promotions: Promotions,
-    ) -> Option<Table> {
+    ) -> Option<Solution> {
         let (layout, metric, isa) = (&job.layout, job.metric, self.isa);
         let material = layout.material();
         let loaded = match self.archive {
@@ -224,7 +224,7 @@ impl Solver<'_> {
             .into_iter()
             .filter_map(|(key, slice)| Some((key, slice.into_inner()?)))
             .collect();
-        let table = Table {
+        let table = Solution {
             layout: layout.clone(),
             metric,
             slices,

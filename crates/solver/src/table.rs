@@ -9,7 +9,7 @@ use crate::{Layout, Metric, Slice, SliceKey, Square, Value};
 
 /// Solved slices of one material: all of them, or those that a question needed.
 #[derive(Clone)]
-pub struct Table {
+pub struct Solution {
     /// The men, and where their squares are in an address.
     pub layout: Layout,
     /// What the marks mean.
@@ -18,7 +18,7 @@ pub struct Table {
     pub slices: FxHashMap<SliceKey, Arc<Slice>>,
 }
 
-impl Table {
+impl Solution {
     /// The value of a position, if it is legal and its slice is here.
     pub fn get(&self, squares: &[Square], turn: Color) -> Option<Value> {
         let (key, cell) = self.layout.locate(squares);

@@ -5,11 +5,11 @@ use shakmaty::Color;
 
 use crate::layout::KING_ZONES;
 use crate::tile::Tile;
-use crate::{Bitmap, Block, SliceKey, Square, Symmetry, Table, Values};
+use crate::{Bitmap, Block, SliceKey, Solution, Square, Symmetry, Values};
 
 /// The values of a table with `turn` to move, with every piece on a row axis. `pinned` holds the piece on one axis
 /// to one square and leaves that axis out; at least two others must remain.
-pub fn unfold(isa: Isa, table: &Table, turn: Color, pinned: Option<(usize, Square)>) -> Values {
+pub fn unfold(isa: Isa, table: &Solution, turn: Color, pinned: Option<(usize, Square)>) -> Values {
     let mut pairs = vec![None; 4096];
     for (white, zone) in KING_ZONES.iter().enumerate() {
         for black in (0..64).filter(|black| zone >> black & 1 == 0) {

@@ -1,6 +1,6 @@
 use std::sync::Mutex;
 
-use endlab_solver::{Isa, Layout, Material, Metric, Observer, Question, Solver};
+use endlab_solver::{Demand, Isa, Layout, Material, Metric, Observer, Solver};
 use shakmaty::Color::{Black, White};
 
 #[test]
@@ -15,7 +15,7 @@ fn every_instruction_set_gives_the_same_tables() {
             let mut tables = Isa::available().into_iter().map(|isa| {
                 (
                     isa,
-                    Solver::new(isa).solve(&Question::whole(&material), metric),
+                    Solver::new(isa).solve(&Demand::whole(&material), metric),
                 )
             });
             let (_, first) = tables.next().unwrap();
@@ -61,7 +61,7 @@ fn blocked_pawns_need_no_other_table_of_five_men() {
         ..Solver::new(Isa::current())
     }
     .solve(
-        &Question {
+        &Demand {
             material: material.clone(),
             slices,
         },

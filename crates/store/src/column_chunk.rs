@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use arrow_array::Array;
 use arrow_buffer::BooleanBufferBuilder;
-use endlab_table::arrays::Values;
+use endlab_table::arrays::ArrayView;
 use endlab_table::{Column, Kind};
 use parquet::basic::Encoding;
 use parquet::file::statistics::Statistics;
@@ -91,7 +91,7 @@ impl<'a> ColumnChunk<'a> {
     }
 
     pub fn append(&mut self, array: &dyn Array, stretches: &[Range<usize>]) {
-        let values = Values::of(array);
+        let values = ArrayView::of(array);
         for rows in stretches {
             match array.nulls().filter(|nulls| nulls.null_count() > 0) {
                 Some(nulls) => {
@@ -112,14 +112,14 @@ impl<'a> ColumnChunk<'a> {
 
     /// The casts lose nothing, since the form was chosen to hold the column's range.
     #[inline]
-    fn append_values(&mut self, values: Values, rows: Range<usize>) {
+    fn append_values(&mut self, values: ArrayView, rows: Range<usize>) {
         match (&mut self.values, values) {
             (
                 &mut Gathered::Indices {
                     least,
                     ref mut indices,
                 },
-                Values::I8(values),
+                ArrayView::I8(values),
             ) => {
                 indices.extend(
                     values[rows]
@@ -132,7 +132,7 @@ impl<'a> ColumnChunk<'a> {
                     least,
                     ref mut indices,
                 },
-                Values::I16(values),
+                ArrayView::I16(values),
             ) => {
                 indices.extend(
                     values[rows]
@@ -145,16 +145,16 @@ impl<'a> ColumnChunk<'a> {
             }
             (Gathered::Ints(ints), _) => ints.extend(rows.map(|row| values.int(row) as i32)),
             (Gathered::WideInts(ints), _) => ints.extend(rows.map(|row| values.int(row))),
-            (Gathered::Bits(bits), Values::Bool(values)) => bits.append_packed_range(
+            (Gathered::Bits(bits), ArrayView::Bool(values)) => bits.append_packed_range(
                 values.offset() + rows.start..values.offset() + rows.end,
                 values.values(),
             ),
             (Gathered::Bits(bits), _) => rows.for_each(|row| bits.append(values.int(row) != 0)),
-            (Gathered::Reals(reals), Values::Real(values)) => {
+            (Gathered::Reals(reals), ArrayView::Real(values)) => {
                 reals.extend_from_slice(&values[rows])
             }
             (Gathered::Reals(reals), _) => reals.extend(rows.map(|row| values.int(row) as f64)),
-            (Gathered::Texts(bytes), Values::Text(texts)) => {
+            (Gathered::Texts(bytes), ArrayView::Text(texts)) => {
                 rows.for_each(|row| push_text(bytes, texts.value(row)))
             }
             (Gathered::Texts(bytes), codes) => {

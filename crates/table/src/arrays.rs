@@ -87,7 +87,7 @@ pub fn of_reals(values: impl Iterator<Item = Option<f64>>) -> ArrayRef {
     Arc::new(values.collect::<Float64Array>())
 }
 
-/// Values of one kind.
+/// ArrayView of one kind.
 pub fn of_scalars<'a>(kind: &Kind, values: impl Iterator<Item = &'a Scalar>) -> ArrayRef {
     let labels = kind.labels().unwrap_or_default();
     match kind {
@@ -117,7 +117,7 @@ pub fn of_scalars<'a>(kind: &Kind, values: impl Iterator<Item = &'a Scalar>) -> 
 /// The values of an array, whatever they are where it is NULL.
 #[derive(Clone, Copy)]
 #[allow(missing_docs)]
-pub enum Values<'a> {
+pub enum ArrayView<'a> {
     I8(&'a [i8]),
     I16(&'a [i16]),
     I32(&'a [i32]),
@@ -127,7 +127,7 @@ pub enum Values<'a> {
     Text(&'a StringArray),
 }
 
-impl<'a> Values<'a> {
+impl<'a> ArrayView<'a> {
     /// The values of an array that a table or a rule made.
     pub fn of(array: &'a dyn Array) -> Self {
         match array.data_type() {
@@ -157,11 +157,11 @@ impl<'a> Values<'a> {
 
 /// One value of an array.
 pub fn scalar(array: &dyn Array, kind: &Kind, row: usize) -> Scalar {
-    match (Values::of(array), kind) {
+    match (ArrayView::of(array), kind) {
         _ if array.is_null(row) => Scalar::Null,
-        (Values::Bool(values), _) => Scalar::Bool(values.value(row)),
-        (Values::Real(values), _) => Scalar::Real(values[row]),
-        (Values::Text(values), _) => Scalar::Text(values.value(row).to_owned()),
+        (ArrayView::Bool(values), _) => Scalar::Bool(values.value(row)),
+        (ArrayView::Real(values), _) => Scalar::Real(values[row]),
+        (ArrayView::Text(values), _) => Scalar::Text(values.value(row).to_owned()),
         (codes, Kind::Outcome(_)) => crate::Outcome::ALL[codes.int(row) as usize].into(),
         (codes, Kind::Label(labels)) => Scalar::Text(labels[codes.int(row) as usize].clone()),
         (values, _) => Scalar::Int(values.int(row)),
@@ -170,15 +170,15 @@ pub fn scalar(array: &dyn Array, kind: &Kind, row: usize) -> Scalar {
 
 /// Some stretches of an array, one after another.
 pub fn stretches(array: &dyn Array, kind: &Kind, stretches: &[Range<usize>]) -> ArrayRef {
-    match Values::of(array) {
-        Values::I8(values) if array.null_count() == 0 => Arc::new(Int8Array::from(
+    match ArrayView::of(array) {
+        ArrayView::I8(values) if array.null_count() == 0 => Arc::new(Int8Array::from(
             stretches
                 .iter()
                 .map(|rows| &values[rows.clone()])
                 .collect::<Vec<_>>()
                 .concat(),
         )),
-        Values::Bool(values) if array.null_count() == 0 => {
+        ArrayView::Bool(values) if array.null_count() == 0 => {
             let mut bits = arrow_buffer::BooleanBufferBuilder::new(0);
             let (start, bytes) = (values.offset(), values.values());
             stretches.iter().for_each(|rows| {
@@ -193,9 +193,9 @@ pub fn stretches(array: &dyn Array, kind: &Kind, stretches: &[Range<usize>]) -> 
 /// Some rows of an array.
 pub fn take(array: &dyn Array, kind: &Kind, rows: impl Iterator<Item = Option<usize>>) -> ArrayRef {
     let rows = rows.map(|row| row.filter(|&row| array.is_valid(row)));
-    match Values::of(array) {
-        Values::Text(values) => of_texts(rows.map(|row| Some(values.value(row?)))),
-        Values::Real(values) => of_reals(rows.map(|row| Some(values[row?]))),
+    match ArrayView::of(array) {
+        ArrayView::Text(values) => of_texts(rows.map(|row| Some(values.value(row?)))),
+        ArrayView::Real(values) => of_reals(rows.map(|row| Some(values[row?]))),
         values => of_ints(kind, rows.map(|row| Some(values.int(row?)))),
     }
 }

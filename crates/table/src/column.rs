@@ -1,3 +1,5 @@
+//! The description of a column.
+
 use std::sync::Arc;
 
 use crate::Outcome;
@@ -67,6 +69,8 @@ pub enum Role {
     Setting,
     /// A part of the table's name, the same in all its rows.
     Parameter,
+    /// The position in writing.
+    Written,
     /// A fact about the position that takes no search.
     Detail,
     /// Something that only solving tells, and that a discovered rule must not use.
@@ -192,39 +196,4 @@ impl Column {
             Role::Square(_) | Role::File(_) | Role::Rank(_) | Role::Turn | Role::Setting
         )
     }
-}
-
-/// A function that a table adds to the rule language. Its one definition serves endlab and DuckDB alike.
-#[derive(Clone, Copy, Debug)]
-pub struct Function {
-    /// Its name.
-    pub name: &'static str,
-    /// Its parameters. Each starts with `_`, so that DuckDB cannot mistake it for a column.
-    pub parameters: &'static [&'static str],
-    /// What it gives.
-    pub meaning: &'static str,
-    /// Its definition.
-    pub sql: &'static str,
-    /// How endlab works it out.
-    pub body: FunctionBody,
-}
-
-impl Function {
-    /// How it is called.
-    pub fn signature(&self) -> String {
-        format!(
-            "{}({})",
-            self.name,
-            self.parameters.join(", ").replace('_', "")
-        )
-    }
-}
-
-/// How endlab works out a function.
-#[derive(Clone, Copy, Debug)]
-pub enum FunctionBody {
-    /// From its SQL, on whole numbers.
-    Sql,
-    /// From one quoted text, while the rule is read. The error says what to write.
-    Constant(fn(&str) -> Result<i64, &'static str>),
 }

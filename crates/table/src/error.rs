@@ -1,9 +1,15 @@
-use std::fmt::Display;
-use std::ops::Range;
-use std::path::Path;
+//! How a failure travels from the crate that finds it to a front end.
+//!
+//! Each crate lists what can go wrong in it as an enum, which is a [`Cause`]. An [`Error`] holds one
+//! cause and its place in the user's text, so that it can pass through crates that do not know the
+//! enum. Advice that holds in any front end is the cause's own. Advice that names a flag is the
+//! front end's, which finds the variant with [`Error::cause`].
+
+use std::any::Any;
+use std::fmt;
 use std::sync::Arc;
 
-use crate::Source;
+use crate::Place;
 
 /// The result of anything that can go wrong for a user.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -17,96 +23,96 @@ pub enum Fault {
     Failure,
 }
 
-/// A stretch of a user's text.
-#[derive(Clone, Debug)]
-pub struct Place {
-    /// The whole text.
-    pub source: Arc<Source>,
-    /// The bytes meant.
-    pub span: Range<usize>,
-}
-
-impl Place {
-    /// The line where it starts, from 1.
-    pub fn line(&self) -> usize {
-        self.source
-            .text
-            .bytes()
-            .take(self.span.start)
-            .filter(|&byte| byte == b'\n')
-            .count()
-            + 1
+/// An enum of what can go wrong. Its message comes from `#[error]`, and its advice from
+/// `#[diagnostic(help)]`.
+pub trait Cause: miette::Diagnostic + Any + Send + Sync {
+    /// Whose fault it is.
+    fn fault(&self) -> Fault {
+        Fault::BadInput
     }
 }
 
-/// An error that names its cause, and where it can, its place and its cure.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{message}")]
+/// A cause, and where it is if that is known.
+#[derive(Clone, Debug)]
 pub struct Error {
-    /// Whose fault it is.
-    pub fault: Fault,
-    /// The cause.
-    pub message: String,
-    /// What to do about it.
-    pub help: Option<String>,
-    /// Where it is.
-    pub place: Option<Place>,
+    cause: Arc<dyn Cause>,
+    place: Option<Place>,
 }
 
 impl Error {
-    /// The user asked for something that cannot be.
-    pub fn bad_input(message: impl Display) -> Self {
+    /// The cause, if it is one of this enum's.
+    pub fn cause<C: Cause>(&self) -> Option<&C> {
+        let cause: &dyn Any = &*self.cause;
+        cause.downcast_ref()
+    }
+
+    /// Whose fault it is.
+    pub fn fault(&self) -> Fault {
+        self.cause.fault()
+    }
+
+    /// What to do about it, in any front end.
+    pub fn advice(&self) -> Option<String> {
+        self.cause.help().map(|advice| advice.to_string())
+    }
+
+    /// Where it is.
+    pub fn place(&self) -> Option<&Place> {
+        self.place.as_ref()
+    }
+
+    /// Adds where it is, unless a closer place is known already.
+    pub fn at(mut self, place: Place) -> Self {
+        self.place.get_or_insert(place);
+        self
+    }
+}
+
+impl<C: Cause> From<C> for Error {
+    fn from(cause: C) -> Self {
         Self {
-            fault: Fault::BadInput,
-            message: message.to_string(),
-            help: None,
+            cause: Arc::new(cause),
             place: None,
-        }
-    }
-
-    /// Something else went wrong.
-    pub fn failure(message: impl Display) -> Self {
-        Self {
-            fault: Fault::Failure,
-            ..Self::bad_input(message)
-        }
-    }
-
-    /// For `map_err`: a file could not be dealt with. `action` is a verb, such as "write".
-    pub fn io<'a, E: Display>(action: &'a str, path: &'a Path) -> impl FnOnce(E) -> Self + 'a {
-        move |cause| Self::failure(format!("cannot {action} {}: {cause}", path.display()))
-    }
-
-    /// For `map_err`: a file that the user named could not be read.
-    pub fn unreadable<E: Display>(path: &Path) -> impl FnOnce(E) -> Self + '_ {
-        move |cause| Self::bad_input(format!("cannot read {}: {cause}", path.display()))
-    }
-
-    /// Adds what to do about it.
-    pub fn help(self, help: impl Display) -> Self {
-        Self {
-            help: Some(help.to_string()),
-            ..self
-        }
-    }
-
-    /// Adds where it is, unless that is known already.
-    pub fn at(self, place: Place) -> Self {
-        Self {
-            place: self.place.or(Some(place)),
-            ..self
         }
     }
 }
 
-/// A hint that lists the names closest to a wrong one.
-pub fn near_names<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>) -> String {
-    const SHOWN: usize = 6;
-    let wrong: String = wrong.chars().take(64).collect();
-    let mut names: Vec<_> = names.into_iter().collect();
-    names.sort_by_cached_key(|name| strsim::damerau_levenshtein(&wrong, name));
-    match names.len() {
-        0 => "there are none to choose from".to_owned(),
-        count => format!("near names: {}", names[..count.min(SHOWN)].join(", ")),
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.cause, f)
+    }
+}
+
+impl std::error::Error for Error {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{FileError, TableError, Text};
+
+    fn no_such_column() -> TableError {
+        TableError::NoSuchColumn {
+            table: "KPvK".to_owned(),
+            column: "wq".to_owned(),
+        }
+    }
+
+    #[test]
+    fn a_cause_is_found_again_only_as_its_own_enum() {
+        let error = Error::from(no_such_column());
+
+        assert!(error.cause::<TableError>().is_some());
+        assert!(error.cause::<FileError>().is_none());
+        assert_eq!(error.to_string(), "KPvK has no column `wq`");
+    }
+
+    #[test]
+    fn the_closest_place_stays() {
+        let inner = Text::new("feature", "wq");
+        let outer = Text::new("rule", "far");
+
+        let error = inner.blame(no_such_column()).at(outer.place());
+
+        assert_eq!(error.place().unwrap().source.name, "feature");
     }
 }

@@ -14,6 +14,15 @@ pub struct Man {
     pub rank: i32,
 }
 
+/// How a game writes its positions.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Notation {
+    /// As a FEN, which other programs read.
+    Fen,
+    /// In a way that only endlab reads.
+    Own,
+}
+
 /// A position to draw.
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct Diagram {
@@ -27,6 +36,8 @@ pub struct Diagram {
     pub white_to_move: Option<bool>,
     /// The position in writing: a FEN, for chess.
     pub text: String,
+    /// How `text` is written.
+    pub notation: Notation,
     /// A page on which to analyse it.
     pub link: Option<String>,
 }

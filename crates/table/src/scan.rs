@@ -1,8 +1,11 @@
+//! Asking a table for rows.
+
 use arrow_buffer::BooleanBuffer;
 
-use crate::{Column, Error, Outcome, RecordBatch, Result, Table};
+use crate::{Outcome, RecordBatch, Result};
 
-/// Given rows with only some of their columns, says which could pass a filter, whatever the other columns hold.
+/// Given rows with only some of their columns, says which could pass a filter, whatever the other
+/// columns hold.
 pub type Prefilter<'a> = &'a (dyn Fn(&RecordBatch) -> BooleanBuffer + Sync);
 
 /// What a stage wants from a table.
@@ -16,18 +19,8 @@ pub struct Request<'a> {
     pub prefilter: Option<Prefilter<'a>>,
 }
 
-impl Request<'_> {
-    /// The requested columns of a table.
-    pub fn among<'t>(&self, table: &'t dyn Table) -> Result<Vec<&'t Column>> {
-        let missing = |name| Error::bad_input(format!("{} has no column `{name}`", table.name()));
-        self.columns
-            .iter()
-            .map(|name| table.column(name).ok_or_else(|| missing(name)))
-            .collect()
-    }
-}
-
-/// The batches of one request. Their bounds depend on the table and the request alone, never on threads.
+/// The batches of one request. Their bounds depend on the table and the request alone, never on
+/// threads.
 pub trait Scan: Send + Sync {
     /// For each batch, a bound on its rows.
     fn sizes(&self) -> Vec<usize>;
@@ -40,17 +33,29 @@ pub trait Scan: Send + Sync {
 }
 
 /// The rows with one side to move and one outcome.
-#[derive(Clone, PartialEq, Eq, Debug)]
+#[derive(Clone, PartialEq, Eq, Debug, serde::Serialize)]
 pub struct Count {
     /// Who is to move, if the game says.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub white_to_move: Option<bool>,
     /// Their outcome.
     pub outcome: Outcome,
     /// How many there are.
     pub rows: u64,
-    /// The most that each depth column asked for reaches in them.
-    pub longest: Vec<Option<i64>>,
+    /// The most plies in them, by each depth column that was asked for.
+    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "by_name")]
+    pub longest: Vec<Longest>,
 }
 
-/// The counts of a table, with none that is zero.
-pub type Summary = Vec<Count>;
+/// The most that a depth column reaches in some rows.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub struct Longest {
+    /// The column.
+    pub depth: String,
+    /// Its greatest value, unless it is NULL throughout.
+    pub plies: Option<i64>,
+}
+
+fn by_name<S: serde::Serializer>(longest: &[Longest], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(longest.iter().map(|each| (&each.depth, each.plies)))
+}

@@ -1,14 +1,9 @@
 //! Text that a user wrote, and where it came from.
 
-use std::fs::File;
-use std::io::Read;
 use std::ops::Range;
-use std::path::Path;
 use std::sync::Arc;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
-
-use crate::{Error, Place, Result};
+use crate::Error;
 
 /// A whole file, or the value of a flag.
 #[derive(Debug)]
@@ -19,6 +14,28 @@ pub struct Source {
     pub text: String,
 }
 
+/// Some bytes of a source.
+#[derive(Clone, Debug)]
+pub struct Place {
+    /// The whole text.
+    pub source: Arc<Source>,
+    /// The bytes meant.
+    pub span: Range<usize>,
+}
+
+impl Place {
+    /// The line where it starts, from 1.
+    pub fn line(&self) -> usize {
+        let before = self.source.text.bytes().take(self.span.start);
+        before.filter(|&byte| byte == b'\n').count() + 1
+    }
+
+    /// An error that points here.
+    pub fn blame(&self, cause: impl Into<Error>) -> Error {
+        cause.into().at(self.clone())
+    }
+}
+
 /// A piece of a user's text that errors can point into.
 #[derive(Clone, Debug)]
 pub struct Text {
@@ -27,20 +44,13 @@ pub struct Text {
 }
 
 impl Text {
-    /// A text that stands alone, such as a flag's value.
+    /// A text that stands alone, such as a flag's value. Errors call it `name`.
     pub fn new(name: &str, value: impl Into<String>) -> Self {
-        let text = value.into();
-        let (value, span) = (text.as_str().into(), 0..text.len());
-        Self {
-            value,
-            place: Place {
-                source: Arc::new(Source {
-                    name: name.to_owned(),
-                    text,
-                }),
-                span,
-            },
-        }
+        let source = Source {
+            name: name.to_owned(),
+            text: value.into(),
+        };
+        source.into()
     }
 
     /// A value that is written, perhaps with quotes and escapes, at `place`.
@@ -63,69 +73,66 @@ impl Text {
 
     /// Where some bytes of the value are written; all of it, if escapes hide that.
     pub fn place_of(&self, span: Range<usize>) -> Place {
-        let written = &self.place.source.text[self.place.span.clone()];
-        let start = written
-            .find(&*self.value)
-            .map(|offset| self.place.span.start + offset);
-        Place {
-            span: start.map_or(self.place.span.clone(), |start| {
-                start + span.start..start + span.end
-            }),
-            ..self.place()
+        let mut place = self.place();
+
+        let written = &place.source.text[place.span.clone()];
+        if let Some(offset) = written.find(&*self.value) {
+            let start = place.span.start + offset;
+            place.span = start + span.start..start + span.end;
+        }
+        place
+    }
+
+    /// An error that points at all of it.
+    pub fn blame(&self, cause: impl Into<Error>) -> Error {
+        self.place.blame(cause)
+    }
+}
+
+impl From<Source> for Text {
+    fn from(source: Source) -> Self {
+        Self {
+            value: source.text.as_str().into(),
+            place: Place {
+                span: 0..source.text.len(),
+                source: Arc::new(source),
+            },
         }
     }
+}
 
-    /// A bad-input error that points at all of it.
-    pub fn error(&self, message: impl std::fmt::Display) -> Error {
-        Error::bad_input(message).at(self.place())
+/// For a caller that has no better name for a text than "input".
+impl From<&str> for Text {
+    fn from(value: &str) -> Self {
+        Self::new("input", value)
     }
 }
 
-/// Opens a file, or standard input for `-`, and gives the name to call it by.
-pub fn open_input(path: &Path) -> Result<(Box<dyn Read + Send>, &Path)> {
-    match path.as_os_str() == "-" {
-        true => Ok((Box::new(std::io::stdin()), Path::new("standard input"))),
-        false => Ok((
-            Box::new(File::open(path).map_err(Error::unreadable(path))?),
-            path,
-        )),
-    }
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// Reads a text file of at most `limit` bytes, in UTF-8 or, given a byte-order mark, UTF-16. Lines end in `\n`.
-/// Other bytes are refused if `strict`, and else replaced. `-` is standard input.
-pub fn read_text(path: &Path, limit: usize, strict: bool) -> Result<Source> {
-    let (file, path) = open_input(path)?;
-    let mut bytes = Vec::new();
-    let decoder = DecodeReaderBytesBuilder::new()
-        .encoding((!strict).then_some(encoding_rs::UTF_8))
-        .utf8_passthru(strict)
-        .bom_override(true)
-        .strip_bom(true)
-        .build(file);
-    decoder
-        .take(limit as u64 + 1)
-        .read_to_end(&mut bytes)
-        .map_err(Error::unreadable(path))?;
-    if bytes.len() > limit {
-        return Err(Error::bad_input(format!(
-            "{} is larger than the limit of {} MiB",
-            path.display(),
-            limit >> 20
-        )));
+    /// The value of `where`, in a file that ends with it.
+    fn filter_in(file: &str, value: &str) -> Text {
+        let mut place = Text::new("study.toml", file).place();
+        place.span.start = file.find('"').unwrap();
+        Text::written_at(place, value)
     }
 
-    let text = String::from_utf8(bytes).map_err(|error| {
-        let line = error.as_bytes()[..error.utf8_error().valid_up_to()]
-            .iter()
-            .filter(|&&byte| byte == b'\n')
-            .count()
-            + 1;
-        Error::bad_input(format!("{}:{line} is not UTF-8", path.display()))
-            .help("save the file as UTF-8")
-    })?;
-    Ok(Source {
-        name: path.display().to_string(),
-        text: text.replace("\r\n", "\n").replace('\r', "\n"),
-    })
+    #[test]
+    fn a_part_of_a_value_is_found_within_its_quotes() {
+        let file = "format = 1\nwhere = \"wk < bq\"";
+        let place = filter_in(file, "wk < bq").place_of(5..7);
+
+        assert_eq!(&file[place.span.clone()], "bq");
+        assert_eq!(place.line(), 2);
+    }
+
+    #[test]
+    fn a_value_with_escapes_is_pointed_at_whole() {
+        let file = r#"where = "wk\t< bq""#;
+        let place = filter_in(file, "wk\t< bq").place_of(5..7);
+
+        assert_eq!(&file[place.span], r#""wk\t< bq""#);
+    }
 }

@@ -135,7 +135,7 @@ fn a_refusal_names_its_cause() {
     ];
     for (fen, cause) in cases {
         let message =
-            parse_fen(fen).map_or_else(|error| error.message, |_| format!("{fen} is accepted"));
+            parse_fen(fen).map_or_else(|error| error.to_string(), |_| format!("{fen} is accepted"));
         assert!(message.contains(cause), "{fen}: {message}");
     }
 }

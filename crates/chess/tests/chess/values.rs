@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use endlab_chess::{Material, Prober, Tablebase, diagram_of, parse_fen, parse_material};
-use endlab_solver::{Metric, Question};
+use endlab_solver::{Demand, Metric};
 use shakmaty::{Board, Chess, Square};
 
 /// Men close together, so that captures, checks, mates and en passant are common.
@@ -39,7 +39,7 @@ fn check(materials: impl IntoIterator<Item = Material>, metrics: &[Metric], posi
         // At once, which is quicker than a slice for each position.
         metrics
             .iter()
-            .for_each(|&metric| _ = tablebase.solve(&Question::whole(&material), metric));
+            .for_each(|&metric| _ = tablebase.solve(&Demand::whole(&material), metric));
         for position in (0..positions).map(|_| random_position(&material, &mut random)) {
             for &metric in metrics {
                 assert_eq!(

@@ -57,7 +57,7 @@ impl Probe {
     }
 
     fn probe_file(&self, session: &Session, prober: &Prober, path: &Path) -> Result<()> {
-        let source = read_text(path, MAX_FILE_BYTES, false)?;
+        let source = read_text(path, MAX_FILE_BYTES, endlab_table::StrayBytes::Replace)?;
         let lines = position_lines(&source)?;
 
         let mut entries = Vec::new();
@@ -70,11 +70,11 @@ impl Probe {
                 Ok(answer) => answer,
                 Err(error) => {
                     refused += 1;
-                    entries.push(entry(json!({ "error": error.message })));
-                    diagnostic::print(&Error {
-                        message: format!("{}, line {number}: {error}", source.name),
-                        ..error
-                    });
+                    entries.push(entry(json!({ "error": error.to_string() })));
+                    diagnostic::print(&error.reworded(
+                        format!("{}, line {number}: {error}", source.name),
+                        error.advice(),
+                    ));
                     continue;
                 }
             };

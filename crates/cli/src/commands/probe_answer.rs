@@ -1,10 +1,10 @@
 //! What `probe` knows of a position of either game, and how it prints that.
 
-use endlab_chess::{
-    Ignored, Probe, ProbedMove, Prober, Reading, Verdict, diagram_of, read_position,
-};
+use endlab_chess::{Ignored, Prober, Reading, diagram_of, read_position};
 use endlab_king_race::{KingRace, split_position};
-use endlab_table::{Diagram, Outcome, Result, Table, numbered_line};
+use endlab_table::{
+    Analysis, AssessedMove, Assessment, Diagram, Outcome, Result, Table, numbered_line,
+};
 use serde_json::{Value, json};
 
 use crate::output::{board_beside, grid, merged, row};
@@ -14,19 +14,19 @@ const CLOCK_RAN_OUT: &str = "{Drawn by the fifty-move rule.}";
 
 pub struct Answer {
     diagram: Diagram,
-    probe: Probe,
+    probe: Analysis,
     is_chess: bool,
     /// What the position's text held besides.
     pub ignored: Vec<Ignored>,
 }
 
 fn verdict_json(
-    Verdict {
+    Assessment {
         outcome,
         outcome50,
         dtm,
         dtz,
-    }: Verdict,
+    }: Assessment,
 ) -> Value {
     json!({ "outcome": outcome, "outcome50": outcome50, "dtm": dtm, "dtz": dtz })
 }
@@ -57,26 +57,7 @@ impl Answer {
         let race = KingRace::new(name.rsplit(':').next().unwrap_or(name))?;
         let key = race.parse_position(text)?;
 
-        let verdict = |outcome, dtm| Verdict {
-            outcome,
-            outcome50: outcome,
-            dtm,
-            dtz: None,
-        };
-        let moves = race
-            .ranked_moves(&key)
-            .into_iter()
-            .map(|(step, dtm)| ProbedMove {
-                san: step.name,
-                uci: None,
-                after: verdict(step.outcome, dtm),
-            });
-        let (outcome, dtm) = race.result(&key);
-        let probe = Probe {
-            verdict: verdict(outcome, dtm),
-            moves: moves.collect(),
-            line: race.best_line(&key)?,
-        };
+        let probe = race.analyse(&key)?;
         Ok(Self {
             diagram: race.diagram(&key),
             probe,
@@ -86,7 +67,7 @@ impl Answer {
     }
 
     pub fn json(&self) -> Value {
-        let step = |step: &ProbedMove| {
+        let step = |step: &AssessedMove| {
             merged(
                 json!({ "san": step.san, "uci": step.uci }),
                 verdict_json(step.after),
@@ -94,7 +75,7 @@ impl Answer {
         };
         let head = merged(
             json!({ "position": self.diagram.text }),
-            verdict_json(self.probe.verdict),
+            verdict_json(self.probe.assessment),
         );
         let moves: Vec<_> = self.probe.moves.iter().map(step).collect();
         merged(
@@ -117,9 +98,9 @@ impl Answer {
             first.unwrap_or(1),
         );
 
-        let Verdict {
+        let Assessment {
             outcome, outcome50, ..
-        } = self.probe.verdict;
+        } = self.probe.assessment;
         if outcome50 == outcome {
             moves
         } else {
@@ -128,7 +109,7 @@ impl Answer {
     }
 
     pub fn pgn(&self) -> String {
-        let result = match self.probe.verdict.outcome50 {
+        let result = match self.probe.assessment.outcome50 {
             Outcome::WhiteWins => "1-0",
             Outcome::BlackWins => "0-1",
             _ => "1/2-1/2",
@@ -169,12 +150,12 @@ impl Answer {
     }
 
     fn result(&self) -> String {
-        let Verdict {
+        let Assessment {
             outcome,
             outcome50,
             dtm,
             dtz,
-        } = self.probe.verdict;
+        } = self.probe.assessment;
         let depths: String = [("dtm", dtm), ("dtz", dtz)]
             .iter()
             .filter_map(|(name, depth)| Some(format!(", {name} {}", (*depth)?)))
@@ -224,7 +205,7 @@ impl Answer {
                 outcome if outcome == Outcome::win_for(white_to_move) => "Winning moves",
                 _ => "Losing moves",
             };
-            let line = |ProbedMove { san, after, .. }: &ProbedMove| {
+            let line = |AssessedMove { san, after, .. }: &AssessedMove| {
                 row([
                     san.as_str(),
                     &plies(after.dtm),

@@ -49,7 +49,7 @@ impl Solve {
                 let longest: Map<_, _> = depths
                     .iter()
                     .cloned()
-                    .zip(count.longest.iter().map(|plies| json!(plies)))
+                    .zip(count.longest.iter().map(|longest| json!(longest.plies)))
                     .collect();
                 fields
                     .extend((!longest.is_empty()).then(|| ("longest".to_owned(), longest.into())));
@@ -64,10 +64,11 @@ impl Solve {
             let turn = count
                 .white_to_move
                 .map_or("either", |white| if white { "White" } else { "Black" });
-            let longest = count
-                .longest
-                .iter()
-                .map(|plies| plies.map_or(String::new(), |plies| plies.to_string()));
+            let longest = count.longest.iter().map(|longest| {
+                longest
+                    .plies
+                    .map_or(String::new(), |plies| plies.to_string())
+            });
             [
                 turn.to_owned(),
                 count.outcome.to_string(),

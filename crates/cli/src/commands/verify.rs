@@ -133,7 +133,7 @@ impl Verify {
         let (mut tables, mut differing) = (Vec::new(), 0);
         for material in &materials {
             let found = files.compare(
-                &ChessTable::new(material, session.context.tablebase.clone()),
+                &std::sync::Arc::new(ChessTable::new(material, session.context.tablebase.clone())),
                 &*session.terminal,
             )?;
             let compared = if files.has_dtz(material) {

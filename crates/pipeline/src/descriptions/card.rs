@@ -1,6 +1,6 @@
 //! A dataset's card: all that someone who is handed the files needs to know.
 
-use endlab_report::{Block, Document, Sheet, Span};
+use endlab_report::{Document, Element, Sheet, Span};
 use endlab_store::{DatasetEntry, FORMAT};
 use endlab_table::with_commas;
 
@@ -11,8 +11,8 @@ const TABLES_LISTED: usize = 12;
 /// With more rows than this, a dataset takes about a gigabyte in memory.
 const LARGE_ROWS: u64 = 5_000_000;
 
-fn sheet<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [Span; N]>) -> Block {
-    Block::Sheet(Sheet {
+fn sheet<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [Span; N]>) -> Element {
+    Element::Sheet(Sheet {
         header: header.map(str::to_owned).into(),
         rows: rows.into_iter().map(Vec::from).collect(),
         query: None,
@@ -66,7 +66,7 @@ fn loaders(name: &str, dataset: &DatasetEntry) -> [String; 4] {
 pub fn card(name: &str, dataset: &DatasetEntry) -> Document {
     let mut card = Document {
         title: format!("Dataset {name}"),
-        blocks: Vec::new(),
+        elements: Vec::new(),
     };
     card.prose(&dataset.description);
     let tables = match dataset.tables.as_slice() {
@@ -107,7 +107,7 @@ pub fn card(name: &str, dataset: &DatasetEntry) -> Document {
         ),
         ("Format version", Span::Text(FORMAT.to_string())),
     ];
-    card.blocks.push(sheet(
+    card.elements.push(sheet(
         ["Fact", "Value"],
         facts.map(|(fact, value)| [Span::Text(fact.to_owned()), value]),
     ));
@@ -117,8 +117,8 @@ pub fn card(name: &str, dataset: &DatasetEntry) -> Document {
         "In the output folder, `duckdb -init endlab.sql` gives the view `{}`. In Python:",
         identifier(name)
     ));
-    card.blocks
-        .push(Block::Code("python", loaders(name, dataset).join("\n")));
+    card.elements
+        .push(Element::Code("python", loaders(name, dataset).join("\n")));
 
     card.heading(2, "Columns");
     let columns = dataset.columns.iter().map(|column| {
@@ -133,7 +133,7 @@ pub fn card(name: &str, dataset: &DatasetEntry) -> Document {
             Span::Text(column.meaning.clone()),
         ]
     });
-    card.blocks
+    card.elements
         .push(sheet(["Column", "Type", "Meaning"], columns));
 
     card.heading(2, "Files");
@@ -152,7 +152,7 @@ pub fn card(name: &str, dataset: &DatasetEntry) -> Document {
             Span::Code(file.sha256.clone()),
         ]
     });
-    card.blocks
+    card.elements
         .push(sheet(["File", "Rows", "Bytes", "SHA-256"], files));
     card
 }

@@ -1,6 +1,6 @@
 //! The site's first page.
 
-use endlab_report::{Block, Document, Sheet, Span};
+use endlab_report::{Document, Element, Sheet, Span};
 use endlab_store::{Manifest, StudyEntry};
 
 use super::count;
@@ -15,7 +15,7 @@ fn write_study(page: &mut Document, name: &str, study: &StudyEntry) {
             explorer.path.replacen("site/", "", 1),
         )
     });
-    page.blocks.push(Block::Links(
+    page.elements.push(Element::Links(
         [Span::Link("Read the report".to_owned(), report.clone())]
             .into_iter()
             .chain(explorers)
@@ -25,14 +25,14 @@ fn write_study(page: &mut Document, name: &str, study: &StudyEntry) {
         .claims
         .iter()
         .map(|claim| (claim.statement.as_str(), claim.verdict.as_str()));
-    page.blocks
-        .extend(Sheet::of_claims(claims, &report).map(Block::Sheet));
+    page.elements
+        .extend(Sheet::of_claims(claims, &report).map(Element::Sheet));
 }
 
 pub fn index(manifest: &Manifest) -> Document {
     let mut page = Document {
         title: "Rules of thumb, measured".to_owned(),
-        blocks: Vec::new(),
+        elements: Vec::new(),
     };
     page.prose("Each study solves a small game exactly, and tests what people say about it on every position.");
     // Studies that can be explored come first.
@@ -54,7 +54,7 @@ pub fn index(manifest: &Manifest) -> Document {
     let header = ["Dataset", "What it holds", "Rows"]
         .map(str::to_owned)
         .into();
-    page.blocks.push(Block::Sheet(Sheet {
+    page.elements.push(Element::Sheet(Sheet {
         header,
         rows: rows.collect(),
         query: None,

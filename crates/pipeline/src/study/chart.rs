@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use endlab_report::{Block, Picture, Series, Span, grid_chart, line_chart};
+use endlab_report::{Element, Picture, Series, Span, grid_chart, line_chart};
 use endlab_table::{Kind, Result, Scalar};
 
 use super::datasets::{Datasets, Rows};
@@ -141,7 +141,7 @@ pub fn write(page: &mut Page, charts: &[Chart]) -> Result<()> {
             .map(|chart| chart.picture(page))
             .collect::<Result<_>>()?;
         page.add_pictures("chart", pictures);
-        page.document.blocks.push(Block::Queries(
+        page.document.elements.push(Element::Queries(
             charts.iter().map(|chart| chart.query.clone()).collect(),
         ));
     }

@@ -1,6 +1,6 @@
 //! A published claim, and what the table says of it.
 
-use endlab_report::{Block, Sheet, Span};
+use endlab_report::{Element, Sheet, Span};
 use endlab_table::{Error, Result, Scalar};
 
 use super::datasets::{Datasets, Rows};
@@ -215,8 +215,8 @@ pub fn write_overview(page: &mut Page, claims: &[JudgedClaim]) {
         .iter()
         .map(|claim| (claim.statement(), claim.verdict.to_owned()));
     page.document
-        .blocks
-        .extend(Sheet::of_claims(claims, "").map(Block::Sheet));
+        .elements
+        .extend(Sheet::of_claims(claims, "").map(Element::Sheet));
 }
 
 pub fn write_details(page: &mut Page, claims: &[JudgedClaim]) -> Result<()> {
@@ -230,7 +230,7 @@ pub fn write_details(page: &mut Page, claims: &[JudgedClaim]) -> Result<()> {
             Span::Text(" ".to_owned()),
             Span::Verdict(judged.verdict.to_owned()),
         ];
-        page.document.blocks.push(Block::Paragraph(
+        page.document.elements.push(Element::Paragraph(
             Span::prose(&judged.statement())
                 .into_iter()
                 .chain([Span::Text(" Verdict:".to_owned())])
@@ -238,10 +238,10 @@ pub fn write_details(page: &mut Page, claims: &[JudgedClaim]) -> Result<()> {
                 .collect(),
         ));
         page.document.prose(&spec.note);
-        page.document.blocks.extend(
+        page.document.elements.extend(
             sheets(page.datasets, &judged.figures)
                 .into_iter()
-                .map(Block::Sheet),
+                .map(Element::Sheet),
         );
 
         let mut pictures = Vec::new();

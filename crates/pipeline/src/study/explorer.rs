@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use endlab_report::{ExplorerBoard, explorer_html, runs};
 use endlab_rules::Expression;
-use endlab_table::arrays::Values;
+use endlab_table::arrays::ArrayView;
 use endlab_table::{Diagram, Error, Key, Result, Text, near_names};
 use rayon::prelude::*;
 
@@ -196,13 +196,13 @@ impl<'a> Explorer<'a> {
             };
             let key: Key = keys
                 .iter()
-                .map(|name| Values::of(&rows[name.as_str()]).int(middle) as i32)
+                .map(|name| ArrayView::of(&rows[name.as_str()]).int(middle) as i32)
                 .collect();
             let diagram = games[table].diagram(&key);
             let values: Vec<_> = evaluation
                 .columns
                 .iter()
-                .map(|column| Values::of(column))
+                .map(|column| ArrayView::of(column))
                 .collect();
             let (place, kind) = values.split_at(values.len() - 1 - self.rules.len());
             let position = |&row: &usize| {

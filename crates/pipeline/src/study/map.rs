@@ -181,7 +181,7 @@ pub fn write(page: &mut Page, maps: &[Map]) -> Result<()> {
             .map(|map| map.picture(page))
             .collect::<Result<_>>()?;
         page.add_pictures("map", pictures);
-        page.document.blocks.push(endlab_report::Block::Queries(
+        page.document.elements.push(endlab_report::Element::Queries(
             maps.iter().map(|map| map.query.clone()).collect(),
         ));
     }

@@ -20,7 +20,7 @@ mod summaries;
 
 use std::path::Path;
 
-use endlab_report::{Block, Span, html, markdown};
+use endlab_report::{Element, Span, html, markdown};
 use endlab_store::{
     Change, ClaimEntry, DatasetEntry, ExplorerEntry, Folder, Manifest, NewFile, Stamp, StudyEntry,
     sha256,
@@ -315,8 +315,8 @@ impl<'a> Study<'a> {
             )
         });
         page.document
-            .blocks
-            .extend((!explorers.is_empty()).then(|| Block::Links(links.collect())));
+            .elements
+            .extend((!explorers.is_empty()).then(|| Element::Links(links.collect())));
         claim::write_overview(&mut page, &claims);
         page.document.prose(&spec.summary);
         claim::write_details(&mut page, &claims)?;
@@ -376,8 +376,17 @@ impl Pipeline {
     pub fn read(path: &Path) -> Result<Self> {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let folder = path.parent().unwrap_or(path).to_owned();
-        let beside =
-            Box::new(move |name: &str| read_text(&folder.join(name), MAX_COUNTS_BYTES, false));
-        Self::parse(read_text(path, spec::MAX_BYTES, true)?, &stem, beside)
+        let beside = Box::new(move |name: &str| {
+            read_text(
+                &folder.join(name),
+                MAX_COUNTS_BYTES,
+                endlab_table::StrayBytes::Replace,
+            )
+        });
+        Self::parse(
+            read_text(path, spec::MAX_BYTES, endlab_table::StrayBytes::Refuse)?,
+            &stem,
+            beside,
+        )
     }
 }

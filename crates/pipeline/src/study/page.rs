@@ -1,6 +1,6 @@
 //! A report while it is written.
 
-use endlab_report::{Block, Document, Picture, Sheet, Span, board_svg};
+use endlab_report::{Document, Element, Picture, Sheet, Span, board_svg};
 use endlab_rules::{Example, Tally};
 use endlab_store::DatasetEntry;
 use endlab_table::{Diagram, Result, Scalar, Text};
@@ -89,7 +89,7 @@ impl<'a> Page<'a> {
             counted,
             document: Document {
                 title,
-                blocks: Vec::new(),
+                elements: Vec::new(),
             },
         }
     }
@@ -121,7 +121,7 @@ impl<'a> Page<'a> {
         let diagram = table.diagram(&example.key);
         let mut picture = picture_of(&diagram, &caption);
         let line = if with_line {
-            table.best_line(&example.key)?
+            table.play()?.best_line(&example.key)?
         } else {
             Vec::new()
         };
@@ -143,11 +143,13 @@ impl<'a> Page<'a> {
             name: format!("{name}-{number}"),
             ..picture
         });
-        self.document.blocks.push(Block::Pictures(named.collect()));
+        self.document
+            .elements
+            .push(Element::Pictures(named.collect()));
     }
 
     pub fn add_sheet(&mut self, sheet: Sheet) {
-        self.document.blocks.push(Block::Sheet(sheet));
+        self.document.elements.push(Element::Sheet(sheet));
     }
 
     pub fn write_datasets(&mut self, entries: &[DatasetEntry]) {

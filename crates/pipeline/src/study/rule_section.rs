@@ -1,6 +1,6 @@
 //! The part of a report that scores the rules.
 
-use endlab_report::{Block, Judgement, Score, Sheet, Span, percent};
+use endlab_report::{Element, Judgement, Score, Sheet, Span, percent};
 use endlab_table::{Outcome, Scalar};
 
 use super::page::{Page, picture_of};
@@ -231,13 +231,13 @@ fn write_rule(
             .iter()
             .map(|words| domain.above_words(words.get_ref().trim()));
         page.document
-            .blocks
-            .extend(words.map(|words| Block::Code("text", words)));
+            .elements
+            .extend(words.map(|words| Element::Code("text", words)));
         sql = domain.above_sql(&sql);
     }
     page.document
-        .blocks
-        .extend([Block::Paragraph(about), Block::Code("sql", sql)]);
+        .elements
+        .extend([Element::Paragraph(about), Element::Code("sql", sql)]);
 
     let (from, outcomes) = (
         page.datasets.sql_from(&scored.rows),

@@ -1,33 +1,23 @@
 //! The truth about one position and its moves.
 
+mod line;
+pub mod syzygy;
+
 use std::sync::{Mutex, PoisonError};
 
-use endlab_solver::{Layout, Material, Metric, Question, Table, Value, Wdl};
-use endlab_table::{Move, Outcome};
+use endlab_solver::{Demand, Layout, Material, Metric, Solution, Value, Wdl};
+use endlab_table::{Assessment, Move, Outcome};
 use rustc_hash::FxHashMap;
 use shakmaty::san::SanPlus;
 use shakmaty::{Chess, Color, EnPassantMode, Position};
 
 use crate::Tablebase;
-use crate::canonical::men_of;
+use crate::scan::canonical::men_of;
 
 /// The blocks that a prober holds on to, about a gigabyte.
 const KEPT_BLOCKS: usize = 1 << 21;
 /// The half-move clock at which a game is drawn.
 pub const FIFTY_MOVES: u32 = 100;
-
-/// The result of a position.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub struct Verdict {
-    /// With no fifty-move rule.
-    pub outcome: Outcome,
-    /// Under the fifty-move rule, from the position's own clock.
-    pub outcome50: Outcome,
-    /// Plies to mate.
-    pub dtm: Option<u32>,
-    /// Plies to mate, a capture or a pawn move, from a fresh clock.
-    pub dtz: Option<u32>,
-}
 
 /// Looks positions up, solving or reading only the slices that they are in.
 pub struct Prober {
@@ -37,7 +27,7 @@ pub struct Prober {
 
 #[derive(Default)]
 struct Kept {
-    tables: FxHashMap<(Material, Metric), Table>,
+    tables: FxHashMap<(Material, Metric), Solution>,
     blocks: usize,
 }
 
@@ -137,7 +127,7 @@ impl Prober {
             return value;
         }
         let slices = vec![Layout::new(&material).locate(&squares).0];
-        let solved = self.tablebase.solve(&Question { material, slices }, metric);
+        let solved = self.tablebase.solve(&Demand { material, slices }, metric);
         let value = solved
             .get(&squares, position.turn())
             .expect("every legal position has a value");
@@ -159,11 +149,11 @@ impl Prober {
     }
 
     /// The result of a position.
-    pub fn verdict(&self, position: &Chess) -> Verdict {
+    pub fn verdict(&self, position: &Chess) -> Assessment {
         let by_dtz = self.value(position, Metric::Dtz);
         let outcome = outcome_for(position.turn(), by_dtz.wdl);
         if outcome == Outcome::Draw {
-            return Verdict {
+            return Assessment {
                 outcome,
                 outcome50: outcome,
                 dtm: None,
@@ -171,7 +161,7 @@ impl Prober {
             };
         }
 
-        Verdict {
+        Assessment {
             outcome,
             outcome50: if self.is_won_in_time(position) {
                 outcome

@@ -13,7 +13,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use endlab_solver::{Bitmap, Slice, SliceKey, Table, Values};
+use endlab_solver::{Bitmap, Slice, SliceKey, Solution, Values};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
@@ -54,7 +54,7 @@ fn read_at(mut file: &File, offset: u64, length: u64) -> io::Result<Vec<u8>> {
 pub fn write(
     out: &mut impl Write,
     table_name: &str,
-    table: &Table,
+    table: &Solution,
     keys: &[SliceKey],
 ) -> io::Result<()> {
     let (mut index, mut offset) = (Vec::new(), 0);

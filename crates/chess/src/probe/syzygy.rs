@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use endlab_solver::Material;
-use endlab_table::arrays::Values;
+use endlab_table::arrays::ArrayView;
 use endlab_table::{Error, Key, Monitor, Outcome, RecordBatch, Request, Result, Table, Work};
 use rayon::prelude::*;
 use shakmaty::{Chess, Position};
@@ -67,7 +67,11 @@ impl SyzygyFolder {
     }
 
     /// Compares `outcome`, `outcome50` and, where the folder has it, `dtz`.
-    pub fn compare(&self, table: &ChessTable, monitor: &dyn Monitor) -> Result<Comparison> {
+    pub fn compare(
+        &self,
+        table: &std::sync::Arc<ChessTable>,
+        monitor: &dyn Monitor,
+    ) -> Result<Comparison> {
         let mut files = shakmaty_syzygy::Tablebase::with_filesystem(Arc::new(InMemory));
         files
             .add_directory(&self.folder)
@@ -82,7 +86,7 @@ impl SyzygyFolder {
             .chain(keys)
             .map(str::to_owned)
             .collect();
-        let mut scan = table.scan(&Request {
+        let mut scan = table.clone().scan(&Request {
             columns: &columns,
             canonical: true,
             prefilter: None,
@@ -117,14 +121,14 @@ type Files = shakmaty_syzygy::Tablebase<Chess>;
 
 fn compare_batch(
     files: &Files,
-    table: &ChessTable,
+    table: &std::sync::Arc<ChessTable>,
     batch: &RecordBatch,
     with_dtz: bool,
 ) -> Result<Comparison> {
     let columns: Vec<_> = batch
         .columns()
         .iter()
-        .map(|array| Values::of(array))
+        .map(|array| ArrayView::of(array))
         .collect();
     let mut comparison = Comparison {
         positions: batch.num_rows() as u64,

@@ -115,7 +115,7 @@ pub fn fields(material: &Material) -> Vec<(Field, Column)> {
             )
             .shadowable(),
         ),
-        (Field::Fen, detail("fen", Kind::Text, "The position as a FEN of four fields")),
+        (Field::Fen, Column::new("fen", Kind::Text, Role::Written, "The position as a FEN of four fields").on_request()),
         (Field::Weight, Column::weight(8)),
     ])
     .collect()

@@ -1,18 +1,20 @@
 //! Solved slices on disk. A pack is written under a temporary name and renamed, and never changes after that, so
 //! processes need no lock: the worst that one can do to another is to remove a pack, which is then solved again.
 
+mod pack;
+
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime};
 
-use endlab_solver::{Archive, Layout, Material, Metric, Slice, SliceKey, Table};
+use endlab_solver::{Archive, Layout, Material, Metric, Slice, SliceKey, Solution};
 use endlab_table::{Error, Monitor, Result};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{MAX_MEN, pack};
+use crate::MAX_MEN;
 
 /// Raise this when the packs' format changes, or a fault in the solver is corrected.
 const FOLDER: &str = "v1";
@@ -182,7 +184,7 @@ impl<'a> CacheArchive<'a> {
         .ok()
     }
 
-    fn write(&self, table: &Table, keys: &[SliceKey]) -> io::Result<()> {
+    fn write(&self, table: &Solution, keys: &[SliceKey]) -> io::Result<()> {
         let name = pack_prefix(table.layout.material(), table.metric);
         fs::create_dir_all(&self.cache.folder)?;
         let suffix = format!(".{UNFINISHED}");
@@ -240,7 +242,7 @@ impl Archive for CacheArchive<'_> {
         keys.iter().map(|key| slices.remove(key)?).collect()
     }
 
-    fn save(&self, table: &Table, keys: &[SliceKey], was_asked_for: bool) {
+    fn save(&self, table: &Solution, keys: &[SliceKey], was_asked_for: bool) {
         // On the way to one table with three pawns lie some seventy of these, of many gigabytes together.
         let is_bulky =
             table.metric == Metric::Dtm && table.layout.material().men().len() == MAX_MEN;

@@ -8,28 +8,28 @@ use arrow_array::{BooleanArray, Int8Array, Int16Array};
 use arrow_buffer::{BooleanBuffer, BooleanBufferBuilder, Buffer, NullBuffer};
 use endlab_simd::{Isa, dispatch};
 use endlab_solver::layout::Place;
-use endlab_solver::{Bitmap, Block, Layout, Metric, Question, Symmetry, Values, ones};
+use endlab_solver::{Bitmap, Block, Demand, Layout, Metric, Symmetry, Values, ones};
 use endlab_table::{ArrayRef, RecordBatch, Result, Scan, arrays};
 
 use crate::Tablebase;
-use crate::blocks::Stretch;
-use crate::canonical::{image, rank, symmetries};
-use crate::columns::{Field, metrics};
-use crate::expand::{SLACK, bit_squares, cell_counts, chosen_bits, numbers, word_squares};
-use crate::fen::write_fen;
-use crate::promotions::promoting_cells;
+use crate::notation::fen::write_fen;
+use crate::scan::blocks::Stretch;
+use crate::scan::canonical::{image, rank, symmetries};
+use crate::scan::columns::{Field, metrics};
+use crate::scan::expand::{SLACK, bit_squares, cell_counts, chosen_bits, numbers, word_squares};
+use crate::scan::promotions::promoting_cells;
 
-pub struct ChessScan<'a> {
-    pub tablebase: &'a Tablebase,
-    pub layout: &'a Layout,
+pub struct ChessScan {
+    pub tablebase: Arc<Tablebase>,
+    pub layout: Layout,
     pub fields: Vec<(Field, String)>,
     pub canonical: bool,
     pub batches: Vec<Vec<Stretch>>,
     /// One for each metric that the fields need.
-    pub solved: Vec<endlab_solver::Table>,
+    pub solved: Vec<endlab_solver::Solution>,
 }
 
-impl Scan for ChessScan<'_> {
+impl Scan for ChessScan {
     fn sizes(&self) -> Vec<usize> {
         self.batches
             .iter()
@@ -49,7 +49,7 @@ impl Scan for ChessScan<'_> {
             .collect();
         slices.sort_unstable();
         slices.dedup();
-        let question = Question {
+        let question = Demand {
             material: self.layout.material().clone(),
             slices,
         };
@@ -96,7 +96,7 @@ struct Part {
     symmetric: Bitmap,
 }
 
-impl ChessScan<'_> {
+impl ChessScan {
     fn view(
         &self,
         table: usize,
@@ -143,7 +143,7 @@ impl ChessScan<'_> {
 
     /// Twins are on neighbouring axes, the earlier one further in.
     fn keep_twins_in_order(&self, block: &mut Block, stretch: Stretch, row: usize) {
-        let layout = self.layout;
+        let layout = &self.layout;
         for later in layout
             .axes()
             .iter()
@@ -167,7 +167,7 @@ impl ChessScan<'_> {
 
     /// A stored slice is the least of its images, so only a symmetry that leaves it in place can find a lesser cell.
     fn keep_canonical(&self, chosen: &mut Bitmap, stretch: Stretch, rows: &[usize]) -> Bitmap {
-        let (layout, material) = (self.layout, self.layout.material());
+        let (layout, material) = (&self.layout, self.layout.material());
         let fixed = layout.squares(stretch.key, 0);
         let leaves_in_place =
             |symmetry: &&Symmetry| layout.key(&image(material, &fixed, **symmetry)) == stretch.key;
@@ -203,7 +203,7 @@ impl ChessScan<'_> {
 }
 
 struct Batch<'a> {
-    scan: &'a ChessScan<'a>,
+    scan: &'a ChessScan,
     parts: Vec<Part>,
     rows: usize,
 }
@@ -277,7 +277,7 @@ impl Batch<'_> {
     }
 
     fn can_promote(&self) -> BooleanBuffer {
-        let layout = self.scan.layout;
+        let layout = &self.scan.layout;
         self.bits(|part| {
             part.promoting.get_or_init(|| {
                 promoting_cells(layout, part.stretch.key, part.stretch.turn, &part.rows)
@@ -293,7 +293,7 @@ impl Batch<'_> {
     }
 
     fn squares(&self, man: usize) -> Vec<u8> {
-        let (layout, isa) = (self.scan.layout, Isa::current());
+        let (layout, isa) = (&self.scan.layout, Isa::current());
         let mut squares = vec![0; self.rows + SLACK + 8];
         let mut filled = 0;
         for part in &self.parts {

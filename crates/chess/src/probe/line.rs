@@ -6,33 +6,11 @@
 use std::cmp::Reverse;
 
 use endlab_solver::{Metric, Wdl};
-use endlab_table::Outcome;
+use endlab_table::{Analysis, AssessedMove, Assessment, Outcome};
 use shakmaty::san::SanPlus;
 use shakmaty::{CastlingMode, Chess, Color, Move, Position};
 
-use crate::probe::{FIFTY_MOVES, Prober, Verdict, after};
-
-/// A move, and the result after it.
-#[derive(Clone, Debug)]
-pub struct ProbedMove {
-    /// The move as players write it.
-    pub san: String,
-    /// The move as engines write it, if they play the game.
-    pub uci: Option<String>,
-    /// The result of the position that it leads to.
-    pub after: Verdict,
-}
-
-/// All that is known of a position.
-#[derive(Clone, Debug)]
-pub struct Probe {
-    /// Its result.
-    pub verdict: Verdict,
-    /// Its moves, best first under its clock.
-    pub moves: Vec<ProbedMove>,
-    /// Best play under its clock: to mate, or to where the fifty-move rule ends the attempt. Empty in a plain draw.
-    pub line: Vec<String>,
-}
+use crate::probe::{FIFTY_MOVES, Prober, after};
 
 /// What the winner hurries towards, and the loser puts off.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,13 +23,13 @@ enum Aim {
 /// A legal move, and what is known of it.
 struct Candidate {
     step: Move,
-    probed: ProbedMove,
+    probed: AssessedMove,
 }
 
 impl Candidate {
     /// A key that is least for the best move.
     fn rank(&self, mover: Color, aim: Aim) -> impl Ord + use<> {
-        let Verdict {
+        let Assessment {
             outcome,
             outcome50,
             dtm,
@@ -80,7 +58,7 @@ impl Candidate {
 
 impl Prober {
     /// A position's result, moves and best line.
-    pub fn probe(&self, position: &Chess) -> Probe {
+    pub fn probe(&self, position: &Chess) -> Analysis {
         let verdict = self.verdict(position);
 
         let (aim, line) = if verdict.outcome == Outcome::Draw {
@@ -98,8 +76,9 @@ impl Prober {
             .into_iter()
             .map(|candidate| candidate.probed)
             .collect();
-        Probe {
-            verdict,
+        Analysis {
+            assessment: verdict,
+            has_clock: true,
             moves,
             line: in_writing(position, &line),
         }
@@ -196,7 +175,7 @@ impl Prober {
 
     fn ranked_moves(&self, position: &Chess, aim: Aim) -> Vec<Candidate> {
         let candidate = |step: Move| {
-            let probed = ProbedMove {
+            let probed = AssessedMove {
                 san: SanPlus::from_move(position.clone(), step).to_string(),
                 uci: Some(step.to_uci(CastlingMode::Standard).to_string()),
                 after: self.verdict(&after(position, step)),

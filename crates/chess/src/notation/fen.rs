@@ -25,7 +25,7 @@ use shakmaty::{
 use self::fields::Fields;
 use self::operations::Operations;
 pub use self::wrapping::board_offset;
-use crate::name::check_men;
+use crate::notation::name::check_men;
 
 /// Longer than any FEN with a page of EPD opcodes after it.
 const MAX_BYTES: usize = 64 << 10;
@@ -280,6 +280,7 @@ pub fn diagram_of(position: &Chess) -> Diagram {
         text.replace(' ', "_")
     ));
     Diagram {
+        notation: endlab_table::Notation::Fen,
         files: 8,
         ranks: 8,
         men: position.board().iter().map(man).collect(),

@@ -1,0 +1,4 @@
+//! Positions and endings in writing.
+
+pub mod fen;
+pub mod name;

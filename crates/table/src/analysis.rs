@@ -1,0 +1,53 @@
+//! What a probe finds out about one position, in any game.
+
+use serde::Serialize;
+
+use crate::Outcome;
+
+/// The result of a position, and how far off it is.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize)]
+pub struct Assessment {
+    /// With no fifty-move rule.
+    pub outcome: Outcome,
+    /// Under the fifty-move rule, from the position's own clock.
+    pub outcome50: Outcome,
+    /// Plies to mate.
+    pub dtm: Option<u32>,
+    /// Plies to mate, a capture or a pawn move, from a fresh clock.
+    pub dtz: Option<u32>,
+}
+
+impl Assessment {
+    /// Whether only the fifty-move rule keeps one side from winning.
+    pub fn is_drawn_by_clock(self) -> bool {
+        self.outcome50 != self.outcome
+    }
+}
+
+/// A move, and the result after it.
+#[derive(Clone, Debug, Serialize)]
+pub struct AssessedMove {
+    /// The move as players write it.
+    pub san: String,
+    /// The move as engines write it, if they play the game.
+    pub uci: Option<String>,
+    /// The result of the position that it leads to.
+    #[serde(flatten)]
+    pub after: Assessment,
+}
+
+/// A position's result, its moves, and best play.
+#[derive(Clone, Debug, Serialize)]
+pub struct Analysis {
+    /// Its result.
+    #[serde(flatten)]
+    pub assessment: Assessment,
+    /// Its moves, best first under its clock.
+    pub moves: Vec<AssessedMove>,
+    /// Best play under its clock: to mate, or to where the fifty-move rule ends the attempt. Empty
+    /// in a plain draw.
+    pub line: Vec<String>,
+    /// Whether the game has a fifty-move rule, and so `dtz`.
+    #[serde(skip)]
+    pub has_clock: bool,
+}

@@ -1,0 +1,38 @@
+//! The functions that a table adds to the rule language.
+
+/// A function that a table adds to the rule language. Its one definition serves endlab and DuckDB alike.
+#[derive(Clone, Copy, Debug)]
+pub struct Function {
+    /// Its name.
+    pub name: &'static str,
+    /// Its parameters. Each starts with `_`, so that DuckDB cannot mistake it for a column.
+    pub parameters: &'static [&'static str],
+    /// What it gives.
+    pub meaning: &'static str,
+    /// Its definition.
+    pub sql: &'static str,
+    /// Whether it gives a square, which people know by name and not by number.
+    pub gives_square: bool,
+    /// How endlab works it out.
+    pub body: FunctionBody,
+}
+
+impl Function {
+    /// How it is called.
+    pub fn signature(&self) -> String {
+        format!(
+            "{}({})",
+            self.name,
+            self.parameters.join(", ").replace('_', "")
+        )
+    }
+}
+
+/// How endlab works out a function.
+#[derive(Clone, Copy, Debug)]
+pub enum FunctionBody {
+    /// From its SQL, on whole numbers.
+    Sql,
+    /// From one quoted text, while the rule is read. The error says what to write.
+    Constant(fn(&str) -> Result<i64, &'static str>),
+}

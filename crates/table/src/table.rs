@@ -1,0 +1,95 @@
+//! The trait that every game implements.
+
+use std::sync::Arc;
+
+use crate::{Cause, Column, Count, Diagram, Function, Key, Move, Request, Result, Scan};
+
+/// A game that is solved exactly, with one row for each position.
+///
+/// Every table has rows, a board and symmetry classes. What only some have, they declare by
+/// [`Table::play`], [`Table::ending`] and the methods with a default.
+pub trait Table: Send + Sync {
+    /// The one word that names it, in its usual spelling.
+    fn name(&self) -> String;
+
+    /// Every column that it can give. Those for which [`Column::is_key`] holds make a [`Key`].
+    fn columns(&self) -> &[Column];
+
+    /// Fixes the batches that hold the requested rows. Nothing is solved yet.
+    fn scan(self: Arc<Self>, request: &Request) -> Result<Box<dyn Scan>>;
+
+    /// The row that a position, written as the game's players would, stands for.
+    fn parse_position(&self, text: &str) -> Result<Key>;
+
+    /// A picture of a row.
+    fn diagram(&self, key: &Key) -> Diagram;
+
+    /// Its moves, or an error that says why it cannot list them.
+    fn play(&self) -> Result<&dyn Play>;
+
+    /// What a first pipeline on this table measures.
+    fn starter(&self) -> Starter;
+
+    /// The ending that it is, if recorded games can reach its rows.
+    fn ending(&self) -> Option<Ending> {
+        None
+    }
+
+    /// The functions that it adds to the rule language.
+    fn functions(&self) -> &'static [Function] {
+        &[]
+    }
+
+    /// A sentence on which positions are rows, if a reader of its data could be surprised.
+    fn note_on_rows(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// The counts of the whole table, none of them zero, if it has a faster way to them than a
+    /// scan. `depths` names the columns that [`Count::longest`] is to speak of.
+    fn counts(&self, _depths: &[String]) -> Result<Option<Vec<Count>>> {
+        Ok(None)
+    }
+
+    /// The column with this name.
+    fn column(&self, name: &str) -> Option<&Column> {
+        self.columns().iter().find(|column| column.name == name)
+    }
+}
+
+/// The moves of a table.
+pub trait Play {
+    /// The legal moves from a row.
+    fn moves(&self, key: &Key) -> Result<Vec<Move>>;
+
+    /// Best play from a row to the end of the game; empty in a draw.
+    fn best_line(&self, key: &Key) -> Result<Vec<String>>;
+}
+
+/// A table whose rows recorded games can reach.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub struct Ending {
+    /// The table's name, such as `KPvK`.
+    pub name: String,
+    /// Which row of a symmetry class is credited with a game's position, in words.
+    pub credited_to: &'static str,
+}
+
+/// The SQL that `endlab init` puts in a new pipeline.
+#[derive(Clone, Copy, Debug)]
+pub struct Starter {
+    /// The distance between the kings.
+    pub king_distance: &'static str,
+    /// A column of few values, to break a score down by.
+    pub breakdown: &'static str,
+}
+
+/// A table was asked for what it does not have.
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
+#[allow(missing_docs)]
+pub enum TableError {
+    #[error("{table} has no column `{column}`")]
+    NoSuchColumn { table: String, column: String },
+}
+
+impl Cause for TableError {}
