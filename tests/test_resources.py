@@ -55,9 +55,9 @@ def test_threads_that_cannot_start_are_no_internal_error():
 
 def test_the_build_ignores_stray_files(tmp_path):
     script = tmp_path / "build-script"
-    subprocess.run(["rustc", "--edition", "2024", ROOT / "crates/cli/build.rs", "-o", script], check=True)
+    subprocess.run(["rustc", "--edition", "2024", ROOT / "crates/endlab/build.rs", "-o", script], check=True)
 
-    sources = tmp_path / "crates/cli/src"
+    sources = tmp_path / "crates/endlab/src"
     pipelines = tmp_path / "pipelines"
     sources.mkdir(parents=True)
     (pipelines / "old.toml").mkdir(parents=True)

@@ -1,16 +1,38 @@
-//! Values of short partizan games under normal play.
+//! Values of short partizan games under normal play: Left and Right move in turn, and whoever
+//! cannot move loses.
 //!
-//! A [`Games`] store keeps each canonical form once, so two games are equal exactly when their [`Game`]s are.
+//! A game is written `{a, b | c}`: the *options* that Left can move to, then Right's. Games that
+//! can stand for each other in any sum are equal, and have one simplest *canonical form*. A
+//! [`Games`] store keeps each canonical form once, so two games are equal exactly when their
+//! [`Game`]s are.
+//!
+//! ```
+//! use endlab_cgt::{Game, Games, OutcomeClass};
+//!
+//! let mut games = Games::default();
+//! let star = games.game(vec![Game::ZERO], vec![Game::ZERO]);
+//! let up = games.game(vec![Game::ZERO], vec![star]);
+//! assert_eq!(games.outcome(up), OutcomeClass::Left);
+//!
+//! let sum = games.sum(up, star);
+//! assert_eq!(games.text(sum), "^*");
+//! assert_eq!(games.outcome(sum), OutcomeClass::First);
+//! ```
 
+mod canonical;
+mod forms;
 mod games;
 mod number;
+mod order;
 mod parse;
 mod print;
+mod side;
 mod simple;
 mod thermograph;
 
-pub use games::{Game, Games, OutcomeClass};
+pub use forms::Game;
+pub use games::{Games, OutcomeClass};
 pub use number::Dyadic;
-pub use parse::ParseError;
+pub use parse::{ParseCause, ParseError};
 pub use simple::NumberUpStar;
 pub use thermograph::Heat;

@@ -4,19 +4,25 @@ use std::cmp::Ordering;
 use std::fmt;
 
 /// A number that a short game can equal, in lowest terms.
+///
+/// ```
+/// assert_eq!(endlab_cgt::Dyadic::new(6, 3).to_string(), "3/4");
+/// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Debug)]
 pub struct Dyadic {
     numerator: i64,
+    /// The denominator is two to this power.
     exponent: u32,
 }
 
 impl Dyadic {
     /// `numerator / 2^exponent`.
     pub fn new(numerator: i64, exponent: u32) -> Self {
-        let common = numerator.trailing_zeros().min(exponent);
+        let shared_twos = numerator.trailing_zeros().min(exponent);
         Self {
-            numerator: numerator.checked_shr(common).unwrap_or(0),
-            exponent: exponent - common,
+            // Only zero can be shifted by all its bits.
+            numerator: numerator.checked_shr(shared_twos).unwrap_or(0),
+            exponent: exponent - shared_twos,
         }
     }
 
@@ -40,18 +46,16 @@ impl Dyadic {
         Self::new(self.numerator + units, self.exponent)
     }
 
+    /// The number halfway to another.
     pub(crate) fn midpoint(self, other: Self) -> Self {
-        let (a, b, exponent) = self.aligned(other);
-        Self::new(a + b, exponent + 1)
+        let exponent = self.exponent.max(other.exponent);
+        let sum = self.numerator_over(exponent) + other.numerator_over(exponent);
+        Self::new(sum, exponent + 1)
     }
 
-    fn aligned(self, other: Self) -> (i64, i64, u32) {
-        let exponent = self.exponent.max(other.exponent);
-        (
-            self.numerator << (exponent - self.exponent),
-            other.numerator << (exponent - other.exponent),
-            exponent,
-        )
+    /// Its numerator over `2^exponent`, which is no less than its own denominator.
+    fn numerator_over(self, exponent: u32) -> i64 {
+        self.numerator << (exponent - self.exponent)
     }
 }
 
@@ -66,8 +70,9 @@ impl From<i64> for Dyadic {
 
 impl Ord for Dyadic {
     fn cmp(&self, other: &Self) -> Ordering {
-        let (a, b, _) = self.aligned(*other);
-        a.cmp(&b)
+        let exponent = self.exponent.max(other.exponent);
+        let numerator = self.numerator_over(exponent);
+        numerator.cmp(&other.numerator_over(exponent))
     }
 }
 
@@ -83,5 +88,26 @@ impl fmt::Display for Dyadic {
             0 => write!(f, "{}", self.numerator),
             exponent => write!(f, "{}/{}", self.numerator, 1u64 << exponent),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn equal_fractions_are_one_value() {
+        assert_eq!(Dyadic::new(-8, 2), Dyadic::from(-2));
+        assert_eq!(Dyadic::new(0, 5), Dyadic::from(0));
+    }
+
+    #[test]
+    fn a_midpoint_lies_between_unlike_denominators() {
+        let half = Dyadic::new(1, 1);
+        let three_quarters = Dyadic::new(3, 2);
+        let midpoint = half.midpoint(three_quarters);
+
+        assert_eq!(midpoint.to_string(), "5/8");
+        assert!(half < midpoint && midpoint < three_quarters);
     }
 }

@@ -1,6 +1,21 @@
-//! Reading CGSuite's notation: `3`, `-1/2`, `*2`, `^`, `vv*`, `1^3*`, `+-1`, `+-(1,{2|0})`, `{2|1||0}`.
+//! Reading CGSuite's notation: `3`, `-1/2`, `*2`, `^`, `vv*`, `1^3*`, `+-1`, `+-(1,{2|0})`,
+//! `{2|1||0}`.
+//!
+//! ```text
+//! game   = braced | switch | simple
+//! braced = "{" list (bars list)+ "}"                  the longest run of bars divides first
+//! switch = ("+-" | "±") (game | "(" list ")")
+//! simple = "-"? (count ("/" count)?)? ups? ("*" count?)?        but not empty
+//! ups    = "^^" | "vv" | ("^" | "v") count?
+//! list   = (game ("," game)*)?
+//! ```
 
-use crate::{Dyadic, Game, Games, NumberUpStar};
+use crate::canonical::value_of;
+use crate::forms::{Forms, Game};
+use crate::number::Dyadic;
+use crate::order::Order;
+use crate::side::Options;
+use crate::simple::NumberUpStar;
 
 const MAX_BYTES: usize = 4096;
 const MAX_NESTING: usize = 64;
@@ -15,99 +30,136 @@ pub struct ParseError {
     /// Where the fault is.
     pub at: usize,
     /// What it is.
-    pub cause: String,
+    pub cause: ParseCause,
+}
+
+/// What can be wrong with the text of a value.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum ParseCause {
+    #[error("expected a value")]
+    NoValue,
+
+    #[error("expected `{sign}`")]
+    MissingSign { sign: char },
+
+    #[error("more follows a complete value")]
+    TrailingText,
+
+    #[error("two runs of bars are equally long; use braces, or a longer run")]
+    AmbiguousBars,
+
+    #[error("a denominator is a power of two")]
+    BadDenominator,
+
+    #[error("a value is longer than the limit of {MAX_BYTES} bytes")]
+    TooLong,
+
+    #[error("the value nests deeper than the limit of {MAX_NESTING}")]
+    TooDeep,
+
+    #[error("this is more than the limit of {limit}")]
+    CountTooLarge { limit: i64 },
+
+    #[error("the number is beyond the limit of {MAX_MAGNITUDE}")]
+    NumberTooLarge,
 }
 
 type Result<T> = std::result::Result<T, ParseError>;
 
-struct Reader<'a> {
-    games: &'a mut Games,
+/// The value that a text stands for.
+pub fn parse(forms: &mut Forms, order: &mut Order, text: &str) -> Result<Game> {
+    let mut parser = Parser {
+        forms,
+        order,
+        text,
+        rest: text,
+        depth: 0,
+    };
+    if text.len() > MAX_BYTES {
+        return Err(parser.error(ParseCause::TooLong));
+    }
+
+    let game = parser.game()?;
+    if !parser.rest.trim().is_empty() {
+        return Err(parser.error(ParseCause::TrailingText));
+    }
+    Ok(game)
+}
+
+/// It has a method for each line of the grammar.
+struct Parser<'a> {
+    forms: &'a mut Forms,
+    order: &'a mut Order,
     text: &'a str,
+    /// What is still to be read.
     rest: &'a str,
     depth: usize,
 }
 
-impl Games {
-    /// The value that a text stands for. The form need not be canonical.
-    pub fn parse(&mut self, text: &str) -> Result<Game> {
-        let mut reader = Reader {
-            games: self,
-            text,
-            rest: text,
-            depth: 0,
-        };
-        if text.len() > MAX_BYTES {
-            return reader.fail(format!(
-                "a value is longer than the limit of {MAX_BYTES} bytes"
-            ));
-        }
-        let game = reader.game()?;
-        if reader.rest.trim().is_empty() {
-            Ok(game)
-        } else {
-            reader.fail("more follows a complete value")
-        }
-    }
-}
-
-impl Reader<'_> {
-    fn fail<T>(&self, cause: impl Into<String>) -> Result<T> {
-        Err(ParseError {
-            at: self.text.len() - self.rest.len(),
-            cause: cause.into(),
-        })
-    }
-
-    fn take(&mut self, sign: &str) -> bool {
-        self.rest = self.rest.trim_start();
-        self.rest
-            .strip_prefix(sign)
-            .map(|rest| self.rest = rest)
-            .is_some()
-    }
-
-    fn count(&mut self, limit: i64) -> Result<Option<i64>> {
-        let rest = self
-            .rest
-            .trim_start_matches(|letter: char| letter.is_ascii_digit());
-        let count = match &self.rest[..self.rest.len() - rest.len()] {
-            "" => None,
-            digits => match digits.parse().ok().filter(|&count| count <= limit) {
-                None => return self.fail(format!("this is more than the limit of {limit}")),
-                count => count,
-            },
-        };
-        self.rest = rest;
-        Ok(count)
-    }
-
+impl Parser<'_> {
     fn game(&mut self) -> Result<Game> {
         if self.depth == MAX_NESTING {
-            return self.fail(format!(
-                "the value nests deeper than the limit of {MAX_NESTING}"
-            ));
+            return Err(self.error(ParseCause::TooDeep));
         }
+
         self.depth += 1;
         let game = if self.take("{") {
             self.braced()
         } else if self.take("+-") || self.take("±") {
             self.switch()
         } else {
-            self.named()
+            self.simple()
         };
         self.depth -= 1;
         game
     }
 
     fn list(&mut self) -> Result<Vec<Game>> {
-        let mut options = Vec::new();
-        if !self.rest.trim_start().starts_with(['|', '}']) {
-            options.push(self.game()?);
-            while self.take(",") {
-                options.push(self.game()?);
-            }
+        if self.rest.trim_start().starts_with(['|', '}']) {
+            return Ok(Vec::new());
         }
-        Ok(options)
+
+        let mut games = vec![self.game()?];
+        while self.take(",") {
+            games.push(self.game()?);
+        }
+        Ok(games)
+    }
+
+    fn braced(&mut self) -> Result<Game> {
+        let mut lists = vec![self.list()?];
+        // The length of the run of bars after each list but the last.
+        let mut runs = Vec::new();
+        while self.take("|") {
+            let more_bars = self.take_while(|sign| sign == '|');
+            runs.push(1 + more_bars);
+            lists.push(self.list()?);
+        }
+
+        if runs.is_empty() {
+            return Err(self.error(ParseCause::MissingSign { sign: '|' }));
+        }
+        if !self.take("}") {
+            return Err(self.error(ParseCause::MissingSign { sign: '}' }));
+        }
+        Ok(self.join(&lists, &runs)?[0])
+    }
+
+    /// The options that some lists make, with runs of bars between them. With any run, that is one
+    /// game.
+    fn join(&mut self, lists: &[Vec<Game>], runs: &[usize]) -> Result<Vec<Game>> {
+        let Some((middle, longest)) = runs.iter().enumerate().max_by_key(|&(_, run)| run) else {
+            return Ok(lists[0].clone());
+        };
+        if runs.iter().filter(|&run| run == longest).count() > 1 {
+            return Err(self.error(ParseCause::AmbiguousBars));
+        }
+
+        let left = self.join(&lists[..=middle], &runs[..middle])?;
+        let right = self.join(&lists[middle + 1..], &runs[middle + 1..])?;
+        let game = value_of(self.forms, self.order, Options { left, right });
+        Ok(vec![game])
     }
 
     fn switch(&mut self) -> Result<Game> {
@@ -118,92 +170,138 @@ impl Reader<'_> {
             vec![self.game()?]
         };
         if is_list && !self.take(")") {
-            return self.fail("expected `)`");
+            return Err(self.error(ParseCause::MissingSign { sign: ')' }));
         }
-        let right = left
-            .iter()
-            .map(|&option| self.games.negative(option))
-            .collect();
-        Ok(self.games.game(left, right))
+
+        let right = self.forms.negatives(&left);
+        Ok(value_of(self.forms, self.order, Options { left, right }))
     }
 
-    fn braced(&mut self) -> Result<Game> {
-        let (mut lists, mut bars) = (vec![self.list()?], Vec::new());
-        while self.take("|") {
-            let rest = self.rest.trim_start_matches('|');
-            bars.push(1 + self.rest.len() - rest.len());
-            self.rest = rest;
-            lists.push(self.list()?);
-        }
-        if bars.is_empty() || !self.take("}") {
-            return self.fail(if bars.is_empty() {
-                "expected `|`"
-            } else {
-                "expected `}`"
-            });
-        }
-        Ok(self.join(&lists, &bars)?[0])
-    }
-
-    /// The longest run of bars divides first.
-    fn join(&mut self, lists: &[Vec<Game>], bars: &[usize]) -> Result<Vec<Game>> {
-        let Some(longest) = bars.iter().max() else {
-            return Ok(lists[0].clone());
-        };
-        let [at] = (0..bars.len())
-            .filter(|&at| bars[at] == *longest)
-            .collect::<Vec<_>>()[..]
-        else {
-            return self.fail("two runs of bars are equally long; use braces, or a longer run");
-        };
-        let (left, right) = (
-            self.join(&lists[..=at], &bars[..at])?,
-            self.join(&lists[at + 1..], &bars[at + 1..])?,
-        );
-        Ok(vec![self.games.game(left, right)])
-    }
-
-    fn named(&mut self) -> Result<Game> {
+    fn simple(&mut self) -> Result<Game> {
         let sign = if self.take("-") { -1 } else { 1 };
-        let (before, numerator) = (
-            self.rest.len(),
-            self.count(MAX_MAGNITUDE * MAX_DENOMINATOR)?,
-        );
-        let denominator = if numerator.is_some() && self.take("/") {
-            self.count(MAX_DENOMINATOR)?
-        } else {
-            Some(1)
-        };
-        let Some(denominator) = denominator.filter(|denominator| denominator.count_ones() == 1)
-        else {
-            return self.fail("a denominator is a power of two");
-        };
-        if numerator > Some(MAX_MAGNITUDE * denominator) {
-            return self.fail(format!("the number is beyond the limit of {MAX_MAGNITUDE}"));
+        let start = self.offset();
+
+        let number = self.number(sign)?;
+        let mut ups = self.ups()?;
+        let star = if self.take("*") { self.size()? } else { 0 };
+        if self.offset() == start {
+            return Err(self.error(ParseCause::NoValue));
         }
-        let number = Dyadic::new(sign * numerator.unwrap_or(0), denominator.ilog2());
-        let arrows = [("^^", 2), ("vv", -2), ("^", 1), ("v", -1)];
-        let mut ups = arrows
-            .into_iter()
-            .find(|(arrow, _)| self.take(arrow))
-            .map_or(0, |(_, ups)| ups);
-        if i64::abs(ups) == 1 {
-            ups *= self.count(MAX_MAGNITUDE)?.unwrap_or(1);
-        }
-        let star = if self.take("*") {
-            self.count(MAX_MAGNITUDE)?.unwrap_or(1)
-        } else {
-            0
-        };
-        if self.rest.len() == before {
-            return self.fail("expected a value");
-        }
+
         // With no number to take it, the minus sign turns the ups.
-        let ups = if numerator.is_some() { ups } else { sign * ups };
-        Ok(self.games.simple(NumberUpStar {
-            number,
+        if number.is_none() {
+            ups *= sign;
+        }
+
+        Ok(self.forms.simple(NumberUpStar {
+            number: number.unwrap_or_default(),
             ups: ups as i32,
             star: star as u32,
         }))
+    }
+
+    fn number(&mut self, sign: i64) -> Result<Option<Dyadic>> {
+        let Some(numerator) = self.count(MAX_MAGNITUDE * MAX_DENOMINATOR)? else {
+            return Ok(None);
+        };
+
+        let mut denominator = 1;
+        if self.take("/") {
+            denominator = match self.count(MAX_DENOMINATOR)? {
+                Some(count) if count.count_ones() == 1 => count,
+                _ => return Err(self.error(ParseCause::BadDenominator)),
+            };
+        }
+
+        if numerator > MAX_MAGNITUDE * denominator {
+            return Err(self.error(ParseCause::NumberTooLarge));
+        }
+        Ok(Some(Dyadic::new(sign * numerator, denominator.ilog2())))
+    }
+
+    fn ups(&mut self) -> Result<i64> {
+        Ok(if self.take("^^") {
+            2
+        } else if self.take("vv") {
+            -2
+        } else if self.take("^") {
+            self.size()?
+        } else if self.take("v") {
+            -self.size()?
+        } else {
+            0
+        })
+    }
+
+    /// The count after an arrow or a star, which is 1 if it is left out.
+    fn size(&mut self) -> Result<i64> {
+        Ok(self.count(MAX_MAGNITUDE)?.unwrap_or(1))
+    }
+
+    /// The digits that come next, with no space before them.
+    fn count(&mut self, limit: i64) -> Result<Option<i64>> {
+        let at = self.offset();
+        let length = self.take_while(|sign| sign.is_ascii_digit());
+        if length == 0 {
+            return Ok(None);
+        }
+
+        match self.text[at..at + length].parse() {
+            Ok(count) if count <= limit => Ok(Some(count)),
+            _ => {
+                let cause = ParseCause::CountTooLarge { limit };
+                Err(ParseError { at, cause })
+            }
+        }
+    }
+
+    /// Passes any space, and then `sign` if it is next. Says whether it was.
+    fn take(&mut self, sign: &str) -> bool {
+        self.rest = self.rest.trim_start();
+
+        let Some(rest) = self.rest.strip_prefix(sign) else {
+            return false;
+        };
+        self.rest = rest;
+        true
+    }
+
+    /// Passes the characters that fit, and says how many bytes they were.
+    fn take_while(&mut self, fits: impl Fn(char) -> bool) -> usize {
+        let start = self.offset();
+        self.rest = self.rest.trim_start_matches(fits);
+        self.offset() - start
+    }
+
+    fn offset(&self) -> usize {
+        self.text.len() - self.rest.len()
+    }
+
+    fn error(&self, cause: ParseCause) -> ParseError {
+        ParseError {
+            at: self.offset(),
+            cause,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn refusal(text: &str) -> String {
+        let parsed = parse(&mut Forms::default(), &mut Order::default(), text);
+        parsed.unwrap_err().to_string()
+    }
+
+    #[test]
+    fn a_refusal_gives_the_byte_at_fault() {
+        assert_eq!(refusal("{1|2"), "expected `}`, at byte 4");
+        assert_eq!(refusal("{1,|}"), "expected a value, at byte 3");
+        assert_eq!(refusal("1 2"), "more follows a complete value, at byte 2");
+        assert_eq!(
+            refusal("1^999"),
+            "this is more than the limit of 256, at byte 2"
+        );
     }
 }

@@ -1,61 +1,102 @@
 //! Writing values as CGSuite does.
+//!
+//! ```text
+//! 1/2^*       a simple game, by its name
+//! +-1         a switch, which is its own negative, by Left's options: {1|-1}
+//! {3|2||1}    any other, where a longer run of bars saves inner braces: {{3|2}|1}
+//! ```
 
-use crate::{Game, Games};
+use crate::forms::{Forms, Game};
+use crate::side::Side;
+use crate::simple::NumberUpStar;
 
-impl Games {
-    /// The value in writing. Equal games give the same text, whichever store they are in.
-    pub fn text(&mut self, game: Game) -> String {
-        match self.unbraced(game) {
-            (text, 0) => text,
-            (text, _) => format!("{{{text}}}"),
+/// The value in writing.
+pub fn text(forms: &mut Forms, game: Game) -> String {
+    let Unbraced { text, longest_bars } = unbraced(forms, game);
+    if longest_bars == 0 {
+        text
+    } else {
+        format!("{{{text}}}")
+    }
+}
+
+/// A text without its outer braces.
+struct Unbraced {
+    text: String,
+    /// Its longest run of bars outside any braces.
+    longest_bars: usize,
+}
+
+impl Unbraced {
+    fn without_bars(text: String) -> Self {
+        Self {
+            text,
+            longest_bars: 0,
         }
     }
+}
 
-    /// The text without its outer braces, and its longest run of bars; none for a game with a name.
-    fn unbraced(&mut self, game: Game) -> (String, usize) {
-        if let Some(simple) = self.as_simple(game) {
-            return (simple.to_string(), 0);
-        }
-        let (left, right) = (self.left(game).to_vec(), self.right(game).to_vec());
-        if self.negative(game) == game {
-            let options = self.list(&left);
-            let is_bare = left.len() == 1
-                && (options.starts_with('{') || !options.contains(['^', 'v', '*', '+']));
-            return (
-                if is_bare {
-                    format!("+-{options}")
-                } else {
-                    format!("+-({options})")
-                },
-                0,
-            );
-        }
-        let [(left, left_bars), (right, right_bars)] = [left, right].map(|options| {
-            if let [only] = options[..] {
-                self.unbraced(only)
-            } else {
-                (self.list(&options), 0)
-            }
+fn unbraced(forms: &mut Forms, game: Game) -> Unbraced {
+    if let Some(name) = forms.name(game) {
+        return Unbraced::without_bars(name.to_string());
+    }
+    if forms.negative(game) == game {
+        return Unbraced::without_bars(switch(forms, game));
+    }
+
+    let left = one_side(forms, game, Side::Left);
+    let right = one_side(forms, game, Side::Right);
+    let longest_bars = left.longest_bars.max(right.longest_bars) + 1;
+    Unbraced {
+        text: [left.text, "|".repeat(longest_bars), right.text].concat(),
+        longest_bars,
+    }
+}
+
+/// An only option loses its braces; those in a list keep them.
+fn one_side(forms: &mut Forms, game: Game, side: Side) -> Unbraced {
+    match *forms.options(game, side) {
+        [only] => unbraced(forms, only),
+        _ => Unbraced::without_bars(list(forms, game, side)),
+    }
+}
+
+fn switch(forms: &mut Forms, game: Game) -> String {
+    let has_one_option = forms.options(game, Side::Left).len() == 1;
+    let options = list(forms, game, Side::Left);
+
+    // `+-1*` would read as the sum of `+-1` and `*`.
+    let is_one_term = options.starts_with('{') || !options.contains(['^', 'v', '*', '+']);
+    if has_one_option && is_one_term {
+        format!("+-{options}")
+    } else {
+        format!("+-({options})")
+    }
+}
+
+/// An option in a list. They sort by these fields, and so not by the store that they are in.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Listed {
+    is_nameless: bool,
+    name: Option<NumberUpStar>,
+    text: String,
+}
+
+/// One side's options, with commas between them. Named games come first, by their numbers.
+fn list(forms: &mut Forms, game: Game, side: Side) -> String {
+    let options = forms.options(game, side).to_vec();
+
+    let mut listed = Vec::new();
+    for option in options {
+        let name = forms.name(option);
+        listed.push(Listed {
+            is_nameless: name.is_none(),
+            name,
+            text: text(forms, option),
         });
-        let bars = left_bars.max(right_bars) + 1;
-        (format!("{left}{}{right}", "|".repeat(bars)), bars)
     }
+    listed.sort_unstable();
 
-    /// Named games come first, by their numbers.
-    fn list(&mut self, options: &[Game]) -> String {
-        let key = |&option: &Game| {
-            (
-                self.as_simple(option).is_none(),
-                self.as_simple(option),
-                self.text(option),
-            )
-        };
-        let mut options: Vec<_> = options.iter().map(key).collect();
-        options.sort_unstable();
-        options
-            .into_iter()
-            .map(|(.., text)| text)
-            .collect::<Vec<_>>()
-            .join(",")
-    }
+    let texts: Vec<_> = listed.into_iter().map(|option| option.text).collect();
+    texts.join(",")
 }

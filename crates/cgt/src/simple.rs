@@ -1,8 +1,19 @@
-//! The games that have names: a number, plus ups or downs, plus a nimber.
+//! The *simple* games, which have names: a number, plus ups or downs, plus a nimber.
+//!
+//! Their canonical forms, for a number `x`. Downs are the same with the sides swapped.
+//!
+//! ```text
+//! 3       {2 | }                       an integer: one free move more
+//! 3/8     {1/4 | 1/2}                  a fraction: one unit either way
+//! x*3     {x, x*, x*2 | x, x*, x*2}    a nim heap: every smaller one
+//! x^3*4   {x | x^^*5}                  one up fewer, plus a star, which flips the heap's last bit
+//! x^*     {x, x* | x}                  the one exception to that
+//! ```
 
 use std::fmt;
 
-use crate::{Dyadic, Game, Games};
+use crate::number::Dyadic;
+use crate::side::{Options, Side};
 
 /// A sum such as `1/2^*`.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Debug)]
@@ -20,138 +31,91 @@ impl NumberUpStar {
     pub fn as_number(self) -> Option<Dyadic> {
         (self.ups == 0 && self.star == 0).then_some(self.number)
     }
-}
 
-impl From<Dyadic> for NumberUpStar {
-    fn from(number: Dyadic) -> Self {
+    /// A number plus a nim heap.
+    pub(crate) fn heap(number: Dyadic, star: u32) -> Self {
         Self {
             number,
             ups: 0,
-            star: 0,
-        }
-    }
-}
-
-impl fmt::Display for NumberUpStar {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.number != Dyadic::default() || self.as_number().is_some() {
-            write!(f, "{}", self.number)?;
-        }
-        let arrow = if self.ups > 0 { "^" } else { "v" };
-        match self.ups.unsigned_abs() {
-            count @ 0..=2 => f.write_str(&arrow.repeat(count as usize))?,
-            count => write!(f, "{arrow}{count}")?,
-        }
-        match self.star {
-            0 => Ok(()),
-            1 => f.write_str("*"),
-            heap => write!(f, "*{heap}"),
-        }
-    }
-}
-
-impl Games {
-    /// A whole number of free moves for Left; for Right, if negative.
-    pub fn integer(&mut self, moves: i64) -> Game {
-        (0..moves.abs()).fold(Game::ZERO, |fewer, _| match moves > 0 {
-            true => self.intern(vec![fewer], Vec::new()),
-            false => self.intern(Vec::new(), vec![fewer]),
-        })
-    }
-
-    /// A number.
-    pub fn number(&mut self, number: Dyadic) -> Game {
-        if let Some(moves) = number.as_integer() {
-            return self.integer(moves);
-        }
-        let [below, above] = [-1, 1].map(|units| vec![self.number(number.step(units))]);
-        self.intern(below, above)
-    }
-
-    /// A number, plus ups, plus a nimber.
-    pub fn simple(&mut self, value: NumberUpStar) -> Game {
-        let number = self.number(value.number);
-        let (own, other) = match (value.ups.abs(), value.star) {
-            (0, heap) => {
-                let mut heaps = vec![number];
-                for _ in 0..heap {
-                    heaps.push(self.intern(heaps.clone(), heaps.clone()));
-                }
-                return heaps[heap as usize];
-            }
-            (1, 1) => (
-                vec![number, self.simple(NumberUpStar { ups: 0, ..value })],
-                vec![number],
-            ),
-            _ => {
-                let fewer = NumberUpStar {
-                    ups: value.ups - value.ups.signum(),
-                    star: value.star ^ 1,
-                    ..value
-                };
-                (vec![number], vec![self.simple(fewer)])
-            }
-        };
-        if value.ups > 0 {
-            self.intern(own, other)
-        } else {
-            self.intern(other, own)
+            star,
         }
     }
 
-    /// The name of a canonical form, given the names of its options. It undoes [`Games::simple`].
-    pub(crate) fn recognise(&self, left: &[Game], right: &[Game]) -> Option<NumberUpStar> {
-        let named = |options: &[Game]| {
-            let mut names = options
-                .iter()
-                .map(|&option| self.as_simple(option))
-                .collect::<Option<Vec<_>>>()?;
-            names.sort_unstable();
-            Some(names)
-        };
-        let (left, right) = (named(left)?, named(right)?);
-        let are_heaps = |names: &[NumberUpStar]| {
-            (0..).zip(names).all(|(star, name)| {
-                *name
-                    == NumberUpStar {
-                        number: names[0].number,
-                        ups: 0,
-                        star,
-                    }
-            })
-        };
-        match (left.as_slice(), right.as_slice()) {
-            ([], []) => Some(NumberUpStar::default()),
+    /// Adds one up for Left or one down for Right, and a star.
+    pub(crate) fn plus_up_star(self, side: Side) -> Self {
+        Self {
+            number: self.number,
+            ups: self.ups + side.sign(),
+            star: self.star ^ 1,
+        }
+    }
+
+    /// The name of a canonical form, if it has one, given the sorted names of its options.
+    pub(crate) fn of_form(options: &Options<Self>) -> Option<Self> {
+        match (options.left.as_slice(), options.right.as_slice()) {
+            ([], []) => Some(Self::default()),
             ([below], []) => Some(below.as_number()?.step(1).into()),
             ([], [above]) => Some(above.as_number()?.step(-1).into()),
             ([below], [above]) if below.number < above.number => {
                 Some(below.as_number()?.midpoint(above.as_number()?).into())
             }
-            ([first, ..], _) if left == right && are_heaps(&left) => Some(NumberUpStar {
-                star: left.len() as u32,
-                ..*first
-            }),
-            _ => [(&left, &right, 1), (&right, &left, -1)]
-                .into_iter()
-                .find_map(|(own, other, up)| {
-                    let (number, &[answer]) = (own.first()?.as_number()?, other.as_slice()) else {
-                        return None;
-                    };
-                    match own.len() {
-                        _ if answer.number != number => None,
-                        1 if answer.ups * up >= 0 => Some(NumberUpStar {
-                            ups: answer.ups + up,
-                            star: answer.star ^ 1,
-                            number,
-                        }),
-                        2 if are_heaps(own) && answer == own[0] => Some(NumberUpStar {
-                            ups: up,
-                            star: 1,
-                            number,
-                        }),
-                        _ => None,
-                    }
-                }),
+            (left, right) if left == right && are_all_smaller_heaps(left) => {
+                Some(Self::heap(left[0].number, left.len() as u32))
+            }
+            _ => Self::of_ups(options, Side::Left).or_else(|| Self::of_ups(options, Side::Right)),
+        }
+    }
+
+    /// The name of a form with ups, for Left, or with downs, for Right.
+    fn of_ups(options: &Options<Self>, side: Side) -> Option<Self> {
+        let own = options.of(side);
+        let number = own.first()?.as_number()?;
+        let &[opponents] = options.of(side.opponent()) else {
+            return None;
+        };
+
+        let leans_other_way = opponents.ups * side.sign() < 0;
+        let fits = match own.len() {
+            1 => opponents.number == number && !leans_other_way,
+            // `{x, x* | x}`
+            2 => are_all_smaller_heaps(own) && opponents == own[0],
+            _ => false,
+        };
+        fits.then(|| opponents.plus_up_star(side))
+    }
+}
+
+/// Whether some names are `x`, `x*`, `x*2` and so on, with no gap.
+fn are_all_smaller_heaps(names: &[NumberUpStar]) -> bool {
+    let mut sizes_and_names = (0..).zip(names);
+    sizes_and_names.all(|(size, &name)| name == NumberUpStar::heap(names[0].number, size))
+}
+
+impl From<Dyadic> for NumberUpStar {
+    fn from(number: Dyadic) -> Self {
+        Self::heap(number, 0)
+    }
+}
+
+impl fmt::Display for NumberUpStar {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Zero is written only if it stands alone.
+        if self.number != Dyadic::default() || self.as_number().is_some() {
+            write!(f, "{}", self.number)?;
+        }
+
+        let arrow = if self.ups > 0 { '^' } else { 'v' };
+        match self.ups.unsigned_abs() {
+            0 => {}
+            1 => write!(f, "{arrow}")?,
+            2 => write!(f, "{arrow}{arrow}")?,
+            count => write!(f, "{arrow}{count}")?,
+        }
+
+        match self.star {
+            0 => Ok(()),
+            1 => f.write_str("*"),
+            size => write!(f, "*{size}"),
         }
     }
 }

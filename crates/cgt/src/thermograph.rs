@@ -1,132 +1,207 @@
 //! Temperature and mean, from a game's thermograph.
 //!
-//! Walls have slopes of 0 and 1 either way and corners at dyadic points, so floats hold them exactly.
+//! Let every move cost a tax. A game's two *walls* give its score at each tax: the left if Left
+//! starts, and the right if Right does. As the tax rises they close in, until they meet and neither
+//! side wants to move. From there on they are one *mast*. For `{2|0}`:
+//!
+//! ```text
+//! tax
+//!  2        │      the mast, at the mean
+//!  1        │      the temperature
+//!         ╱   ╲
+//!  0    ╱       ╲
+//!      2    1    0   score
+//! ```
+//!
+//! Walls have slopes of 0 and 1 either way and corners at dyadic points, so floats hold them
+//! exactly.
 
 use rustc_hash::FxHashMap;
 
-use crate::{Game, Games, NumberUpStar};
+use crate::forms::{Forms, Game};
+use crate::side::Side;
+use crate::simple::NumberUpStar;
 
 /// Above the temperature of any game that fits in memory.
-const TOP: f64 = (1u64 << 24) as f64;
+const TOP_TAX: f64 = (1u64 << 24) as f64;
 
 /// What a game is worth, and how urgent it is.
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub struct Heat {
-    /// The tax on moves at which neither side wants to move. A number has minus one over its denominator.
+    /// The tax on moves at which neither side wants to move. A number has minus one over its
+    /// denominator.
     pub temperature: f64,
     /// What each of many copies is worth.
     pub mean: f64,
 }
 
-/// A value for each tax from 0 to [`TOP`], as the corners of its graph.
-#[derive(Clone)]
-struct Wall(Vec<(f64, f64)>);
+/// A game's temperature and mean.
+pub fn heat(forms: &Forms, game: Game) -> Heat {
+    let mut thermographs = Thermographs {
+        forms,
+        known: FxHashMap::default(),
+    };
+    thermographs.of(game).heat
+}
 
-impl Wall {
-    fn at(&self, tax: f64) -> f64 {
-        let next = self
-            .0
-            .partition_point(|corner| corner.0 <= tax)
-            .min(self.0.len() - 1);
-        let ((from, value), (to, later)) = (self.0[next - 1], self.0[next]);
-        value + (later - value) / (to - from) * (tax - from)
+struct Thermograph {
+    heat: Heat,
+    left: Wall,
+    right: Wall,
+}
+
+impl Thermograph {
+    fn wall(&self, side: Side) -> &Wall {
+        match side {
+            Side::Left => &self.left,
+            Side::Right => &self.right,
+        }
+    }
+}
+
+/// The thermographs of a game and of all that it leads to, each worked out once.
+struct Thermographs<'a> {
+    forms: &'a Forms,
+    known: FxHashMap<Game, Thermograph>,
+}
+
+impl Thermographs<'_> {
+    fn of(&mut self, game: Game) -> &Thermograph {
+        if !self.known.contains_key(&game) {
+            let thermograph = self.work_out(game);
+            self.known.insert(game, thermograph);
+        }
+        &self.known[&game]
     }
 
-    /// The corners of both walls, and the taxes at which they cross.
-    fn taxes(&self, other: &Self) -> Vec<f64> {
-        let mut taxes: Vec<_> = self
-            .0
-            .iter()
-            .chain(&other.0)
-            .map(|corner| corner.0)
-            .collect();
+    fn work_out(&mut self, game: Game) -> Thermograph {
+        // Nobody wants to move in a number, even for free, so it is all mast.
+        if let Some(number) = self.forms.name(game).and_then(NumberUpStar::as_number) {
+            let heat = Heat {
+                temperature: -number.unit(),
+                mean: number.to_f64(),
+            };
+            let mast = Wall::default().with_mast(heat);
+            return Thermograph {
+                heat,
+                left: mast.clone(),
+                right: mast,
+            };
+        }
+
+        let left = self.scaffold(game, Side::Left);
+        let right = self.scaffold(game, Side::Right);
+
+        let mut taxes = left.taxes_of_note(&right).into_iter();
+        let meeting = taxes.find(|&tax| left.score_at(tax) <= right.score_at(tax));
+        let temperature = meeting.unwrap_or(TOP_TAX);
+
+        let heat = Heat {
+            temperature,
+            mean: left.score_at(temperature),
+        };
+        Thermograph {
+            heat,
+            left: left.with_mast(heat),
+            right: right.with_mast(heat),
+        }
+    }
+
+    /// A side's score if it must start: that of its best option with the opponent to move, less the
+    /// tax.
+    fn scaffold(&mut self, game: Game, side: Side) -> Wall {
+        let options = self.forms.options(game, side);
+        let (&first, others) = options
+            .split_first()
+            .expect("only an integer has a side with no option");
+
+        let mut best = self.of(first).wall(side.opponent()).clone();
+        for &option in others {
+            best = best.best_for(side, self.of(option).wall(side.opponent()));
+        }
+        best.taxed(side)
+    }
+}
+
+/// A score for each tax from 0 to [`TOP_TAX`], as the corners of its graph, by rising tax.
+#[derive(Clone, Default)]
+struct Wall {
+    corners: Vec<Corner>,
+}
+
+#[derive(Clone, Copy)]
+struct Corner {
+    tax: f64,
+    score: f64,
+}
+
+impl Wall {
+    fn score_at(&self, tax: f64) -> f64 {
+        let passed = self.corners.partition_point(|corner| corner.tax <= tax);
+        // The top tax lies on the last segment.
+        let index = passed.min(self.corners.len() - 1);
+        let below = self.corners[index - 1];
+        let above = self.corners[index];
+
+        let slope = (above.score - below.score) / (above.tax - below.tax);
+        below.score + slope * (tax - below.tax)
+    }
+
+    /// The taxes at which either wall has a corner or the two cross, from the lowest.
+    fn taxes_of_note(&self, other: &Self) -> Vec<f64> {
+        let corners = self.corners.iter().chain(&other.corners);
+        let mut taxes: Vec<_> = corners.map(|corner| corner.tax).collect();
         taxes.sort_by(f64::total_cmp);
         taxes.dedup();
-        let crossing = |pair: &[f64]| {
-            let [before, after] = [pair[0], pair[1]].map(|tax| self.at(tax) - other.at(tax));
-            (before * after < 0.0)
-                .then(|| pair[0] + before / ((before - after) / (pair[1] - pair[0])))
-        };
-        taxes.extend(taxes.windows(2).filter_map(crossing).collect::<Vec<_>>());
+
+        // Between two corners both walls are straight, so they cross if the gap changes its sign.
+        let gap_at = |tax| self.score_at(tax) - other.score_at(tax);
+        let mut crossings = Vec::new();
+        for &[low, high] in taxes.array_windows() {
+            let low_gap = gap_at(low);
+            let high_gap = gap_at(high);
+            if low_gap * high_gap < 0.0 {
+                let closing_rate = (low_gap - high_gap) / (high - low);
+                crossings.push(low + low_gap / closing_rate);
+            }
+        }
+
+        taxes.extend(crossings);
         taxes.sort_by(f64::total_cmp);
         taxes
     }
 
-    fn best(&self, other: &Self, better: fn(f64, f64) -> f64) -> Self {
-        Self(
-            self.taxes(other)
-                .into_iter()
-                .map(|tax| (tax, better(self.at(tax), other.at(tax))))
-                .collect(),
-        )
+    /// At each tax, whichever wall a side prefers.
+    fn best_for(&self, side: Side, other: &Self) -> Self {
+        let better = match side {
+            Side::Left => f64::max,
+            Side::Right => f64::min,
+        };
+
+        let mut corners = Vec::new();
+        for tax in self.taxes_of_note(other) {
+            let score = better(self.score_at(tax), other.score_at(tax));
+            corners.push(Corner { tax, score });
+        }
+        Self { corners }
     }
 
-    fn taxed(self, slope: f64) -> Self {
-        Self(
-            self.0
-                .into_iter()
-                .map(|(tax, value)| (tax, value + slope * tax))
-                .collect(),
-        )
-    }
-
-    fn with_mast(mut self, Heat { temperature, mean }: Heat) -> Self {
-        self.0.retain(|corner| corner.0 < temperature);
-        self.0.extend([(temperature.max(0.0), mean), (TOP, mean)]);
+    /// The wall once a side has paid for its move.
+    fn taxed(mut self, payer: Side) -> Self {
+        for corner in &mut self.corners {
+            corner.score -= f64::from(payer.sign()) * corner.tax;
+        }
         self
     }
-}
 
-impl Games {
-    /// A game's temperature and mean.
-    pub fn heat(&self, game: Game) -> Heat {
-        self.thermograph(game, &mut FxHashMap::default()).0
-    }
+    /// The wall up to the temperature, and the mean from there on.
+    fn with_mast(mut self, heat: Heat) -> Self {
+        self.corners.retain(|corner| corner.tax < heat.temperature);
 
-    fn thermograph(
-        &self,
-        game: Game,
-        known: &mut FxHashMap<Game, (Heat, [Wall; 2])>,
-    ) -> (Heat, [Wall; 2]) {
-        if let Some(found) = known.get(&game) {
-            return found.clone();
+        let score = heat.mean;
+        for tax in [heat.temperature.max(0.0), TOP_TAX] {
+            self.corners.push(Corner { tax, score });
         }
-        let (heat, walls) = match self.as_simple(game).and_then(NumberUpStar::as_number) {
-            Some(number) => (
-                Heat {
-                    temperature: -number.unit(),
-                    mean: number.to_f64(),
-                },
-                [Wall(vec![]), Wall(vec![])],
-            ),
-            None => {
-                let mut scaffold = |options: &[Game], facing: usize, better| {
-                    let walls = options
-                        .iter()
-                        .map(|&option| self.thermograph(option, known).1[facing].clone());
-                    walls
-                        .reduce(|a, b| a.best(&b, better))
-                        .expect("only an integer has a side with no option")
-                };
-                let left = scaffold(self.left(game), 1, f64::max).taxed(-1.0);
-                let right = scaffold(self.right(game), 0, f64::min).taxed(1.0);
-                let temperature = left
-                    .taxes(&right)
-                    .into_iter()
-                    .find(|&tax| left.at(tax) <= right.at(tax))
-                    .unwrap_or(TOP);
-                (
-                    Heat {
-                        temperature,
-                        mean: left.at(temperature),
-                    },
-                    [left, right],
-                )
-            }
-        };
-        known
-            .entry(game)
-            .or_insert((heat, walls.map(|wall| wall.with_mast(heat))))
-            .clone()
+        self
     }
 }

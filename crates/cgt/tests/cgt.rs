@@ -1,32 +1,44 @@
+//! Values against the books, against plain search, and against the laws of an ordered group.
+
 use endlab_cgt::{Game, Games, Heat, OutcomeClass};
 use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 
 /// A game as it is played, with nothing simplified.
-#[derive(Clone, Debug)]
-struct Tree([Vec<Tree>; 2]);
+#[derive(Clone, Default, Debug)]
+struct Tree {
+    left: Vec<Tree>,
+    right: Vec<Tree>,
+}
 
 fn trees() -> impl Strategy<Value = Tree> {
-    Just(Tree([vec![], vec![]])).prop_recursive(4, 12, 3, |tree| {
-        [
-            prop::collection::vec(tree.clone(), 0..3),
-            prop::collection::vec(tree, 0..3),
-        ]
-        .prop_map(Tree)
+    Just(Tree::default()).prop_recursive(4, 12, 3, |tree| {
+        let options = prop::collection::vec(tree, 0..3);
+        (options.clone(), options).prop_map(|(left, right)| Tree { left, right })
     })
 }
 
 fn value(games: &mut Games, tree: &Tree) -> Game {
-    let [left, right] = tree
-        .0
-        .each_ref()
-        .map(|options| options.iter().map(|tree| value(games, tree)).collect());
+    let left = tree.left.iter().map(|tree| value(games, tree)).collect();
+    let right = tree.right.iter().map(|tree| value(games, tree)).collect();
     games.game(left, right)
 }
 
+fn value_of_sum(games: &mut Games, a: &Tree, b: &Tree) -> Game {
+    let a = value(games, a);
+    let b = value(games, b);
+    games.sum(a, b)
+}
+
 /// Plain search, on two trees side by side.
-fn mover_wins(a: &Tree, b: &Tree, mover: usize) -> bool {
-    a.0[mover].iter().any(|a| !mover_wins(a, b, 1 - mover))
-        || b.0[mover].iter().any(|b| !mover_wins(a, b, 1 - mover))
+fn left_wins_moving_first(a: &Tree, b: &Tree) -> bool {
+    a.left.iter().any(|a| !right_wins_moving_first(a, b))
+        || b.left.iter().any(|b| !right_wins_moving_first(a, b))
+}
+
+fn right_wins_moving_first(a: &Tree, b: &Tree) -> bool {
+    a.right.iter().any(|a| !left_wins_moving_first(a, b))
+        || b.right.iter().any(|b| !left_wins_moving_first(a, b))
 }
 
 fn canonical(text: &str) -> String {
@@ -62,11 +74,8 @@ fn forms_are_written_as_cgsuite_writes_them() {
         ("{0|{0|-2}}", "{0||0|-2}"),
     ];
     for (form, expected) in cases {
-        assert_eq!(
-            (canonical(form), canonical(expected)),
-            (expected.to_owned(), expected.to_owned()),
-            "{form}"
-        );
+        assert_eq!(canonical(form), expected, "{form}");
+        assert_eq!(canonical(expected), expected);
     }
 }
 
@@ -113,65 +122,79 @@ fn a_refusal_names_its_cause() {
         (&deep, "limit"),
         ("", "value"),
     ] {
-        assert!(
-            Games::default()
-                .parse(text)
-                .unwrap_err()
-                .cause
-                .contains(cause),
-            "{text}"
-        );
+        let error = Games::default().parse(text).unwrap_err();
+        assert!(error.cause.to_string().contains(cause), "{text}");
+    }
+}
+
+/// Up to 24 signs and numbers of the notation, in any order.
+const ANY_TEXT: &str = r"([{}|,()*^v/ ±]|\+-|-|[0-9]{1,3}|\|\|){0,24}";
+
+fn repeatable() -> ProptestConfig {
+    ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::with_cases(1000)
     }
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::with_cases(1000) })]
+    #![proptest_config(repeatable())]
 
     #[test]
     fn games_are_an_ordered_group(a in trees(), b in trees(), c in trees()) {
         let games = &mut Games::default();
         let [a, b, c] = [a, b, c].map(|tree| value(games, &tree));
-        let (ab, bc, minus_a) = (games.sum(a, b), games.sum(b, c), games.negative(a));
+        let ab = games.sum(a, b);
+        let bc = games.sum(b, c);
+        let minus_a = games.negative(a);
+
         prop_assert_eq!(games.sum(ab, c), games.sum(a, bc));
         prop_assert_eq!(games.sum(b, a), ab);
         prop_assert_eq!(games.sum(a, minus_a), Game::ZERO);
         prop_assert_eq!(games.sum(ab, minus_a), b);
         prop_assert_eq!(games.compare(ab, bc), games.compare(a, c));
+
+        let hotter = games.heat(a).temperature.max(games.heat(b).temperature);
         prop_assert_eq!(games.heat(ab).mean, games.heat(a).mean + games.heat(b).mean);
-        prop_assert!(games.heat(ab).temperature <= games.heat(a).temperature.max(games.heat(b).temperature));
+        prop_assert!(games.heat(ab).temperature <= hotter);
     }
 
     #[test]
     fn outcomes_agree_with_plain_search(a in trees(), b in trees()) {
-        let games = &mut Games::default();
-        let searched = match [0, 1].map(|mover| mover_wins(&a, &b, mover)) {
-            [true, true] => OutcomeClass::First,
-            [true, false] => OutcomeClass::Left,
-            [false, true] => OutcomeClass::Right,
-            [false, false] => OutcomeClass::Second,
+        let searched = match (left_wins_moving_first(&a, &b), right_wins_moving_first(&a, &b)) {
+            (true, true) => OutcomeClass::First,
+            (true, false) => OutcomeClass::Left,
+            (false, true) => OutcomeClass::Right,
+            (false, false) => OutcomeClass::Second,
         };
-        let (a, b) = (value(games, &a), value(games, &b));
-        let sum = games.sum(a, b);
+
+        let games = &mut Games::default();
+        let sum = value_of_sum(games, &a, &b);
         prop_assert_eq!(games.outcome(sum), searched);
     }
 
     #[test]
     fn a_value_reads_back_as_it_is_written(a in trees(), b in trees()) {
         let games = &mut Games::default();
-        let (a, b) = (value(games, &a), value(games, &b));
-        let sum = games.sum(a, b);
+        let sum = value_of_sum(games, &a, &b);
         let text = games.text(sum);
+
         prop_assert_eq!(games.parse(&text), Ok(sum));
         prop_assert_eq!(canonical(&text), text);
     }
 
     #[test]
-    fn any_text_is_read_or_refused(text in "([{}|,()*^v/ ±]|\\+-|-|[0-9]{1,3}|\\|\\|){0,24}") {
+    fn any_text_is_read_or_refused(text in ANY_TEXT) {
         let games = &mut Games::default();
         match games.parse(&text) {
             Ok(game) => {
+                // A canonical form may have larger numbers than the text had.
                 let written = games.text(game);
-                prop_assert!(games.parse(&written).map_or_else(|error| error.cause.contains("limit"), |read| read == game));
+                match games.parse(&written) {
+                    Ok(read) => prop_assert_eq!(read, game),
+                    Err(error) => prop_assert!(error.cause.to_string().contains("limit")),
+                }
             }
             Err(error) => prop_assert!(text.is_char_boundary(error.at)),
         }

@@ -1,165 +1,239 @@
-//! Compares whole tables with published statistics: Syzygy's counts and DTZ histograms, and the longest mates.
+//! Compares whole tables with published statistics: Syzygy's counts and DTZ histograms, and the
+//! longest mates.
 //!
 //! ```text
 //! check_statistics FOLDER [TABLE]...
 //! ```
 //!
-//! The folder holds `syzygy-stats.txt` and `longest-mates.csv`. With no table named, all 145 are checked.
+//! The folder holds `syzygy-stats.txt` and `longest-mates.csv`. With no table named, all 145 are
+//! checked.
 
 use std::collections::BTreeMap;
 use std::error::Error;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
-use std::{env, fs};
+use std::{env, fs, io};
 
-use endlab_chess::parse_material;
+use endlab_chess::{MAX_MEN, parse_material};
 use endlab_solver::{Census, Demand, Isa, Material, Metric, Solver, Wdl, census};
 use shakmaty::Color;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// Symmetry classes by side to move and by what a line of the statistics says of them.
-type Counts = BTreeMap<(String, String), u64>;
+const DIFFERENCES_SHOWN: usize = 5;
+/// Past this the fifty-move rule spoils a win, and our tables keep no depth.
+const LONGEST_DTZ: u32 = 100;
 
-fn published_counts(statistics: &str, material: &Material) -> Option<Counts> {
-    let (_, section) = statistics.split_once(&format!("########## {material} ##########"))?;
-    let (mut counts, mut turn) = (Counts::new(), String::new());
-    for line in section.lines().take_while(|line| !line.starts_with('#')) {
-        if let Some(side) = line.strip_suffix(" to move:") {
-            turn = side.to_lowercase();
-        } else if let Some((count, what)) = line.split_once(" positions ") {
-            let is_cursed_depth = what
-                .split(' ')
-                .any(|word| word.parse().is_ok_and(|plies: u32| plies > 100));
-            let count = count.parse().ok()?;
-            counts.extend(
-                (count > 0 && !is_cursed_depth).then(|| ((turn.clone(), what.to_owned()), count)),
-            );
-        }
+const CHECKS: [Check; 2] = [
+    Check {
+        file: "syzygy-stats.txt",
+        metric: Metric::Dtz,
+        differences: count_differences,
+    },
+    Check {
+        file: "longest-mates.csv",
+        metric: Metric::Dtm,
+        differences: mate_differences,
+    },
+];
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let mut arguments = env::args().skip(1);
+    let folder = PathBuf::from(
+        arguments
+            .next()
+            .ok_or("name the folder of the statistics")?,
+    );
+
+    let mut materials = Vec::new();
+    for name in arguments {
+        materials.push(parse_material(&name)?);
     }
-    Some(counts)
+    if materials.is_empty() {
+        materials.extend((3..=MAX_MEN).flat_map(Material::all_with));
+    }
+    let demands: Vec<_> = materials.iter().map(Demand::whole).collect();
+
+    let mut all_agree = true;
+    for check in CHECKS {
+        all_agree &= check.run(&folder, &demands)?;
+    }
+
+    if !all_agree {
+        return Err("some tables differ".into());
+    }
+    Ok(())
 }
 
-fn our_counts(census: &Census) -> Counts {
-    let mut counts = Counts::new();
-    for (&(turn, wdl, mark), entry) in census {
-        let lines = match (wdl, Metric::Dtz.depth(mark)) {
-            (Wdl::Draw, _) => vec!["are draws.".to_owned()],
-            (Wdl::Win, None) => vec!["are cursed wins.".to_owned()],
-            (Wdl::Loss, None) => vec!["are cursed losses.".to_owned()],
-            (Wdl::Win, Some(plies)) => vec!["are wins.".to_owned(), format!("win in {plies} ply.")],
-            (Wdl::Loss, Some(plies)) => {
-                vec!["are losses.".to_owned(), format!("lose in {plies} ply.")]
+/// A published file, and how a table is held against it.
+struct Check {
+    file: &'static str,
+    metric: Metric,
+    differences: fn(published: &str, &Material, &Census) -> Vec<String>,
+}
+
+impl Check {
+    /// Solves the tables, prints how they differ from the file, and tells whether all agree.
+    fn run(&self, folder: &Path, demands: &[Demand]) -> io::Result<bool> {
+        let published = fs::read_to_string(folder.join(self.file))?;
+        let start = Instant::now();
+        let mut agreeing = 0;
+
+        Solver::new(Isa::current()).solve_each(demands, self.metric, |solution| {
+            let material = solution.layout.material();
+            let census = census(Isa::current(), solution);
+
+            let differences = (self.differences)(&published, material, &census);
+            if differences.is_empty() {
+                agreeing += 1;
             }
-        };
-        lines
-            .into_iter()
-            .for_each(|line| *counts.entry((turn.to_string(), line)).or_default() += entry.classes);
+            for difference in differences.iter().take(DIFFERENCES_SHOWN) {
+                println!("{material}: {difference}");
+            }
+        });
+
+        println!(
+            "{agreeing} of {} tables agree with {}; solving and counting {} took {:.0} s",
+            demands.len(),
+            self.file,
+            self.metric.name(),
+            start.elapsed().as_secs_f64()
+        );
+        Ok(agreeing == demands.len())
     }
-    counts
 }
+
+/// A line of Syzygy's statistics, without its count: `123 positions win in 5 ply.`
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Statement {
+    /// `white` or `black`.
+    turn: String,
+    /// What follows the word "positions".
+    predicate: String,
+}
+
+/// How many symmetry classes each statement is true of.
+type Counts = BTreeMap<Statement, u64>;
 
 fn count_differences(statistics: &str, material: &Material, census: &Census) -> Vec<String> {
     let Some(theirs) = published_counts(statistics, material) else {
         return vec!["no statistics".to_owned()];
     };
+
     let mut ours = our_counts(census);
     // With the same men on both sides, the statistics may leave Black to move out.
-    ours.retain(|(turn, _), _| {
-        *material != material.swapped() || theirs.keys().any(|(listed, _)| listed == turn)
-    });
-    let lines = ours
-        .keys()
-        .chain(theirs.keys())
-        .filter(|line| ours.get(line) != theirs.get(line));
-    lines
-        .map(|line| {
-            format!(
-                "{} to move, {} {:?} here, {:?} there",
-                line.0,
-                line.1,
-                ours.get(line),
-                theirs.get(line)
-            )
-        })
-        .collect()
+    if *material == material.swapped() {
+        ours.retain(|statement, _| theirs.keys().any(|listed| listed.turn == statement.turn));
+    }
+
+    let mut differences = Vec::new();
+    for statement in ours.keys().chain(theirs.keys()) {
+        let here = ours.get(statement);
+        let there = theirs.get(statement);
+
+        if here != there {
+            let Statement { turn, predicate } = statement;
+            differences.push(format!(
+                "{turn} to move, {predicate} {here:?} here, {there:?} there"
+            ));
+        }
+    }
+    differences
+}
+
+fn published_counts(statistics: &str, material: &Material) -> Option<Counts> {
+    let (_, section) = statistics.split_once(&format!("########## {material} ##########"))?;
+    let mut counts = Counts::new();
+    let mut turn = String::new();
+
+    for line in section.lines().take_while(|line| !line.starts_with('#')) {
+        if let Some(side) = line.strip_suffix(" to move:") {
+            turn = side.to_lowercase();
+        } else if let Some((count, predicate)) = line.split_once(" positions ") {
+            let count = count.parse().ok()?;
+
+            if count > 0 && !names_spoilt_depth(predicate) {
+                let statement = Statement {
+                    turn: turn.clone(),
+                    predicate: predicate.to_owned(),
+                };
+                counts.insert(statement, count);
+            }
+        }
+    }
+    Some(counts)
+}
+
+fn names_spoilt_depth(predicate: &str) -> bool {
+    let mut numbers = predicate.split(' ').flat_map(str::parse::<u32>);
+    numbers.any(|plies| plies > LONGEST_DTZ)
+}
+
+fn our_counts(census: &Census) -> Counts {
+    let mut counts = Counts::new();
+
+    for (&(turn, wdl, mark), entry) in census {
+        for predicate in predicates(wdl, Metric::Dtz.depth(mark)) {
+            let turn = turn.to_string();
+            *counts.entry(Statement { turn, predicate }).or_default() += entry.classes;
+        }
+    }
+    counts
+}
+
+/// All that the statistics would say of a position.
+fn predicates(wdl: Wdl, dtz: Option<u32>) -> Vec<String> {
+    match (wdl, dtz) {
+        (Wdl::Draw, _) => vec!["are draws.".into()],
+        (Wdl::Win, None) => vec!["are cursed wins.".into()],
+        (Wdl::Loss, None) => vec!["are cursed losses.".into()],
+        (Wdl::Win, Some(plies)) => vec!["are wins.".into(), format!("win in {plies} ply.")],
+        (Wdl::Loss, Some(plies)) => vec!["are losses.".into(), format!("lose in {plies} ply.")],
+    }
 }
 
 fn mate_differences(mates: &str, material: &Material, census: &Census) -> Vec<String> {
-    let difference = |(winner, seen_as): (Color, Material)| {
-        let id = seen_as.to_string().replace('v', "");
-        let Some(row) = mates.lines().find(|row| row.split(',').next() == Some(&id)) else {
-            // The list leaves out a bare White king, which cannot win.
-            return seen_as
-                .army(Color::White)
-                .next()
-                .map(|_| format!("no longest mate is listed for {id}"));
-        };
-        let theirs = row
-            .trim()
-            .rsplit(',')
-            .next()
-            .and_then(|plies| plies.parse::<u32>().ok());
-        let ours = census
-            .keys()
-            .filter(|&&(turn, wdl, _)| (turn, wdl) == (winner, Wdl::Win))
-            .map(|key| key.2)
-            .max();
-        (ours != theirs)
-            .then(|| format!("the longest mate of {id} is {ours:?} here, {theirs:?} there"))
-    };
-    [
-        (Color::White, material.clone()),
-        (Color::Black, material.swapped()),
-    ]
-    .into_iter()
-    .filter_map(difference)
-    .collect()
+    Color::ALL
+        .into_iter()
+        .filter_map(|winner| mate_difference(mates, material, census, winner))
+        .collect()
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let folder = PathBuf::from(
-        env::args()
-            .nth(1)
-            .ok_or("name the folder of the statistics")?,
-    );
-    let mut materials: Vec<_> = env::args()
-        .skip(2)
-        .map(|name| parse_material(&name))
-        .collect::<Result<_, _>>()?;
-    if materials.is_empty() {
-        materials.extend((3..=5).flat_map(Material::all_with));
-    }
-    let questions: Vec<_> = materials.iter().map(Demand::whole).collect();
-    let mut failed = 0;
-    type Check = fn(&str, &Material, &Census) -> Vec<String>;
-    let checks: [(_, _, Check); 2] = [
-        (Metric::Dtz, "syzygy-stats.txt", count_differences),
-        (Metric::Dtm, "longest-mates.csv", mate_differences),
-    ];
-    for (metric, file, differences) in checks {
-        let (published, start, mut agreeing) =
-            (fs::read_to_string(folder.join(file))?, Instant::now(), 0);
-        Solver::new(Isa::current()).solve_each(&questions, metric, |table| {
-            let material = table.layout.material();
-            let differences = differences(&published, material, &census(Isa::current(), table));
-            differences
-                .iter()
-                .take(5)
-                .for_each(|difference| println!("{material}: {difference}"));
-            agreeing += usize::from(differences.is_empty());
-        });
-        let (total, seconds) = (materials.len(), start.elapsed().as_secs_f64());
-        println!(
-            "{agreeing} of {total} tables agree with {file}; solving and counting {} took {seconds:.0} s",
-            metric.name()
-        );
-        failed += total - agreeing;
-    }
-    if failed == 0 {
-        Ok(())
-    } else {
-        Err("some tables differ".into())
-    }
+/// The list has a line for each winner, whose men it names first. The line ends with the plies.
+fn mate_difference(
+    mates: &str,
+    material: &Material,
+    census: &Census,
+    winner: Color,
+) -> Option<String> {
+    let winner_first = match winner {
+        Color::White => material.clone(),
+        Color::Black => material.swapped(),
+    };
+    let id = winner_first.to_string().replace('v', "");
+
+    let Some(line) = mates
+        .lines()
+        .find(|line| line.split(',').next() == Some(&id))
+    else {
+        // The list leaves out a bare king, which cannot win.
+        let has_men = winner_first.army(Color::White).next().is_some();
+        return has_men.then(|| format!("no longest mate is listed for {id}"));
+    };
+
+    let last_column = line.trim().rsplit(',').next().unwrap_or_default();
+    let theirs = last_column.parse().ok();
+    let ours = longest_win(census, winner);
+
+    (ours != theirs).then(|| format!("the longest mate of {id} is {ours:?} here, {theirs:?} there"))
+}
+
+/// The plies of the longest mate, with the winner to move.
+fn longest_win(census: &Census, winner: Color) -> Option<u32> {
+    census
+        .keys()
+        .filter(|&&(turn, wdl, _)| turn == winner && wdl == Wdl::Win)
+        .map(|&(_, _, plies)| plies)
+        .max()
 }

@@ -6,19 +6,21 @@ mod notation;
 mod plain;
 mod probe;
 mod scan;
+mod syzygy;
 mod table;
 mod tablebase;
 
-pub use cache::{Cache, CacheEntry};
+pub use cache::folder::{Cache, CacheEntry};
 pub use endlab_solver::Material;
 pub use functions::FUNCTIONS;
 pub use notation::fen::{
-    Ignored, Reading, board_offset, diagram_of, fen_of_row, parse_fen, read_position,
+    Counter, FenError, Ignored, ParsedPosition, board_offset, diagram_of, fen_of_row, parse_fen,
+    read_position,
 };
-pub use notation::name::{MAX_MEN, parse_material};
-pub use plain::{PLAIN_KPK, PlainKpk};
+pub use notation::name::{MAX_MEN, NameError, parse_material};
+pub use plain::{PLAIN_KPK, PlainError, PlainKpk};
 pub use probe::Prober;
-pub use probe::syzygy::{Comparison, SyzygyFolder};
 pub use scan::canonical::canonical_row;
-pub use table::{ChessTable, ending_of};
+pub use syzygy::{Comparison, SyzygyError, SyzygyFolder};
+pub use table::{ChessTable, RowError, ending_of};
 pub use tablebase::Tablebase;

@@ -1,61 +1,53 @@
-//! The `endlab` binary: arguments, progress bars and messages.
+//! The `endlab` command: arguments, progress bars and messages. All else is the facade's.
 
-mod arguments;
+mod advice;
+mod cli;
 mod commands;
 mod diagnostic;
-mod output;
+mod error;
+mod flags;
+mod grid;
 mod progress;
 mod resources;
-mod settings;
+mod session;
+mod text;
 
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::Parser;
-use endlab_chess::Tablebase;
-use endlab_pipeline::Context;
-use endlab_table::{Error, Fault, Result};
+use endlab::{Fault, Lab, Result, cache_from_environment};
 
-use crate::arguments::Cli;
-use crate::commands::Session;
+use crate::cli::Cli;
 use crate::progress::Terminal;
+use crate::session::Session;
 
 fn main() -> ExitCode {
     std::panic::set_hook(Box::new(resources::end_at_panic));
-    let cli = Cli::parse();
 
-    match run(&cli) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            diagnostic::print(&error);
-            ExitCode::from(if error.fault() == Fault::BadInput {
-                2
-            } else {
-                1
-            })
-        }
+    let Err(error) = run(&Cli::parse()) else {
+        return ExitCode::SUCCESS;
+    };
+    diagnostic::print(&error);
+
+    match error.fault() {
+        Fault::BadInput => ExitCode::from(2),
+        Fault::Failure => ExitCode::from(1),
     }
 }
 
 fn run(cli: &Cli) -> Result<()> {
-    endlab_simd::Isa::from_environment().map_err(Error::bad_input)?;
+    Lab::check_instruction_set()?;
     resources::start_threads(cli.threads)?;
 
-    let terminal = Arc::new(Terminal::new(cli.quiet));
     let cache = if cli.no_cache {
         None
     } else {
-        settings::cache()?
+        cache_from_environment()?
     };
-    let tablebase = Arc::new(Tablebase::new(cache, terminal.clone()));
-    let context = Context {
-        tablebase,
-        monitor: terminal.clone(),
-        build: env!("ENDLAB_BUILD"),
-    };
-    cli.command.run(&Session {
-        context,
-        terminal,
+    let session = Session {
+        lab: Lab::new(cache, Arc::new(Terminal::new(cli.quiet))),
         json: cli.json,
-    })
+    };
+    cli.run(&session)
 }

@@ -4,26 +4,18 @@ use std::io::Write;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use endlab_table::{Monitor, Spent};
+use endlab::Monitor;
 use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-/// Shows bars if standard error is a terminal, and remembers what was solved.
+const BAR: &str = "{spinner} {prefix} {bar:30} {percent}% {elapsed} {msg}";
+const TICK: Duration = Duration::from_millis(200);
+
+/// Shows bars if standard error is a terminal.
 pub struct Terminal {
     quiet: bool,
     display: MultiProgress,
+    /// One for each piece of work that has begun and not ended, the latest last.
     bars: Mutex<Vec<ProgressBar>>,
-    solved: Mutex<Vec<SolvedTable>>,
-}
-
-#[derive(Clone)]
-pub struct SolvedTable {
-    pub table: String,
-    pub what: String,
-    pub time: Spent,
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Terminal {
@@ -33,16 +25,32 @@ impl Terminal {
         } else {
             ProgressDrawTarget::stderr()
         };
+
         Self {
             quiet,
             display: MultiProgress::with_draw_target(target),
             bars: Mutex::default(),
-            solved: Mutex::default(),
         }
     }
 
-    pub fn solved_tables(&self) -> Vec<SolvedTable> {
-        locked(&self.solved).clone()
+    fn bars(&self) -> MutexGuard<'_, Vec<ProgressBar>> {
+        self.bars.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn new_bar(&self, label: &str, steps: u64) -> ProgressBar {
+        // A bar that ticks has a thread of its own, so none is made that nobody would see.
+        if self.display.is_hidden() || steps == 0 {
+            return ProgressBar::hidden();
+        }
+
+        let style = ProgressStyle::with_template(BAR).expect("the template is well formed");
+        let bar = ProgressBar::new(steps)
+            .with_prefix(label.to_owned())
+            .with_style(style);
+
+        let bar = self.display.add(bar);
+        bar.enable_steady_tick(TICK);
+        bar
     }
 
     fn print(&self, line: &str) {
@@ -53,43 +61,26 @@ impl Terminal {
 
 impl Monitor for Terminal {
     fn begin(&self, label: &str, steps: u64) {
-        let mut bar = ProgressBar::hidden();
-        if !self.display.is_hidden() && steps > 0 {
-            let style = ProgressStyle::with_template(
-                "{spinner} {prefix} {bar:30} {percent}% {elapsed} {msg}",
-            );
-            bar = self.display.add(
-                ProgressBar::new(steps)
-                    .with_prefix(label.to_owned())
-                    .with_style(style.unwrap_or(ProgressStyle::default_bar())),
-            );
-            bar.enable_steady_tick(Duration::from_millis(200));
-        }
-        locked(&self.bars).push(bar);
+        let bar = self.new_bar(label, steps);
+        self.bars().push(bar);
     }
 
     fn detail(&self, detail: &str) {
-        locked(&self.bars)
-            .last()
-            .inspect(|bar| bar.set_message(detail.to_owned()));
+        if let Some(bar) = self.bars().last() {
+            bar.set_message(detail.to_owned());
+        }
     }
 
     fn advance(&self, steps: u64) {
-        locked(&self.bars).last().inspect(|bar| bar.inc(steps));
+        if let Some(bar) = self.bars().last() {
+            bar.inc(steps);
+        }
     }
 
     fn end(&self) {
-        locked(&self.bars)
-            .pop()
-            .inspect(ProgressBar::finish_and_clear);
-    }
-
-    fn solved(&self, table: &str, what: &str, time: Spent) {
-        locked(&self.solved).push(SolvedTable {
-            table: table.to_owned(),
-            what: what.to_owned(),
-            time,
-        });
+        if let Some(bar) = self.bars().pop() {
+            bar.finish_and_clear();
+        }
     }
 
     fn note(&self, message: &str) {

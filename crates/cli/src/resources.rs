@@ -4,21 +4,23 @@ use std::io::{Write, stderr};
 use std::panic::PanicHookInfo;
 use std::sync::Mutex;
 
+use endlab::Result;
 use endlab_simd::Watched;
-use endlab_table::{Error, Result};
 use mimalloc::MiMalloc;
 
 use crate::diagnostic;
+use crate::error::CliError;
 
-/// The solver frees and asks for the same large buffers all the time, and fresh pages from the system are slow.
+/// The solver frees and asks for the same large buffers all the time, and fresh pages from the
+/// system are slow.
 #[global_allocator]
 static ALLOCATOR: Watched<MiMalloc> = Watched::new(MiMalloc, out_of_memory);
 
 /// Laid out like any other error, but beforehand: when it is needed, there is no memory for that.
 const OUT_OF_MEMORY: &str = "  × out of memory
-  help: allow endlab more memory (see `ulimit -v`), or ask for less: fewer --threads, no depths, or a --where on the pawns
+  help: allow endlab more memory (see `ulimit -v`), or ask for less: fewer --threads, no depths, \
+        or a --where on the pawns
 ";
-const THREADS_HELP: &str = "allow endlab more memory or threads (see `ulimit -v` and `ulimit -u`), or ask for fewer --threads";
 
 /// What libraries say when they panic for want of memory that does not come from [`ALLOCATOR`].
 const MEMORY_PANICS: [&str; 3] = [
@@ -40,9 +42,10 @@ pub fn start_threads(threads: Option<u16>) -> Result<()> {
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(threads.map_or(0, usize::from))
         .use_current_thread();
-    pool.build_global().map_err(|cause| {
-        Error::failure(format!("cannot start threads: {cause}")).help(THREADS_HELP)
-    })
+    pool.build_global().map_err(|cause| CliError::NoThreads {
+        reason: cause.to_string(),
+    })?;
+    Ok(())
 }
 
 /// Ends the program at a panic, which is a fault in endlab unless the system refused it something.
@@ -50,20 +53,21 @@ pub fn end_at_panic(panic: &PanicHookInfo) {
     let message = panic.payload_as_str().unwrap_or_default();
     let is_one_of = |signs: &[&str]| signs.iter().any(|sign| message.contains(sign));
 
-    let error = if is_one_of(&THREAD_PANICS) {
-        Error::failure("cannot start threads: the system has no memory or no room for another")
-            .help(THREADS_HELP)
+    let cause = if is_one_of(&THREAD_PANICS) {
+        let reason = "the system has no memory or no room for another".to_owned();
+        CliError::NoThreads { reason }
     } else if is_one_of(&MEMORY_PANICS) {
         out_of_memory()
     } else {
-        let place = panic
-            .location()
-            .map(ToString::to_string)
-            .unwrap_or_default();
-        Error::failure(format!("internal error at {place}: {message}"))
-            .help("this is a fault in endlab; please report it, with the command")
+        CliError::Internal {
+            place: panic
+                .location()
+                .map(ToString::to_string)
+                .unwrap_or_default(),
+            message: message.to_owned(),
+        }
     };
-    end_with(&diagnostic::render(&error))
+    end_with(&diagnostic::render("", &cause.into()))
 }
 
 extern "C" fn out_of_memory() -> ! {

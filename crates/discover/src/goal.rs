@@ -1,31 +1,54 @@
-//! The questions that a search answers.
+//! What a search is asked for.
 
 use endlab_rules::Expression;
+use endlab_rules::decision_list::Verdict;
 use endlab_table::Outcome;
 
-use crate::list::Class;
+use crate::list::class::Class;
 
 /// The most rules in a list.
 pub const MAX_RULES: usize = 200;
-/// The most exceptions of a repair, and rules of a recogniser, unless the goal says.
-const USUAL_EXCEPTIONS: usize = 6;
-const USUAL_RULES: usize = 64;
-
-pub const CLASSES: usize = Outcome::ALL.len();
-/// The two classes of a recogniser.
-pub const SILENT: Class = 0;
-pub const FIRES: Class = 1;
+/// The most exceptions of a repair, unless the goal says.
+const DEFAULT_EXCEPTIONS: usize = 6;
+/// The most rules of any other recogniser, unless the goal says.
+const DEFAULT_RECOGNISER_RULES: usize = 64;
 
 /// What to search for.
+///
+/// | `predicts` | `max_rules` | `repairs` | The list |
+/// |---|---|---|---|
+/// | empty | none | none | The smallest that names every row's outcome with no error |
+/// | empty | some | none | The most accurate of so many rules |
+/// | some | any | none | A recogniser: it never fires wrongly, and fires as often as it can |
+/// | some | any | some | Exceptions that stop a rule from firing wrongly |
 #[derive(Clone, Default)]
 pub struct Goal {
-    /// The outcomes of a recogniser, which is never wrong and may stay silent. Empty for a list that names every
-    /// row's outcome.
+    /// The outcomes of a recogniser, which is never wrong and may stay silent. Empty for a list
+    /// that names every row's outcome.
     pub predicts: Vec<Outcome>,
     /// The most rules. With neither this nor `predicts`, the list is to be exact.
     pub max_rules: Option<usize>,
     /// The condition to find exceptions to. The rows must be those where it holds.
     pub repairs: Option<Expression>,
+}
+
+/// The rows that a list must not get wrong.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum MustBeRight {
+    EveryRow,
+    /// Those where a recogniser should stay silent. A list that has them right is *sound*.
+    SilentRows,
+    NoRow,
+}
+
+impl MustBeRight {
+    pub fn includes(self, class: Class) -> bool {
+        match self {
+            Self::EveryRow => true,
+            Self::SilentRows => class == Class::SILENT,
+            Self::NoRow => false,
+        }
+    }
 }
 
 impl Goal {
@@ -39,42 +62,64 @@ impl Goal {
         !self.is_recogniser() && self.max_rules.is_none()
     }
 
-    pub(crate) fn most_rules(&self) -> usize {
-        let usual = if self.repairs.is_some() {
-            USUAL_EXCEPTIONS
-        } else {
-            USUAL_RULES
-        };
-        self.max_rules.unwrap_or(if self.is_recogniser() {
-            usual
-        } else {
-            MAX_RULES
-        })
+    pub(crate) fn is_repair(&self) -> bool {
+        self.repairs.is_some()
     }
 
-    pub(crate) fn class_of(&self, outcome: Outcome) -> Class {
-        if self.is_recogniser() {
-            self.predicts.contains(&outcome).into()
-        } else {
-            outcome as Class
+    pub(crate) fn most_rules(&self) -> usize {
+        match self.max_rules {
+            Some(most) => most,
+            None if !self.is_recogniser() => MAX_RULES,
+            None if self.is_repair() => DEFAULT_EXCEPTIONS,
+            None => DEFAULT_RECOGNISER_RULES,
         }
     }
 
-    /// Whether no row of a class may be wrong.
-    pub(crate) fn is_strict_about(&self, class: Class) -> bool {
-        self.is_exact() || self.is_recogniser() && class == SILENT
+    pub(crate) fn must_be_right(&self) -> MustBeRight {
+        if self.is_exact() {
+            MustBeRight::EveryRow
+        } else if self.is_recogniser() {
+            MustBeRight::SilentRows
+        } else {
+            MustBeRight::NoRow
+        }
+    }
+
+    /// What the list should call a row with this outcome.
+    pub(crate) fn class_of(&self, outcome: Outcome) -> Class {
+        if !self.is_recogniser() {
+            Class::of_outcome(outcome)
+        } else if self.predicts.contains(&outcome) {
+            Class::FIRES
+        } else {
+            Class::SILENT
+        }
+    }
+
+    /// What a class means.
+    pub(crate) fn verdict(&self, class: Class) -> Verdict {
+        if !self.is_recogniser() {
+            Verdict::Outcome(Outcome::ALL[class.index()])
+        } else if class == Class::FIRES {
+            Verdict::Fires
+        } else {
+            Verdict::Silent
+        }
     }
 
     /// The class of the rows that no rule decides, unless the search may choose it.
     pub(crate) fn otherwise(&self) -> Option<Class> {
-        self.is_recogniser().then_some(if self.repairs.is_some() {
-            FIRES
+        if !self.is_recogniser() {
+            None
+        } else if self.is_repair() {
+            Some(Class::FIRES)
         } else {
-            SILENT
-        })
+            Some(Class::SILENT)
+        }
     }
 
+    /// A repair's rules are exceptions, so they can only silence.
     pub(crate) fn allows_rule_for(&self, class: Class) -> bool {
-        self.repairs.is_none() || class == SILENT
+        !self.is_repair() || class == Class::SILENT
     }
 }

@@ -1,35 +1,114 @@
 //! The search for short lists of rules.
 //!
-//! A list gives the class of the first rule whose conditions all hold. The search changes one condition at a time:
-//! with the rest of the list fixed, a condition matters only to a few rows, each of which wants it true or wants it
-//! false. A row that stays wrong gains weight until some change pays.
+//! # What is searched for
+//!
+//! A *list* is rules in order, and the first rule whose conditions all hold decides. A *condition*
+//! compares a *form*, which is a sum of up to three *terms*, with a constant:
 //!
 //! ```text
-//! vocabulary ─► sample ─► fit ─► separate (screen) ─► edit ─► exact or approximate ─► search ─► text and code
-//!                 ▲                                                   │
-//!                 └─────────── counterexamples ◄─ positions ◄─────────┘
+//!             term            term                term
+//!         ┌────┴─────┐   ┌─────┴────┐   ┌──────────┴────────┐
+//! 1. if   dist(wk, wp) - dist(bk, wp) - white_to_move::INT   <= 0   and …   then White wins
+//!         └──────────────────────┬──────────────────────────┘
+//! 2. if …                       form
+//! otherwise a draw
+//! ```
+//!
+//! A [`Goal`] asks for the smallest list with no error, for the most accurate list of a few rules,
+//! or for a *recogniser*, which may stay silent but is never wrong.
+//!
+//! # The method
+//!
+//! It is a local search, on a sample of the rows, each of which has a weight.
+//!
+//! 1. **Change one condition at a time.** With the rest of the list fixed, a condition matters to
+//!    few rows, each of which wants it true or wants it false. Vector instructions sift some ten
+//!    thousand forms for those that can keep the two sides apart, and the best are weighed exactly.
+//! 2. **Give weight to rows that stay wrong,** until some change pays. That is how the search
+//!    leaves a list that no single change improves.
+//! 3. **Check on every row** a list that passes on the sample. Its counterexamples join the sample,
+//!    which so comes to hold the hard cases.
+//!
+//! Random draws have fixed seeds and work is counted, never timed, so the same input gives the
+//! same list on any machine and any number of threads. The lists of the bundled studies are
+//! committed: a change to a draw, a tie-break or a cost in `work` changes them.
+//!
+//! # A reading order
+//!
+//! | Module | Its job |
+//! |---|---|
+//! | `list`, `goal` | What a list is made of, and what is asked of it |
+//! | `search` | The whole search, which calls the stages below |
+//! | `vocabulary` | Makes the terms, from a table's columns and a user's features |
+//! | `rows` | Draws the sample, and checks a list on every row |
+//! | `separate` | Finds one condition that keeps two sets of rows apart |
+//! | `edit` | Works out what hangs on each part of a list, and changes the parts |
+//! | `strategy` | Chooses the changes to try, and the lists to keep |
+//! | `print` | Writes the result as SQL, English or code |
+//!
+//! # Example
+//!
+//! Players take one counter from a heap in turn, and whoever takes the last one wins.
+//!
+//! ```
+//! use endlab_discover::{Batches, Goal, Vocabulary, search};
+//! use endlab_rules::Scope;
+//! use endlab_table::{Column, Kind, Outcome, RecordBatch, Role, arrays};
+//!
+//! const HEAP: Kind = Kind::Int(0, 20);
+//! const OUTCOME: Kind = Kind::Outcome(&[Outcome::FirstWins, Outcome::SecondWins]);
+//!
+//! struct Heaps;
+//!
+//! impl Batches for Heaps {
+//!     fn count(&self) -> usize {
+//!         1
+//!     }
+//!
+//!     fn batch(&self, _: usize) -> RecordBatch {
+//!         let winners = [Outcome::SecondWins, Outcome::FirstWins].into_iter().cycle();
+//!         let heaps = arrays::of_ints(&HEAP, (0..=20).map(Some));
+//!         let outcomes = arrays::of_ints(&OUTCOME, winners.take(21).map(|w| Some(w as u8)));
+//!         arrays::batch(21, [("heap", heaps), ("outcome", outcomes)])
+//!     }
+//! }
+//!
+//! let columns = [
+//!     Column::new("heap", HEAP, Role::Setting, "The counters left"),
+//!     Column::new("outcome", OUTCOME, Role::Answer, "Who wins"),
+//! ];
+//! let vocabulary = Vocabulary::new(&Scope::new(&columns, &[]), &columns)?;
+//!
+//! let found = search(&Heaps, vocabulary, &Goal::default(), 1, &())?.expect("there are rows");
+//!
+//! assert_eq!(
+//!     found.english(),
+//!     "1. First player wins, if\n   - `heap` is odd.\nOtherwise: Second player wins."
+//! );
+//! # Ok::<(), endlab_table::Error>(())
 //! ```
 
-mod approximate;
-mod bits;
-mod code;
 mod edit;
-mod exact;
-mod fit;
+mod error;
 mod goal;
 mod list;
-mod positions;
+mod print;
 mod random;
-mod sample;
-mod screen;
+mod row_set;
+mod rows;
 mod search;
 mod separate;
-mod simplify;
-mod term;
-mod text;
+mod strategy;
+#[cfg(test)]
+mod toy;
 mod vocabulary;
+mod work;
 
+pub use error::SearchError;
 pub use goal::{Goal, MAX_RULES};
-pub use positions::Batches;
-pub use search::{DEFAULT_BUDGET, Found, MAX_BUDGET, search};
-pub use vocabulary::{Vocabulary, objection};
+pub use print::found::Found;
+pub use print::sql::SqlForm;
+pub use rows::all_rows::Batches;
+pub use search::search;
+pub use vocabulary::admission::{Vocabulary, objection};
+pub use work::{DEFAULT_BUDGET, MAX_BUDGET};

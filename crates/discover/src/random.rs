@@ -3,17 +3,28 @@
 use fastrand::Rng;
 
 /// A number below `count`.
-pub fn pick(random: &mut Rng, count: usize) -> usize {
+pub fn below(random: &mut Rng, count: usize) -> usize {
     random.u32(..count as u32) as usize
 }
 
-pub fn one_of<T: Copy>(random: &mut Rng, items: &[T]) -> Option<T> {
-    (!items.is_empty()).then(|| items[pick(random, items.len())])
+/// True one time in `odds`.
+pub fn one_time_in(random: &mut Rng, odds: u8) -> bool {
+    random.u8(..odds) == 0
 }
 
-/// The numbers below `count`, in any order.
-pub fn shuffled(random: &mut Rng, count: usize) -> Vec<usize> {
-    let mut numbers: Vec<_> = (0..count).collect();
-    (1..count).for_each(|last| numbers.swap(last, pick(random, last + 1)));
-    numbers
+/// Any of some items. If there are none, nothing is drawn.
+pub fn one_of<T: Copy>(random: &mut Rng, items: &[T]) -> Option<T> {
+    if items.is_empty() {
+        return None;
+    }
+    Some(items[below(random, items.len())])
+}
+
+/// Some items, in any order.
+pub fn shuffled<T>(random: &mut Rng, items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut items: Vec<_> = items.into_iter().collect();
+    for last in 1..items.len() {
+        items.swap(last, below(random, last + 1));
+    }
+    items
 }

@@ -1,226 +1,48 @@
-//! A whole search: a few lines of it side by side, which meet now and then and go on from the best.
+//! A whole search, from the rows to the list.
+//!
+//! The budget is spent in rounds. In each, copies of the best line of search so far go on side by
+//! side with different seeds, and the one with the best list is kept:
+//!
+//! ```text
+//!          ┌─ line ─┐        ┌─ line ─┐
+//! sample ──┤        ├─ best ─┤        ├─ best ─ … ─ simplify ─► list
+//!          └─ line ─┘        └─ line ─┘
+//! ```
 
 use std::ops::Range;
 
-use endlab_table::{Error, Monitor, Result, Work};
+use endlab_table::{Monitor, Result};
 use fastrand::Rng;
 use rayon::prelude::*;
 
-use crate::approximate::Approximate;
-use crate::edit::Editor;
-use crate::exact::Exact;
-use crate::fit::Fit;
-use crate::goal::{CLASSES, FIRES, Goal, MAX_RULES, SILENT};
-use crate::list::List;
-use crate::positions::{Batches, Positions};
-use crate::sample::{Row, Sample};
-use crate::separate::Prices;
-use crate::vocabulary::Vocabulary;
+use crate::edit::editor::Editor;
+use crate::edit::fit::Fit;
+use crate::edit::simplify::simplify;
+use crate::error::SearchError;
+use crate::goal::{Goal, MAX_RULES, MustBeRight};
+use crate::list::class::{Class, PerClass};
+use crate::list::rules::List;
+use crate::list::term::Terms;
+use crate::print::found::Found;
+use crate::rows::all_rows::{AllRows, Batches};
+use crate::rows::sample::Sample;
+use crate::separate::prices::Prices;
+use crate::strategy::exact::Exact;
+use crate::strategy::line::Line;
+use crate::vocabulary::admission::Vocabulary;
+use crate::work::{SECOND, Work};
 
-/// The units of work that a search has by default. One is about a second on one core.
-pub const DEFAULT_BUDGET: u32 = 60;
-/// The most units of work.
-pub const MAX_BUDGET: u32 = 1_000_000;
-
-/// Fixed, like the rounds, so that the result does not depend on the threads.
+/// Both are fixed, so that the result does not depend on the threads.
 const LINES: u64 = 2;
 const ROUNDS: u64 = 16;
-pub const UNIT_OF_WORK: u64 = 1_000_000_000;
-/// The rows to draw where checks will supply the hard cases, and where the draw alone must tell what is common.
+
+/// The rows to draw where checks will supply the hard cases.
 const FEW_ROWS: f64 = 2048.0;
+/// The rows to draw where the draw alone must tell what is common.
 const MANY_ROWS: f64 = 16_384.0;
-/// The rows of each class.
-type Counts = [u64; CLASSES];
 
-/// How good a list is; less is better.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Standing {
-    pub loss: i64,
-    pub size: usize,
-    pub obscurity: i64,
-}
-
-impl Standing {
-    pub fn of(editor: &Editor, loss: i64) -> Self {
-        Self {
-            loss,
-            size: editor.list().size(editor.terms),
-            obscurity: editor.list().obscurity(editor.terms),
-        }
-    }
-}
-
-/// A list of rules, ready to be printed.
-pub struct Found {
-    pub(crate) list: List,
-    pub(crate) vocabulary: Vocabulary,
-    pub(crate) goal: Goal,
-}
-
-#[derive(Clone)]
-enum Line<'a> {
-    Approximate(Approximate<'a>),
-    Exact(Exact<'a>),
-}
-
-impl<'a> Line<'a> {
-    fn editor(&mut self) -> &mut Editor<'a> {
-        match self {
-            Self::Approximate(line) => &mut line.editor,
-            Self::Exact(line) => &mut line.editor,
-        }
-    }
-
-    fn best(&self) -> &(Standing, List) {
-        match self {
-            Self::Approximate(line) => &line.best,
-            Self::Exact(line) => &line.best,
-        }
-    }
-
-    fn is_exact(&self) -> bool {
-        matches!(self, Self::Exact(line) if line.is_solved())
-    }
-
-    fn run(&mut self, until: u64) {
-        if let Self::Approximate(line) = self {
-            line.run(until);
-            // With nothing left to put right, what remains is to make the list shorter.
-            if line.is_exact {
-                *self = Self::Exact(Exact::solved(line.editor.clone()));
-            }
-        }
-        if let Self::Exact(line) = self {
-            line.run(until);
-        }
-    }
-}
-
-/// The first sample. A recogniser's has few rows where it must stay silent, since checks find those that matter.
-fn draw(positions: &Positions, goal: &Goal, counts: Counts) -> Vec<Row> {
-    let all: u64 = counts.iter().sum();
-
-    let chance = |class: usize| match goal.is_recogniser() {
-        true => {
-            (if class == usize::from(FIRES) {
-                MANY_ROWS
-            } else {
-                FEW_ROWS
-            }) / counts[class].max(1) as f64
-        }
-        false => {
-            (if goal.is_exact() {
-                FEW_ROWS
-            } else {
-                2.0 * MANY_ROWS
-            }) / all as f64
-        }
-    };
-    positions.draw(std::array::from_fn(chance))
-}
-
-/// The terms that say something new. Rows are drawn from each class alike, so that a rare one has its say.
-fn narrow_vocabulary(
-    batches: &dyn Batches,
-    vocabulary: &mut Vocabulary,
-    goal: &Goal,
-    counts: Counts,
-) {
-    let rows = Positions::new(batches, vocabulary, goal)
-        .draw(counts.map(|count| MANY_ROWS / count.max(1) as f64));
-    let telling = Sample::new(vocabulary.terms.len(), rows).telling_terms(&vocabulary.terms);
-    vocabulary.terms = telling
-        .iter()
-        .map(|&term| vocabulary.terms[term].clone())
-        .collect();
-}
-
-struct Search<'a> {
-    positions: &'a Positions<'a>,
-    vocabulary: &'a Vocabulary,
-    counts: Counts,
-    /// The work of one line.
-    budget: u64,
-    monitor: &'a dyn Monitor,
-}
-
-impl<'a> Search<'a> {
-    fn start(&self, goal: &'a Goal, work: u64) -> Line<'a> {
-        let Self {
-            positions,
-            vocabulary: Vocabulary { terms, .. },
-            ..
-        } = *self;
-        let sample = Sample::new(terms.len(), draw(positions, goal, self.counts));
-        let otherwise = goal.otherwise().unwrap_or(sample.commonest_class());
-        let (fit, prices) = (
-            Fit::new(sample, otherwise),
-            Prices {
-                condition: 0,
-                obscurity: 0,
-            },
-        );
-        let editor = Editor {
-            goal,
-            positions,
-            terms,
-            fit,
-            prices,
-            random: Rng::with_seed(0),
-            work,
-        };
-        if goal.is_exact() {
-            Line::Exact(Exact::new(editor))
-        } else {
-            Line::Approximate(Approximate::new(editor, self.budget))
-        }
-    }
-
-    fn run(&self, mut best: Line<'a>, rounds: Range<u64>) -> Line<'a> {
-        for round in rounds {
-            let run = |number| {
-                let mut line = best.clone();
-                line.editor().random = Rng::with_seed(round * LINES + number);
-                line.run(self.budget * (round + 1) / ROUNDS);
-                line
-            };
-            let lines: Vec<_> = (0..LINES).into_par_iter().map(run).collect();
-            best = lines
-                .into_iter()
-                .min_by_key(|line| line.best().0)
-                .unwrap_or(best);
-            self.monitor
-                .detail(&format!("{} rules", best.best().1.rules.len()));
-            self.monitor.advance(1);
-        }
-        best
-    }
-
-    /// The last quarter of the budget goes to `second_best` if no exact list is in sight. A recogniser with no
-    /// limit that misses little by half time spends the rest on missing nothing.
-    fn best_line(&self, goal: &'a Goal, second_best: &'a Goal) -> Line<'a> {
-        let turn = if goal.is_exact() {
-            ROUNDS * 3 / 4
-        } else {
-            ROUNDS / 2
-        };
-        let mut line = self.run(self.start(goal, 0), 0..turn);
-        let is_open_ended = goal.max_rules.is_none() && goal.repairs.is_none();
-        match &line {
-            Line::Exact(_) if !line.is_exact() => {
-                self.run(self.start(second_best, line.editor().work), turn..ROUNDS)
-            }
-            Line::Approximate(near) if is_open_ended && near.misses_little() => {
-                Some(self.run(Line::Exact(Exact::new(near.editor.clone())), turn..ROUNDS))
-                    .filter(Line::is_exact)
-                    .unwrap_or(line)
-            }
-            _ => self.run(line, turn..ROUNDS),
-        }
-    }
-}
-
-/// Searches with `budget` units of work. There is no result if there is no row.
+/// Searches for a list with `budget` units of work, each about a second on one core. There is no
+/// result if there is no row. The crate's documentation has an example.
 pub fn search(
     batches: &dyn Batches,
     mut vocabulary: Vocabulary,
@@ -228,54 +50,242 @@ pub fn search(
     budget: u32,
     monitor: &dyn Monitor,
 ) -> Result<Option<Found>> {
-    let _shown = Work::begin(monitor, "searching", ROUNDS);
-    let counts = Positions::new(batches, &vocabulary, goal).count();
-    let classes: Vec<_> = (0..)
-        .zip(counts)
-        .filter(|&(_, count)| count > 0)
-        .map(|(class, _)| class)
-        .collect();
+    let _progress = endlab_table::Work::begin(monitor, "searching", ROUNDS);
+
+    let all_rows = AllRows::new(batches, &vocabulary, goal);
+    let counts = all_rows.count();
+    let has_rows = |class: &Class| counts[class.index()] > 0;
+    let classes: Vec<_> = Class::all().into_iter().filter(has_rows).collect();
+
     let list = match classes[..] {
         [] => return Ok(None),
-        [SILENT] if goal.repairs.is_some() => {
-            return Err(Error::bad_input(
-                "this rule is never right, so no exception can mend it",
-            ));
-        }
-        [otherwise] => List {
-            rules: Vec::new(),
-            otherwise,
-        },
+        [Class::SILENT] if goal.is_repair() => return Err(SearchError::RuleNeverRight.into()),
+        [only] => List::always(only),
         _ => {
-            narrow_vocabulary(batches, &mut vocabulary, goal, counts);
-            let (positions, second_best) = (
-                Positions::new(batches, &vocabulary, goal),
-                Goal {
+            vocabulary.terms = distinct_terms(&all_rows, counts);
+            let search = Search {
+                all_rows: AllRows::new(batches, &vocabulary, goal),
+                counts,
+                goal,
+                lesser_goal: Goal {
                     max_rules: Some(MAX_RULES),
                     ..goal.clone()
                 },
-            );
-            let search = Search {
-                positions: &positions,
-                vocabulary: &vocabulary,
-                counts,
-                budget: u64::from(budget) * UNIT_OF_WORK / LINES,
+                budget_of_line: Work::from(budget) * SECOND / LINES,
                 monitor,
             };
-            let mut best = search.best_line(goal, &second_best);
-            if goal.repairs.is_some()
-                && matches!(&best, Line::Approximate(line) if !line.has_result())
-            {
-                return Err(Error::failure("no sound repair was found")
-                    .help("allow more with --max-rules or --budget"));
-            }
-            let (list, is_exact) = (best.best().1.clone(), best.is_exact());
-            best.editor().simplify(list, is_exact)
+            search.best_list()?
         }
     };
-    Ok(Some(Found {
-        list,
-        vocabulary,
-        goal: goal.clone(),
-    }))
+    Ok(Some(Found::new(list, vocabulary, goal.clone())))
+}
+
+/// The chance with which to draw each of some rows, to get about as many as are wanted.
+fn chance(wanted: f64, rows: u64) -> f64 {
+    wanted / rows.max(1) as f64
+}
+
+/// The terms that say something new. Each class gives as many rows, so that a rare one has its say.
+fn distinct_terms(all_rows: &AllRows, counts: PerClass<u64>) -> Terms {
+    let terms = &all_rows.vocabulary.terms;
+    let drawn = all_rows.draw(counts.map(|count| chance(MANY_ROWS, count)));
+
+    terms.only(&Sample::new(terms, drawn).distinct_terms(terms))
+}
+
+/// What all the lines of a search share.
+struct Search<'a> {
+    all_rows: AllRows<'a>,
+    counts: PerClass<u64>,
+    goal: &'a Goal,
+    /// What to settle for if no exact list is found.
+    lesser_goal: Goal,
+    budget_of_line: Work,
+    monitor: &'a dyn Monitor,
+}
+
+impl Search<'_> {
+    fn best_list(&self) -> Result<List> {
+        let mut line = if self.goal.is_exact() {
+            self.seek_exact_list()
+        } else {
+            self.seek_approximate_list()
+        };
+
+        // The empty list will do for any other goal, but as a repair it is unsound.
+        let is_unsound = matches!(&line, Line::Approximate(line) if !line.has_sound_list());
+        if self.goal.is_repair() && is_unsound {
+            return Err(SearchError::NoSoundRepair.into());
+        }
+
+        let must_be_right = if line.has_exact_list() {
+            MustBeRight::EveryRow
+        } else {
+            line.editor().goal.must_be_right()
+        };
+        let list = line.best().list.clone();
+        Ok(simplify(line.editor(), list, must_be_right))
+    }
+
+    /// If three quarters of the budget find no exact list, the rest goes to an accurate one.
+    fn seek_exact_list(&self) -> Line<'_> {
+        let turn = ROUNDS * 3 / 4;
+        let mut line = self.run(self.start(self.goal, 0), 0..turn);
+
+        if !line.has_exact_list() {
+            line = self.start(&self.lesser_goal, line.editor().work);
+        }
+        self.run(line, turn..ROUNDS)
+    }
+
+    /// A recogniser with no limit that misses little by half time spends the rest on missing
+    /// nothing. If that fails, the list from half time stands.
+    fn seek_approximate_list(&self) -> Line<'_> {
+        let turn = ROUNDS / 2;
+        let line = self.run(self.start(self.goal, 0), 0..turn);
+
+        let has_no_limit = self.goal.max_rules.is_none() && !self.goal.is_repair();
+        if let Line::Approximate(close) = &line
+            && has_no_limit
+            && close.misses_little()
+        {
+            let attempt = Line::Exact(Exact::new(close.editor.clone()));
+            let attempt = self.run(attempt, turn..ROUNDS);
+            return if attempt.has_exact_list() {
+                attempt
+            } else {
+                line
+            };
+        }
+        self.run(line, turn..ROUNDS)
+    }
+
+    /// A line with a new sample and no rules, which has spent `work` already.
+    fn start<'a>(&'a self, goal: &'a Goal, work: Work) -> Line<'a> {
+        let terms = &self.all_rows.vocabulary.terms;
+        let sample = Sample::new(terms, self.all_rows.draw(self.chances(goal)));
+        let otherwise = goal.otherwise().unwrap_or(sample.commonest_class());
+
+        // The strategy sets the prices, and each round the seed.
+        let editor = Editor {
+            goal,
+            all_rows: &self.all_rows,
+            terms,
+            fit: Fit::new(sample, List::always(otherwise)),
+            prices: Prices::default(),
+            random: Rng::with_seed(0),
+            work,
+        };
+        Line::new(editor, self.budget_of_line)
+    }
+
+    /// The chance that a row of each class is in the first sample. Few are drawn of those that must
+    /// be right, since checks find the ones that matter.
+    fn chances(&self, goal: &Goal) -> PerClass<f64> {
+        let all: u64 = self.counts.iter().sum();
+
+        Class::all().map(|class| {
+            let of_class = self.counts[class.index()];
+            match goal.must_be_right() {
+                MustBeRight::EveryRow => chance(FEW_ROWS, all),
+                MustBeRight::SilentRows if class == Class::FIRES => chance(MANY_ROWS, of_class),
+                MustBeRight::SilentRows => chance(FEW_ROWS, of_class),
+                MustBeRight::NoRow => chance(2.0 * MANY_ROWS, all),
+            }
+        })
+    }
+
+    fn run<'a>(&self, mut best: Line<'a>, rounds: Range<u64>) -> Line<'a> {
+        for round in rounds {
+            let deadline = self.budget_of_line * (round + 1) / ROUNDS;
+            let run_copy = |number| {
+                let mut line = best.clone();
+                line.editor().random = Rng::with_seed(round * LINES + number);
+                line.run(deadline);
+                line
+            };
+            let lines: Vec<_> = (0..LINES).into_par_iter().map(run_copy).collect();
+
+            let winner = lines.into_iter().min_by_key(|line| line.best().standing);
+            best = winner.expect("there are lines");
+
+            let rules = best.best().list.rules.len();
+            self.monitor.detail(&format!("{rules} rules"));
+            self.monitor.advance(1);
+        }
+        best
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use endlab_table::Text;
+
+    use super::*;
+    use crate::print::sql::SqlForm;
+    use crate::toy::{self, Toy};
+
+    fn find(table: &Toy, goal: &Goal) -> Found {
+        let found = search(table, toy::vocabulary(), goal, 1, &());
+        found.unwrap().unwrap()
+    }
+
+    /// Searches for exceptions to a rule that always fires.
+    fn repair(table: &Toy) -> Result<Option<Found>> {
+        let mut vocabulary = toy::vocabulary();
+        let rule = vocabulary.scope.condition(&Text::new("rule", "x >= 1"))?;
+        let goal = Goal {
+            repairs: Some(rule),
+            ..toy::recogniser()
+        };
+        search(table, vocabulary, &goal, 1, &())
+    }
+
+    #[test]
+    fn a_race_is_one_condition() {
+        let table = Toy::white_wins_if(|row| row.x < row.y + i64::from(row.white_to_move));
+
+        let found = find(&table, &Goal::default());
+
+        assert_eq!(found.rules(), 1);
+        assert_eq!(found.conditions(), 1);
+        assert!(table.agrees_with(&found.sql(SqlForm::Outcome).unwrap()));
+    }
+
+    #[test]
+    fn a_recogniser_that_can_be_exact_is() {
+        let table = Toy::white_wins_if(|row| row.x <= 3 && row.y >= 5);
+
+        let found = find(&table, &toy::recogniser());
+
+        assert_eq!(found.rules(), 1);
+        assert_eq!(found.conditions(), 2);
+        assert!(table.agrees_with(&found.sql(SqlForm::Outcome).unwrap()));
+    }
+
+    #[test]
+    fn a_repair_names_the_exception() {
+        let table = Toy::white_wins_if(|row| row.x != row.y);
+
+        let found = repair(&table).unwrap().unwrap();
+
+        assert_eq!(
+            found.english(),
+            "1. No opinion, if\n   - `x` is `y`.\nOtherwise, where the rule fires: White wins."
+        );
+    }
+
+    #[test]
+    fn a_rule_that_is_never_right_cannot_be_repaired() {
+        let error = repair(&Toy::white_wins_if(|_| false)).err().unwrap();
+
+        assert_eq!(error.cause(), Some(&SearchError::RuleNeverRight));
+    }
+
+    #[test]
+    fn rows_of_one_outcome_need_no_rule() {
+        let found = find(&Toy::white_wins_if(|_| false), &Goal::default());
+
+        assert_eq!(found.english(), "Always: Draw.");
+    }
 }

@@ -1,18 +1,31 @@
 //! From PGN to how often each position arose.
 //!
 //! ```text
-//! input: text ─► pgn::frames: a game each ─► pgn::movetext: moves ─► replay: positions ─► occurrences: counts
-//! └────── one thread reads ahead ───────┘    └──────────── all threads ──────────────┘    in the files' order
+//! file ─input─► text ─pgn::frames─► frames                 one thread, which reads ahead
+//! frame ─pgn::movetext─► written game ─replay─► positions  all threads, a frame each
+//! positions ─read─► Occurrences and a Census               in the files' order
 //! ```
+//!
+//! Start at [`read`]. [`Occurrences`] can also be saved as a file of counts, and read back.
 
+mod census;
+mod content;
 mod counts_file;
+mod error;
 mod input;
 mod occurrences;
+mod packed_key;
 mod pgn;
-mod reading;
+mod read;
 mod replay;
 mod skipped;
+mod start;
+mod text_summary;
 
-pub use occurrences::{Occurrences, pack, pack_next};
-pub use reading::{Reading, read};
+pub use census::Census;
+pub use counts_file::error::CountsError;
+pub use error::GamesError;
+pub use occurrences::Occurrences;
+pub use packed_key::PackedKey;
+pub use read::{GamesRead, read};
 pub use skipped::{NumberedMove, Reason, Skipped, SkippedGame};

@@ -1,34 +1,28 @@
 //! Playing a game through, and keeping the positions of the wanted endings.
 
 use endlab_chess::{MAX_MEN, Material, canonical_row};
-use shakmaty::fen::{Epd, Fen};
-use shakmaty::{CastlingMode, Chess, Color, EnPassantMode, Move, Position, PositionError};
+use shakmaty::fen::Epd;
+use shakmaty::{Chess, Color, EnPassantMode, Move, Position};
 use xxhash_rust::xxh3::xxh3_128;
 
-use crate::pgn::{Fault, Tag, WrittenGame, WrittenMove, excerpt, is_binary};
-use crate::skipped::Skip;
-use crate::{NumberedMove, Reason, pack};
+use crate::packed_key::PackedKey;
+use crate::pgn::characters::{excerpt, is_binary};
+use crate::pgn::movetext::read_game;
+use crate::pgn::written::{Flaw, WrittenGame, WrittenMove};
+use crate::skipped::{NumberedMove, Reason, Skip};
+use crate::start::start_of;
 
-/// The names of chess and of Chess960 in a `Variant` tag, by their letters and digits.
-const PLAYED: [&str; 11] = [
-    "",
-    "standard",
-    "chess",
-    "normal",
-    "classical",
-    "fromposition",
-    "chess960",
-    "960",
-    "fischerandom",
-    "fischerrandom",
-    "fischerrandomchess",
-];
+/// A transcript holds a move as its two squares and its promotion.
+const BYTES_PER_MOVE: usize = 3;
+
+/// A hash of a game's start and moves, whatever its tags, comments and spelling.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Fingerprint(u128);
 
 /// A game that could be played.
 #[derive(Default)]
-pub struct Played {
-    /// The same for games of the same start and moves.
-    pub identity: u128,
+pub struct PlayedGame {
+    pub fingerprint: Fingerprint,
     pub from_fen: bool,
     pub has_null_move: bool,
     pub occurrences: Vec<Occurrence>,
@@ -39,77 +33,54 @@ pub struct Played {
 /// A position of a wanted ending.
 pub struct Occurrence {
     /// The ending's place among the wanted ones.
-    pub ending: usize,
-    /// The canonical row's packed key.
-    pub row: u64,
+    ending_index: usize,
+    /// The canonical row.
+    row: PackedKey,
+}
+
+impl PlayedGame {
+    /// The rows that it went through in one of the wanted endings.
+    pub fn rows_of(&self, ending_index: usize) -> Box<[PackedKey]> {
+        self.occurrences
+            .iter()
+            .filter(|occurrence| occurrence.ending_index == ending_index)
+            .map(|occurrence| occurrence.row)
+            .collect()
+    }
 }
 
 /// Plays the game of a frame, if it holds one.
-pub fn replay(frame: &[u8], wanted: &[Material]) -> Option<Result<Played, Skip>> {
-    let game = WrittenGame::read(frame);
+pub fn replay(frame: &[u8], wanted: &[Material]) -> Option<Result<PlayedGame, Skip>> {
+    let game = read_game(frame);
 
     // Random bytes spell a tag or a move now and then, but hardly both.
-    if (!game.has_tags || game.moves.is_empty()) && is_binary(frame) {
+    let has_tags_and_moves = game.has_tags && !game.moves.is_empty();
+    if !has_tags_and_moves && is_binary(frame) {
         return Some(Err(Reason::Binary.into()));
     }
+
     game.is_game().then(|| play(&game, wanted))
 }
 
-fn play(game: &WrittenGame, wanted: &[Material]) -> Result<Played, Skip> {
-    game.variants.iter().try_for_each(check_variant)?;
+fn play(game: &WrittenGame, wanted: &[Material]) -> Result<PlayedGame, Skip> {
     let mut board = Board::new(start_of(game)?, wanted);
-
-    // A variant's moves are often illegal or unreadable too, and then the variant is the better reason.
-    let has_drop = game.moves.iter().any(|written| written.notation.is_drop());
-    let outcome = board.play_all(game);
-    match outcome {
-        Err(skip) if has_drop => Err(Skip {
-            reason: Reason::Variant,
-            ..skip
-        }),
-        Ok(()) if has_drop => Err(Reason::Variant.into()),
-        _ => outcome.map(|()| board.finish()),
-    }
-}
-
-fn check_variant(tag: &Tag) -> Result<(), Reason> {
-    let name: String = tag
-        .value()
-        .to_lowercase()
-        .chars()
-        .filter(|letter| letter.is_alphanumeric())
-        .collect();
-    if !PLAYED.contains(&name.as_str()) {
-        return Err(Reason::Variant);
-    }
-    if name.is_empty() && !tag.is_closed() {
-        return Err(Reason::BrokenTag);
-    }
-    Ok(())
-}
-
-fn start_of(game: &WrittenGame) -> Result<Chess, Reason> {
-    let Some(tag) = &game.fen else {
-        return Ok(Chess::default());
+    let skip = match &game.flaw {
+        None => board.play_moves(&game.moves).err(),
+        Some(flaw) => Some(board.skip_for(flaw, &game.moves[..flaw.moves_before])),
     };
-    let fen = tag.value();
-    if fen.is_empty() && tag.is_closed() {
-        return Ok(Chess::default());
+
+    // A variant's moves are often illegal or unreadable too, but the variant is the better reason.
+    if game.moves.iter().any(|written| written.notation.is_drop()) {
+        return Err(Skip {
+            reason: Reason::Variant,
+            at: skip.and_then(|skip| skip.at),
+        });
     }
 
-    let setup = Fen::from_ascii(fen.as_bytes())
-        .map_err(|_| Reason::BadFen)?
-        .into_setup();
-    if setup.pockets.is_some() || setup.remaining_checks.is_some() {
-        return Err(Reason::Variant);
+    match skip {
+        Some(skip) => Err(skip),
+        None => Ok(board.finish()),
     }
-    setup
-        .position(CastlingMode::Chess960)
-        .or_else(PositionError::ignore_invalid_castling_rights)
-        .or_else(PositionError::ignore_invalid_ep_square)
-        .or_else(PositionError::ignore_impossible_check)
-        .or_else(PositionError::ignore_too_much_material)
-        .map_err(|_| Reason::BadFen)
 }
 
 /// A game in play.
@@ -117,130 +88,165 @@ struct Board<'a> {
     wanted: &'a [Material],
     position: Chess,
     /// The next move's number, counted on from the last that the file gives.
-    number: u32,
-    /// The start and the moves, however they were spelled.
-    record: Vec<u8>,
-    played: Played,
+    move_number: u32,
+    /// The start and the moves, in one spelling. Its hash is the fingerprint.
+    transcript: Vec<u8>,
+    played: PlayedGame,
 }
 
 impl<'a> Board<'a> {
-    fn new(position: Chess, wanted: &'a [Material]) -> Self {
-        let from_fen = position != Chess::default();
-        let mut record = Vec::new();
+    fn new(start: Chess, wanted: &'a [Material]) -> Self {
+        let from_fen = start != Chess::default();
+        let mut transcript = Vec::new();
         if from_fen {
-            Epd::from_position(&position, EnPassantMode::Legal).append_ascii_to(&mut record);
+            Epd::from_position(&start, EnPassantMode::Legal).append_ascii_to(&mut transcript);
         }
 
-        let played = Played {
-            from_fen,
-            ..Played::default()
-        };
         let mut board = Self {
             wanted,
-            number: position.fullmoves().get(),
-            position,
-            record,
-            played,
+            move_number: start.fullmoves().get(),
+            position: start,
+            transcript,
+            played: PlayedGame {
+                from_fen,
+                ..PlayedGame::default()
+            },
         };
-        board.visit();
+        board.count_position();
         board
     }
 
-    fn play_all(&mut self, game: &WrittenGame) -> Result<(), Skip> {
-        let Some(fault) = &game.fault else {
-            return self.play_moves(&game.moves);
-        };
-        let before = &game.moves[..fault.plies];
-
-        match (fault.reason, before) {
-            (Reason::UnreadableMove, _) => {
-                self.play_moves(before)?;
-                Err(self.skip_at(fault.reason, fault.text, fault.number))
-            }
-            (_, [earlier @ .., last]) => {
-                self.play_moves(earlier)?;
-                Err(self.skip_after(fault, last))
-            }
-            (reason, []) => Err(reason.into()),
-        }
-    }
-
     fn play_moves(&mut self, moves: &[WrittenMove]) -> Result<(), Skip> {
-        self.record.reserve(3 * moves.len());
+        self.transcript.reserve(BYTES_PER_MOVE * moves.len());
 
         for written in moves {
+            // From a null move on, the positions arose in no game. The moves still tell this game
+            // from others.
             self.played.has_null_move |= written.notation.is_null();
             if self.played.has_null_move {
-                written.notation.append_to(&mut self.record);
+                written.notation.append_to(&mut self.transcript);
                 continue;
             }
 
-            let Some(step) = written.notation.to_move(&self.position) else {
+            let Some(legal) = written.notation.to_move(&self.position) else {
                 return Err(self.skip_at(Reason::IllegalMove, written.text, written.number));
             };
-            let ends_pair = self.position.turn() == Color::Black;
-            self.number = written
-                .number
-                .unwrap_or(self.number)
-                .saturating_add(ends_pair.into());
-            self.play_move(step);
+
+            self.move_number = written.number.unwrap_or(self.move_number);
+            if self.position.turn() == Color::Black {
+                self.move_number = self.move_number.saturating_add(1);
+            }
+            self.play_move(legal);
         }
         Ok(())
     }
 
-    fn play_move(&mut self, step: Move) {
-        let from = step.from().map_or(0, u8::from);
-        self.record
-            .extend([from, step.to().into(), step.promotion().map_or(0, u8::from)]);
-        self.position.play_unchecked(step);
-        self.visit();
+    fn play_move(&mut self, legal: Move) {
+        let bytes: [u8; BYTES_PER_MOVE] = [
+            legal.from().map_or(0, u8::from),
+            legal.to().into(),
+            legal.promotion().map_or(0, u8::from),
+        ];
+        self.transcript.extend(bytes);
+
+        self.position.play_unchecked(legal);
+        self.count_position();
     }
 
-    fn visit(&mut self) {
+    /// Notes the position on the board, if it is of a wanted ending.
+    fn count_position(&mut self) {
         let position = &self.position;
         if position.board().occupied().count() > MAX_MEN {
             return;
         }
 
-        let has_rights =
-            position.castles().any() || position.ep_square(EnPassantMode::Legal).is_some();
-        for (ending, material) in self.wanted.iter().enumerate() {
-            match canonical_row(position, material) {
-                Some(_) if has_rights => self.played.with_rights += 1,
-                Some(key) => self.played.occurrences.push(Occurrence {
-                    ending,
-                    row: pack(&key),
-                }),
-                None => {}
+        let can_take_en_passant = position.ep_square(EnPassantMode::Legal).is_some();
+        let has_rights = position.castles().any() || can_take_en_passant;
+
+        for (ending_index, material) in self.wanted.iter().enumerate() {
+            let Some(key) = canonical_row(position, material) else {
+                continue;
+            };
+            if has_rights {
+                self.played.with_rights += 1;
+            } else {
+                let row = PackedKey::of(&key);
+                let occurrence = Occurrence { ending_index, row };
+                self.played.occurrences.push(occurrence);
             }
         }
     }
 
+    /// Says where a flaw is. The moves before it are played to learn the number and the side, and
+    /// an illegal one among them is the earlier reason.
+    fn skip_for(&mut self, flaw: &Flaw, moves_before: &[WrittenMove]) -> Skip {
+        if flaw.reason == Reason::UnreadableMove {
+            return match self.play_moves(moves_before) {
+                Ok(()) => self.skip_at(flaw.reason, flaw.text, flaw.number),
+                Err(illegal) => illegal,
+            };
+        }
+
+        // Any other flaw is no move, so the last move before it is named.
+        let Some((last, earlier)) = moves_before.split_last() else {
+            return flaw.reason.into();
+        };
+        match self.play_moves(earlier) {
+            // Past a null move, the board does not know the number.
+            Ok(()) if self.played.has_null_move => flaw.reason.into(),
+            Ok(()) => self.skip_at(flaw.reason, last.text, last.number),
+            Err(illegal) => illegal,
+        }
+    }
+
     /// A skip that names the move whose turn it is.
-    fn skip_at(&self, reason: Reason, text: &[u8], number: Option<u32>) -> Skip {
-        let number = number.unwrap_or(self.number);
+    fn skip_at(&self, reason: Reason, text: &[u8], written_number: Option<u32>) -> Skip {
+        let at = NumberedMove {
+            text: excerpt(text),
+            number: written_number.unwrap_or(self.move_number),
+            side: self.position.turn(),
+        };
         Skip {
             reason,
-            at: Some(NumberedMove {
-                text: excerpt(text),
-                number,
-                side: self.position.turn(),
-            }),
+            at: Some(at),
         }
     }
 
-    /// A skip that names the last move before a fault. Past a null move, the board does not know that move's number.
-    fn skip_after(&self, fault: &Fault, last: &WrittenMove) -> Skip {
-        if self.played.has_null_move {
-            return fault.reason.into();
-        }
-        self.skip_at(fault.reason, last.text, last.number)
+    fn finish(mut self) -> PlayedGame {
+        self.played.fingerprint = Fingerprint(xxh3_128(&self.transcript));
+        self.played
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use endlab_chess::parse_material;
+
+    use super::*;
+
+    fn check_skip(moves: &str, reason: Reason, at: &str) {
+        let skip = replay(moves.as_bytes(), &[]).unwrap().err().unwrap();
+
+        assert_eq!(skip.reason, reason);
+        assert_eq!(skip.at.unwrap().to_string(), at);
     }
 
-    fn finish(self) -> Played {
-        Played {
-            identity: xxh3_128(&self.record),
-            ..self.played
-        }
+    #[test]
+    fn a_skip_names_the_first_move_at_fault() {
+        check_skip("41. e4 e5 Ke3", Reason::IllegalMove, "42. Ke3");
+        check_skip("1. e4 Sf6", Reason::UnreadableMove, "1... Sf6");
+        check_skip("1. e5 Sf6", Reason::IllegalMove, "1. e5");
+        check_skip("1. e4 e5 {lost", Reason::Unclosed, "1... e5");
+        check_skip("1. e4 e5 2. N@h5", Reason::Variant, "2. N@h5");
+    }
+
+    #[test]
+    fn positions_count_from_the_loss_of_rights_until_a_null_move() {
+        let game = br#"[FEN "4k3/8/8/8/8/8/8/4K2R w K - 0 1"] 1. O-O Kd7 2. -- Kd6"#;
+        let wanted = [parse_material("KRvK").unwrap()];
+        let played = replay(game, &wanted).unwrap().ok().unwrap();
+
+        assert_eq!(played.with_rights, 1);
+        assert_eq!(played.rows_of(0).len(), 2);
     }
 }

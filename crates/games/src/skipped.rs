@@ -3,8 +3,10 @@
 use std::fmt::{self, Display};
 
 use endlab_table::with_commas;
+use serde::{Serialize, Serializer};
 use shakmaty::Color;
 
+/// So many games are named for each reason. The rest are only counted.
 const NAMED_PER_REASON: usize = 3;
 
 /// Why a game is skipped.
@@ -41,31 +43,41 @@ impl Reason {
     }
 }
 
+impl Serialize for Reason {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.in_words())
+    }
+}
+
 /// A move and its number. It prints as `12... Rd7`.
-#[derive(Clone)]
+#[derive(Clone, Debug, Serialize)]
 pub struct NumberedMove {
     /// The move as the file has it.
+    #[serde(rename = "move")]
     pub text: String,
     /// Its number.
+    #[serde(rename = "move_number")]
     pub number: u32,
     /// Whose turn it was.
-    pub side: Color,
+    #[serde(serialize_with = "serialize_side")]
+    pub(crate) side: Color,
+}
+
+fn serialize_side<S: Serializer>(side: &Color, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(side)
 }
 
 impl Display for NumberedMove {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            formatter,
-            "{}{} {}",
-            self.number,
-            self.side.fold_wb(".", "..."),
-            self.text
-        )
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let dots = match self.side {
+            Color::White => ".",
+            Color::Black => "...",
+        };
+        write!(f, "{}{dots} {}", self.number, self.text)
     }
 }
 
 /// Why one game cannot be played.
-#[derive(Clone)]
 pub(crate) struct Skip {
     pub reason: Reason,
     pub at: Option<NumberedMove>,
@@ -78,18 +90,22 @@ impl From<Reason> for Skip {
 }
 
 /// One skipped game.
+#[derive(Clone, Debug, Serialize)]
 pub struct SkippedGame {
     /// Its file.
     pub file: String,
     /// Its number in the file, from 1.
     pub game: u64,
     /// The move at fault, or the last one before an unclosed comment or variation.
+    #[serde(flatten)]
     pub at: Option<NumberedMove>,
 }
 
 /// The games that were skipped for one reason.
-#[derive(Default)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Skipped {
+    /// Why.
+    pub reason: Reason,
     /// How many.
     pub games: u64,
     /// The first few.
@@ -97,38 +113,69 @@ pub struct Skipped {
 }
 
 impl Skipped {
-    pub(crate) fn add(&mut self, file: &str, game: u64, at: Option<NumberedMove>) {
-        self.games += 1;
-        if self.first.len() < NAMED_PER_REASON {
-            self.first.push(SkippedGame {
-                file: file.to_owned(),
-                game,
-                at,
-            });
-        }
-    }
-
     /// One line that counts them, and names the first few.
-    pub fn in_words(&self, reason: Reason) -> String {
-        let relation = if reason == Reason::Unclosed {
-            "after"
-        } else {
-            "at"
-        };
-        let name = |SkippedGame { file, game, at }: &SkippedGame| match at {
-            Some(at) => format!("{file} game {game} {relation} {at}"),
-            None => format!("{file} game {game}"),
-        };
-
-        let mut names: Vec<_> = self.first.iter().map(name).collect();
+    pub fn in_words(&self) -> String {
+        let mut names: Vec<_> = self.first.iter().map(|game| self.name_of(game)).collect();
         if self.games > names.len() as u64 {
             names.push("…".to_owned());
         }
-        format!(
-            "skipped {} for {}: {}",
-            with_commas(self.games),
-            reason.in_words(),
-            names.join(", ")
-        )
+
+        let count = with_commas(self.games);
+        let reason = self.reason.in_words();
+        format!("skipped {count} for {reason}: {}", names.join(", "))
+    }
+
+    fn name_of(&self, skipped: &SkippedGame) -> String {
+        let SkippedGame { file, game, at } = skipped;
+        match at {
+            Some(at) if self.reason == Reason::Unclosed => format!("{file} game {game} after {at}"),
+            Some(at) => format!("{file} game {game} at {at}"),
+            None => format!("{file} game {game}"),
+        }
+    }
+}
+
+/// Counts a file's `game` in a list that has one entry for each reason, in the reasons' order.
+pub(crate) fn count_skip(list: &mut Vec<Skipped>, skip: &Skip, file: &str, game: u64) {
+    let reason = skip.reason;
+    let index = list.partition_point(|entry| entry.reason < reason);
+    if list.get(index).is_none_or(|entry| entry.reason != reason) {
+        let entry = Skipped {
+            reason,
+            games: 0,
+            first: Vec::new(),
+        };
+        list.insert(index, entry);
+    }
+
+    let entry = &mut list[index];
+    entry.games += 1;
+    if entry.first.len() < NAMED_PER_REASON {
+        entry.first.push(SkippedGame {
+            file: file.to_owned(),
+            game,
+            at: skip.at.clone(),
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reasons_keep_their_order_and_name_only_three_games() {
+        let mut list = Vec::new();
+        for game in 1..=4 {
+            count_skip(&mut list, &Reason::BadFen.into(), "a", game);
+        }
+        count_skip(&mut list, &Reason::Variant.into(), "b", 1);
+
+        let lines: Vec<_> = list.iter().map(Skipped::in_words).collect();
+        let expected = [
+            "skipped 1 for another variant: b game 1",
+            "skipped 4 for a bad FEN: a game 1, a game 2, a game 3, …",
+        ];
+        assert_eq!(lines, expected);
     }
 }

@@ -1,117 +1,111 @@
-//! The rules, and the solver.
+//! The rules of the race on a board of one size, and the numbering of its placements.
+//!
+//! An index has three digits: the side to move, White first, then White's king, then Black's.
+//! Squares are numbered along the ranks, from a1 = 0.
 
-use endlab_table::Key;
-use endlab_table::retrograde::{Depths, Start};
+use crate::position::{Position, Side, Square};
 
-/// A file and a rank, from 1.
-pub type Square = (i32, i32);
+/// The fewest files or ranks of a board.
+pub const MIN_LENGTH: i32 = 3;
+/// The most files or ranks of a board.
+pub const MAX_LENGTH: i32 = 64;
 
-const STEPS: [Square; 8] = [
-    (0, 1),
-    (-1, 1),
-    (1, 1),
-    (-1, 0),
-    (1, 0),
-    (0, -1),
-    (-1, -1),
-    (1, -1),
+/// A king's step, as its own side sees it.
+#[derive(Clone, Copy)]
+struct Step {
+    /// Towards the last file.
+    across: i32,
+    /// Towards the king's goal.
+    ahead: i32,
+}
+
+/// Of equally good moves, best play takes the first in this order.
+#[rustfmt::skip]
+const STEPS: [Step; 8] = [
+    Step { across:  0, ahead:  1 },
+    Step { across: -1, ahead:  1 },
+    Step { across:  1, ahead:  1 },
+    Step { across: -1, ahead:  0 },
+    Step { across:  1, ahead:  0 },
+    Step { across:  0, ahead: -1 },
+    Step { across: -1, ahead: -1 },
+    Step { across:  1, ahead: -1 },
 ];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// The size of a board.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Board {
     pub files: i32,
     pub ranks: i32,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Position {
-    pub white: Square,
-    pub black: Square,
-    pub white_to_move: bool,
-}
-
-impl Position {
-    pub fn of(key: &Key) -> Self {
-        Self {
-            white: (key[0], key[1]),
-            black: (key[2], key[3]),
-            white_to_move: key[4] != 0,
-        }
-    }
-
-    pub fn key(self) -> Key {
-        vec![
-            self.white.0,
-            self.white.1,
-            self.black.0,
-            self.black.1,
-            self.white_to_move.into(),
-        ]
-    }
-
-    pub fn mover(self) -> Square {
-        if self.white_to_move {
-            self.white
-        } else {
-            self.black
-        }
-    }
-
-    pub fn passed(self) -> Self {
-        Self {
-            white_to_move: !self.white_to_move,
-            ..self
-        }
-    }
-
-    pub fn kings_touch(self) -> bool {
-        self.white.0.abs_diff(self.black.0) <= 1 && self.white.1.abs_diff(self.black.1) <= 1
-    }
-
-    pub fn kings_face(self) -> bool {
-        self.white.0 == self.black.0 || self.white.1 == self.black.1
-    }
-
-    fn stepped(self, (files, ranks): Square) -> Self {
-        let to = (self.mover().0 + files, self.mover().1 + ranks);
-        if self.white_to_move {
-            Self { white: to, ..self }
-        } else {
-            Self { black: to, ..self }
-        }
-    }
-}
-
 impl Board {
-    pub fn positions(self) -> usize {
-        2 * (self.files * self.ranks).pow(2) as usize
+    /// How many placements it has, legal or not.
+    pub fn placements(self) -> usize {
+        2 * self.square_count().pow(2) as usize
     }
 
-    pub fn index(
-        self,
-        Position {
-            white,
-            black,
-            white_to_move,
-        }: Position,
-    ) -> usize {
-        let number = |(file, rank): Square| (rank - 1) * self.files + file - 1;
-        let squares = self.files * self.ranks;
-        ((i32::from(!white_to_move) * squares + number(white)) * squares + number(black)) as usize
+    /// The index of a position.
+    pub fn index(self, position: Position) -> usize {
+        let squares = self.square_count();
+        let turn = i32::from(position.turn == Side::Black);
+        let white = self.number_of(position.white);
+        let black = self.number_of(position.black);
+
+        ((turn * squares + white) * squares + black) as usize
     }
 
+    /// The position with an index.
     pub fn position(self, index: usize) -> Position {
-        let (index, squares) = (index as i32, self.files * self.ranks);
-        let square = |number: i32| (number % self.files + 1, number / self.files + 1);
+        let index = index as i32;
+        let squares = self.square_count();
+
         Position {
-            white: square(index / squares % squares),
-            black: square(index % squares),
-            white_to_move: index < squares * squares,
+            white: self.square(index / squares % squares),
+            black: self.square(index % squares),
+            turn: if index < squares * squares {
+                Side::White
+            } else {
+                Side::Black
+            },
         }
     }
 
-    pub fn has(self, (file, rank): Square) -> bool {
-        (1..=self.files).contains(&file) && (1..=self.ranks).contains(&rank)
+    /// Every square.
+    pub fn squares(self) -> impl Iterator<Item = Square> {
+        (0..self.square_count()).map(move |number| self.square(number))
+    }
+
+    /// Whether a king has reached the far rank.
+    pub fn is_over(self, position: Position) -> bool {
+        position.white.rank == self.ranks || position.black.rank == 1
+    }
+
+    /// Whether the table holds a position: it is legal, and the race is still on.
+    pub fn is_row(self, position: Position) -> bool {
+        self.is_legal(position) && !self.is_over(position)
+    }
+
+    /// Whether a row stands for itself and its mirror image. The kings never share a file, so the
+    /// two always differ.
+    pub fn is_canonical(self, row: Position) -> bool {
+        (row.white, row.black) < (self.mirrored(row.white), self.mirrored(row.black))
+    }
+
+    /// The positions after each legal move, forward moves first.
+    pub fn moves(self, position: Position) -> impl Iterator<Item = Position> {
+        let from = position.king(position.turn);
+        let forward = position.turn.forward();
+
+        STEPS
+            .into_iter()
+            .map(move |step| {
+                position.after_move_to(Square {
+                    file: from.file + step.across,
+                    rank: from.rank + step.ahead * forward,
+                })
+            })
+            .filter(move |&after| self.is_legal(after))
     }
 
     fn is_legal(self, position: Position) -> bool {
@@ -121,50 +115,61 @@ impl Board {
             && !position.kings_face()
     }
 
-    /// Whether a king has reached the far rank.
-    pub fn is_over(self, position: Position) -> bool {
-        position.white.1 == self.ranks || position.black.1 == 1
+    fn has(self, square: Square) -> bool {
+        (1..=self.files).contains(&square.file) && (1..=self.ranks).contains(&square.rank)
     }
 
-    pub fn is_row(self, position: Position) -> bool {
-        self.is_legal(position) && !self.is_over(position)
-    }
-
-    pub fn mirrored(self, position: Position) -> Position {
-        let mirror = |(file, rank): Square| (self.files + 1 - file, rank);
-        Position {
-            white: mirror(position.white),
-            black: mirror(position.black),
-            ..position
+    fn mirrored(self, square: Square) -> Square {
+        Square {
+            file: self.files + 1 - square.file,
+            ..square
         }
     }
 
-    /// The positions after each legal move, forward moves first.
-    pub fn moves(self, position: Position) -> impl Iterator<Item = Position> {
-        let forward = if position.white_to_move { 1 } else { -1 };
-        let after = STEPS
-            .into_iter()
-            .map(move |(files, ranks)| position.stepped((files, forward * ranks)).passed());
-        after.filter(move |&after| self.is_legal(after))
+    fn square_count(self) -> i32 {
+        self.files * self.ranks
     }
 
-    pub fn solve(self) -> Depths {
-        let start = |index| match self.position(index) {
-            position if !self.is_row(position) => Start::NeverLost,
-            position if self.moves(position).any(|after| self.is_over(after)) => Start::WinsAtOnce,
-            position => Start::Moves(self.moves(position).count() as u8),
-        };
-        // A king's move can be taken back, so the moves of the side that has just moved lead to the positions before.
-        let predecessors = |index, found: &mut Vec<usize>| {
-            let before = self
-                .moves(self.position(index).passed())
-                .map(Position::passed);
-            found.extend(
-                before
-                    .filter(|&before| !self.is_over(before))
-                    .map(|before| self.index(before)),
-            );
-        };
-        Depths::solve(self.positions(), start, predecessors)
+    fn number_of(self, square: Square) -> i32 {
+        (square.rank - 1) * self.files + square.file - 1
+    }
+
+    fn square(self, number: i32) -> Square {
+        Square {
+            file: number % self.files + 1,
+            rank: number / self.files + 1,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn rows(board: Board) -> impl Iterator<Item = Position> {
+        let positions = (0..board.placements()).map(move |index| board.position(index));
+        positions.filter(move |&position| board.is_row(position))
+    }
+
+    #[test]
+    fn an_index_leads_to_a_position_and_back() {
+        let board = Board { files: 3, ranks: 5 };
+
+        for index in 0..board.placements() {
+            assert_eq!(board.index(board.position(index)), index);
+        }
+    }
+
+    #[test]
+    fn a_chessboard_has_4480_rows() {
+        assert_eq!(rows(Board { files: 8, ranks: 8 }).count(), 4480);
+    }
+
+    #[test]
+    fn half_the_rows_are_canonical_even_with_a_middle_file() {
+        let board = Board { files: 5, ranks: 6 };
+        let canonical = rows(board).filter(|&row| board.is_canonical(row));
+
+        assert_eq!(2 * canonical.count(), rows(board).count());
     }
 }

@@ -1,192 +1,298 @@
-//! Boards and positions in writing. A position is `king-race:9x10 e1 d10 w`: White's king, Black's, and the mover.
+//! Boards, positions and moves in writing.
+//!
+//! ```text
+//! king-race:9x10   e1             d10            w
+//! the table        White's king   Black's king   the side to move
+//! ```
+//!
+//! The table may be shortened to `9x10`, or left out where it is known. The kings may also be given
+//! as the board of a FEN.
 
-use std::ops::RangeInclusive;
+use crate::board::{Board, MAX_LENGTH, MIN_LENGTH};
+use crate::error::RaceError;
+use crate::position::{Position, Side, Square};
 
-use endlab_table::{Error, Result, square_name};
+/// How the table's name starts.
+pub const KING_RACE: &str = "king-race";
 
-use crate::KING_RACE;
-use crate::board::{Board, Position, Square};
+/// What may stand around a pasted position, besides spaces: quotes, and a byte-order mark.
+const WRAPPING: [char; 3] = ['"', '\'', '\u{feff}'];
+const FIELD_SEPARATORS: [char; 4] = [' ', '\t', ',', '_'];
+const KING_LETTERS: [char; 2] = ['K', 'k'];
+/// After the side to move, a FEN has castling rights, an en passant square and two counters.
+const LATER_FEN_FIELDS: usize = 4;
 
-const SIDES: RangeInclusive<i32> = 3..=64;
-const EXAMPLE: &str =
-    "write White's king, Black's king and the side to move: king-race:9x10 e1 d10 w";
-
-/// The table that a position names, if it names a king race, and the rest of it.
-pub fn split_position(text: &str) -> (Option<&str>, &str) {
-    let text =
-        text.trim_matches(|letter: char| letter.is_whitespace() || "\"'\u{feff}".contains(letter));
-    let (first, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
-    let is_name = first
-        .to_lowercase()
-        .replace('_', "-")
-        .starts_with(KING_RACE)
-        || sides(first).is_some();
-    if is_name {
-        (Some(first), rest)
-    } else {
-        (None, text)
-    }
+/// The name of a board's table.
+pub fn table_name(board: Board) -> String {
+    format!("{KING_RACE}:{}x{}", board.files, board.ranks)
 }
 
-fn sides(size: &str) -> Option<[i32; 2]> {
-    let (files, ranks) = size.split_once(['x', 'X', '×'])?;
-    let side = |side: &str| {
-        let digits = Some(side.trim())
-            .filter(|side| !side.is_empty() && side.bytes().all(|byte| byte.is_ascii_digit()));
-        digits.map(|digits| digits.parse().unwrap_or(i32::MAX))
+/// A position in writing, with its table.
+pub fn write_position(board: Board, position: Position) -> String {
+    let table = table_name(board);
+    let white = position.white.name();
+    let black = position.black.name();
+    let turn = if position.turn.is_white() { 'w' } else { 'b' };
+
+    format!("{table} {white} {black} {turn}")
+}
+
+/// The move that has led to a position. One that ends the race is marked as a mate is.
+pub fn write_move(board: Board, after: Position) -> String {
+    let square = after.king(after.turn.other());
+    let mark = if board.is_over(after) { "#" } else { "" };
+
+    format!("K{}{mark}", square.name())
+}
+
+/// Reads the size of a board, such as `9x10`.
+pub fn parse_size(size: &str) -> Result<Board, RaceError> {
+    let size = size.to_owned();
+    let Some(board) = board_of_any_size(&size) else {
+        return Err(RaceError::NotASize { size });
     };
-    Some([side(files)?, side(ranks)?])
+
+    let lengths = MIN_LENGTH..=MAX_LENGTH;
+    if !lengths.contains(&board.files) || !lengths.contains(&board.ranks) {
+        return Err(RaceError::SizePastLimit { size });
+    }
+    Ok(board)
 }
 
-/// After the side to move, a FEN of the race has at most two dashes and two counters, and none of them matters.
-fn check_rest_of_fen(fields: &[&str]) -> Result<()> {
-    let is_idle =
-        |index: usize, field: &str| index < 4 && (field == "-" || field.parse::<u32>().is_ok());
+fn board_of_any_size(size: &str) -> Option<Board> {
+    let (files, ranks) = size.split_once(['x', 'X', '×'])?;
+    Some(Board {
+        files: parse_length(files)?,
+        ranks: parse_length(ranks)?,
+    })
+}
 
-    match fields
-        .iter()
-        .enumerate()
-        .find(|&(index, field)| !is_idle(index, field))
-    {
-        Some((_, field)) => Err(Error::bad_input(format!(
-            "`{field}` is no part of a position of the king race"
-        ))
-        .help(EXAMPLE)),
-        None => Ok(()),
+fn parse_length(text: &str) -> Option<i32> {
+    let digits = text.trim();
+    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+
+    // A number that overflows is still a length, to be refused as past the limit.
+    Some(digits.parse().unwrap_or(i32::MAX))
+}
+
+/// A position's text, split after the name of its table.
+pub struct PositionText<'a> {
+    /// The size in the table's name, if the text names a king race.
+    pub size: Option<&'a str>,
+    fields: &'a str,
+}
+
+impl<'a> PositionText<'a> {
+    pub fn split(text: &'a str) -> Self {
+        let text =
+            text.trim_matches(|letter: char| letter.is_whitespace() || WRAPPING.contains(&letter));
+        let (first, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+
+        let names_game = first
+            .to_lowercase()
+            .replace('_', "-")
+            .starts_with(KING_RACE);
+        if names_game || board_of_any_size(first).is_some() {
+            Self {
+                size: first.rsplit(':').next(),
+                fields: rest,
+            }
+        } else {
+            Self {
+                size: None,
+                fields: text,
+            }
+        }
     }
 }
 
-impl Board {
-    pub fn parse(size: &str) -> Result<Self> {
-        let unreadable = || {
-            Error::bad_input(format!("`{size}` is not the size of a board"))
-                .help("write files x ranks: king-race:9x10")
-        };
-        match sides(size).ok_or_else(unreadable)? {
-            [files, ranks] if SIDES.contains(&files) && SIDES.contains(&ranks) => {
-                Ok(Self { files, ranks })
-            }
-            _ => Err(Error::bad_input(format!(
-                "a board of {size} is past the limit: each side is from {} to {}",
-                SIDES.start(),
-                SIDES.end()
-            ))),
+/// Reads a position that is a row of a board's table.
+pub fn parse_position(board: Board, text: &str) -> Result<Position, RaceError> {
+    let text = PositionText::split(text);
+
+    if let Some(size) = text.size {
+        let named = parse_size(size)?;
+        if named != board {
+            return Err(RaceError::OtherTable {
+                named: table_name(named),
+                table: table_name(board),
+            });
         }
     }
 
-    pub fn name(self) -> String {
-        format!("{KING_RACE}:{}x{}", self.files, self.ranks)
+    let position = parse_fields(board, text.fields)?;
+    if position.kings_touch() {
+        return Err(RaceError::KingsTouch);
     }
-
-    pub fn write(
-        self,
-        Position {
-            white,
-            black,
-            white_to_move,
-        }: Position,
-    ) -> String {
-        let turn = if white_to_move { 'w' } else { 'b' };
-        format!(
-            "{} {} {} {turn}",
-            self.name(),
-            square_name(white.0, white.1),
-            square_name(black.0, black.1)
-        )
+    if position.kings_face() {
+        return Err(RaceError::KingsFace);
     }
+    if board.is_over(position) {
+        return Err(RaceError::GameOver);
+    }
+    Ok(position)
+}
 
-    /// The kings may also be given as the board of a FEN.
-    pub fn read(self, text: &str) -> Result<Position> {
-        let (name, rest) = split_position(text);
-        if let Some(other) = name
-            .map(|name| Self::parse(name.rsplit(':').next().unwrap_or(name)))
-            .transpose()?
-            .filter(|&other| other != self)
-        {
-            return Err(Error::bad_input(format!(
-                "the position belongs to {}, not {}",
-                other.name(),
-                self.name()
-            )));
+fn parse_fields(board: Board, text: &str) -> Result<Position, RaceError> {
+    let fields: Vec<_> = text
+        .split(FIELD_SEPARATORS)
+        .filter(|field| !field.is_empty())
+        .collect();
+
+    match fields[..] {
+        [ranks, turn, ref later @ ..] if ranks.contains('/') => {
+            check_later_fen_fields(later)?;
+            parse_fen(board, ranks, turn)
         }
-
-        let fields: Vec<_> = rest
-            .split([' ', '\t', ',', '_'])
-            .filter(|field| !field.is_empty())
-            .collect();
-        let ([white, black], turn) = match fields[..] {
-            [board, turn, ref rest @ ..] if board.contains('/') => {
-                check_rest_of_fen(rest)?;
-                (self.read_ranks(board)?, turn)
-            }
-            [white, black, turn] => ([self.read_square(white)?, self.read_square(black)?], turn),
-            _ => {
-                return Err(
-                    Error::bad_input("this is not a position of the king race").help(EXAMPLE)
-                );
-            }
-        };
-
-        let position = Position {
-            white,
-            black,
-            white_to_move: turn.eq_ignore_ascii_case("w"),
-        };
-        let cause = match position {
-            _ if !position.white_to_move && !turn.eq_ignore_ascii_case("b") => {
-                "the side to move is w or b"
-            }
-            _ if position.kings_touch() => "the kings touch",
-            _ if position.kings_face() => "the kings face each other on a file or a rank",
-            _ if self.is_over(position) => "the game is over: a king is on its goal rank",
-            _ => return Ok(position),
-        };
-        Err(Error::bad_input(cause))
+        [white, black, turn] => Ok(Position {
+            white: parse_square(board, white)?,
+            black: parse_square(board, black)?,
+            turn: parse_side(turn)?,
+        }),
+        _ => Err(RaceError::NotAPosition),
     }
+}
 
-    fn read_square(self, name: &str) -> Result<Square> {
-        let mut squares =
-            (1..=self.files).flat_map(|file| (1..=self.ranks).map(move |rank| (file, rank)));
-        let found = squares.find(|&(file, rank)| {
-            square_name(file, rank).eq_ignore_ascii_case(
-                name.strip_prefix('K')
-                    .filter(|rest| rest.starts_with(char::is_lowercase))
-                    .unwrap_or(name),
-            )
+fn parse_side(field: &str) -> Result<Side, RaceError> {
+    match field {
+        "w" | "W" => Ok(Side::White),
+        "b" | "B" => Ok(Side::Black),
+        _ => Err(RaceError::NotASide),
+    }
+}
+
+/// Reads `e1`, `E1` or `Ke1`.
+fn parse_square(board: Board, name: &str) -> Result<Square, RaceError> {
+    // In `K1` the letter is the file, not the king.
+    let bare = match name.strip_prefix('K') {
+        Some(rest) if rest.starts_with(char::is_lowercase) => rest,
+        _ => name,
+    };
+
+    let square = board
+        .squares()
+        .find(|square| square.name().eq_ignore_ascii_case(bare));
+    square.ok_or_else(|| RaceError::NotASquare {
+        name: name.to_owned(),
+        table: table_name(board),
+    })
+}
+
+/// In the race these can only be dashes and counters, and none of them matters.
+fn check_later_fen_fields(fields: &[&str]) -> Result<(), RaceError> {
+    for (index, &field) in fields.iter().enumerate() {
+        let is_idle = field == "-" || field.parse::<u32>().is_ok();
+        if !is_idle || index >= LATER_FEN_FIELDS {
+            let field = field.to_owned();
+            return Err(RaceError::StrayField { field });
+        }
+    }
+    Ok(())
+}
+
+fn parse_fen(board: Board, ranks: &str, turn: &str) -> Result<Position, RaceError> {
+    let kings = FenKings::find(board, ranks).unwrap_or_default();
+
+    let (&[white], &[black]) = (&kings.white[..], &kings.black[..]) else {
+        return Err(RaceError::NotABoard {
+            table: table_name(board),
         });
-        found.ok_or_else(|| {
-            Error::bad_input(format!("`{name}` is not a square of {}", self.name())).help(EXAMPLE)
-        })
+    };
+    Ok(Position {
+        white,
+        black,
+        turn: parse_side(turn)?,
+    })
+}
+
+/// The kings on the board of a FEN, however many there are.
+#[derive(Default)]
+struct FenKings {
+    white: Vec<Square>,
+    black: Vec<Square>,
+}
+
+impl FenKings {
+    /// `None` unless the FEN has the board's size, and only kings on it.
+    fn find(board: Board, ranks: &str) -> Option<Self> {
+        if ranks.split('/').count() != board.ranks as usize {
+            return None;
+        }
+
+        let mut kings = Self::default();
+        for (rank, letters) in (1..=board.ranks).rev().zip(ranks.split('/')) {
+            if kings.add_rank(rank, letters)? != board.files {
+                return None;
+            }
+        }
+        Some(kings)
     }
 
-    fn read_ranks(self, board: &str) -> Result<[Square; 2]> {
-        let (mut kings, mut is_whole) = (
-            [Vec::new(), Vec::new()],
-            board.split('/').count() == self.ranks as usize,
-        );
-        for (rank, letters) in (1..=self.ranks).rev().zip(board.split('/')) {
-            let mut file = 0;
-            for part in letters.split_inclusive(['K', 'k']) {
-                let empty = part.trim_end_matches(['K', 'k']);
-                file += if empty.is_empty() {
-                    0
-                } else {
-                    empty.parse::<u8>().map_or(*SIDES.end() + 1, i32::from)
-                };
-                if empty.len() < part.len() {
-                    file += 1;
-                    kings[usize::from(part.ends_with('k'))].push((file, rank));
-                }
+    /// Adds the kings of one rank, and gives its length.
+    fn add_rank(&mut self, rank: i32, letters: &str) -> Option<i32> {
+        let mut file = 0;
+
+        // A run is a count of empty squares, which may have two digits, and then perhaps a king.
+        for run in letters.split_inclusive(KING_LETTERS) {
+            let empty_squares = run.trim_end_matches(KING_LETTERS);
+            if !empty_squares.is_empty() {
+                file += i32::from(empty_squares.parse::<u8>().ok()?);
             }
-            is_whole &= file == self.files;
+
+            let kings = match run.chars().next_back() {
+                Some('K') => &mut self.white,
+                Some('k') => &mut self.black,
+                _ => continue,
+            };
+            file += 1;
+            kings.push(Square { file, rank });
         }
-        match (is_whole, &kings[0][..], &kings[1][..]) {
-            (true, &[white], &[black]) => Ok([white, black]),
-            _ => Err(Error::bad_input(format!(
-                "this is not a board of {} with one king a side",
-                self.name()
-            ))
-            .help(EXAMPLE)),
+        Some(file)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const WIDE: Board = Board {
+        files: 12,
+        ranks: 4,
+    };
+
+    #[test]
+    fn a_position_has_many_spellings() {
+        for text in [
+            "king-race:12x4 k1 b4 b",
+            "'King_Race:12×4 Kk1,Kb4,B'",
+            "12x4 K1 B4 b",
+            "1k10/12/12/10K1 b - - 0 1",
+        ] {
+            let position = parse_position(WIDE, text).unwrap();
+            assert_eq!(write_position(WIDE, position), "king-race:12x4 k1 b4 b");
+        }
+    }
+
+    #[test]
+    fn a_refusal_names_its_cause() {
+        for (text, cause) in [
+            (
+                "8x8 a1 c3 w",
+                "belongs to king-race:8x8, not king-race:12x4",
+            ),
+            ("99999999999x8 a1 c3 w", "past the limit"),
+            ("m1 c3 w", "`m1` is not a square"),
+            ("1k10/12/11/10K1 b", "not a board"),
+            ("1k10/12/12/10K1 b KQ", "`KQ` is no part"),
+            ("a1 c3 x", "w or b"),
+            ("a1 b2 w", "touch"),
+            ("a1 a3 w", "face"),
+            ("a4 c3 b", "over"),
+        ] {
+            let message = parse_position(WIDE, text).unwrap_err().to_string();
+            assert!(message.contains(cause), "{text}: {message}");
         }
     }
 }

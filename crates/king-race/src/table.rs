@@ -1,223 +1,178 @@
 //! One board as a [`Table`].
 
-use std::sync::OnceLock;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
-use endlab_table::retrograde::Depths;
 use endlab_table::small::{self, SmallTable};
 use endlab_table::{
-    Column, Diagram, Key, Kind, Man, Move, Outcome, Play, Request, Result, Role, Scan, Starter,
-    Table, arrays, square_name,
+    Analysis, ArrayRef, AssessedMove, Column, Diagram, Key, Man, Move, Notation, Play, Request,
+    Result, Scan, Starter, Table, arrays,
 };
 
-use crate::board::{Board, Position};
-
-/// The placements of a batch, legal or not.
-const BATCH: usize = 1 << 17;
+use crate::board::Board;
+use crate::columns::{CLASS_SIZE, Field};
+use crate::notation;
+use crate::position::{Position, Side};
+use crate::solution::Solution;
 
 /// Every position of one board.
+///
+/// ```
+/// use endlab_king_race::KingRace;
+/// use endlab_table::Table;
+///
+/// let table = KingRace::new("9x10")?;
+///
+/// assert_eq!(table.name(), "king-race:9x10");
+/// assert_eq!(table.parse_position("e1 d10 w")?, [5, 1, 4, 10, 1]);
+/// # Ok::<(), endlab_table::Error>(())
+/// ```
 pub struct KingRace {
     board: Board,
+    /// One for each of [`Field::ALL`].
     columns: Vec<Column>,
-    depths: OnceLock<Depths>,
+    solution: OnceLock<Solution>,
 }
 
 impl KingRace {
     /// `size` is files by ranks, such as `9x10`. Nothing is solved yet.
     pub fn new(size: &str) -> Result<Self> {
-        let board = Board::parse(size)?;
-        let (files, ranks) = (i64::from(board.files), i64::from(board.ranks));
-        let side = |name, length, meaning| {
-            Column::new(name, Kind::Int(length, length), Role::Parameter, meaning).on_request()
-        };
-        let columns = vec![
-            Column::new(
-                "wk_file",
-                Kind::Int(1, files),
-                Role::File('K'),
-                "The file of White's king, from 1",
-            ),
-            Column::new(
-                "wk_rank",
-                Kind::Int(1, ranks),
-                Role::Rank('K'),
-                "The rank of White's king, from 1; its goal is the last",
-            ),
-            Column::new(
-                "bk_file",
-                Kind::Int(1, files),
-                Role::File('k'),
-                "The file of Black's king, from 1",
-            ),
-            Column::new(
-                "bk_rank",
-                Kind::Int(1, ranks),
-                Role::Rank('k'),
-                "The rank of Black's king, from 1; its goal is the first",
-            ),
-            Column::turn(),
-            Column::new(
-                "outcome",
-                Kind::Outcome(Outcome::WITH_TURN),
-                Role::Answer,
-                "The result of best play",
-            ),
-            Column::new(
-                "dtm",
-                Kind::Int(0, i16::MAX.into()),
-                Role::Depth,
-                "Plies to the end of the game; NULL in a draw",
-            )
-            .or_null(),
-            Column::outcome_after_pass(),
-            side("files", files, "The board's width"),
-            side("ranks", ranks, "The board's height"),
-            Column::weight(2),
-        ];
+        let board = notation::parse_size(size)?;
+
         Ok(Self {
             board,
-            columns,
-            depths: OnceLock::new(),
+            columns: Field::ALL.map(|field| field.column(board)).into(),
+            solution: OnceLock::new(),
         })
     }
 
     /// A row's result, its moves, best first, and best play.
-    pub fn analyse(&self, key: &Key) -> Result<endlab_table::Analysis> {
-        let assess = |position| endlab_table::Assessment {
-            outcome: self.outcome(position),
-            outcome50: self.outcome(position),
-            dtm: self.plies(position).map(u32::from),
-            dtz: None,
-        };
+    pub(crate) fn analyse(&self, key: &Key) -> Analysis {
         let position = Position::of(key);
-        let assessed = |after| endlab_table::AssessedMove {
-            san: self.describe(position, after).name,
-            uci: None,
-            after: assess(after),
-        };
-        Ok(endlab_table::Analysis {
-            assessment: assess(position),
-            moves: self
-                .best_first(position)
-                .into_iter()
-                .map(assessed)
-                .collect(),
-            line: self.best_line(key)?,
+        let solution = self.solution();
+
+        let moves = solution
+            .best_first(position)
+            .into_iter()
+            .map(|after| AssessedMove {
+                san: notation::write_move(self.board, after),
+                uci: None,
+                after: solution.assess(after),
+            });
+
+        Analysis {
+            assessment: solution.assess(position),
+            moves: moves.collect(),
+            line: self.written_line(position),
             has_clock: false,
-        })
-    }
-
-    fn plies(&self, position: Position) -> Option<u16> {
-        if self.board.is_over(position) {
-            return Some(0);
         }
-        self.depths
-            .get_or_init(|| self.board.solve())
-            .plies(self.board.index(position))
     }
 
-    fn outcome(&self, position: Position) -> Outcome {
-        self.plies(position).map_or(Outcome::Draw, |plies| {
-            Outcome::win_for(position.white_to_move == (plies % 2 == 1))
-        })
+    fn solution(&self) -> &Solution {
+        self.solution.get_or_init(|| Solution::of(self.board))
     }
 
-    fn best_first(&self, position: Position) -> Vec<Position> {
-        let mut moves: Vec<_> = self.board.moves(position).collect();
-        moves.sort_by_key(|&after| match self.plies(after).map(i32::from) {
-            Some(plies) if plies % 2 == 0 => (0, plies),
-            None => (1, 0),
-            Some(plies) => (2, -plies),
-        });
-        moves
+    fn field_of(&self, column: &Column) -> Field {
+        let index = self.columns.iter().position(|own| own.name == column.name);
+        Field::ALL[index.expect("a scan asks only for the table's own columns")]
     }
 
-    fn describe(&self, position: Position, after: Position) -> Move {
-        let (from, to) = (position.mover(), after.passed().mover());
+    fn written_line(&self, position: Position) -> Vec<String> {
+        let line = self.solution().best_line(position);
+        line.into_iter()
+            .map(|after| notation::write_move(self.board, after))
+            .collect()
+    }
+
+    fn describe_move(&self, before: Position, after: Position) -> Move {
+        let from = before.king(before.turn);
+        let to = after.king(before.turn);
+
         Move {
-            name: format!(
-                "K{}{}",
-                square_name(to.0, to.1),
-                if self.board.is_over(after) { "#" } else { "" }
-            ),
-            man: if position.white_to_move { 'K' } else { 'k' },
-            files: to.0 - from.0,
-            ranks: to.1 - from.1,
-            outcome: self.outcome(after),
+            name: notation::write_move(self.board, after),
+            man: before.turn.king_letter(),
+            files: to.file - from.file,
+            ranks: to.rank - from.rank,
+            outcome: self.solution().outcome(after),
         }
     }
 }
 
 impl SmallTable for KingRace {
     type Row = Position;
-    const BATCH: usize = BATCH;
+    const BATCH: usize = 1 << 17;
 
     fn placements(&self) -> usize {
-        self.board.positions()
+        self.board.placements()
     }
 
     fn solve(&self) {
-        self.depths.get_or_init(|| self.board.solve());
+        self.solution();
     }
 
-    fn rows(&self, placements: std::ops::Range<usize>, canonical: bool) -> Vec<Position> {
+    fn rows(&self, placements: Range<usize>, canonical: bool) -> Vec<Position> {
         let board = self.board;
-        // The kings never share a file, so no row is its own mirror image.
-        let is_least = |row: Position| {
-            (row.white, row.black) < (board.mirrored(row).white, board.mirrored(row).black)
-        };
+
         placements
             .map(|index| board.position(index))
-            .filter(|&row| board.is_row(row) && (!canonical || is_least(row)))
+            .filter(|&position| board.is_row(position))
+            .filter(|&row| !canonical || board.is_canonical(row))
             .collect()
     }
 
-    fn array(&self, column: &Column, rows: &[Position], canonical: bool) -> endlab_table::ArrayRef {
-        let (table, board) = (self, self.board);
-        let value: &dyn Fn(Position) -> Option<i32> = match column.name.as_str() {
-            "wk_file" => &|row| Some(row.white.0),
-            "wk_rank" => &|row| Some(row.white.1),
-            "bk_file" => &|row| Some(row.black.0),
-            "bk_rank" => &|row| Some(row.black.1),
-            "white_to_move" => &|row| Some(row.white_to_move.into()),
-            "outcome" => &|row| Some(table.outcome(row) as i32),
-            "dtm" => &|row| table.plies(row).map(i32::from),
-            "outcome_after_pass" => &|row| Some(table.outcome(row.passed()) as i32),
-            "files" => &|_| Some(board.files),
-            "ranks" => &|_| Some(board.ranks),
-            _ => &|_| Some(1 + i32::from(canonical)),
-        };
-        arrays::of_ints(&column.kind, rows.iter().copied().map(value))
+    fn array(&self, column: &Column, rows: &[Position], canonical: bool) -> ArrayRef {
+        let field = self.field_of(column);
+        let weight = if canonical { CLASS_SIZE } else { 1 };
+
+        let values = rows.iter().map(|&row| match field {
+            Field::WhiteFile => Some(row.white.file),
+            Field::WhiteRank => Some(row.white.rank),
+            Field::BlackFile => Some(row.black.file),
+            Field::BlackRank => Some(row.black.rank),
+            Field::Turn => Some(row.turn.is_white().into()),
+            Field::Outcome => Some(self.solution().outcome(row) as i32),
+            Field::Dtm => self.solution().plies(row).map(i32::from),
+            Field::OutcomeAfterPass => Some(self.solution().outcome(row.passed()) as i32),
+            Field::Files => Some(self.board.files),
+            Field::Ranks => Some(self.board.ranks),
+            Field::Weight => Some(weight),
+        });
+        arrays::of_ints(&column.kind, values)
     }
 }
 
 impl Table for KingRace {
     fn name(&self) -> String {
-        self.board.name()
+        notation::table_name(self.board)
     }
 
     fn columns(&self) -> &[Column] {
         &self.columns
     }
 
-    fn scan(self: std::sync::Arc<Self>, request: &Request) -> Result<Box<dyn Scan>> {
+    fn scan(self: Arc<Self>, request: &Request) -> Result<Box<dyn Scan>> {
         small::scan(self, request)
     }
 
     fn parse_position(&self, text: &str) -> Result<Key> {
-        self.board.read(text).map(Position::key)
+        Ok(notation::parse_position(self.board, text)?.key())
     }
 
     fn diagram(&self, key: &Key) -> Diagram {
         let position = Position::of(key);
+        let king = |side: Side| Man {
+            letter: side.king_letter(),
+            file: position.king(side).file,
+            rank: position.king(side).rank,
+        };
+
         Diagram {
             files: self.board.files,
             ranks: self.board.ranks,
-            men: [('K', position.white), ('k', position.black)]
-                .map(|(letter, (file, rank))| Man { letter, file, rank })
-                .into(),
-            white_to_move: Some(position.white_to_move),
-            text: self.board.write(position),
-            notation: endlab_table::Notation::Own,
+            men: vec![king(Side::White), king(Side::Black)],
+            white_to_move: Some(position.turn.is_white()),
+            text: notation::write_position(self.board, position),
+            notation: Notation::Own,
             link: None,
         }
     }
@@ -237,20 +192,14 @@ impl Table for KingRace {
 impl Play for KingRace {
     fn moves(&self, key: &Key) -> Result<Vec<Move>> {
         let position = Position::of(key);
-        Ok(self
-            .board
-            .moves(position)
-            .map(|after| self.describe(position, after))
+        let moves = self.board.moves(position);
+
+        Ok(moves
+            .map(|after| self.describe_move(position, after))
             .collect())
     }
 
     fn best_line(&self, key: &Key) -> Result<Vec<String>> {
-        let (mut position, mut line) = (Position::of(key), Vec::new());
-        while self.plies(position).is_some_and(|plies| plies > 0) {
-            let after = self.best_first(position)[0];
-            line.push(self.describe(position, after).name);
-            position = after;
-        }
-        Ok(line)
+        Ok(self.written_line(Position::of(key)))
     }
 }

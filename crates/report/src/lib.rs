@@ -1,22 +1,37 @@
-//! Summary frames, boards, charts and pages. Every text that passes through here stays text.
+//! Boards, charts and pages: what a reader sees of a study.
+//!
+//! ```text
+//! Diagram ── board_svg, map_svg ─────┐                        ┌── markdown
+//!                                    ├── Picture ── Document ─┤
+//! shares ─── line_chart, grid_chart ─┘                        └── html
+//!
+//! Explorer ── explorer_html
+//! ```
+//!
+//! Nothing here reads a table or writes a file. A user's text is escaped here and nowhere else, so
+//! callers pass it as it is.
 
 mod board;
 mod chart;
-mod document;
+mod error;
 mod escape;
 mod explorer;
-mod html;
-mod map;
-mod markdown;
+mod page;
 mod palette;
-mod pieces;
-mod scores;
+mod svg;
 
-pub use board::{board_svg, board_text};
-pub use chart::{Point, Series, grid_chart, line_chart};
-pub use document::{Document, Element, Picture, Sheet, Span, display_value};
-pub use explorer::{EXPLORER_SCRIPT, Explorer, ExplorerBoard, explorer_html, runs};
-pub use html::{STYLE, html};
-pub use map::{MapSquare, map_svg};
-pub use markdown::markdown;
-pub use scores::{Judgement, Score, ScoredCell, percent, scores};
+pub use board::diagram::board_svg;
+pub use board::map::{MapSquare, ValueCount, map_svg};
+pub use board::text::board_text;
+pub use chart::axes::AxisLabels;
+pub use chart::grid::{GridCell, grid_chart};
+pub use chart::line::{Point, Series, line_chart};
+pub use error::ReportError;
+pub use explorer::data::{Explorer, ExplorerBoard, ExplorerMan, ExplorerRule, Mark, PositionKind};
+pub use explorer::page::{EXPLORER_SCRIPT, ReportLink, explorer_html};
+pub use explorer::positions::{ExplorerPosition, KindsByPosition, SquareNumber};
+pub use page::document::{Document, Element, HeadingLevel, Language, Picture, PictureKind};
+pub use page::html::{STYLE, html};
+pub use page::markdown::markdown;
+pub use page::sheet::{ClaimSummary, Sheet};
+pub use page::span::{Span, display_value};

@@ -1,50 +1,106 @@
 //! Colours, from the palette of Okabe and Ito, which colour-blind readers can tell apart.
 
 use endlab_table::{Outcome, Scalar};
+use plotters::style::RGBColor;
 
 pub const INK: &str = "#1f2328";
+pub const PAPER: &str = "#fff";
 pub const LIGHT_SQUARE: &str = "#f4efe4";
 pub const DARK_SQUARE: &str = "#c3b8a0";
-pub const FONT: &str = "font-family=\"Helvetica, Arial, sans-serif\"";
 
 /// For lines, which need strong colours.
-pub const STRONG: [(u8, u8, u8); 6] = [
-    (0, 114, 178),
-    (213, 94, 0),
-    (0, 158, 115),
-    (204, 121, 167),
-    (230, 159, 0),
-    (31, 35, 40),
-];
-/// For areas, which carry dark text.
-const SOFT: [&str; 6] = [
-    "#8ecbf0", "#f0b54d", "#6fcfb0", "#e3aecb", "#f5ec7a", "#d9d9d9",
+pub const LINE_COLOURS: [RGBColor; 6] = [
+    RGBColor(0, 114, 178),
+    RGBColor(213, 94, 0),
+    RGBColor(0, 158, 115),
+    RGBColor(204, 121, 167),
+    RGBColor(230, 159, 0),
+    RGBColor(31, 35, 40),
 ];
 
-/// The fill and the sign of the `index`th value of a map. Colour is never the only signal.
-pub fn style_of(value: &Scalar, index: usize) -> (&'static str, String) {
-    let (fill, sign) = match (value.as_outcome(), value) {
-        (Some(Outcome::WhiteWins), _) => (SOFT[0], "+"),
-        (Some(Outcome::Draw), _) => (SOFT[5], "="),
-        (Some(Outcome::BlackWins), _) => (SOFT[1], "−"),
-        (Some(Outcome::FirstWins), _) => (SOFT[2], "1"),
-        (Some(Outcome::SecondWins), _) => (SOFT[3], "2"),
-        (None, Scalar::Int(number)) => return (SOFT[index % SOFT.len()], number.to_string()),
-        (None, _) => [
-            (SOFT[2], "●"),
-            (SOFT[3], "×"),
-            (SOFT[4], "▲"),
-            (SOFT[1], "■"),
-            (SOFT[0], "○"),
-            (SOFT[5], "◇"),
-        ][index % 6],
-    };
-    (fill, sign.to_owned())
+// Areas carry dark text, so their colours are soft.
+const BLUE: &str = "#8ecbf0";
+const ORANGE: &str = "#f0b54d";
+const GREEN: &str = "#6fcfb0";
+const PINK: &str = "#e3aecb";
+const YELLOW: &str = "#f5ec7a";
+const GREY: &str = "#d9d9d9";
+
+const NUMBER_FILLS: [&str; 6] = [BLUE, ORANGE, GREEN, PINK, YELLOW, GREY];
+
+/// How an area shows a value. It has a sign, so that colour is never the only signal.
+#[derive(PartialEq, Debug)]
+pub struct Swatch {
+    pub fill: &'static str,
+    pub sign: String,
 }
 
-/// A value in a legend.
-pub fn label_of(value: &Scalar) -> String {
-    value
-        .as_outcome()
-        .map_or(value.to_string(), |outcome| outcome.in_words().to_owned())
+impl Swatch {
+    fn new(fill: &'static str, sign: impl ToString) -> Self {
+        Self {
+            fill,
+            sign: sign.to_string(),
+        }
+    }
+
+    /// An outcome looks the same in every picture.
+    pub fn of_outcome(outcome: Outcome) -> Self {
+        match outcome {
+            Outcome::WhiteWins => Self::new(BLUE, "+"),
+            Outcome::Draw => Self::new(GREY, "="),
+            Outcome::BlackWins => Self::new(ORANGE, "−"),
+            Outcome::FirstWins => Self::new(GREEN, "1"),
+            Outcome::SecondWins => Self::new(PINK, "2"),
+        }
+    }
+
+    /// Any other value goes by `index`, its place among the picture's values that are not outcomes.
+    pub fn of_value(value: &Scalar, index: usize) -> Self {
+        if let Some(outcome) = value.as_outcome() {
+            return Self::of_outcome(outcome);
+        }
+        if let Scalar::Int(number) = value {
+            return Self::new(NUMBER_FILLS[index % NUMBER_FILLS.len()], number);
+        }
+
+        // The colours of the common outcomes come last, since a picture may show those too.
+        match index % 6 {
+            0 => Self::new(GREEN, "●"),
+            1 => Self::new(PINK, "×"),
+            2 => Self::new(YELLOW, "▲"),
+            3 => Self::new(ORANGE, "■"),
+            4 => Self::new(BLUE, "○"),
+            _ => Self::new(GREY, "◇"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn no_two_outcomes_share_a_colour_or_a_sign() {
+        let swatches = Outcome::ALL.map(Swatch::of_outcome);
+
+        let fills: BTreeSet<_> = swatches.iter().map(|swatch| swatch.fill).collect();
+        let signs: BTreeSet<_> = swatches.iter().map(|swatch| &swatch.sign).collect();
+
+        assert_eq!(fills.len(), Outcome::ALL.len());
+        assert_eq!(signs.len(), Outcome::ALL.len());
+    }
+
+    #[test]
+    fn an_outcome_looks_the_same_wherever_it_comes() {
+        let draw = Scalar::from(Outcome::Draw);
+
+        assert_eq!(Swatch::of_value(&draw, 0), Swatch::of_value(&draw, 3));
+    }
+
+    #[test]
+    fn a_number_is_its_own_sign() {
+        assert_eq!(Swatch::of_value(&Scalar::Int(17), 9).sign, "17");
+    }
 }

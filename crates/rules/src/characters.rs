@@ -1,6 +1,5 @@
-//! Characters that cannot be seen, or that look like others. Word processors and web pages put them into SQL.
-
-use endlab_table::Error;
+//! Characters that cannot be seen, or that look like others. Word processors and web pages put them
+//! into SQL.
 
 /// A character's name, if it is a common stray, and its code.
 pub fn name_of(character: char) -> String {
@@ -47,18 +46,24 @@ pub fn cure_for(character: char) -> &'static str {
     }
 }
 
-/// Refuses a stray character, and says what to write in its place.
-pub fn refusal(character: char) -> Error {
-    Error::bad_input(format!(
-        "{} is not part of the rule language",
-        name_of(character)
-    ))
-    .help(cure_for(character))
-}
-
 /// To follow a quoted text in a message: the stray character that it holds, if any.
 pub fn note_on(text: &str) -> String {
-    stray_in(text).map_or(String::new(), |stray| {
-        format!(": it holds {}", name_of(stray))
-    })
+    match stray_in(text) {
+        Some(stray) => format!(": it holds {}", name_of(stray)),
+        None => String::new(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_text_with_a_stray_gets_a_note() {
+        assert_eq!(note_on("white wins"), "");
+        assert_eq!(
+            note_on("draw\u{a0}"),
+            ": it holds a no-break space (U+00A0)"
+        );
+    }
 }

@@ -3,167 +3,326 @@
 //! The caller answers for the types. Each result also gets the SQL that means the same in DuckDB,
 //! since reports show it.
 
-use std::collections::BTreeSet;
+use endlab_table::{Result, Scalar};
+use sqlparser::tokenizer::Token;
 
-use endlab_table::{Error, Result, Scalar, Text};
+use crate::checking::expression::Expression;
+use crate::checking::literals::{lower_constant, lower_int};
+use crate::checking::lower::{Environment, apply};
+use crate::checking::operators::{self, Comparison};
+use crate::checking::types::{Type, Typed, Width};
+use crate::error::RuleError;
+use crate::graph::operation::{FALSE, TRUE};
+use crate::scope::{Lowered, Scope};
+use crate::syntax::sql::Sql;
 
-use crate::graph::{FALSE, TRUE};
-use crate::lower::Lowering;
-use crate::operators::Comparison;
-use crate::syntax::parse;
-use crate::typed::{Type, Typed, Width};
-use crate::{Expression, Scope};
+/// A column, and a value for it to have.
+#[derive(Clone, PartialEq, Debug)]
+pub struct ColumnValue {
+    /// The name of the column, in lower case.
+    pub column: String,
+    /// The value.
+    pub value: Scalar,
+}
+
+/// `WHEN condition THEN number`.
+#[derive(Clone, Copy, Debug)]
+pub struct Arm<'a> {
+    /// Where it applies.
+    pub condition: &'a Expression,
+    /// What it gives there.
+    pub number: i8,
+}
 
 impl Scope {
     /// The column or feature with this name, which is in lower case.
     pub fn named(&mut self, name: &str) -> Result<Expression> {
-        let outer = std::mem::take(&mut self.named);
-        let typed = self.resolve(name);
-        let names = std::mem::replace(&mut self.named, outer);
+        let mut sql = Sql::default();
+        sql.word(name);
 
-        Ok(self.describe(typed?, name.to_owned(), names))
+        self.noting_names(|scope| {
+            let typed = scope.resolve(name)?;
+            Ok(Lowered { typed, sql })
+        })
     }
 
     /// The same value in every row.
     pub fn constant(&mut self, value: &Scalar) -> Expression {
-        let typed = match value {
-            Scalar::Null => Typed::NULL,
-            Scalar::Bool(true) => Typed::never_null(TRUE, Type::Bool),
-            Scalar::Bool(false) => Typed::never_null(FALSE, Type::Bool),
-            Scalar::Int(number) => {
-                let kind = Type::Int(Width::of_literal(*number));
-                Typed::never_null(self.graph.int(*number), kind)
-            }
-            Scalar::Real(number) => Typed::never_null(self.graph.real(*number), Type::Real),
-            Scalar::Text(text) => {
-                let code = self.texts.code(text);
-                let kind = Type::Text {
-                    possible: Some([code].into()),
-                    fixed: false,
-                };
-                Typed::never_null(self.graph.int(code), kind)
-            }
-        };
-        self.describe(typed, value.to_sql(), BTreeSet::new())
+        let typed = lower_constant(&mut self.graph, &mut self.texts, value);
+
+        let mut sql = Sql::default();
+        sql.literal(value);
+        self.composed(typed, sql, [])
     }
 
     /// One of the table's functions, of whole numbers.
     pub fn call(&mut self, name: &str, arguments: &[&Expression]) -> Result<Expression> {
-        let function = self.functions.iter().find(|function| function.name == name);
-        let function =
-            function.ok_or_else(|| Error::bad_input(format!("there is no function `{name}`")))?;
-
-        let values = arguments.iter().map(|argument| argument.typed.clone());
-        let bound: Vec<_> = function.parameters.iter().copied().zip(values).collect();
-        let text = Text::new(function.name, function.sql);
-        let definition = self.definition(function, |_| parse(&text))?;
-        let mut lowering = Lowering {
-            arguments: &bound,
-            ..Lowering::new(self, &text)
+        let Some(function) = self.functions.find(name) else {
+            return Err(RuleError::TableLacksFunction { name: name.into() }.into());
         };
-        let typed = lowering.lower(&definition.tree)?;
+        let values: Vec<_> = arguments
+            .iter()
+            .map(|argument| argument.typed.clone())
+            .collect();
+        let typed = apply(self, function, &values)?;
 
-        let sql: Vec<_> = arguments.iter().map(|each| each.sql.as_str()).collect();
-        let sql = format!("{name}({})", sql.join(", "));
-        Ok(self.describe(typed, sql, names_in(arguments.iter().copied())))
+        let mut list = Sql::default();
+        for argument in arguments {
+            list.next_item().append(&argument.written);
+        }
+        let mut sql = Sql::default();
+        sql.call(name, &list);
+        Ok(self.composed(typed, sql, arguments.iter().copied()))
     }
 
     /// The condition that both hold.
     pub fn both(&mut self, a: &Expression, b: &Expression) -> Expression {
-        let typed = self.graph.sql_and(&a.typed, &b.typed);
-        let sql = format!("({}) AND ({})", a.sql, b.sql);
-        self.describe(typed, sql, names_in([a, b]))
+        let typed = operators::and(&mut self.graph, &a.typed, &b.typed);
+
+        let mut sql = in_brackets(a);
+        sql.word("AND").bracketed(&b.written);
+        self.composed(typed, sql, [a, b])
     }
 
     /// The condition that two values of one type differ.
     pub fn differ(&mut self, a: &Expression, b: &Expression) -> Expression {
-        let typed = self.graph.compare(Comparison::NotEqual, &a.typed, &b.typed);
-        let sql = format!("({}) <> ({})", a.sql, b.sql);
-        self.describe(typed, sql, names_in([a, b]))
+        let typed = operators::compare(&mut self.graph, Comparison::NotEqual, &a.typed, &b.typed);
+
+        let mut sql = in_brackets(a);
+        sql.token(Token::Neq).bracketed(&b.written);
+        self.composed(typed, sql, [a, b])
     }
 
     /// The condition that a value is NULL.
     pub fn is_null(&mut self, value: &Expression) -> Expression {
-        let typed = Typed::never_null(self.graph.not(value.typed.valid), Type::Bool);
-        let sql = format!("({}) IS NULL", value.sql);
-        self.describe(typed, sql, value.names.clone())
+        let typed = Typed::truth(self.graph.not(value.typed.valid));
+
+        let mut sql = in_brackets(value);
+        sql.word("IS").word("NULL");
+        self.composed(typed, sql, [value])
     }
 
     /// The condition that another is false or NULL.
     pub fn is_not_true(&mut self, condition: &Expression) -> Expression {
-        let holds = self.graph.holds(&condition.typed);
-        let typed = Typed::never_null(self.graph.not(holds), Type::Bool);
-        let sql = format!("({}) IS NOT TRUE", condition.sql);
-        self.describe(typed, sql, condition.names.clone())
+        let holds = operators::holds(&mut self.graph, &condition.typed);
+        let typed = Typed::truth(self.graph.not(holds));
+
+        let mut sql = in_brackets(condition);
+        sql.word("IS").word("NOT").word("TRUE");
+        self.composed(typed, sql, [condition])
     }
 
     /// The condition that a value is one of some. It is false where the value is NULL.
     pub fn is_one_of(&mut self, value: &Expression, choices: &[Scalar]) -> Expression {
-        let mut found = FALSE;
+        let mut is_found = FALSE;
+        let mut list = Sql::default();
         for choice in choices {
-            let choice = self.constant(choice).typed;
-            let equal = self.graph.compare(Comparison::Equal, &value.typed, &choice);
-            let holds = self.graph.holds(&equal);
-            found = self.graph.or(found, holds);
+            let is_equal = self.equals(value, choice);
+            let holds = operators::holds(&mut self.graph, &is_equal);
+            is_found = self.graph.or(is_found, holds);
+            list.next_item().literal(choice);
         }
 
-        let choices: Vec<_> = choices.iter().map(Scalar::to_sql).collect();
-        let sql = format!(
-            "coalesce(({}) IN ({}), false)",
-            value.sql,
-            choices.join(", ")
-        );
-        let typed = Typed::never_null(found, Type::Bool);
-        self.describe(typed, sql, value.names.clone())
+        let mut arguments = in_brackets(value);
+        arguments.word("IN").bracketed(&list);
+        arguments.next_item().word("false");
+
+        let mut sql = Sql::default();
+        sql.call("coalesce", &arguments);
+        self.composed(Typed::truth(is_found), sql, [value])
     }
 
     /// The condition that each of some columns has its value. There must be at least one.
-    pub fn has_values(&mut self, values: &[(&str, Scalar)]) -> Result<Expression> {
-        let mut all = Typed::never_null(TRUE, Type::Bool);
-        let mut terms = Vec::new();
-        let mut names = BTreeSet::new();
+    pub fn has_values(&mut self, values: &[ColumnValue]) -> Result<Expression> {
+        let mut all_equal = Typed::truth(TRUE);
+        let mut sql = Sql::default();
+        let mut columns = Vec::new();
 
-        for (name, value) in values {
+        for ColumnValue {
+            column: name,
+            value,
+        } in values
+        {
             let column = self.named(name)?;
-            let constant = self.constant(value).typed;
-            let equal = self
-                .graph
-                .compare(Comparison::Equal, &column.typed, &constant);
-            all = self.graph.sql_and(&all, &equal);
+            let is_equal = self.equals(&column, value);
+            all_equal = operators::and(&mut self.graph, &all_equal, &is_equal);
 
-            names.extend(column.names);
-            terms.push(match value {
-                Scalar::Bool(true) => column.sql,
-                Scalar::Bool(false) => format!("NOT {name}"),
-                _ => format!("{name} = {}", value.to_sql()),
-            });
+            if !columns.is_empty() {
+                sql.word("AND");
+            }
+            match value {
+                Scalar::Bool(true) => sql.word(name),
+                Scalar::Bool(false) => sql.word("NOT").word(name),
+                _ => sql.word(name).token(Token::Eq).literal(value),
+            };
+            columns.push(column);
         }
-        Ok(self.describe(all, terms.join(" AND "), names))
+        Ok(self.composed(all_equal, sql, &columns))
     }
 
-    /// The number that goes with the first of some conditions that holds, or else `otherwise`.
-    pub fn first_that_holds(&mut self, arms: &[(&Expression, i8)], otherwise: i8) -> Expression {
-        let mut result = self.constant(&Scalar::Int(otherwise.into())).typed;
-        for &(condition, number) in arms.iter().rev() {
-            let chosen = self.constant(&Scalar::Int(number.into())).typed;
-            let holds = self.graph.holds(&condition.typed);
-            result = self
-                .graph
-                .choose(holds, &chosen, &result, Type::Int(Width::Int));
+    /// The number of the first arm whose condition holds, or else `otherwise`.
+    pub fn first_that_holds(&mut self, arms: &[Arm<'_>], otherwise: i8) -> Expression {
+        let graph = &mut self.graph;
+        let mut result = lower_int(graph, otherwise.into());
+        for arm in arms.iter().rev() {
+            let chosen = lower_int(graph, arm.number.into());
+            let holds = operators::holds(graph, &arm.condition.typed);
+            result = operators::choose(graph, holds, &chosen, &result, Type::Int(Width::Int));
         }
 
-        let whens: String = arms
-            .iter()
-            .map(|(condition, number)| format!("WHEN {} THEN {number} ", condition.sql))
-            .collect();
-        let names = names_in(arms.iter().map(|&(condition, _)| condition));
-        self.describe(result, format!("CASE {whens}ELSE {otherwise} END"), names)
+        let mut sql = Sql::default();
+        sql.word("CASE");
+        for arm in arms {
+            sql.word("WHEN").append(&arm.condition.written);
+            sql.word("THEN").literal(&Scalar::Int(arm.number.into()));
+        }
+        sql.word("ELSE").literal(&Scalar::Int(otherwise.into()));
+        sql.word("END");
+
+        self.composed(result, sql, arms.iter().map(|arm| arm.condition))
+    }
+
+    fn equals(&mut self, value: &Expression, constant: &Scalar) -> Typed {
+        let constant = lower_constant(&mut self.graph, &mut self.texts, constant);
+        operators::compare(&mut self.graph, Comparison::Equal, &value.typed, &constant)
+    }
+
+    /// An expression that names whatever its `parts` do.
+    fn composed<'a>(
+        &self,
+        typed: Typed,
+        sql: Sql,
+        parts: impl IntoIterator<Item = &'a Expression>,
+    ) -> Expression {
+        let names = parts
+            .into_iter()
+            .flat_map(|part| part.names.iter().cloned());
+        Expression::new(&self.graph, &self.texts, typed, sql, names.collect())
     }
 }
 
-fn names_in<'a>(parts: impl IntoIterator<Item = &'a Expression>) -> BTreeSet<String> {
-    parts
-        .into_iter()
-        .flat_map(|part| part.names.clone())
-        .collect()
+fn in_brackets(expression: &Expression) -> Sql {
+    let mut sql = Sql::default();
+    sql.bracketed(&expression.written);
+    sql
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{expression, scope_with, values_in};
+
+    /// Composes an expression of two others, and holds it against the parse of its SQL.
+    fn assert_composes(
+        parts: [&str; 2],
+        compose: impl FnOnce(&mut Scope, &Expression, &Expression) -> Expression,
+        sql: &str,
+    ) {
+        let mut scope = scope_with(&["low = n < 1", "king = wk"]);
+        let [a, b] = parts.map(|part| expression(&mut scope, part));
+
+        let composed = compose(&mut scope, &a, &b);
+        let parsed = expression(&mut scope, sql);
+
+        assert_eq!(composed.sql, sql);
+        assert_eq!(values_in(&scope, &composed), values_in(&scope, &parsed));
+        assert_eq!(composed.kind, parsed.kind);
+        assert_eq!(composed.names, parsed.names);
+        assert_eq!(scope.is_square(&composed), scope.is_square(&parsed));
+        assert_eq!(
+            scope.inlined(&composed).unwrap(),
+            scope.inlined(&parsed).unwrap()
+        );
+        assert_eq!(
+            scope.size_of(&composed).unwrap(),
+            scope.size_of(&parsed).unwrap()
+        );
+    }
+
+    #[test]
+    fn names_constants_and_calls_are_as_if_parsed() {
+        let parts = ["king+1", "n"];
+        let text = Scalar::Text("it's".to_owned());
+
+        assert_composes(parts, |scope, _, _| scope.named("king").unwrap(), "king");
+        assert_composes(parts, |scope, _, _| scope.constant(&text), "'it''s'");
+        assert_composes(parts, |scope, _, _| scope.constant(&Scalar::Int(-3)), "-3");
+        assert_composes(parts, |scope, _, _| scope.constant(&Scalar::Null), "NULL");
+        assert_composes(
+            parts,
+            |scope, a, b| scope.call("gap", &[a, b]).unwrap(),
+            "gap(king+1, n)",
+        );
+    }
+
+    #[test]
+    fn conditions_are_as_if_parsed() {
+        let parts = ["low OR flag", "maybe"];
+
+        assert_composes(parts, Scope::both, "(low OR flag) AND (maybe)");
+        assert_composes(parts, Scope::differ, "(low OR flag) <> (maybe)");
+        assert_composes(
+            parts,
+            |scope, a, _| scope.is_null(a),
+            "(low OR flag) IS NULL",
+        );
+        assert_composes(
+            parts,
+            |scope, _, b| scope.is_not_true(b),
+            "(maybe) IS NOT TRUE",
+        );
+    }
+
+    #[test]
+    fn a_null_is_not_one_of_any_choices() {
+        let choices = [Scalar::Int(-5), Scalar::Int(3)];
+
+        assert_composes(
+            ["n", "n"],
+            |scope, n, _| scope.is_one_of(n, &choices),
+            "coalesce((n) IN (-5, 3), false)",
+        );
+    }
+
+    #[test]
+    fn a_truth_has_its_value_without_a_comparison() {
+        let value_of = |column: &str, value| ColumnValue {
+            column: column.to_owned(),
+            value,
+        };
+        let values = [
+            value_of("wk", Scalar::Int(7)),
+            value_of("flag", Scalar::Bool(false)),
+            value_of("low", Scalar::Bool(true)),
+        ];
+
+        assert_composes(
+            ["n", "n"],
+            |scope, _, _| scope.has_values(&values).unwrap(),
+            "wk = 7 AND NOT flag AND low",
+        );
+    }
+
+    #[test]
+    fn arms_are_tried_in_order() {
+        let first_of = |scope: &mut Scope, a: &Expression, b: &Expression| {
+            let arms = [
+                Arm {
+                    condition: a,
+                    number: 1,
+                },
+                Arm {
+                    condition: b,
+                    number: -2,
+                },
+            ];
+            scope.first_that_holds(&arms, 0)
+        };
+
+        assert_composes(
+            ["maybe", "low OR flag"],
+            first_of,
+            "CASE WHEN maybe THEN 1 WHEN low OR flag THEN -2 ELSE 0 END",
+        );
+    }
 }

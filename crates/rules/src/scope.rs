@@ -1,82 +1,82 @@
-//! The names that expressions may use: a table's columns and functions, and features that build on each other.
+//! The way into the crate: the names that expressions may use, and the graph that they share.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
-use endlab_table::{
-    Column, Error, Function, FunctionBody, Kind, Outcome, Result, Text, near_names,
-};
-use rustc_hash::FxHashMap;
-use sqlparser::ast::Expr;
+use arrow_buffer::BooleanBuffer;
+use endlab_table::{Column, Function, Kind, Outcome, RecordBatch, Result, Role, Text};
 
-use crate::graph::{Graph, TRUE};
-use crate::lower::{COMPARE_IT, Lowering, quoted_text};
-use crate::spelling::{Spelling, check_as_written, duckdb_sql, with_wide_literals};
-use crate::syntax::{Parsed, parse};
-use crate::typed::{Texts, Type, Typed, Width};
-use crate::{characters, check_name};
+use crate::checking::columns::lower_column;
+use crate::checking::expression::Expression;
+use crate::checking::features::Features;
+use crate::checking::functions::Functions;
+use crate::checking::literals::widening_casts;
+use crate::checking::lower::{Environment, Lowering, Tools};
+use crate::checking::texts::Texts;
+use crate::checking::types::{Type, Typed};
+use crate::checking::{operators, purpose};
+use crate::error::RuleError;
+use crate::evaluation::grouping::Grouping;
+use crate::evaluation::program::{Outputs, Program, rows_where};
+use crate::evaluation::routine::Routine;
+use crate::graph::nodes::Graph;
+use crate::graph::operation::{ColumnIndex, TRUE};
+use crate::graph::relax::relax;
+use crate::inline::inline;
+use crate::names::check_name;
+use crate::size::{RuleSize, count_conditions, count_rules};
+use crate::syntax::as_written::check_as_written;
+use crate::syntax::parse::{Parsed, parse};
+use crate::syntax::spelling::{Spelling, duckdb_sql, one_line};
+use crate::syntax::sql::{Outermost, Sql, WRITTEN_BY_ENDLAB};
+use crate::syntax::tokens::tokenize;
 
-/// How many features may stand on each other.
-const MAX_FEATURE_DEPTH: usize = 500;
-
-/// An expression that has been checked, within its [`Scope`].
-#[derive(Clone, Debug)]
-pub struct Expression {
-    pub(crate) typed: Typed,
-    /// Its text on one line, as DuckDB takes it.
-    pub sql: String,
-    /// What it gives.
-    pub kind: Kind,
-    /// Whether it can be NULL.
-    pub nullable: bool,
-    /// Whether it is a whole number that DuckDB may work on in 8 bits, unless it is read from a column.
-    pub(crate) is_narrow: bool,
-    /// The columns and features that it names, itself or through features.
-    pub names: BTreeSet<String>,
-}
-
-/// A text's value, and the SQL that has this value in DuckDB.
-struct Checked {
-    typed: Typed,
-    sql: String,
-}
-
-#[derive(Clone)]
-enum Feature {
-    Unread(Text),
-    BeingRead,
-    Read(Expression),
-}
-
-/// Checks expressions against a table's columns, and gathers them in one graph.
+/// Checks expressions against a table's columns and functions, and gathers them in one graph.
+///
+/// ```
+/// use endlab_rules::Scope;
+/// use endlab_table::{Column, Kind, Role};
+///
+/// let king = Column::new("wk", Kind::Int(0, 63), Role::Square('K'), "White's king");
+/// let mut scope = Scope::new(&[king], &[]);
+/// scope.define(&"king_rank".into(), &"wk // 8 + 1".into())?;
+///
+/// let to_go = scope.expression(&"8 - king_rank  -- to the last rank".into())?;
+///
+/// assert_eq!(to_go.kind, Kind::Int(0, 7));
+/// assert_eq!(to_go.sql, "8 - king_rank");
+/// assert_eq!(scope.inlined(&to_go)?, "8 - (wk // 8 + 1)");
+/// # Ok::<(), endlab_table::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Scope {
     pub(crate) columns: Vec<Column>,
-    pub(crate) functions: &'static [Function],
+    pub(crate) functions: Functions,
     pub(crate) graph: Graph,
     pub(crate) texts: Texts,
+    features: Features,
     spelling: Spelling,
-    features: FxHashMap<String, Feature>,
-    definitions: FxHashMap<&'static str, Arc<Parsed>>,
-    /// The features being read, outermost first, and the names that the innermost expression has named.
-    reading: Vec<String>,
-    pub(crate) named: BTreeSet<String>,
+    /// The columns and features that the expression being checked has named so far.
+    names_met: BTreeSet<String>,
 }
 
+/// A value, and the SQL that has this value in DuckDB.
+pub(crate) struct Lowered {
+    pub typed: Typed,
+    pub sql: Sql,
+}
+
+/// Names.
 impl Scope {
     /// A scope with no features yet.
     pub fn new(columns: &[Column], functions: &'static [Function]) -> Self {
-        let (features, definitions, reading, named) = Default::default();
         Self {
             columns: columns.to_vec(),
-            functions,
+            functions: Functions::new(functions),
             graph: Graph::new(),
             texts: Texts::new(),
+            features: Features::default(),
             spelling: Spelling::default(),
-            features,
-            definitions,
-            reading,
-            named,
+            names_met: BTreeSet::new(),
         }
     }
 
@@ -88,27 +88,185 @@ impl Scope {
     /// Names an expression. It is checked when it is first used, so features may come in any order.
     pub fn define(&mut self, name: &Text, sql: &Text) -> Result<()> {
         check_name(name)?;
-        let key = name.as_str().to_lowercase();
-        if self.has(&key) {
-            return Err(name.error(format!("there is already a column named `{key}`")));
+
+        let lower_case = name.as_str().to_lowercase();
+        if self.has(&lower_case) {
+            return Err(name.blame(RuleError::NameTaken { name: lower_case }));
         }
-        self.features.insert(key, Feature::Unread(sql.clone()));
+        self.features.define(lower_case, sql.clone());
         Ok(())
     }
 
     /// Whether a column or a feature has this name, which is in lower case.
     pub fn has(&self, name: &str) -> bool {
-        self.features.contains_key(name) || self.columns.iter().any(|column| column.name == name)
+        self.features.text(name).is_some() || self.column_index(name).is_some()
     }
 
-    pub(crate) fn checked_feature(&self, name: &str) -> Option<&Expression> {
-        if let Some(Feature::Read(feature)) = self.features.get(name) {
-            Some(feature)
-        } else {
-            None
+    fn column_index(&self, name: &str) -> Option<ColumnIndex> {
+        let position = self.columns.iter().position(|column| column.name == name);
+        position.map(ColumnIndex)
+    }
+
+    fn no_such_name(&self, name: &str) -> RuleError {
+        let mut known: Vec<_> = self
+            .columns
+            .iter()
+            .map(|column| column.name.clone())
+            .collect();
+        known.extend(self.features.names());
+
+        RuleError::NoSuchName {
+            name: name.to_owned(),
+            known,
+            call: self.functions.call_that_takes(name),
         }
     }
+}
 
+/// Checking.
+impl Scope {
+    /// Checks an expression of any type.
+    pub fn expression(&mut self, text: &Text) -> Result<Expression> {
+        let expression = self.noting_names(|scope| scope.lower_text(text))?;
+
+        if expression.typed.kind == Type::Decimal {
+            return Err(text.blame(RuleError::LoneDecimal));
+        }
+        Ok(expression)
+    }
+
+    /// Checks an expression that must be true or false.
+    pub fn condition(&mut self, text: &Text) -> Result<Expression> {
+        let expression = self.expression(text)?;
+        purpose::check_condition(text, &expression.typed.kind)?;
+        Ok(expression)
+    }
+
+    /// Checks a rule: a condition, or an expression that gives one of `outcomes` or NULL.
+    pub fn rule(&mut self, text: &Text, outcomes: &[Outcome]) -> Result<Expression> {
+        let mut rule = self.expression(text)?;
+
+        if !rule.typed.kind.is_condition() {
+            purpose::check_gives_outcomes(text, &rule.typed.kind, outcomes, &self.texts)?;
+            rule.kind = Kind::Outcome(&Outcome::ALL);
+        }
+        Ok(rule)
+    }
+
+    /// A feature's own expression, which may not have been checked yet.
+    pub fn feature(&mut self, name: &Text) -> Result<Expression> {
+        let mention = self.expression(name)?;
+        let feature = self.features.checked(&name.as_str().to_lowercase());
+        Ok(feature.cloned().unwrap_or(mention))
+    }
+
+    /// Makes an expression of what `lower` gives and of the names that it resolves.
+    pub(crate) fn noting_names(
+        &mut self,
+        lower: impl FnOnce(&mut Self) -> Result<Lowered>,
+    ) -> Result<Expression> {
+        // A feature is checked in the midst of the expression that first names it.
+        let outer_names = std::mem::take(&mut self.names_met);
+        let lowered = lower(self);
+        let names = std::mem::replace(&mut self.names_met, outer_names);
+
+        let Lowered { typed, sql } = lowered?;
+        Ok(Expression::new(&self.graph, &self.texts, typed, sql, names))
+    }
+
+    fn lower_text(&mut self, text: &Text) -> Result<Lowered> {
+        let parsed = parse(text)?;
+        let is_strict = self.spelling.is_strict_with(text);
+
+        let mut lowering = Lowering::of_text(self, text);
+        let typed = match lowering.lower(&parsed.tree) {
+            Ok(typed) => typed,
+            Err(error) if lowering.has_overflowed() && !is_strict => {
+                return self.lower_with_wide_literals(&parsed).ok_or(error);
+            }
+            Err(error) => return Err(error),
+        };
+
+        if is_strict {
+            check_as_written(text, &parsed)?;
+        }
+        let sql = duckdb_sql(&parsed, &[]);
+        Ok(Lowered { typed, sql })
+    }
+
+    /// Stored pipelines may count on a literal such as `-128` being as wide as its digits. With
+    /// casts that make it so, the text is another expression, and is checked as one.
+    fn lower_with_wide_literals(&mut self, parsed: &Parsed) -> Option<Lowered> {
+        let casts = widening_casts(&parsed.tree);
+        if casts.is_empty() {
+            return None;
+        }
+
+        let sql = duckdb_sql(parsed, &casts);
+        let text = Text::new(WRITTEN_BY_ENDLAB, sql.as_str());
+        let widened = parse(&text).ok()?;
+        let typed = Lowering::of_text(self, &text).lower(&widened.tree).ok()?;
+        Some(Lowered { typed, sql })
+    }
+
+    fn checked_feature(&mut self, name: &str) -> Result<Expression> {
+        if let Some(feature) = self.features.checked(name) {
+            return Ok(feature.clone());
+        }
+        let Some(text) = self.features.text(name).cloned() else {
+            return Err(self.no_such_name(name).into());
+        };
+
+        self.features.begin_checking(name, &text)?;
+        let feature = self.check_feature(name, &text);
+        self.features.end_checking(&feature);
+        feature
+    }
+
+    fn check_feature(&mut self, name: &str, text: &Text) -> Result<Expression> {
+        let mut feature = self.expression(text)?;
+        feature.typed = purpose::as_feature(&self.graph, name, feature.typed)
+            .map_err(|cause| text.blame(cause))?;
+
+        // In a file, a bare NULL is a column of truths.
+        if feature.typed.kind == Type::Null && self.spelling.is_strict_with(text) {
+            feature.typed.kind = Type::Bool;
+        }
+        Ok(feature)
+    }
+}
+
+impl Environment for Scope {
+    fn resolve(&mut self, name: &str) -> Result<Typed> {
+        let value = match self.column_index(name) {
+            Some(index) => lower_column(
+                &mut self.graph,
+                &mut self.texts,
+                index,
+                &self.columns[index.0],
+            ),
+            None => {
+                let feature = self.checked_feature(name)?;
+                self.names_met.extend(feature.names);
+                feature.typed
+            }
+        };
+
+        self.names_met.insert(name.to_owned());
+        Ok(value)
+    }
+
+    fn tools(&mut self) -> Tools<'_> {
+        Tools {
+            graph: &mut self.graph,
+            texts: &mut self.texts,
+            functions: &mut self.functions,
+        }
+    }
+}
+
+/// Facts about checked expressions.
+impl Scope {
     /// The columns that an expression names, itself or through features, in the table's order.
     pub fn columns_of<'a>(
         &'a self,
@@ -119,310 +277,184 @@ impl Scope {
             .filter(|column| expression.names.contains(&column.name))
     }
 
-    /// A feature's own expression, which may not have been checked yet.
-    pub fn feature(&mut self, name: &Text) -> Result<Expression> {
-        let used = self.expression(name)?;
-        match self.features.get(&name.as_str().to_lowercase()) {
-            Some(Feature::Read(feature)) => Ok(feature.clone()),
-            _ => Ok(used),
-        }
-    }
-
-    /// Checks an expression of any type.
-    pub fn expression(&mut self, text: &Text) -> Result<Expression> {
-        let outer = std::mem::take(&mut self.named);
-        let checked = self.check(text);
-        let names = std::mem::replace(&mut self.named, outer);
-
-        let Checked { typed, sql } = checked?;
-        match typed.kind {
-            Type::Decimal => Err(text.error("rules work in whole numbers")),
-            _ => Ok(self.describe(typed, sql, names)),
-        }
-    }
-
-    /// Checks an expression that must be true or false.
-    pub fn condition(&mut self, text: &Text) -> Result<Expression> {
-        let expression = self.expression(text)?;
-        match &expression.typed.kind {
-            Type::Bool | Type::Null => Ok(expression),
-            other => Err(text
-                .error(format!(
-                    "a condition is needed, but this is {}",
-                    other.in_words()
-                ))
-                .help(COMPARE_IT)),
-        }
-    }
-
-    /// Checks a rule: a condition, or an expression that gives one of `outcomes` or NULL.
-    pub fn rule(&mut self, text: &Text, outcomes: &[Outcome]) -> Result<Expression> {
-        let mut rule = self.expression(text)?;
-        match &rule.typed.kind {
-            Type::Bool | Type::Null => Ok(rule),
-            Type::Text {
-                possible: Some(codes),
-                ..
-            } => {
-                let is_outcome =
-                    |code: &i64| outcomes.iter().any(|&outcome| outcome as i64 == *code);
-                if let Some(&wrong) = codes.iter().find(|code| !is_outcome(code)) {
-                    let names: Vec<_> = outcomes
-                        .iter()
-                        .map(|outcome| format!("'{outcome}'"))
-                        .collect();
-                    let quoted = format!("'{}'", self.texts.text(wrong));
-                    let place = text
-                        .as_str()
-                        .find(&quoted)
-                        .map_or(text.place(), |at| text.place_of(at..at + quoted.len()));
-                    let help = format!("write one of {}, or NULL for no opinion", names.join(", "));
-                    let note = characters::note_on(&quoted);
-                    return Err(
-                        Error::bad_input(format!("{quoted} is not an outcome{note}"))
-                            .at(place)
-                            .help(help),
-                    );
-                }
-                rule.kind = Kind::Outcome(&Outcome::ALL);
-                Ok(rule)
-            }
-            other => Err(text
-                .error(format!(
-                    "a rule is a condition or gives an outcome, but this is {}",
-                    other.in_words()
-                ))
-                .help(COMPARE_IT)),
-        }
-    }
-
-    fn check(&mut self, text: &Text) -> Result<Checked> {
-        let parsed = parse(text)?;
-        let is_strict = self.spelling.refuses_in(text);
-
-        let mut lowering = Lowering::new(self, text);
-        let typed = match lowering.lower(&parsed.tree) {
-            Ok(typed) => typed,
-            Err(error) if lowering.overflowed && !is_strict => {
-                return self.check_widened(&parsed).ok_or(error);
-            }
-            Err(error) => return Err(error),
-        };
-
-        if is_strict {
-            check_as_written(text, &parsed)?;
-        }
-        Ok(Checked {
-            typed,
-            sql: duckdb_sql(&parsed),
-        })
-    }
-
-    /// Stored pipelines may count on a literal such as `-128` being as wide as its digits.
-    fn check_widened(&mut self, parsed: &Parsed) -> Option<Checked> {
-        let sql = with_wide_literals(parsed)?;
-        let text = Text::new("expression", &sql);
-        let typed = Lowering::new(self, &text)
-            .lower(&parse(&text).ok()?.tree)
-            .ok()?;
-
-        Some(Checked { typed, sql })
-    }
-
     /// The texts that an expression can give, if they are few.
     pub fn possible_texts(&self, expression: &Expression) -> Vec<String> {
-        match &expression.typed.kind {
-            Type::Text {
-                possible: Some(codes),
-                ..
-            } => codes
-                .iter()
-                .map(|&code| self.texts.text(code).to_owned())
-                .collect(),
-            _ => Vec::new(),
-        }
+        let codes = expression.typed.kind.codes().into_iter().flatten();
+        codes
+            .map(|&code| self.texts.text(code).to_owned())
+            .collect()
     }
 
-    pub(crate) fn describe(
-        &self,
-        typed: Typed,
-        sql: String,
-        names: BTreeSet<String>,
-    ) -> Expression {
-        let (min, max) = self.graph.range(typed.value);
-        let kind = match &typed.kind {
-            Type::Null | Type::Bool => Kind::Bool,
-            Type::Int(_) => Kind::Int(min as i64, max as i64),
-            Type::Real | Type::Decimal => Kind::Real,
-            Type::Text {
-                possible: Some(_), ..
-            } => Kind::Label(self.texts.up_to(max as i64).into()),
-            Type::Text { possible: None, .. } => Kind::Text,
-        };
-        let is_narrow =
-            typed.kind == Type::Int(Width::Tiny) || typed.kind == Type::Int(Width::SmallLiteral);
-
-        Expression {
-            nullable: typed.valid != TRUE,
-            is_narrow,
-            typed,
-            sql,
-            kind,
-            names,
-        }
-    }
-
-    pub(crate) fn resolve(&mut self, name: &str) -> Result<Typed> {
-        if let Some(index) = self.columns.iter().position(|column| column.name == name) {
-            self.named.insert(name.to_owned());
-            return Ok(self.column(index));
-        }
-        let feature = match self.features.get(name).cloned() {
-            Some(Feature::Read(feature)) => feature,
-            Some(Feature::Unread(text)) => self.read_feature(name, &text)?,
-            Some(Feature::BeingRead) => {
-                let circle = self
-                    .reading
-                    .iter()
-                    .skip_while(|reading| *reading != name)
-                    .map(String::as_str)
-                    .chain([name]);
-                return Err(Error::bad_input(format!(
-                    "features refer to each other in a circle: {}",
-                    circle.collect::<Vec<_>>().join(" → ")
-                )));
-            }
-            None => return Err(self.unknown(name)),
-        };
-        self.named
-            .extend(feature.names.into_iter().chain([name.to_owned()]));
-        Ok(feature.typed)
-    }
-
-    fn unknown(&self, name: &str) -> Error {
-        let mut features: Vec<_> = self.features.keys().map(String::as_str).collect();
-        features.sort_unstable();
-        let names = self
-            .columns
-            .iter()
-            .map(|column| column.name.as_str())
-            .chain(features);
-        let help = match self.constant_call(name) {
-            _ if Outcome::from_name(name).is_some() => {
-                format!("write it in single quotes: '{name}'")
-            }
-            Some(call) => format!("write {call}, or one of the {}", near_names(name, names)),
-            None => near_names(name, names),
-        };
-        Error::bad_input(format!("there is no column or feature `{name}`")).help(help)
-    }
-
-    fn read_feature(&mut self, name: &str, text: &Text) -> Result<Expression> {
-        if self.reading.len() == MAX_FEATURE_DEPTH {
-            return Err(text.error(format!(
-                "features build on each other deeper than the limit of {MAX_FEATURE_DEPTH}"
-            )));
-        }
-        self.features.insert(name.to_owned(), Feature::BeingRead);
-        self.reading.push(name.to_owned());
-        let feature = self.expression(text);
-        self.reading.pop();
-        self.features
-            .insert(name.to_owned(), Feature::Unread(text.clone()));
-        let mut feature = feature?;
-        // DuckDB meets a feature as a column of a file.
-        if let Type::Int(width) = &mut feature.typed.kind {
-            *width = Width::Int;
-            let (min, max) = self.graph.range(feature.typed.value);
-            if min.abs().max(max.abs()) > i32::MAX.into() {
-                return Err(text.error(format!(
-                    "`{name}` could overflow the limit of 32 bits for a feature"
-                )));
-            }
-        }
-        if feature.typed.kind == Type::Null && self.spelling.refuses_in(text) {
-            feature.typed.kind = Type::Bool;
-        }
-        self.features
-            .insert(name.to_owned(), Feature::Read(feature.clone()));
-        Ok(feature)
-    }
-
-    fn column(&mut self, index: usize) -> Typed {
-        let Column { kind, nullable, .. } = &self.columns[index];
-        let fixed = |codes: BTreeSet<i64>| {
-            let range = (
-                codes.first().map_or(0, |&code| code.into()),
-                codes.last().map_or(0, |&code| code.into()),
-            );
-            (
-                Some(range),
-                Type::Text {
-                    possible: Some(codes),
-                    fixed: true,
-                },
-            )
-        };
-        let (range, kind) = match kind {
-            Kind::Int(min, max) => {
-                let range = ((*min).into(), (*max).into());
-                (Some(range), Type::Int(Width::of_column(range)))
-            }
-            Kind::Bool => (Some((0, 1)), Type::Bool),
-            Kind::Real => (None, Type::Real),
-            Kind::Text => (
-                Some((0, i32::MAX.into())),
-                Type::Text {
-                    possible: None,
-                    fixed: false,
-                },
-            ),
-            Kind::Outcome(outcomes) => {
-                fixed(outcomes.iter().map(|&outcome| outcome as i64).collect())
-            }
-            Kind::Label(labels) => {
-                let codes = labels.iter().map(|label| self.texts.code(label)).collect();
-                // The range of a column of one label reaches one code further.
-                self.texts.code("");
-                fixed(codes)
-            }
-        };
-        Typed {
-            value: self.graph.column(index, range),
-            valid: if *nullable {
-                self.graph.present(index)
-            } else {
-                TRUE
+    /// Whether an expression's values are squares, which people know by name: whether, looking
+    /// through features, it is a column of squares or a call of a function that gives one.
+    pub fn is_square(&self, expression: &Expression) -> bool {
+        match expression.written.outermost() {
+            Outermost::Name(name) => match self.column_index(&name) {
+                Some(index) => matches!(self.columns[index.0].role, Role::Square(_)),
+                None => self
+                    .features
+                    .checked(&name)
+                    .is_some_and(|inner| self.is_square(inner)),
             },
-            kind,
+            Outermost::Call(name) => self.functions.find(&name).is_some_and(|it| it.gives_square),
+            Outermost::Other => false,
         }
     }
 
-    pub(crate) fn definition(
-        &mut self,
-        function: &Function,
-        parse: impl Fn(&str) -> Result<Parsed>,
-    ) -> Result<Arc<Parsed>> {
-        if !self.definitions.contains_key(function.name) {
-            self.definitions
-                .insert(function.name, Arc::new(parse(function.sql)?));
-        }
-        Ok(self.definitions[function.name].clone())
+    /// The SQL of an expression, in the table's own columns.
+    pub fn inlined(&self, expression: &Expression) -> Result<String> {
+        let sql = inline(&expression.written, &self.features)?;
+        Ok(sql.as_str().to_owned())
     }
 
-    /// The call that turns a text into a number, such as `sq('a2')`.
-    fn constant_call(&self, text: &str) -> Option<String> {
-        let takes_it = |function: &&Function| matches!(function.body, FunctionBody::Constant(evaluate) if evaluate(text).is_ok());
-        self.functions
-            .iter()
-            .find(takes_it)
-            .map(|function| format!("{}('{text}')", function.name))
-    }
+    /// How much there is to remember of a rule. It fails if the rule, with its features written
+    /// out, is past the limits of an expression.
+    pub fn size_of(&self, expression: &Expression) -> Result<RuleSize> {
+        let inlined = inline(&expression.written, &self.features)?;
+        inlined.check_limits()?;
 
-    pub(crate) fn text_as_number_help(&self, expr: &Expr) -> String {
-        let call = quoted_text(expr).and_then(|text| self.constant_call(text));
-        call.map_or("write a number here".to_owned(), |call| {
-            format!("write {call}")
+        Ok(RuleSize {
+            rules: count_rules(&expression.written),
+            conditions: count_conditions(&inlined, &self.columns),
         })
+    }
+
+    /// As [`RuleSize::conditions`], for SQL that has no features and has not been checked.
+    pub fn conditions_in(&self, sql: &str) -> Result<usize> {
+        let tokens = tokenize(&Text::new(WRITTEN_BY_ENDLAB, sql))?;
+        Ok(count_conditions(
+            &one_line(&tokens.significant),
+            &self.columns,
+        ))
+    }
+}
+
+/// Evaluation.
+impl Scope {
+    /// The groups that `keys` make of the rows where `filter` holds.
+    pub fn grouping(&mut self, filter: Option<&Expression>, keys: &[&Expression]) -> Grouping {
+        let passes = match filter {
+            Some(filter) => operators::holds(&mut self.graph, &filter.typed),
+            None => TRUE,
+        };
+        let keys = keys.iter().map(|key| key.typed.clone()).collect();
+        Grouping::new(&mut self.graph, passes, keys)
+    }
+
+    /// As [`Scope::grouping`], for [`Outputs::partition`], which needs keys of few values.
+    pub fn partition(
+        &mut self,
+        filter: Option<&Expression>,
+        keys: &[&Expression],
+    ) -> Result<Grouping> {
+        let grouping = self.grouping(filter, keys);
+
+        if grouping.numbering.is_none() {
+            return Err(RuleError::TooManyPartitions.into());
+        }
+        Ok(grouping)
+    }
+
+    /// Readies the work that some outputs take.
+    pub fn program(&self, outputs: Outputs) -> Program {
+        let graph = self.graph.clone();
+        let routine = Routine::new(graph, &outputs.roots(), &self.columns, &self.texts);
+        Program::new(outputs, routine)
+    }
+
+    /// Which rows of a batch could pass `filter`, whatever the columns that the batch lacks.
+    pub fn may_pass(&self, filter: &Expression, batch: &RecordBatch) -> BooleanBuffer {
+        let is_in_batch =
+            |column: ColumnIndex| batch.column_by_name(&self.columns[column.0].name).is_some();
+
+        let mut graph = self.graph.clone();
+        let holds = operators::holds(&mut graph, &filter.typed);
+        let may_hold = relax(&mut graph, holds, is_in_batch);
+
+        let routine = Routine::new(graph, &[may_hold], &self.columns, &self.texts);
+        rows_where(&routine, may_hold, batch)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{batch, expression, scope, scope_with};
+
+    #[test]
+    fn features_come_in_any_order_and_pass_their_names_on() {
+        let mut scope = scope_with(&["far = gap > 4", "Gap = abs(wk - bk)"]);
+
+        let names = expression(&mut scope, "FAR AND flag").names;
+
+        assert_eq!(Vec::from_iter(names), ["bk", "far", "flag", "gap", "wk"]);
+    }
+
+    #[test]
+    fn a_circle_is_named_and_can_be_met_again() {
+        let mut scope = scope_with(&["a = b", "b = c + 1", "c = b"]);
+
+        for _ in 0..2 {
+            let error = scope.expression(&"a".into()).unwrap_err();
+            assert!(error.to_string().ends_with("in a circle: b → c → b"));
+        }
+    }
+
+    #[test]
+    fn a_rule_gives_only_the_tables_outcomes() {
+        let rule = |sql: &str| scope().rule(&sql.into(), &[Outcome::Draw]);
+
+        let drawn = rule("CASE WHEN flag THEN 'draw' END").unwrap();
+        assert_eq!(drawn.kind, Kind::Outcome(&Outcome::ALL));
+
+        let error = rule("CASE WHEN flag THEN 'white_wins' END").unwrap_err();
+        assert_eq!(error.to_string(), "'white_wins' is not an outcome");
+        assert!(matches!(
+            rule("wk").unwrap_err().cause(),
+            Some(RuleError::NotARule { .. })
+        ));
+    }
+
+    #[test]
+    fn a_narrow_literal_is_widened_unless_the_spelling_is_strict() {
+        let text = Text::from("sign(n) * -128");
+
+        assert_eq!(
+            scope().expression(&text).unwrap().sql,
+            "sign(n) * -128::INT"
+        );
+        assert!(
+            scope()
+                .with_spelling(Spelling::Strict)
+                .expression(&text)
+                .is_err()
+        );
+    }
+
+    #[test]
+    fn a_square_is_known_through_features_but_not_through_arithmetic() {
+        let mut scope = scope_with(&["king = wk", "leader = king", "corner = sq('a1')"]);
+        let mut is_square = |sql| {
+            let checked = expression(&mut scope, sql);
+            scope.is_square(&checked)
+        };
+
+        for sql in ["WK", "leader", "corner", "sq('a1')"] {
+            assert!(is_square(sql), "{sql}");
+        }
+        for sql in ["n", "wk + 1", "file_of(wk)", "sq('a1') + 1"] {
+            assert!(!is_square(sql), "{sql}");
+        }
+    }
+
+    #[test]
+    fn a_row_may_pass_unless_the_columns_at_hand_rule_it_out() {
+        let mut scope = scope();
+        let filter = expression(&mut scope, "wk > 7 AND outcome = 'draw'");
+        let only_wk = batch().project(&[0]).unwrap();
+
+        let may_pass = scope.may_pass(&filter, &only_wk);
+
+        assert_eq!(Vec::from_iter(&may_pass), [false, false, true, true]);
     }
 }

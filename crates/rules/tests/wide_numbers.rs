@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use arrow_array::Int64Array;
-use endlab_rules::{Cell, Outputs, Sampling, Scope, Tally};
+use endlab_rules::{Cell, Outputs, Sampling, Scope, Tally, WantedTally};
 use endlab_table::{ArrayRef, Column, Kind, Role, Scalar, Text, arrays};
 
 const VALUES: [i64; 4] = [1, (1 << 32) + 1, (1 << 32) + 1, i64::MAX];
@@ -24,7 +24,10 @@ fn scope() -> Scope {
 fn groups(sql: &str) -> Vec<(Scalar, u64)> {
     let mut scope = scope();
     let key = scope.expression(&Text::new("key", sql)).unwrap();
-    let tallies = vec![(scope.grouping(None, &[&key]), 0)];
+    let tallies = vec![WantedTally {
+        grouping: scope.grouping(None, &[&key]),
+        examples: 0,
+    }];
 
     let seen: ArrayRef = Arc::new(Int64Array::from(VALUES.to_vec()));
     let batch = arrays::batch(VALUES.len(), [("seen", seen)]);
@@ -40,7 +43,7 @@ fn groups(sql: &str) -> Vec<(Scalar, u64)> {
         .evaluate(&batch, sampling);
 
     evaluation.tallies[0]
-        .0
+        .cells
         .iter()
         .map(|(key, cell)| (key[0].clone(), cell.rows))
         .collect()
@@ -71,7 +74,7 @@ fn a_wide_column_is_a_bigint() {
         scope()
             .expression(&Text::new("key", sql))
             .unwrap_err()
-            .message
+            .to_string()
     };
 
     assert!(refusal("seen + 1").contains("64 bits"));

@@ -1,71 +1,141 @@
-//! Positions, and the moves from them.
+//! Positions, the moves from them, and which of them are alike.
 
 use endlab_table::Key;
 
-use crate::model::{MAX_FILES, Model};
+use crate::model::{MAX_FILES, Model, Walk};
+use crate::side::{BySide, Side};
 
-pub const WHITE: usize = 0;
-pub const BLACK: usize = 1;
+/// Which file is meant, from 0. Users count them from 1.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+pub struct FileId(u8);
 
-/// A gap in the low three bits, and above it a bit for the side that has advanced there. A closed file is 0.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct File(u8);
+impl FileId {
+    const FIRST: Self = Self(0);
+    const SECOND: Self = Self(1);
 
-impl File {
-    pub fn gap(self) -> u8 {
-        self.0 & 7
+    /// Every file of a model, from the left.
+    pub fn all(model: Model) -> impl DoubleEndedIterator<Item = Self> {
+        (0..model.files as u8).map(Self)
     }
 
-    fn is_open_to(self, side: usize) -> bool {
-        self.gap() > 0 && self.0 & 16 >> side == 0
+    /// Its number for users.
+    pub fn number(self) -> i32 {
+        i32::from(self.0) + 1
     }
 
-    fn advanced(self, side: usize) -> Self {
-        if self.gap() == 1 {
-            Self(0)
-        } else {
-            Self((self.0 - 1) | 8 << side)
-        }
+    fn index(self) -> usize {
+        self.0.into()
+    }
+
+    fn distance(self, other: Self) -> u8 {
+        self.0.abs_diff(other.0)
+    }
+
+    fn mirrored(self, model: Model) -> Self {
+        Self(model.files as u8 - 1 - self.0)
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// The state of one file, in a byte, since millions of positions are hashed and compared.
+///
+/// ```text
+/// │          4          │          3          │  2 … 0  │
+/// │ Black has advanced  │ White has advanced  │ the gap │
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+struct File(u8);
+
+impl File {
+    /// A file in which nobody can advance. Who closed it does not matter.
+    const CLOSED: Self = Self(0);
+    const GAP_BITS: u8 = 0b111;
+
+    fn gap(self) -> u8 {
+        self.0 & Self::GAP_BITS
+    }
+
+    fn claim_of(side: Side) -> u8 {
+        match side {
+            Side::White => 1 << 3,
+            Side::Black => 1 << 4,
+        }
+    }
+
+    fn is_open_to(self, side: Side) -> bool {
+        self.gap() > 0 && self.0 & Self::claim_of(side.other()) == 0
+    }
+
+    fn advanced(self, side: Side) -> Self {
+        if self.gap() == 1 {
+            return Self::CLOSED;
+        }
+        Self((self.0 - 1) | Self::claim_of(side))
+    }
+}
+
+/// A position, with either side to move.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 pub struct Position {
-    pub files: [File; MAX_FILES],
-    /// Each side's king, by its file from 0.
-    pub kings: [u8; 2],
-    spare: [u8; 2],
-    /// King moves since the last advance, where a counter counts them.
+    /// Those that the model lacks are closed.
+    files: [File; MAX_FILES],
+    kings: BySide<FileId>,
+    /// The walks that each side has left. Where they are unlimited, this stays at 1.
+    spare: BySide<u8>,
+    /// The walks since the last advance, where a counter counts them.
     waited: u8,
 }
 
 impl Position {
-    /// The key of a row: the gaps, then the kings' files. Black's king changes fastest.
-    pub fn key_of_row(model: Model, row: usize) -> Key {
-        let (files, gaps) = (model.files, usize::from(model.gap));
-        let gap = |file| row / (files * files) / gaps.pow((files - 1 - file) as u32) % gaps;
-        (0..files)
-            .map(gap)
-            .chain([row / files % files, row % files])
-            .map(|value| value as i32 + 1)
-            .collect()
+    /// The starting position with a row's key: the gaps, and then the numbers of the kings' files.
+    pub fn of_key(model: Model, key: &Key) -> Self {
+        let (gaps, kings) = key.split_at(model.files);
+
+        let mut files = [File::CLOSED; MAX_FILES];
+        for (file, &gap) in files.iter_mut().zip(gaps) {
+            *file = File(gap as u8);
+        }
+
+        let kings = BySide::from_fn(|side| FileId(kings[side as usize] as u8 - 1));
+        Self::start(model, files, kings)
     }
 
-    pub fn start(model: Model, key: &Key) -> Self {
-        let files = std::array::from_fn(|file| {
-            File(if file < model.files {
-                key[file] as u8
-            } else {
-                0
-            })
-        });
-        let kings = [WHITE, BLACK].map(|side| key[model.files + side] as u8 - 1);
+    /// The starting position with a row's number. Rows are in the order of their keys, so the
+    /// number's digits are the parts of the key, and Black's king changes fastest.
+    pub fn of_row(model: Model, row: usize) -> Self {
+        let mut rest = row;
+        let mut take_digit = |base: usize| {
+            let digit = rest % base;
+            rest /= base;
+            digit as u8
+        };
+
+        let mut kings = BySide::from_fn(|_| FileId::FIRST);
+        kings[Side::Black] = FileId(take_digit(model.files));
+        kings[Side::White] = FileId(take_digit(model.files));
+
+        let mut files = [File::CLOSED; MAX_FILES];
+        for file in FileId::all(model).rev() {
+            files[file.index()] = File(take_digit(model.widest_gap.into()) + 1);
+        }
+        Self::start(model, files, kings)
+    }
+
+    fn start(model: Model, files: [File; MAX_FILES], kings: BySide<FileId>) -> Self {
+        let spare = BySide::from_fn(|_| model.spare.limit().unwrap_or(1));
         Self {
             files,
             kings,
-            spare: [model.spare.unwrap_or(1); 2],
+            spare,
             waited: 0,
         }
+    }
+
+    pub fn gap(self, file: FileId) -> u8 {
+        self.files[file.index()].gap()
+    }
+
+    pub fn king(self, side: Side) -> FileId {
+        self.kings[side]
     }
 
     /// Whether the counter has ended the game.
@@ -73,67 +143,147 @@ impl Position {
         model.counter == Some(self.waited)
     }
 
-    /// The positions after a side's moves: the advance, then the king's moves.
-    pub fn moves(self, model: Model, side: usize) -> impl Iterator<Item = Self> {
-        let (king, may_walk) = (self.kings[side], self.spare[side] > 0);
-        let reaches = move |&file: &u8| {
-            may_walk && file != king && (!model.steps || file.abs_diff(king) == 1)
-        };
-        let walks = (0..model.files as u8)
-            .filter(reaches)
-            .map(move |file| self.walked(model, side, file));
-        self.advanced(side).into_iter().chain(walks)
+    /// The positions after a side's moves: the advance, then the walks from left to right.
+    pub fn moves(self, model: Model, side: Side) -> impl Iterator<Item = Self> {
+        let king = self.kings[side];
+        let has_spare_move = self.spare[side] > 0;
+
+        let walks = FileId::all(model)
+            .filter(move |&file| has_spare_move && model.walk.moves_to_go(king.distance(file)) == 1)
+            .map(move |file| self.after_walk(model, side, file));
+
+        self.after_advance(side).into_iter().chain(walks)
     }
 
-    fn advanced(mut self, side: usize) -> Option<Self> {
-        let file = Some(&mut self.files[usize::from(self.kings[side])])
-            .filter(|file| file.is_open_to(side))?;
-        (*file, self.waited) = (file.advanced(side), 0);
+    fn after_advance(mut self, side: Side) -> Option<Self> {
+        let file = &mut self.files[self.kings[side].index()];
+        if !file.is_open_to(side) {
+            return None;
+        }
+
+        *file = file.advanced(side);
+        self.waited = 0;
         Some(self)
     }
 
-    fn walked(mut self, model: Model, side: usize, file: u8) -> Self {
+    fn after_walk(mut self, model: Model, side: Side, file: FileId) -> Self {
         self.kings[side] = file;
-        self.spare[side] -= u8::from(model.spare.is_some());
-        self.waited += u8::from(model.counter.is_some());
+
+        if !model.is_loopy() {
+            self.spare[side] -= 1;
+        }
+        if model.counter.is_some() {
+            self.waited += 1;
+        }
         self
     }
 
-    /// The one position that stands for all with the same files in another order; for a stepping king, mirrored.
-    pub fn symmetry_class(self, model: Model) -> Self {
-        let mut image = self;
-        if model.steps {
-            image.files[..model.files].reverse();
-            image.kings = self.kings.map(|king| model.files as u8 - 1 - king);
-            return self.min(image);
-        }
-        let [white, black] = self.kings.map(usize::from);
-        image.files.swap(0, white);
-        let served = if white == black { 1 } else { 2 };
-        if white != black {
-            image.files.swap(1, if black == 0 { white } else { black });
-        }
-        image.files[served..model.files].sort_unstable();
-        Self {
-            kings: [0, served as u8 - 1],
-            ..image
+    /// The one position that stands for all that are symmetric to this one.
+    pub fn canonical(self, model: Model) -> Self {
+        match model.walk {
+            // To a jumping king the order of the files is nothing.
+            Walk::Jump => self.with_files_in_order(model),
+            Walk::Step => self.min(self.mirrored(model)),
         }
     }
 
-    /// As [`Position::symmetry_class`], after closing the files in which neither side can ever advance.
-    pub fn simplified(mut self, model: Model) -> Self {
-        for (number, file) in (0..).zip(&mut self.files[..model.files]) {
-            let is_usable = |side: usize| {
-                let distance =
-                    self.kings[side]
-                        .abs_diff(number)
-                        .min(if model.steps { u8::MAX } else { 1 });
-                file.is_open_to(side) && (model.spare.is_none() || distance <= self.spare[side])
-            };
-            if !is_usable(WHITE) && !is_usable(BLACK) {
-                *file = File::default();
+    fn mirrored(mut self, model: Model) -> Self {
+        self.files[..model.files].reverse();
+        self.kings = BySide::from_fn(|side| self.kings[side].mirrored(model));
+        self
+    }
+
+    /// Puts the file of White's king first, then that of Black's, then the others sorted.
+    fn with_files_in_order(mut self, model: Model) -> Self {
+        self.swap_files(FileId::FIRST, self.kings[Side::White]);
+        if self.kings[Side::Black] != FileId::FIRST {
+            self.swap_files(FileId::SECOND, self.kings[Side::Black]);
+        }
+
+        let first_without_king = self.kings[Side::Black].index() + 1;
+        self.files[first_without_king..model.files].sort_unstable();
+        self
+    }
+
+    /// Swaps two files, with any kings that are on them.
+    fn swap_files(&mut self, one: FileId, other: FileId) {
+        self.files.swap(one.index(), other.index());
+
+        for side in Side::ALL {
+            let king = &mut self.kings[side];
+            if *king == one {
+                *king = other;
+            } else if *king == other {
+                *king = one;
             }
         }
-        self.symmetry_class(model)
+    }
+
+    /// As [`Position::canonical`], after closing the files in which neither side can ever advance.
+    /// The game is the same, and far fewer positions need solving.
+    pub fn simplified(mut self, model: Model) -> Self {
+        for file in FileId::all(model) {
+            let is_of_use = Side::ALL
+                .iter()
+                .any(|&side| self.may_ever_advance(model, side, file));
+            if !is_of_use {
+                self.files[file.index()] = File::CLOSED;
+            }
+        }
+        self.canonical(model)
+    }
+
+    fn may_ever_advance(&self, model: Model, side: Side, file: FileId) -> bool {
+        let walks = model.walk.moves_to_go(self.kings[side].distance(file));
+        let is_in_reach = model.is_loopy() || walks <= self.spare[side];
+
+        is_in_reach && self.files[file.index()].is_open_to(side)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::settings;
+
+    #[test]
+    fn rows_are_in_the_order_of_their_keys() {
+        let model = settings::parse("files=2,gap=3,spare=1").unwrap();
+
+        for (row, key) in [
+            (0, [1, 1, 1, 1]),
+            (1, [1, 1, 1, 2]),
+            (4, [1, 2, 1, 1]),
+            (35, [3, 3, 2, 2]),
+        ] {
+            assert_eq!(
+                Position::of_row(model, row),
+                Position::of_key(model, &key.to_vec())
+            );
+        }
+    }
+
+    #[test]
+    fn an_advance_shuts_the_other_side_out_of_the_file() {
+        let model = settings::parse("files=2,gap=3,spare=0").unwrap();
+        let start = Position::of_key(model, &vec![3, 3, 1, 1]);
+
+        let after = start.moves(model, Side::White).next().unwrap();
+
+        assert_eq!(after.gap(FileId::FIRST), 2);
+        assert_eq!(after.moves(model, Side::White).count(), 1);
+        assert_eq!(after.moves(model, Side::Black).count(), 0);
+    }
+
+    #[test]
+    fn only_a_stepping_king_minds_the_order_of_the_files() {
+        let are_alike = |text| {
+            let model = settings::parse(text).unwrap();
+            let canonical = |key| Position::of_key(model, &key).canonical(model);
+            canonical(vec![1, 2, 3, 1, 2]) == canonical(vec![2, 3, 1, 3, 1])
+        };
+
+        assert!(are_alike("files=3,gap=3,spare=1"));
+        assert!(!are_alike("files=3,gap=3,spare=1,walk=step"));
     }
 }

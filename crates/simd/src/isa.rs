@@ -1,19 +1,14 @@
-//! Which instruction set runs.
+//! Which instruction set runs, and how code is compiled for it.
 
-use std::marker::PhantomData;
 use std::sync::OnceLock;
 
 use crate::portable::Portable;
+use crate::token::Simd;
 #[cfg(target_arch = "x86_64")]
-use crate::x86::{Avx2, Avx512};
+use crate::x86::{avx2::Avx2, avx512::Avx512};
 
 /// The environment variable that forces an instruction set.
 pub const ISA_VARIABLE: &str = "ENDLAB_SIMD";
-
-/// Proof that this processor runs the vector type `V`. Only detection makes one, and the vector types cannot be
-/// named outside this crate, so no other road leads to their instructions.
-#[derive(Clone, Copy)]
-pub struct Simd<V>(PhantomData<V>);
 
 /// An instruction set that this processor has.
 #[derive(Clone, Copy)]
@@ -29,43 +24,48 @@ pub enum Isa {
 }
 
 impl Isa {
+    const PORTABLE: Self = Self::Portable(Simd::vouch());
+
     /// Every instruction set of this processor, fastest first.
     pub fn available() -> Vec<Self> {
         let mut found = Vec::new();
+
         #[cfg(target_arch = "x86_64")]
         {
-            if Avx512::is_detected() {
-                found.push(Self::Avx512(Simd(PhantomData)));
-            }
-            if Avx2::is_detected() {
-                found.push(Self::Avx2(Simd(PhantomData)));
-            }
+            found.extend(Avx512::detect().map(Self::Avx512));
+            found.extend(Avx2::detect().map(Self::Avx2));
         }
-        found.push(Self::Portable(Simd(PhantomData)));
+
+        found.push(Self::PORTABLE);
         found
     }
 
-    /// The instruction set that [`ISA_VARIABLE`] names, or else the fastest.
+    /// The instruction set that [`ISA_VARIABLE`] names, or else the fastest. The error is a
+    /// sentence for the user.
     pub fn from_environment() -> Result<Self, String> {
-        let available = Self::available();
-        let wanted = std::env::var(ISA_VARIABLE).unwrap_or_default();
-        let found = available
-            .iter()
-            .find(|isa| wanted.is_empty() || wanted.eq_ignore_ascii_case(isa.name()));
-        found.copied().ok_or_else(|| {
-            let names: Vec<_> = available.iter().map(|isa| isa.name()).collect();
-            format!(
-                "{ISA_VARIABLE} is `{wanted}`, but this processor offers only: {}",
-                names.join(", ")
-            )
-        })
+        Self::named(&std::env::var(ISA_VARIABLE).unwrap_or_default())
     }
 
-    /// The instruction set of this process.
+    fn named(wanted: &str) -> Result<Self, String> {
+        let available = Self::available();
+        for &isa in &available {
+            if wanted.is_empty() || wanted.eq_ignore_ascii_case(isa.name()) {
+                return Ok(isa);
+            }
+        }
+
+        let names: Vec<_> = available.iter().map(|isa| isa.name()).collect();
+        Err(format!(
+            "{ISA_VARIABLE} is `{wanted}`, but this processor offers only: {}",
+            names.join(", ")
+        ))
+    }
+
+    /// The instruction set of this process. It is the portable one if [`Self::from_environment`]
+    /// fails, which a front end should have reported.
     pub fn current() -> Self {
         static CURRENT: OnceLock<Isa> = OnceLock::new();
-        *CURRENT
-            .get_or_init(|| Self::from_environment().unwrap_or(Self::Portable(Simd(PhantomData))))
+        *CURRENT.get_or_init(|| Self::from_environment().unwrap_or(Self::PORTABLE))
     }
 
     /// The name that [`ISA_VARIABLE`] takes.
@@ -80,13 +80,62 @@ impl Isa {
     }
 }
 
-/// Runs an `#[inline(always)]` closure compiled for AVX2, where the process uses at least that. Such loops wait on
-/// memory, so a third copy for AVX-512 would cost build time and gain little.
+/// Calls `kernel(simd, arguments…)`, compiled for the given [`Isa`]. The [crate's doc](crate) has
+/// an example.
+#[macro_export]
+macro_rules! dispatch {
+    ($isa:expr, $kernel:ident($($argument:expr),* $(,)?)) => {
+        match $isa {
+            #[cfg(target_arch = "x86_64")]
+            $crate::Isa::Avx512(simd) => {
+                simd.enable(#[inline(always)] || $kernel(simd, $($argument),*))
+            }
+            #[cfg(target_arch = "x86_64")]
+            $crate::Isa::Avx2(simd) => {
+                simd.enable(#[inline(always)] || $kernel(simd, $($argument),*))
+            }
+            $crate::Isa::Portable(simd) => $kernel(simd, $($argument),*),
+        }
+    };
+}
+
+/// Runs an `#[inline(always)]` closure compiled for AVX2, where the process uses at least that.
+///
+/// Such loops wait on memory, so a third copy for AVX-512 would cost build time and gain little.
+///
+/// ```
+/// let depths = [3_u8, 9, 4];
+/// let longest = endlab_simd::vectorise(
+///     #[inline(always)]
+///     || depths.iter().copied().max(),
+/// );
+/// assert_eq!(longest, Some(9));
+/// ```
 #[inline(always)]
 pub fn vectorise<R>(work: impl FnOnce() -> R) -> R {
     match Isa::current() {
+        // The features that `Avx512` is detected by include all those of `Avx2`.
         #[cfg(target_arch = "x86_64")]
-        Isa::Avx512(_) | Isa::Avx2(_) => Simd::<Avx2>(PhantomData).enable(work),
+        Isa::Avx512(_) | Isa::Avx2(_) => Simd::<Avx2>::vouch().enable(work),
         Isa::Portable(_) => work(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_is_taken_in_any_case_and_none_means_the_fastest() {
+        assert_eq!(Isa::named("Portable").unwrap().name(), "portable");
+        assert_eq!(Isa::named("").unwrap().name(), Isa::available()[0].name());
+    }
+
+    #[test]
+    fn an_unknown_name_is_answered_with_those_on_offer() {
+        let message = Isa::named("neon").err().unwrap();
+
+        assert!(message.starts_with("ENDLAB_SIMD is `neon`"));
+        assert!(message.ends_with("portable"));
     }
 }

@@ -1,107 +1,39 @@
 //! 512-bit vectors on stable Rust, with the instruction set chosen at run time.
 //!
-//! Write a kernel once, generic over [`Vector`] and `#[inline(always)]` down to its leaves, and call it through
-//! [`dispatch!`]. Plain loops that the compiler can vectorise by itself go through [`vectorise`].
+//! Write a kernel once, generic over [`Vector`], and call it through [`dispatch!`], which compiles
+//! it for each instruction set. It must be `#[inline(always)]` down to its leaves: a function that
+//! is not inlined is compiled for the plainest processor, and makes a call of each instruction.
+//!
+//! ```
+//! use endlab_simd::{Isa, Lanes, Simd, Vector, dispatch};
+//!
+//! #[inline(always)]
+//! fn overlap<V: Vector>(_: Simd<V>, first: &Lanes, second: &Lanes) -> bool {
+//!     !(V::load(first) & V::load(second)).is_zero()
+//! }
+//!
+//! let first = Lanes([0b011; 8]);
+//! let second = Lanes([0b110; 8]);
+//! assert!(dispatch!(Isa::current(), overlap(&first, &second)));
+//! ```
+//!
+//! Plain loops that the compiler can vectorise by itself go through [`vectorise`].
 //!
 //! This is the only crate with `unsafe`, so it also has the allocator [`Watched`].
+
+#![deny(clippy::undocumented_unsafe_blocks)]
 
 mod allocator;
 mod isa;
 mod portable;
 #[cfg(test)]
 mod tests;
+mod token;
+mod vector;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-use std::ops::{BitAnd, BitOr, BitXor};
-
-use bytemuck::{Pod, Zeroable};
-
 pub use allocator::{Watched, share_c_heap};
-pub use isa::{ISA_VARIABLE, Isa, Simd, vectorise};
-
-/// A vector at rest: eight lanes of 64 bits, filling one cache line.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub struct Lanes(pub [u64; 8]);
-
-/// Eight lanes of 64 bits, in registers.
-pub trait Vector:
-    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
-{
-    /// Reads a vector.
-    fn load(lanes: &Lanes) -> Self;
-    /// The vector as plain words.
-    fn lanes(self) -> Lanes;
-    /// The same word in every lane.
-    fn splat(word: u64) -> Self;
-    /// Lane `i` is all ones if bit `i` is set, else zero.
-    fn from_lane_bits(bits: u8) -> Self;
-    /// Bit `i` is the top bit of lane `i`.
-    fn top_bits(self) -> u8;
-    /// `self & !other`.
-    fn and_not(self, other: Self) -> Self;
-    /// Whether no bit is set.
-    fn is_zero(self) -> bool;
-    /// Shifts each lane towards its top bit, or away from it if `by` is negative.
-    fn shift(self, by: i32) -> Self;
-    /// Moves lane `i` to lane `i + by`, filling with zeros. `by` is from -2 to 2.
-    fn shift_lanes(self, by: i32) -> Self;
-    /// Swaps lanes `i` and `7 - i`.
-    fn reverse_lanes(self) -> Self;
-    /// Reverses the bytes of each lane.
-    fn swap_bytes(self) -> Self;
-    /// Swaps lane `j` of vector `i` with lane `i` of vector `j`.
-    fn transpose(rows: [Self; 8]) -> [Self; 8];
-
-    /// The bits of `word` under `mask`, packed together at the low end.
-    fn extract_bits(word: u64, mask: u64) -> u64;
-
-    /// Adds byte to byte, wrapping.
-    fn add_bytes(self, other: Self) -> Self;
-    /// Bit `i` is the top bit of byte `i`.
-    fn negative_bytes(self) -> u64;
-    /// Bit `i` is set if byte `i` is zero.
-    fn zero_bytes(self) -> u64;
-
-    /// No bit set.
-    #[inline(always)]
-    fn zero() -> Self {
-        Self::splat(0)
-    }
-
-    /// Swaps the bits under `mask` with those `distance` places above them.
-    #[inline(always)]
-    fn delta_swap(self, mask: u64, distance: i32) -> Self {
-        let differing = (self ^ self.shift(-distance)) & Self::splat(mask);
-        self ^ differing ^ differing.shift(distance)
-    }
-
-    /// Reverses the bits of each byte.
-    #[inline(always)]
-    fn reverse_bits_in_bytes(self) -> Self {
-        self.delta_swap(0x5555_5555_5555_5555, 1)
-            .delta_swap(0x3333_3333_3333_3333, 2)
-            .delta_swap(0x0f0f_0f0f_0f0f_0f0f, 4)
-    }
-
-    /// The bits of `chosen` where `self` is set, and of `otherwise` elsewhere.
-    #[inline(always)]
-    fn select(self, chosen: Self, otherwise: Self) -> Self {
-        self & chosen | otherwise.and_not(self)
-    }
-}
-
-/// Calls `kernel(simd, arguments…)`, compiled for the given [`Isa`].
-#[macro_export]
-macro_rules! dispatch {
-    ($isa:expr, $kernel:ident($($argument:expr),* $(,)?)) => {
-        match $isa {
-            #[cfg(target_arch = "x86_64")]
-            $crate::Isa::Avx512(simd) => simd.enable(#[inline(always)] || $kernel(simd, $($argument),*)),
-            #[cfg(target_arch = "x86_64")]
-            $crate::Isa::Avx2(simd) => simd.enable(#[inline(always)] || $kernel(simd, $($argument),*)),
-            $crate::Isa::Portable(simd) => $kernel(simd, $($argument),*),
-        }
-    };
-}
+pub use isa::{ISA_VARIABLE, Isa, vectorise};
+pub use token::Simd;
+pub use vector::{Lanes, Vector};

@@ -1,61 +1,107 @@
-use crate::{Isa, Lanes, Simd, Vector, dispatch};
+//! Each instruction set of this processor against the portable one, and that against examples.
+
+use std::array::from_fn;
+
+use crate::dispatch;
+use crate::isa::Isa;
+use crate::portable::Portable;
+use crate::token::Simd;
+use crate::vector::{Lanes, Vector};
+
+/// What one operation gave. A result that is not a vector is spread over all lanes.
+#[derive(PartialEq, Debug)]
+struct Answer {
+    operation: &'static str,
+    lanes: Lanes,
+}
 
 #[inline(always)]
-fn every_operation<V: Vector>(_: Simd<V>, input: &[Lanes; 8]) -> Vec<Lanes> {
-    let rows = input.each_ref().map(V::load);
-    let [a, b, c, ..] = rows;
-    let mut results = vec![
-        a & b,
-        a | b,
-        a ^ b,
-        a.and_not(b),
-        a.select(b, c),
-        a.reverse_lanes(),
-        a.swap_bytes(),
-    ];
-    results.extend([
-        a.reverse_bits_in_bytes(),
-        V::from_lane_bits(input[0].0[0] as u8),
-        V::splat(a.top_bits().into()),
-    ]);
-    results.extend([
-        a.shift(9),
-        a.shift(-17),
-        a.shift_lanes(1),
-        a.shift_lanes(2),
-        a.shift_lanes(-1),
-        a.shift_lanes(-2),
-    ]);
-    results.extend(V::transpose(rows));
-    results.extend([
-        a.add_bytes(b),
-        V::splat(a.negative_bytes()),
-        V::splat((a & b & c).zero_bytes()),
-    ]);
-    results.extend(
-        [0, u64::MAX, input[1].0[0]].map(|mask| V::splat(V::extract_bits(input[0].0[0], mask))),
-    );
-    for lanes in [0, 1, 16, 128] {
-        results.push(V::splat((a & V::from_lane_bits(lanes)).is_zero().into()));
+fn every_operation<V: Vector>(_: Simd<V>, input: &[Lanes; 8]) -> Vec<Answer> {
+    let vectors = input.each_ref().map(V::load);
+    let [a, b, c, ..] = vectors;
+    let word = input[0].0[0];
+
+    let mut answers = Vec::new();
+    let mut record = |operation, vector: V| {
+        let lanes = vector.lanes();
+        answers.push(Answer { operation, lanes });
+    };
+
+    record("and", a & b);
+    record("or", a | b);
+    record("xor", a ^ b);
+    record("and_not", a.and_not(b));
+    record("select", a.select(b, c));
+    record("reverse_lanes", a.reverse_lanes());
+    record("swap_bytes", a.swap_bytes());
+    record("reverse_bits_in_bytes", a.reverse_bits_in_bytes());
+    record("from_lane_bits", V::from_lane_bits(word as u8));
+    record("top_bits", V::splat(a.top_bits().into()));
+    record("add_bytes", a.add_bytes(b));
+    record("negative_bytes", V::splat(a.negative_bytes()));
+    record("zero_bytes", V::splat((a & b & c).zero_bytes()));
+
+    for by in [9, -17] {
+        record("shift", a.shift(by));
     }
-    results.into_iter().map(V::lanes).collect()
+    for by in -2..=2 {
+        record("shift_lanes", a.shift_lanes(by));
+    }
+    for vector in V::transpose(vectors) {
+        record("transpose", vector);
+    }
+    for mask in [0, u64::MAX, input[1].0[0]] {
+        record("extract_bits", V::splat(V::extract_bits(word, mask)));
+    }
+    for kept_lanes in [0, 1, 16, 128] {
+        let is_zero = (a & V::from_lane_bits(kept_lanes)).is_zero();
+        record("is_zero", V::splat(is_zero.into()));
+    }
+
+    answers
 }
 
 #[test]
 fn every_instruction_set_agrees_with_plain_words() {
     let mut random = fastrand::Rng::with_seed(1);
-    let available = Isa::available();
+
     for _ in 0..100 {
-        let input = [(); 8].map(|()| Lanes([(); 8].map(|()| random.u64(..))));
-        let expected = dispatch!(available[available.len() - 1], every_operation(&input));
-        assert_eq!(expected[7].0[3], input[0].0[3].reverse_bits().swap_bytes());
-        for &isa in &available {
-            assert_eq!(
-                dispatch!(isa, every_operation(&input)),
-                expected,
-                "{}",
-                isa.name()
-            );
+        let input = from_fn(|_| Lanes(from_fn(|_| random.u64(..))));
+        let expected = every_operation(Simd::<Portable>::vouch(), &input);
+
+        let reversed = input[0].0[3].reverse_bits().swap_bytes();
+        assert_eq!(expected[7].operation, "reverse_bits_in_bytes");
+        assert_eq!(expected[7].lanes.0[3], reversed);
+
+        for isa in Isa::available() {
+            let answers = dispatch!(isa, every_operation(&input));
+            for (answer, expected) in answers.iter().zip(&expected) {
+                assert_eq!(answer, expected, "{}", isa.name());
+            }
         }
     }
+}
+
+#[test]
+fn lanes_that_are_shifted_in_are_zero() {
+    let vector = Portable::load(&Lanes([1, 2, 3, 4, 5, 6, 7, 8]));
+
+    assert_eq!(vector.shift_lanes(2).lanes().0, [0, 0, 1, 2, 3, 4, 5, 6]);
+    assert_eq!(vector.shift_lanes(-1).lanes().0, [2, 3, 4, 5, 6, 7, 8, 0]);
+}
+
+#[test]
+fn the_bits_under_a_mask_close_up() {
+    assert_eq!(Portable::extract_bits(0xabcd, 0xf0f0), 0xac);
+}
+
+#[test]
+fn each_byte_answers_in_its_own_bit() {
+    let mut bytes = [1_u8; 64];
+    bytes[9] = 0;
+    bytes[63] = 0x80;
+    let vector = Portable::load(&bytemuck::cast(bytes));
+
+    assert_eq!(vector.zero_bytes(), 1 << 9);
+    assert_eq!(vector.negative_bytes(), 1 << 63);
 }

@@ -1,64 +1,63 @@
 //! Bit-parallel retrograde analysis of chess endings.
 //!
-//! A position is one bit, and each ply sweeps whole bitmaps:
+//! # The method
+//!
+//! A position is one bit, so a set of positions is a bitmap. For a set `S`, `moves_into(S)` is the
+//! set of positions with a move into `S`. It is made by shifting and masking whole vectors: no
+//! position is ever visited by itself. Starting from the mates, each ply then costs two sweeps:
 //!
 //! ```text
-//! won  |= moves_into(lost)
-//! lost  = open & !moves_into(not_won)
+//! won  |= moves_into(lost)                some move leads to the other side's loss
+//! lost  = open & !moves_into(not_won)     every move leads to the other side's win
 //! ```
 //!
-//! Read [`layout`] for where a position's bit is, then `sweep` for `moves_into`, `attack` for the loop above, `exits`
-//! for the moves that leave a slice, and `plan` for the order in which tables are solved.
+//! What is still open when a ply changes nothing is a draw. Captures and pawn moves cannot be taken
+//! back, so the positions after them are solved first, and enter the loop as known results.
+//!
+//! # The order to read it in
+//!
+//! Each folder uses only those above it, and its `mod.rs` introduces its files.
+//!
+//! | Folder | Answers | Start at |
+//! |---|---|---|
+//! | `geometry` | Where is a position's bit? | `layout.rs` |
+//! | `kernels` | How is `moves_into` made for 512 positions at once? | `tile.rs`, `sweep.rs` |
+//! | `solution` | What is stored about a position? | `planes.rs` |
+//! | `retrograde` | How is a slice solved? | `in_step.rs`, `attack.rs` |
+//! | `plan` | Which slices of which tables are solved, in what order? | `planner.rs` |
+//!
+//! # Example
+//!
+//! ```
+//! use endlab_solver::{Demand, Isa, Material, Metric, Solver, Value, Wdl};
+//! use shakmaty::Color::White;
+//! use shakmaty::Square::{B6, B8, H1};
+//!
+//! let material = Material::with_kings([White.rook()]);
+//! let table = Solver::new(Isa::current()).solve(&Demand::whole(&material), Metric::Dtm);
+//!
+//! // White's king, Black's king, the rook: Rh8 is mate.
+//! let squares = [B6, B8, H1].map(u8::from);
+//! assert_eq!(table.get(&squares, White), Some(Value { wdl: Wdl::Win, mark: 1 }));
+//! ```
 
-mod attack;
-mod attack_steps;
-mod bitmap;
-mod block_set;
-mod captures;
-mod census;
-mod en_passant;
-mod exits;
-mod inner_moves;
-pub mod layout;
-mod legality;
-mod link;
-mod material;
-mod pawn_moves;
-mod pawn_table;
+mod geometry;
+mod kernels;
 mod plan;
-mod schedule;
-mod set_up;
-mod shape;
-mod sketch;
-mod solver;
-mod sweep;
-mod symmetry;
-mod table;
-mod tile;
-mod unfold;
-mod values;
+mod retrograde;
+mod solution;
 
-pub use bitmap::{Bitmap, Block};
-pub use census::{Census, CensusEntry, census};
 pub use endlab_simd::Isa;
-pub use layout::{Layout, SliceKey};
-pub use material::Material;
-pub use solver::{Archive, Demand, Observer, Solver};
-pub use symmetry::Symmetry;
-pub use table::Solution;
-pub use values::{Metric, Slice, Value, Values, Wdl};
-
-/// A square: a1 is 0, h1 is 7 and h8 is 63.
-pub type Square = u8;
-
-/// The indices of the set bits, lowest first.
-#[inline(always)]
-pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        (word != 0).then(|| {
-            let index = word.trailing_zeros() as usize;
-            word &= word - 1;
-            index
-        })
-    })
-}
+pub use geometry::address::{BlockIndex, OuterAxis, Placement, SliceKey};
+pub use geometry::layout::{Layout, Place, StoredSlice};
+pub use geometry::material::{ManIndex, Material};
+pub use geometry::squares::{Square, ones};
+pub use geometry::symmetry::Symmetry;
+pub use kernels::bitmap::{Bitmap, Block};
+pub use plan::demand::Demand;
+pub use plan::hooks::{Archive, Observer, Purpose};
+pub use plan::solver::Solver;
+pub use solution::census::{Census, CensusEntry, census};
+pub use solution::metric::Metric;
+pub use solution::planes::{Planes, Slice, Value, Wdl};
+pub use solution::table::Solution;

@@ -1,7 +1,17 @@
+//! Whole tables, against published figures and against each other.
+
 use std::sync::Mutex;
 
-use endlab_solver::{Demand, Isa, Layout, Material, Metric, Observer, Solver};
+use endlab_solver::{Demand, Isa, Layout, Material, Metric, Observer, Solution, Solver, Value};
+use endlab_solver::{Wdl, census};
 use shakmaty::Color::{Black, White};
+use shakmaty::Piece;
+use shakmaty::Square::{A1, A2, A3, B4, H7};
+
+fn solve(isa: Isa, men: &[Piece], metric: Metric) -> Solution {
+    let material = Material::with_kings(men.iter().copied());
+    Solver::new(isa).solve(&Demand::whole(&material), metric)
+}
 
 #[test]
 fn every_instruction_set_gives_the_same_tables() {
@@ -10,43 +20,80 @@ fn every_instruction_set_gives_the_same_tables() {
         [White.bishop(), White.knight()],
         [White.pawn(), Black.pawn()],
     ];
-    for material in endings.map(Material::with_kings) {
+    let isas = Isa::available();
+
+    for men in endings {
         for metric in [Metric::Dtz, Metric::Dtm, Metric::Dtc, Metric::Captures] {
-            let mut tables = Isa::available().into_iter().map(|isa| {
-                (
-                    isa,
-                    Solver::new(isa).solve(&Demand::whole(&material), metric),
-                )
-            });
-            let (_, first) = tables.next().unwrap();
-            assert_eq!(
-                first.slices.len(),
-                Layout::new(&material).stored_keys().len()
-            );
-            tables.for_each(|(isa, table)| {
-                assert!(
-                    table.slices == first.slices,
-                    "{material} {metric:?} on {}",
-                    isa.name()
-                )
-            });
+            let first = solve(isas[0], &men, metric);
+            assert_eq!(first.slices.len(), first.layout.stored_keys().len());
+
+            for &isa in &isas[1..] {
+                let is_same = solve(isa, &men, metric).slices == first.slices;
+                assert!(is_same, "{men:?} {metric:?} on {}", isa.name());
+            }
         }
     }
 }
 
 #[test]
-fn there_are_145_endings_of_three_to_five_men() {
+fn the_longest_mates_are_the_published_ones() {
+    let moves_to_mate = |men: &[Piece]| {
+        let census = census(Isa::current(), &solve(Isa::current(), men, Metric::Dtm));
+        let wins = census
+            .into_keys()
+            .filter(|&(turn, wdl, _)| turn == White && wdl == Wdl::Win);
+        wins.map(|(_, _, plies)| plies.div_ceil(2)).max()
+    };
+
+    assert_eq!(moves_to_mate(&[White.queen()]), Some(10));
+    assert_eq!(moves_to_mate(&[White.rook()]), Some(16));
+    assert_eq!(moves_to_mate(&[White.pawn()]), Some(28));
+    assert_eq!(moves_to_mate(&[White.bishop(), White.knight()]), Some(33));
+    assert_eq!(moves_to_mate(&[White.queen(), Black.rook()]), Some(35));
+    assert_eq!(moves_to_mate(&[White.knight()]), None);
+}
+
+#[test]
+fn the_census_of_the_rook_ending_has_the_classes_of_the_uci_data_set() {
+    let census = census(
+        Isa::current(),
+        &solve(Isa::current(), &[White.rook()], Metric::Dtm),
+    );
+
+    let black_to_move = census.iter().filter(|((turn, ..), _)| *turn == Black);
     assert_eq!(
-        [3, 4, 5].map(|men| Material::all_with(men).len()),
-        [5, 30, 110]
+        black_to_move.map(|(_, entry)| entry.classes).sum::<u64>(),
+        28_056
+    );
+    assert_eq!(census[&(Black, Wdl::Draw, 0)].classes, 2796);
+    assert_eq!(census[&(Black, Wdl::Loss, 0)].classes, 27);
+}
+
+#[test]
+fn a_double_step_does_not_escape_a_pawn_that_can_take_en_passant() {
+    let table = solve(
+        Isa::current(),
+        &[White.pawn(), Black.pawn()],
+        Metric::Outcome,
+    );
+
+    // Without en passant, 1. a4 would outrun the black king and win.
+    let value = table.get(&[A1, H7, A2, B4].map(u8::from), White);
+
+    assert_eq!(
+        value,
+        Some(Value {
+            wdl: Wdl::Draw,
+            mark: 0
+        })
     );
 }
 
 #[derive(Default)]
-struct Solved(Mutex<Vec<Material>>);
+struct WorkedOn(Mutex<Vec<Material>>);
 
-impl Observer for Solved {
-    fn stretch_begins(&self, material: &Material) {
+impl Observer for WorkedOn {
+    fn work_begins(&self, material: &Material) {
         self.0.lock().unwrap().push(material.clone());
     }
 }
@@ -54,26 +101,20 @@ impl Observer for Solved {
 #[test]
 fn blocked_pawns_need_no_other_table_of_five_men() {
     let material = Material::with_kings([White.pawn(), Black.bishop(), Black.pawn()]);
-    let (a2, a3, observer) = (8, 16, Solved::default());
-    let slices = vec![Layout::new(&material).key(&[0, 0, a2, 0, a3])];
-    let table = Solver {
+    let demand = Demand {
+        material: material.clone(),
+        slices: vec![Layout::new(&material).key(&[A1, A1, A2, A1, A3].map(u8::from))],
+    };
+    let observer = WorkedOn::default();
+    let solver = Solver {
         observer: &observer,
         ..Solver::new(Isa::current())
-    }
-    .solve(
-        &Demand {
-            material: material.clone(),
-            slices,
-        },
-        Metric::Outcome,
-    );
+    };
+
+    let table = solver.solve(&demand, Metric::Outcome);
+
     assert_eq!(table.slices.len(), 1);
-    let solved = observer.0.into_inner().unwrap();
-    assert_eq!(
-        solved
-            .into_iter()
-            .filter(|solved| solved.men().len() == 5)
-            .collect::<Vec<_>>(),
-        [material]
-    );
+    let mut worked_on = observer.0.into_inner().unwrap();
+    worked_on.retain(|material| material.men().len() == 5);
+    assert_eq!(worked_on, [material]);
 }

@@ -7,34 +7,46 @@ use std::path::Path;
 use endlab_table::{Error, Result};
 use sha2::{Digest, Sha256};
 
+use crate::layout::{SCRATCH, parents};
+
 /// A checksum, in hexadecimal.
 pub fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes)
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect()
+    let digest = Sha256::digest(bytes);
+    digest.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-/// Writes a file so that no reader sees part of it. `scratch` is a folder on the same file system.
+/// Writes a file so that no reader sees half of it. `scratch` is a folder on the same file system.
 pub fn write_atomically(path: &Path, bytes: &[u8], scratch: &Path) -> Result<()> {
-    let write = || -> io::Result<()> {
-        fs::create_dir_all(scratch)?;
-        // Not tempfile's own kind of file, which only its owner may read.
-        let mut file = tempfile::Builder::new().make_in(scratch, |path| File::create_new(path))?;
-        file.as_file_mut().write_all(bytes)?;
-        if let Ok(old) = fs::metadata(path) {
-            file.as_file().set_permissions(old.permissions())?;
-        }
-        create_parent(path)?;
-        file.persist(path)
-            .map(drop)
-            .map_err(|failure| failure.error)
-    };
-    write().map_err(Error::io("write", path))
+    write_and_rename(path, bytes, scratch).map_err(Error::io("write", path))
 }
 
-pub fn create_parent(path: &Path) -> io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)
+fn write_and_rename(path: &Path, bytes: &[u8], scratch: &Path) -> io::Result<()> {
+    fs::create_dir_all(scratch)?;
+
+    // Not tempfile's own kind of file, which only its owner may read.
+    let mut file = tempfile::Builder::new().make_in(scratch, |path| File::create_new(path))?;
+    file.as_file_mut().write_all(bytes)?;
+    if let Ok(old) = fs::metadata(path) {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+
+    create_parent(path)?;
+    file.persist(path)?;
+    Ok(())
+}
+
+/// Writes one of endlab's own notes in an output folder, unless it says this already.
+pub fn write_note(root: &Path, note: &str, bytes: &[u8]) -> Result<()> {
+    let path = root.join(note);
+    if has_bytes(&path, bytes) {
+        return Ok(());
+    }
+    write_atomically(&path, bytes, &root.join(SCRATCH))
+}
+
+/// Whether a file is there and holds exactly this.
+pub fn has_bytes(path: &Path, bytes: &[u8]) -> bool {
+    fs::read(path).is_ok_and(|found| found == bytes)
 }
 
 /// Whether anything is at a path, if only a link that leads nowhere.
@@ -42,18 +54,22 @@ pub fn is_taken(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
 }
 
+/// Makes the folders that lead to a path.
+pub fn create_parent(path: &Path) -> io::Result<()> {
+    match path.parent() {
+        Some(parent) => fs::create_dir_all(parent),
+        None => Ok(()),
+    }
+}
+
 /// Makes two paths change places in one step. Some file systems, such as NFS, cannot.
 pub fn exchange(first: &Path, second: &Path) -> io::Result<()> {
     #[cfg(any(target_os = "linux", target_os = "macos"))]
     {
         use rustix::fs::{CWD, RenameFlags, renameat_with};
-        Ok(renameat_with(
-            CWD,
-            first,
-            CWD,
-            second,
-            RenameFlags::EXCHANGE,
-        )?)
+
+        renameat_with(CWD, first, CWD, second, RenameFlags::EXCHANGE)?;
+        Ok(())
     }
     #[cfg(not(any(target_os = "linux", target_os = "macos")))]
     Err(io::ErrorKind::Unsupported.into())
@@ -61,44 +77,46 @@ pub fn exchange(first: &Path, second: &Path) -> io::Result<()> {
 
 /// Gives a file a second name, or else a copy.
 pub fn link_or_copy(file: &Path, second: &Path) -> io::Result<()> {
-    fs::hard_link(file, second).or_else(|_| fs::copy(file, second).map(drop))
+    if fs::hard_link(file, second).is_err() {
+        fs::copy(file, second)?;
+    }
+    Ok(())
+}
+
+/// Forgives a removal or a rename for finding nothing to work on.
+pub fn unless_absent(attempt: io::Result<()>) -> io::Result<()> {
+    match attempt {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        attempt => attempt,
+    }
+}
+
+/// Removes a folder with all that it holds, if it is there.
+pub fn remove_tree(folder: &Path) -> Result<()> {
+    unless_absent(fs::remove_dir_all(folder)).map_err(Error::io("remove", folder))
 }
 
 /// Removes the folders between `root` and `root/relative`, as far as they are empty.
 pub fn remove_empty_parents(root: &Path, relative: &str) {
-    _ = parents(relative)
-        .rev()
-        .try_for_each(|parent| unless_absent(fs::remove_dir(root.join(parent))));
-}
-
-/// The folders that a relative path leads through, the outermost first.
-pub fn parents(relative: &str) -> impl DoubleEndedIterator<Item = &str> {
-    relative.match_indices('/').map(|(end, _)| &relative[..end])
+    for parent in parents(relative).rev() {
+        if unless_absent(fs::remove_dir(root.join(parent))).is_err() {
+            break;
+        }
+    }
 }
 
 /// The names in a folder; none if it cannot be read.
 pub fn names_in(folder: &Path) -> Vec<String> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let Ok(entries) = fs::read_dir(folder) else {
+        return Vec::new();
+    };
     entries
-        .filter_map(|entry| entry.file_name().into_string().ok())
+        .filter_map(|entry| entry.ok()?.file_name().into_string().ok())
         .collect()
 }
 
-pub fn remove_tree(folder: &Path) -> io::Result<()> {
-    unless_absent(fs::remove_dir_all(folder))
-}
-
-pub fn unless_absent(removal: io::Result<()>) -> io::Result<()> {
-    removal.or_else(|error| {
-        if error.kind() == io::ErrorKind::NotFound {
-            Ok(())
-        } else {
-            Err(error)
-        }
-    })
-}
-
-/// Everything but folders at or below `root/relative`, by its path from `root`. Links are not followed.
+/// Everything but folders at or below `root/relative`, by its path from `root`, in order. Links are
+/// not followed.
 pub fn files_below(root: &Path, relative: &str) -> Result<Vec<String>> {
     match fs::symlink_metadata(root.join(relative)) {
         Err(_) => Ok(Vec::new()),
@@ -107,7 +125,7 @@ pub fn files_below(root: &Path, relative: &str) -> Result<Vec<String>> {
     }
 }
 
-/// As [`files_below`], for a folder that may itself be behind a link.
+/// As [`files_below`], for a folder that may itself be behind a link. `""` is the root.
 pub fn files_inside(root: &Path, folder: &str) -> Result<Vec<String>> {
     let path = root.join(folder);
     let mut files = Vec::new();
@@ -116,11 +134,13 @@ pub fn files_inside(root: &Path, folder: &str) -> Result<Vec<String>> {
         let name = entry.map_err(Error::io("list", &path))?.file_name();
         let below = format!("{folder}/{}", name.to_string_lossy());
         let below = below.trim_start_matches('/');
-        files.extend(if name.to_str().is_some() {
-            files_below(root, below)?
+
+        if name.to_str().is_some() {
+            files.extend(files_below(root, below)?);
         } else {
-            vec![below.to_owned()]
-        });
+            // Its mended name leads nowhere, but it is the user's and must not be overlooked.
+            files.push(below.to_owned());
+        }
     }
 
     files.sort();
@@ -130,9 +150,33 @@ pub fn files_inside(root: &Path, folder: &str) -> Result<Vec<String>> {
 /// The bytes that can still be written in a folder, where the system tells.
 pub fn free_bytes(folder: &Path) -> Option<u64> {
     #[cfg(unix)]
-    return rustix::fs::statvfs(folder)
-        .ok()
-        .map(|disk| disk.f_bavail.saturating_mul(disk.f_frsize));
+    {
+        let disk = rustix::fs::statvfs(folder).ok()?;
+        Some(disk.f_bavail.saturating_mul(disk.f_frsize))
+    }
     #[cfg(not(unix))]
     None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_checksum_is_that_of_the_standards_example() {
+        let expected = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
+        assert_eq!(sha256(b"abc"), expected);
+    }
+
+    #[test]
+    fn only_empty_parents_are_removed() {
+        let root = tempfile::tempdir().unwrap();
+        let root = root.path();
+        fs::create_dir_all(root.join("a/b/c")).unwrap();
+        fs::write(root.join("a/kept"), "").unwrap();
+
+        remove_empty_parents(root, "a/b/c/gone");
+
+        assert_eq!(names_in(&root.join("a")), ["kept"]);
+    }
 }

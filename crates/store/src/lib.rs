@@ -1,35 +1,56 @@
-//! Partitioned Parquet, the manifest, and atomic writes.
+//! Partitioned Parquet, the manifest, and output folders that change whole or not at all.
 //!
-//! A dataset is built in a [`Staging`] area, a unit of files at a time. It then enters its [`Folder`] as part of a
-//! [`Change`], which is made whole or not at all.
+//! A dataset's rows take this road:
+//!
+//! | Step | Type | Module |
+//! |---|---|---|
+//! | Rows become the bytes of a file | [`ParquetFile`] | `encoding` |
+//! | A unit's rows are dealt out to one file a partition | [`PartitionedUnit`] | `partition` |
+//! | Finished units wait out of sight | [`Staging`] | `output` |
+//! | The dataset enters its [`Folder`] | [`Change`] | `output` |
+//! | The folder lists what it holds | [`Manifest`] | `manifest` |
+//! | Anyone can check the folder against that list | [`verify()`] | `verify` |
+//!
+//! ```
+//! use endlab_store::{Access, Change, Folder, NewFile, verify};
+//!
+//! let root = tempfile::tempdir()?;
+//! let mut folder = Folder::open(root.path(), Access::Publish, &())?;
+//!
+//! let readme = NewFile::text("README.md", "Nothing yet.\n".to_owned());
+//! let mut change = Change::to(folder.manifest().clone());
+//! change.manifest.files.push(readme.entry.clone());
+//! change.files.push(readme);
+//! folder.apply(change)?;
+//!
+//! assert!(verify(root.path())?.is_whole());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-mod bounds;
-mod change;
-mod column_chunk;
-mod contradictions;
-mod destination;
 mod disk;
-mod folder;
+mod encoding;
+mod error;
+mod layout;
 mod manifest;
-mod parquet_file;
+mod output;
 mod partition;
-mod partition_key;
-mod read_back;
-mod renames;
-mod run_length;
-mod shares;
-mod staging;
+#[cfg(test)]
+mod testing;
 mod verify;
 
-pub use change::{Change, NewFile, Stamp};
-pub use contradictions::Contradiction;
 pub use disk::{free_bytes, sha256, write_atomically};
-pub use folder::{Access, Folder, check_folder_name};
-pub use manifest::{
-    ClaimEntry, ColumnEntry, DatasetEntry, ExplorerEntry, FORMAT, FileEntry, Manifest, StudyEntry,
+pub use encoding::file::{ParquetBytes, ParquetFile};
+pub use error::StoreError;
+pub use layout::{FORMAT, check_folder_name};
+pub use manifest::Manifest;
+pub use manifest::entries::{
+    ClaimEntry, ColumnEntry, DatasetEntry, ExplorerEntry, FileEntry, StudyEntry,
 };
-pub use parquet_file::ParquetFile;
-pub use partition::{EncodedFile, PartitionedUnit};
-pub use partition_key::PartitionKey;
-pub use staging::{Receipt, Staging, Unfinished};
+pub use output::change::{Change, NewFile, Stamp};
+pub use output::folder::Folder;
+pub use output::lock::Access;
+pub use output::staging::{Receipt, Staging, Unfinished};
+pub use partition::key::PartitionKey;
+pub use partition::unit::{EncodedFile, PartitionedUnit};
+pub use verify::contradictions::Contradiction;
 pub use verify::{Findings, verify};

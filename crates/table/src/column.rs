@@ -1,5 +1,8 @@
-//! The description of a column.
+//! The description of a column: what it holds, and what it is to its game.
+//!
+//! Later stages go by a column's [`Kind`] and [`Role`], which is how they can serve any game.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use crate::Outcome;
@@ -7,7 +10,8 @@ use crate::Outcome;
 /// What a column holds.
 #[derive(Clone, PartialEq, Debug)]
 pub enum Kind {
-    /// Whole numbers from the first to the second. A batch holds them in any signed width that fits.
+    /// Whole numbers from the first to the second, both included. A batch holds them in any signed
+    /// width that fits.
     Int(i64, i64),
     /// True or false.
     Bool,
@@ -25,21 +29,32 @@ impl Kind {
     /// The text of each code, for the kinds that a batch holds as codes.
     pub fn labels(&self) -> Option<Arc<[String]>> {
         match self {
-            Self::Outcome(_) => Some(
-                Outcome::ALL
-                    .iter()
-                    .map(|outcome| outcome.name().to_owned())
-                    .collect(),
-            ),
+            Self::Outcome(_) => {
+                let names = Outcome::ALL.map(|outcome| outcome.name().to_owned());
+                Some(names.into())
+            }
             Self::Label(labels) => Some(labels.clone()),
             _ => None,
         }
     }
 
+    /// The numbers or codes that a batch can hold for it. Texts and fractions have none, and give 0.
+    pub fn range(&self) -> RangeInclusive<i64> {
+        match self {
+            Self::Int(min, max) => *min..=*max,
+            Self::Bool => 0..=1,
+            Self::Outcome(_) => 0..=Outcome::ALL.len() as i64 - 1,
+            Self::Label(labels) => 0..=labels.len() as i64 - 1,
+            Self::Text | Self::Real => 0..=0,
+        }
+    }
+
     /// Whether it holds whole numbers that need more than 32 bits.
     pub fn is_wide(&self) -> bool {
-        let fits = |end: &i64| i32::try_from(*end).is_ok();
-        matches!(self, Self::Int(min, max) if !fits(min) || !fits(max))
+        let Self::Int(min, max) = *self else {
+            return false;
+        };
+        i32::try_from(min).is_err() || i32::try_from(max).is_err()
     }
 
     /// The type that DuckDB reads from a file.
@@ -80,6 +95,15 @@ pub enum Role {
 }
 
 /// A column, with its meaning.
+///
+/// ```
+/// use endlab_table::{Column, Kind, Role};
+///
+/// let depth = Column::new("dtm", Kind::Int(0, 255), Role::Depth, "Plies to mate").or_null();
+///
+/// assert_eq!(depth.kind.sql_type(), "INTEGER");
+/// assert!(depth.nullable && !depth.is_key());
+/// ```
 #[derive(Clone, PartialEq, Debug)]
 pub struct Column {
     /// The name in files and rules.
@@ -117,7 +141,7 @@ impl Column {
         }
     }
 
-    /// `white_to_move`.
+    /// The column `white_to_move`.
     pub fn turn() -> Self {
         Self::new(
             "white_to_move",
@@ -127,20 +151,17 @@ impl Column {
         )
     }
 
-    /// `outcome_after_pass`.
+    /// The column `outcome_after_pass`, by which a zugzwang shows.
     pub fn outcome_after_pass() -> Self {
         let meaning = "The outcome with the other side to move; NULL if that position is illegal";
-        Self::new(
-            "outcome_after_pass",
-            Kind::Outcome(Outcome::WITH_TURN),
-            Role::Answer,
-            meaning,
-        )
-        .or_null()
-        .on_request()
+        let kind = Kind::Outcome(Outcome::WITH_TURN);
+
+        Self::new("outcome_after_pass", kind, Role::Answer, meaning)
+            .or_null()
+            .on_request()
     }
 
-    /// `weight`, for symmetry classes of at most this size.
+    /// The column `weight`, for symmetry classes of at most this size.
     pub fn weight(largest: i64) -> Self {
         let meaning = "Among canonical rows, how many positions this one stands for; otherwise 1";
         Self::new("weight", Kind::Int(1, largest), Role::Detail, meaning).on_request()
@@ -162,8 +183,8 @@ impl Column {
         }
     }
 
-    /// The same column, but it gives way to a user's name. Every column that the first release lacked must, since
-    /// stored pipelines may use its name for something of their own.
+    /// The same column, but it gives way to a user's name. Every column that the first release
+    /// lacked must, since stored pipelines may use its name for something of their own.
     pub fn shadowable(self) -> Self {
         Self {
             can_be_shadowed: true,
@@ -171,19 +192,22 @@ impl Column {
         }
     }
 
-    /// If it places a man among `columns`: the man's letter, and the SQL for its file and its rank.
+    /// If it places a man: the man's letter, and the SQL for its file and its rank.
+    ///
+    /// A file goes with its rank among `columns`. The rank itself gives nothing, so that going
+    /// through all the columns finds each man once.
     pub fn coordinates(&self, columns: &[Self]) -> Option<(char, [String; 2])> {
-        let name = &self.name;
         match self.role {
-            Role::Square(letter) => Some((
-                letter,
-                [format!("file_of({name})"), format!("rank_of({name})")],
-            )),
+            Role::Square(letter) => {
+                let file = format!("file_of({})", self.name);
+                let rank = format!("rank_of({})", self.name);
+                Some((letter, [file, rank]))
+            }
             Role::File(letter) => {
                 let rank = columns
                     .iter()
                     .find(|other| other.role == Role::Rank(letter))?;
-                Some((letter, [name.clone(), rank.name.clone()]))
+                Some((letter, [self.name.clone(), rank.name.clone()]))
             }
             _ => None,
         }
@@ -195,5 +219,47 @@ impl Column {
             self.role,
             Role::Square(_) | Role::File(_) | Role::Rank(_) | Role::Turn | Role::Setting
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn either_end_past_32_bits_makes_a_bigint() {
+        let min = i64::from(i32::MIN);
+        let max = i64::from(i32::MAX);
+
+        assert_eq!(Kind::Int(min, max).sql_type(), "INTEGER");
+        assert_eq!(Kind::Int(min - 1, 0).sql_type(), "BIGINT");
+        assert_eq!(Kind::Int(0, max + 1).sql_type(), "BIGINT");
+    }
+
+    #[test]
+    fn an_outcome_has_the_same_code_whichever_a_column_can_hold() {
+        let labels = Kind::Outcome(&[Outcome::BlackWins]).labels().unwrap();
+
+        assert_eq!(labels[Outcome::BlackWins as usize], "black_wins");
+    }
+
+    #[test]
+    fn each_man_is_placed_once_by_a_square_or_by_a_file_and_a_rank() {
+        let column = |name, role| Column::new(name, Kind::Int(0, 63), role, "");
+        let columns = [
+            column("wk", Role::Square('K')),
+            column("x", Role::File('k')),
+            column("y", Role::Rank('k')),
+            Column::turn(),
+        ];
+
+        let men: Vec<_> = columns
+            .iter()
+            .filter_map(|column| column.coordinates(&columns))
+            .collect();
+
+        let white = ('K', ["file_of(wk)", "rank_of(wk)"].map(String::from));
+        let black = ('k', ["x", "y"].map(String::from));
+        assert_eq!(men, [white, black]);
     }
 }

@@ -1,6 +1,22 @@
 //! The functions that a table adds to the rule language.
 
-/// A function that a table adds to the rule language. Its one definition serves endlab and DuckDB alike.
+/// A function that a table adds to the rule language. Its one definition serves endlab and DuckDB
+/// alike.
+///
+/// ```
+/// use endlab_table::{Function, FunctionBody};
+///
+/// let gap = Function {
+///     name: "gap",
+///     parameters: &["_a", "_b"],
+///     meaning: "How far apart two numbers are",
+///     sql: "abs(_a - _b)",
+///     gives_square: false,
+///     body: FunctionBody::Sql,
+/// };
+///
+/// assert_eq!(gap.signature(), "gap(a, b)");
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Function {
     /// Its name.
@@ -18,13 +34,10 @@ pub struct Function {
 }
 
 impl Function {
-    /// How it is called.
+    /// How it is called, for people to read: its parameters have no underscores.
     pub fn signature(&self) -> String {
-        format!(
-            "{}({})",
-            self.name,
-            self.parameters.join(", ").replace('_', "")
-        )
+        let parameters = self.parameters.join(", ").replace('_', "");
+        format!("{}({parameters})", self.name)
     }
 }
 

@@ -9,7 +9,6 @@ mod column;
 mod error;
 mod function;
 mod input;
-mod legacy;
 mod monitor;
 mod near_names;
 mod outcome;

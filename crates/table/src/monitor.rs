@@ -1,3 +1,5 @@
+//! How long work tells a front end of its progress, without knowing how that is shown.
+
 use std::time::Duration;
 
 /// Time, by two clocks.
@@ -14,40 +16,54 @@ pub struct Spent {
 pub trait Monitor: Send + Sync {
     /// Work of so many steps starts.
     fn begin(&self, label: &str, steps: u64) {}
-    /// The work begun last is now at this.
+
+    /// Says what the work begun last is busy with.
     fn detail(&self, detail: &str) {}
+
     /// Steps of the work begun last are done.
     fn advance(&self, steps: u64) {}
+
     /// The work begun last is over.
     fn end(&self) {}
+
     /// A table was solved, not read from the cache.
     fn solved(&self, table: &str, what: &str, time: Spent) {}
+
     /// Something that the user may like to know.
     fn note(&self, message: &str) {}
+
     /// Something went wrong that does not stop the work.
     fn warn(&self, message: &str) {}
 }
 
 impl Monitor for () {}
 
-/// Work that a [`Monitor`] shows until this is dropped.
-pub struct Work<'a>(&'a dyn Monitor);
+/// Work that a [`Monitor`] shows until this is dropped, so that an early return ends it too.
+///
+/// ```
+/// let work = endlab_table::Work::begin(&(), "Solving", 2);
+/// work.step();
+/// work.step();
+/// ```
+pub struct Work<'a> {
+    monitor: &'a dyn Monitor,
+}
 
 impl<'a> Work<'a> {
     /// Starts the work.
     pub fn begin(monitor: &'a dyn Monitor, label: &str, steps: u64) -> Self {
         monitor.begin(label, steps);
-        Self(monitor)
+        Self { monitor }
     }
 
     /// One step is done.
     pub fn step(&self) {
-        self.0.advance(1);
+        self.monitor.advance(1);
     }
 }
 
 impl Drop for Work<'_> {
     fn drop(&mut self) {
-        self.0.end();
+        self.monitor.end();
     }
 }

@@ -1,3 +1,5 @@
+//! Positions and moves in a form that every game shares, for drawing and for writing down.
+
 use crate::Outcome;
 
 /// The values of a row's key columns, in their order; false and true are 0 and 1.
@@ -42,6 +44,17 @@ pub struct Diagram {
     pub link: Option<String>,
 }
 
+impl Diagram {
+    /// Who is to move, if the game says, and then a remark as a sentence.
+    pub fn caption(&self, remark: &str) -> String {
+        match self.white_to_move {
+            Some(true) => format!("White to move. {remark}."),
+            Some(false) => format!("Black to move. {remark}."),
+            None => format!("{remark}."),
+        }
+    }
+}
+
 /// A legal move.
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct Move {
@@ -58,27 +71,69 @@ pub struct Move {
 }
 
 /// Moves with their numbers, as in PGN. A game with no side to move just lists them.
+///
+/// ```
+/// let moves = ["Ke7", "Ke3", "Ke6"].map(String::from);
+///
+/// assert_eq!(endlab_table::numbered_line(&moves, Some(false), 1), "1... Ke7 2. Ke3 Ke6");
+/// ```
 pub fn numbered_line(moves: &[String], white_to_move: Option<bool>, first_number: u32) -> String {
-    let Some(white_first) = white_to_move else {
+    let Some(mut is_whites_move) = white_to_move else {
         return moves.join(", ");
     };
-    let numbered = |(ply, name): (u64, &String)| match u64::from(first_number) + ply / 2 {
-        number if ply % 2 == 0 => format!("{number}. {name}"),
-        number if ply == 1 && !white_first => format!("{number}... {name}"),
-        _ => name.clone(),
-    };
-    (u64::from(!white_first)..)
-        .zip(moves)
-        .map(numbered)
-        .collect::<Vec<_>>()
-        .join(" ")
+
+    let mut number = u64::from(first_number);
+    let mut written = Vec::new();
+    for name in moves {
+        if is_whites_move {
+            written.push(format!("{number}. {name}"));
+        } else if written.is_empty() {
+            written.push(format!("{number}... {name}"));
+        } else {
+            written.push(name.clone());
+        }
+
+        if !is_whites_move {
+            number += 1;
+        }
+        is_whites_move = !is_whites_move;
+    }
+    written.join(" ")
 }
 
-/// A square's name. Past the z-file come aa, ab and so on.
+/// The name of the square on a file and a rank, both from 1. Past the z-file come aa, ab and so on.
+///
+/// ```
+/// assert_eq!(endlab_table::square_name(5, 4), "e4");
+/// ```
 pub fn square_name(file: i32, rank: i32) -> String {
+    const LETTERS: i32 = 26;
+
     let letter = |index: i32| char::from(b'a' + index as u8);
-    match (file - 1) / 26 {
-        0 => format!("{}{rank}", letter(file - 1)),
-        round => format!("{}{}{rank}", letter(round - 1), letter((file - 1) % 26)),
+    let last_letter = letter((file - 1) % LETTERS);
+
+    match (file - 1) / LETTERS {
+        0 => format!("{last_letter}{rank}"),
+        alphabets_before => format!("{}{last_letter}{rank}", letter(alphabets_before - 1)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn moves_are_numbered_only_if_a_side_is_to_move() {
+        let moves = ["e4", "e5", "Nf3"].map(String::from);
+
+        assert_eq!(numbered_line(&moves, Some(true), 9), "9. e4 e5 10. Nf3");
+        assert_eq!(numbered_line(&moves, None, 9), "e4, e5, Nf3");
+    }
+
+    #[test]
+    fn files_are_named_like_the_columns_of_a_spreadsheet() {
+        let names = [1, 26, 27, 52, 53].map(|file| square_name(file, 10));
+
+        assert_eq!(names, ["a10", "z10", "aa10", "az10", "ba10"]);
     }
 }

@@ -1,3 +1,5 @@
+//! A single value, for wherever a whole batch would be too much: a group, a verdict, a figure.
+
 use std::cmp::Ordering;
 use std::fmt;
 
@@ -5,7 +7,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::Outcome;
 
-/// One value of any column.
+/// One value of any column. Values compare and sort as they do in DuckDB.
+///
+/// ```
+/// use endlab_table::Scalar;
+///
+/// assert_eq!(Scalar::Int(2), Scalar::Real(2.0));
+/// assert!(Scalar::Int(2) < Scalar::Null);
+/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Scalar {
@@ -31,12 +40,28 @@ impl Scalar {
         }
     }
 
+    /// The whole number, if it is one. True is 1 and false is 0.
+    pub fn as_int(&self) -> Option<i64> {
+        match *self {
+            Self::Bool(truth) => Some(truth.into()),
+            Self::Int(number) => Some(number),
+            _ => None,
+        }
+    }
+
+    /// The text, if it is one.
+    pub fn as_text(&self) -> Option<&str> {
+        match self {
+            Self::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
     /// The outcome, if it names one.
     pub fn as_outcome(&self) -> Option<Outcome> {
-        if let Self::Text(name) = self {
-            Outcome::from_name(name)
-        } else {
-            None
+        match self {
+            Self::Text(name) => Outcome::from_name(name),
+            _ => None,
         }
     }
 
@@ -48,26 +73,36 @@ impl Scalar {
         }
     }
 
-    fn rank(&self) -> u8 {
+    fn sort_group(&self) -> SortGroup {
         match self {
-            Self::Bool(_) => 0,
-            Self::Int(_) | Self::Real(_) => 1,
-            Self::Text(_) => 2,
-            Self::Null => 3,
+            Self::Bool(_) => SortGroup::Bools,
+            Self::Int(_) | Self::Real(_) => SortGroup::Numbers,
+            Self::Text(_) => SortGroup::Texts,
+            Self::Null => SortGroup::Nulls,
         }
     }
 }
 
-/// As in DuckDB's `ORDER BY`: NULL comes last.
+/// The order of values of different types. As in DuckDB's `ORDER BY`, NULL comes last.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum SortGroup {
+    Bools,
+    Numbers,
+    Texts,
+    Nulls,
+}
+
 impl Ord for Scalar {
     fn cmp(&self, other: &Self) -> Ordering {
         match (self, other) {
             (Self::Bool(a), Self::Bool(b)) => a.cmp(b),
+            // Not as floats, which cannot tell large neighbours apart.
             (Self::Int(a), Self::Int(b)) => a.cmp(b),
             (Self::Text(a), Self::Text(b)) => a.cmp(b),
             _ => match (self.as_number(), other.as_number()) {
+                // Adding zero turns -0 into 0, which `total_cmp` would otherwise put after it.
                 (Some(a), Some(b)) => (a + 0.0).total_cmp(&(b + 0.0)),
-                _ => self.rank().cmp(&other.rank()),
+                _ => self.sort_group().cmp(&other.sort_group()),
             },
         }
     }
@@ -106,9 +141,49 @@ impl fmt::Display for Scalar {
 }
 
 /// A count with its thousands apart.
+///
+/// ```
+/// assert_eq!(endlab_table::with_commas(1_002_030), "1,002,030");
+/// ```
 pub fn with_commas(count: u64) -> String {
     match count {
         0..1000 => count.to_string(),
         _ => format!("{},{:03}", with_commas(count / 1000), count % 1000),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn whole_numbers_and_fractions_sort_together_and_null_last() {
+        let ascending = [
+            Scalar::Bool(true),
+            Scalar::Int(-1),
+            Scalar::Real(0.5),
+            Scalar::Int(1),
+            Scalar::Text("0".to_owned()),
+            Scalar::Null,
+        ];
+
+        assert!(ascending.is_sorted_by(|a, b| a < b));
+    }
+
+    #[test]
+    fn zero_has_no_sign_and_large_neighbours_differ() {
+        assert_eq!(Scalar::Real(-0.0), Scalar::Int(0));
+        assert!(Scalar::Int(i64::MAX - 1) < Scalar::Int(i64::MAX));
+    }
+
+    #[test]
+    fn sql_doubles_a_quote_within_a_text() {
+        assert_eq!(Scalar::Text("Uri's".to_owned()).to_sql(), "'Uri''s'");
+        assert_eq!(Scalar::Null.to_sql(), "NULL");
+    }
+
+    #[test]
+    fn commas_start_at_a_thousand() {
+        assert_eq!([0, 999, 1000].map(with_commas), ["0", "999", "1,000"]);
     }
 }

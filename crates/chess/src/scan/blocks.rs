@@ -1,118 +1,167 @@
 //! Which of the solver's blocks a scan reads, and how they are gathered into batches.
+//!
+//! This fixes the order of the rows: by slice, then White to move before Black, then by placement.
+//! One side to move after the other makes long runs in the files.
 
 use std::sync::Arc;
 
 use arrow_array::{BooleanArray, Int8Array};
-use endlab_solver::{Layout, SliceKey, ones};
-use endlab_table::{ArrayRef, Column, Request, arrays};
+use endlab_solver::{BlockIndex, Layout, SliceKey, ones};
+use endlab_table::{ArrayRef, Prefilter, RecordBatch, arrays};
 use shakmaty::Color;
 
-/// The blocks of a batch, at most.
-const BATCH_BLOCKS: u32 = 64;
+use crate::scan::columns::square_column_name;
+use crate::scan::rows::RowChoice;
 
-/// Some of 64 neighbouring blocks of a slice as it stands on the board, stored so or not.
+/// The blocks of a batch, at most.
+const BATCH_BLOCKS: usize = 64;
+/// The neighbouring blocks that a group chooses from: one for each bit of `members`.
+const GROUP_SPAN: usize = u64::BITS as usize;
+
+/// Some of 64 neighbouring blocks of a slice, with one side to move.
 #[derive(Clone, Copy)]
-pub struct Stretch {
+pub struct BlockGroup {
+    /// The slice as it stands on the board, which need not be the one that is stored.
     pub key: SliceKey,
     pub turn: Color,
-    first_row: usize,
+    first: BlockIndex,
+    /// A bit for each block from `first` on.
     members: u64,
 }
 
-impl Stretch {
-    pub fn rows(self) -> impl Iterator<Item = usize> {
-        ones(self.members).map(move |offset| self.first_row + offset)
+impl BlockGroup {
+    pub fn blocks(self) -> impl Iterator<Item = BlockIndex> {
+        ones(self.members).map(move |offset| BlockIndex(self.first.0 + offset))
+    }
+
+    pub fn block_count(&self) -> usize {
+        self.members.count_ones() as usize
+    }
+
+    /// Asks about each block in order.
+    fn retain(&mut self, mut keep: impl FnMut(BlockIndex) -> bool) {
+        for offset in ones(self.members) {
+            if !keep(BlockIndex(self.first.0 + offset)) {
+                self.members &= !(1 << offset);
+            }
+        }
     }
 }
 
-/// The batches of a request. `keys` are the table's key columns.
-pub fn batches(layout: &Layout, keys: &[Column], request: &Request) -> Vec<Vec<Stretch>> {
-    let mut stretches = Vec::new();
-    for key in if request.canonical {
-        layout.stored_keys()
-    } else {
-        layout.all_keys()
-    } {
-        for first_row in (0..layout.rows()).step_by(64) {
-            let offsets = (0..layout.rows().min(64))
-                .filter(|offset| has_positions(layout, key, first_row + offset));
-            let members = offsets.fold(0, |members, offset| members | 1 << offset);
-            stretches.extend([Color::White, Color::Black].map(|turn| Stretch {
-                key,
-                turn,
-                first_row,
-                members,
-            }));
+/// The groups of each batch.
+pub fn plan_batches(
+    layout: &Layout,
+    choice: RowChoice,
+    prefilter: Option<Prefilter>,
+) -> Vec<Vec<BlockGroup>> {
+    let keys = match choice {
+        RowChoice::All => layout.all_keys(),
+        RowChoice::Canonical => layout.stored_keys(),
+    };
+
+    let mut groups = Vec::new();
+    for key in keys {
+        let with_white = groups_of_slice(layout, key);
+        let with_black = |&group: &BlockGroup| BlockGroup {
+            turn: Color::Black,
+            ..group
+        };
+        groups.extend(&with_white);
+        groups.extend(with_white.iter().map(with_black));
+    }
+
+    if let Some(prefilter) = prefilter {
+        let may_pass = prefilter(&standing_columns(layout, &groups));
+        let mut may_pass = may_pass.iter();
+        for group in &mut groups {
+            group.retain(|_| may_pass.next() == Some(true));
         }
     }
-    // One side to move after the other within a slice, which makes long runs in the files.
-    stretches.sort_by_key(|stretch| (stretch.key, stretch.turn.is_black()));
-    if let Some(prefilter) = request.prefilter {
-        let may_pass = prefilter(&outer_columns(layout, keys, &stretches));
-        let mut verdicts = may_pass.iter();
-        for stretch in &mut stretches {
-            stretch.members = ones(stretch.members)
-                .filter(|_| verdicts.next() == Some(true))
-                .fold(0, |members, offset| members | 1 << offset);
-        }
+
+    groups.retain(|group| group.block_count() > 0);
+    into_batches(groups)
+}
+
+/// The blocks of a slice that can hold rows, with White to move.
+fn groups_of_slice(layout: &Layout, key: SliceKey) -> Vec<BlockGroup> {
+    let span = layout.block_count().min(GROUP_SPAN);
+
+    let mut groups = Vec::new();
+    for first in BlockIndex::up_to(layout.block_count()).step_by(GROUP_SPAN) {
+        let mut group = BlockGroup {
+            key,
+            turn: Color::White,
+            first,
+            members: u64::MAX >> (GROUP_SPAN - span),
+        };
+        group.retain(|block| can_hold_rows(layout, key, block));
+        groups.push(group);
     }
-    let (mut batches, mut room) = (Vec::<Vec<_>>::new(), 0);
-    for stretch in stretches.into_iter().filter(|stretch| stretch.members != 0) {
-        if room < stretch.members.count_ones() {
-            batches.push(Vec::new());
-            room = BATCH_BLOCKS;
+    groups
+}
+
+/// Whether the men that stand still in a block are on different squares, with twins in order.
+fn can_hold_rows(layout: &Layout, key: SliceKey, block: BlockIndex) -> bool {
+    let material = layout.material();
+
+    let mut occupied = 0u64;
+    for man in material.indices() {
+        let Some(square) = layout.standing_square(man, key, block) else {
+            continue;
+        };
+        let twin = material.previous_twin(man);
+        let twin_square = twin.and_then(|twin| layout.standing_square(twin, key, block));
+
+        let is_taken = occupied >> square & 1 != 0;
+        if is_taken || twin_square.is_some_and(|twin_square| twin_square > square) {
+            return false;
         }
-        room -= stretch.members.count_ones();
-        batches
-            .last_mut()
-            .into_iter()
-            .for_each(|batch| batch.push(stretch));
+        occupied |= 1 << square;
+    }
+    true
+}
+
+/// For a prefilter: one row for each block, with the columns that are the same throughout it.
+fn standing_columns(layout: &Layout, groups: &[BlockGroup]) -> RecordBatch {
+    let mut columns: Vec<(String, ArrayRef)> = Vec::new();
+
+    for &man in layout.fixed().iter().chain(layout.outer_men()) {
+        let mut squares = Vec::new();
+        for group in groups {
+            let square_in = |block| layout.standing_square(man, group.key, block);
+            squares.extend(group.blocks().filter_map(square_in).map(u8::cast_signed));
+        }
+        let name = square_column_name(layout.material(), man);
+        columns.push((name, Arc::new(Int8Array::from(squares))));
+    }
+
+    let turns = groups
+        .iter()
+        .flat_map(|group| group.blocks().map(|_| group.turn.is_white()));
+    let turns = BooleanArray::new(turns.collect(), None);
+    let block_count = turns.len();
+    columns.push(("white_to_move".to_owned(), Arc::new(turns)));
+
+    let columns = columns
+        .iter()
+        .map(|(name, array)| (name.as_str(), array.clone()));
+    arrays::batch(block_count, columns)
+}
+
+/// Fills each batch with whole groups, until the next does not fit.
+fn into_batches(groups: Vec<BlockGroup>) -> Vec<Vec<BlockGroup>> {
+    let mut batches: Vec<Vec<_>> = Vec::new();
+    let mut room = 0;
+
+    for group in groups {
+        match batches.last_mut() {
+            Some(batch) if group.block_count() <= room => batch.push(group),
+            _ => {
+                batches.push(vec![group]);
+                room = BATCH_BLOCKS;
+            }
+        }
+        room -= group.block_count();
     }
     batches
-}
-
-/// Whether the men that are the same throughout a block are on different squares, and twins among them in order.
-fn has_positions(layout: &Layout, key: SliceKey, row: usize) -> bool {
-    let (mut occupied, mut before) = (0u64, None);
-    (0..layout.material().men().len()).all(|man| {
-        let square = layout.outer_square(man, key, row);
-        let in_order = !layout.material().is_later_twin(man) || before < square || square.is_none();
-        let bit = square.map_or(0, |square| 1 << square);
-        let is_free = occupied & bit == 0;
-        (occupied, before) = (occupied | bit, square);
-        in_order && is_free
-    })
-}
-
-/// One row for each block, with the columns that are the same throughout it.
-fn outer_columns(
-    layout: &Layout,
-    keys: &[Column],
-    stretches: &[Stretch],
-) -> endlab_table::RecordBatch {
-    let blocks = || {
-        stretches
-            .iter()
-            .flat_map(|&stretch| stretch.rows().map(move |row| (stretch, row)))
-    };
-    let outer_men = layout.fixed().iter().chain(&layout.axes()[2..]);
-    let squares = outer_men.map(|&man| {
-        let squares: Vec<_> = blocks()
-            .map(|(stretch, row)| layout.outer_square(man, stretch.key, row).unwrap_or(0) as i8)
-            .collect();
-        (
-            keys[man].name.as_str(),
-            Arc::new(Int8Array::from(squares)) as ArrayRef,
-        )
-    });
-    let turns = BooleanArray::new(
-        blocks()
-            .map(|(stretch, _)| stretch.turn.is_white())
-            .collect(),
-        None,
-    );
-    arrays::batch(
-        turns.len(),
-        squares.chain([("white_to_move", Arc::new(turns) as ArrayRef)]),
-    )
 }

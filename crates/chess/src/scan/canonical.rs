@@ -1,83 +1,104 @@
-//! The one position that stands for each symmetry class.
+//! The key of a position's row, and the one position that stands for each symmetry class.
 //!
-//! It is the least of its class when the squares are compared in this order: the pawns, White's king, Black's king,
-//! the pieces. That puts the first pawn on files a to d, or else White's king in the triangle a1–d1–d4.
+//! That is the least of its class when the squares are compared in this order: the pawns, White's
+//! king, Black's king, the pieces. It has the first pawn on files a to d, or else White's king in
+//! the triangle a1–d1–d4.
 
 use endlab_solver::{Material, Square, Symmetry};
 use endlab_table::Key;
 use shakmaty::{Board, Chess, Color, Position};
 
-/// Room for the squares of any table.
-pub type Squares = [Square; 8];
-
-/// The symmetries that keep a position's value.
-pub fn symmetries(material: &Material) -> &'static [Symmetry] {
-    &Symmetry::ALL[..if material.has_pawns() { 2 } else { 8 }]
+/// A position after a symmetry, with its twins in order again. The canonical one is the least.
+///
+/// Each field has a byte for each square, the first one highest, and is compared as one number.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Image {
+    pawns: u64,
+    men: u64,
 }
 
-/// A position after a symmetry, with twins in order again.
-pub fn image(material: &Material, squares: &[Square], symmetry: Symmetry) -> Squares {
-    let mut image = Squares::default();
-    for (man, &square) in squares.iter().enumerate() {
-        image[man] = symmetry.apply(square);
-        let mut at = man;
-        while material.is_later_twin(at) && image[at] < image[at - 1] {
-            image.swap(at, at - 1);
-            at -= 1;
+impl Image {
+    #[inline]
+    pub fn new(material: &Material, squares: &[Square], symmetry: Symmetry) -> Self {
+        let mut men = [0; 8];
+        for (slot, &square) in men.iter_mut().zip(squares) {
+            *slot = square;
+        }
+        material.turn_and_sort_twins(material.indices(), &mut men, symmetry);
+
+        let mut pawns = 0;
+        for pawn in material.pawns() {
+            pawns = pawns << 8 | u64::from(men[pawn.0]);
+        }
+
+        Self {
+            pawns,
+            men: u64::from_be_bytes(men),
         }
     }
-    image
-}
 
-/// The number that orders the positions of a class.
-pub fn rank(material: &Material, squares: &Squares) -> (u64, u64) {
-    (
-        material
-            .pawns()
-            .fold(0, |rank, pawn| rank << 8 | u64::from(squares[pawn])),
-        u64::from_be_bytes(*squares),
-    )
+    /// The least of a position's images under some symmetries.
+    #[inline]
+    pub fn least(material: &Material, squares: &[Square], symmetries: &[Symmetry]) -> Option<Self> {
+        let image = |&symmetry| Self::new(material, squares, symmetry);
+        symmetries.iter().map(image).min()
+    }
 }
 
 /// The material of a board, and the squares of its men in their order.
 pub fn men_of(board: &Board) -> (Material, Vec<Square>) {
-    let mut men: Vec<_> = board
-        .iter()
-        .map(|(square, piece)| (piece, u8::from(square)))
-        .collect();
-    men.sort_by_key(|&(piece, square)| (Material::order(piece), square));
-    (
-        Material::with_kings(men[2..].iter().map(|&(piece, _)| piece)),
-        men.into_iter().map(|(_, square)| square).collect(),
-    )
+    let mut men: Vec<_> = board.iter().collect();
+    men.sort_by_key(|&(square, piece)| (Material::order(piece), square));
+
+    let after_kings = men[2..].iter().map(|&(_, piece)| piece);
+    let squares = men.iter().map(|&(square, _)| Square::from(square));
+    (Material::with_kings(after_kings), squares.collect())
 }
 
+/// The key of the row with the men on these squares.
 pub fn key(squares: &[Square], turn: Color) -> Key {
-    squares
-        .iter()
-        .map(|&square| square.into())
-        .chain([turn.is_white().into()])
-        .collect()
+    let squares = squares.iter().map(|&square| square.into());
+    squares.chain([turn.is_white().into()]).collect()
 }
 
-/// The canonical row of a position in the table of `material`, if it has those men for either colour.
+/// The canonical row of a position in the table of `material`, if it has those men for either
+/// colour.
 pub fn canonical_row(position: &Chess, material: &Material) -> Option<Key> {
-    if position.board().occupied().count() != material.men().len() {
+    let board = position.board();
+    if board.occupied().count() != material.men().len() {
         return None;
     }
-    let colours = [
-        (position.board().clone(), position.turn()),
-        (position.board().clone().into_mirrored(), !position.turn()),
-    ];
-    let ((_, squares), turn) = colours
-        .into_iter()
-        .map(|(board, turn)| (men_of(&board), turn))
-        .find(|((men, _), _)| men == material)?;
-    let images = symmetries(material)
-        .iter()
-        .map(|&symmetry| image(material, &squares, symmetry));
-    Some(key(
-        &images.min_by_key(|image| rank(material, image))?[..squares.len()],
-        turn,
-    ))
+
+    if let Some(key) = canonical_key(board, position.turn(), material) {
+        return Some(key);
+    }
+    let colours_swapped = board.clone().into_mirrored();
+    canonical_key(&colours_swapped, !position.turn(), material)
+}
+
+fn canonical_key(board: &Board, turn: Color, material: &Material) -> Option<Key> {
+    let (found, squares) = men_of(board);
+    if found != *material {
+        return None;
+    }
+
+    let least = Image::least(material, &squares, material.symmetries())?;
+    Some(key(&least.men.to_be_bytes()[..squares.len()], turn))
+}
+
+#[cfg(test)]
+mod tests {
+    use shakmaty::Square::{A2, D1, D8};
+
+    use super::*;
+    use crate::notation::fen::parse_fen;
+
+    #[test]
+    fn a_black_pawn_on_h7_is_credited_to_a_white_one_on_a2() {
+        let position = parse_fen("4k3/7p/8/8/8/8/8/4K3 b").unwrap();
+
+        let row = canonical_row(&position, &Material::with_kings([Color::White.pawn()]));
+
+        assert_eq!(row, Some(key(&[D1, D8, A2].map(u8::from), Color::White)));
+    }
 }

@@ -1,116 +1,191 @@
-//! From bitmaps to columns: the kernels that keep one value for each chosen cell.
+//! From bitmaps to columns: the kernels that keep one value for each chosen placement.
+//!
+//! ```text
+//!   bit of the word    0  1  2  3  4  5  6  7
+//!   chosen             0  1  1  0  0  1  0  1
+//!   a plane            ?  1  0  ?  ?  0  ?  1
+//!
+//!   chosen_bits        1 0 0 1
+//!   bit_man_squares    1 2 5 7
+//!   word_man_squares   w w w w          w is the word's place in its block
+//! ```
+//!
+//! They write in pieces of a fixed size, and step on by only as much as was meant. The next piece
+//! overwrites the rest, which is quicker than any branch.
 
 use arrow_buffer::{BooleanBuffer, Buffer};
 use endlab_simd::{Simd, Vector};
-use endlab_solver::Bitmap;
+use endlab_solver::{Bitmap, BlockIndex, Square};
 
-/// For each byte, the places of its set bits, packed from the lowest byte up.
-const SET_BITS: [u64; 256] = byte_table(true);
-/// For each byte, its bits spread out, one to a byte.
-const SPREAD: [u64; 256] = byte_table(false);
+/// The room past the end of a column that the kernels need: a word's squares, and one piece more.
+pub const SLACK: usize = 64 + 8;
 
-const fn byte_table(packed_places: bool) -> [u64; 256] {
+/// Adds a rank to each of eight squares.
+const ONE_RANK_UP: u64 = 0x0808_0808_0808_0808;
+
+/// For each byte, the places of its set bits, a byte each and from the lowest byte up.
+const SET_BITS: [u64; 256] = {
     let mut table = [0; 256];
-    let mut index = 0;
-    while index < 256 * 8 {
-        let (byte, bit) = (index / 8, index % 8);
-        if byte >> bit & 1 != 0 {
-            let earlier = (byte & ((1usize << bit) - 1)).count_ones();
-            table[byte] |= if packed_places {
-                (bit as u64) << (8 * earlier)
-            } else {
-                1 << (8 * bit)
-            };
-        }
-        index += 1;
+    let mut byte = 1;
+    while byte < 256 {
+        let without_lowest = table[byte & (byte - 1)];
+        table[byte] = without_lowest << 8 | byte.trailing_zeros() as u64;
+        byte += 1;
     }
     table
-}
+};
 
-/// The bytes past the end of a column that the kernels may write.
-pub const SLACK: usize = 64;
+/// For each byte, its bits spread out, one to a byte.
+const SPREAD: [u64; 256] = {
+    let mut table = [0; 256];
+    let mut byte = 1;
+    while byte < 256 {
+        table[byte] = table[byte >> 1] << 8 | (byte & 1) as u64;
+        byte += 1;
+    }
+    table
+};
 
-/// Writes the square of the man on the bit axis for each chosen cell.
+/// Writes the square of the bit man for each chosen placement.
 #[inline(always)]
-pub fn bit_squares<V: Vector>(_: Simd<V>, chosen: &Bitmap, mut out: &mut [u8]) {
-    for &word in bytemuck::cast_slice::<_, u64>(chosen)
-        .iter()
-        .filter(|&&word| word != 0)
-    {
-        let Some(window) = out.first_chunk_mut::<72>() else {
+pub fn bit_man_squares<V: Vector>(_: Simd<V>, chosen: &Bitmap, mut out: &mut [Square]) {
+    for &word in chosen.words().iter().filter(|&&word| word != 0) {
+        // A window of a known size, and the mask below, spare a bounds check for each rank.
+        let Some(window) = out.first_chunk_mut::<SLACK>() else {
             return;
         };
+
         let mut filled = 0;
-        for (rank, byte) in word.to_le_bytes().into_iter().enumerate() {
-            let squares = SET_BITS[usize::from(byte)] + 0x0808_0808_0808_0808 * rank as u64;
+        for (rank, files) in word.to_le_bytes().into_iter().enumerate() {
+            let squares = SET_BITS[usize::from(files)] + ONE_RANK_UP * rank as u64;
             window[filled & 63..][..8].copy_from_slice(&squares.to_le_bytes());
-            filled += byte.count_ones() as usize;
+            filled += files.count_ones() as usize;
         }
         out = &mut out[filled..];
     }
 }
 
-/// Writes the square of the man on the word axis for each chosen cell.
+/// Writes the square of the word man for each chosen placement.
 #[inline(always)]
-pub fn word_squares<V: Vector>(_: Simd<V>, chosen: &Bitmap, out: &mut [u8]) {
+pub fn word_man_squares<V: Vector>(_: Simd<V>, chosen: &Bitmap, out: &mut [Square]) {
     let mut filled = 0;
-    for (index, word) in bytemuck::cast_slice::<_, u64>(chosen).iter().enumerate() {
-        out[filled..][..SLACK].fill(index as u8 & 63);
+    for (index, word) in chosen.words().iter().enumerate() {
+        out[filled..][..64].fill((index % 64) as Square);
         filled += word.count_ones() as usize;
     }
 }
 
-/// How many cells each block has.
+/// How many placements are chosen in each block. It is a kernel for the sake of `popcnt`.
 #[inline(always)]
-pub fn cell_counts<V: Vector>(_: Simd<V>, chosen: &Bitmap) -> Vec<usize> {
+pub fn count_by_block<V: Vector>(_: Simd<V>, chosen: &Bitmap) -> Vec<usize> {
     let mut counts = vec![0; chosen.len()];
     for (count, block) in counts.iter_mut().zip(chosen.iter()) {
-        *count = block
-            .words()
-            .iter()
-            .map(|word| word.count_ones() as usize)
-            .sum();
+        *count = block.count();
     }
     counts
 }
 
-/// The bits of some planes in the chosen cells, one after another.
+/// A plane, and the placements whose bits are wanted from it.
+pub struct MaskedPlane<'a> {
+    /// It may be unwritten.
+    pub bits: &'a Bitmap,
+    pub chosen: &'a Bitmap,
+}
+
+/// The chosen bits of some planes, one after another. There are `row_count` in all.
 #[inline(always)]
 pub fn chosen_bits<V: Vector>(
     _: Simd<V>,
-    planes: &[(&Bitmap, &Bitmap)],
-    rows: usize,
+    planes: &[MaskedPlane],
+    row_count: usize,
 ) -> BooleanBuffer {
-    let mut words = vec![0u64; rows / 64 + 2];
-    let (mut filled, mut pending) = (0, 0);
-    for (plane, chosen) in planes {
-        for (row, chosen) in chosen.iter().enumerate() {
-            for (&word, &mask) in plane.block(row).words().iter().zip(chosen.words()) {
-                let (bits, offset) = (V::extract_bits(word, mask), filled % 64);
-                pending |= bits << offset;
-                words[filled / 64] = pending.to_le();
+    let mut words = vec![0u64; row_count / 64 + 2];
+    let mut filled = 0;
+    // The word that is being filled. It is stored after every step, full or not.
+    let mut current = 0;
+
+    for plane in planes {
+        for (block, chosen) in plane.chosen.iter().enumerate() {
+            let block = plane.bits.block(BlockIndex(block));
+
+            for (&word, &mask) in block.words().iter().zip(chosen.words()) {
+                let bits = V::extract_bits(word, mask);
                 let count = mask.count_ones() as usize;
-                pending = if offset + count >= 64 {
-                    bits >> 1 >> (63 - offset)
-                } else {
-                    pending
-                };
+                let offset = filled % 64;
+
+                current |= bits << offset;
+                words[filled / 64] = current.to_le();
+                if offset + count >= 64 {
+                    // What did not fit starts the next word. One shift by 64 would overflow.
+                    current = bits >> 1 >> (63 - offset);
+                }
                 filled += count;
             }
         }
     }
-    words[filled / 64] = pending.to_le();
-    BooleanBuffer::new(Buffer::from_vec(words), 0, rows)
+
+    words[filled / 64] = current.to_le();
+    BooleanBuffer::new(Buffer::from_vec(words), 0, row_count)
 }
 
-/// One byte for each row, whose bits come from the planes, lowest first.
-pub fn numbers(planes: &[BooleanBuffer], rows: usize) -> Buffer {
-    let mut groups = vec![0u64; rows.div_ceil(8)];
+/// One byte for each row, whose bits come from up to eight planes, lowest first.
+pub fn numbers(planes: &[BooleanBuffer], row_count: usize) -> Buffer {
+    let mut eights = vec![0u64; row_count.div_ceil(8)];
     for (bit, plane) in planes.iter().enumerate() {
-        groups
-            .iter_mut()
-            .zip(plane.values())
-            .for_each(|(group, &byte)| *group |= (SPREAD[usize::from(byte)] << bit).to_le());
+        for (eight_rows, &byte) in eights.iter_mut().zip(plane.values()) {
+            *eight_rows |= (SPREAD[usize::from(byte)] << bit).to_le();
+        }
     }
-    Buffer::from_vec(groups).slice_with_length(0, rows)
+    Buffer::from_vec(eights).slice_with_length(0, row_count)
+}
+
+#[cfg(test)]
+mod tests {
+    use endlab_simd::{Isa, dispatch};
+    use endlab_solver::Placement;
+
+    use super::*;
+
+    fn random_bitmap(seed: u64) -> Bitmap {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut bitmap = Bitmap::zeroed(2);
+        for word in bitmap.words_mut() {
+            *word = [0, u64::MAX, random.u64(..)][random.usize(..3)];
+        }
+        bitmap
+    }
+
+    #[test]
+    fn the_kernels_agree_with_a_loop_over_the_placements() {
+        let chosen = &random_bitmap(1);
+        let bits = &random_bitmap(2);
+        let all = (0..2 * Placement::PER_BLOCK).map(Placement);
+        let rows: Vec<_> = all.filter(|&placement| chosen.bit(placement)).collect();
+
+        for isa in Isa::available() {
+            let mut bit_man = vec![0; rows.len() + SLACK];
+            let mut word_man = bit_man.clone();
+            dispatch!(isa, bit_man_squares(chosen, &mut bit_man));
+            dispatch!(isa, word_man_squares(chosen, &mut word_man));
+            let found = dispatch!(
+                isa,
+                chosen_bits(&[MaskedPlane { bits, chosen }], rows.len())
+            );
+
+            for (row, &placement) in rows.iter().enumerate() {
+                assert_eq!(usize::from(bit_man[row]), placement.0 % 64);
+                assert_eq!(usize::from(word_man[row]), placement.0 / 64 % 64);
+                assert_eq!(found.value(row), bits.bit(placement));
+            }
+        }
+    }
+
+    #[test]
+    fn planes_are_the_bits_of_numbers() {
+        let plane = |bit: u8| (0..11u8).map(|number| number >> bit & 1 != 0).collect();
+
+        let found = numbers(&[0, 1, 2, 3].map(plane), 11);
+
+        assert!(found.iter().copied().eq(0..11));
+    }
 }

@@ -1,42 +1,42 @@
 //! Where the side to move can promote.
 //!
-//! In a table with pawns, a block holds every placement of the two kings, and all other men stand still. So each
-//! promotion is worked out once for a block, as the squares on which it leaves the mover's king safe.
+//! In a table with pawns, a block holds every placement of the two kings, and all other men stand
+//! still. So each promotion is worked out once for a block, as the squares on which it leaves the
+//! mover's king safe.
 
-use endlab_solver::{Bitmap, Block, Layout, SliceKey};
+use endlab_solver::{Bitmap, Block, BlockIndex, Layout, SliceKey};
 use shakmaty::{Bitboard, Board, Color, Rank, Role, Square, attacks};
 
-/// The cells of some blocks of a slice in which `mover` has a legal promotion. Cells that are no position are arbitrary.
-pub fn promoting_cells(layout: &Layout, key: SliceKey, mover: Color, rows: &[usize]) -> Bitmap {
-    let seventh_rank = Bitboard::from(mover.relative_rank(Rank::Seventh));
-    let about_to_promote = men_but_kings(layout, key, 0).by_piece(mover.pawn()) & seventh_rank;
+/// The placements of some blocks of a slice in which `mover` has a legal promotion. Those that are
+/// no position may come out as anything.
+pub fn promoting_placements(
+    layout: &Layout,
+    key: SliceKey,
+    mover: Color,
+    blocks: &[BlockIndex],
+) -> Bitmap {
+    let pawns = men_but_kings(layout, key, BlockIndex::FIRST).by_piece(mover.pawn());
+    let about_to_promote = pawns & mover.relative_rank(Rank::Seventh);
     if about_to_promote.is_empty() {
-        return Bitmap::default();
+        return Bitmap::UNWRITTEN;
     }
 
-    let mut cells = Bitmap::zeroed(rows.len());
-    for (block, &row) in cells.iter_mut().zip(rows) {
-        let board = men_but_kings(layout, key, row);
+    let mut promoting = Bitmap::zeroed(blocks.len());
+    for (promoting, &block) in promoting.iter_mut().zip(blocks) {
+        let board = men_but_kings(layout, key, block);
         for from in about_to_promote {
-            let push = Bitboard::from(from).shift(mover.fold_wb(8, -8)) & !board.occupied();
-            let captures = attacks::pawn_attacks(mover, from) & board.by_color(!mover);
-            for to in push | captures {
-                let mut after = board.clone();
-                after.discard_piece_at(from);
-                after.set_piece_at(to, mover.queen());
-                add_legal_cells(block, &after, mover);
-            }
+            add_promotions(promoting, &board, from, mover);
         }
     }
-    cells
+    promoting
 }
 
-fn men_but_kings(layout: &Layout, key: SliceKey, row: usize) -> Board {
+fn men_but_kings(layout: &Layout, key: SliceKey, block: BlockIndex) -> Board {
     let mut board = Board::empty();
-    for (man, &piece) in layout.material().men().iter().enumerate() {
-        if let Some(square) = layout
-            .outer_square(man, key, row)
-            .filter(|_| piece.role != Role::King)
+    for man in layout.material().indices() {
+        let piece = layout.material()[man];
+        if piece.role != Role::King
+            && let Some(square) = layout.standing_square(man, key, block)
         {
             board.set_piece_at(Square::new(square.into()), piece);
         }
@@ -44,8 +44,21 @@ fn men_but_kings(layout: &Layout, key: SliceKey, row: usize) -> Board {
     board
 }
 
+fn add_promotions(block: &mut Block, board: &Board, from: Square, mover: Color) {
+    let push = Bitboard::from(from).shift(mover.fold_wb(8, -8)) & !board.occupied();
+    let captures = attacks::pawn_attacks(mover, from) & board.by_color(!mover);
+
+    for to in push | captures {
+        // Whether a promotion is legal does not depend on the piece that is chosen.
+        let mut after = board.clone();
+        after.discard_piece_at(from);
+        after.set_piece_at(to, mover.queen());
+        add_safe_placements(block, &after, mover);
+    }
+}
+
 /// Adds the placements of the kings with which `mover` may leave the other men as `after`.
-fn add_legal_cells(block: &mut Block, after: &Board, mover: Color) {
+fn add_safe_placements(block: &mut Block, after: &Board, mover: Color) {
     let words = block.words_mut();
     let empty = !after.occupied();
 

@@ -1,13 +1,13 @@
+//! `endlab export`.
+
 use std::path::PathBuf;
 
-use clap::Args;
-use endlab_pipeline::{Exported, Share};
-use endlab_table::{Result, Text, with_commas};
-use serde_json::json;
+use clap::{Args, value_parser};
+use endlab::{Export, Exported, Extent, Part, Result, Text, with_commas};
 
-use super::Session;
-use crate::arguments::{TableArguments, texts};
-use crate::output::{print, print_json, refuse_dash, size};
+use crate::flags::{SelectionFlags, texts};
+use crate::session::Session;
+use crate::text::{files, size};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -18,80 +18,77 @@ Examples:
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Export {
+pub struct Arguments {
     #[command(flatten)]
-    table: TableArguments,
+    rows: SelectionFlags,
+
     /// The folder to write to; the files go in DIR/data/NAME
     #[arg(long, short, value_name = "DIR")]
     output: PathBuf,
+
     /// Columns to add to the default ones; `endlab columns` lists them
     #[arg(long, value_name = "A,B")]
     columns: Vec<String>,
+
     /// Columns or features whose values name the folders
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     partition_by: Vec<String>,
+
     /// The dataset's name [default: the table's]
     #[arg(long)]
     name: Option<String>,
+
     /// Write only share I of N, with the same files that a whole run would write
     #[arg(long, value_name = "I/N")]
-    part: Option<Share>,
+    part: Option<Part>,
+
     /// Join the N shares into one dataset, unless one is missing
-    #[arg(long, value_name = "N", conflicts_with = "part", value_parser = clap::value_parser!(u16).range(1..=10_000))]
+    #[arg(long, value_name = "N", conflicts_with = "part")]
+    #[arg(value_parser = value_parser!(u16).range(1..=Part::MAX as i64))]
     join: Option<u16>,
 }
 
-impl Export {
+impl Arguments {
     pub fn run(&self, session: &Session) -> Result<()> {
-        refuse_dash(&self.output)?;
-        let (narrowing, _) = self.table.read(&session.context)?;
-        let name = self.name.as_ref().map(|name| Text::new("--name", name));
-        let columns = texts("--columns", &self.columns);
-        let keys = texts("--partition-by", &self.partition_by);
+        let mut selection = self.rows.read(&session.lab)?.selection;
+        selection.columns = texts("--columns", &self.columns);
 
-        let export = endlab_pipeline::Export::new(
-            &session.context,
-            &self.output,
-            &narrowing,
-            name.as_ref(),
-            &columns,
-            &keys,
-        )?;
-        let Exported {
-            name,
-            files,
-            in_place,
-        } = match (self.part, self.join) {
-            (Some(share), _) => export.share(share)?,
-            (_, Some(parts)) => export.join(parts.into())?,
-            _ => export.whole()?,
+        let export = Export {
+            output: self.output.clone(),
+            name: self.name.as_ref().map(|name| Text::new("--name", name)),
+            partition_by: texts("--partition-by", &self.partition_by),
+            extent: match (self.part, self.join) {
+                (Some(part), _) => Extent::Part(part),
+                (None, Some(parts)) => Extent::Join(parts.into()),
+                (None, None) => Extent::Whole,
+            },
         };
 
-        let rows: u64 = files.iter().filter_map(|file| file.rows).sum();
-        let bytes: u64 = files.iter().map(|file| file.bytes).sum();
-        let path = self.output.join("data").join(&name).display().to_string();
-        if session.json {
-            return print_json(
-                &json!({ "dataset": name, "path": path, "rows": rows, "bytes": bytes, "in_place": in_place, "files": files }),
+        let exported = session.lab.export(&selection, &export)?;
+        session.answer(&exported, || self.text(&exported))
+    }
+
+    fn text(&self, exported: &Exported) -> String {
+        let count = exported.files.len();
+        let place = if exported.in_place {
+            "in"
+        } else {
+            "to replace"
+        };
+
+        let mut text = format!(
+            "{} rows, {count} {}, {}, {place} {}",
+            with_commas(exported.rows),
+            files(count),
+            size(exported.bytes),
+            exported.path
+        );
+        if let Some(part) = self.part {
+            text += &format!(
+                "; when all parts are written, run the same with --join {}",
+                part.of()
             );
         }
-        let place = if in_place {
-            format!("in {path}")
-        } else {
-            format!("to replace {path}")
-        };
-        let next = self.part.map_or(String::new(), |share| {
-            format!(
-                "; when all parts are written, run the same with --join {}",
-                share.parts
-            )
-        });
-        print(format_args!(
-            "{} rows, {} {}, {}, {place}{next}",
-            with_commas(rows),
-            files.len(),
-            if files.len() == 1 { "file" } else { "files" },
-            size(bytes)
-        ))
+        text
     }
 }

@@ -1,49 +1,60 @@
+//! `endlab remove`.
+
 use std::path::PathBuf;
 
 use clap::Args;
-use endlab_pipeline::{EntryKind, Removed};
-use endlab_table::{Result, with_commas};
-use serde_json::json;
+use endlab::{EntryKind, Removed, Result, with_commas};
 
-use super::Session;
-use crate::output::{print, print_json, refuse_dash};
+use crate::session::Session;
+use crate::text::files;
+
+const EXAMPLES: &str = "\
+Examples:
+  endlab remove kpk
+  endlab remove KPvK KRvK --output out";
 
 #[derive(Args)]
-#[command(after_help = "Examples:\n  endlab remove kpk\n  endlab remove KPvK KRvK --output out")]
-pub struct Remove {
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
     /// The studies and exports to take out
     #[arg(required = true, value_name = "NAME")]
     names: Vec<String>,
+
     /// The folder that holds them
     #[arg(long, short, value_name = "DIR", default_value = "output")]
     output: PathBuf,
+
     /// The names are of studies; needed only if an export has the same name
     #[arg(long, conflicts_with = "export")]
     study: bool,
+
     /// The names are of exports; needed only if a study has the same name
     #[arg(long)]
     export: bool,
 }
 
-impl Remove {
+impl Arguments {
     pub fn run(&self, session: &Session) -> Result<()> {
-        refuse_dash(&self.output)?;
-        let only = self
-            .study
-            .then_some(EntryKind::Study)
-            .or(self.export.then_some(EntryKind::Export));
-        let removed = endlab_pipeline::remove(&self.output, &self.names, only, &*session.terminal)?;
+        let only = match (self.study, self.export) {
+            (true, _) => Some(EntryKind::Study),
+            (_, true) => Some(EntryKind::Export),
+            _ => None,
+        };
+        let removal = session.lab.remove(&self.output, &self.names, only)?;
 
-        if session.json {
-            return print_json(&json!({ "removed": removed }));
+        for removed in &removal.removed {
+            session.text_only(line(removed))?;
         }
-        for Removed { name, kind, files } in removed {
-            let unit = if files == 1 { "file" } else { "files" };
-            print(format_args!(
-                "removed the {kind} {name}: {} {unit}",
-                with_commas(files as u64)
-            ))?;
-        }
-        Ok(())
+        session.json_only(&removal)
     }
+}
+
+fn line(removed: &Removed) -> String {
+    let count = with_commas(removed.files as u64);
+    format!(
+        "removed the {} {}: {count} {}",
+        removed.kind,
+        removed.name,
+        files(removed.files)
+    )
 }

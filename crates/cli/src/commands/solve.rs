@@ -1,117 +1,91 @@
-use clap::Args;
-use endlab_pipeline::{Solved, summarise};
-use endlab_table::{Count, Result, with_commas};
-use serde_json::{Map, Value, json};
+//! `endlab solve`.
 
-use super::Session;
-use crate::arguments::{TableArguments, texts};
-use crate::output::{grid, print, print_json, row};
+use clap::Args;
+use endlab::{Count, Result, Solved, SolvedTable, with_commas};
+
+use crate::flags::{SelectionFlags, texts};
+use crate::grid::Grid;
+use crate::session::Session;
+
+const EXAMPLES: &str = "\
+Examples:
+  endlab solve KRvKP --columns dtz
+  endlab solve KPvKBP --where \"wp = sq('a2') AND bp = sq('a3')\"";
 
 #[derive(Args)]
-#[command(
-    after_help = "Examples:\n  endlab solve KRvKP --columns dtz\n  endlab solve KPvKBP --where \"wp = sq('a2') AND bp = sq('a3')\""
-)]
-pub struct Solve {
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
     #[command(flatten)]
-    table: TableArguments,
+    rows: SelectionFlags,
+
     /// Depths to solve too, and to give the longest win by: dtm, dtc, dtz
     #[arg(long, value_name = "A,B")]
     columns: Vec<String>,
 }
 
-impl Solve {
+impl Arguments {
     pub fn run(&self, session: &Session) -> Result<()> {
-        let (narrowing, _) = self.table.read(&session.context)?;
-        let Solved {
-            table,
-            depths,
-            counts,
-        } = summarise(
-            &session.context,
-            &narrowing,
-            &texts("--columns", &self.columns),
-        )?;
-        let (rows, solved) = (
-            counts.iter().map(|count| count.rows).sum::<u64>(),
-            session.terminal.solved_tables(),
-        );
-        if session.json {
-            let count = |count: &Count| {
-                let mut fields: Map<_, _> = count
-                    .white_to_move
-                    .iter()
-                    .map(|white| ("white_to_move".to_owned(), json!(white)))
-                    .collect();
-                fields.extend([
-                    ("outcome".to_owned(), json!(count.outcome)),
-                    ("rows".to_owned(), json!(count.rows)),
-                ]);
-                let longest: Map<_, _> = depths
-                    .iter()
-                    .cloned()
-                    .zip(count.longest.iter().map(|longest| json!(longest.plies)))
-                    .collect();
-                fields
-                    .extend((!longest.is_empty()).then(|| ("longest".to_owned(), longest.into())));
-                Value::from(fields)
-            };
-            let solved: Vec<_> = solved.iter().map(|solved| json!({ "table": solved.table, "metric": solved.what, "seconds": solved.time.wall.as_secs_f64(), "cpu_seconds": solved.time.cpu.as_secs_f64() })).collect();
-            return print_json(
-                &json!({ "table": table, "rows": rows, "counts": counts.iter().map(count).collect::<Vec<_>>(), "solved": solved }),
-            );
-        }
-        let line = |count: &Count| {
-            let turn = count
-                .white_to_move
-                .map_or("either", |white| if white { "White" } else { "Black" });
-            let longest = count.longest.iter().map(|longest| {
+        let mut selection = self.rows.read(&session.lab)?.selection;
+        selection.columns = texts("--columns", &self.columns);
+
+        let solved = session.lab.solve(&selection)?;
+        session.answer(&solved, || text(&solved))
+    }
+}
+
+fn text(Solved { counts, solved }: &Solved) -> String {
+    let mut parts = vec![
+        format!("{}: {} rows", counts.table, with_commas(counts.rows)),
+        counts_grid(&counts.counts).to_string(),
+    ];
+    if !solved.is_empty() {
+        parts.push(times_grid(solved).to_string());
+    }
+    parts.join("\n\n")
+}
+
+fn counts_grid(counts: &[Count]) -> Grid {
+    // Every count has the same depths.
+    let depths = counts.iter().take(1).flat_map(|count| &count.longest);
+    let mut head = ["to move", "outcome", "rows"].map(str::to_owned).to_vec();
+    head.extend(depths.map(|longest| format!("longest {}", longest.depth)));
+
+    let mut grid = Grid::new(2, head);
+    for count in counts {
+        let turn = match count.white_to_move {
+            Some(true) => "White",
+            Some(false) => "Black",
+            None => "either",
+        };
+
+        let mut line = vec![
+            turn.to_owned(),
+            count.outcome.to_string(),
+            with_commas(count.rows),
+        ];
+        for longest in &count.longest {
+            line.push(
                 longest
                     .plies
-                    .map_or(String::new(), |plies| plies.to_string())
-            });
-            [
-                turn.to_owned(),
-                count.outcome.to_string(),
-                with_commas(count.rows),
-            ]
-            .into_iter()
-            .chain(longest)
-            .collect()
-        };
-        let head = row(["to move", "outcome", "rows"]
-            .map(str::to_owned)
-            .into_iter()
-            .chain(depths.iter().map(|depth| format!("longest {depth}"))));
-        print(format_args!(
-            "{table}: {} rows\n\n{}",
-            with_commas(rows),
-            grid(
-                2,
-                &[head]
-                    .into_iter()
-                    .chain(counts.iter().map(line))
-                    .collect::<Vec<_>>()
-            )
-        ))?;
-        if solved.is_empty() {
-            return Ok(());
+                    .map(|plies| plies.to_string())
+                    .unwrap_or_default(),
+            );
         }
-        let times = solved.iter().map(|solved| {
-            row([
-                &solved.table,
-                &solved.what,
-                &format!("{:.3}", solved.time.wall.as_secs_f64()),
-            ])
-        });
-        print(format_args!(
-            "\n{}",
-            grid(
-                2,
-                &[row(["solved", "for", "seconds"])]
-                    .into_iter()
-                    .chain(times)
-                    .collect::<Vec<_>>()
-            )
-        ))
+        grid.push(line);
     }
+    grid
+}
+
+fn times_grid(solved: &[SolvedTable]) -> Grid {
+    let mut grid = Grid::new(2, ["solved", "for", "seconds"]);
+    for SolvedTable {
+        table,
+        metric,
+        seconds,
+        ..
+    } in solved
+    {
+        grid.push([table, metric, &format!("{seconds:.3}")]);
+    }
+    grid
 }

@@ -3,17 +3,19 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use endlab_table::{Error, Result, Source};
+use endlab_table::{Result, Source};
 
-use super::cells::{DELIMITERS, is_delimiter, record_of, trimmed, whole_number};
-use super::{FORMAT, checked_sum, line_at};
+use super::error::{CountsError, line_at};
+use super::fields::{COMMA, DELIMITERS, is_delimiter, is_wrapping, record_of, trimmed};
+use super::format::FORMAT;
+use super::numbers::{checked_sum, whole_number};
 
 /// What the notes say. Those of joined files add up.
 #[derive(Default)]
 pub struct Notes {
     /// The games that reached the ending, if a note gives them.
     pub games: Option<u64>,
-    pub sources: BTreeSet<String>,
+    sources: BTreeSet<String>,
 }
 
 impl Notes {
@@ -24,37 +26,41 @@ impl Notes {
 
         for line in source.text.split_inclusive('\n') {
             if is_note(line) {
-                notes
-                    .add(&unquoted(line))
-                    .map_err(|error| error.at(line_at(source, offset)))?;
+                let outcome = notes.add(&unquoted(line));
+                outcome.map_err(|cause| line_at(source, offset).blame(cause))?;
             }
             offset += line.len();
         }
         Ok(notes)
     }
 
-    fn add(&mut self, note: &str) -> Result<()> {
+    /// Where the games are from, if any note says so.
+    pub fn source(&self) -> Option<String> {
+        if self.sources.is_empty() {
+            return None;
+        }
+        let sources: Vec<_> = self.sources.iter().map(String::as_str).collect();
+        Some(sources.join("; "))
+    }
+
+    /// Takes a note such as `# games: 165`. One that it does not know is a remark.
+    fn add(&mut self, note: &str) -> Result<(), CountsError> {
         let Some((name, value)) = note.split_once(':') else {
             return Ok(());
         };
         let name = name.trim_matches(|character| is_padding(character) || character == '#');
-        let value = value.trim_matches(is_padding);
+        let value = value.trim_matches(is_padding).to_owned();
 
         match name.to_lowercase().as_str() {
-            "format" if value != FORMAT => {
-                let message = format!(
-                    "these counts have format {value}, and this endlab reads format {FORMAT}"
-                );
-                return Err(Error::bad_input(message));
-            }
+            "format" if value != FORMAT => return Err(CountsError::OtherFormat { found: value }),
             "games" => {
-                let not_games =
-                    |_| Error::bad_input(format!("\"{value}\" is not a number of games"));
-                let games = whole_number(value, DELIMITERS[0]).map_err(not_games)?;
+                let Ok(games) = whole_number(&value, COMMA) else {
+                    return Err(CountsError::NotGames { value });
+                };
                 self.games = Some(checked_sum(self.games.unwrap_or(0), games)?);
             }
             "source" if !value.is_empty() => {
-                self.sources.insert(value.to_owned());
+                self.sources.insert(value);
             }
             _ => {}
         }
@@ -62,35 +68,47 @@ impl Notes {
     }
 }
 
-/// Whether a line, or its first filled cell, is a note.
+/// Whether a line, or its first filled field, is a note.
 pub fn is_note(text: &str) -> bool {
     text.trim_start_matches(is_padding).starts_with('#')
 }
 
-/// What a spreadsheet puts around a note: empty cells, and quotes.
+/// What a spreadsheet puts around a note: empty fields, and quotes.
 fn is_padding(character: char) -> bool {
-    character.is_whitespace() || is_delimiter(character) || matches!(character, '"' | '\u{feff}')
+    is_wrapping(character) || is_delimiter(character)
 }
 
-/// A note as it was before a spreadsheet cut it into cells at its commas, and quoted those.
+/// A note as it was before a spreadsheet cut it into fields at its commas, and quoted those.
 fn unquoted(line: &str) -> String {
-    let Some((_, after_quote)) = line
-        .trim_end()
-        .rsplit_once('"')
-        .filter(|_| line.starts_with('"'))
-    else {
+    if !line.starts_with('"') {
         return line.to_owned();
-    };
+    }
 
-    let between_cells = |&delimiter: &u8| line.contains(&format!("\"{}\"", char::from(delimiter)));
-    let delimiter = after_quote
-        .bytes()
-        .next()
-        .or(DELIMITERS.into_iter().find(between_cells));
-    let record = record_of(line, delimiter.unwrap_or(DELIMITERS[0]));
-    record
-        .iter()
-        .filter(|cell| !trimmed(cell).is_empty())
-        .collect::<Vec<_>>()
-        .join(",")
+    let record = record_of(line, delimiter_of_quoted(line));
+    let filled = record.iter().filter(|field| !trimmed(field).is_empty());
+    filled.collect::<Vec<_>>().join(",")
+}
+
+/// The delimiter follows the last quote, or else stands between two quotes.
+fn delimiter_of_quoted(line: &str) -> u8 {
+    let after_last_quote = line.trim_end().rsplit('"').next().unwrap_or_default();
+    if let Some(delimiter) = after_last_quote.bytes().next() {
+        return delimiter;
+    }
+
+    let is_between_quotes = |&byte: &u8| line.contains(&format!("\"{}\"", char::from(byte)));
+    let delimiter = DELIMITERS.into_iter().find(is_between_quotes);
+    delimiter.unwrap_or(COMMA)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_note_that_a_spreadsheet_cut_is_joined_again() {
+        for line in [r##""# source: A";" May""##, r##""# source: A, May";;"##] {
+            assert_eq!(unquoted(line), "# source: A, May");
+        }
+    }
 }

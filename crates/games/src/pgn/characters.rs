@@ -1,7 +1,9 @@
-//! The characters of PGN. Its standard prescribes Latin-1 and most files hold UTF-8, so a sign may be spelled in either.
+//! The characters of PGN. Its standard prescribes Latin-1 and most files hold UTF-8, so a sign may
+//! be spelled in either: a byte that is no part of a UTF-8 character is read as Latin-1.
 
 use memchr::memchr2;
 
+const MAX_UTF8_BYTES: usize = 4;
 const EXCERPT_CHARACTERS: usize = 24;
 /// So many control bytes are no slip of an editor.
 const BINARY_BYTES: usize = 4;
@@ -11,40 +13,49 @@ const CONTROL_Z: u8 = 0x1a;
 /// The characters of a text.
 pub fn characters(text: &[u8]) -> impl Iterator<Item = char> {
     text.utf8_chunks().flat_map(|chunk| {
-        chunk
-            .valid()
-            .chars()
-            .chain(chunk.invalid().iter().copied().map(char::from))
+        let latin_1 = chunk.invalid().iter().copied().map(char::from);
+        chunk.valid().chars().chain(latin_1)
     })
 }
 
 /// The first character of a text.
-pub struct Leading {
+pub struct FirstCharacter {
     pub character: char,
-    /// Its bytes.
+    /// How many bytes spell it.
     pub length: usize,
 }
 
 /// The character that `text` starts with.
-pub fn leading(text: &[u8]) -> Option<Leading> {
-    let chunk = text[..text.len().min(4)].utf8_chunks().next()?;
-    Some(match chunk.valid().chars().next() {
-        Some(character) => Leading {
+pub fn first_character(text: &[u8]) -> Option<FirstCharacter> {
+    let head = &text[..text.len().min(MAX_UTF8_BYTES)];
+    let utf8 = head.utf8_chunks().next()?.valid();
+
+    Some(match utf8.chars().next() {
+        Some(character) => FirstCharacter {
             character,
             length: character.len_utf8(),
         },
-        None => Leading {
-            character: text[0].into(),
+        None => FirstCharacter {
+            character: char::from(text[0]),
             length: 1,
         },
     })
 }
 
-/// Whether a character only parts words: any space, and the marks of no width that web pages and joined files hold.
+/// Whether a character only parts words: any space, and the marks of no width that web pages and
+/// joined files hold.
 pub fn is_space(character: char) -> bool {
-    character <= ' '
-        || character.is_whitespace()
-        || matches!(character, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}' | '\u{feff}')
+    let has_no_width = matches!(
+        character,
+        '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}' | '\u{feff}'
+    );
+    character <= ' ' || character.is_whitespace() || has_no_width
+}
+
+/// Whether a byte ends a line. Old Macs wrote `\r` alone.
+#[inline]
+pub fn is_line_break(byte: u8) -> bool {
+    matches!(byte, b'\n' | b'\r')
 }
 
 /// Whether a character is a hyphen, a dash or a minus sign, in Unicode or in Windows' Latin-1.
@@ -70,7 +81,7 @@ pub fn space_length(text: &[u8]) -> usize {
     loop {
         length += match text.get(length) {
             Some(..=b' ') => 1,
-            Some(0x80..) => match leading(&text[length..]) {
+            Some(0x80..) => match first_character(&text[length..]) {
                 Some(next) if is_space(next.character) => next.length,
                 _ => return length,
             },
@@ -86,23 +97,42 @@ pub fn line_length(text: &[u8]) -> usize {
 
 /// Whether some bytes are no text. Zeros alone do not make them so, since they only pad.
 pub fn is_binary(bytes: &[u8]) -> bool {
-    let is_control =
-        |byte: &&u8| matches!(**byte, 0x01..=0x08 | 0x0e..=0x1f) && **byte != CONTROL_Z;
-    bytes.iter().filter(is_control).count() >= BINARY_BYTES
+    // The gap in the ranges holds the tab and the line and page breaks.
+    let is_control = |byte: u8| matches!(byte, 0x01..=0x08 | 0x0e..=0x1f) && byte != CONTROL_Z;
+    bytes.iter().filter(|&&byte| is_control(byte)).count() >= BINARY_BYTES
 }
 
 /// The start of a text, fit for one line of a message.
 pub fn excerpt(text: &[u8]) -> String {
-    let mut printable = characters(text).map(|character| {
-        if character.is_control() {
-            ' '
-        } else {
-            character
-        }
-    });
-    let mut excerpt: String = printable.by_ref().take(EXCERPT_CHARACTERS).collect();
-    if printable.next().is_some() {
+    let mut rest = characters(text);
+    let start: String = rest.by_ref().take(EXCERPT_CHARACTERS).collect();
+
+    let mut excerpt = start.replace(char::is_control, " ");
+    if rest.next().is_some() {
         excerpt.push('…');
     }
     excerpt
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn latin_1_and_utf_8_spell_the_same_name() {
+        assert_eq!(excerpt(b"R\xe9ti"), "Réti");
+        assert_eq!(excerpt("Réti".as_bytes()), "Réti");
+    }
+
+    #[test]
+    fn a_no_break_space_is_space_in_either_encoding() {
+        assert_eq!(space_length(b" \xa0e4"), 2);
+        assert_eq!(space_length(" \u{a0}e4".as_bytes()), 3);
+    }
+
+    #[test]
+    fn padding_and_the_mark_of_dos_are_not_binary() {
+        assert!(!is_binary(b"1-0\r\n\x1a\x1a\x1a\x1a\0\0\0\0"));
+        assert!(is_binary(b"\x01\x02\x03\x04"));
+    }
 }

@@ -1,225 +1,196 @@
-//! Cutting a stream where its games start, so that threads can share them and a bad one spoils no other.
+//! Cutting a stream where its games start, so that threads can share them and a bad one spoils no
+//! other.
 //!
-//! A frame holds one game, or only text between games.
+//! A *frame* holds one game, or only text between games. A *chunk* is the whole frames of one read.
+//! What is left over starts the next chunk.
+//!
+//! ```text
+//! │◄──────────────── read so far ────────────────►│
+//! │ frame │  frame  │ frame │ unfinished          │
+//! │◄──────── chunk ────────►│      │◄─ lookahead ►│ no token that ends in here is trusted
+//! ```
 
 use std::io::{self, Read};
 use std::ops::Range;
 
-use rustc_hash::FxHashSet;
+use super::boundary::GameSoFar;
+use super::tokenizer::{Extent, Tokens};
 
-use super::tags::Tag;
-use super::tokens::{Dots, Kind, MoveNumber, Token, Tokens};
-
+/// The longest game that is read. A limit keeps memory flat on a file that is no PGN.
+pub const MAX_GAME_BYTES: usize = 16 << 20;
 /// What is read at a time.
-const CHUNK_BYTES: usize = 2 << 20;
-const MAX_GAME_BYTES: usize = 16 << 20;
+const READ_BYTES: usize = 2 << 20;
 /// A token is known only with so much text after it: a tag may go on in the next lines.
 const LOOKAHEAD_BYTES: usize = 64 << 10;
 /// Within so much text, any game of the allowed length is seen to end.
 const DECISIVE_BYTES: usize = MAX_GAME_BYTES + 2 * LOOKAHEAD_BYTES;
 
-/// The tags that no game has twice. Some programs repeat others, such as `Annotator`.
-const SINGLE_TAGS: [&str; 10] = [
-    "Event", "Site", "Date", "Round", "White", "Black", "Result", "SetUp", "FEN", "Variant",
-];
-
-/// The frames of a stream.
-pub struct Frames<R> {
-    reader: R,
-    /// What was read, and is in no frame yet.
-    rest: Vec<u8>,
-    is_at_end: bool,
-}
-
 /// Some games' bytes, and where each is.
-#[derive(Default)]
 pub struct Chunk {
     pub bytes: Vec<u8>,
     pub frames: Vec<Range<usize>>,
 }
 
-impl<R: Read> Frames<R> {
-    /// The frames of a text.
+/// Why there is no next chunk, though the stream has not ended.
+#[derive(Debug)]
+pub enum ChunkError {
+    /// The very next game is longer than [`MAX_GAME_BYTES`].
+    GameTooLong,
+    Io(io::Error),
+}
+
+/// Reads a stream, one chunk at a time.
+pub struct ChunkReader<R> {
+    reader: R,
+    /// What was read, and is in no frame yet.
+    unfinished: Vec<u8>,
+    /// `Whole` once the stream has ended.
+    extent: Extent,
+}
+
+impl<R: Read> ChunkReader<R> {
+    /// Reads nothing yet.
     pub fn new(reader: R) -> Self {
         Self {
             reader,
-            rest: Vec::new(),
-            is_at_end: false,
+            unfinished: Vec::new(),
+            extent: Extent::Partial,
         }
     }
 
-    /// The next frames; none at the end. If the very next game is too long, the error is `FileTooLarge`.
-    pub fn next_chunk(&mut self) -> io::Result<Chunk> {
-        let mut chunk = Chunk {
-            bytes: std::mem::take(&mut self.rest),
-            frames: Vec::new(),
-        };
+    /// The next chunk, which has at least one frame; none at the end.
+    pub fn next_chunk(&mut self) -> Result<Option<Chunk>, ChunkError> {
+        let mut bytes = std::mem::take(&mut self.unfinished);
 
         loop {
-            if !self.is_at_end {
-                let read = self
-                    .reader
-                    .by_ref()
-                    .take(CHUNK_BYTES as u64)
-                    .read_to_end(&mut chunk.bytes)?;
-                self.is_at_end = read < CHUNK_BYTES;
+            self.read_more(&mut bytes).map_err(ChunkError::Io)?;
+            if bytes.is_empty() {
+                return Ok(None);
             }
-            chunk.frames = frames_of(&chunk.bytes, self.is_at_end);
 
-            if let Some(last) = chunk.frames.last() {
-                self.rest = chunk.bytes.split_off(last.end);
-                return Ok(chunk);
+            let frames = whole_frames(&bytes, self.extent);
+            if let Some(last) = frames.last() {
+                self.unfinished = bytes.split_off(last.end);
+                return Ok(Some(Chunk { bytes, frames }));
             }
-            if chunk.bytes.is_empty() {
-                return Ok(chunk);
-            }
-            if self.is_at_end || chunk.bytes.len() > DECISIVE_BYTES {
-                let message = format!("is longer than the limit of {} MiB", MAX_GAME_BYTES >> 20);
-                return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
+
+            let more_may_help = self.extent == Extent::Partial && bytes.len() <= DECISIVE_BYTES;
+            if !more_may_help {
+                return Err(ChunkError::GameTooLong);
             }
         }
+    }
+
+    fn read_more(&mut self, bytes: &mut Vec<u8>) -> io::Result<()> {
+        if self.extent == Extent::Whole {
+            return Ok(());
+        }
+
+        let mut portion = self.reader.by_ref().take(READ_BYTES as u64);
+        if portion.read_to_end(bytes)? < READ_BYTES {
+            self.extent = Extent::Whole;
+        }
+        Ok(())
     }
 }
 
 /// The frames that `text` starts with, up to one that is too long or not yet whole.
-fn frames_of(text: &[u8], is_at_end: bool) -> Vec<Range<usize>> {
+fn whole_frames(text: &[u8], extent: Extent) -> Vec<Range<usize>> {
     let mut frames = Vec::new();
     let mut start = 0;
 
-    while let Some(length) = first_frame(&text[start..], is_at_end) {
-        let frame = start..start + length;
-        if text[frame.clone()].trim_ascii().len() > MAX_GAME_BYTES {
+    while let Some(length) = first_frame_length(&text[start..], extent) {
+        let end = start + length;
+        if text[start..end].trim_ascii().len() > MAX_GAME_BYTES {
             break;
         }
-        start = frame.end;
-        frames.push(frame);
+        frames.push(start..end);
+        start = end;
     }
     frames
 }
 
 /// The length of the first frame, unless more must be read to know it.
-fn first_frame(text: &[u8], is_at_end: bool) -> Option<usize> {
-    let tokens = if is_at_end || text.len() > DECISIVE_BYTES {
-        Tokens::new(text)
-    } else {
-        Tokens::of_start(text)
+fn first_frame_length(text: &[u8], extent: Extent) -> Option<usize> {
+    let trusted_length = match extent {
+        Extent::Whole => text.len(),
+        Extent::Partial => text.len().saturating_sub(LOOKAHEAD_BYTES),
     };
-    let known = if is_at_end {
-        text.len()
-    } else {
-        text.len().saturating_sub(LOOKAHEAD_BYTES)
-    };
-    let mut game = GameSoFar::default();
 
+    // A comment that is still open after the longest game has lost its end, whatever follows.
+    let tokens = if text.len() > DECISIVE_BYTES {
+        Tokens::new(text, Extent::Whole)
+    } else {
+        Tokens::new(text, extent)
+    };
+
+    let mut game = GameSoFar::default();
     for token in tokens {
-        if token.end() > known {
+        if token.end() > trusted_length {
             return None;
         }
         if let Some(end) = game.add(&token) {
             return Some(end);
         }
     }
-    (is_at_end && !text.is_empty()).then_some(text.len())
+
+    let is_last_frame = extent == Extent::Whole && !text.is_empty();
+    is_last_frame.then_some(text.len())
 }
 
-/// What tells where a game ends. Real files have blank lines anywhere, so one alone never does.
-#[derive(Default)]
-struct GameSoFar<'a> {
-    tag_names: FxHashSet<&'a [u8]>,
-    previous: Option<Kind<'a>>,
-    previous_text: &'a [u8],
-    /// The last tag that something parts from the tags before it. A game of tags alone ends there.
-    tag_after_gap: Option<usize>,
-    /// Whether the tags are over. Words that a broken tag leaves among them do not make it so.
-    has_movetext: bool,
-    has_number: bool,
-    open_variations: usize,
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-impl<'a> GameSoFar<'a> {
-    /// Takes the next token, and gives the frame's end if the token shows it.
-    #[inline(always)]
-    fn add(&mut self, token: &Token<'a>) -> Option<usize> {
-        let end = match token.kind {
-            Kind::Tag(tag) => self.add_tag(&tag, token),
-            Kind::Number(number) => self.add_number(number, token),
-            Kind::Result => {
-                let is_game_over =
-                    self.has_movetext || self.has_number || self.starts_movetext(token);
-                (is_game_over && self.open_variations == 0).then(|| token.end())
+    fn frames(text: &str) -> Result<Vec<String>, ChunkError> {
+        let mut reader = ChunkReader::new(text.as_bytes());
+        let mut frames = Vec::new();
+        while let Some(chunk) = reader.next_chunk()? {
+            for frame in chunk.frames {
+                let frame = String::from_utf8_lossy(&chunk.bytes[frame]);
+                frames.push(frame.trim().to_owned());
             }
-            Kind::Word => {
-                self.has_movetext = self.has_movetext || token.follows_blank_line();
-                None
-            }
-            Kind::VariationStart => {
-                self.open_variations += 1;
-                None
-            }
-            Kind::VariationEnd => {
-                self.open_variations = self.open_variations.saturating_sub(1);
-                None
-            }
-            _ => None,
-        };
-
-        self.previous = Some(token.kind);
-        self.previous_text = token.text;
-        end
+        }
+        Ok(frames)
     }
 
-    fn add_tag(&mut self, tag: &Tag<'a>, token: &Token<'a>) -> Option<usize> {
-        let follows_untagged_text = self.tag_names.is_empty() && self.previous.is_some();
-        if self.has_movetext || follows_untagged_text {
-            return Some(token.start);
-        }
-
-        let follows_gap =
-            token.follows_blank_line() || !matches!(self.previous, Some(Kind::Tag(_)));
-        if follows_gap && self.previous.is_some() {
-            self.tag_after_gap = Some(token.start);
-        }
-        self.has_number = false;
-        self.open_variations = 0;
-
-        let is_new = self.tag_names.insert(tag.name);
-        let is_doubled_line = !follows_gap && token.text == self.previous_text;
-        if is_new || is_doubled_line {
-            return None;
-        }
-        let is_single = SINGLE_TAGS.iter().any(|name| tag.is_named(name));
-        if is_single || follows_gap {
-            self.tag_after_gap.or(Some(token.start))
-        } else {
-            None
-        }
+    /// Checks that these frames, joined by `space`, are found again.
+    fn check(expected: &[&str], space: &str) {
+        assert_eq!(frames(&expected.join(space)).unwrap(), expected);
     }
 
-    #[inline]
-    fn add_number(&mut self, number: MoveNumber, token: &Token<'a>) -> Option<usize> {
-        if number.value == 1 && number.dots == Dots::One && self.starts_untagged_game(token) {
-            return Some(token.start);
-        }
-        self.has_number |= number.dots != Dots::None;
-        self.has_movetext = self.has_movetext || self.starts_movetext(token);
-        None
+    #[test]
+    fn a_result_ends_a_game_unless_it_is_in_a_variation() {
+        check(&["1. e4 (1. d4 1-0) e5 *", "1. c4 0-1"], " ");
     }
 
-    /// Whether a number or a result is no leftover of a broken tag.
-    fn starts_movetext(&self, token: &Token<'a>) -> bool {
-        let follows_broken_tag = matches!(self.previous, Some(Kind::Tag(tag)) if !tag.is_closed());
-        token.follows_blank_line() || token.starts_line() && !follows_broken_tag
+    #[test]
+    fn a_blank_line_alone_ends_nothing() {
+        check(
+            &["[Event \"A\"]\n\n[Site \"B\"]\n\n1. e4\n\ne5\n\n2. d4"],
+            "",
+        );
     }
 
-    /// Whether a `1.` is the first move of another game.
-    fn starts_untagged_game(&self, token: &Token<'a>) -> bool {
-        if !self.has_number {
-            let follows_title = self.tag_names.is_empty() && self.previous.is_some();
-            return follows_title && token.starts_line();
-        }
-        // A variation may start anew at move 1. Only after a result has it rather lost its end.
-        let is_outside_variations =
-            self.open_variations == 0 || matches!(self.previous, Some(Kind::Result));
-        self.has_movetext && is_outside_variations && token.follows_blank_line()
+    #[test]
+    fn a_tag_or_a_first_move_ends_a_game_with_no_result() {
+        check(&["1. e4", "1. d4", "[Event \"A\"]\n1. c4"], "\n\n");
+    }
+
+    #[test]
+    fn a_game_of_tags_alone_ends_at_the_gap_before_a_repeat() {
+        check(&["[White \"A\"]", "[Event \"B\"]\n[White \"C\"]"], "\n\n");
+    }
+
+    #[test]
+    fn a_game_that_straddles_two_reads_is_whole() {
+        let long = format!("1. d4 {{{}}} d5 *", "x".repeat(READ_BYTES));
+        check(&["1. e4 *", &long, "1. c4 *"], "\n");
+    }
+
+    #[test]
+    fn a_game_past_the_limit_is_refused() {
+        let text = format!("1. d4 {{{}}} *", "x".repeat(MAX_GAME_BYTES));
+        assert!(matches!(frames(&text), Err(ChunkError::GameTooLong)));
     }
 }

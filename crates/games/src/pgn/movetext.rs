@@ -1,81 +1,59 @@
-//! One game's main line, and the tags that bear on its play.
+//! From the tokens of one frame to a [`WrittenGame`].
 //!
-//! A word that is not understood may be a move, or a move's piece. It is passed over only if no move follows, or if the
-//! next move has a number which proves that none is missing.
+//! Comments and variations are passed over. Each word of the main line is a move, a mark of
+//! judgement, or unknown. An unknown word that names a square is a flaw at once; any other is left
+//! to [`Doubts`]. Reading goes on past a flaw, since a later move may show that the game is of
+//! another variant.
 
 use shakmaty::Role;
 
-use super::notation::{Meaning, Notation, has_square, is_part_of_move};
+use super::doubts::Doubts;
+use super::meaning::{Meaning, has_square, is_part_of_move};
+use super::notation::Notation;
 use super::tags::Tag;
-use super::tokens::{Dots, Kind, MoveNumber, Token, Tokens};
-use crate::Reason;
+use super::token::{Dots, MoveNumber, Token, TokenKind};
+use super::tokenizer::{Extent, Tokens};
+use super::written::{Flaw, WrittenGame, WrittenMove};
+use crate::skipped::Reason;
 
 /// Room for most games' moves.
 const USUAL_PLIES: usize = 160;
 /// Annotators mark a new move so. It is also the knight's letter.
 const NOVELTY: &[u8] = b"N";
 
-/// A game as it is written.
+/// Reads a frame. It may turn out to hold no game: see [`WrittenGame::is_game`].
+pub fn read_game(frame: &[u8]) -> WrittenGame<'_> {
+    let mut reader = GameReader {
+        frame,
+        ..GameReader::default()
+    };
+    reader.game.moves = Vec::with_capacity(USUAL_PLIES);
+
+    for token in Tokens::new(frame, Extent::Whole) {
+        reader.add(&token);
+    }
+    reader.finish()
+}
+
 #[derive(Default)]
-pub struct WrittenGame<'a> {
-    pub has_tags: bool,
-    pub fen: Option<Tag<'a>>,
-    pub variants: Vec<Tag<'a>>,
-    pub moves: Vec<WrittenMove<'a>>,
-    /// The first reason why the moves cannot be trusted.
-    pub fault: Option<Fault<'a>>,
-    /// Whether a move, readable or not, opens the text or has a number.
-    has_leading_move: bool,
+struct GameReader<'a> {
+    frame: &'a [u8],
+    game: WrittenGame<'a>,
+    doubts: Doubts<'a>,
+
+    open_variations: usize,
+    /// The flaw, should the outermost open variation never end.
+    unclosed_variation: Option<Flaw<'a>>,
+
+    /// The number that waits for its move.
+    number: Option<MoveNumber>,
+    lone_piece: Option<LonePiece<'a>>,
+    /// Whether this game has had a move written like `♔ c3`.
+    has_spaced_pieces: bool,
 }
 
-/// A move of the main line.
-pub struct WrittenMove<'a> {
-    pub notation: Notation,
-    pub text: &'a [u8],
-    /// The number that is written before it.
-    pub number: Option<u32>,
-}
-
-/// Something in the main line that cannot be read.
+/// A figurine or a piece's letter that waits for the rest of its move, as in `♔ c3`.
 #[derive(Clone, Copy)]
-pub struct Fault<'a> {
-    pub reason: Reason,
-    pub text: &'a [u8],
-    /// The number that is written before it.
-    pub number: Option<u32>,
-    /// The moves before it.
-    pub plies: usize,
-}
-
-impl<'a> WrittenGame<'a> {
-    /// Reads a frame.
-    pub fn read(frame: &'a [u8]) -> Self {
-        let game = Self {
-            moves: Vec::with_capacity(USUAL_PLIES),
-            ..Self::default()
-        };
-        let mut reader = GameReader {
-            frame,
-            game,
-            ..GameReader::default()
-        };
-        for token in Tokens::new(frame) {
-            reader.add(&token);
-        }
-        reader.finish()
-    }
-
-    /// A title or a remark between games is no game, though it may name a square.
-    pub fn is_game(&self) -> bool {
-        let mut real_moves = self
-            .moves
-            .iter()
-            .filter(|written| !written.notation.is_null());
-        self.has_tags || self.has_leading_move || real_moves.nth(1).is_some()
-    }
-}
-
-/// A piece that waits for the rest of its move.
 struct LonePiece<'a> {
     text: &'a [u8],
     start: usize,
@@ -83,155 +61,140 @@ struct LonePiece<'a> {
     rank: &'a [u8],
 }
 
-#[derive(Default)]
-struct GameReader<'a> {
-    frame: &'a [u8],
-    game: WrittenGame<'a>,
-
-    open_variations: usize,
-    /// The fault, should the outermost open variation never end.
-    unclosed_variation: Option<Fault<'a>>,
-
-    /// The number that waits for its move.
-    number: Option<MoveNumber>,
-    /// The next move's ply, by the last number and the moves since.
-    next_ply: Option<u64>,
-    /// The first word since the last move that was not understood.
-    unknown_word: Option<Fault<'a>>,
-    /// The first thing since the last numbered move that may hide moves.
-    doubt: Option<Fault<'a>>,
-
-    lone_piece: Option<LonePiece<'a>>,
-    has_spaced_pieces: bool,
-}
-
-impl MoveNumber {
-    fn ply(self) -> u64 {
-        2 * u64::from(self.value) + u64::from(self.dots == Dots::Several)
-    }
-}
-
 impl<'a> GameReader<'a> {
     #[inline(always)]
     fn add(&mut self, token: &Token<'a>) {
         match token.kind {
-            Kind::Tag(tag) => self.add_tag(tag, token),
-            Kind::UnclosedComment => self.fail(self.fault_here(Reason::Unclosed, token.text)),
-            Kind::VariationStart => {
-                self.unclosed_variation
-                    .get_or_insert(self.fault_here(Reason::Unclosed, token.text));
-                self.open_variations += 1;
-            }
-            Kind::VariationEnd => self.end_variation(token),
+            TokenKind::Tag(tag) => self.add_tag(tag, token),
+            TokenKind::UnclosedComment => self.add_flaw(Reason::Unclosed, token.text),
+            TokenKind::VariationStart => self.start_variation(token),
+            TokenKind::VariationEnd => self.end_variation(token),
 
+            // The other kinds matter only in the main line.
             _ if self.open_variations > 0 => {}
-            Kind::Comment | Kind::Result => {}
-            Kind::OddComment => self.add_doubt(Reason::Unclosed, token.text),
-            Kind::Aside => self.add_doubt(Reason::UnreadableMove, token.text),
-            Kind::Ellipsis => match &mut self.number {
-                Some(number) => number.dots = Dots::Several,
-                None => self.add_doubt(Reason::UnreadableMove, token.text),
-            },
-            Kind::Number(number) => self.add_number(number, token),
-            Kind::Word => self.add_word(token),
+            TokenKind::Comment | TokenKind::Result => {}
+            TokenKind::StrayBrace => self.add_doubt(Reason::Unclosed, token.text),
+            TokenKind::Aside => self.add_doubt(Reason::UnreadableMove, token.text),
+            TokenKind::Ellipsis => self.add_ellipsis(token),
+            TokenKind::Number(number) => self.add_number(number, token),
+            TokenKind::Word => self.add_word(token),
         }
-    }
-
-    #[inline]
-    fn add_number(&mut self, number: MoveNumber, token: &Token<'a>) {
-        let starts_word = self
-            .frame
-            .get(token.end())
-            .is_some_and(u8::is_ascii_lowercase);
-        if let Some(piece) = self
-            .lone_piece
-            .as_mut()
-            .filter(|_| number.dots == Dots::None && starts_word)
-        {
-            piece.rank = token.text;
-            return;
-        }
-
-        self.give_up_lone_piece();
-        self.number = Some(number);
     }
 
     fn add_tag(&mut self, tag: Tag<'a>, token: &Token<'a>) {
+        self.game.has_tags = true;
         if tag.is_named("FEN") {
             self.game.fen = Some(tag);
         } else if tag.is_named("Variant") {
             self.game.variants.push(tag);
         }
-        self.game.has_tags = true;
 
-        if !self.game.moves.is_empty() {
-            self.fail(Fault {
-                plies: 0,
-                ..self.fault_here(Reason::BrokenTag, token.text)
-            });
+        if self.game.moves.is_empty() {
+            self.forget_debris();
             return;
         }
 
-        // Whatever stood among the tags was no part of the moves.
-        self.game
-            .fault
-            .take_if(|fault| fault.reason == Reason::UnreadableMove);
+        // The moves before this tag may be the game's own or debris, so none can be trusted.
+        let mut flaw = self.flaw_here(Reason::BrokenTag, token.text);
+        flaw.moves_before = 0;
+        self.game.add_flaw(flaw);
+    }
+
+    /// Whatever stood among the tags was no part of the moves.
+    fn forget_debris(&mut self) {
+        let is_unreadable = |flaw: &mut Flaw| flaw.reason == Reason::UnreadableMove;
+        self.game.flaw.take_if(is_unreadable);
+
+        self.doubts = Doubts::default();
         self.open_variations = 0;
         self.unclosed_variation = None;
         self.number = None;
-        self.next_ply = None;
-        self.unknown_word = None;
-        self.doubt = None;
         self.lone_piece = None;
     }
 
-    fn end_variation(&mut self, token: &Token<'a>) {
-        match self.open_variations {
-            0 => self.fail(self.fault_here(Reason::Unclosed, token.text)),
-            1 => self.unclosed_variation = None,
-            _ => {}
+    fn start_variation(&mut self, token: &Token<'a>) {
+        if self.open_variations == 0 {
+            self.unclosed_variation = Some(self.flaw_here(Reason::Unclosed, token.text));
         }
-        self.open_variations = self.open_variations.saturating_sub(1);
+        self.open_variations += 1;
+    }
+
+    fn end_variation(&mut self, token: &Token<'a>) {
+        if self.open_variations == 0 {
+            self.add_flaw(Reason::Unclosed, token.text);
+            return;
+        }
+
+        self.open_variations -= 1;
+        if self.open_variations == 0 {
+            self.unclosed_variation = None;
+        }
+    }
+
+    /// After a number, as in `1. {a comment} ... e5`, the dots give the move to Black. Elsewhere
+    /// they may stand for moves that are left out.
+    fn add_ellipsis(&mut self, token: &Token<'a>) {
+        match &mut self.number {
+            Some(number) => number.dots = Dots::Several,
+            None => self.add_doubt(Reason::UnreadableMove, token.text),
+        }
+    }
+
+    #[inline]
+    fn add_number(&mut self, number: MoveNumber, token: &Token<'a>) {
+        if let Some(piece) = &mut self.lone_piece {
+            let next_byte = self.frame.get(token.end());
+            let is_rank = !number.is_dotted() && next_byte.is_some_and(u8::is_ascii_lowercase);
+            if is_rank {
+                piece.rank = token.text;
+                return;
+            }
+            self.give_up_lone_piece();
+        }
+
+        self.number = Some(number);
     }
 
     #[inline]
     fn add_word(&mut self, token: &Token<'a>) {
-        if self.lone_piece.is_some() && self.join_lone_piece(token) {
-            return;
+        if let Some(piece) = self.lone_piece {
+            let joined = [piece.text, piece.rank, token.text].concat();
+            if let Meaning::Move(notation) = Meaning::of(&joined) {
+                self.add_spaced_move(notation, piece, token);
+                return;
+            }
+            self.give_up_lone_piece();
         }
 
         match Meaning::of(token.text) {
             Meaning::Move(notation) => self.add_move(notation, token.text),
             Meaning::Piece(role) => self.add_piece(role, token),
-            // A figurine that an editor could not save becomes a question mark.
+            // A figurine that an editor could not save becomes a question mark: `1. ? e3`.
             Meaning::Annotation if self.number.is_some() && token.text == b"?" => {
-                self.add_unknown(token.text)
+                self.add_unknown_word(token.text);
             }
             Meaning::Annotation => {}
             Meaning::Dash => match &mut self.number {
                 // Books write `1. — e5` where Black starts.
                 Some(number) if self.game.moves.is_empty() => number.dots = Dots::Several,
-                _ => self.add_unknown(token.text),
+                _ => self.add_unknown_word(token.text),
             },
-            Meaning::Unknown => self.add_unknown(token.text),
+            Meaning::Unknown => self.add_unknown_word(token.text),
         }
     }
 
     #[inline]
     fn add_move(&mut self, notation: Notation, text: &'a [u8]) {
-        if self.game.moves.is_empty() && self.unknown_word.is_none() && !notation.is_null() {
-            self.game.has_leading_move = true;
-        }
-        self.game.has_leading_move |= self.has_dotted_number();
+        let opens_text = self.game.moves.is_empty()
+            && self.doubts.unknown_word().is_none()
+            && !notation.is_null();
+        self.game.looks_like_moves |= opens_text || self.has_dotted_number();
 
         let number = self.number.take();
-        if self.doubt.is_some() {
-            self.settle_doubt(number);
+        if let Some(flaw) = self.doubts.settle(number) {
+            self.game.add_flaw(flaw);
         }
-        self.next_ply = number
-            .map(MoveNumber::ply)
-            .or(self.next_ply)
-            .map(|ply| ply + 1);
+
         self.game.moves.push(WrittenMove {
             notation,
             text,
@@ -239,135 +202,185 @@ impl<'a> GameReader<'a> {
         });
     }
 
-    /// Judges what was passed over, now that a move follows with this number.
-    fn settle_doubt(&mut self, number: Option<MoveNumber>) {
-        let unknown_word = self.unknown_word.take();
-        let fault = match number {
-            Some(number) => self
-                .doubt
-                .take()
-                .filter(|_| self.next_ply.is_some_and(|ply| ply != number.ply())),
-            None => unknown_word,
-        };
-        if let Some(fault) = fault {
-            self.fail(fault);
-        }
-    }
-
+    /// A piece on its own ends the last move, as in `d8 ♖`, or else starts the next.
     fn add_piece(&mut self, role: Role, token: &Token<'a>) {
-        let last_move = self.game.moves.last_mut().filter(|_| self.number.is_none());
-        let is_promotion = last_move.is_some_and(|last| last.notation.promote(role));
-        if !is_promotion {
-            self.lone_piece = Some(LonePiece {
-                text: token.text,
-                start: token.start,
-                rank: &[],
-            });
+        if self.number.is_none()
+            && let Some(last) = self.game.moves.last_mut()
+            && let Some(promotion) = last.notation.promoting_to(role)
+        {
+            last.notation = promotion;
+            return;
         }
+
+        self.lone_piece = Some(LonePiece {
+            text: token.text,
+            start: token.start,
+            rank: &[],
+        });
     }
 
-    /// Reads `♔ c3` as one move, and says whether the word was the rest of one.
-    fn join_lone_piece(&mut self, token: &Token<'a>) -> bool {
-        let Some(piece) = &self.lone_piece else {
-            return false;
-        };
-        let Meaning::Move(notation) = Meaning::of(&[piece.text, piece.rank, token.text].concat())
-        else {
-            self.give_up_lone_piece();
-            return false;
-        };
+    /// Takes `♔ c3` as one move.
+    fn add_spaced_move(&mut self, notation: Notation, piece: LonePiece<'a>, rest: &Token<'a>) {
+        let text = &self.frame[piece.start..rest.end()];
 
-        let text = &self.frame[piece.start..token.end()];
-        let may_be_novelty =
-            piece.text == NOVELTY && self.number.is_none() && !self.has_spaced_pieces;
-        if may_be_novelty {
-            self.fail(self.fault_here(Reason::UnreadableMove, text));
+        // `Bb5 N a6` has a pawn's move or a knight's. Only the game's habit can say which.
+        if self.may_be_novelty(piece) && !self.has_spaced_pieces {
+            self.add_flaw(Reason::UnreadableMove, text);
         }
+
         self.lone_piece = None;
         self.has_spaced_pieces = true;
         self.add_move(notation, text);
-        true
     }
 
-    #[inline]
+    /// The rest of the lone piece's move has not come.
     fn give_up_lone_piece(&mut self) {
         if let Some(piece) = self.lone_piece.take()
-            && (piece.text != NOVELTY || self.number.is_some())
+            && !self.may_be_novelty(piece)
         {
-            self.add_unknown(piece.text);
+            self.add_unknown_word(piece.text);
         }
     }
 
-    fn add_unknown(&mut self, word: &'a [u8]) {
-        let fault = self.fault_here(Reason::UnreadableMove, word);
+    /// The mark of a novelty follows a move, and never a number.
+    fn may_be_novelty(&self, piece: LonePiece) -> bool {
+        piece.text == NOVELTY && self.number.is_none()
+    }
+
+    fn add_unknown_word(&mut self, word: &'a [u8]) {
+        let flaw = self.flaw_here(Reason::UnreadableMove, word);
+
+        // Correspondence players write `1. 5254` for `1. e4`.
         let is_numeric_move =
             self.has_dotted_number() && word.len() > 1 && word.iter().all(u8::is_ascii_digit);
         if has_square(word) || is_numeric_move {
-            self.game.has_leading_move |= self.has_dotted_number();
-            self.fail(fault);
+            self.game.looks_like_moves |= self.has_dotted_number();
+            self.game.add_flaw(flaw);
         }
 
         // The word stands where the numbered move should, so the number vouches for no later one.
-        if let Some(number) = self
-            .number
-            .take()
-            .filter(|number| number.dots != Dots::None)
-        {
-            self.next_ply.get_or_insert(number.ply());
-        }
-        self.unknown_word.get_or_insert(fault);
-        self.doubt.get_or_insert(fault);
+        let number = self.number.take();
+        self.doubts.add_unknown_word(flaw, number);
     }
 
     fn add_doubt(&mut self, reason: Reason, text: &'a [u8]) {
-        self.doubt.get_or_insert(self.fault_here(reason, text));
+        self.doubts.add(self.flaw_here(reason, text));
     }
 
-    fn has_dotted_number(&self) -> bool {
-        self.number.is_some_and(|number| number.dots != Dots::None)
+    fn add_flaw(&mut self, reason: Reason, text: &'a [u8]) {
+        self.game.add_flaw(self.flaw_here(reason, text));
     }
 
-    fn fault_here(&self, reason: Reason, text: &'a [u8]) -> Fault<'a> {
-        Fault {
+    fn flaw_here(&self, reason: Reason, text: &'a [u8]) -> Flaw<'a> {
+        Flaw {
             reason,
             text,
             number: self.number.map(|number| number.value),
-            plies: self.game.moves.len(),
+            moves_before: self.game.moves.len(),
         }
     }
 
-    fn fail(&mut self, fault: Fault<'a>) {
-        if self
-            .game
-            .fault
-            .is_none_or(|first| fault.plies < first.plies)
-        {
-            self.game.fault = Some(fault);
-        }
+    fn has_dotted_number(&self) -> bool {
+        self.number.is_some_and(MoveNumber::is_dotted)
     }
 
     fn finish(mut self) -> WrittenGame<'a> {
-        if let Some(piece) = self.lone_piece.take().filter(|piece| piece.text != NOVELTY) {
-            self.fail(self.fault_here(Reason::UnreadableMove, piece.text));
+        // Words after the last move hide none, unless they are a move that is cut off: `♔`, `Kd`.
+        if let Some(piece) = self.lone_piece
+            && piece.text != NOVELTY
+        {
+            self.add_flaw(Reason::UnreadableMove, piece.text);
         }
-        if let Some(last_word) = self.unknown_word.filter(|word| is_part_of_move(word.text)) {
-            self.fail(last_word);
+        if let Some(word) = self.doubts.unknown_word()
+            && is_part_of_move(word.text)
+        {
+            self.game.add_flaw(word);
         }
 
         // Nothing past a null move is played, so it need not be readable.
-        let moves = &self.game.moves;
-        let follows_null_move = |fault: &Fault| {
-            moves[..fault.plies]
-                .iter()
-                .any(|written| written.notation.is_null())
-        };
-        self.game
-            .fault
-            .take_if(|fault| fault.reason == Reason::UnreadableMove && follows_null_move(fault));
+        if let Some(flaw) = self.game.flaw
+            && flaw.reason == Reason::UnreadableMove
+        {
+            let earlier = &self.game.moves[..flaw.moves_before];
+            if earlier.iter().any(|written| written.notation.is_null()) {
+                self.game.flaw = None;
+            }
+        }
 
-        if let Some(unclosed) = self.unclosed_variation {
-            self.fail(unclosed);
+        if let Some(flaw) = self.unclosed_variation {
+            self.game.add_flaw(flaw);
         }
         self.game
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The main line in the usual spelling, or else the text of the flaw.
+    fn main_line(text: &str) -> Result<String, &str> {
+        let game = read_game(text.as_bytes());
+        if let Some(flaw) = game.flaw {
+            return Err(str::from_utf8(flaw.text).unwrap());
+        }
+
+        let mut line = Vec::new();
+        for written in &game.moves {
+            written.notation.append_to(&mut line);
+            line.push(b' ');
+        }
+        Ok(str::from_utf8(&line).unwrap().trim_end().to_owned())
+    }
+
+    #[test]
+    fn remarks_that_hide_no_move_are_passed_over() {
+        for text in [
+            "1. e4 {good} (1. d4 (1. c4) what?) 1... e5 $1 2. Nf3 1-0",
+            "1. e4 e5 Diagram 2. Nf3",
+            "1. e4 [good] e5 2. Nf3",
+            "1. e4 e5 N 2. Nf3 Black resigns",
+            "[Event \"A\"] board two (1. round [Site \"B\"] 1. e4 e5 2. Nf3",
+        ] {
+            assert_eq!(main_line(text).unwrap(), "e4 e5 Nf3", "{text}");
+        }
+    }
+
+    #[test]
+    fn a_word_that_may_be_a_move_is_a_flaw() {
+        assert_eq!(main_line("1. e4 pass 2. d4"), Err("pass"));
+        assert_eq!(main_line("1. e4 [e5] 2. d4"), Err("[e5]"));
+        assert_eq!(main_line("1. König e3"), Err("König"));
+        assert_eq!(main_line("1. e4 Sf6"), Err("Sf6"));
+        assert_eq!(main_line("1. e4 e5 2. Kd"), Err("Kd"));
+    }
+
+    #[test]
+    fn a_piece_joins_the_move_that_it_stands_apart_from() {
+        let line = main_line("1. ♔ c3 ♜ 8h7 2. d8 ♕");
+        assert_eq!(line.unwrap(), "Kc3 R8h7 d8=Q");
+    }
+
+    #[test]
+    fn a_lone_n_is_a_knight_only_where_pieces_stand_apart() {
+        assert_eq!(main_line("3. Bb5 N a6"), Err("N a6"));
+        assert_eq!(main_line("3. B b5 N a6").unwrap(), "Bb5 Na6");
+    }
+
+    #[test]
+    fn a_variation_needs_both_its_ends() {
+        assert_eq!(main_line("1. e4 (1. d4 e5"), Err("("));
+        assert_eq!(main_line("1. e4 1. d4) e5"), Err(")"));
+    }
+
+    #[test]
+    fn what_follows_a_null_move_need_not_be_readable() {
+        assert_eq!(main_line("1. e4 -- 2. Sf3").unwrap(), "e4 --");
+    }
+
+    #[test]
+    fn a_title_is_no_game_though_it_names_a_square() {
+        assert!(!read_game(b"Games with e4").is_game());
+        assert!(read_game(b"e4").is_game());
     }
 }

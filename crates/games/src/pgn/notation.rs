@@ -1,63 +1,75 @@
-//! What one word of a game's moves means.
+//! A move as it is written, and the legal move that it stands for in a position.
 
 use shakmaty::san::San;
 use shakmaty::uci::UciMove;
-use shakmaty::{CastlingSide, Chess, Move, Position, Rank, Role, Square};
-
-use super::characters::{characters, is_dash};
-
-const RESULTS: [&str; 10] = [
-    "1-0", "0-1", "1/2-1/2", "1/2", "½-½", "½", "*", "1:0", "0:1", "½:½",
-];
-/// The signs with which annotators judge a move or a position.
-const ANNOTATION_SIGNS: &str = "!?+-=/#~†‡‼⁇⁈⁉±∓⩲⩱∞□⊕⊙⨀○⟳→↑⇆⇄∆Δ⌓\u{86}\u{87}";
-const EN_PASSANT: [&str; 4] = ["e. p", "e.p", "ep", "EP"];
-/// No move is longer, however it is spelled and marked.
-const MAX_MOVE_BYTES: usize = 64;
+use shakmaty::{Chess, Move, Position, Rank, Role, Square};
 
 /// A move as it is written, before a position says which it is.
 #[derive(Clone, Copy)]
 pub enum Notation {
+    /// Standard algebraic notation: `Nf3`.
     San(San),
-    /// Two squares, whichever man stands on the first.
-    Coordinates {
-        from: Square,
-        to: Square,
-        promotion: Option<Role>,
-    },
+    /// `g1f3`
+    Coordinates(Coordinates),
 }
 
-/// What a word means.
-pub enum Meaning {
-    Move(Notation),
-    /// A figurine or a piece's letter, apart from the rest of its move.
-    Piece(Role),
-    /// A judgement, or the mark of en passant.
-    Annotation,
-    Dash,
-    Unknown,
+/// A move by its two squares, whichever man stands on the first.
+#[derive(Clone, Copy)]
+pub struct Coordinates {
+    from: Square,
+    to: Square,
+    promotion: Option<Role>,
+}
+
+impl Coordinates {
+    fn to_uci(self) -> UciMove {
+        UciMove::Normal {
+            from: self.from,
+            to: self.to,
+            promotion: self.promotion,
+        }
+    }
+
+    fn to_move(self, position: &Chess) -> Option<Move> {
+        self.to_uci().to_move(position).ok()
+    }
 }
 
 impl Notation {
+    /// Reads a move in its strict spelling.
+    #[inline]
+    pub fn parse(word: &[u8]) -> Option<Self> {
+        let san = San::from_ascii(word).ok()?;
+
+        // As algebraic notation, `e1d2` would be a pawn's move. Only `Pe2e4` says that it is one.
+        if let San::Normal {
+            role: Role::Pawn,
+            file: Some(file),
+            rank: Some(rank),
+            to,
+            promotion,
+            ..
+        } = san
+            && word[0] != b'P'
+        {
+            return Some(Self::Coordinates(Coordinates {
+                from: Square::from_coords(file, rank),
+                to,
+                promotion,
+            }));
+        }
+        Some(Self::San(san))
+    }
+
     /// The legal move that this is, if it is exactly one.
     #[inline]
     pub fn to_move(self, position: &Chess) -> Option<Move> {
         match self {
-            Self::San(san) => san
-                .to_move(position)
-                .ok()
-                .or_else(|| loosely(san, position)),
-            Self::Coordinates {
-                from,
-                to,
-                promotion,
-            } => UciMove::Normal {
-                from,
-                to,
-                promotion,
-            }
-            .to_move(position)
-            .ok(),
+            Self::San(san) => match san.to_move(position) {
+                Ok(legal) => Some(legal),
+                Err(_) => loosely_written_move(san, position),
+            },
+            Self::Coordinates(coordinates) => coordinates.to_move(position),
         }
     }
 
@@ -71,62 +83,37 @@ impl Notation {
         matches!(self, Self::San(San::Put { .. }))
     }
 
-    /// Makes a pawn's move to the last rank a promotion, and says whether it was such a move.
-    pub fn promote(&mut self, role: Role) -> bool {
-        match self {
-            Self::San(San::Normal {
-                role: Role::Pawn,
-                to,
-                promotion: promotion @ None,
-                ..
-            }) if matches!(to.rank(), Rank::First | Rank::Eighth) => {
-                *promotion = Some(role);
-                true
-            }
-            _ => false,
+    /// The same move as a promotion, if it takes a pawn to the last rank and names no piece yet.
+    pub fn promoting_to(mut self, role: Role) -> Option<Self> {
+        let Self::San(San::Normal {
+            role: Role::Pawn,
+            to,
+            promotion,
+            ..
+        }) = &mut self
+        else {
+            return None;
+        };
+
+        let is_on_last_rank = matches!(to.rank(), Rank::First | Rank::Eighth);
+        if !is_on_last_rank || promotion.is_some() {
+            return None;
         }
+        *promotion = Some(role);
+        Some(self)
     }
 
     /// Appends its usual spelling.
     pub fn append_to(self, text: &mut Vec<u8>) {
         match self {
             Self::San(san) => san.append_ascii_to(text),
-            Self::Coordinates {
-                from,
-                to,
-                promotion,
-            } => UciMove::Normal {
-                from,
-                to,
-                promotion,
-            }
-            .append_ascii_to(text),
+            Self::Coordinates(coordinates) => coordinates.to_uci().append_ascii_to(text),
         }
-    }
-
-    /// Reads strict algebraic notation, in which `e1d2` would be a pawn's move.
-    #[inline]
-    fn parse(word: &[u8]) -> Option<Self> {
-        Some(match San::from_ascii(word).ok()? {
-            San::Normal {
-                role: Role::Pawn,
-                file: Some(file),
-                rank: Some(rank),
-                to,
-                promotion,
-                ..
-            } if word[0] != b'P' => Self::Coordinates {
-                from: Square::from_coords(file, rank),
-                to,
-                promotion,
-            },
-            san => Self::San(san),
-        })
     }
 }
 
-/// People leave the `x` out, put it in, and write castling as the king's move.
-fn loosely(san: San, position: &Chess) -> Option<Move> {
+/// A second try, for a move that is not legal as it is written.
+fn loosely_written_move(san: San, position: &Chess) -> Option<Move> {
     let San::Normal {
         role,
         file,
@@ -139,141 +126,67 @@ fn loosely(san: San, position: &Chess) -> Option<Move> {
         return None;
     };
 
+    // People write castling as the king's move: `Ke1-g1`.
     if let (Role::King, Some(file), Some(rank)) = (role, file, rank) {
         let from = Square::from_coords(file, rank);
-        let is_king = position.board().role_at(from) == Some(Role::King);
-        return Notation::Coordinates {
+        if position.board().role_at(from) != Some(Role::King) {
+            return None;
+        }
+        let coordinates = Coordinates {
             from,
             to,
             promotion,
-        }
-        .to_move(position)
-        .filter(|_| is_king);
+        };
+        return coordinates.to_move(position);
     }
 
-    // A bare square is a pawn's step, and never its capture.
+    // They leave the `x` out, or put it in. But a bare square is a pawn's step, never its capture.
     if role == Role::Pawn && file.is_none() {
         return None;
     }
-    San::Normal {
+    let corrected = San::Normal {
         role,
         file,
         rank,
         capture: !capture,
         to,
         promotion,
-    }
-    .to_move(position)
-    .ok()
-}
-
-impl Meaning {
-    /// What a word of the main line means.
-    #[inline]
-    pub fn of(word: &[u8]) -> Self {
-        Notation::parse(word).map_or_else(|| Self::of_unusual(word), Self::Move)
-    }
-
-    fn of_unusual(word: &[u8]) -> Self {
-        if word.len() > MAX_MOVE_BYTES {
-            return Self::Unknown;
-        }
-
-        let plain = plain(word);
-        match plain.trim_end_matches(['!', '?']) {
-            "-" => return Self::Dash,
-            // Older books write this for a check.
-            "ch" => return Self::Annotation,
-            "--" | "0000" | "Z0" | "z0" => return Self::Move(Notation::San(San::Null)),
-            _ => {}
-        }
-
-        let bare = without_marks(&plain);
-        if bare.is_empty() {
-            return Self::Annotation;
-        }
-        if let [letter @ b'A'..=b'Z'] | [b'=', letter @ b'A'..=b'Z'] = *bare.as_bytes() {
-            return Role::from_char(letter.into()).map_or(Self::Unknown, Self::Piece);
-        }
-        let notation = castling(bare).or_else(|| Notation::parse(strict(bare).as_bytes()));
-        notation.map_or(Self::Unknown, Self::Move)
-    }
-}
-
-/// A word with letters for its figurines, and one sign for all dashes.
-fn plain(word: &[u8]) -> String {
-    let plain = |character| match character {
-        '♔' | '♚' => Some('K'),
-        '♕' | '♛' => Some('Q'),
-        '♖' | '♜' => Some('R'),
-        '♗' | '♝' => Some('B'),
-        '♘' | '♞' => Some('N'),
-        '♙' | '♟' => Some('P'),
-        '×' => Some('x'),
-        // A soft hyphen, and the selectors that draw a figurine as text or as an emoji.
-        '\u{ad}' | '\u{fe0e}' | '\u{fe0f}' => None,
-        _ if is_dash(character) => Some('-'),
-        _ => Some(character),
     };
-    characters(word).filter_map(plain).collect()
+    corrected.to_move(position).ok()
 }
 
-/// A word without the judgements and the mark of en passant at its end.
-fn without_marks(word: &str) -> &str {
-    let is_mark = |character| ANNOTATION_SIGNS.contains(character) || ":*".contains(character);
-    let word = word.trim_end_matches(is_mark);
-    let word = EN_PASSANT
-        .iter()
-        .find_map(|mark| word.strip_suffix(mark))
-        .unwrap_or(word);
-    word.trim_end_matches(is_mark)
-}
+#[cfg(test)]
+mod tests {
+    use shakmaty::CastlingMode;
+    use shakmaty::fen::Fen;
 
-fn castling(word: &str) -> Option<Notation> {
-    let side = match word.replace(['0', 'o'], "O").as_str() {
-        "O-O" | "OO" => CastlingSide::KingSide,
-        "O-O-O" | "OOO" => CastlingSide::QueenSide,
-        _ => return None,
-    };
-    Some(Notation::San(San::Castle(side)))
-}
+    use super::*;
 
-/// `e7-e8/Q` as `e7e8=Q`, and `G1:F3` as `g1xf3`.
-fn strict(word: &str) -> String {
-    let mut word = word.replace(':', "x").replace(['-', '/', '(', ')'], "");
+    /// The move's squares, where White can castle and the pawn on e4 can take the one on d5.
+    fn played(word: &str) -> Option<String> {
+        let fen: Fen = "4k3/8/8/3p4/4P3/8/8/4K2R w K - 0 1".parse().unwrap();
+        let position: Chess = fen.into_position(CastlingMode::Standard).unwrap();
 
-    if let [b'A'..=b'H', b'1'..=b'8', b'A'..=b'H' | b'X' | b'x', ..] = word.as_bytes()
-        && !word.contains(|letter| ('a'..='h').contains(&letter))
-    {
-        word.make_ascii_lowercase();
+        let legal = Notation::parse(word.as_bytes())?.to_move(&position)?;
+        Some(legal.to_uci(CastlingMode::Standard).to_string())
     }
-    if let [.., b'1' | b'8', piece] = *word.as_bytes()
-        && b"QRBN".contains(&piece.to_ascii_uppercase())
-    {
-        word.insert(word.len() - 1, '=');
+
+    #[test]
+    fn two_squares_move_whichever_man_is_there() {
+        assert_eq!(played("h1h5").unwrap(), "h1h5");
+        assert_eq!(played("Ph1h5"), None);
     }
-    word
-}
 
-/// Whether a word ends a game.
-pub fn is_result(word: &[u8]) -> bool {
-    let spelled =
-        || characters(word).map(|character| if is_dash(character) { '-' } else { character });
-    word.len() <= MAX_MOVE_BYTES && RESULTS.iter().any(|result| spelled().eq(result.chars()))
-}
+    #[test]
+    fn castling_may_be_written_as_the_kings_move() {
+        assert_eq!(played("Ke1g1").unwrap(), "e1g1");
+        assert_eq!(played("Kh1g1"), None);
+    }
 
-/// Whether a word has a letter and then a digit, as a move has in any language.
-pub fn has_square(word: &[u8]) -> bool {
-    let mut pairs = characters(word).zip(characters(word).skip(1));
-    pairs.any(|(letter, digit)| letter.is_alphabetic() && digit.is_ascii_digit())
-}
-
-/// Whether a word is a move that lacks its square, such as `Kd`, `ed` or `PxP`.
-pub fn is_part_of_move(word: &[u8]) -> bool {
-    let plain = plain(word);
-    let bare = without_marks(&plain);
-    (2..=3).contains(&bare.len())
-        && bare
-            .chars()
-            .all(|letter| "KQRBNPabcdefghx".contains(letter))
+    #[test]
+    fn a_wrong_x_is_forgiven_but_a_bare_square_is_no_capture() {
+        assert_eq!(played("ed5").unwrap(), "e4d5");
+        assert_eq!(played("Rxh5").unwrap(), "h1h5");
+        assert_eq!(played("d5"), None);
+    }
 }

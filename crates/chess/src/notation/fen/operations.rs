@@ -1,12 +1,13 @@
-//! What follows the fields of a FEN: the operations of EPD, a list of moves, a comment, or further columns.
+//! What follows the fields of a FEN: operations of EPD, moves, a comment, or further columns.
 //!
-//! An operation is an opcode, any operands, and a semicolon. A list of moves is read as one, with the opcode `moves`.
+//! An operation is an opcode, any operands, and a semicolon: `bm e4 Kd2;`. A list of moves is read
+//! as one, with the opcode `moves`.
 
-use endlab_table::{Error, Result};
 use shakmaty::uci::UciMove;
 
-use super::check_variant;
-use super::fields::{check_not_check_counts, parse_counter};
+use super::error::{Counter, FenError};
+use super::fields::Extent;
+use super::{counter, opcode, variant};
 
 const OPENING_QUOTES: [char; 2] = ['"', '“'];
 const CLOSING_QUOTES: [char; 2] = ['"', '”'];
@@ -18,186 +19,243 @@ pub struct Operations<'a> {
     pub clocks: Vec<u32>,
     /// The operand of each `fmvn`.
     pub move_numbers: Vec<u32>,
+    /// The operands of every `moves`.
     pub moves: Vec<&'a str>,
+    /// Whether the line goes on with other columns that hold something.
     pub columns_follow: bool,
 }
 
-/// One operation, as it is written.
-struct Operation<'a> {
-    /// The opcode and its operands. Quoted ones keep their quotes, so no text is taken for an opcode or a count.
-    words: Vec<&'a str>,
-    has_semicolon: bool,
-}
-
 impl<'a> Operations<'a> {
-    /// Reads all that follows the fields.
-    pub fn read(mut text: &'a str, after_four_fields: bool) -> Result<Self> {
+    /// Reads all that follows some fields.
+    pub fn read(mut text: &'a str, fields: Extent) -> Result<Self, FenError> {
         let mut operations = Self::default();
         let mut is_first = true;
 
-        loop {
-            let start = text.trim_start();
-            if start.is_empty() || start.starts_with('#') || start.starts_with("//") {
-                return Ok(operations);
-            }
+        while !is_blank_or_comment(text) {
             if begins_column(text) {
-                operations.columns_follow = start.contains(char::is_alphanumeric);
-                return Ok(operations);
+                operations.columns_follow = text.contains(char::is_alphanumeric);
+                break;
             }
 
             let operation = Operation::take(&mut text)?;
-            // After a semicolon anything may be a remark. Before one, a stray word may be a misspelt field.
+            // After a semicolon anything may be a remark. Before one, a stray word may be a
+            // misspelt field.
             if is_first {
-                operation.check_opcode(after_four_fields)?;
+                operation.refuse_stray_words(fields)?;
+                is_first = false;
             }
-            operations.add(&operation.words)?;
-            is_first = false;
+            operations.add(&operation)?;
         }
+        Ok(operations)
     }
 
-    fn add(&mut self, words: &[&'a str]) -> Result<()> {
-        let [opcode, operands @ ..] = words else {
+    fn add(&mut self, operation: &Operation<'a>) -> Result<(), FenError> {
+        let Some((opcode, operands)) = operation.words.split_first() else {
             return Ok(());
         };
 
         match opcode.to_ascii_lowercase().as_str() {
-            "hmvc" => self
-                .clocks
-                .push(parse_counter("half-move clock", &operands.join(" "))?),
-            "fmvn" => self
-                .move_numbers
-                .push(parse_counter("move number", &operands.join(" "))?),
-            "moves" => self
-                .moves
-                .extend(operands.iter().map(|step| step.trim_end_matches(','))),
-            "variant" => check_variant(operands.join(" ").trim_matches('"'))?,
-            _ => check_no_opcode_among(operands)?,
+            "hmvc" => {
+                let clock = counter::parse(Counter::HalfMoveClock, &operands.join(" "))?;
+                self.clocks.push(clock);
+            }
+            "fmvn" => {
+                let number = counter::parse(Counter::MoveNumber, &operands.join(" "))?;
+                self.move_numbers.push(number);
+            }
+            "moves" => {
+                let moves = operands.iter().map(|word| word.trim_end_matches(','));
+                self.moves.extend(moves);
+            }
+            "variant" => variant::require_chess(operands.join(" ").trim_matches('"'))?,
+            _ => refuse_opcodes_among(operands)?,
         }
         Ok(())
     }
 }
 
+/// One operation, as it is written.
+#[derive(Default)]
+struct Operation<'a> {
+    /// The opcode and its operands. Quoted ones keep their quotes, so no text is taken for an
+    /// opcode or a count.
+    words: Vec<&'a str>,
+    has_semicolon: bool,
+}
+
 impl<'a> Operation<'a> {
-    /// Takes the words up to a semicolon, a comment or another column.
-    fn take(text: &mut &'a str) -> Result<Self> {
-        let mut words = Vec::new();
+    /// Takes the words up to a semicolon, a comment or another column off the front of a text.
+    fn take(text: &mut &'a str) -> Result<Self, FenError> {
+        let mut operation = Self::default();
 
         loop {
-            let start = text.trim_start();
-            if let Some(rest) = start.strip_prefix(';') {
+            let trimmed = text.trim_start();
+            if let Some(rest) = trimmed.strip_prefix(';') {
                 *text = rest;
-                return Ok(Self {
-                    words,
-                    has_semicolon: true,
-                });
+                operation.has_semicolon = true;
+                return Ok(operation);
+            }
+            if operation.ends_before(text) {
+                return Ok(operation);
             }
 
-            // An opcode's first operand may follow a tab, or begin with `#` as the score of a mate does.
-            let may_end =
-                words.len() > 1 || words.first().is_some_and(|opcode| !is_known_opcode(opcode));
-            let is_comment = start.starts_with('#') && !start.contains(';');
-            if start.is_empty() || may_end && (is_comment || starts_with_tab(text)) {
-                return Ok(Self {
-                    words,
-                    has_semicolon: false,
-                });
-            }
-
-            let (word, rest) = start.split_at(word_length(start)?);
-            words.push(word);
+            let (word, rest) = trimmed.split_at(word_length(trimmed)?);
+            operation.words.push(word);
             *text = rest;
         }
     }
 
-    fn check_opcode(&self, after_four_fields: bool) -> Result<()> {
-        let Some(&opcode) = self.words.first() else {
+    /// Whether it ends here, though no semicolon says so.
+    fn ends_before(&self, text: &str) -> bool {
+        let trimmed = text.trim_start();
+        if trimmed.is_empty() {
+            return true;
+        }
+
+        // An opcode's first operand may follow a tab, or begin with `#` as the score of a mate
+        // does.
+        let awaits_word = match self.words[..] {
+            [] => true,
+            [first] => opcode::is_known(first),
+            _ => false,
+        };
+        let is_comment = trimmed.starts_with('#') && !trimmed.contains(';');
+        !awaits_word && (is_comment || starts_with_tab(text))
+    }
+
+    /// Refuses words that only stand where an operation might.
+    fn refuse_stray_words(&self, fields: Extent) -> Result<(), FenError> {
+        let Some(&first) = self.words.first() else {
             return Ok(());
         };
-        check_not_check_counts(opcode)?;
-
-        if is_known_opcode(opcode) {
+        variant::refuse_check_counts(first)?;
+        if opcode::is_known(first) {
             return Ok(());
         }
-        if opcode.parse::<UciMove>().is_ok() {
-            let error = Error::bad_input(format!("the move `{opcode}` follows the position"));
-            return Err(error.help("to have moves played, write `moves` before them"));
+
+        let word = first.to_owned();
+        if first.parse::<UciMove>().is_ok() {
+            return Err(FenError::MoveWithoutOpcode { word });
         }
-        if !after_four_fields {
-            return Err(Error::bad_input(format!(
-                "`{opcode}` is neither castling rights nor an en passant square"
-            )));
+        if fields == Extent::Partial {
+            return Err(FenError::MisspeltField { word });
         }
-        if !self.has_semicolon || !opcode.starts_with(|first: char| first.is_ascii_alphabetic()) {
-            let error =
-                Error::bad_input(format!("`{}` is no field of a FEN", self.words.join(" ")));
-            return Err(error.help(
-                "end an opcode with `;`, and put `#` before a comment or a tab before a column",
-            ));
+
+        // EPD lets a program make up opcodes of its own.
+        let starts_with_letter = first.starts_with(|letter: char| letter.is_ascii_alphabetic());
+        if starts_with_letter && self.has_semicolon {
+            return Ok(());
         }
-        Ok(())
+        Err(FenError::StrayWords {
+            words: self.words.join(" "),
+        })
     }
-}
-
-/// The opcodes of the EPD standard, and those that are read here besides.
-pub fn is_known_opcode(word: &str) -> bool {
-    const NAMES: &str = "acd acn acs am bm ce dm draw_accept draw_claim draw_offer draw_reject eco fmvn hmvc id \
-                         moves nic noop pm pv rc resign sm tcgs tcri tcsi variant";
-
-    let is_numbered = matches!(word.as_bytes(), [b'c' | b'v', b'0'..=b'9']);
-    let is_named = |name: &str| name == word || name.len() > 3 && name.eq_ignore_ascii_case(word);
-    is_numbered || NAMES.split(' ').any(is_named)
 }
 
 /// With a semicolon left out, the clock or the moves would pass for operands of the opcode before.
-fn check_no_opcode_among(operands: &[&str]) -> Result<()> {
-    let is_operation = |pair: &&[&str]| match pair[0] {
-        "hmvc" | "fmvn" => pair[1].parse::<u64>().is_ok(),
-        "moves" => pair[1].parse::<UciMove>().is_ok(),
-        _ => false,
-    };
-
-    match operands.windows(2).find(is_operation) {
-        Some(pair) => Err(Error::bad_input(format!(
-            "`{}` stands among the operands of another opcode",
-            pair.join(" ")
-        ))
-        .help("put `;` before it, or quotes around it if it is text")),
-        None => Ok(()),
+fn refuse_opcodes_among(operands: &[&str]) -> Result<(), FenError> {
+    for &[word, next] in operands.array_windows() {
+        let is_operation = match word {
+            "hmvc" | "fmvn" => next.parse::<u64>().is_ok(),
+            "moves" => next.parse::<UciMove>().is_ok(),
+            _ => false,
+        };
+        if is_operation {
+            return Err(FenError::OpcodeAmongOperands {
+                opcode: word.to_owned(),
+                operand: next.to_owned(),
+            });
+        }
     }
+    Ok(())
+}
+
+fn is_blank_or_comment(text: &str) -> bool {
+    let trimmed = text.trim_start();
+    trimmed.is_empty() || trimmed.starts_with('#') || trimmed.starts_with("//")
 }
 
 /// Whether the next word is in another column. A tab before an opcode only lines things up.
 fn begins_column(text: &str) -> bool {
-    let start = text.trim_start();
-    let word = start.split([' ', '\t', ';']).next().unwrap_or_default();
+    let trimmed = text.trim_start();
+    if trimmed.starts_with([',', '|']) {
+        return true;
+    }
 
-    start.starts_with([',', '|']) || starts_with_tab(text) && !is_known_opcode(word)
+    let word = trimmed.split([' ', '\t', ';']).next().unwrap_or_default();
+    starts_with_tab(text) && !opcode::is_known(word)
 }
 
+/// Whether there is a tab in the gap before the first word.
 fn starts_with_tab(text: &str) -> bool {
     text.chars()
         .take_while(|letter| letter.is_whitespace())
         .any(|letter| letter == '\t')
 }
 
-/// The length of the first word. One in quotes runs to the closing quote, past spaces and semicolons.
-fn word_length(text: &str) -> Result<usize> {
+/// The length of the first word. One in quotes runs to the closing quote, past spaces and
+/// semicolons.
+fn word_length(text: &str) -> Result<usize, FenError> {
     let mut in_quotes = false;
-    let mut letters = text.char_indices();
+    let mut is_escaped = false;
 
-    while let Some((offset, letter)) = letters.next() {
-        match letter {
-            '\\' if in_quotes => _ = letters.next(),
-            _ if in_quotes => in_quotes = !CLOSING_QUOTES.contains(&letter),
-            _ if letter == ';' || letter.is_whitespace() => return Ok(offset),
-            _ => in_quotes = OPENING_QUOTES.contains(&letter),
+    for (offset, letter) in text.char_indices() {
+        if is_escaped {
+            is_escaped = false;
+        } else if in_quotes {
+            is_escaped = letter == '\\';
+            in_quotes = !CLOSING_QUOTES.contains(&letter);
+        } else if letter == ';' || letter.is_whitespace() {
+            return Ok(offset);
+        } else {
+            in_quotes = OPENING_QUOTES.contains(&letter);
         }
     }
 
     if in_quotes {
-        return Err(Error::bad_input(format!(
-            "the quote in `{text}` is not closed"
-        )));
+        return Err(FenError::UnclosedQuote {
+            text: text.to_owned(),
+        });
     }
     Ok(text.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &str) -> Result<Operations<'_>, FenError> {
+        Operations::read(text, Extent::Complete)
+    }
+
+    #[test]
+    fn quoted_text_holds_no_operations() {
+        let operations = read(r#" id "a \"b\"; hmvc 3"; hmvc 9; moves e2e4, Kd7"#).unwrap();
+
+        assert_eq!(operations.clocks, [9]);
+        assert_eq!(operations.moves, ["e2e4", "Kd7"]);
+    }
+
+    #[test]
+    fn a_missing_semicolon_cannot_hide_the_clock() {
+        assert!(matches!(
+            read(" bm e4 hmvc 90;"),
+            Err(FenError::OpcodeAmongOperands { .. })
+        ));
+    }
+
+    #[test]
+    fn an_unknown_opcode_needs_its_semicolon() {
+        assert!(read(" rating 1500;").is_ok());
+        assert!(matches!(
+            read(" rating 1500"),
+            Err(FenError::StrayWords { .. })
+        ));
+    }
+
+    #[test]
+    fn a_tab_begins_a_column_unless_an_opcode_follows() {
+        assert!(read("\t1500").unwrap().columns_follow);
+        assert_eq!(read("\thmvc\t15;").unwrap().clocks, [15]);
+    }
 }

@@ -1,0 +1,63 @@
+//! The partial order of games.
+
+use rustc_hash::FxHashMap;
+
+use crate::forms::{Forms, Game};
+use crate::side::Side;
+
+/// The comparisons made so far.
+#[derive(Default)]
+pub struct Order {
+    known: FxHashMap<AtMost, bool>,
+}
+
+/// The statement `lesser <= greater`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct AtMost {
+    lesser: Game,
+    greater: Game,
+}
+
+impl Order {
+    /// Whether `lesser <= greater`. It is so unless Left has a move from `lesser` to at least
+    /// `greater`, or Right has one from `greater` to at most `lesser`.
+    pub fn at_most(&mut self, forms: &Forms, lesser: Game, greater: Game) -> bool {
+        if lesser == greater {
+            return true;
+        }
+
+        // Ups and nimbers are smaller than any difference between numbers.
+        if let Some(lesser) = forms.name(lesser)
+            && let Some(greater) = forms.name(greater)
+            && lesser.number != greater.number
+        {
+            return lesser.number < greater.number;
+        }
+
+        let statement = AtMost { lesser, greater };
+        if let Some(&holds) = self.known.get(&statement) {
+            return holds;
+        }
+
+        let lefts = forms.options(lesser, Side::Left);
+        let rights = forms.options(greater, Side::Right);
+        let holds = !self.can_reach(forms, Side::Left, lefts, greater)
+            && !self.can_reach(forms, Side::Right, rights, lesser);
+        self.known.insert(statement, holds);
+        holds
+    }
+
+    /// Whether `game` is at least as good for a side as `other` is.
+    pub fn is_as_good(&mut self, forms: &Forms, side: Side, game: Game, other: Game) -> bool {
+        match side {
+            Side::Left => self.at_most(forms, other, game),
+            Side::Right => self.at_most(forms, game, other),
+        }
+    }
+
+    /// Whether any of a side's options is at least as good for it as `goal`.
+    pub fn can_reach(&mut self, forms: &Forms, side: Side, options: &[Game], goal: Game) -> bool {
+        let is_enough = |&option: &Game| self.is_as_good(forms, side, option, goal);
+        options.iter().any(is_enough)
+    }
+}

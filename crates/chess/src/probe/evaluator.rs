@@ -1,0 +1,193 @@
+//! The value of any legal position or move, with what the tables leave out: the right to take en
+//! passant, and the clock.
+
+use endlab_solver::{Metric, Value, Wdl};
+use endlab_table::{Assessment, Outcome};
+use shakmaty::{Chess, Color, EnPassantMode, Move, Position};
+
+use super::lookup::Lookup;
+use crate::tablebase::Tablebase;
+
+/// The half-move clock at which a game is drawn.
+pub const FIFTY_MOVES: u32 = 100;
+
+/// Counts as the length of a result that the fifty-move rule spoils: longer than any depth.
+const SPOILT_PLIES: i64 = 1 << 16;
+
+/// Values positions from the tables.
+pub struct Evaluator {
+    lookup: Lookup,
+}
+
+impl Evaluator {
+    pub fn new(tablebase: &Tablebase) -> Self {
+        Self {
+            lookup: Lookup::new(tablebase),
+        }
+    }
+
+    /// The value of a position for the side to move.
+    pub fn value(&self, position: &Chess, metric: Metric) -> Value {
+        // No stored position has the right to take en passant.
+        if position.ep_square(EnPassantMode::Legal).is_some() {
+            self.search(position, metric)
+        } else {
+            self.lookup.value(position, metric)
+        }
+    }
+
+    /// The value of a position's best move, or else of its mate or stalemate.
+    pub fn search(&self, position: &Chess, metric: Metric) -> Value {
+        let best = position
+            .legal_moves()
+            .into_iter()
+            .map(|step| self.value_of_move(position, step, metric))
+            .max_by_key(|&value| Appeal::of(value, metric));
+
+        best.unwrap_or_else(|| Value {
+            wdl: if position.is_check() {
+                Wdl::Loss
+            } else {
+                Wdl::Draw
+            },
+            mark: 0,
+        })
+    }
+
+    /// The value that a position would have if this were its only move.
+    pub fn value_of_move(&self, position: &Chess, step: Move, metric: Metric) -> Value {
+        let for_opponent = self.value(&after(position, step), metric);
+        let wdl = match for_opponent.wdl {
+            Wdl::Win => Wdl::Loss,
+            Wdl::Loss => Wdl::Win,
+            Wdl::Draw => return for_opponent,
+        };
+
+        let mark = match metric.depth(for_opponent.mark) {
+            Some(_) if ends_the_count(step, metric) => metric.mark(1),
+            Some(plies) => metric.mark(plies + 1),
+            // The mark only says whether the fifty-move rule spoils the result.
+            None => for_opponent.mark,
+        };
+        Value { wdl, mark }
+    }
+
+    /// The outcome of a position, and how far off it is.
+    pub fn assess(&self, position: &Chess) -> Assessment {
+        let by_dtz = self.value(position, Metric::Dtz);
+        let outcome = outcome_for(position.turn(), by_dtz.wdl);
+        if outcome == Outcome::Draw {
+            return Assessment {
+                outcome,
+                outcome50: outcome,
+                dtm: None,
+                dtz: None,
+            };
+        }
+
+        let outcome50 = if self.is_won_in_time(position) {
+            outcome
+        } else {
+            Outcome::Draw
+        };
+        Assessment {
+            outcome,
+            outcome50,
+            dtm: Some(self.plies_to_mate(position)),
+            dtz: Metric::Dtz.depth(by_dtz.mark),
+        }
+    }
+
+    /// For a position that one side wins, with no fifty-move rule.
+    pub fn plies_to_mate(&self, position: &Chess) -> u32 {
+        self.value(position, Metric::Dtm).mark
+    }
+
+    /// Whether one side wins under the fifty-move rule, from the position's own clock.
+    pub fn is_won_in_time(&self, position: &Chess) -> bool {
+        let value = self.value(position, Metric::Dtz);
+        if value.wdl == Wdl::Draw {
+            return false;
+        }
+
+        match Metric::Dtz.depth(value.mark) {
+            // Mate ends the game whatever the clock says.
+            Some(0) => true,
+            Some(plies) => clock_allows(position, plies),
+            None => false,
+        }
+    }
+}
+
+/// How much the mover likes a value. The greater is the better.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Debug)]
+struct Appeal {
+    wdl: Wdl,
+    /// Greater for a sooner win, and for a slower loss.
+    timing: i64,
+}
+
+impl Appeal {
+    fn of(Value { wdl, mark }: Value, metric: Metric) -> Self {
+        let plies = match metric.depth(mark) {
+            Some(plies) => i64::from(plies),
+            None => i64::from(mark) * SPOILT_PLIES,
+        };
+        let timing = if wdl == Wdl::Win { -plies } else { plies };
+        Self { wdl, timing }
+    }
+}
+
+/// Whether a move is the very event that a metric counts the plies to.
+fn ends_the_count(step: Move, metric: Metric) -> bool {
+    match metric {
+        Metric::Dtz => step.is_zeroing(),
+        Metric::Dtc => step.is_capture() || step.is_promotion(),
+        _ => false,
+    }
+}
+
+/// Whether so many more plies can be played with no reset of the clock.
+pub fn clock_allows(position: &Chess, plies: u32) -> bool {
+    position.halfmoves().saturating_add(plies) <= FIFTY_MOVES
+}
+
+/// The outcome that a result for the side to move stands for.
+pub fn outcome_for(turn: Color, wdl: Wdl) -> Outcome {
+    match wdl {
+        Wdl::Win => Outcome::win_for(turn.is_white()),
+        Wdl::Draw => Outcome::Draw,
+        Wdl::Loss => Outcome::win_for(turn.is_black()),
+    }
+}
+
+/// The position after a legal move.
+pub fn after(position: &Chess, step: Move) -> Chess {
+    let mut after = position.clone();
+    after.play_unchecked(step);
+    after
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_mover_hurries_a_win_and_puts_off_a_loss() {
+        let in_plies = |plies| Metric::Dtz.mark(plies);
+        let spoilt = 1;
+
+        let worst_first = [
+            (Wdl::Loss, in_plies(2)),
+            (Wdl::Loss, in_plies(100)),
+            (Wdl::Loss, spoilt),
+            (Wdl::Draw, 0),
+            (Wdl::Win, spoilt),
+            (Wdl::Win, in_plies(99)),
+            (Wdl::Win, in_plies(1)),
+        ];
+        let appeals = worst_first.map(|(wdl, mark)| Appeal::of(Value { wdl, mark }, Metric::Dtz));
+
+        assert!(appeals.is_sorted_by(|worse, better| worse < better));
+    }
+}

@@ -1,0 +1,265 @@
+//! The columns of one batch.
+//!
+//! Each plane of the solver becomes one bit for each row. Columns of numbers are then put together
+//! from such bits, so no row is ever handled by itself, but to write its FEN.
+
+use std::sync::Arc;
+
+use arrow_array::builder::StringBuilder;
+use arrow_array::{BooleanArray, Int8Array, Int16Array};
+use arrow_buffer::{BooleanBuffer, BooleanBufferBuilder, Buffer, NullBuffer};
+use endlab_simd::{Isa, dispatch};
+use endlab_solver::{Bitmap, Layout, ManIndex, Metric, Place, Planes, Solution, Square};
+use endlab_table::ArrayRef;
+use shakmaty::{ByColor, Color};
+
+use crate::notation::fen::write_fen;
+use crate::scan::blocks::BlockGroup;
+use crate::scan::columns::Field;
+use crate::scan::expand::{
+    MaskedPlane, SLACK, bit_man_squares, chosen_bits, numbers, word_man_squares,
+};
+use crate::scan::group_bits::GroupBits;
+use crate::scan::rows::RowChoice;
+
+/// Room for a usual FEN of five men.
+const FEN_BYTES: usize = 32;
+
+static UNWRITTEN: Bitmap = Bitmap::UNWRITTEN;
+
+/// Who is to move in the position whose outcome is read.
+#[derive(Clone, Copy)]
+enum Turn {
+    AsInRow,
+    AfterPass,
+}
+
+/// The bits of a batch's blocks, from which any column can be made.
+pub struct BatchBits<'a> {
+    solutions: &'a [Solution],
+    layout: &'a Layout,
+    choice: RowChoice,
+    groups: Vec<GroupBits<'a>>,
+    row_count: usize,
+}
+
+impl<'a> BatchBits<'a> {
+    /// `solutions` are by the metrics that `metrics_for` gives for the columns.
+    pub fn new(solutions: &'a [Solution], groups: &[BlockGroup], choice: RowChoice) -> Self {
+        let bits_of = |&group| GroupBits::new(solutions, group, choice);
+        let groups: Vec<_> = groups.iter().map(bits_of).collect();
+        Self {
+            solutions,
+            layout: &solutions[0].layout,
+            choice,
+            row_count: groups.iter().map(GroupBits::row_count).sum(),
+            groups,
+        }
+    }
+
+    pub fn row_count(&self) -> usize {
+        self.row_count
+    }
+
+    pub fn column(&self, field: Field) -> ArrayRef {
+        let truths = |bits| Arc::new(BooleanArray::new(bits, None));
+        match field {
+            Field::Square(man) => bytes(Buffer::from_vec(self.squares(man)), None),
+            Field::Turn => truths(self.white_to_move()),
+            Field::Outcome => outcomes(&self.does_not_win(Turn::AsInRow), None),
+            Field::Outcome50 => self.outcomes50(),
+            Field::OutcomeAfterPass => self.outcomes_after_pass(),
+            Field::Depth(metric) => self.depths(metric),
+            Field::InCheck => truths(!&self.pass_is_legal()),
+            Field::CanCapture => truths(self.can_capture()),
+            Field::CanPromote => truths(self.bits(GroupBits::promoting)),
+            Field::Quiet => truths(self.quiet()),
+            Field::Fen => self.fens(),
+            Field::Weight => self.weights(),
+        }
+    }
+
+    /// Each row's bit of some plane.
+    fn bits<'s>(&'s self, plane: impl Fn(&'s GroupBits<'a>) -> &'s Bitmap) -> BooleanBuffer {
+        let masked = |group| MaskedPlane {
+            bits: plane(group),
+            chosen: &group.rows.chosen,
+        };
+        let planes: Vec<_> = self.groups.iter().map(masked).collect();
+        dispatch!(Isa::current(), chosen_bits(&planes, self.row_count))
+    }
+
+    /// The index of the solution by a metric.
+    fn solution_by(&self, metric: Metric) -> usize {
+        self.solutions
+            .iter()
+            .position(|solution| solution.metric == metric)
+            .expect("the metrics of a scan's fields are solved")
+    }
+
+    /// One bit of each row's mark.
+    fn mark_bit(&self, metric: Metric, bit: usize) -> BooleanBuffer {
+        let solution = self.solution_by(metric);
+        self.bits(|group| group.planes[solution].marks.get(bit).unwrap_or(&UNWRITTEN))
+    }
+
+    fn squares(&self, man: ManIndex) -> Vec<Square> {
+        let isa = Isa::current();
+
+        let mut squares = vec![0; self.row_count + SLACK];
+        let mut filled = 0;
+        for group in &self.groups {
+            let out = &mut squares[filled..];
+            match self.layout.place(man) {
+                Place::Bit => dispatch!(isa, bit_man_squares(&group.rows.chosen, out)),
+                Place::Word => dispatch!(isa, word_man_squares(&group.rows.chosen, out)),
+                Place::Outer(_) | Place::Fixed { .. } => self.standing_squares(man, group, out),
+            }
+            filled += group.row_count();
+        }
+
+        squares.truncate(self.row_count);
+        squares
+    }
+
+    fn standing_squares(&self, man: ManIndex, bits: &GroupBits, out: &mut [Square]) {
+        let mut filled = 0;
+        for (&block, &rows) in bits.blocks.iter().zip(&bits.row_counts) {
+            if let Some(square) = self.layout.standing_square(man, bits.group.key, block) {
+                out[filled..filled + rows].fill(square);
+            }
+            filled += rows;
+        }
+    }
+
+    fn white_to_move(&self) -> BooleanBuffer {
+        let mut turns = BooleanBufferBuilder::new(self.row_count);
+        for bits in &self.groups {
+            turns.append_n(bits.row_count(), bits.group.turn.is_white());
+        }
+        turns.finish()
+    }
+
+    /// For each side, the rows that it does not win. An illegal position is in neither.
+    fn does_not_win(&self, turn: Turn) -> ByColor<BooleanBuffer> {
+        ByColor::new_with(|side| {
+            self.bits(|bits| match turn {
+                Turn::AsInRow => not_won_by(side, &bits.planes[0], bits.group.turn),
+                Turn::AfterPass => not_won_by(side, bits.after_pass(), !bits.group.turn),
+            })
+        })
+    }
+
+    fn outcomes50(&self) -> ArrayRef {
+        // In the first solution, the lowest bit of a mark says that the rule makes a draw.
+        let cursed = self.mark_bit(self.solutions[0].metric, 0);
+
+        let does_not_win = self.does_not_win(Turn::AsInRow);
+        outcomes(&does_not_win.map(|rows| &rows | &cursed), None)
+    }
+
+    fn outcomes_after_pass(&self) -> ArrayRef {
+        let does_not_win = self.does_not_win(Turn::AfterPass);
+        let is_legal = &does_not_win.white | &does_not_win.black;
+        outcomes(&does_not_win, Some(NullBuffer::new(is_legal)))
+    }
+
+    fn depths(&self, metric: Metric) -> ArrayRef {
+        let solution = self.solution_by(metric);
+        let plane_counts = self
+            .groups
+            .iter()
+            .map(|group| group.planes[solution].marks.len());
+        let plane_count = plane_counts.fold(1, usize::max);
+        let marks: Vec<_> = (0..plane_count)
+            .map(|bit| self.mark_bit(metric, bit))
+            .collect();
+
+        let does_not_win = self.does_not_win(Turn::AsInRow);
+        let is_decided = &does_not_win.white ^ &does_not_win.black;
+
+        if metric == Metric::Dtz {
+            // The depth is above the bit that says that the fifty-move rule makes a draw.
+            let has_depth = &is_decided & &!&marks[0];
+            let depths = numbers(&marks[1..], self.row_count);
+            return bytes(depths, Some(NullBuffer::new(has_depth)));
+        }
+
+        let depths = numbers(&marks, self.row_count);
+        let depths: Vec<_> = depths.iter().map(|&depth| i16::from(depth)).collect();
+        Arc::new(Int16Array::new(
+            depths.into(),
+            Some(NullBuffer::new(is_decided)),
+        ))
+    }
+
+    /// The other side can be on move exactly where the mover is not in check.
+    fn pass_is_legal(&self) -> BooleanBuffer {
+        let not_won = self.bits(|group| &group.after_pass().not_won);
+        let not_lost = self.bits(|group| &group.after_pass().not_lost);
+        &not_won | &not_lost
+    }
+
+    fn can_capture(&self) -> BooleanBuffer {
+        self.mark_bit(Metric::Captures, 0)
+    }
+
+    fn quiet(&self) -> BooleanBuffer {
+        let not_in_check = self.pass_is_legal();
+        let has_forcing_move = &self.can_capture() | &self.bits(GroupBits::promoting);
+        &not_in_check & &!&has_forcing_move
+    }
+
+    fn weights(&self) -> ArrayRef {
+        let full_class = match self.choice {
+            RowChoice::All => 1,
+            RowChoice::Canonical => self.layout.material().symmetries().len() as i8,
+        };
+
+        let symmetric = self.bits(|group| &group.rows.symmetric);
+        let halved_if = |is_symmetric: bool| full_class >> u8::from(is_symmetric);
+        Arc::new(Int8Array::new(
+            symmetric.iter().map(halved_if).collect(),
+            None,
+        ))
+    }
+
+    fn fens(&self) -> ArrayRef {
+        let material = self.layout.material();
+        let squares: Vec<_> = material.indices().map(|man| self.squares(man)).collect();
+
+        let mut fens = StringBuilder::with_capacity(self.row_count, self.row_count * FEN_BYTES);
+        let mut fen = String::new();
+        for (row, white_to_move) in self.white_to_move().iter().enumerate() {
+            let columns = material.men().iter().zip(&squares);
+            let men = columns.map(|(&piece, squares)| (piece, squares[row]));
+
+            fen.clear();
+            write_fen(&mut fen, men, white_to_move);
+            fens.append_value(&fen);
+        }
+        Arc::new(fens.finish())
+    }
+}
+
+/// The plane of what `side` does not win, among planes with `mover` to move.
+fn not_won_by(side: Color, planes: &Planes, mover: Color) -> &Bitmap {
+    if side == mover {
+        &planes.not_won
+    } else {
+        &planes.not_lost
+    }
+}
+
+/// The codes of outcomes: 0 for a win for White, 1 for a draw and 2 for a win for Black.
+fn outcomes(does_not_win: &ByColor<BooleanBuffer>, nulls: Option<NullBuffer>) -> ArrayRef {
+    let draw = &does_not_win.white & &does_not_win.black;
+    let black_wins = !&does_not_win.black;
+
+    let row_count = draw.len();
+    bytes(numbers(&[draw, black_wins], row_count), nulls)
+}
+
+fn bytes(values: Buffer, nulls: Option<NullBuffer>) -> ArrayRef {
+    Arc::new(Int8Array::new(values.into(), nulls))
+}

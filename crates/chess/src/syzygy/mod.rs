@@ -1,0 +1,256 @@
+//! Comparing our tables with Syzygy files, position by position.
+
+mod difference;
+mod in_memory;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use endlab_solver::Material;
+use endlab_table::arrays::ArrayView;
+use endlab_table::{
+    Cause, Error, Fault, Key, Monitor, Outcome, RecordBatch, Request, Result, Scan, Table, Work,
+};
+use rayon::prelude::*;
+
+use self::difference::{Files, OurValue, Outcomes};
+use self::in_memory::InMemory;
+use crate::notation::fen::diagram_of;
+use crate::notation::name::{MAX_MEN, parse_material};
+use crate::table::ChessTable;
+
+const MAX_EXAMPLES: usize = 5;
+
+/// A batch begins with these columns, and goes on with those of the key.
+const COMPARED_COLUMNS: [&str; 3] = ["outcome", "outcome50", "dtz"];
+
+/// Why Syzygy's files cannot be compared with.
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
+#[allow(missing_docs)]
+pub enum SyzygyError {
+    #[error("{} holds no Syzygy .rtbw file of up to {MAX_MEN} men", folder.display())]
+    NoFiles { folder: PathBuf },
+
+    #[error("cannot read Syzygy's value of {fen}: {reason}")]
+    UnreadableValue {
+        fen: String,
+        reason: shakmaty_syzygy::SyzygyError,
+    },
+}
+
+impl Cause for SyzygyError {
+    fn fault(&self) -> Fault {
+        match self {
+            Self::NoFiles { .. } => Fault::BadInput,
+            Self::UnreadableValue { .. } => Fault::Failure,
+        }
+    }
+}
+
+/// How one table compares.
+#[derive(Default)]
+pub struct Comparison {
+    /// The positions compared: one of each symmetry class.
+    pub positions: u64,
+    /// How many differ.
+    pub differing: u64,
+    /// The first few that do, in words.
+    pub examples: Vec<String>,
+}
+
+impl Comparison {
+    fn followed_by(mut self, later: Self) -> Self {
+        self.positions += later.positions;
+        self.differing += later.differing;
+        self.examples.extend(later.examples);
+        self.examples.truncate(MAX_EXAMPLES);
+        self
+    }
+}
+
+/// A folder of Syzygy files: `.rtbw` for outcomes, and perhaps `.rtbz` for depths.
+pub struct SyzygyFolder {
+    folder: PathBuf,
+    /// The endings of few enough men that have a file of outcomes there, smallest first.
+    pub materials: Vec<Material>,
+}
+
+impl SyzygyFolder {
+    /// Lists the folder.
+    pub fn open(folder: &Path) -> Result<Self> {
+        let entries = fs::read_dir(folder).map_err(Error::unreadable(folder))?;
+        let mut materials: Vec<_> = entries
+            .flatten()
+            .filter_map(|entry| material_of_file(entry.file_name().to_str()?))
+            .collect();
+        materials.sort_by_cached_key(|material| (material.men().len(), material.to_string()));
+
+        let folder = folder.to_owned();
+        if materials.is_empty() {
+            return Err(SyzygyError::NoFiles { folder }.into());
+        }
+        Ok(Self { folder, materials })
+    }
+
+    /// Whether the folder has depths for an ending. One file serves both colours.
+    pub fn has_dtz(&self, material: &Material) -> bool {
+        let has_file = |name: &Material| self.folder.join(format!("{name}.rtbz")).exists();
+        has_file(material) || has_file(&material.swapped())
+    }
+
+    /// Compares `outcome`, `outcome50` and, where the folder has it, `dtz`.
+    pub fn compare(&self, table: &Arc<ChessTable>, monitor: &dyn Monitor) -> Result<Comparison> {
+        let comparer = Comparer {
+            files: self.open_files()?,
+            table,
+            has_dtz: self.has_dtz(table.material()),
+        };
+
+        let mut scan = scan_for_comparison(table)?;
+        let batches: Vec<_> = (0..scan.sizes().len()).collect();
+        scan.solve(&batches)?;
+
+        let title = format!("comparing {}", table.name());
+        let work = Work::begin(monitor, &title, batches.len() as u64);
+        batches
+            .par_iter()
+            .map(|&batch| {
+                let comparison = comparer.compare(&scan.batch(batch))?;
+                work.step();
+                Ok(comparison)
+            })
+            .try_reduce(Comparison::default, |all, later| Ok(all.followed_by(later)))
+    }
+
+    fn open_files(&self) -> Result<Files> {
+        let mut files = Files::with_filesystem(Arc::new(InMemory));
+        files
+            .add_directory(&self.folder)
+            .map_err(Error::unreadable(&self.folder))?;
+        Ok(files)
+    }
+}
+
+fn material_of_file(name: &str) -> Option<Material> {
+    parse_material(name.strip_suffix(".rtbw")?).ok()
+}
+
+fn scan_for_comparison(table: &Arc<ChessTable>) -> Result<Box<dyn Scan>> {
+    let key = table.columns().iter().filter(|column| column.is_key());
+
+    let mut columns = COMPARED_COLUMNS.map(str::to_owned).to_vec();
+    columns.extend(key.map(|column| column.name.clone()));
+
+    Arc::clone(table).scan(&Request {
+        columns: &columns,
+        canonical: true,
+        prefilter: None,
+    })
+}
+
+/// Compares the batches of one table.
+struct Comparer<'a> {
+    files: Files,
+    table: &'a ChessTable,
+    has_dtz: bool,
+}
+
+impl Comparer<'_> {
+    fn compare(&self, batch: &RecordBatch) -> Result<Comparison> {
+        let columns = BatchColumns::of(batch);
+        let mut comparison = Comparison {
+            positions: batch.num_rows() as u64,
+            ..Comparison::default()
+        };
+
+        for row in 0..batch.num_rows() {
+            let position = self.table.position(&columns.key(row))?;
+            let fen = || diagram_of(&position).text;
+
+            let outcomes = columns.outcomes(row);
+            let compares_dtz = self.has_dtz && outcomes.outcome50 != Outcome::Draw;
+            let dtz = compares_dtz.then(|| columns.dtz.int(row) as i32);
+
+            let difference =
+                difference::find(&self.files, &position, OurValue { outcomes, dtz })
+                    .map_err(|reason| SyzygyError::UnreadableValue { fen: fen(), reason })?;
+            if let Some(difference) = difference {
+                comparison.differing += 1;
+                if comparison.examples.len() < MAX_EXAMPLES {
+                    comparison.examples.push(format!("{}: {difference}", fen()));
+                }
+            }
+        }
+        Ok(comparison)
+    }
+}
+
+/// The columns of a batch from [`scan_for_comparison`].
+struct BatchColumns<'a> {
+    outcome: ArrayView<'a>,
+    outcome50: ArrayView<'a>,
+    dtz: ArrayView<'a>,
+    key: Vec<ArrayView<'a>>,
+}
+
+impl<'a> BatchColumns<'a> {
+    fn of(batch: &'a RecordBatch) -> Self {
+        let [outcome, outcome50, dtz, key @ ..] = batch.columns() else {
+            unreachable!("the scan asks for the compared columns");
+        };
+
+        Self {
+            outcome: ArrayView::of(outcome),
+            outcome50: ArrayView::of(outcome50),
+            dtz: ArrayView::of(dtz),
+            key: key.iter().map(|array| ArrayView::of(array)).collect(),
+        }
+    }
+
+    fn key(&self, row: usize) -> Key {
+        self.key
+            .iter()
+            .map(|column| column.int(row) as i32)
+            .collect()
+    }
+
+    fn outcomes(&self, row: usize) -> Outcomes {
+        Outcomes {
+            outcome: Outcome::ALL[self.outcome.int(row) as usize],
+            outcome50: Outcome::ALL[self.outcome50.int(row) as usize],
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn folder_of(names: &[&str]) -> tempfile::TempDir {
+        let folder = tempfile::tempdir().unwrap();
+        for name in names {
+            fs::write(folder.path().join(name), "").unwrap();
+        }
+        folder
+    }
+
+    #[test]
+    fn endings_are_listed_smallest_first_with_depths_for_either_colour() {
+        let folder = folder_of(&["KQvKR.rtbw", "KRvK.rtbw", "KRvK.rtbz", "notes.txt"]);
+        let files = SyzygyFolder::open(folder.path()).unwrap();
+
+        let names: Vec<_> = files.materials.iter().map(Material::to_string).collect();
+        assert_eq!(names, ["KRvK", "KQvKR"]);
+        assert!(files.has_dtz(&parse_material("KvKR").unwrap()));
+        assert!(!files.has_dtz(&parse_material("KQvKR").unwrap()));
+    }
+
+    #[test]
+    fn a_folder_with_only_larger_endings_is_refused() {
+        let folder = folder_of(&["KRRRRvKRRR.rtbw"]);
+        let error = SyzygyFolder::open(folder.path()).err().unwrap();
+
+        assert!(matches!(error.cause(), Some(SyzygyError::NoFiles { .. })));
+    }
+}

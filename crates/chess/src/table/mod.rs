@@ -1,0 +1,270 @@
+//! One ending as a [`Table`].
+
+mod counts;
+
+use std::sync::Arc;
+
+use endlab_solver::{Layout, Material};
+use endlab_table::{
+    Cause, Column, Count, Diagram, Ending, Function, Key, Move, Play, Request, Result, Scan,
+    Starter, Table, TableError,
+};
+use shakmaty::{Chess, EnPassantMode, Position};
+
+use crate::functions::FUNCTIONS;
+use crate::notation::fen::{diagram_of, parse_fen, position_of};
+use crate::probe::Prober;
+use crate::scan::canonical::{key, men_of};
+use crate::scan::chess_scan::ChessScan;
+use crate::scan::columns::{Field, NamedField, fields};
+use crate::table::counts::count_rows;
+use crate::tablebase::Tablebase;
+
+/// What a first pipeline on an ending measures.
+pub const STARTER: Starter = Starter {
+    king_distance: "dist(wk, bk)",
+    breakdown: "white_to_move",
+};
+
+/// What could surprise the reader of an ending's data.
+pub const NOTE_ON_ROWS: &str =
+    "Unreachable positions count; none has castling or en passant rights.";
+
+/// Why a legal position is no row of a table.
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
+#[allow(missing_docs)]
+pub enum RowError {
+    #[error("the position belongs to {found}, not {table}")]
+    OtherMaterial { found: Material, table: Material },
+
+    #[error("no row of a table has the right to take en passant")]
+    EnPassant,
+}
+
+impl Cause for RowError {}
+
+/// The ending of some men, as recorded games reach it.
+pub fn ending_of(material: &Material) -> Ending {
+    let credited_to = if material.has_pawns() {
+        "its mirror image with the first pawn on files a to d"
+    } else {
+        "its mirror image with White's king in the triangle a1-d1-d4"
+    };
+    Ending {
+        name: material.to_string(),
+        credited_to,
+    }
+}
+
+/// Every legal position of one material.
+///
+/// ```
+/// use std::sync::Arc;
+///
+/// use endlab_chess::{ChessTable, Tablebase, parse_material};
+/// use endlab_table::Table;
+///
+/// let tablebase = Arc::new(Tablebase::new(None, Arc::new(())));
+/// let table = ChessTable::new(&parse_material("KPvK")?, tablebase);
+///
+/// let counts = table.counts(&[])?.unwrap();
+/// assert_eq!(counts.iter().map(|count| count.rows).sum::<u64>(), 331_352);
+/// # Ok::<(), endlab_table::Error>(())
+/// ```
+pub struct ChessTable {
+    tablebase: Arc<Tablebase>,
+    layout: Layout,
+    columns: Vec<Column>,
+    /// What each of the columns is made from.
+    fields: Vec<Field>,
+    prober: Prober,
+}
+
+impl ChessTable {
+    /// Nothing is solved until it is asked for.
+    pub fn new(material: &Material, tablebase: Arc<Tablebase>) -> Self {
+        let (fields, columns) = fields(material).into_iter().unzip();
+        Self {
+            layout: Layout::new(material),
+            columns,
+            fields,
+            prober: Prober::new(&tablebase),
+            tablebase,
+        }
+    }
+
+    /// The men.
+    pub fn material(&self) -> &Material {
+        self.layout.material()
+    }
+
+    /// The position of a row.
+    pub fn position(&self, key: &Key) -> Result<Chess> {
+        position_of(self.material(), key)
+    }
+
+    fn named_fields(&self, names: &[String]) -> Result<Vec<NamedField>> {
+        names.iter().map(|name| self.named_field(name)).collect()
+    }
+
+    fn named_field(&self, name: &str) -> Result<NamedField> {
+        let Some(index) = self.columns.iter().position(|column| column.name == name) else {
+            let table = self.name();
+            let column = name.to_owned();
+            return Err(TableError::NoSuchColumn { table, column }.into());
+        };
+
+        Ok(NamedField {
+            name: name.to_owned(),
+            field: self.fields[index],
+        })
+    }
+}
+
+impl Table for ChessTable {
+    fn name(&self) -> String {
+        self.material().to_string()
+    }
+
+    fn columns(&self) -> &[Column] {
+        &self.columns
+    }
+
+    fn functions(&self) -> &'static [Function] {
+        FUNCTIONS
+    }
+
+    fn scan(self: Arc<Self>, request: &Request) -> Result<Box<dyn Scan>> {
+        let fields = self.named_fields(request.columns)?;
+        let scan = ChessScan::new(self.tablebase.clone(), &self.layout, fields, request);
+        Ok(Box::new(scan))
+    }
+
+    fn counts(&self, depths: &[String]) -> Result<Option<Vec<Count>>> {
+        let depths = self.named_fields(depths)?;
+        Ok(Some(count_rows(&self.tablebase, self.material(), &depths)))
+    }
+
+    fn parse_position(&self, text: &str) -> Result<Key> {
+        let position = parse_fen(text)?;
+
+        let (found, squares) = men_of(position.board());
+        if found != *self.material() {
+            let table = self.material().clone();
+            return Err(RowError::OtherMaterial { found, table }.into());
+        }
+        if position.ep_square(EnPassantMode::Legal).is_some() {
+            return Err(RowError::EnPassant.into());
+        }
+
+        Ok(key(&squares, position.turn()))
+    }
+
+    fn diagram(&self, key: &Key) -> Diagram {
+        diagram_of(&self.position(key).unwrap_or_default())
+    }
+
+    fn play(&self) -> Result<&dyn Play> {
+        Ok(self)
+    }
+
+    fn starter(&self) -> Starter {
+        STARTER
+    }
+
+    fn note_on_rows(&self) -> Option<&'static str> {
+        Some(NOTE_ON_ROWS)
+    }
+
+    fn ending(&self) -> Option<Ending> {
+        Some(ending_of(self.material()))
+    }
+}
+
+impl Play for ChessTable {
+    fn moves(&self, key: &Key) -> Result<Vec<Move>> {
+        Ok(self.prober.moves(&self.position(key)?))
+    }
+
+    fn best_line(&self, key: &Key) -> Result<Vec<String>> {
+        Ok(self.prober.best_line(&self.position(key)?))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use arrow_array::cast::AsArray;
+    use arrow_array::types::Int8Type;
+    use endlab_table::RecordBatch;
+    use shakmaty::Color::{Black, White};
+    use shakmaty::Piece;
+
+    use super::*;
+
+    fn table_of(men: &[Piece]) -> Arc<ChessTable> {
+        let tablebase = Arc::new(Tablebase::new(None, Arc::new(())));
+        Arc::new(ChessTable::new(
+            &Material::with_kings(men.iter().copied()),
+            tablebase,
+        ))
+    }
+
+    fn canonical_batches(table: &Arc<ChessTable>, columns: &[&str]) -> Vec<RecordBatch> {
+        let columns: Vec<_> = columns.iter().map(|&name| name.to_owned()).collect();
+        let request = Request {
+            columns: &columns,
+            canonical: true,
+            prefilter: None,
+        };
+
+        let mut scan = table.clone().scan(&request).unwrap();
+        let all: Vec<_> = (0..scan.sizes().len()).collect();
+        scan.solve(&all).unwrap();
+        all.into_iter().map(|index| scan.batch(index)).collect()
+    }
+
+    #[test]
+    fn the_weights_of_the_canonical_rows_add_up_to_the_whole_table() {
+        for men in [
+            &[White.rook()][..],
+            &[White.knight(); 2],
+            &[White.pawn(); 2],
+        ] {
+            let table = table_of(men);
+            let counts = table.counts(&[]).unwrap().unwrap();
+
+            let mut total = 0;
+            for batch in canonical_batches(&table, &["weight"]) {
+                let weights = batch.column(0).as_primitive::<Int8Type>().values();
+                total += weights.iter().map(|&weight| weight as u64).sum::<u64>();
+            }
+
+            assert_eq!(total, counts.iter().map(|count| count.rows).sum::<u64>());
+        }
+    }
+
+    #[test]
+    fn checks_captures_and_promotions_are_those_of_shakmaty() {
+        let table = table_of(&[Black.pawn()]);
+
+        for batch in canonical_batches(&table, &["fen", "in_check", "can_capture", "can_promote"]) {
+            for row in (0..batch.num_rows()).step_by(17) {
+                let position = parse_fen(batch.column(0).as_string::<i32>().value(row)).unwrap();
+                let truth = |column: usize| batch.column(column).as_boolean().value(row);
+
+                assert_eq!(truth(1), position.is_check());
+                assert_eq!(truth(2), !position.capture_moves().is_empty());
+                assert_eq!(truth(3), !position.promotion_moves().is_empty());
+            }
+        }
+    }
+
+    #[test]
+    fn a_position_of_other_men_is_no_row() {
+        let table = table_of(&[White.pawn()]);
+
+        let error = table.parse_position("4k3/8/8/8/8/8/8/R3K3 w").unwrap_err();
+
+        assert_eq!(error.to_string(), "the position belongs to KRvK, not KPvK");
+    }
+}

@@ -1,0 +1,105 @@
+//! Tells a [`Monitor`] what the solver is doing, and what each table has cost.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use endlab_solver::{Material, Metric, Observer};
+use endlab_table::{Monitor, Spent};
+use rustc_hash::FxHashMap;
+
+/// One step of progress for each table. It is shown from the first plan until it is dropped.
+pub struct Progress<'a> {
+    monitor: &'a dyn Monitor,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    is_shown: bool,
+    stopwatch: Option<Stopwatch>,
+    /// Work on a table with pawns is taken up several times, and added up here.
+    spent: FxHashMap<Material, Spent>,
+}
+
+impl<'a> Progress<'a> {
+    pub fn new(monitor: &'a dyn Monitor) -> Self {
+        Self {
+            monitor,
+            state: Mutex::default(),
+        }
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Observer for Progress<'_> {
+    fn planned(&self, tables: usize) {
+        // The solver plans again if the cache loses a slice.
+        let was_shown = std::mem::replace(&mut self.state().is_shown, true);
+        if was_shown {
+            self.monitor.end();
+        }
+        self.monitor.begin("solving", tables as u64);
+    }
+
+    fn work_begins(&self, material: &Material) {
+        self.monitor.detail(&material.to_string());
+        self.state().stopwatch = Some(Stopwatch::start());
+    }
+
+    fn work_ends(&self, material: &Material, solved: Option<Metric>) {
+        let mut state = self.state();
+        let Some(stopwatch) = state.stopwatch.take() else {
+            return;
+        };
+        let spent = state.spent.entry(material.clone()).or_default();
+        stopwatch.add_to(spent);
+
+        if let Some(metric) = solved {
+            self.monitor
+                .solved(&material.to_string(), metric.name(), *spent);
+            self.monitor.advance(1);
+        }
+    }
+}
+
+impl Drop for Progress<'_> {
+    fn drop(&mut self) {
+        if self.state().is_shown {
+            self.monitor.end();
+        }
+    }
+}
+
+/// The two clocks as they stood at some moment.
+struct Stopwatch {
+    wall: Instant,
+    cpu: Duration,
+}
+
+impl Stopwatch {
+    fn start() -> Self {
+        Self {
+            wall: Instant::now(),
+            cpu: cpu_time(),
+        }
+    }
+
+    fn add_to(self, spent: &mut Spent) {
+        spent.wall += self.wall.elapsed();
+        spent.cpu += cpu_time().saturating_sub(self.cpu);
+    }
+}
+
+#[cfg(unix)]
+fn cpu_time() -> Duration {
+    let time = rustix::time::clock_gettime(rustix::time::ClockId::ProcessCPUTime);
+    time.try_into().unwrap_or_default()
+}
+
+#[cfg(not(unix))]
+fn cpu_time() -> Duration {
+    Duration::ZERO
+}

@@ -1,0 +1,90 @@
+//! What to say of an error in the words of the command line. No other crate knows its flags.
+
+use std::path::Path;
+
+use endlab::{Error, LabError, QueryError, RemoveError, SearchError, StoreError, StudyError};
+
+/// What went wrong.
+pub fn message(error: &Error) -> String {
+    match error.cause() {
+        Some(LabError::ListHasColumns { file }) => {
+            format!("{file} is a CSV file with columns, and --file takes one position a line")
+        }
+        _ => error.to_string(),
+    }
+}
+
+/// What to do about it.
+pub fn help(error: &Error) -> Option<String> {
+    error
+        .advice()
+        .or_else(|| on_query(error.cause()?).map(str::to_owned))
+        .or_else(|| on_search(error.cause()?).map(str::to_owned))
+        .or_else(|| on_study(error.cause()?).map(str::to_owned))
+        .or_else(|| on_store(error.cause()?))
+        .or_else(|| on_remove(error.cause()?))
+}
+
+fn on_query(cause: &QueryError) -> Option<&'static str> {
+    match cause {
+        QueryError::PredictsNothing | QueryError::RepairPredictsNothing => {
+            Some("add --predicts, such as --predicts draw")
+        }
+        QueryError::PartsMissing { .. } => Some(
+            "run each with --part, and with the same table, flags and version of endlab as here",
+        ),
+        QueryError::NoRoom { .. } => {
+            Some("free some space, or narrow it with --where or --canonical")
+        }
+        _ => None,
+    }
+}
+
+fn on_search(cause: &SearchError) -> Option<&'static str> {
+    matches!(cause, SearchError::NoSoundRepair).then_some("allow more with --max-rules or --budget")
+}
+
+fn on_study(cause: &StudyError) -> Option<&'static str> {
+    matches!(cause, StudyError::NoDataset { .. })
+        .then_some("`endlab init KPvK` writes a pipeline to start from")
+}
+
+fn on_store(cause: &StoreError) -> Option<String> {
+    let rename_or_remove = |owner, root| {
+        let remove = remove_command(owner, root);
+        format!("give the new one another name, or take the old one out: {remove}")
+    };
+
+    Some(match cause {
+        StoreError::StudyNameTaken { root, existing, .. } => rename_or_remove(existing, root),
+        StoreError::DatasetNameTaken {
+            root,
+            existing,
+            study,
+        } => rename_or_remove(study.as_ref().unwrap_or(existing), root),
+        StoreError::InTheWay { .. } => "move it, or choose another --output".to_owned(),
+        StoreError::OnAnotherDisk { .. } => {
+            "put the whole output folder on one disk; --output may be a link to it".to_owned()
+        }
+        StoreError::DamagedSteps { .. } => {
+            "delete that file; `endlab verify` then names the files that differ".to_owned()
+        }
+        _ => return None,
+    })
+}
+
+fn on_remove(cause: &RemoveError) -> Option<String> {
+    Some(match cause {
+        RemoveError::NoFolder { .. } => "name a folder that endlab wrote, with --output".to_owned(),
+        RemoveError::PartOfStudy { root, study, .. } => {
+            let remove = remove_command(study, root);
+            format!("drop it from the pipeline and run that again, or take the study out: {remove}")
+        }
+        RemoveError::Ambiguous { .. } => "say which, with --study or --export".to_owned(),
+        RemoveError::NotThere { .. } => return None,
+    })
+}
+
+fn remove_command(name: &str, root: &Path) -> String {
+    format!("endlab remove {name} --output {}", root.display())
+}

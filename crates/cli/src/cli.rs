@@ -1,0 +1,135 @@
+//! The commands, and the options that all of them take.
+
+use clap::{CommandFactory, Parser, Subcommand, value_parser};
+use clap_complete::Shell;
+use endlab::Result;
+use serde_json::json;
+
+use crate::commands::{
+    cache, columns, discover, export, games, init, probe, rediscover, remove, run, score, solve,
+    verify,
+};
+use crate::session::Session;
+
+const SHARED: &str = "Options of every command";
+const AFTER_HELP: &str = "\
+Tables:
+  KPvK, KBPvKP                       a chess ending of up to 5 men: White's men, v, Black's
+  king-race:9x10                     king against king, on a board of 3 to 64 files and ranks
+  shared-king:files=3,gap=3,spare=2  one king for several files; also walk=step, spare=unlimited, \
+                                     counter=N
+
+Environment:
+  ENDLAB_CACHE        the cache's folder
+  ENDLAB_CACHE_LIMIT  its greatest size, such as 500M (default 8G)
+  ENDLAB_SIMD         avx512, avx2 or portable (default: the fastest that the processor has)
+
+Exit status: 0 on success, 2 for bad input, 1 for any other failure.";
+
+/// Solve small endgames exactly, write every position to Parquet, and measure rules of thumb
+/// against the truth.
+#[derive(Parser)]
+#[command(name = "endlab", version, after_help = AFTER_HELP)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Threads to use [default: one for each core]
+    #[arg(long, global = true, help_heading = SHARED, value_name = "N")]
+    #[arg(value_parser = value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+
+    /// Neither read nor write the cache of solved tables
+    #[arg(long, global = true, help_heading = SHARED)]
+    pub no_cache: bool,
+
+    /// Show no progress and no notes
+    #[arg(long, short, global = true, help_heading = SHARED)]
+    pub quiet: bool,
+
+    /// Print the result as JSON
+    #[arg(long, global = true, help_heading = SHARED)]
+    pub json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run studies: write their datasets and reports, and check their claims
+    Run(run::Arguments),
+    /// Solve a table, and print its counts and longest wins
+    Solve(solve::Arguments),
+    /// Write every position of a table to Parquet
+    Export(export::Arguments),
+    /// Take studies or exports out of an output folder
+    Remove(remove::Arguments),
+    /// Measure rules against the truth
+    Score(score::Arguments),
+    /// Search for short rules: exact, most accurate, or never wrong
+    Discover(discover::Arguments),
+    /// Search anew for the discovered rules of pipelines
+    Rediscover(rediscover::Arguments),
+    /// Print a commented pipeline to start a study from
+    Init(init::Arguments),
+    /// Count how often games reach an ending's positions, as CSV for a pipeline
+    Games(games::Arguments),
+    /// Give a position's result, its moves and the best line
+    Probe(probe::Arguments),
+    /// Check an output folder against its manifest, or endlab's tables against Syzygy's
+    Verify(verify::Arguments),
+    /// List or clear the cache of solved tables
+    Cache(cache::Arguments),
+    /// List a table's columns and functions, with their meanings
+    Columns(columns::Arguments),
+    /// Print the rule language's functions as DuckDB macros
+    Macros,
+    /// Print the script that makes a shell complete endlab's commands
+    Completions {
+        /// The shell
+        shell: Shell,
+    },
+}
+
+impl Cli {
+    pub fn run(&self, session: &Session) -> Result<()> {
+        match &self.command {
+            Command::Run(arguments) => arguments.run(session),
+            Command::Solve(arguments) => arguments.run(session),
+            Command::Export(arguments) => arguments.run(session),
+            Command::Remove(arguments) => arguments.run(session),
+            Command::Score(arguments) => arguments.run(session),
+            Command::Discover(arguments) => arguments.run(session),
+            Command::Rediscover(arguments) => arguments.run(session),
+            Command::Init(arguments) => arguments.run(session),
+            Command::Games(arguments) => arguments.run(session),
+            Command::Probe(arguments) => arguments.run(session),
+            Command::Verify(arguments) => arguments.run(session),
+            Command::Cache(arguments) => arguments.run(session),
+            Command::Columns(arguments) => arguments.run(session),
+            Command::Macros => print_macros(session),
+            Command::Completions { shell } => print_completions(session, *shell),
+        }
+    }
+}
+
+fn print_macros(session: &Session) -> Result<()> {
+    let macros = session.lab.macros();
+    session.answer(&macros, || macros.sql.trim_end())
+}
+
+fn print_completions(session: &Session, shell: Shell) -> Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "endlab", &mut script);
+
+    let script = String::from_utf8_lossy(&script);
+    session.answer(&json!({ "script": script }), || script.trim_end())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_arguments_do_not_contradict_each_other() {
+        Cli::command().debug_assert();
+    }
+}

@@ -1,0 +1,84 @@
+//! The errors that only the command line has: those of its flags, and the answers that end it with
+//! a status other than 0.
+
+use std::io;
+use std::path::PathBuf;
+
+use endlab::{Cause, Fault, with_commas};
+
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
+pub enum CliError {
+    // Flags and files.
+    #[error("--feature takes NAME=SQL")]
+    UnnamedFeature,
+
+    #[error("the file has no [[rule]] for this table")]
+    #[diagnostic(help("give one with --rule"))]
+    NoRuleInFile,
+
+    #[error("give --predicts once for all rules, or once for each")]
+    UnevenPredicts,
+
+    #[error("--errors needs a name that ends in .epd or .parquet, not {}", path.display())]
+    UnknownErrorFormat { path: PathBuf },
+
+    #[error("{file} holds no position")]
+    EmptyList { file: String },
+
+    #[error("{refused} of the {lines} lines of {file} could not be probed")]
+    LinesRefused {
+        file: String,
+        lines: usize,
+        refused: usize,
+    },
+
+    // Answers.
+    #[error("{rule} is wrong in {} of the positions", with_commas(*wrong))]
+    RuleIsWrong { rule: String, wrong: u64 },
+
+    #[error("{count} of the rules came out differently")]
+    #[diagnostic(help("add --update to keep them"))]
+    RulesDiffer { count: usize },
+
+    #[error("{} differs from its manifest: {counts}", folder.display())]
+    FolderDiffers { folder: PathBuf, counts: String },
+
+    #[error("{} positions differ from Syzygy's", with_commas(*count))]
+    PositionsDiffer { count: u64 },
+
+    // The system.
+    #[error("cannot write to standard output: {0}")]
+    StandardOutput(io::Error),
+
+    #[error("cannot start threads: {reason}")]
+    #[diagnostic(help(
+        "allow endlab more memory or threads (see `ulimit -v` and `ulimit -u`), \
+         or ask for fewer --threads"
+    ))]
+    NoThreads { reason: String },
+
+    #[error("internal error at {place}: {message}")]
+    #[diagnostic(help("this is a fault in endlab; please report it, with the command"))]
+    Internal { place: String, message: String },
+}
+
+impl Cause for CliError {
+    fn fault(&self) -> Fault {
+        match self {
+            Self::UnnamedFeature
+            | Self::NoRuleInFile
+            | Self::UnevenPredicts
+            | Self::UnknownErrorFormat { .. }
+            | Self::EmptyList { .. }
+            | Self::LinesRefused { .. } => Fault::BadInput,
+
+            Self::RuleIsWrong { .. }
+            | Self::RulesDiffer { .. }
+            | Self::FolderDiffers { .. }
+            | Self::PositionsDiffer { .. }
+            | Self::StandardOutput(_)
+            | Self::NoThreads { .. }
+            | Self::Internal { .. } => Fault::Failure,
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! The flags that several commands share.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use endlab::{FileRule, Lab, Result, Rule, Selection, Text, read_rule};
+
+use crate::error::CliError;
+
+/// A table, narrowed.
+#[derive(Args)]
+pub struct SelectionFlags {
+    /// The table, such as KPvK
+    table: String,
+
+    /// Keep only the rows where this holds, such as "file_of(wp) <= 4"
+    #[arg(long = "where", value_name = "SQL", allow_hyphen_values = true)]
+    filter: Option<String>,
+
+    /// Keep one row of each symmetry class, with its `weight`
+    #[arg(long)]
+    canonical: bool,
+
+    /// Name an expression, for use in others; may be repeated
+    #[arg(long, value_name = "NAME=SQL")]
+    feature: Vec<String>,
+
+    /// Take features and rules from this TOML file, in the pipeline format
+    #[arg(long, value_name = "FILE")]
+    file: Option<PathBuf>,
+}
+
+pub struct Selected {
+    pub selection: Selection,
+    /// The rules of `--file`.
+    pub file_rules: Vec<FileRule>,
+}
+
+impl SelectionFlags {
+    pub fn read(&self, lab: &Lab) -> Result<Selected> {
+        let mut selection = lab.select(&self.table)?;
+        selection.filter = self.filter.as_ref().map(|sql| Text::new("--where", sql));
+        selection.canonical = self.canonical;
+
+        let file_rules = match &self.file {
+            Some(file) => lab.add_definitions(&mut selection, file)?,
+            None => Vec::new(),
+        };
+        for feature in &self.feature {
+            let (name, sql) = feature.split_once('=').ok_or(CliError::UnnamedFeature)?;
+            let name = Text::new("--feature", name.trim());
+            selection = selection.with_feature(name, Text::new("--feature", sql));
+        }
+
+        Ok(Selected {
+            selection,
+            file_rules,
+        })
+    }
+}
+
+/// A rule of `--file`, for use outside its study.
+pub fn take_rule(lab: &Lab, FileRule { rule, filter }: &FileRule) -> Rule {
+    // All the rules of one command share their rows.
+    if let Some(filter) = filter {
+        lab.monitor().warn(&format!(
+            "only --where narrows the rows here, and not the rule `{}`'s own: {}",
+            rule.name,
+            filter.as_str().trim()
+        ));
+    }
+    rule.clone()
+}
+
+/// A rule as a flag gives it: its SQL, or `@` and the file that holds that.
+pub fn rule_text(flag: &str, value: &str) -> Result<Text> {
+    match value.strip_prefix('@') {
+        Some(path) => read_rule(path.as_ref()),
+        None => Ok(Text::new(flag, value)),
+    }
+}
+
+/// The values of a flag.
+pub fn texts(flag: &str, values: &[String]) -> Vec<Text> {
+    values.iter().map(|value| Text::new(flag, value)).collect()
+}

@@ -1,0 +1,8 @@
+//! Answers as text for a terminal.
+
+mod board;
+mod numbers;
+pub mod probe;
+pub mod score;
+
+pub use numbers::{files, size};

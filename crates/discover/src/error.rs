@@ -1,0 +1,27 @@
+//! Why a search can give no list.
+
+use endlab_table::{Cause, Fault};
+
+/// Why a search can give no list.
+#[derive(Debug, PartialEq, Eq, thiserror::Error, miette::Diagnostic)]
+#[allow(missing_docs)]
+pub enum SearchError {
+    #[error("a search needs the same men in every row")]
+    MenDiffer,
+
+    #[error("this rule is never right, so no exception can mend it")]
+    RuleNeverRight,
+
+    /// More rules or a larger budget may find one.
+    #[error("no sound repair was found")]
+    NoSoundRepair,
+}
+
+impl Cause for SearchError {
+    fn fault(&self) -> Fault {
+        match self {
+            Self::MenDiffer | Self::RuleNeverRight => Fault::BadInput,
+            Self::NoSoundRepair => Fault::Failure,
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! The numbers that conditions compare.
+
+use std::ops::Index;
+
+use endlab_rules::Expression;
+
+/// How far a player would have to reach for something. Among lists of one size, less is better.
+pub type Obscurity = i64;
+
+pub const PLAIN: Obscurity = 0;
+pub const FAMILIAR: Obscurity = 1;
+pub const UNUSUAL: Obscurity = 2;
+pub const FAR_FETCHED: Obscurity = 3;
+
+/// How to say that something is so, and that it is not.
+#[derive(Clone)]
+pub struct TruthWords {
+    pub yes: String,
+    pub no: String,
+}
+
+/// How a term reads when a condition has no other.
+#[derive(Clone)]
+pub enum Nature {
+    Number,
+    /// A file, which is a letter.
+    File,
+    /// 1 or 0.
+    Truth {
+        /// The SQL that is true where the term is 1, if that is plainer than a comparison.
+        condition: Option<String>,
+        words: TruthWords,
+    },
+}
+
+/// What a term says, before it is checked against a table.
+#[derive(Clone)]
+pub struct Definition {
+    /// Fit to stand in a sum.
+    pub sql: String,
+    pub words: String,
+    pub nature: Nature,
+    pub obscurity: Obscurity,
+    /// The conditions within it, which count towards a list's size.
+    pub hidden_conditions: usize,
+    /// Its name, if it is a user's feature.
+    pub feature: Option<String>,
+}
+
+impl Definition {
+    pub fn number(sql: impl Into<String>, words: impl Into<String>, obscurity: Obscurity) -> Self {
+        Self {
+            sql: sql.into(),
+            words: words.into(),
+            nature: Nature::Number,
+            obscurity,
+            hidden_conditions: 0,
+            feature: None,
+        }
+    }
+
+    /// 1 where a condition holds, and 0 elsewhere.
+    pub fn truth(condition: &str, words: TruthWords, obscurity: Obscurity) -> Self {
+        let sql = format!("{condition}::INT");
+        Self::one_or_zero(sql, Some(condition.to_owned()), words, obscurity)
+    }
+
+    /// 1 where this term is odd, and 0 elsewhere.
+    pub fn parity(&self) -> Self {
+        let words = TruthWords {
+            yes: format!("{} is odd", self.words),
+            no: format!("{} is even", self.words),
+        };
+        Self::one_or_zero(format!("{} % 2", self.sql), None, words, UNUSUAL)
+    }
+
+    fn one_or_zero(
+        sql: String,
+        condition: Option<String>,
+        words: TruthWords,
+        obscurity: Obscurity,
+    ) -> Self {
+        let number = Self::number(sql, format!("(1 if {})", words.yes), obscurity);
+        Self {
+            nature: Nature::Truth { condition, words },
+            ..number
+        }
+    }
+}
+
+/// The least and the most that a number can be.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Extent<T = i16> {
+    pub least: T,
+    pub most: T,
+}
+
+/// A whole number that follows from a row, and fits a byte.
+#[derive(Clone)]
+pub struct Term {
+    pub definition: Definition,
+    pub expression: Expression,
+    pub extent: Extent,
+}
+
+impl Term {
+    pub fn is_truth(&self) -> bool {
+        matches!(self.definition.nature, Nature::Truth { .. })
+    }
+
+    pub fn is_feature(&self) -> bool {
+        self.definition.feature.is_some()
+    }
+}
+
+/// A term's place among the [`Terms`].
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub struct TermId(pub usize);
+
+impl TermId {
+    /// The term that is always 0. It fills the places that a form leaves empty, so that every form
+    /// is worked out in the same way.
+    pub const ZERO: Self = Self(0);
+}
+
+/// The terms of one search. The first is [`TermId::ZERO`].
+#[derive(Clone, Default)]
+pub struct Terms(Vec<Term>);
+
+impl Terms {
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = TermId> + use<> {
+        (0..self.count()).map(TermId)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Term> {
+        self.0.iter()
+    }
+
+    pub fn push(&mut self, term: Term) {
+        self.0.push(term);
+    }
+
+    /// Some of the terms, numbered anew.
+    pub fn only(&self, kept: &[TermId]) -> Self {
+        Self(kept.iter().map(|&id| self[id].clone()).collect())
+    }
+}
+
+impl Index<TermId> for Terms {
+    type Output = Term;
+
+    fn index(&self, id: TermId) -> &Term {
+        &self.0[id.0]
+    }
+}

@@ -1,0 +1,132 @@
+//! The result of a search.
+
+use endlab_rules::Language;
+use endlab_table::Result;
+
+use crate::goal::Goal;
+use crate::list::rules::List;
+use crate::print::code::describe;
+use crate::print::english::english;
+use crate::print::sql::{SqlForm, sql};
+use crate::vocabulary::admission::Vocabulary;
+
+/// A list of rules, ready to be printed.
+pub struct Found {
+    list: List,
+    vocabulary: Vocabulary,
+    goal: Goal,
+}
+
+impl Found {
+    pub(crate) fn new(list: List, vocabulary: Vocabulary, goal: Goal) -> Self {
+        Self {
+            list,
+            vocabulary,
+            goal,
+        }
+    }
+
+    /// How many rules it has, the closing "otherwise" aside. For a repair, how many exceptions.
+    pub fn rules(&self) -> usize {
+        self.list.rules.len()
+    }
+
+    /// How many conditions those have, with all that their features hide.
+    pub fn conditions(&self) -> usize {
+        let terms = &self.vocabulary.terms;
+        let rules = self.list.rules.iter();
+        rules.map(|rule| rule.condition_count(terms)).sum()
+    }
+
+    /// A `CASE` in the table's own columns.
+    pub fn sql(&self, form: SqlForm) -> Result<String> {
+        sql(&self.list, &self.vocabulary, &self.goal, form)
+    }
+
+    /// Numbered rules, of which the first that fits decides.
+    pub fn english(&self) -> String {
+        english(&self.list, &self.vocabulary.terms, &self.goal)
+    }
+
+    /// A source file with the function `endgame_rule`, of the table's key columns and any others
+    /// that it needs. It gives an outcome or, for a recogniser, whether that fires. `about` goes in
+    /// its comment.
+    pub fn code(&self, language: Language, about: &str) -> String {
+        let list = describe(&self.list, &self.vocabulary, &self.goal, about);
+        self.vocabulary.scope.translate(&list, language)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::list::class::Class;
+    use crate::list::condition::{Condition, Test};
+    use crate::toy::{self, TURN, X, X_IS_ODD, Y, condition, one_rule};
+
+    fn recogniser(list: List) -> Found {
+        Found::new(list, toy::vocabulary(), toy::recogniser())
+    }
+
+    #[track_caller]
+    fn assert_reads(condition: Condition, sql: &str, english: &str) {
+        let found = recogniser(one_rule(&[condition]));
+
+        assert_eq!(
+            found.sql(SqlForm::Outcome).unwrap(),
+            format!("CASE\n  WHEN {sql}\n    THEN 'white_wins'\nEND")
+        );
+        assert_eq!(
+            found.english(),
+            format!("1. White wins, if\n   - {english}.\nOtherwise: No opinion.")
+        );
+    }
+
+    #[test]
+    fn a_subtracted_term_crosses_to_the_other_side() {
+        assert_reads(
+            condition(&[X], &[TURN, Y], Test::AtMost, -2),
+            "x <= y + white_to_move::INT - 2",
+            "`x` is at most `y` plus (1 if White is to move) minus 2",
+        );
+    }
+
+    #[test]
+    fn a_margin_of_one_is_a_strict_comparison() {
+        let more = condition(&[X], &[Y], Test::AtLeast, 1);
+
+        assert_reads(more, "x > y", "`x` is more than `y`");
+    }
+
+    #[test]
+    fn a_number_goes_left_of_a_truth() {
+        assert_reads(
+            condition(&[TURN], &[X], Test::AtMost, -3),
+            "x >= white_to_move::INT + 3",
+            "`x` is at least (1 if White is to move) plus 3",
+        );
+    }
+
+    #[test]
+    fn a_truth_alone_is_said_outright() {
+        let black_to_move = condition(&[], &[TURN], Test::AtLeast, 0);
+        let odd = condition(&[X_IS_ODD], &[], Test::AtLeast, 1);
+
+        assert_reads(black_to_move, "NOT white_to_move", "Black is to move");
+        assert_reads(odd, "x % 2 = 1", "`x` is odd");
+    }
+
+    #[test]
+    fn a_recogniser_with_no_rule_is_still_a_case_with_a_type() {
+        let found = recogniser(List::always(Class::SILENT));
+
+        assert_eq!(
+            found.sql(SqlForm::Outcome).unwrap(),
+            "CASE\n  WHEN false THEN 'white_wins'\nEND"
+        );
+        assert_eq!(
+            found.sql(SqlForm::Condition).unwrap(),
+            "CASE\n  WHEN false THEN true\n  ELSE false\nEND"
+        );
+    }
+}

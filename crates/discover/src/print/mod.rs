@@ -1,0 +1,10 @@
+//! A list as people and programs read it.
+//!
+//! `comparison` rearranges a condition as a person would write it, and `sql`, `english` and `code`
+//! spell it. `found` is their public face.
+
+mod code;
+mod comparison;
+mod english;
+pub mod found;
+pub mod sql;

@@ -1,0 +1,96 @@
+//! The rows that a condition matters to.
+//!
+//! ```text
+//!                    right now             wrong now
+//! want it true       it holds              it does not, and the rule misses them
+//! want it false      it does not hold      it does, and the rule misjudges them
+//! ```
+
+use std::ops::{Index, IndexMut};
+
+use crate::row_set::RowIndex;
+use crate::rows::weight::{Weight, WeightedRow, total_weight};
+
+/// What a condition must be for a row to come out right.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Wants {
+    True,
+    False,
+}
+
+/// Something of the rows that want a condition true, and of those that want it false.
+#[derive(Clone, Copy, Default)]
+pub struct Sides<T> {
+    pub want_true: T,
+    pub want_false: T,
+}
+
+impl<T> Sides<T> {
+    /// Converts the side that wants true, and then the other.
+    #[inline(always)]
+    pub fn map<U>(&self, mut convert: impl FnMut(&T) -> U) -> Sides<U> {
+        Sides {
+            want_true: convert(&self.want_true),
+            want_false: convert(&self.want_false),
+        }
+    }
+
+    pub fn both(&self) -> impl Iterator<Item = &T> {
+        [&self.want_true, &self.want_false].into_iter()
+    }
+}
+
+impl<T> Index<Wants> for Sides<T> {
+    type Output = T;
+
+    fn index(&self, wants: Wants) -> &T {
+        match wants {
+            Wants::True => &self.want_true,
+            Wants::False => &self.want_false,
+        }
+    }
+}
+
+impl<T> IndexMut<Wants> for Sides<T> {
+    fn index_mut(&mut self, wants: Wants) -> &mut T {
+        match wants {
+            Wants::True => &mut self.want_true,
+            Wants::False => &mut self.want_false,
+        }
+    }
+}
+
+/// The rows that want one thing, by whether they have it now.
+#[derive(Default)]
+pub struct Side {
+    pub right: Vec<WeightedRow>,
+    pub wrong: Vec<WeightedRow>,
+}
+
+/// The rows that a condition matters to.
+pub type Stakes = Sides<Side>;
+
+impl Stakes {
+    pub fn row_count(&self) -> usize {
+        let counts = self.both().map(|side| side.right.len() + side.wrong.len());
+        counts.sum()
+    }
+
+    /// The most that any condition could gain.
+    pub fn wrong_weight(&self) -> Weight {
+        self.both().map(|side| total_weight(&side.wrong)).sum()
+    }
+
+    /// A condition's *value* is the weight that wants it true less the weight that wants it false,
+    /// among the rows where it holds. This is the value of the present one.
+    pub fn present_value(&self) -> Weight {
+        total_weight(&self.want_true.right) - total_weight(&self.want_false.wrong)
+    }
+}
+
+/// The one row that a new condition is sought for, and must get right.
+#[derive(Clone, Copy)]
+pub struct Pivot {
+    pub row: RowIndex,
+    pub wants: Wants,
+}

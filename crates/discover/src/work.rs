@@ -1,0 +1,79 @@
+//! What each step of a search costs.
+//!
+//! A search stops when it has done its budget of work. The work is counted by the formulas here and
+//! never timed, so that it stops in the same place on any machine. Their figures are rough
+//! nanoseconds. They need not be true, but to change one is to change the lists that are found.
+
+/// An amount of work, in about nanoseconds on one core.
+pub type Work = u64;
+
+/// What one of a user's budget buys.
+pub const SECOND: Work = 1_000_000_000;
+
+/// The units of work that a search has by default. One is about a second on one core.
+pub const DEFAULT_BUDGET: u32 = 60;
+/// The most units of work.
+pub const MAX_BUDGET: u32 = 1_000_000;
+
+/// Giving more weight to the wrong rows, when no change has paid.
+pub const STALL: Work = 2000;
+
+/// The sizes of a list and its sample, on which the cost of an edit depends.
+#[derive(Clone, Copy)]
+pub struct EditCosts {
+    pub rows: usize,
+    pub rules: usize,
+    pub conditions: usize,
+}
+
+impl EditCosts {
+    /// The words in a set of the sample's rows.
+    fn words(self) -> Work {
+        self.rows.div_ceil(64) as Work
+    }
+
+    /// Working out anew what each rule decides.
+    pub fn refit(self) -> Work {
+        (self.words() + 60) * (2 + self.rules + self.conditions) as Work
+    }
+
+    /// Finding the rows that a condition matters to.
+    pub fn find_stakes(self) -> Work {
+        10 * self.words()
+    }
+
+    /// Finding what each part of the list is worth.
+    pub fn appraise_parts(self) -> Work {
+        4 * self.refit() + 8 * self.rows as Work
+    }
+
+    /// Trying a rule at each place.
+    pub fn place_rule(self) -> Work {
+        2 * self.refit() + 2 * self.rows as Work
+    }
+
+    /// Adding counterexamples to the sample.
+    pub fn add_rows(self) -> Work {
+        8 * self.refit() + 10 * self.rows as Work
+    }
+}
+
+/// Checking a list of so many terms and conditions on one batch.
+pub fn check_batch(rows: usize, terms: usize, conditions: usize) -> Work {
+    (rows * (8 + 2 * terms + conditions)) as Work / 10 + 100_000
+}
+
+/// The first sieve: every two terms, with each of a few thirds.
+pub fn sift_forms(terms: usize, thirds: usize) -> Work {
+    (thirds * terms * terms + 400 * terms) as Work
+}
+
+/// The second sieve: some forms, on so many vectors of rows.
+pub fn rate_forms(terms: usize, forms: usize, vectors: usize) -> Work {
+    (vectors * 100 * terms + forms * (50 + 2 * vectors)) as Work
+}
+
+/// Weighing the finalists, and the present form, on the rows at stake.
+pub fn weigh_finalists(finalists: usize, rows: usize) -> Work {
+    (6 * rows + (finalists + 1) * (2 * rows + 300)) as Work
+}

@@ -1,0 +1,85 @@
+//! What expressions on some rows may use.
+
+use endlab_query::{Query, Selection};
+use endlab_rules::BUILT_IN;
+use endlab_table::{Column, Result};
+use serde::Serialize;
+
+use crate::lab::Lab;
+
+/// The columns and the functions of a table.
+#[derive(Debug, Serialize)]
+pub struct Columns {
+    /// The table's name.
+    pub table: String,
+    /// Its columns.
+    pub columns: Vec<ColumnSummary>,
+    /// Its own functions, and then those of every table.
+    pub functions: Vec<FunctionSummary>,
+}
+
+/// A column, as users know it.
+#[derive(Debug, Serialize)]
+pub struct ColumnSummary {
+    /// Its name.
+    pub name: String,
+    /// Its type in DuckDB.
+    #[serde(rename = "type")]
+    pub sql_type: &'static str,
+    /// Whether it can be NULL.
+    pub nullable: bool,
+    /// Whether it is exported without being asked for.
+    #[serde(rename = "default")]
+    pub by_default: bool,
+    /// What it says.
+    pub meaning: String,
+}
+
+/// A function of the rule language.
+#[derive(Debug, Serialize)]
+pub struct FunctionSummary {
+    /// Its name.
+    pub name: &'static str,
+    /// How it is called.
+    pub call: String,
+    /// What it gives.
+    pub meaning: &'static str,
+}
+
+impl Lab {
+    /// Lists the columns and functions of some rows. Nothing is solved.
+    pub fn columns(&self, selection: &Selection) -> Result<Columns> {
+        let query = Query::new(selection)?;
+
+        let own_functions = query
+            .table()
+            .functions()
+            .iter()
+            .map(|function| FunctionSummary {
+                name: function.name,
+                call: function.signature(),
+                meaning: function.meaning,
+            });
+        let built_in = BUILT_IN.iter().map(|function| FunctionSummary {
+            name: function.name(),
+            call: function.signature.to_owned(),
+            meaning: function.meaning,
+        });
+
+        Ok(Columns {
+            table: query.table().name(),
+            columns: query.relation().columns().iter().map(summary_of).collect(),
+            functions: own_functions.chain(built_in).collect(),
+        })
+    }
+}
+
+fn summary_of(column: &Column) -> ColumnSummary {
+    ColumnSummary {
+        name: column.name.clone(),
+        sql_type: column.kind.sql_type(),
+        nullable: column.nullable,
+        by_default: column.by_default,
+        meaning: column.meaning.clone(),
+    }
+}

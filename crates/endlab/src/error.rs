@@ -1,0 +1,71 @@
+//! What can go wrong in the facade itself.
+
+use std::path::PathBuf;
+
+use endlab_table::{Cause, Fault};
+
+/// A question is refused before any other crate hears of it.
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
+#[allow(missing_docs)]
+pub enum LabError {
+    // The environment.
+    #[error("{complaint}")]
+    InstructionSet { complaint: String },
+
+    #[error("ENDLAB_CACHE_LIMIT is `{written}`")]
+    #[diagnostic(help("write a size such as 500M or 20G"))]
+    UnreadableCacheLimit { written: String },
+
+    #[error("there is no place for a cache")]
+    #[diagnostic(help("set ENDLAB_CACHE"))]
+    NoPlaceForCache,
+
+    // Files to write.
+    #[error("`-` would be standard output, but a path on the disk is needed here")]
+    #[diagnostic(help("give a path; for one that is really named -, write ./-"))]
+    DashForPath,
+
+    #[error("{} already exists", path.display())]
+    #[diagnostic(help("remove it, or choose another name"))]
+    AlreadyExists { path: PathBuf },
+
+    // Pipelines.
+    #[error("there is no pipeline {}", path.display())]
+    #[diagnostic(help("the bundled studies are {}", bundled.join(", ")))]
+    NoSuchPipeline {
+        path: PathBuf,
+        bundled: Vec<&'static str>,
+    },
+
+    #[error("two of the pipelines are named `{name}`")]
+    #[diagnostic(help("give each its own `name`, which must differ in more than letter case"))]
+    PipelinesOfOneName { name: String },
+
+    #[error("no rule has a search")]
+    #[diagnostic(help("give one a line such as: search = {{ max_rules = 6 }}"))]
+    NoSearch,
+
+    #[error("no rule `{name}` has a search")]
+    #[diagnostic(help("{near}"))]
+    NoSuchSearch { name: String, near: String },
+
+    #[error("{} changed during the search, and is left as it is", path.display())]
+    ChangedDuringSearch { path: PathBuf },
+
+    // Lists of positions.
+    #[error("{file} is a CSV file with columns, and a list has one position a line")]
+    #[diagnostic(help("save the column of FENs alone, and probe that"))]
+    ListHasColumns { file: String },
+
+    #[error("{} has no file for {ending}", folder.display())]
+    NoSyzygyFile { folder: PathBuf, ending: String },
+}
+
+impl Cause for LabError {
+    fn fault(&self) -> Fault {
+        match self {
+            Self::ChangedDuringSearch { .. } => Fault::Failure,
+            _ => Fault::BadInput,
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! The single files that a user names.
+
+use std::fs::File;
+use std::path::Path;
+
+use endlab_table::{Error, Result, StrayBytes, Text, read_text};
+
+use crate::error::LabError;
+
+/// Reads a file that holds one rule. `-` is standard input.
+pub fn read_rule(path: &Path) -> Result<Text> {
+    Ok(read_text(path, endlab_rules::MAX_BYTES, StrayBytes::Refuse)?.into())
+}
+
+/// Elsewhere `-` is standard output, so whoever writes it does not mean a file of that name.
+pub(crate) fn refuse_dash(path: &Path) -> Result<()> {
+    if path.as_os_str() == "-" {
+        return Err(LabError::DashForPath.into());
+    }
+    Ok(())
+}
+
+/// Refuses a path at which [`write_new_file`] would not write.
+pub(crate) fn check_new_file(path: &Path) -> Result<()> {
+    refuse_dash(path)?;
+
+    if path.symlink_metadata().is_ok() {
+        let path = path.to_owned();
+        return Err(LabError::AlreadyExists { path }.into());
+    }
+    Ok(())
+}
+
+/// Writes a file that is there whole or not at all, and that replaces none.
+pub(crate) fn write_new_file(
+    path: &Path,
+    write: impl FnOnce(&mut File) -> Result<()>,
+) -> Result<()> {
+    check_new_file(path)?;
+
+    let parent = path
+        .parent()
+        .filter(|folder| !folder.as_os_str().is_empty());
+    let folder = parent.unwrap_or(Path::new("."));
+
+    // tempfile's own files are for their owner alone, and this one should get the usual rights.
+    let mut file = tempfile::Builder::new()
+        .make_in(folder, |path| File::create_new(path))
+        .map_err(Error::io("write", path))?;
+    write(file.as_file_mut())?;
+
+    file.persist_noclobber(path)
+        .map_err(Error::io("write", path))?;
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+
+    #[test]
+    fn a_write_that_fails_halfway_leaves_no_file() {
+        let folder = tempfile::tempdir().unwrap();
+
+        let written = write_new_file(&folder.path().join("wrong.epd"), |file| {
+            file.write_all(b"half").unwrap();
+            Err(LabError::NoSearch.into())
+        });
+
+        assert!(written.is_err());
+        assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+    }
+}

@@ -1,0 +1,108 @@
+//! The value that every question is put to. Its other methods are in the modules of their answers.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use endlab_chess::{Cache, Tablebase};
+use endlab_query::{Catalog, Context, Discovery, Query, Search, Selection};
+use endlab_simd::Isa;
+use endlab_study::{FileRule, Pipeline};
+use endlab_table::{Monitor, Result, Text};
+use serde::Serialize;
+
+use crate::error::LabError;
+use crate::solve::SolveLog;
+
+/// The solver, its cache, and whoever hears of progress. It can be shared between threads.
+pub struct Lab {
+    pub(crate) context: Context,
+    pub(crate) tablebase: Arc<Tablebase>,
+    pub(crate) solve_log: Arc<SolveLog>,
+}
+
+/// The rule language's functions, for DuckDB.
+#[derive(Debug, Serialize)]
+pub struct Macros {
+    /// The statements that define them.
+    pub sql: String,
+}
+
+/// With no cache, and nobody to hear of progress.
+impl Default for Lab {
+    fn default() -> Self {
+        Self::new(None, Arc::new(()))
+    }
+}
+
+impl Lab {
+    /// With no cache, every question solves its tables from nothing.
+    pub fn new(cache: Option<Cache>, monitor: Arc<dyn Monitor>) -> Self {
+        let solve_log = Arc::new(SolveLog::around(monitor.clone()));
+        let tablebase = Arc::new(Tablebase::new(cache, solve_log.clone()));
+
+        Self {
+            context: Context {
+                catalog: Catalog::new(tablebase.clone()),
+                monitor,
+                build: env!("ENDLAB_BUILD"),
+            },
+            tablebase,
+            solve_log,
+        }
+    }
+
+    /// Refuses an `ENDLAB_SIMD` that this processor cannot follow. A lab would pass over it, and
+    /// use the portable kernels.
+    pub fn check_instruction_set() -> Result<()> {
+        Isa::from_environment().map_err(|complaint| LabError::InstructionSet { complaint })?;
+        Ok(())
+    }
+
+    /// Every row of a table, such as `KPvK` or `king-race:9x10`. Nothing is solved yet.
+    pub fn select(&self, table: &str) -> Result<Selection> {
+        Ok(Selection::of(self.context.catalog.table(table)?))
+    }
+
+    /// Gives a selection the features that a pipeline file defines for its table, and gives back
+    /// the file's rules for that table.
+    pub fn add_definitions(&self, selection: &mut Selection, file: &Path) -> Result<Vec<FileRule>> {
+        let table = selection.table().name();
+        let names_table = |pattern: &Text| {
+            let tables = self.context.catalog.tables(std::slice::from_ref(pattern));
+            tables.is_ok_and(|tables| tables.iter().any(|other| other.name() == table))
+        };
+        let definitions = Pipeline::read(file)?.definitions(names_table);
+
+        selection.features.extend(definitions.features);
+        selection.reserved_names.extend(definitions.reserved_names);
+        Ok(definitions.rules)
+    }
+
+    /// Searches for a short list of rules, and scores it on all the rows.
+    ///
+    /// ```
+    /// use endlab::{Lab, Search};
+    ///
+    /// let lab = Lab::default();
+    /// let search = Search { budget: 1, ..Search::default() };
+    ///
+    /// let found = lab.discover(&lab.select("king-race:4x4")?, &search)?;
+    /// assert_eq!(found.score.wrong, 0);
+    /// # Ok::<(), endlab::Error>(())
+    /// ```
+    pub fn discover(&self, selection: &Selection, search: &Search) -> Result<Discovery> {
+        endlab_query::discover(Query::new(selection)?, search, self.monitor())
+    }
+
+    /// The SQL after which DuckDB reads rules as endlab does.
+    pub fn macros(&self) -> Macros {
+        Macros {
+            sql: endlab_publish::macros(),
+        }
+    }
+
+    /// Whoever hears of its progress and its warnings.
+    pub fn monitor(&self) -> &dyn Monitor {
+        &*self.context.monitor
+    }
+}

@@ -1,0 +1,86 @@
+//! All that endlab can do, for any front end.
+//!
+//! A [`Lab`] has one method for each question. Most take a [`Selection`], which says which rows are
+//! meant, and each gives a struct whose fields are those of the command's JSON.
+//!
+//! ```
+//! use endlab::{Lab, Outcome, RecordBatchReader, Rule};
+//!
+//! let lab = Lab::default();
+//!
+//! // King and pawn against king, with the pawn about to promote.
+//! let rows = lab
+//!     .select("KPvK")?
+//!     .with_filter("rank_of(wp) = 7 AND white_to_move")
+//!     .with_feature("gap", "dist(bk, wp)");
+//!
+//! // They come as Arrow batches, as often as they are wanted.
+//! let reader = rows.read()?;
+//! assert!(reader.schema().column_with_name("gap").is_some());
+//!
+//! let mut row_count = 0;
+//! for batch in reader {
+//!     row_count += batch?.num_rows() as u64;
+//! }
+//!
+//! // If Black's king is three steps away, the pawn wins.
+//! let rule = Rule::new("gap >= 3").predicting(Outcome::WhiteWins);
+//! let scored = lab.score(&rows, &rule.into())?;
+//!
+//! let score = scored.rules[0].score.unwrap();
+//! assert_eq!(score.rows, row_count);
+//! assert_eq!(score.precision, Some(100.0));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Like every crate of the workspace, this one is internal: it may change in any release.
+
+mod bundled;
+mod cache;
+mod columns;
+mod error;
+mod error_file;
+mod files;
+mod folder;
+mod games;
+mod lab;
+mod probe;
+mod rediscover;
+mod run;
+mod score;
+mod solve;
+mod syzygy;
+mod template;
+
+pub use arrow_array::RecordBatchReader;
+pub use endlab_chess::{Cache, Ignored};
+pub use endlab_discover::{DEFAULT_BUDGET, MAX_BUDGET, MAX_RULES, SearchError};
+pub use endlab_frames::{MatrixCell, Pivot, Score, pivot};
+pub use endlab_publish::{EntryKind, Export, Exported, Extent, RemoveError, Removed};
+pub use endlab_query::{
+    Breakdown, Counterexample, Counts, Discovery, Feature, Part, QueryError, Reader, Rule,
+    RuleScore, Scoring, Search, Selection, Weighted,
+};
+pub use endlab_report::board_text;
+pub use endlab_store::{Contradiction, Findings, StoreError};
+pub use endlab_study::{FileRule, Run, StudyError};
+pub use endlab_table::{
+    Analysis, AssessedMove, Assessment, Cause, Count, Diagram, Error, Fault, Monitor, Outcome,
+    Place, Result, Scalar, Text, with_commas,
+};
+
+pub use crate::cache::{CacheContents, CacheListing, CachedTable, cache_from_environment};
+pub use crate::columns::{ColumnSummary, Columns, FunctionSummary};
+pub use crate::error::LabError;
+pub use crate::error_file::{ErrorFile, ErrorFormat};
+pub use crate::files::read_rule;
+pub use crate::folder::{Removal, Verified};
+pub use crate::games::GamesCounted;
+pub use crate::lab::{Lab, Macros};
+pub use crate::probe::{ListedLine, PositionList, Probe};
+pub use crate::rediscover::{Rediscovered, Rediscovery, RefoundRule};
+pub use crate::run::{RunRequest, Runs};
+pub use crate::score::{ScoreRequest, Scored};
+pub use crate::solve::{Solved, SolvedTable};
+pub use crate::syzygy::{ComparedTable, SyzygyComparison};
+pub use crate::template::Template;

@@ -1,0 +1,65 @@
+//! One position's answer.
+
+use endlab_chess::Ignored;
+use endlab_query::Probed;
+use endlab_table::{Analysis, Diagram, Result};
+use serde::Serialize;
+
+use super::pgn::{best_line, game};
+use crate::lab::Lab;
+
+/// A position's result, its moves, and best play.
+#[derive(Debug, Serialize)]
+pub struct Probe {
+    /// The position, in its usual spelling.
+    pub position: String,
+    /// The truth about it.
+    #[serde(flatten)]
+    pub analysis: Analysis,
+    /// Best play, as a game.
+    pub pgn: String,
+    /// The address of an analysis board, if its game has one.
+    pub link: Option<String>,
+    /// A picture of it.
+    #[serde(skip)]
+    pub diagram: Diagram,
+    /// What its text held besides, and that does not count.
+    #[serde(skip)]
+    pub ignored: Vec<Ignored>,
+}
+
+impl Probe {
+    /// Best play with its move numbers, and a comment if the clock is what ends it.
+    pub fn best_line(&self) -> String {
+        best_line(&self.diagram, &self.analysis)
+    }
+}
+
+impl Lab {
+    /// Probes a FEN or an EPD line, perhaps with `moves` after it; the address of a Lichess board;
+    /// or a position of the king race.
+    ///
+    /// ```
+    /// let probe = endlab::Lab::default().probe("7k/8/6K1/8/8/8/8/R7 w")?;
+    ///
+    /// assert_eq!(probe.analysis.assessment.dtm, Some(1));
+    /// assert_eq!(probe.best_line(), "1. Ra8#");
+    /// # Ok::<(), endlab::Error>(())
+    /// ```
+    pub fn probe(&self, position: &str) -> Result<Probe> {
+        let Probed {
+            diagram,
+            analysis,
+            ignored,
+        } = self.context.catalog.probe(position)?;
+
+        Ok(Probe {
+            position: diagram.text.clone(),
+            pgn: game(&diagram, &analysis),
+            link: diagram.link.clone(),
+            analysis,
+            diagram,
+            ignored,
+        })
+    }
+}

@@ -1,0 +1,182 @@
+//! Searching anew for the discovered rules of pipelines.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use endlab_store::write_atomically;
+use endlab_study::{Pipeline, Refound, searched_rules};
+use endlab_table::{Error, Result, near_names};
+use serde::Serialize;
+
+use crate::error::LabError;
+use crate::lab::Lab;
+
+/// Which rules to search for.
+pub struct Rediscovery {
+    /// Pipeline files.
+    pub pipelines: Vec<PathBuf>,
+    /// The names of the rules. If there are none, all that have a `search` are meant.
+    pub rules: Vec<String>,
+    /// Whether to write what is found into the files.
+    pub update: bool,
+}
+
+/// What the searches gave.
+#[derive(Debug, Serialize)]
+pub struct Rediscovered {
+    /// One for each search.
+    pub rules: Vec<RefoundRule>,
+}
+
+/// What one search gave.
+#[derive(Debug, Serialize)]
+pub struct RefoundRule {
+    /// The rule's file.
+    pub pipeline: String,
+    /// Its name.
+    pub name: String,
+    /// Whether the file said this already.
+    pub same: bool,
+    /// The list that was found.
+    pub sql: String,
+    /// Its size and its errors, in a sentence.
+    #[serde(skip)]
+    pub headline: String,
+}
+
+impl Lab {
+    /// Runs the searches one after another. Each is handed to `finished`, and saved if that was
+    /// asked for, as soon as it ends.
+    pub fn rediscover(
+        &self,
+        request: &Rediscovery,
+        mut finished: impl FnMut(&RefoundRule) -> Result<()>,
+    ) -> Result<Rediscovered> {
+        let files = request
+            .pipelines
+            .iter()
+            .map(|path| PipelineFile::read(path));
+        let files = files.collect::<Result<Vec<_>>>()?;
+        check_names(&files, &request.rules)?;
+
+        let is_wanted =
+            |name: &str| request.rules.is_empty() || request.rules.iter().any(|rule| rule == name);
+        let mut rules = Vec::new();
+
+        for PipelineFile {
+            pipeline,
+            mut on_disk,
+        } in files
+        {
+            let mut all_edits = Vec::new();
+
+            for rule in searched_rules(&pipeline).filter(|rule| is_wanted(rule.name())) {
+                let Refound { discovery, edits } = rule.rediscover(&self.context)?;
+                let refound = RefoundRule {
+                    pipeline: on_disk.path.display().to_string(),
+                    name: rule.name().to_owned(),
+                    same: edits.is_empty(),
+                    sql: discovery.sql,
+                    headline: discovery.headline,
+                };
+
+                if request.update && !refound.same {
+                    all_edits.extend(edits);
+                    on_disk.replace(&pipeline.edited(&all_edits)?)?;
+                }
+                finished(&refound)?;
+                rules.push(refound);
+            }
+        }
+        Ok(Rediscovered { rules })
+    }
+}
+
+struct PipelineFile<'a> {
+    pipeline: Pipeline,
+    on_disk: OnDisk<'a>,
+}
+
+impl<'a> PipelineFile<'a> {
+    fn read(path: &'a Path) -> Result<Self> {
+        // If the file cannot be read, the reading of the pipeline says why.
+        let bytes = fs::read(path).unwrap_or_default();
+
+        Ok(Self {
+            pipeline: Pipeline::read(path)?,
+            on_disk: OnDisk { path, bytes },
+        })
+    }
+}
+
+/// A file, as endlab last saw it.
+struct OnDisk<'a> {
+    path: &'a Path,
+    bytes: Vec<u8>,
+}
+
+impl OnDisk<'_> {
+    /// Replaces the file, unless someone has edited it since. Its kind of line ends stays.
+    fn replace(&mut self, text: &str) -> Result<()> {
+        // A link must stay a link.
+        let target = self
+            .path
+            .canonicalize()
+            .map_err(Error::io("write", self.path))?;
+
+        if !fs::read(&target).is_ok_and(|now| now == self.bytes) {
+            let path = self.path.to_owned();
+            return Err(LabError::ChangedDuringSearch { path }.into());
+        }
+        // A rename would replace it all the same.
+        if fs::metadata(&target).is_ok_and(|about| about.permissions().readonly()) {
+            return Err(Error::io("write", self.path)("it is read-only"));
+        }
+
+        let has_crlf = self.bytes.windows(2).any(|pair| pair == b"\r\n");
+        let line_end = if has_crlf { "\r\n" } else { "\n" };
+        self.bytes = text.replace('\n', line_end).into_bytes();
+
+        write_atomically(&target, &self.bytes, target.parent().unwrap_or(&target))
+    }
+}
+
+/// Refuses a request that would search for nothing, or not for all that it names.
+fn check_names(files: &[PipelineFile], wanted: &[String]) -> Result<()> {
+    let rules = files.iter().flat_map(|file| searched_rules(&file.pipeline));
+    let names: Vec<_> = rules.map(|rule| rule.name()).collect();
+
+    if let Some(name) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
+        let near = near_names(name, names.iter().copied());
+        return Err(LabError::NoSuchSearch {
+            name: name.clone(),
+            near,
+        }
+        .into());
+    }
+    if names.is_empty() {
+        return Err(LabError::NoSearch.into());
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn line_ends_stay_and_so_does_someone_elses_edit() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let path = file.path();
+        let bytes = b"old\r\n".to_vec();
+        fs::write(path, &bytes).unwrap();
+        let mut on_disk = OnDisk { path, bytes };
+
+        on_disk.replace("new\n").unwrap();
+        assert_eq!(fs::read(path).unwrap(), b"new\r\n");
+
+        fs::write(path, "theirs").unwrap();
+        assert!(on_disk.replace("newer\n").is_err());
+        assert_eq!(fs::read(path).unwrap(), b"theirs");
+    }
+}

@@ -1,0 +1,102 @@
+//! Running studies.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use endlab_store::{Access, Folder};
+use endlab_study::{Pipeline, Reached, Run, Study};
+use endlab_table::Result;
+use serde::Serialize;
+
+use crate::bundled::find_pipeline;
+use crate::error::LabError;
+use crate::files::refuse_dash;
+use crate::lab::Lab;
+
+/// Which studies to run, and where to.
+pub struct RunRequest {
+    /// Pipeline files, or the names of bundled studies.
+    pub pipelines: Vec<PathBuf>,
+    /// The output folder.
+    pub output: PathBuf,
+    /// PGN files, whose counts take the place of any that the pipelines name.
+    pub games: Vec<PathBuf>,
+}
+
+/// What the runs did.
+#[derive(Debug, Serialize)]
+pub struct Runs {
+    /// One for each pipeline.
+    pub studies: Vec<Run>,
+}
+
+impl Lab {
+    /// Checks all the studies, and then runs them one after another. Each is handed to `finished`
+    /// as soon as it is in the folder.
+    pub fn run(
+        &self,
+        request: &RunRequest,
+        mut finished: impl FnMut(&Run) -> Result<()>,
+    ) -> Result<Runs> {
+        refuse_dash(&request.output)?;
+
+        let pipelines = request.pipelines.iter().map(|path| find_pipeline(path));
+        let pipelines = pipelines.collect::<Result<Vec<_>>>()?;
+        check_names(&pipelines)?;
+
+        let games = self.reached_by(&request.games, &pipelines)?;
+        let studies = self.studies(&pipelines, games.as_ref())?;
+
+        let mut folder = Folder::open(&request.output, Access::Publish, self.monitor())?;
+        Study::check_folder(&self.context, &studies, &folder)?;
+
+        let mut runs = Vec::new();
+        for study in &studies {
+            let run = study.run(&mut folder)?;
+            finished(&run)?;
+            runs.push(run);
+        }
+        Ok(Runs { studies: runs })
+    }
+
+    fn studies<'a>(
+        &'a self,
+        pipelines: &'a [Pipeline],
+        games: Option<&Reached>,
+    ) -> Result<Vec<Study<'a>>> {
+        pipelines
+            .iter()
+            .map(|pipeline| Study::new(&self.context, pipeline, games))
+            .collect()
+    }
+
+    /// What some games reached of the pipelines' endings, unless there are no files.
+    fn reached_by(&self, files: &[PathBuf], pipelines: &[Pipeline]) -> Result<Option<Reached>> {
+        if files.is_empty() {
+            return Ok(None);
+        }
+
+        // Games may take hours to read, so the pipelines are checked first, as if they held nothing.
+        let studies = self.studies(pipelines, Some(&Reached::new()))?;
+        let endings: BTreeSet<_> = studies.iter().flat_map(Study::endings).collect();
+        let endings = Vec::from_iter(endings);
+
+        let read = self.read_games(files, &endings)?;
+        let counts = read.reached.into_iter().map(Arc::new);
+        Ok(Some(endings.into_iter().zip(counts).collect()))
+    }
+}
+
+/// Refuses two studies that would share their files on a disk that ignores letter case.
+fn check_names(pipelines: &[Pipeline]) -> Result<()> {
+    let mut seen = BTreeSet::new();
+
+    for pipeline in pipelines {
+        let name = pipeline.name()?.to_owned();
+        if !seen.insert(name.to_lowercase()) {
+            return Err(LabError::PipelinesOfOneName { name }.into());
+        }
+    }
+    Ok(())
+}

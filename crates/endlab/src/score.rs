@@ -1,0 +1,133 @@
+//! Measuring rules against the truth.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use endlab_games::Census;
+use endlab_query::{Audit, Rule, RuleScore, Scoring, Selection};
+use endlab_table::Result;
+use serde::{Serialize, Serializer};
+
+use crate::error_file::ErrorFile;
+use crate::files::check_new_file;
+use crate::games::GamesCounted;
+use crate::lab::Lab;
+
+/// What to score, and what to do besides.
+pub struct ScoreRequest {
+    /// The rules, their breakdowns and their examples.
+    pub scoring: Scoring,
+    /// PGN files, whose positions the rules are also scored on.
+    pub games: Vec<PathBuf>,
+    /// Where to list every position in which a rule is wrong.
+    pub errors: Option<ErrorFile>,
+    /// Whether to refuse a condition that predicts nothing, and so cannot be wrong.
+    pub needs_predictions: bool,
+}
+
+impl From<Rule> for ScoreRequest {
+    fn from(rule: Rule) -> Self {
+        Self {
+            scoring: rule.into(),
+            games: Vec::new(),
+            errors: None,
+            needs_predictions: false,
+        }
+    }
+}
+
+/// How some rules fare.
+pub struct Scored {
+    /// The table's name.
+    pub table: String,
+    /// Each rule's answer.
+    pub rules: Vec<RuleScore>,
+    /// The games, if any were read.
+    pub games: Option<GamesCounted>,
+}
+
+impl Scored {
+    /// The occurrences in the rows that were scored. One row of each symmetry class is credited
+    /// with them all, and a filter may leave that one out.
+    pub fn occurrences_scored(&self) -> u64 {
+        let cells = self.rules.iter().take(1).flat_map(|rule| &rule.matrix);
+        cells.filter_map(|cell| cell.occurrences).sum()
+    }
+}
+
+/// The first rule's fields are also at the top, which spares a program with one rule the list.
+impl Serialize for Scored {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Fields<'a> {
+            table: &'a str,
+            #[serde(flatten)]
+            first: Option<&'a RuleScore>,
+            rules: &'a [RuleScore],
+            #[serde(flatten)]
+            games: Option<GamesFields<'a>>,
+        }
+
+        #[derive(Serialize)]
+        struct GamesFields<'a> {
+            games: u64,
+            occurrences: u64,
+            reading: &'a Census,
+        }
+
+        let fields = Fields {
+            table: &self.table,
+            first: self.rules.first(),
+            rules: &self.rules,
+            games: self.games.as_ref().map(|counted| GamesFields {
+                games: counted.games,
+                occurrences: counted.occurrences,
+                reading: &counted.reading,
+            }),
+        };
+        fields.serialize(serializer)
+    }
+}
+
+impl Lab {
+    /// Scores some rules on the same rows, in one pass. The crate's front page has an example.
+    pub fn score(&self, selection: &Selection, request: &ScoreRequest) -> Result<Scored> {
+        let table = selection.table().name();
+        let mut selection = selection.clone();
+
+        // Games may take hours to read, so everything is checked first, as if they held nothing.
+        let mut games = None;
+        if !request.games.is_empty() {
+            selection.occurrences = Some(Arc::default());
+            check(&selection, request)?;
+
+            let counted = self.games(&table, &request.games)?;
+            selection.occurrences = Some(counted.counts.clone());
+            games = Some(counted);
+        }
+
+        let audit = check(&selection, request)?;
+        let rules = audit.run(self.monitor())?;
+        if let Some(file) = &request.errors {
+            file.write(&audit)?;
+        }
+        Ok(Scored {
+            table,
+            rules,
+            games,
+        })
+    }
+}
+
+/// Refuses whatever can be refused before any work is done.
+fn check<'a>(selection: &Selection, request: &'a ScoreRequest) -> Result<Audit<'a>> {
+    let audit = Audit::new(selection, &request.scoring)?;
+
+    if request.needs_predictions || request.errors.is_some() {
+        audit.require_predictions()?;
+    }
+    if let Some(file) = &request.errors {
+        check_new_file(&file.path)?;
+    }
+    Ok(audit)
+}

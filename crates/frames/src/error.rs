@@ -1,0 +1,23 @@
+//! What can go wrong in Polars.
+
+use endlab_table::{Cause, Error, Fault};
+use polars::prelude::PolarsError;
+
+/// A summary could not be made.
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
+pub enum FrameError {
+    /// Polars refused the frame or the query.
+    #[error("cannot summarise a tally: {0}")]
+    Polars(PolarsError),
+}
+
+impl Cause for FrameError {
+    fn fault(&self) -> Fault {
+        Fault::Failure
+    }
+}
+
+/// For `map_err`.
+pub(crate) fn from_polars(error: PolarsError) -> Error {
+    FrameError::Polars(error).into()
+}

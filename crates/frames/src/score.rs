@@ -1,0 +1,206 @@
+//! From confusion matrices to scores.
+
+use endlab_table::{Outcome, Result};
+use polars::prelude::*;
+use serde::ser::Error as _;
+use serde::{Serialize, Serializer};
+
+use crate::columns::{counts, frame_of, read_counts, read_shares, share};
+use crate::error::from_polars;
+use crate::judgement::Judgement;
+use crate::matrix::MatrixCell;
+use crate::pivot::matrix_numbers;
+
+/// How well a rule does on some rows. A share is a percentage, and absent if it is of nothing.
+#[derive(Clone, Copy, Default, PartialEq, Debug, Serialize)]
+pub struct Score {
+    /// All rows.
+    pub rows: u64,
+    /// Rows where it fires, or names an outcome.
+    pub fires: u64,
+    /// Those where it is wrong.
+    pub wrong: u64,
+    /// Rows that it ought to have fired on, and did not.
+    pub missed: u64,
+    /// Right answers, of all rows.
+    pub accuracy: Option<f64>,
+    /// The accuracy of always giving the commonest answer.
+    pub baseline: Option<f64>,
+    /// Right answers, of the rows where it fires.
+    pub precision: Option<f64>,
+    /// Rows found, of those that it ought to fire on; or rows answered, of all.
+    pub coverage: Option<f64>,
+}
+
+impl Score {
+    /// For `serialize_with` on a flattened score, or an optional one, in an answer that has its own
+    /// field for the rows.
+    pub fn without_rows<S: Serializer>(
+        score: &(impl Into<Option<Self>> + Copy),
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        let score = serde_json::to_value((*score).into()).map_err(S::Error::custom)?;
+        let fields = score.as_object().into_iter().flatten();
+        serializer.collect_map(fields.filter(|(name, _)| *name != "rows"))
+    }
+}
+
+/// A share, rounded as DuckDB's `round` does.
+pub fn round_share(share: f64, decimals: i32) -> f64 {
+    let scale = 10f64.powi(decimals);
+    (share * scale).round() / scale
+}
+
+/// The score of each matrix, none of which may be empty. `predicts` is empty for a rule that names
+/// outcomes.
+pub fn scores(matrices: &[&[MatrixCell]], predicts: &[Outcome]) -> Result<Vec<Score>> {
+    let frame = summarise(matrices, predicts).map_err(from_polars)?;
+    read_scores(&frame).map_err(from_polars)
+}
+
+fn summarise(matrices: &[&[MatrixCell]], predicts: &[Outcome]) -> PolarsResult<DataFrame> {
+    let sums = ["rows", "found", "wrong", "rejected", "missed"].map(|name| col(name).sum());
+    let commonest = col("rows").max().alias("commonest");
+
+    let fires = || col("found") + col("wrong");
+    let covered = || {
+        if predicts.is_empty() {
+            fires()
+        } else {
+            col("found")
+        }
+    };
+
+    // The baseline needs the rows of each right answer first.
+    judged_cells(matrices, predicts)?
+        .group_by([col("matrix"), col("right_answer")])
+        .agg(sums.clone())
+        .group_by([col("matrix")])
+        .agg([&sums[..], &[commonest]].concat())
+        .sort(["matrix"], SortMultipleOptions::default())
+        .with_columns([
+            fires().alias("fires"),
+            share(col("found") + col("rejected"), col("rows")).alias("accuracy"),
+            share(col("commonest"), col("rows")).alias("baseline"),
+            share(col("found"), fires()).alias("precision"),
+            share(covered(), covered() + col("missed")).alias("coverage"),
+        ])
+        .collect()
+}
+
+/// A line for each cell, with its rows in the column of their judgement.
+fn judged_cells(matrices: &[&[MatrixCell]], predicts: &[Outcome]) -> PolarsResult<LazyFrame> {
+    use Judgement::{Abstained, Found, Missed, Rejected, Wrong};
+
+    let cells: Vec<_> = matrices.iter().copied().flatten().collect();
+    let names_outcomes = predicts.is_empty();
+    let should_fire = |cell: &MatrixCell| names_outcomes || predicts.contains(&cell.outcome);
+
+    let right_answer = |cell: &&MatrixCell| {
+        if names_outcomes {
+            cell.outcome as u64
+        } else {
+            should_fire(cell).into()
+        }
+    };
+    let judge = |cell: &MatrixCell| match Judgement::of(&cell.verdict, cell.outcome, predicts) {
+        Abstained if should_fire(cell) => Missed,
+        judgement => judgement,
+    };
+    let rows_judged = |name, judgement| {
+        let rows = |cell: &&MatrixCell| {
+            if judge(cell) == judgement {
+                cell.rows
+            } else {
+                0
+            }
+        };
+        counts(name, cells.iter().map(rows))
+    };
+
+    let columns = vec![
+        matrix_numbers(matrices),
+        counts("right_answer", cells.iter().map(right_answer)),
+        counts("rows", cells.iter().map(|cell| cell.rows)),
+        rows_judged("found", Found),
+        rows_judged("wrong", Wrong),
+        rows_judged("rejected", Rejected),
+        rows_judged("missed", Missed),
+    ];
+    frame_of(cells.len(), columns)
+}
+
+fn read_scores(frame: &DataFrame) -> PolarsResult<Vec<Score>> {
+    let rows = read_counts(frame, "rows")?;
+    let fires = read_counts(frame, "fires")?;
+    let wrong = read_counts(frame, "wrong")?;
+    let missed = read_counts(frame, "missed")?;
+
+    let accuracy = read_shares(frame, "accuracy")?;
+    let baseline = read_shares(frame, "baseline")?;
+    let precision = read_shares(frame, "precision")?;
+    let coverage = read_shares(frame, "coverage")?;
+
+    let scores = (0..frame.height()).map(|line| Score {
+        rows: rows[line],
+        fires: fires[line],
+        wrong: wrong[line],
+        missed: missed[line],
+        accuracy: accuracy[line],
+        baseline: baseline[line],
+        precision: precision[line],
+        coverage: coverage[line],
+    });
+    Ok(scores.collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use endlab_table::Outcome::{BlackWins, Draw, WhiteWins};
+    use endlab_table::Scalar::{Bool, Null};
+
+    use super::*;
+    use crate::matrix::tests::cell;
+
+    #[test]
+    fn a_condition_misses_also_where_it_is_null() {
+        let matrix = [
+            cell(Bool(true), WhiteWins, 30),
+            cell(Bool(true), Draw, 10),
+            cell(Bool(false), WhiteWins, 20),
+            cell(Bool(false), Draw, 25),
+            cell(Null, WhiteWins, 10),
+            cell(Null, BlackWins, 5),
+        ];
+        let expected = Score {
+            rows: 100,
+            fires: 40,
+            wrong: 10,
+            missed: 30,
+            accuracy: Some(55.0),
+            baseline: Some(60.0),
+            precision: Some(75.0),
+            coverage: Some(50.0),
+        };
+        assert_eq!(scores(&[&matrix], &[WhiteWins]).unwrap(), [expected]);
+    }
+
+    #[test]
+    fn a_rule_that_names_outcomes_covers_the_rows_that_it_answers() {
+        let matrix = [
+            cell(Draw.into(), Draw, 2),
+            cell(Draw.into(), BlackWins, 1),
+            cell(Null, WhiteWins, 1),
+        ];
+        let score = scores(&[&matrix], &[]).unwrap()[0];
+
+        assert_eq!(score.accuracy, Some(50.0));
+        assert_eq!(score.coverage, Some(75.0));
+    }
+
+    #[test]
+    fn a_rule_that_never_fires_has_no_precision() {
+        let matrix = [cell(Bool(false), Draw, 4)];
+        assert_eq!(scores(&[&matrix], &[Draw]).unwrap()[0].precision, None);
+    }
+}

@@ -1,0 +1,22 @@
+//! What became of the games that were read.
+
+use serde::Serialize;
+
+use crate::skipped::Skipped;
+
+/// How many games were read, and how many of them were unusual.
+#[derive(Clone, Default, Debug, Serialize)]
+pub struct Census {
+    /// All games, skipped ones too.
+    pub games: u64,
+    /// Those that began from a `FEN` tag other than the usual start.
+    pub from_fen: u64,
+    /// Those that count only up to a null move.
+    pub with_null_move: u64,
+    /// Those that reach a wanted ending and were read before.
+    pub repeats: u64,
+    /// Occurrences left out for a right to castle or to take en passant.
+    pub with_rights: u64,
+    /// The games that were skipped: an entry for each reason that arose, in the reasons' order.
+    pub skipped: Vec<Skipped>,
+}

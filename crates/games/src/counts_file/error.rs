@@ -1,0 +1,93 @@
+//! What can be wrong with a counts file, and the line to blame.
+
+use std::sync::Arc;
+
+use endlab_table::{Cause, Place, Source};
+
+use super::format::{COUNT_COLUMN, FORMAT, POSITION_COLUMN};
+use crate::occurrences::Occurrences;
+
+/// Why a file of counts is refused.
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
+#[allow(missing_docs)]
+pub enum CountsError {
+    #[error("{reason}")]
+    NotCsv { reason: csv::Error },
+
+    /// The advice names the command that writes such files, so it is the front end's.
+    #[error("{file} has no rows of counts")]
+    NoRows { file: String },
+
+    #[error("these counts have format {found}, and this endlab reads format {FORMAT}")]
+    OtherFormat { found: String },
+
+    #[error("\"{value}\" is not a number of games")]
+    NotGames { value: String },
+
+    #[error("this header has no column named {COUNT_COLUMN}")]
+    NoCountColumn,
+
+    #[error("this header has two columns named {name}")]
+    RepeatedColumn { name: &'static str },
+
+    #[error("a quote on this line is not closed")]
+    UnclosedQuote,
+
+    #[error("this line has another separator than the first row")]
+    OtherDelimiter,
+
+    #[error("this line has no position")]
+    #[diagnostic(help("a row is a FEN and a count; start any other line with #"))]
+    NoPosition,
+
+    #[error("the position is not in the column that the header gives it")]
+    MisplacedPosition,
+
+    #[error("this is no position of {ending}")]
+    OtherEnding { ending: String },
+
+    #[error("this position has a right to take en passant, which no row has")]
+    EnPassantRight,
+
+    #[error("this row has more cells than the header")]
+    #[diagnostic(help("write counts with no thousands separator, and name every column"))]
+    ExtraFields,
+
+    #[error("this row has several numbers, and no header says which is the count")]
+    #[diagnostic(help(
+        "name the columns {POSITION_COLUMN} and {COUNT_COLUMN}, and write no thousands separator"
+    ))]
+    SeveralNumbers,
+
+    #[error("this row has no count")]
+    #[diagnostic(help("a row is a FEN, a comma and a count"))]
+    NoCount,
+
+    #[error("\"{field}\" is not a count")]
+    #[diagnostic(help("write a whole number, such as 12"))]
+    NotCount { field: String },
+
+    #[error("\"{field}\" may have a thousands separator or a decimal sign")]
+    #[diagnostic(help("write counts with digits only"))]
+    AmbiguousCount { field: String },
+
+    #[error(
+        "the counts add up to more than the limit of {}",
+        Occurrences::MAX_TOTAL
+    )]
+    TooLarge,
+}
+
+impl Cause for CountsError {}
+
+/// The line that holds a byte, or ends just before it.
+pub(super) fn line_at(source: &Arc<Source>, offset: usize) -> Place {
+    let (before, after) = source.text.as_bytes().split_at(offset);
+    let start = memchr::memrchr(b'\n', before).map_or(0, |line_break| line_break + 1);
+    let end = offset + memchr::memchr(b'\n', after).unwrap_or(after.len());
+
+    Place {
+        source: source.clone(),
+        span: start..end,
+    }
+}

@@ -1,0 +1,132 @@
+//! Sides, squares and positions, on a board of any size.
+
+use endlab_table::{Key, Outcome, square_name};
+
+/// One of the two players.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Side {
+    White,
+    Black,
+}
+
+impl Side {
+    pub fn is_white(self) -> bool {
+        self == Self::White
+    }
+
+    pub fn other(self) -> Self {
+        match self {
+            Self::White => Self::Black,
+            Self::Black => Self::White,
+        }
+    }
+
+    /// The FEN letter of its king.
+    pub fn king_letter(self) -> char {
+        match self {
+            Self::White => 'K',
+            Self::Black => 'k',
+        }
+    }
+
+    /// The change of rank in a step towards its goal.
+    pub fn forward(self) -> i32 {
+        match self {
+            Self::White => 1,
+            Self::Black => -1,
+        }
+    }
+
+    /// The outcome in which it wins.
+    pub fn win(self) -> Outcome {
+        Outcome::win_for(self.is_white())
+    }
+}
+
+/// A file and a rank, each from 1. Squares are ordered by file first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub struct Square {
+    pub file: i32,
+    pub rank: i32,
+}
+
+impl Square {
+    /// Its name, such as `d10`.
+    pub fn name(self) -> String {
+        square_name(self.file, self.rank)
+    }
+}
+
+/// The two kings and the side to move. It need not be legal.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Position {
+    pub white: Square,
+    pub black: Square,
+    pub turn: Side,
+}
+
+impl Position {
+    /// The position of a row.
+    pub fn of(key: &Key) -> Self {
+        Self {
+            white: Square {
+                file: key[0],
+                rank: key[1],
+            },
+            black: Square {
+                file: key[2],
+                rank: key[3],
+            },
+            turn: if key[4] != 0 {
+                Side::White
+            } else {
+                Side::Black
+            },
+        }
+    }
+
+    /// The key of its row.
+    pub fn key(self) -> Key {
+        let Self { white, black, turn } = self;
+        vec![
+            white.file,
+            white.rank,
+            black.file,
+            black.rank,
+            turn.is_white().into(),
+        ]
+    }
+
+    pub fn king(self, side: Side) -> Square {
+        match side {
+            Side::White => self.white,
+            Side::Black => self.black,
+        }
+    }
+
+    /// The position after the side to move has put its king on a square.
+    pub fn after_move_to(mut self, square: Square) -> Self {
+        match self.turn {
+            Side::White => self.white = square,
+            Side::Black => self.black = square,
+        }
+        self.passed()
+    }
+
+    /// The same kings with the other side to move.
+    pub fn passed(self) -> Self {
+        Self {
+            turn: self.turn.other(),
+            ..self
+        }
+    }
+
+    pub fn kings_touch(self) -> bool {
+        let Self { white, black, .. } = self;
+        white.file.abs_diff(black.file) <= 1 && white.rank.abs_diff(black.rank) <= 1
+    }
+
+    pub fn kings_face(self) -> bool {
+        self.white.file == self.black.file || self.white.rank == self.black.rank
+    }
+}

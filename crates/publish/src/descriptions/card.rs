@@ -1,0 +1,194 @@
+//! A dataset's card: all that someone who is handed the files needs to know.
+
+use endlab_query::Catalog;
+use endlab_report::HeadingLevel::Section;
+use endlab_report::{Document, Language, Sheet, Span};
+use endlab_store::{ColumnEntry, DatasetEntry, FORMAT, FileEntry};
+use endlab_table::with_commas;
+
+use super::duckdb::identifier;
+
+/// With more tables than this, the card names the first and the last.
+const TABLES_LISTED: usize = 12;
+/// With more rows than this, a dataset takes about a gigabyte in memory.
+const LARGE_ROWS: u64 = 5_000_000;
+
+pub fn card(name: &str, dataset: &DatasetEntry, catalog: &Catalog) -> Document {
+    let mut card = Document::new(format!("Dataset {name}"));
+    card.prose(&dataset.description);
+    card.sheet(facts(dataset, catalog));
+
+    card.heading(Section, "Loading");
+    card.prose(&format!(
+        "In the output folder, `duckdb -init endlab.sql` gives the view `{}`. In Python:",
+        identifier(name)
+    ));
+    card.code(Language::Python, loaders(name, dataset).join("\n"));
+
+    card.heading(Section, "Columns");
+    let columns = dataset.columns.iter().map(column_line);
+    card.sheet(Sheet::of_spans(["Column", "Type", "Meaning"], columns));
+
+    card.heading(Section, "Files");
+    card.prose("`endlab verify` checks them all against these sizes and checksums.");
+    let files = dataset.files.iter().map(file_line);
+    card.sheet(Sheet::of_spans(["File", "Rows", "Bytes", "SHA-256"], files));
+
+    card
+}
+
+fn facts(dataset: &DatasetEntry, catalog: &Catalog) -> Sheet {
+    let fact = |name: &str, value| [Span::text(name), value];
+    let code_or_none = |code: String| {
+        if code.is_empty() {
+            Span::text("none")
+        } else {
+            Span::Code(code)
+        }
+    };
+
+    let facts = [
+        fact("Tables", Span::Text(tables_in_words(&dataset.tables))),
+        fact(
+            "Row convention",
+            Span::Text(row_convention(dataset, catalog)),
+        ),
+        fact(
+            "Filter",
+            code_or_none(dataset.filter.clone().unwrap_or_default()),
+        ),
+        fact("Rows", Span::Text(rows_in_words(dataset))),
+        fact("Key", code_or_none(dataset.key.join(", "))),
+        fact(
+            "Partition keys",
+            code_or_none(dataset.partition_by.join(", ")),
+        ),
+        fact("Licence", Span::text("CC0 1.0: in the public domain")),
+        fact("Format version", Span::Text(FORMAT.to_string())),
+    ];
+    Sheet::of_spans(["Fact", "Value"], facts)
+}
+
+fn tables_in_words(tables: &[String]) -> String {
+    match tables {
+        [first, .., last] if tables.len() > TABLES_LISTED => {
+            format!("{} tables, from {first} to {last}", tables.len())
+        }
+        _ => tables.join(", "),
+    }
+}
+
+fn rows_in_words(dataset: &DatasetEntry) -> String {
+    let outcomes: Vec<_> = dataset
+        .outcomes
+        .iter()
+        .map(|(outcome, &rows)| format!("{} {outcome}", with_commas(rows)))
+        .collect();
+    format!("{}: {}", with_commas(dataset.rows), outcomes.join(", "))
+}
+
+fn row_convention(dataset: &DatasetEntry, catalog: &Catalog) -> String {
+    let is_by_move = dataset.key.iter().any(|name| name == "move");
+    let subject = if is_by_move {
+        "legal move from each legal position"
+    } else {
+        "legal position"
+    };
+    let symmetry = if dataset.canonical {
+        "that is the first of its symmetry class; weight is the size of the class"
+    } else {
+        "of the whole board, mirror images included"
+    };
+    let convention = format!("One row for each {subject} {symmetry}.");
+
+    let mut tables = dataset
+        .tables
+        .iter()
+        .filter_map(|name| catalog.table(name).ok());
+    match tables.find_map(|table| table.note_on_rows()) {
+        Some(note) => format!("{convention} {note}"),
+        None => convention,
+    }
+}
+
+/// A line of Python for each reader.
+fn loaders(name: &str, dataset: &DatasetEntry) -> Vec<String> {
+    let mut lines = vec![
+        format!(r#"duckdb.read_parquet("data/{name}/**/*.parquet", hive_partitioning=True)"#),
+        format!(r#"polars.scan_parquet("data/{name}")"#),
+    ];
+
+    // Those two are lazy. The usual calls of the other two would hold a large dataset whole.
+    lines.extend(match dataset.files.first() {
+        Some(FileEntry { path, .. }) if dataset.rows > LARGE_ROWS => [
+            format!(r#"pyarrow.dataset.dataset("data/{name}", partitioning="hive")"#),
+            format!(
+                r#"pandas.read_parquet("{path}")  # one file at a time: all may not fit in memory"#
+            ),
+        ],
+        _ => [
+            format!(r#"pyarrow.parquet.read_table("data/{name}")"#),
+            format!(r#"pandas.read_parquet("data/{name}")"#),
+        ],
+    });
+    lines
+}
+
+fn column_line(column: &ColumnEntry) -> [Span; 3] {
+    let or_null = if column.nullable { ", or NULL" } else { "" };
+    [
+        Span::Code(column.name.clone()),
+        Span::Text(format!("{}{or_null}", column.sql_type)),
+        Span::Text(column.meaning.clone()),
+    ]
+}
+
+fn file_line(file: &FileEntry) -> [Span; 4] {
+    // Every path starts with `data/NAME/`.
+    let within_dataset = file.path.splitn(3, '/').last().unwrap_or_default();
+    [
+        Span::Code(within_dataset.to_owned()),
+        Span::count(file.rows.unwrap_or(0)),
+        Span::count(file.bytes),
+        Span::Code(file.sha256.clone()),
+    ]
+}
+
+#[cfg(test)]
+mod tests {
+    use endlab_query::Context;
+
+    use super::*;
+
+    fn dataset(table: &str, rows: u64) -> DatasetEntry {
+        DatasetEntry {
+            tables: vec![table.to_owned()],
+            rows,
+            files: vec![FileEntry::of(
+                "data/d/0.parquet".to_owned(),
+                b"",
+                Some(rows),
+            )],
+            ..DatasetEntry::default()
+        }
+    }
+
+    #[test]
+    fn no_line_loads_a_large_dataset_whole() {
+        let loads_whole = |rows| {
+            let lines = loaders("d", &dataset("KPvK", rows)).join("\n");
+            lines.contains("read_table") || lines.contains(r#"read_parquet("data/d")"#)
+        };
+
+        assert!(loads_whole(LARGE_ROWS));
+        assert!(!loads_whole(LARGE_ROWS + 1));
+    }
+
+    #[test]
+    fn a_table_adds_its_own_note_on_rows() {
+        let catalog = Context::default().catalog;
+
+        assert!(row_convention(&dataset("KPvK", 1), &catalog).contains("en passant"));
+        assert!(row_convention(&dataset("king-race:4x4", 1), &catalog).ends_with("included."));
+    }
+}

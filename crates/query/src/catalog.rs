@@ -1,0 +1,154 @@
+//! The one place that knows which games there are.
+
+use std::sync::Arc;
+
+use endlab_chess::{
+    ChessTable, Ignored, PLAIN_KPK, PlainKpk, Prober, Tablebase, diagram_of, parse_material,
+    read_position,
+};
+use endlab_king_race::{KING_RACE, KingRace};
+use endlab_shared_king::{SHARED_KING, SharedKing};
+use endlab_table::{Analysis, Diagram, Function, Monitor, Result, Table, Text};
+
+use crate::error::QueryError;
+use crate::name_ranges::{self, MAX_TABLES};
+
+const MAX_NAME_BYTES: usize = 200;
+
+/// What all stages share.
+pub struct Context {
+    /// The tables.
+    pub catalog: Catalog,
+    /// Who hears of progress.
+    pub monitor: Arc<dyn Monitor>,
+    /// A digest of endlab's source, so that work done by another version is never taken as current.
+    pub build: &'static str,
+}
+
+/// Finds the table that a name stands for, and the game that a position is of.
+pub struct Catalog {
+    tablebase: Arc<Tablebase>,
+    /// It keeps what it has read, since positions tend to come in lists.
+    prober: Prober,
+}
+
+/// One position of any game, and the truth about it.
+pub struct Probed {
+    /// The position.
+    pub diagram: Diagram,
+    /// The truth.
+    pub analysis: Analysis,
+    /// What its text held besides.
+    pub ignored: Vec<Ignored>,
+}
+
+impl Catalog {
+    /// The functions of all games, which DuckDB needs as macros.
+    pub const FUNCTIONS: &[Function] = endlab_chess::FUNCTIONS;
+
+    /// A catalog whose chess endings come from this solver and its cache.
+    pub fn new(tablebase: Arc<Tablebase>) -> Self {
+        Self {
+            prober: Prober::new(&tablebase),
+            tablebase,
+        }
+    }
+
+    /// The table with this name. Nothing is solved yet.
+    pub fn table(&self, name: &str) -> Result<Arc<dyn Table>> {
+        if name.len() > MAX_NAME_BYTES {
+            let limit = MAX_NAME_BYTES;
+            return Err(QueryError::TableNameTooLong { limit }.into());
+        }
+
+        let lower = name.trim().to_lowercase();
+        let (game, options) = lower.split_once(':').unwrap_or((&lower, ""));
+        let is_board_size = lower.starts_with(|first: char| first.is_ascii_digit());
+        let is_material = lower.starts_with('k') && !lower.contains(':');
+
+        Ok(match game.replace('_', "-").as_str() {
+            PLAIN_KPK => Arc::new(PlainKpk::new(options)?),
+            KING_RACE => Arc::new(KingRace::new(options)?),
+            SHARED_KING => Arc::new(SharedKing::new(options)?),
+            _ if is_board_size => Arc::new(KingRace::new(&lower)?),
+            _ if is_material => {
+                let material = parse_material(name)?;
+                Arc::new(ChessTable::new(&material, self.tablebase.clone()))
+            }
+            _ => {
+                let name = name.to_owned();
+                return Err(QueryError::NoSuchTable { name }.into());
+            }
+        })
+    }
+
+    /// The tables that some names stand for, each once. `{4..16}` in a name stands for each of those
+    /// numbers.
+    pub fn tables(&self, patterns: &[Text]) -> Result<Vec<Arc<dyn Table>>> {
+        let mut tables = Vec::new();
+        for pattern in patterns {
+            self.add_tables(pattern.as_str(), &mut tables)
+                .map_err(|error| pattern.blame(error))?;
+        }
+        Ok(tables)
+    }
+
+    fn add_tables(&self, pattern: &str, tables: &mut Vec<Arc<dyn Table>>) -> Result<()> {
+        for name in name_ranges::expand(pattern)? {
+            let table = self.table(&name)?;
+            if tables.len() == MAX_TABLES {
+                return Err(QueryError::TooManyTables { limit: MAX_TABLES }.into());
+            }
+
+            let usual_name = table.name();
+            if tables.iter().all(|other| other.name() != usual_name) {
+                tables.push(table);
+            }
+        }
+        Ok(())
+    }
+
+    /// The truth about a position. It is one of chess unless it names another game.
+    pub fn probe(&self, text: &str) -> Result<Probed> {
+        if let Some(race) = endlab_king_race::probe(text).transpose()? {
+            return Ok(Probed {
+                diagram: race.diagram,
+                analysis: race.analysis,
+                ignored: Vec::new(),
+            });
+        }
+
+        let parsed = read_position(text)?;
+        Ok(Probed {
+            diagram: diagram_of(&parsed.position),
+            analysis: self.prober.probe(&parsed.position),
+            ignored: parsed.ignored,
+        })
+    }
+}
+
+/// With no cache, and nobody to hear of progress.
+impl Default for Context {
+    fn default() -> Self {
+        let tablebase = Tablebase::new(None, Arc::new(()));
+        Self {
+            catalog: Catalog::new(Arc::new(tablebase)),
+            monitor: Arc::new(()),
+            build: "",
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_table_that_is_named_twice_comes_once() {
+        let patterns = ["King_Race:{4..5}x4", "4X4", "kp-k"].map(Text::from);
+        let tables = Context::default().catalog.tables(&patterns).unwrap();
+
+        let names: Vec<_> = tables.iter().map(|table| table.name()).collect();
+        assert_eq!(names, ["king-race:4x4", "king-race:5x4", "KPvK"]);
+    }
+}

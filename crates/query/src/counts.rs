@@ -1,0 +1,147 @@
+//! Rows by side to move and outcome, with the longest wins.
+
+use endlab_frames::{Observation, groups};
+use endlab_rules::Tally;
+use endlab_table::{Count, Longest, Monitor, Result, Role, Scalar};
+use serde::Serialize;
+
+use crate::query::Query;
+use crate::rows::OUTCOME;
+use crate::selection::Selection;
+
+const TURN: &str = "white_to_move";
+
+/// The counts of a selection.
+#[derive(Debug, Serialize)]
+pub struct Counts {
+    /// The table's name, in its usual spelling.
+    pub table: String,
+    /// All the rows.
+    pub rows: u64,
+    /// Those with White to move first, and each side's by outcome.
+    pub counts: Vec<Count>,
+}
+
+/// Solves for a selection and counts its rows. The depths among its columns get their longest wins.
+pub fn count(selection: &Selection, monitor: &dyn Monitor) -> Result<Counts> {
+    let query = Query::new(selection)?;
+
+    let mut depths = query.relation().find_columns(&selection.columns)?;
+    depths.retain(|column| column.role == Role::Depth);
+    let depths: Vec<_> = depths.iter().map(|column| column.name.clone()).collect();
+
+    let is_whole_table = selection.tables().len() == 1
+        && selection.filter.is_none()
+        && !selection.canonical
+        && !selection.moves;
+    let shortcut = if is_whole_table {
+        selection.table().counts(&depths)?
+    } else {
+        None
+    };
+    let counts = match shortcut {
+        Some(counts) => counts,
+        None => count_rows(query, &depths, monitor)?,
+    };
+
+    Ok(Counts {
+        table: selection.table().name(),
+        rows: counts.iter().map(|count| count.rows).sum(),
+        counts,
+    })
+}
+
+fn count_rows(mut query: Query, depths: &[String], monitor: &dyn Monitor) -> Result<Vec<Count>> {
+    let null = query.scope.constant(&Scalar::Null);
+    let turn = if query.scope.has(TURN) {
+        query.scope.named(TURN)?
+    } else {
+        null.clone()
+    };
+    let outcome = query.scope.named(OUTCOME)?;
+
+    let totals = query.ask(None, &[&turn, &outcome, &null], 0);
+    let mut by_depth = Vec::new();
+    for name in depths {
+        let depth = query.scope.named(name)?;
+        by_depth.push(query.ask(None, &[&turn, &outcome, &depth], 0));
+    }
+    let counted = query.count(monitor)?;
+
+    let mut counts = Vec::new();
+    for group in groups(&observations(&counted[totals]))? {
+        counts.push(Count {
+            rows: group.rows,
+            ..group.members[0].extra.clone()
+        });
+    }
+    if counts.is_empty() {
+        return Err(query.no_rows());
+    }
+
+    // Every tally has the same groups, in the same order.
+    for (name, asked) in depths.iter().zip(by_depth) {
+        let observations = observations(&counted[asked]);
+        for (count, group) in counts.iter_mut().zip(groups(&observations)?) {
+            count.longest.push(Longest {
+                depth: name.clone(),
+                plies: group
+                    .known()
+                    .next_back()
+                    .and_then(|deepest| deepest.value.as_int()),
+            });
+        }
+    }
+    Ok(counts)
+}
+
+/// A tally by turn, outcome and depth, with keys that sort as counts are listed. Each observation
+/// carries the empty count of its group.
+fn observations(tally: &Tally) -> Vec<Observation<Count>> {
+    let mut observations = Vec::new();
+
+    for (key, cell) in &tally.cells {
+        let [turn, outcome, depth] = key.as_slice() else {
+            continue;
+        };
+        let Some(outcome) = outcome.as_outcome() else {
+            continue;
+        };
+        let white_to_move = turn.as_int().map(|turn| turn == 1);
+
+        observations.push(Observation {
+            key: vec![
+                Scalar::Bool(white_to_move == Some(false)),
+                Scalar::Int(outcome as i64),
+            ],
+            value: depth.clone(),
+            rows: cell.rows,
+            extra: Count {
+                white_to_move,
+                outcome,
+                rows: 0,
+                longest: Vec::new(),
+            },
+        });
+    }
+    observations
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::catalog::Context;
+
+    #[test]
+    fn a_scan_counts_as_the_solver_does() {
+        let table = Context::default().catalog.table("KRvK").unwrap();
+        let whole = Selection::of(table).with_column("dtm");
+
+        let by_solver = count(&whole, &()).unwrap();
+        let by_scan = count(&whole.with_filter("true"), &()).unwrap();
+
+        assert_eq!(by_scan.counts, by_solver.counts);
+        // Mate in 16.
+        assert_eq!(by_scan.counts[0].longest[0].plies, Some(31));
+    }
+}

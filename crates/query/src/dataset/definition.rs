@@ -1,0 +1,194 @@
+//! What a dataset holds: its rows, its columns and its partitions.
+
+use endlab_rules::{Expression, Grouping};
+use endlab_store::{ColumnEntry, DatasetEntry, FileEntry, PartitionKey};
+use endlab_table::{Kind, Result, Text, near_names};
+
+use crate::error::QueryError;
+use crate::projection::{Projected, Projection};
+use crate::query::Query;
+use crate::rows::{MOVE, OUTCOME};
+use crate::selection::{Feature, Selection};
+use crate::tallies::{Asked, Counted};
+
+/// Some rows, and the columns that their files get.
+pub struct Dataset {
+    /// The name of its folder.
+    pub name: String,
+    /// Its rows. Whatever is asked of them is counted while the files are written.
+    pub query: Query,
+    description: String,
+    projection: Projection,
+    partition_by: Vec<String>,
+    pub(super) partition_keys: Vec<PartitionKey>,
+    pub(super) partition: Option<Grouping>,
+    outcomes: Asked,
+}
+
+impl Dataset {
+    /// A dataset with the selection's columns, and as yet none of its features.
+    pub fn new(name: String, description: String, selection: &Selection) -> Result<Self> {
+        let mut query = Query::new(selection)?;
+        let projection = Projection::new(&query, selection)?;
+
+        let outcome = query.scope.named(OUTCOME)?;
+        Ok(Self {
+            name,
+            outcomes: query.ask(None, &[&outcome], 0),
+            query,
+            description,
+            projection,
+            partition_by: Vec::new(),
+            partition_keys: Vec::new(),
+            partition: None,
+        })
+    }
+
+    /// Sees to it that the files have the columns which an expression names. The features that it
+    /// names become [`Dataset::uses`]'s to tell of.
+    pub fn keep_names_of(&mut self, expression: &Expression) {
+        self.projection
+            .used
+            .extend(expression.names.iter().cloned());
+    }
+
+    /// Whether anything that it keeps names a feature.
+    pub fn uses(&self, feature: &Feature) -> bool {
+        self.projection
+            .used
+            .contains(&feature.name.as_str().to_lowercase())
+    }
+
+    /// Makes a feature a column, and with it the columns that it is made from.
+    pub fn add_feature(&mut self, feature: &Feature) -> Result<()> {
+        self.projection.add_feature(&mut self.query, feature)
+    }
+
+    /// Sets the partition keys, if only to none. It is the last step, once every column is there.
+    pub fn partition_by(&mut self, keys: &[Text]) -> Result<()> {
+        let mut expressions = Vec::new();
+        for key in keys {
+            let expression = self
+                .add_partition_key(key)
+                .map_err(|error| key.blame(error))?;
+            expressions.push(expression);
+        }
+        if self.partition_by.len() == self.columns().len() {
+            return Err(QueryError::OnlyPartitionKeys.into());
+        }
+
+        let filter = self.query.filter().cloned();
+        let expressions: Vec<_> = expressions.iter().collect();
+        let partition = self.query.scope.partition(filter.as_ref(), &expressions);
+
+        self.partition = Some(partition.map_err(|error| match keys.first() {
+            Some(key) => key.blame(error),
+            None => error,
+        })?);
+        Ok(())
+    }
+
+    fn add_partition_key(&mut self, key: &Text) -> Result<Expression> {
+        let name = key.as_str().trim().to_lowercase();
+        if !self.query.scope.has(&name) {
+            let columns = self.columns();
+            let near = near_names(&name, columns.iter().map(|each| each.column.name.as_str()));
+            return Err(QueryError::NoSuchPartitionKey { name, near }.into());
+        }
+
+        let expression = self.query.scope.expression(key)?;
+        let is_new = !self.partition_by.contains(&name);
+        self.partition_keys.push(match expression.kind {
+            Kind::Int(..) if is_new => PartitionKey::of_numbers(&name),
+            Kind::Label(_) if is_new => {
+                PartitionKey::of_texts(&name, &self.query.scope.possible_texts(&expression))?
+            }
+            _ => return Err(QueryError::UnfitPartitionKey { name }.into()),
+        });
+
+        self.projection.used.insert(name.clone());
+        self.partition_by.push(name);
+        Ok(expression)
+    }
+
+    fn columns(&self) -> Vec<Projected> {
+        self.projection.columns(&self.query)
+    }
+
+    /// The columns in the files. The partition keys are in the names of the folders.
+    pub(super) fn stored_columns(&self) -> Vec<Projected> {
+        let mut columns = self.columns();
+        columns.retain(|each| !self.partition_by.contains(&each.column.name));
+        columns
+    }
+
+    /// Its entry in the manifest, but for what only its rows tell. It is all that the files depend
+    /// on, apart from endlab itself.
+    pub fn describe(&self) -> DatasetEntry {
+        let relation = self.query.relation();
+
+        let mut key = Vec::from_iter(relation.table_column().map(str::to_owned));
+        key.extend(relation.key_names());
+        if relation.is_by_move() {
+            key.push(MOVE.to_owned());
+        }
+
+        let columns = self
+            .columns()
+            .into_iter()
+            .map(|each| self.describe_column(each));
+        DatasetEntry {
+            description: self.description.clone(),
+            tables: relation.tables().iter().map(|table| table.name()).collect(),
+            filter: self.query.filter().map(|filter| filter.sql.clone()),
+            canonical: relation.is_canonical(),
+            key,
+            partition_by: self.partition_by.clone(),
+            columns: columns.collect(),
+            ..DatasetEntry::default()
+        }
+    }
+
+    fn describe_column(&self, Projected { column, expression }: Projected) -> ColumnEntry {
+        ColumnEntry {
+            sql_type: column.kind.sql_type().to_owned(),
+            nullable: column.nullable && !self.partition_by.contains(&column.name),
+            sql: expression.map(|expression| expression.sql),
+            name: column.name,
+            meaning: column.meaning,
+        }
+    }
+
+    /// Whether an entry is of these rows and columns.
+    pub fn is_described_by(&self, entry: &DatasetEntry) -> bool {
+        let own = DatasetEntry {
+            rows: entry.rows,
+            outcomes: entry.outcomes.clone(),
+            files: entry.files.clone(),
+            ..self.describe()
+        };
+        own == *entry
+    }
+
+    /// Its whole entry in the manifest, once all of it is written.
+    pub fn entry(&self, files: &[FileEntry], counted: &Counted) -> Result<DatasetEntry> {
+        let tally = &counted[self.outcomes];
+        if tally.rows() == 0 {
+            return Err(self.query.no_rows());
+        }
+        for key in &self.partition_keys {
+            key.check_files(files)?;
+        }
+
+        let outcomes = tally
+            .cells
+            .iter()
+            .map(|(key, cell)| (key[0].to_string(), cell.rows));
+        Ok(DatasetEntry {
+            rows: tally.rows(),
+            outcomes: outcomes.collect(),
+            files: files.to_vec(),
+            ..self.describe()
+        })
+    }
+}

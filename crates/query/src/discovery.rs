@@ -1,0 +1,267 @@
+//! Finding rules for some rows, and scoring what was found as any other rule.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use endlab_discover::{Batches, DEFAULT_BUDGET, Found, Goal, SqlForm, Vocabulary, objection};
+use endlab_frames::{MatrixCell, Score};
+use endlab_rules::{Expression, Language};
+use endlab_table::{Monitor, Outcome, RecordBatch, Result, Text, arrays, with_commas};
+use serde::Serialize;
+
+use crate::domain::Domain;
+use crate::error::QueryError;
+use crate::pass::Pass;
+use crate::query::Query;
+use crate::rows::OUTCOME;
+use crate::scoring::{AskedRule, Rule, as_condition, parse_outcomes};
+
+/// Rows beyond this many bytes are made again for each check, and not kept.
+const KEPT_BYTES: usize = 1 << 30;
+
+/// What to search for. By default, an exact list.
+#[derive(Clone)]
+pub struct Search {
+    /// The outcomes of a recogniser.
+    pub predicts: Vec<Text>,
+    /// The most rules.
+    pub max_rules: Option<usize>,
+    /// A rule to find exceptions to.
+    pub repair: Option<Text>,
+    /// The features that conditions may use.
+    pub features: Vec<Text>,
+    /// The units of work.
+    pub budget: u32,
+}
+
+impl Default for Search {
+    fn default() -> Self {
+        Self {
+            predicts: Vec::new(),
+            max_rules: None,
+            repair: None,
+            features: Vec::new(),
+            budget: DEFAULT_BUDGET,
+        }
+    }
+}
+
+/// A list of rules, and how its SQL fares on all the rows.
+#[derive(Serialize)]
+pub struct Discovery {
+    /// The first table's name.
+    pub table: String,
+    /// The rows that it speaks of.
+    pub domain: Domain,
+    /// The list, as one expression.
+    pub sql: String,
+    /// How many rules it has.
+    pub rules: usize,
+    /// How many conditions those have.
+    pub conditions: usize,
+    /// The rows in which it has no opinion.
+    pub abstained: u64,
+    /// The score of its SQL.
+    #[serde(flatten)]
+    pub score: Score,
+    /// The outcomes that it recognises; none if it names every row's outcome.
+    pub predicts: Vec<Outcome>,
+    /// Its confusion matrix.
+    pub matrix: Vec<MatrixCell>,
+    /// The score of the rule that it repairs.
+    pub before: Option<Score>,
+    /// The list in words.
+    pub english: String,
+    /// The list as a function in C.
+    pub c: String,
+    /// The list as a function in Rust.
+    pub rust: String,
+    /// Its size and its errors, in a sentence.
+    #[serde(skip)]
+    pub headline: String,
+    /// Whether it was to be exact, and is not.
+    #[serde(skip)]
+    pub falls_short: bool,
+    /// The list itself.
+    #[serde(skip)]
+    pub found: Found,
+}
+
+/// Searches among the rows of a query, and scores the result on all of them.
+pub fn discover(mut query: Query, search: &Search, monitor: &dyn Monitor) -> Result<Discovery> {
+    if query.relation().is_by_move() {
+        return Err(QueryError::SearchOnMoves.into());
+    }
+    let goal = goal_of(&mut query, search)?;
+    let found = find(&query, search, &goal, monitor)?;
+
+    // What is scored is the printed SQL, read as a user's would be, and not the search's own idea.
+    let sql = found.sql(SqlForm::Outcome)?;
+    let mut ask = |text: &Text| {
+        let rule = Rule {
+            predicts: search.predicts.clone(),
+            ..Rule::new(text.clone())
+        };
+        AskedRule::ask(&mut query, &rule, None, &[], 0)
+    };
+    let list = ask(&Text::new("expression", &sql))?;
+    let repaired = search.repair.as_ref().map(ask).transpose()?;
+
+    let counted = query.count(monitor)?;
+    let before = repaired
+        .map(|rule| rule.score(&query, &counted))
+        .transpose()?;
+    let after = list.score(&query, &counted)?;
+    let score = after.score.unwrap_or_default();
+
+    let domain = Domain::of(&query, None);
+    let headline = headline(&found, &goal, &score);
+    let about = format!("{domain}\n{headline}");
+    Ok(Discovery {
+        table: query.table().name(),
+        sql,
+        rules: found.rules(),
+        conditions: found.conditions(),
+        abstained: score.rows - score.fires,
+        score,
+        matrix: after.matrix,
+        before: before.and_then(|before| before.score),
+        english: domain.above_words(&found.english()),
+        c: found.code(Language::C, &about),
+        rust: found.code(Language::Rust, &about),
+        domain,
+        headline,
+        falls_short: goal.is_exact() && score.wrong > 0,
+        predicts: goal.predicts,
+        found,
+    })
+}
+
+fn goal_of(query: &mut Query, search: &Search) -> Result<Goal> {
+    let predicts = parse_outcomes(&search.predicts, query.relation().outcomes())?;
+    let repairs = search
+        .repair
+        .as_ref()
+        .map(|text| rule_to_repair(query, text, &predicts));
+
+    Ok(Goal {
+        repairs: repairs.transpose()?,
+        max_rules: search.max_rules,
+        predicts,
+    })
+}
+
+fn rule_to_repair(query: &mut Query, text: &Text, predicts: &[Outcome]) -> Result<Expression> {
+    let outcomes = query.relation().outcomes();
+    let rule = query.scope.rule(text, outcomes)?;
+    if predicts.is_empty() {
+        return Err(text.blame(QueryError::RepairPredictsNothing));
+    }
+
+    let rule = as_condition(&mut query.scope, rule, predicts);
+    if let Some(objection) = query.scope.columns_of(&rule).find_map(objection) {
+        let objection = objection.to_string();
+        return Err(text.blame(QueryError::CannotRepair { objection }));
+    }
+    Ok(rule)
+}
+
+fn find(query: &Query, search: &Search, goal: &Goal, monitor: &dyn Monitor) -> Result<Found> {
+    let mut vocabulary = Vocabulary::new(&query.scope, query.relation().columns())?;
+    for feature in &search.features {
+        if let Some(objection) = vocabulary.add_feature(feature)? {
+            let name = feature.as_str();
+            monitor.note(&format!("the feature `{name}` is left out: {objection}"));
+        }
+    }
+
+    let rows = SearchedRows::new(query, goal.repairs.as_ref(), &vocabulary)?;
+    let found = endlab_discover::search(&rows, vocabulary, goal, search.budget, monitor)?;
+
+    found.ok_or_else(|| match &search.repair {
+        Some(rule) => rule.blame(QueryError::RepairNeverFires),
+        None => query.no_rows(),
+    })
+}
+
+fn headline(found: &Found, goal: &Goal, score: &Score) -> String {
+    let counted = |count: usize, noun: &str| match count {
+        1 => format!("1 {noun}"),
+        _ => format!("{count} {noun}s"),
+    };
+    let noun = if goal.repairs.is_some() {
+        "exception"
+    } else {
+        "rule"
+    };
+
+    let mut headline = format!(
+        "{}, {}: wrong in {} of {} rows",
+        counted(found.rules(), noun),
+        counted(found.conditions(), "condition"),
+        with_commas(score.wrong),
+        with_commas(score.rows)
+    );
+    if goal.is_recogniser() {
+        let predicts = Outcome::any_of(&goal.predicts);
+        let fires = with_commas(score.fires);
+        headline += &format!(", predicting {predicts} in {fires}");
+    }
+    headline + "."
+}
+
+/// The rows that a search is on, with only the columns that it needs.
+struct SearchedRows {
+    pass: Pass,
+    names: Vec<String>,
+    kept: Vec<OnceLock<RecordBatch>>,
+    bytes_made: AtomicUsize,
+}
+
+impl SearchedRows {
+    fn new(query: &Query, condition: Option<&Expression>, vocabulary: &Vocabulary) -> Result<Self> {
+        let inputs = vocabulary.inputs().into_iter();
+        let mut names: Vec<_> = inputs.map(|column| column.name.clone()).collect();
+        names.push(OUTCOME.to_owned());
+
+        let pass = query.find_rows(condition, &[], Vec::new(), &names)?;
+        query.require_batches(&pass)?;
+
+        Ok(Self {
+            kept: vec![OnceLock::new(); pass.batch_count()],
+            pass,
+            names,
+            bytes_made: AtomicUsize::new(0),
+        })
+    }
+}
+
+impl Batches for SearchedRows {
+    fn count(&self) -> usize {
+        self.kept.len()
+    }
+
+    fn batch(&self, index: usize) -> RecordBatch {
+        if let Some(batch) = self.kept[index].get() {
+            return batch.clone();
+        }
+
+        let evaluated = self
+            .pass
+            .evaluate(index)
+            .expect("only a listing of moves can fail");
+        let columns = self
+            .names
+            .iter()
+            .map(|name| (name.as_str(), evaluated.array(name)));
+        let all_rows = arrays::batch(evaluated.rows.num_rows(), columns);
+        let batch = arrays::filter(&all_rows, &evaluated.passing());
+
+        let bytes = batch.get_array_memory_size();
+        if self.bytes_made.fetch_add(bytes, Ordering::Relaxed) < KEPT_BYTES {
+            // Another thread may have been first, with the same rows.
+            _ = self.kept[index].set(batch.clone());
+        }
+        batch
+    }
+}

@@ -1,0 +1,93 @@
+//! The rows that a discovered rule speaks of. Anywhere else it may be wrong, so they are printed
+//! with it.
+
+use std::fmt;
+
+use endlab_rules::Expression;
+use serde::{Serialize, Serializer};
+
+use crate::query::Query;
+
+/// With more tables than this, only the first and the last are named.
+const TABLES_NAMED: usize = 4;
+
+/// Some rows, in a phrase.
+#[derive(Debug)]
+pub struct Domain {
+    tables: Vec<String>,
+    /// The SQL of the conditions that they all meet.
+    conditions: Vec<String>,
+    canonical: bool,
+}
+
+impl Domain {
+    /// The rows of a query that also meet a condition.
+    pub fn of(query: &Query, condition: Option<&Expression>) -> Self {
+        let relation = query.relation();
+        let conditions = query.filter().into_iter().chain(condition);
+
+        Self {
+            tables: relation.tables().iter().map(|table| table.name()).collect(),
+            conditions: conditions.map(|condition| condition.sql.clone()).collect(),
+            canonical: relation.is_canonical(),
+        }
+    }
+
+    /// A rule in words, below a line that gives its rows.
+    pub fn above_words(&self, words: &str) -> String {
+        format!("For {self}:\n{words}")
+    }
+
+    /// A rule's SQL, below a comment that gives its rows.
+    pub fn above_sql(&self, sql: &str) -> String {
+        // A user's filter must neither end the comment nor open another within it.
+        let rows = self.to_string().replace("*/", "* /").replace("/*", "/ *");
+        format!("/* For {rows} */\n{sql}")
+    }
+}
+
+impl fmt::Display for Domain {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.tables.as_slice() {
+            [first, .., last] if self.tables.len() > TABLES_NAMED => {
+                write!(f, "{} tables from {first} to {last}", self.tables.len())?;
+            }
+            tables => f.write_str(&tables.join(", "))?,
+        }
+
+        match self.conditions.as_slice() {
+            [] => {}
+            [only] => write!(f, " where {only}")?,
+            several => write!(f, " where ({})", several.join(") AND ("))?,
+        }
+
+        if self.canonical {
+            f.write_str(", canonical rows only")?;
+        }
+        Ok(())
+    }
+}
+
+impl Serialize for Domain {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_filter_cannot_end_the_comment_that_quotes_it() {
+        let domain = Domain {
+            tables: vec!["KPvK".to_owned()],
+            conditions: vec!["fen <> '*/'".to_owned()],
+            canonical: false,
+        };
+        assert_eq!(
+            domain.above_sql("true"),
+            "/* For KPvK where fen <> '* /' */\ntrue"
+        );
+    }
+}

@@ -1,0 +1,46 @@
+//! Questions about some rows: their batches, counts, scores, discovered rules and dataset.
+//!
+//! ```text
+//! Selection ─ checked ─► Query ─ one pass ─► batches ─┬─► Reader
+//!                          ▲                          ├─► tallies ─► counts, scores
+//!                   tallies are asked                 └─► Dataset
+//! ```
+//!
+//! A [`Selection`] says which rows, as the user wrote it. A [`Query`] is the selection once its
+//! expressions are checked. Whatever is asked of it is a tally, and all its tallies are counted in
+//! one pass, which may also write the [`Dataset`].
+
+mod catalog;
+mod counts;
+mod dataset;
+mod discovery;
+mod domain;
+mod error;
+mod men;
+mod name_ranges;
+mod pass;
+mod projection;
+mod query;
+mod reader;
+mod rows;
+mod scoring;
+mod selection;
+mod tallies;
+
+pub use catalog::{Catalog, Context, Probed};
+pub use counts::{Counts, count};
+pub use dataset::{Dataset, Part, Writer, Written};
+pub use discovery::{Discovery, Search, discover};
+pub use domain::Domain;
+pub use error::QueryError;
+pub use men::{Coordinates, ManColumns, men_in};
+pub use pass::{Evaluated, Pass};
+pub use query::Query;
+pub use reader::Reader;
+pub use rows::{Relation, variant_of};
+pub use scoring::{
+    AskedRule, Audit, Breakdown, Counterexample, GroupKey, GroupScore, Intervals, Rule, RuleScore,
+    Scoring, Weighted, WrongPosition, parse_outcomes, simplest_and_most_varied,
+};
+pub use selection::{Feature, KeyOverride, Lookup, Selection};
+pub use tallies::{Asked, Counted, has_more_groups_than};

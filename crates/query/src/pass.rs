@@ -1,0 +1,133 @@
+//! One pass over some rows.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use endlab_rules::{Evaluation, Program, Sampling, Tally};
+use endlab_table::{ArrayRef, Monitor, RecordBatch, Result, Table, Work};
+use rayon::prelude::*;
+
+use crate::rows::Stream;
+use crate::tallies::Counted;
+
+/// The batches that are worked out side by side before any is handed on, when order matters.
+const WINDOW: usize = 16;
+/// Few enough batches for a thread to take at once that all threads finish together.
+const BATCHES_PER_TASK: usize = 16;
+
+/// A stream of batches, and what to work out on each.
+pub struct Pass {
+    pub(crate) stream: Stream,
+    program: Program,
+    tables: Vec<Arc<dyn Table>>,
+    scan_rows: usize,
+}
+
+/// One batch of a pass.
+pub struct Evaluated {
+    /// Its table's place among the selection's.
+    pub table: usize,
+    /// All its rows, also those that fail the filter.
+    pub rows: RecordBatch,
+    /// What was worked out.
+    pub evaluation: Evaluation,
+}
+
+impl Evaluated {
+    /// The rows that pass the filter, group by group.
+    pub fn passing(&self) -> Vec<Range<usize>> {
+        let partitions = self.evaluation.partitions.iter();
+        partitions
+            .flat_map(|partition| partition.ranges.clone())
+            .collect()
+    }
+
+    /// The column of this name, which the pass must have asked for.
+    pub fn array(&self, name: &str) -> ArrayRef {
+        self.rows[name].clone()
+    }
+}
+
+impl Pass {
+    pub(crate) fn new(stream: Stream, program: Program, tables: &[Arc<dyn Table>]) -> Self {
+        Self {
+            scan_rows: stream.size(),
+            stream,
+            program,
+            tables: tables.to_vec(),
+        }
+    }
+
+    /// How many batches it has.
+    pub fn batch_count(&self) -> usize {
+        self.stream.batches().len()
+    }
+
+    /// One batch, which must be solved.
+    pub fn evaluate(&self, batch: usize) -> Result<Evaluated> {
+        let rows = self.stream.batch(batch)?;
+        let sampling = Sampling {
+            batch,
+            scan_rows: self.scan_rows,
+        };
+
+        Ok(Evaluated {
+            table: self.stream.batches()[batch].table,
+            evaluation: self.program.evaluate(&rows, sampling),
+            rows,
+        })
+    }
+
+    /// All batches, in runs short enough for [`Pass::map`] to hold.
+    pub fn windows(&self) -> impl Iterator<Item = Range<usize>> + use<> {
+        let count = self.batch_count();
+        (0..count)
+            .step_by(WINDOW)
+            .map(move |start| start..count.min(start + WINDOW))
+    }
+
+    /// What `read` makes of some batches. They are worked out side by side, and given in order.
+    pub fn map<T: Send>(
+        &self,
+        batches: Range<usize>,
+        read: impl Fn(Evaluated) -> T + Sync,
+    ) -> Result<Vec<T>> {
+        batches
+            .into_par_iter()
+            .map(|batch| self.evaluate(batch).map(&read))
+            .collect()
+    }
+
+    /// Counts the tallies of all batches.
+    pub(crate) fn count(&self, monitor: &dyn Monitor) -> Result<Counted> {
+        let work = Work::begin(monitor, "counting", self.batch_count() as u64);
+        let count_batch = |batch| -> Result<_> {
+            let tallies = self.evaluate(batch)?.evaluation.tallies;
+            work.step();
+            Ok(tallies)
+        };
+
+        let tallies = (0..self.batch_count())
+            .into_par_iter()
+            .with_max_len(BATCHES_PER_TASK)
+            .map(count_batch)
+            .try_reduce(Vec::new, |all, more| Ok(self.merge(all, more)))?;
+        Ok(self.counted(tallies))
+    }
+
+    /// Adds the tallies of some batches to those of others. An empty list stands for no batch.
+    pub(crate) fn merge(&self, all: Vec<Tally>, more: Vec<Tally>) -> Vec<Tally> {
+        self.program.merge(all, more)
+    }
+
+    pub(crate) fn counted(&self, tallies: Vec<Tally>) -> Counted {
+        let batches = self.stream.batches().iter();
+        Counted {
+            // With no batch at all, each tally must still be there, empty.
+            tallies: self.merge(tallies, Vec::new()),
+            tables: batches
+                .map(|batch| self.tables[batch.table].clone())
+                .collect(),
+        }
+    }
+}

@@ -1,0 +1,210 @@
+//! A selection that has been checked, and the tallies that are asked of it.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use endlab_games::Occurrences;
+use endlab_rules::{ColumnValue, Expression, Outputs, Scope, WantedTally};
+use endlab_table::{Error, Key, Kind, Monitor, Place, Result, Scalar, Table, Text};
+
+use crate::error::QueryError;
+use crate::pass::Pass;
+use crate::rows::{Prefilter, Relation, Stream, assemble, scope_of, variant_of};
+use crate::selection::Selection;
+use crate::tallies::{Asked, Counted};
+
+/// The rows of a selection, ready to be asked about. Nothing is solved until a pass is made.
+#[derive(Clone)]
+pub struct Query {
+    /// Checks expressions on these rows.
+    pub scope: Scope,
+    relation: Arc<Relation>,
+    filter: Option<Expression>,
+    /// Where to point if no row passes.
+    filter_place: Option<Place>,
+    occurrences: Option<Arc<Occurrences>>,
+    tallies: Vec<WantedTally>,
+}
+
+impl Query {
+    /// Checks a selection's names and its filter.
+    pub fn new(selection: &Selection) -> Result<Self> {
+        let relation = assemble(selection)?;
+        let mut scope = scope_of(selection, &relation)?;
+        let filter = selection.filter.as_ref();
+
+        Ok(Self {
+            filter: filter.map(|text| scope.condition(text)).transpose()?,
+            filter_place: filter.map(Text::place),
+            scope,
+            relation: Arc::new(relation),
+            occurrences: selection.occurrences.clone(),
+            tallies: Vec::new(),
+        })
+    }
+
+    /// Its tables and columns.
+    pub fn relation(&self) -> &Relation {
+        &self.relation
+    }
+
+    /// Its first table.
+    pub fn table(&self) -> &dyn Table {
+        &*self.relation.tables()[0]
+    }
+
+    /// The condition that its rows meet.
+    pub fn filter(&self) -> Option<&Expression> {
+        self.filter.as_ref()
+    }
+
+    /// How often games reached its rows, if they were counted.
+    pub fn occurrences(&self) -> Option<&Occurrences> {
+        self.occurrences.as_deref()
+    }
+
+    /// The condition that all of these hold, unless there are none.
+    pub fn all_of<'a>(
+        &mut self,
+        conditions: impl IntoIterator<Item = &'a Expression>,
+    ) -> Option<Expression> {
+        let conditions = conditions.into_iter().cloned();
+        conditions.reduce(|all, next| self.scope.both(&all, &next))
+    }
+
+    fn filter_and(&mut self, condition: Option<&Expression>) -> Option<Expression> {
+        let filter = self.filter.clone();
+        self.all_of(filter.iter().chain(condition))
+    }
+
+    /// Those of its rows that also meet a condition, with nothing asked of them. If there turn out
+    /// to be none, the error points at `blamed`.
+    pub fn narrowed(&self, condition: Option<&Expression>, blamed: &Text) -> Self {
+        let mut narrowed = self.clone();
+        narrowed.tallies.clear();
+        narrowed.filter = narrowed.filter_and(condition);
+        narrowed.filter_place = narrowed.filter.is_some().then(|| blamed.place());
+        narrowed
+    }
+
+    /// The condition that picks one position, in the first table that can read it.
+    pub fn at_position(&mut self, position: &Text) -> Result<Expression> {
+        let relation = self.relation.clone();
+
+        for table in relation.tables() {
+            if let Ok(key) = table.parse_position(position.as_str()) {
+                return self.at_key(&**table, &key);
+            }
+        }
+        let refusal = self.table().parse_position(position.as_str());
+        Err(position.blame(refusal.expect_err("no table could read it")))
+    }
+
+    fn at_key(&mut self, table: &dyn Table, key: &Key) -> Result<Expression> {
+        let mut values = Vec::new();
+        if let Some(column) = self.relation.table_column() {
+            values.push(ColumnValue {
+                column: column.to_owned(),
+                value: Scalar::Text(variant_of(table)),
+            });
+        }
+
+        let key_columns = table.columns().iter().filter(|column| column.is_key());
+        for (column, &value) in key_columns.zip(key) {
+            values.push(ColumnValue {
+                column: column.name.clone(),
+                value: match column.kind {
+                    Kind::Bool => Scalar::Bool(value != 0),
+                    _ => Scalar::Int(value.into()),
+                },
+            });
+        }
+        self.scope.has_values(&values)
+    }
+
+    /// Asks for the rows that also meet `condition`, counted by `keys`, with so many examples of
+    /// each group.
+    pub fn ask(
+        &mut self,
+        condition: Option<&Expression>,
+        keys: &[&Expression],
+        examples: usize,
+    ) -> Asked {
+        let condition = self.filter_and(condition);
+        let grouping = self.scope.grouping(condition.as_ref(), keys);
+
+        self.tallies.push(WantedTally { grouping, examples });
+        Asked(self.tallies.len() - 1)
+    }
+
+    /// Solves, and counts all that was asked.
+    pub fn count(&self, monitor: &dyn Monitor) -> Result<Counted> {
+        let mut pass = self.pass(Outputs::default(), &[])?;
+        self.require_batches(&pass)?;
+
+        pass.stream.solve_all()?;
+        pass.count(monitor)
+    }
+
+    /// Solves for a pass that finds the rows which also meet `condition`, and groups them by `keys`.
+    /// It works out `expressions`, and its batches have the columns of these `names`.
+    pub fn find_rows(
+        &self,
+        condition: Option<&Expression>,
+        keys: &[&Expression],
+        expressions: Vec<Expression>,
+        names: &[String],
+    ) -> Result<Pass> {
+        let mut query = self.clone();
+        query.tallies.clear();
+
+        let condition = query.filter_and(condition);
+        let outputs = Outputs {
+            columns: expressions,
+            partition: Some(query.scope.partition(condition.as_ref(), keys)?),
+            ..Outputs::default()
+        };
+
+        let mut pass = query.pass(outputs, names)?;
+        pass.stream.solve_all()?;
+        Ok(pass)
+    }
+
+    /// Readies a pass that counts all that was asked and works out `outputs`. Its batches have the
+    /// columns of these `names`, besides those that it needs itself.
+    pub(crate) fn pass(&self, outputs: Outputs, names: &[String]) -> Result<Pass> {
+        let program = self.scope.program(Outputs {
+            tallies: self.tallies.clone(),
+            ..outputs
+        });
+
+        let mut names: BTreeSet<_> = names.iter().cloned().collect();
+        names.extend(program.inputs().map(str::to_owned));
+
+        let prefilter = self.filter.clone().map(|filter| Prefilter {
+            scope: self.scope.clone(),
+            filter,
+        });
+        let stream = Stream::new(self.relation.clone(), names, prefilter)?;
+        Ok(Pass::new(stream, program, self.relation.tables()))
+    }
+
+    /// Refuses a pass whose filter has ruled out every batch unseen.
+    pub(crate) fn require_batches(&self, pass: &Pass) -> Result<()> {
+        if pass.batch_count() == 0 {
+            return Err(self.no_rows());
+        }
+        Ok(())
+    }
+
+    /// The error for a question that needs rows, and has none.
+    pub(crate) fn no_rows(&self) -> Error {
+        let cause = QueryError::NoRows {
+            table: self.table().name(),
+        };
+        match &self.filter_place {
+            Some(place) => place.blame(cause),
+            None => cause.into(),
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! From a selection to its relation.
+
+use std::sync::Arc;
+
+use endlab_rules::{Scope, check_name};
+use endlab_table::Result;
+
+use super::lookup::LookupColumn;
+use super::occurrences::OccurrenceColumn;
+use super::relation::Relation;
+use crate::error::QueryError;
+use crate::selection::Selection;
+
+/// The tables of a selection, with all the columns that it joins to them.
+pub fn assemble(selection: &Selection) -> Result<Relation> {
+    let mut relation = Relation::new(selection)?;
+
+    if let Some(occurrences) = &selection.occurrences {
+        if selection.ending().is_none() {
+            return Err(QueryError::NoGamesReach.into());
+        }
+        let column = OccurrenceColumn::new(relation.key_names(), occurrences.clone());
+        relation.attach(Arc::new(column))?;
+    }
+
+    attach_lookups(selection, &mut relation)?;
+
+    if selection.moves {
+        relation.list_moves()?;
+    }
+    Ok(relation)
+}
+
+fn attach_lookups(selection: &Selection, relation: &mut Relation) -> Result<()> {
+    // The scope is made first, so that no lookup's key can depend on another lookup.
+    let mut scope = scope_of(selection, relation)?;
+
+    for lookup in &selection.lookups {
+        check_name(&lookup.name)?;
+
+        let other_rows = Selection::of_tables(lookup.tables.clone())
+            .or_else(|| Selection::of_tables(selection.tables().to_vec()))
+            .expect("a selection has a table");
+        let column = LookupColumn::new(lookup, &mut scope, Relation::new(&other_rows)?)?;
+
+        relation
+            .attach(Arc::new(column))
+            .map_err(|error| lookup.name.blame(error))?;
+    }
+    Ok(())
+}
+
+/// The names that expressions on a relation may use: its columns, and the selection's features.
+pub fn scope_of(selection: &Selection, relation: &Relation) -> Result<Scope> {
+    let functions = selection.table().functions();
+    let mut scope = Scope::new(relation.columns(), functions).with_spelling(selection.spelling);
+
+    for feature in &selection.features {
+        scope.define(&feature.name, &feature.sql)?;
+    }
+    Ok(scope)
+}

@@ -1,0 +1,253 @@
+//! A column that holds a value of another row, so that a claim that compares two rows is a tally
+//! like any other.
+
+use std::sync::{Arc, OnceLock};
+
+use endlab_rules::{Expression, Outputs, Program, Sampling, Scope};
+use endlab_table::arrays::{self, ArrayView};
+use endlab_table::{ArrayRef, Column, RecordBatch, Result, Role, Scalar, Text, near_names};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::attachment::Attachment;
+use super::relation::Relation;
+use super::stream::Stream;
+use crate::error::QueryError;
+use crate::selection::Lookup;
+
+/// The other rows are held in memory.
+const MAX_POSITIONS: usize = 1 << 25;
+
+pub struct LookupColumn {
+    column: Column,
+    other_rows: Arc<Relation>,
+    /// The column that is read in the other row.
+    wanted: Column,
+    /// The columns that pick the other row.
+    keys: Vec<Column>,
+    /// Gives the values of `keys`, from the row that looks.
+    program: Program,
+    index: OnceLock<Result<Index>>,
+}
+
+/// The values of a row's `keys`, as the digits of one number.
+type KeyNumber = u128;
+
+/// The wanted column of all the other rows.
+#[derive(Default)]
+struct Index {
+    batches: Vec<ArrayRef>,
+    places: FxHashMap<KeyNumber, RowPlace>,
+}
+
+#[derive(Clone, Copy)]
+struct RowPlace {
+    batch: u32,
+    row: u32,
+}
+
+/// One batch of the other rows.
+struct Indexed {
+    keys: Vec<Option<KeyNumber>>,
+    values: ArrayRef,
+}
+
+impl LookupColumn {
+    /// `scope` is that of the rows that look.
+    pub fn new(lookup: &Lookup, scope: &mut Scope, other_rows: Relation) -> Result<Self> {
+        let wanted = other_rows.find_column(lookup.column.as_str());
+        let wanted = wanted.map_err(|error| lookup.column.blame(error))?.clone();
+
+        let keys = keys_of(&other_rows);
+        check_overrides(lookup, &keys)?;
+
+        let mut values = Vec::new();
+        let mut usual_meaning = format!("`{}` of the row with the same key", wanted.name);
+        for key in &keys {
+            let given = lookup.at.iter().find(|at| at.column.as_str() == key.name);
+            let value = match given {
+                Some(given) => value_for(key, &given.sql, scope)?,
+                None => value_for(
+                    key,
+                    &Text::written_at(lookup.name.place(), &key.name),
+                    scope,
+                )?,
+            };
+            if given.is_some() {
+                usual_meaning += &format!(", {} = {}", key.name, value.sql);
+            }
+            values.push(value);
+        }
+
+        let name = lookup.name.as_str().to_lowercase();
+        let meaning = lookup.meaning.clone().unwrap_or(usual_meaning);
+        Ok(Self {
+            column: Column::new(name, wanted.kind.clone(), Role::Answer, meaning).or_null(),
+            other_rows: Arc::new(other_rows),
+            wanted,
+            keys,
+            program: scope.program(Outputs {
+                columns: values,
+                ..Outputs::default()
+            }),
+            index: OnceLock::new(),
+        })
+    }
+
+    /// Each row's key as one number; none if it is outside the other tables.
+    fn key_numbers(&self, arrays: &[ArrayRef], rows: usize) -> Vec<Option<KeyNumber>> {
+        let mut numbers = vec![Some(0); rows];
+
+        for (key, array) in self.keys.iter().zip(arrays) {
+            let range = key.kind.range();
+            // The digit 0 stands for NULL, which a key is where a table lacks its column.
+            let base = (range.end() - range.start() + 2) as KeyNumber;
+            let values = ArrayView::of(array);
+
+            for (row, number) in numbers.iter_mut().enumerate() {
+                let value = values.int(row);
+                if array.is_null(row) {
+                    *number = number.map(|number| number * base);
+                } else if range.contains(&value) {
+                    let digit = (value - range.start() + 1) as KeyNumber;
+                    *number = number.map(|number| number * base + digit);
+                } else {
+                    *number = None;
+                }
+            }
+        }
+        numbers
+    }
+
+    fn read_other_rows(&self) -> Result<Vec<Indexed>> {
+        let columns = self.keys.iter().chain([&self.wanted]);
+        let names = columns.map(|column| column.name.clone()).collect();
+
+        let mut stream = Stream::new(self.other_rows.clone(), names, None)?;
+        if stream.size() > MAX_POSITIONS {
+            let name = self.column.name.clone();
+            return Err(QueryError::LookupTooLarge {
+                name,
+                limit: MAX_POSITIONS,
+            }
+            .into());
+        }
+        stream.solve_all()?;
+
+        let read = |number| {
+            let batch = stream.batch(number)?;
+            let array_of = |column: &Column| batch[column.name.as_str()].clone();
+            let keys: Vec<_> = self.keys.iter().map(array_of).collect();
+
+            Ok(Indexed {
+                keys: self.key_numbers(&keys, batch.num_rows()),
+                values: array_of(&self.wanted),
+            })
+        };
+        (0..stream.batches().len())
+            .into_par_iter()
+            .map(read)
+            .collect()
+    }
+
+    fn build_index(&self) -> Result<Index> {
+        let batches = self.read_other_rows()?;
+
+        let mut index = Index::default();
+        index
+            .places
+            .reserve(batches.iter().map(|batch| batch.keys.len()).sum());
+
+        for (batch, Indexed { keys, values }) in (0..).zip(batches) {
+            for (row, key) in (0..).zip(keys) {
+                let Some(key) = key else { continue };
+                if index.places.insert(key, RowPlace { batch, row }).is_some() {
+                    let name = self.column.name.clone();
+                    return Err(QueryError::LookupAmbiguous { name }.into());
+                }
+            }
+            index.batches.push(values);
+        }
+        Ok(index)
+    }
+
+    fn value_at(&self, key: KeyNumber) -> Option<Scalar> {
+        let index = self.index.get()?.as_ref().ok()?;
+        let RowPlace { batch, row } = *index.places.get(&key)?;
+
+        let values = &index.batches[batch as usize];
+        Some(arrays::scalar(values, &self.wanted.kind, row as usize))
+    }
+}
+
+impl Attachment for LookupColumn {
+    fn column(&self) -> &Column {
+        &self.column
+    }
+
+    fn inputs(&self) -> Vec<String> {
+        self.program.inputs().map(str::to_owned).collect()
+    }
+
+    fn prepare(&self) -> Result<()> {
+        match self.index.get_or_init(|| self.build_index()) {
+            Ok(_) => Ok(()),
+            Err(error) => Err(error.clone()),
+        }
+    }
+
+    fn array(&self, batch: &RecordBatch) -> ArrayRef {
+        let no_examples = Sampling {
+            batch: 0,
+            scan_rows: 0,
+        };
+        let keys = self.program.evaluate(batch, no_examples).columns;
+
+        let values: Vec<_> = self
+            .key_numbers(&keys, batch.num_rows())
+            .into_iter()
+            .map(|key| {
+                key.and_then(|key| self.value_at(key))
+                    .unwrap_or(Scalar::Null)
+            })
+            .collect();
+        arrays::of_scalars(&self.column.kind, values.iter())
+    }
+}
+
+/// The columns that pick one row among several tables: the key, and the parts of a table's name.
+fn keys_of(relation: &Relation) -> Vec<Column> {
+    let mut keys = relation.columns().to_vec();
+    keys.retain(|column| column.is_key() || column.role == Role::Parameter);
+    keys.retain(|column| relation.table_column() != Some(&column.name));
+    keys
+}
+
+fn check_overrides(lookup: &Lookup, keys: &[Column]) -> Result<()> {
+    let key_names = || keys.iter().map(|key| key.name.as_str());
+
+    for given in &lookup.at {
+        let name = given.column.as_str();
+        if key_names().all(|key| key != name) {
+            return Err(given.column.blame(QueryError::NoSuchKeyColumn {
+                name: name.to_owned(),
+                near: near_names(name, key_names()),
+            }));
+        }
+    }
+    Ok(())
+}
+
+/// Checks the expression that gives a key column of the other row.
+fn value_for(key: &Column, sql: &Text, scope: &mut Scope) -> Result<Expression> {
+    let value = scope.expression(sql)?;
+
+    if value.kind.sql_type() != key.kind.sql_type() {
+        return Err(sql.blame(QueryError::KeyOfOtherType {
+            key: key.name.clone(),
+            needed: key.kind.sql_type(),
+            given: value.kind.sql_type(),
+        }));
+    }
+    Ok(value)
+}

@@ -1,0 +1,19 @@
+//! The rows of a selection before its filter: the tables' own, and the columns joined to them.
+//!
+//! A [`Relation`] says which columns there are and where each comes from, and a [`Stream`] makes
+//! its batches. `lookup` and `occurrences` are the two kinds of [`attachment`].
+
+mod assemble;
+mod attachment;
+mod lookup;
+mod merge;
+mod moves;
+mod occurrences;
+mod relation;
+mod stream;
+
+pub use assemble::{assemble, scope_of};
+pub use moves::{MOVE, MOVE_OUTCOME};
+pub use occurrences::OCCURRENCES;
+pub use relation::{OUTCOME, Relation, variant_of};
+pub use stream::{Prefilter, Stream};

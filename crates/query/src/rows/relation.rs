@@ -1,0 +1,179 @@
+//! Which columns some rows have, and where each comes from.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use endlab_table::{Column, Kind, Outcome, Result, Role, Table, Text, near_names};
+
+use super::attachment::Attachment;
+use super::merge::merge_columns;
+use super::moves;
+use crate::error::QueryError;
+use crate::selection::Selection;
+
+/// The column that every table has, and that rules are judged by.
+pub const OUTCOME: &str = "outcome";
+const USUAL_TABLE_COLUMN: &str = "variant";
+
+/// The rows of one or more tables, under one list of columns.
+#[derive(Clone)]
+pub struct Relation {
+    tables: Vec<Arc<dyn Table>>,
+    columns: Vec<Column>,
+    canonical: bool,
+    table_column: Option<String>,
+    by_move: bool,
+    attachments: Vec<Arc<dyn Attachment>>,
+    /// The tables' columns whose names the user has taken for something else.
+    shadowed: BTreeSet<String>,
+}
+
+/// What tells a table from others of its game: its name after the colon.
+pub fn variant_of(table: &dyn Table) -> String {
+    let name = table.name();
+    name.rsplit(':').next().unwrap_or_default().to_owned()
+}
+
+impl Relation {
+    /// The tables of a selection, with nothing attached.
+    pub(super) fn new(selection: &Selection) -> Result<Self> {
+        let tables = selection.tables();
+        let mut columns = merge_columns(tables)?;
+
+        let gives_way =
+            |column: &mut Column| column.can_be_shadowed && selection.has_own(&column.name);
+        let shadowed = columns.extract_if(.., gives_way);
+        let shadowed = shadowed.map(|column| column.name).collect();
+
+        // Without its weight, a canonical row would count for less than it stands for.
+        if let Some(weight) = columns.iter_mut().find(|column| column.name == "weight") {
+            weight.by_default = selection.canonical;
+        }
+
+        let mut relation = Self {
+            tables: tables.to_vec(),
+            columns,
+            canonical: selection.canonical,
+            table_column: None,
+            by_move: false,
+            attachments: Vec::new(),
+            shadowed,
+        };
+        match &selection.table_column {
+            Some(name) => relation.add_table_column(name)?,
+            None if tables.len() > 1 => relation.add_table_column(USUAL_TABLE_COLUMN)?,
+            None => {}
+        }
+        Ok(relation)
+    }
+
+    fn add_table_column(&mut self, name: &str) -> Result<()> {
+        let variants = self.tables.iter().map(|table| variant_of(&**table));
+        let kind = Kind::Label(variants.collect());
+        let meaning = "The table that the row is from";
+
+        self.table_column = Some(name.to_owned());
+        self.add_column(Column::new(name, kind, Role::Parameter, meaning))
+    }
+
+    pub(super) fn attach(&mut self, attachment: Arc<dyn Attachment>) -> Result<()> {
+        self.add_column(attachment.column().clone())?;
+        self.attachments.push(attachment);
+        Ok(())
+    }
+
+    /// Gives each position a row for each of its moves.
+    pub(super) fn list_moves(&mut self) -> Result<()> {
+        self.by_move = true;
+        for column in moves::columns(self.outcomes()) {
+            self.add_column(column)?;
+        }
+        Ok(())
+    }
+
+    fn add_column(&mut self, column: Column) -> Result<()> {
+        if self.column(&column.name).is_some() {
+            return Err(QueryError::ColumnNameTaken { name: column.name }.into());
+        }
+        self.columns.push(column);
+        Ok(())
+    }
+
+    /// The tables, of which there is at least one.
+    pub fn tables(&self) -> &[Arc<dyn Table>] {
+        &self.tables
+    }
+
+    /// Every column that expressions may use, features aside.
+    pub fn columns(&self) -> &[Column] {
+        &self.columns
+    }
+
+    /// The column with this name.
+    pub fn column(&self, name: &str) -> Option<&Column> {
+        self.columns.iter().find(|column| column.name == name)
+    }
+
+    /// Whether it has one row of each symmetry class.
+    pub fn is_canonical(&self) -> bool {
+        self.canonical
+    }
+
+    /// Whether it has a row for each move, rather than for each position.
+    pub fn is_by_move(&self) -> bool {
+        self.by_move
+    }
+
+    /// The column that says which table a row is from, if there is one.
+    pub fn table_column(&self) -> Option<&str> {
+        self.table_column.as_deref()
+    }
+
+    /// The outcomes that a row can have.
+    pub fn outcomes(&self) -> &'static [Outcome] {
+        match self.column(OUTCOME).map(|column| &column.kind) {
+            Some(Kind::Outcome(outcomes)) => outcomes,
+            _ => &Outcome::ALL,
+        }
+    }
+
+    /// The columns that make a position's key within its table.
+    pub fn key_names(&self) -> Vec<String> {
+        let keys = self.columns.iter().filter(|column| column.is_key());
+        keys.map(|column| column.name.clone()).collect()
+    }
+
+    /// The column that a user names, if there is one.
+    pub(crate) fn find_column(&self, name: &str) -> Result<&Column, QueryError> {
+        self.column(name).ok_or_else(|| QueryError::NoSuchColumn {
+            name: name.to_owned(),
+            near: near_names(name, self.columns.iter().map(|column| &*column.name)),
+        })
+    }
+
+    /// The columns that a user names, in any letter case. Each text may be a list with commas.
+    pub(crate) fn find_columns(&self, lists: &[Text]) -> Result<Vec<&Column>> {
+        let mut columns = Vec::new();
+        for list in lists {
+            for word in list.as_str().split(',') {
+                let column = self.find_column(&word.trim().to_lowercase());
+                columns.push(column.map_err(|error| list.blame(error))?);
+            }
+        }
+        Ok(columns)
+    }
+
+    /// Whether a column tells of a row's move, and not of its position.
+    pub(crate) fn is_of_move(&self, column: &Column) -> bool {
+        self.by_move && moves::columns(self.outcomes()).contains(column)
+    }
+
+    /// Whether the column of this name comes from `table`.
+    pub(super) fn takes_from(&self, table: &dyn Table, name: &str) -> bool {
+        table.column(name).is_some() && !self.shadowed.contains(name)
+    }
+
+    pub(super) fn attachments(&self) -> &[Arc<dyn Attachment>] {
+        &self.attachments
+    }
+}

@@ -1,0 +1,34 @@
+//! The answer for one rule.
+
+use endlab_frames::{MatrixCell, Score};
+use endlab_table::Outcome;
+use serde::Serialize;
+
+use super::breakdown::Breakdown;
+use super::counterexample::Counterexample;
+use super::weighted::Weighted;
+
+/// How a rule fares.
+#[derive(Clone, Serialize)]
+pub struct RuleScore {
+    /// What it is called.
+    pub name: String,
+    /// The rule on one line.
+    pub sql: String,
+    /// What it predicts, if it is a condition.
+    pub predicts: Vec<Outcome>,
+    /// The rows that it was tried on.
+    pub rows: u64,
+    /// The cells of its confusion matrix that have rows.
+    pub matrix: Vec<MatrixCell>,
+    /// Its score, unless it is a condition that predicts nothing.
+    #[serde(flatten, serialize_with = "Score::without_rows")]
+    pub score: Option<Score>,
+    /// Its score in games, if they were counted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub weighted: Option<Weighted>,
+    /// Its score in groups of rows.
+    pub breakdowns: Vec<Breakdown>,
+    /// Positions where it is wrong, then some that it misses.
+    pub counterexamples: Vec<Counterexample>,
+}

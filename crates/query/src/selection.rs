@@ -1,0 +1,147 @@
+//! Which rows a question is about.
+
+use std::sync::Arc;
+
+use endlab_games::Occurrences;
+use endlab_rules::Spelling;
+use endlab_table::{Table, Text};
+
+/// Some rows of one table or of several, and the columns that are wanted of them.
+///
+/// It owns all that it needs, so it can be sent between threads and read many times. Its
+/// expressions are checked when a question is asked of it.
+#[derive(Clone)]
+pub struct Selection {
+    /// Never empty.
+    tables: Vec<Arc<dyn Table>>,
+    /// The column that says which table a row is from. With several it is `variant` by default.
+    pub table_column: Option<String>,
+    /// The condition that the rows meet.
+    pub filter: Option<Text>,
+    /// Named expressions.
+    pub features: Vec<Feature>,
+    /// Columns that hold a value of another row.
+    pub lookups: Vec<Lookup>,
+    /// Other names that the user has taken, which must not be read as columns.
+    pub reserved_names: Vec<Text>,
+    /// The columns to give besides the default ones. Each text may be a list with commas.
+    pub columns: Vec<Text>,
+    /// Whether to keep one row of each symmetry class.
+    pub canonical: bool,
+    /// Whether there is a row for each move, rather than for each position.
+    pub moves: bool,
+    /// How often games reached the rows, which becomes the column `occurrences`.
+    pub occurrences: Option<Arc<Occurrences>>,
+    /// What to do with SQL that DuckDB would not run as it is written.
+    pub spelling: Spelling,
+}
+
+/// A named expression.
+#[derive(Clone, Debug)]
+pub struct Feature {
+    /// Its name.
+    pub name: Text,
+    /// The expression.
+    pub sql: Text,
+    /// What it says. If this is empty, the SQL stands for it.
+    pub meaning: String,
+}
+
+/// A column that holds a value of another row.
+#[derive(Clone)]
+pub struct Lookup {
+    /// Its name.
+    pub name: Text,
+    /// The tables that the other row is in. If there are none, they are the selection's.
+    pub tables: Vec<Arc<dyn Table>>,
+    /// The other row's column.
+    pub column: Text,
+    /// Where the other row's key differs from this row's.
+    pub at: Vec<KeyOverride>,
+    /// What it says, if the user has put that in words.
+    pub meaning: Option<String>,
+}
+
+/// One key column of the row that a [`Lookup`] reads.
+#[derive(Clone, Debug)]
+pub struct KeyOverride {
+    /// The key column.
+    pub column: Text,
+    /// Its value, in terms of the row that looks.
+    pub sql: Text,
+}
+
+impl Selection {
+    /// Every row of a table.
+    pub fn of(table: Arc<dyn Table>) -> Self {
+        Self {
+            tables: vec![table],
+            table_column: None,
+            filter: None,
+            features: Vec::new(),
+            lookups: Vec::new(),
+            reserved_names: Vec::new(),
+            columns: Vec::new(),
+            canonical: false,
+            moves: false,
+            occurrences: None,
+            spelling: Spelling::Strict,
+        }
+    }
+
+    /// Every row of some tables, unless there are none.
+    pub fn of_tables(tables: Vec<Arc<dyn Table>>) -> Option<Self> {
+        let first = Self::of(tables.first()?.clone());
+        Some(Self { tables, ..first })
+    }
+
+    /// The same, but only the rows where a condition holds. It replaces any earlier filter.
+    pub fn with_filter(mut self, sql: impl Into<Text>) -> Self {
+        self.filter = Some(sql.into());
+        self
+    }
+
+    /// The same, with one more feature.
+    pub fn with_feature(mut self, name: impl Into<Text>, sql: impl Into<Text>) -> Self {
+        self.features.push(Feature {
+            name: name.into(),
+            sql: sql.into(),
+            meaning: String::new(),
+        });
+        self
+    }
+
+    /// The same, with a column that is given only on request.
+    pub fn with_column(mut self, name: impl Into<Text>) -> Self {
+        self.columns.push(name.into());
+        self
+    }
+
+    /// Its tables.
+    pub fn tables(&self) -> &[Arc<dyn Table>] {
+        &self.tables
+    }
+
+    /// Its first table.
+    pub fn table(&self) -> &dyn Table {
+        &*self.tables[0]
+    }
+
+    /// The ending whose rows these are, if they are of one table that games can reach.
+    pub fn ending(&self) -> Option<endlab_table::Ending> {
+        match self.tables.as_slice() {
+            [table] => table.ending(),
+            _ => None,
+        }
+    }
+
+    /// Whether the user has given this name, in any letter case, to something of their own.
+    pub(crate) fn has_own(&self, name: &str) -> bool {
+        let features = self.features.iter().map(|feature| &feature.name);
+        let lookups = self.lookups.iter().map(|lookup| &lookup.name);
+        let mut own_names = features.chain(lookups).chain(&self.reserved_names);
+
+        self.table_column.as_deref() == Some(name)
+            || own_names.any(|own| own.as_str().eq_ignore_ascii_case(name))
+    }
+}

@@ -1,0 +1,50 @@
+//! Tallies, between being asked for and being read.
+
+use std::collections::BTreeSet;
+use std::ops::{Index, RangeFrom};
+use std::sync::Arc;
+
+use endlab_rules::{Example, Tally};
+use endlab_table::{Diagram, Table};
+
+/// Stands for a tally until it is counted.
+#[derive(Clone, Copy)]
+pub struct Asked(pub(crate) usize);
+
+/// All the tallies of a query.
+pub struct Counted {
+    pub(crate) tallies: Vec<Tally>,
+    /// The table that each batch is from.
+    pub(crate) tables: Vec<Arc<dyn Table>>,
+}
+
+impl Counted {
+    /// The table that an example is from.
+    pub fn table_of(&self, example: &Example) -> &dyn Table {
+        &*self.tables[example.batch]
+    }
+
+    /// A picture of an example.
+    pub fn diagram(&self, example: &Example) -> Diagram {
+        self.table_of(example).diagram(&example.key)
+    }
+}
+
+impl Index<Asked> for Counted {
+    type Output = Tally;
+
+    fn index(&self, asked: Asked) -> &Tally {
+        &self.tallies[asked.0]
+    }
+}
+
+/// Whether the last parts of a tally's keys take more than `limit` values. It stops at the limit, so
+/// that a tally of millions of groups is refused before it is summarised.
+pub fn has_more_groups_than(limit: usize, tally: &Tally, parts: RangeFrom<usize>) -> bool {
+    let mut seen = BTreeSet::new();
+
+    tally.cells.keys().any(|key| {
+        seen.insert(&key[parts.clone()]);
+        seen.len() > limit
+    })
+}

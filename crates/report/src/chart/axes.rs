@@ -1,0 +1,10 @@
+//! What every chart says of its axes.
+
+/// What is written along a chart's axes.
+#[derive(Clone, Copy, Debug)]
+pub struct AxisLabels<'a> {
+    /// Below the horizontal one.
+    pub x: &'a str,
+    /// Beside the vertical one.
+    pub y: &'a str,
+}

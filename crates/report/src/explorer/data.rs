@@ -1,0 +1,189 @@
+//! What an explorer knows, and how it is written as JSON.
+
+use endlab_table::{Notation, Outcome};
+use serde::ser::SerializeStruct;
+use serde::{Serialize, Serializer};
+
+use crate::explorer::positions::{ExplorerPosition, KindsByPosition};
+
+/// All that the page knows.
+#[derive(Clone, Debug, Serialize)]
+pub struct Explorer {
+    /// The men. Whatever else is listed for each man is in this order.
+    pub men: Vec<ExplorerMan>,
+    /// The king by whose square the board is coloured at the start, as an index into `men`.
+    #[serde(rename = "mapped")]
+    pub mapped_king: usize,
+    /// The rules to choose from.
+    pub rules: Vec<ExplorerRule>,
+    /// What a position can be. Each is listed once, and the boards refer to it by its index.
+    pub kinds: Vec<PositionKind>,
+    /// The boards, of which the first is shown at the start.
+    pub boards: Vec<ExplorerBoard>,
+    /// How the positions are written. A FEN gets a link to an analysis board.
+    #[serde(rename = "is_chess", serialize_with = "serialize_is_fen")]
+    pub notation: Notation,
+}
+
+fn serialize_is_fen<S: Serializer>(notation: &Notation, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bool(*notation == Notation::Fen)
+}
+
+/// A man that the reader can move.
+#[derive(Clone, Debug)]
+pub struct ExplorerMan {
+    /// Its name in the page's address.
+    pub name: String,
+    /// Its FEN letter.
+    pub letter: char,
+}
+
+impl Serialize for ExplorerMan {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (&self.name, self.letter).serialize(serializer)
+    }
+}
+
+/// A rule whose marks the reader can show.
+#[derive(Clone, Debug)]
+pub struct ExplorerRule {
+    /// Its name in the page's address.
+    pub name: String,
+    /// Its name on the page.
+    pub title: String,
+}
+
+impl Serialize for ExplorerRule {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (&self.name, &self.title).serialize(serializer)
+    }
+}
+
+/// How a rule does on one position.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Mark {
+    /// It says nothing, and need not.
+    Silent = 0,
+    /// It fires, and is right.
+    Right = 1,
+    /// It is wrong.
+    Wrong = 2,
+    /// It says nothing of a position that it is meant to find.
+    Missed = 3,
+}
+
+impl Mark {
+    /// The number by which the page's script knows it.
+    pub const fn code(self) -> u8 {
+        self as u8
+    }
+
+    /// The mark with this code.
+    #[inline]
+    pub fn from_code(code: i64) -> Option<Self> {
+        match code {
+            0 => Some(Self::Silent),
+            1 => Some(Self::Right),
+            2 => Some(Self::Wrong),
+            3 => Some(Self::Missed),
+            _ => None,
+        }
+    }
+}
+
+/// All that the page says of a position. Many positions share one.
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub struct PositionKind {
+    /// The outcome.
+    pub outcome: Outcome,
+    /// A mark for each of [`Explorer::rules`].
+    pub marks: Vec<Mark>,
+}
+
+impl Serialize for PositionKind {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut codes = vec![self.outcome as u8];
+        codes.extend(self.marks.iter().map(|mark| mark.code()));
+        codes.serialize(serializer)
+    }
+}
+
+/// The positions of one board.
+#[derive(Clone, Debug)]
+pub struct ExplorerBoard {
+    /// Its name in the page's address.
+    pub name: String,
+    /// Its width.
+    pub files: i32,
+    /// Its height.
+    pub ranks: i32,
+    /// The position that is shown first.
+    pub start: ExplorerPosition,
+    /// The kind of each position.
+    pub kinds: KindsByPosition,
+}
+
+impl Serialize for ExplorerBoard {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut board = serializer.serialize_struct("ExplorerBoard", 6)?;
+        board.serialize_field("name", &self.name)?;
+        board.serialize_field("files", &self.files)?;
+        board.serialize_field("ranks", &self.ranks)?;
+        board.serialize_field("squares", self.kinds.squares_of_men())?;
+        board.serialize_field("start", &self.start)?;
+        board.serialize_field("cells", &self.kinds.packed())?;
+        board.end()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::explorer::positions::SquareNumber;
+
+    #[test]
+    fn a_mark_is_found_again_by_its_code() {
+        for mark in [Mark::Silent, Mark::Right, Mark::Wrong, Mark::Missed] {
+            assert_eq!(Mark::from_code(mark.code().into()), Some(mark));
+        }
+        assert_eq!(Mark::from_code(4), None);
+    }
+
+    #[test]
+    fn the_json_is_as_the_script_reads_it() {
+        let board = ExplorerBoard {
+            name: "3x2".to_owned(),
+            files: 3,
+            ranks: 2,
+            start: ExplorerPosition {
+                squares: vec![SquareNumber(4)],
+                white_to_move: true,
+            },
+            kinds: KindsByPosition::new(vec![vec![SquareNumber(4)]]),
+        };
+        let explorer = Explorer {
+            men: vec![ExplorerMan {
+                name: "wk".to_owned(),
+                letter: 'K',
+            }],
+            mapped_king: 0,
+            rules: vec![ExplorerRule {
+                name: "far".to_owned(),
+                title: "Far".to_owned(),
+            }],
+            kinds: vec![PositionKind {
+                outcome: Outcome::Draw,
+                marks: vec![Mark::Missed],
+            }],
+            boards: vec![board],
+            notation: Notation::Own,
+        };
+
+        let expected = concat!(
+            r#"{"men":[["wk","K"]],"mapped":0,"rules":[["far","Far"]],"kinds":[[1,3]],"#,
+            r#""boards":[{"name":"3x2","files":3,"ranks":2,"squares":[[4]],"start":[4,1],"#,
+            r#""cells":"AAI="}],"is_chess":false}"#
+        );
+        assert_eq!(serde_json::to_string(&explorer).unwrap(), expected);
+    }
+}

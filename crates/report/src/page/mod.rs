@@ -1,0 +1,10 @@
+//! A page of text, tables and pictures, and its two forms: Markdown and HTML.
+//!
+//! A `Document` is a list of `Element`s, each a block on the page. A line within one is a list of
+//! `Span`s.
+
+pub mod document;
+pub mod html;
+pub mod markdown;
+pub mod sheet;
+pub mod span;

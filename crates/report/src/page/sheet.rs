@@ -1,0 +1,143 @@
+//! A table on a page. It is called a sheet, since a table is all the positions of a game.
+
+use endlab_table::Scalar;
+
+use crate::page::span::Span;
+
+/// A table of figures.
+#[derive(Clone, Default, Debug)]
+pub struct Sheet {
+    /// The heads of its columns.
+    pub header: Vec<String>,
+    /// Its rows, each with an entry for every column.
+    pub rows: Vec<Vec<Span>>,
+    /// The DuckDB query that gives the same rows.
+    pub query: Option<String>,
+}
+
+/// What a list of claims says of one.
+#[derive(Clone, Debug)]
+pub struct ClaimSummary {
+    /// What is claimed, as the user wrote it.
+    pub statement: String,
+    /// The verdict in words.
+    pub verdict: String,
+}
+
+impl Sheet {
+    /// A table that no query gives.
+    pub fn of_spans<const COLUMNS: usize>(
+        header: [&str; COLUMNS],
+        rows: impl IntoIterator<Item = [Span; COLUMNS]>,
+    ) -> Self {
+        Self {
+            header: header.map(str::to_owned).into(),
+            rows: rows.into_iter().map(Vec::from).collect(),
+            query: None,
+        }
+    }
+
+    /// A table of plain values.
+    pub fn of_values(
+        header: impl IntoIterator<Item = impl ToString>,
+        rows: impl IntoIterator<Item = Vec<Scalar>>,
+        query: Option<String>,
+    ) -> Self {
+        let as_spans = |row: Vec<Scalar>| row.into_iter().map(Span::Value).collect();
+        Self {
+            header: header.into_iter().map(|head| head.to_string()).collect(),
+            rows: rows.into_iter().map(as_spans).collect(),
+            query,
+        }
+    }
+
+    /// A table of claims and their verdicts, unless there are none.
+    ///
+    /// Each links to the heading "Claim N" of the page at `address`, which is empty for this page.
+    pub fn of_claims(
+        claims: impl IntoIterator<Item = ClaimSummary>,
+        address: &str,
+    ) -> Option<Self> {
+        let mut rows = Vec::new();
+        for (number, claim) in (1..).zip(claims) {
+            rows.push(vec![
+                Span::link(number.to_string(), format!("{address}#claim-{number}")),
+                // An entry is one span, so it cannot set a part of itself as code.
+                Span::Text(claim.statement.replace('`', "")),
+                Span::Verdict(claim.verdict),
+            ]);
+        }
+        if rows.is_empty() {
+            return None;
+        }
+
+        Some(Self {
+            header: ["No.", "Claim", "Verdict"].map(str::to_owned).into(),
+            rows,
+            query: None,
+        })
+    }
+
+    /// How each column lines up.
+    pub(crate) fn alignments(&self) -> Vec<Alignment> {
+        let columns = 0..self.header.len();
+        columns.map(|column| self.alignment(column)).collect()
+    }
+
+    fn alignment(&self, column: usize) -> Alignment {
+        if self.rows.iter().all(|row| is_number_or_null(&row[column])) {
+            Alignment::Right
+        } else {
+            Alignment::Left
+        }
+    }
+}
+
+/// The side on which a column lines up. Numbers go on the right.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub enum Alignment {
+    Left,
+    Right,
+}
+
+fn is_number_or_null(entry: &Span) -> bool {
+    matches!(
+        entry,
+        Span::Value(Scalar::Int(_) | Scalar::Real(_) | Scalar::Null)
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_column_of_numbers_lines_up_on_the_right() {
+        let rows = [
+            vec![Scalar::Int(1), Scalar::Int(2)],
+            vec![Scalar::Null, Scalar::Bool(true)],
+        ];
+
+        let sheet = Sheet::of_values(["numbers", "mixed"], rows, None);
+
+        assert_eq!(sheet.alignments(), [Alignment::Right, Alignment::Left]);
+    }
+
+    #[test]
+    fn claims_are_numbered_from_one_and_link_to_their_sections() {
+        let claim = ClaimSummary {
+            statement: "`wk` wins".to_owned(),
+            verdict: "fails".to_owned(),
+        };
+
+        let sheet = Sheet::of_claims([claim], "kpk.html").unwrap();
+
+        assert_eq!(sheet.rows[0][0], Span::link("1", "kpk.html#claim-1"));
+        assert_eq!(sheet.rows[0][1], Span::text("wk wins"));
+    }
+
+    #[test]
+    fn no_claims_make_no_sheet() {
+        assert!(Sheet::of_claims([], "").is_none());
+    }
+}

@@ -1,0 +1,62 @@
+//! What checking gives.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use endlab_table::Kind;
+
+use crate::checking::texts::Texts;
+use crate::checking::types::{Choices, Type, Typed, Width};
+use crate::graph::bounds::Bounds;
+use crate::graph::nodes::Graph;
+use crate::syntax::sql::Sql;
+
+/// An expression that has been checked. It means something only within its
+/// [`Scope`](crate::Scope), and in later clones of that.
+#[derive(Clone, Debug)]
+pub struct Expression {
+    /// Its text on one line, as DuckDB takes it.
+    pub sql: String,
+    /// What it gives.
+    pub kind: Kind,
+    /// Whether it can be NULL.
+    pub nullable: bool,
+    /// The columns and features that it names, itself or through features.
+    pub names: BTreeSet<String>,
+    /// Its nodes in the scope's graph.
+    pub(crate) typed: Typed,
+    /// `sql`, with its tokens.
+    pub(crate) written: Arc<Sql>,
+    /// Whether it is a whole number that DuckDB may work on in 8 bits, unless it is read from a
+    /// column.
+    pub(crate) is_narrow: bool,
+}
+
+impl Expression {
+    pub(crate) fn new(
+        graph: &Graph,
+        texts: &Texts,
+        typed: Typed,
+        written: Sql,
+        names: BTreeSet<String>,
+    ) -> Self {
+        let Bounds { min, max } = graph.bounds(typed.value);
+        let kind = match &typed.kind {
+            Type::Null | Type::Bool => Kind::Bool,
+            Type::Int(_) => Kind::Int(min as i64, max as i64),
+            Type::Real | Type::Decimal => Kind::Real,
+            Type::Text(Choices::Any) => Kind::Text,
+            Type::Text(_) => Kind::Label(texts.up_to(max as i64).into()),
+        };
+
+        Self {
+            sql: written.as_str().to_owned(),
+            kind,
+            nullable: typed.is_nullable(),
+            names,
+            is_narrow: matches!(typed.kind, Type::Int(Width::Tiny | Width::SmallLiteral)),
+            typed,
+            written: Arc::new(written),
+        }
+    }
+}

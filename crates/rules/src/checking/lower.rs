@@ -1,0 +1,486 @@
+//! From sqlparser's tree to the graph, checking types on the way.
+
+use endlab_table::{Error, Function, FunctionBody, Result, Text};
+use sqlparser::ast::{self, BinaryOperator, CaseWhen, CastKind, Expr, UnaryOperator};
+
+use crate::checking::functions::{Call, Functions, Pick};
+use crate::checking::literals::{is_minus_and_digits, lower_int, lower_literal};
+use crate::checking::operators::{self, Comparison};
+use crate::checking::texts::Texts;
+use crate::checking::type_rules::{self, Infix};
+use crate::checking::types::{Type, Typed, Width};
+use crate::error::RuleError;
+use crate::graph::nodes::Graph;
+use crate::graph::operation::{Binary, FALSE};
+use crate::syntax::spans::blame;
+use crate::syntax::tree::{WholeLiteral, quoted_text, span_of, with_stack};
+
+/// What lowering needs of a scope.
+pub trait Environment {
+    /// The value of a column or a feature. A feature may have to be lowered first.
+    fn resolve(&mut self, name: &str) -> Result<Typed>;
+
+    fn tools(&mut self) -> Tools<'_>;
+}
+
+/// The parts of a scope that lowering adds to.
+pub struct Tools<'a> {
+    pub graph: &'a mut Graph,
+    pub texts: &'a mut Texts,
+    pub functions: &'a mut Functions,
+}
+
+/// Lowers one tree.
+pub struct Lowering<'a> {
+    environment: &'a mut dyn Environment,
+    origin: Origin<'a>,
+    has_overflowed: bool,
+}
+
+/// Where a tree is from.
+#[derive(Clone, Copy)]
+enum Origin<'a> {
+    User(&'a Text),
+    Definition {
+        function: &'a Function,
+        arguments: &'a [Typed],
+    },
+}
+
+/// The left side of one or more comparisons.
+struct Subject<'e> {
+    expr: &'e Expr,
+    value: Typed,
+}
+
+/// Lowers the definition of a table's function, with values for its parameters.
+pub fn apply(
+    environment: &mut dyn Environment,
+    function: &Function,
+    arguments: &[Typed],
+) -> Result<Typed> {
+    let definition = environment.tools().functions.definition(function)?;
+    let origin = Origin::Definition {
+        function,
+        arguments,
+    };
+
+    Lowering::new(environment, origin).lower(&definition.tree)
+}
+
+impl<'a> Lowering<'a> {
+    pub fn of_text(environment: &'a mut dyn Environment, text: &'a Text) -> Self {
+        Self::new(environment, Origin::User(text))
+    }
+
+    fn new(environment: &'a mut dyn Environment, origin: Origin<'a>) -> Self {
+        Self {
+            environment,
+            origin,
+            has_overflowed: false,
+        }
+    }
+
+    /// Whether it failed on an overflow in this very tree, and not in a feature or a definition.
+    pub fn has_overflowed(&self) -> bool {
+        self.has_overflowed
+    }
+
+    pub fn lower(&mut self, expr: &Expr) -> Result<Typed> {
+        if let Some(literal) = WholeLiteral::of(expr) {
+            return Ok(lower_int(self.graph(), literal.value));
+        }
+
+        let value = with_stack(|| self.without_negation(expr))?;
+        if is_negation(expr) {
+            return Ok(operators::not(self.graph(), &value));
+        }
+        Ok(value)
+    }
+
+    /// Leaves to the caller the NOT that [`is_negation`] finds.
+    fn without_negation(&mut self, expr: &Expr) -> Result<Typed> {
+        match expr {
+            Expr::Nested(inner) => self.lower(inner),
+            Expr::Identifier(name) => self.name(expr, &name.value.to_lowercase()),
+            Expr::Value(literal) => self.check(expr, |tools| {
+                lower_literal(tools.graph, tools.texts, &literal.value)
+            }),
+            Expr::UnaryOp {
+                op: UnaryOperator::Not,
+                expr: operand,
+            } => self.condition(operand),
+            Expr::UnaryOp {
+                op: UnaryOperator::Plus,
+                expr: operand,
+            } => self.number(operand),
+            Expr::UnaryOp {
+                op: UnaryOperator::Minus,
+                expr: operand,
+            } => self.minus(expr, operand),
+            Expr::BinaryOp { left, op, right } => self.infix(expr, left, op, right),
+            Expr::IsNotNull(operand) | Expr::IsNull(operand) => {
+                Ok(Typed::truth(self.lower(operand)?.valid))
+            }
+            Expr::IsTrue(operand) | Expr::IsNotTrue(operand) => {
+                let condition = self.condition(operand)?;
+                Ok(Typed::truth(operators::holds(self.graph(), &condition)))
+            }
+            Expr::IsFalse(operand) | Expr::IsNotFalse(operand) => {
+                let condition = self.condition(operand)?;
+                Ok(Typed::truth(operators::fails(self.graph(), &condition)))
+            }
+            Expr::Between {
+                expr: subject,
+                low,
+                high,
+                ..
+            } => self.between(subject, low, high),
+            Expr::InList {
+                expr: subject,
+                list,
+                ..
+            } => self.in_list(subject, list),
+            Expr::Case {
+                operand,
+                conditions,
+                else_result,
+                ..
+            } => self.case(operand.as_deref(), conditions, else_result.as_deref()),
+            Expr::Cast {
+                kind: CastKind::Cast | CastKind::DoubleColon,
+                expr: operand,
+                data_type,
+                ..
+            } => {
+                let value = self.lower(operand)?;
+                let cast = self.check(operand, |_| type_rules::cast(value, data_type))?;
+                self.within_width(operand, cast)
+            }
+            Expr::Function(call) => self.call(expr, call),
+            _ => Err(self.blame(expr, RuleError::ForeignForm)),
+        }
+    }
+
+    fn name(&mut self, at: &Expr, name: &str) -> Result<Typed> {
+        if let Origin::Definition {
+            function,
+            arguments,
+        } = self.origin
+        {
+            let mut bound = function.parameters.iter().zip(arguments);
+            if let Some((_, argument)) = bound.find(|(parameter, _)| **parameter == name) {
+                return Ok(argument.clone());
+            }
+        }
+
+        let value = self.environment.resolve(name);
+        value.map_err(|error| self.blame(at, error))
+    }
+
+    fn minus(&mut self, at: &Expr, operand: &Expr) -> Result<Typed> {
+        let mut number = self.number(operand)?;
+        number.value = self.graph().negate(number.value);
+
+        // A literal with its sign is still a literal.
+        if is_minus_and_digits(at) {
+            return Ok(number);
+        }
+        self.within_width(at, number)
+    }
+
+    fn infix(
+        &mut self,
+        at: &Expr,
+        left: &Expr,
+        operator: &BinaryOperator,
+        right: &Expr,
+    ) -> Result<Typed> {
+        match self.check(at, |_| Infix::of(operator))? {
+            Infix::And => self.logic(operators::and, left, right),
+            Infix::Or => self.logic(operators::or, left, right),
+            Infix::Compare(comparison) => {
+                let subject = self.subject(left)?;
+                self.compare(&subject, comparison, right)
+            }
+            Infix::Arithmetic(binary) => {
+                let a = self.number(left)?;
+                let b = self.number(right)?;
+                let kind = self.common(&a, &b, right)?;
+
+                if binary.divides() && kind == Type::Real {
+                    let operator = operator.to_string();
+                    return Err(self.blame(at, RuleError::FractionDivided { operator }));
+                }
+                if let (Binary::Remainder, &Type::Int(width)) = (binary, &kind) {
+                    self.check(at, |tools| {
+                        type_rules::check_remainder(tools.graph, &a, &b, width)
+                    })?;
+                }
+
+                let result = operators::arithmetic(self.graph(), binary, &a, &b, kind);
+                self.within_width(at, result)
+            }
+        }
+    }
+
+    fn logic(
+        &mut self,
+        combine: fn(&mut Graph, &Typed, &Typed) -> Typed,
+        left: &Expr,
+        right: &Expr,
+    ) -> Result<Typed> {
+        let a = self.condition(left)?;
+        let b = self.condition(right)?;
+        Ok(combine(self.graph(), &a, &b))
+    }
+
+    fn between(&mut self, subject: &Expr, low: &Expr, high: &Expr) -> Result<Typed> {
+        let subject = self.subject(subject)?;
+        let is_above = self.compare(&subject, Comparison::GreaterOrEqual, low)?;
+        let is_below = self.compare(&subject, Comparison::LessOrEqual, high)?;
+        Ok(operators::and(self.graph(), &is_above, &is_below))
+    }
+
+    fn in_list(&mut self, subject: &Expr, list: &[Expr]) -> Result<Typed> {
+        let subject = self.subject(subject)?;
+
+        let mut is_found = Typed::truth(FALSE);
+        for item in list {
+            let is_equal = self.compare(&subject, Comparison::Equal, item)?;
+            is_found = operators::or(self.graph(), &is_found, &is_equal);
+        }
+        Ok(is_found)
+    }
+
+    fn compare(
+        &mut self,
+        subject: &Subject,
+        comparison: Comparison,
+        right: &Expr,
+    ) -> Result<Typed> {
+        let a = &subject.value;
+        let b = &self.side(right)?;
+
+        if self.common(a, b, right)?.is_text() {
+            if comparison.needs_order() {
+                return Err(self.blame(right, RuleError::TextOrdered));
+            }
+            self.check(right, |tools| {
+                type_rules::check_can_equal(&b.kind, &a.kind, tools.texts)
+            })?;
+            self.check(subject.expr, |tools| {
+                type_rules::check_can_equal(&a.kind, &b.kind, tools.texts)
+            })?;
+        }
+        Ok(operators::compare(self.graph(), comparison, a, b))
+    }
+
+    fn case(
+        &mut self,
+        subject: Option<&Expr>,
+        arms: &[CaseWhen],
+        otherwise: Option<&Expr>,
+    ) -> Result<Typed> {
+        let subject = match subject {
+            Some(expr) => Some(Subject {
+                expr,
+                value: self.lower(expr)?,
+            }),
+            None => None,
+        };
+        let mut result = match otherwise {
+            Some(expr) => self.lower(expr)?,
+            None => Typed::NULL,
+        };
+
+        // From the last arm to the first, so that the first that holds has the last word.
+        for arm in arms.iter().rev() {
+            let condition = match &subject {
+                Some(subject) => self.compare(subject, Comparison::Equal, &arm.condition)?,
+                None => self.condition(&arm.condition)?,
+            };
+            let chosen = self.lower(&arm.result)?;
+            let kind = self.common(&result, &chosen, &arm.result)?;
+
+            let holds = operators::holds(self.graph(), &condition);
+            result = operators::choose(self.graph(), holds, &chosen, &result, kind);
+        }
+        self.within_width(&arms[0].result, result)
+    }
+}
+
+/// Calls.
+impl Lowering<'_> {
+    fn call(&mut self, at: &Expr, call: &ast::Function) -> Result<Typed> {
+        match self.check(at, |tools| tools.functions.recognise(call))? {
+            Call::Abs(argument) => {
+                let mut number = self.number(argument)?;
+                number.value = self.graph().abs(number.value);
+                self.within_width(at, number)
+            }
+            Call::Sign(argument) => {
+                let number = self.number(argument)?;
+                Ok(operators::sign(self.graph(), &number))
+            }
+            Call::Pick(pick, arguments) => {
+                let picked = self.pick(pick, &arguments)?;
+                self.within_width(at, picked)
+            }
+            Call::Table(function, arguments) => self.table_function(at, function, &arguments),
+        }
+    }
+
+    fn pick(&mut self, pick: Pick, arguments: &[&Expr]) -> Result<Typed> {
+        let mut picked = self.lower(arguments[0])?;
+
+        for argument in &arguments[1..] {
+            let next = self.lower(argument)?;
+            let kind = self.common(&picked, &next, argument)?;
+            if kind.is_text() && pick != Pick::Coalesce {
+                return Err(self.blame(argument, RuleError::TextInLeastOrGreatest));
+            }
+
+            let graph = self.graph();
+            picked = match pick {
+                Pick::Coalesce => operators::coalesce(graph, &picked, &next, kind),
+                Pick::Least => operators::extreme(graph, Binary::Min, &picked, &next, kind),
+                Pick::Greatest => operators::extreme(graph, Binary::Max, &picked, &next, kind),
+            };
+        }
+        Ok(picked)
+    }
+
+    fn table_function(
+        &mut self,
+        at: &Expr,
+        function: &Function,
+        arguments: &[&Expr],
+    ) -> Result<Typed> {
+        if let FunctionBody::Constant(evaluate) = function.body {
+            let text = quoted_text(arguments[0]).unwrap_or_default();
+            let number = self.check(arguments[0], |_| {
+                evaluate(text).map_err(|advice| RuleError::BadArgument {
+                    function: function.name,
+                    argument: text.to_owned(),
+                    advice,
+                })
+            })?;
+            return Ok(lower_int(self.graph(), number).as_int(Width::Int));
+        }
+
+        let mut values = Vec::new();
+        for argument in arguments {
+            let number = self.number(argument)?;
+            values.push(self.check(argument, |_| type_rules::as_argument(number))?);
+        }
+        apply(self.environment, function, &values).map_err(|error| self.blame(at, error))
+    }
+}
+
+/// Operands of a given type, and the places of refusals.
+impl Lowering<'_> {
+    fn condition(&mut self, expr: &Expr) -> Result<Typed> {
+        let value = self.lower(expr)?;
+        self.check(expr, |_| type_rules::as_condition(value))
+    }
+
+    fn number(&mut self, expr: &Expr) -> Result<Typed> {
+        let value = self.lower(expr)?;
+        self.check(expr, |tools| {
+            type_rules::as_number(value, expr, tools.functions)
+        })
+    }
+
+    /// One side of a comparison.
+    fn side(&mut self, expr: &Expr) -> Result<Typed> {
+        self.check(expr, |_| type_rules::check_not_chained(expr))?;
+        self.lower(expr)
+    }
+
+    fn subject<'e>(&mut self, expr: &'e Expr) -> Result<Subject<'e>> {
+        let value = self.side(expr)?;
+        Ok(Subject { expr, value })
+    }
+
+    /// The type that holds two values. If there is none, the `later` one, written `at`, is blamed.
+    fn common(&mut self, earlier: &Typed, later: &Typed, at: &Expr) -> Result<Type> {
+        self.check(at, |tools| {
+            type_rules::common(&earlier.kind, &later.kind, at, tools.functions)
+        })
+    }
+
+    fn within_width(&mut self, at: &Expr, result: Typed) -> Result<Typed> {
+        self.check(at, |tools| type_rules::within_width(tools.graph, result))
+    }
+
+    /// Takes a step that may refuse the expression `at`.
+    fn check<T>(
+        &mut self,
+        at: &Expr,
+        step: impl FnOnce(Tools) -> Result<T, RuleError>,
+    ) -> Result<T> {
+        step(self.environment.tools()).map_err(|cause| {
+            self.has_overflowed = matches!(cause, RuleError::Overflow { .. });
+            self.blame(at, cause)
+        })
+    }
+
+    fn blame(&self, at: &Expr, cause: impl Into<Error>) -> Error {
+        match self.origin {
+            Origin::User(text) => blame(text, span_of(at), cause),
+            // The user never saw the definition, so the call gets the blame.
+            Origin::Definition { .. } => cause.into(),
+        }
+    }
+
+    fn graph(&mut self) -> &mut Graph {
+        self.environment.tools().graph
+    }
+}
+
+/// Whether an expression is NOT of a simpler one. The graph knows where a value is present, so it
+/// is IS NULL that negates, and not IS NOT NULL.
+fn is_negation(expr: &Expr) -> bool {
+    match expr {
+        Expr::UnaryOp { op, .. } => *op == UnaryOperator::Not,
+        Expr::Between { negated, .. } | Expr::InList { negated, .. } => *negated,
+        Expr::IsNull(_) | Expr::IsNotTrue(_) | Expr::IsNotFalse(_) => true,
+        _ => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{assert_refused, values};
+
+    #[test]
+    fn a_null_in_a_list_makes_a_miss_unknown() {
+        assert_eq!(values("n IN (0, 3)"), "false true true NULL");
+        assert_eq!(values("n NOT IN (0, NULL)"), "NULL false NULL NULL");
+        assert_eq!(values("n NOT BETWEEN 0 AND 2"), "true false true NULL");
+    }
+
+    #[test]
+    fn the_first_arm_that_holds_is_taken() {
+        assert_eq!(
+            values("CASE WHEN n < 0 THEN 1 WHEN n < 1 THEN 2 END"),
+            "1 2 NULL NULL"
+        );
+        assert_eq!(values("CASE n WHEN 3 THEN 'a' ELSE 'b' END"), "b b a b");
+    }
+
+    #[test]
+    fn a_tables_function_is_worked_out_from_its_sql() {
+        assert_eq!(values("wk"), "0 7 28 63");
+        assert_eq!(values("file_of(wk)"), "1 8 5 8");
+        assert_eq!(values("wk = sq('a1')"), "true false false false");
+    }
+
+    #[test]
+    fn an_error_within_a_definition_belongs_to_the_call() {
+        let message = "this could overflow the limit of 32 bits";
+
+        assert_refused("1 + file_of(4000000000)", "file_of(4000000000", message);
+    }
+}

@@ -1,0 +1,66 @@
+//! What a whole expression must give to serve as a condition, a rule or a feature.
+
+use endlab_table::{Error, Outcome, Result, Text};
+
+use crate::checking::texts::Texts;
+use crate::checking::types::{Type, Typed, Width};
+use crate::error::RuleError;
+use crate::graph::nodes::Graph;
+
+pub fn check_condition(text: &Text, kind: &Type) -> Result<()> {
+    if !kind.is_condition() {
+        return Err(text.blame(RuleError::NotACondition {
+            found: kind.in_words(),
+        }));
+    }
+    Ok(())
+}
+
+/// A rule that is no condition must give only some of `outcomes`, or NULL.
+pub fn check_gives_outcomes(
+    text: &Text,
+    kind: &Type,
+    outcomes: &[Outcome],
+    texts: &Texts,
+) -> Result<()> {
+    let Some(codes) = kind.codes() else {
+        return Err(text.blame(RuleError::NotARule {
+            found: kind.in_words(),
+        }));
+    };
+
+    for &code in codes {
+        if !outcomes.iter().any(|&outcome| outcome as i64 == code) {
+            return Err(not_an_outcome(text, texts.text(code), outcomes));
+        }
+    }
+    Ok(())
+}
+
+/// It points at the `wrong` text if the rule has it, and not one of the rule's features.
+fn not_an_outcome(rule: &Text, wrong: &str, outcomes: &[Outcome]) -> Error {
+    let quoted = format!("'{wrong}'");
+    let place = match rule.as_str().find(&quoted) {
+        Some(start) => rule.place_of(start..start + quoted.len()),
+        None => rule.place(),
+    };
+
+    place.blame(RuleError::NotAnOutcome {
+        text: wrong.to_owned(),
+        outcomes: outcomes.to_vec(),
+    })
+}
+
+/// DuckDB meets a feature as a column of a file, where a whole number has 32 bits.
+pub fn as_feature(graph: &Graph, name: &str, value: Typed) -> Result<Typed, RuleError> {
+    if !matches!(value.kind, Type::Int(_)) {
+        return Ok(value);
+    }
+
+    if graph.bounds(value.value).magnitude() > i32::MAX.into() {
+        return Err(RuleError::FeatureOverflow {
+            name: name.to_owned(),
+        });
+    }
+    Ok(value.as_int(Width::Int))
+}

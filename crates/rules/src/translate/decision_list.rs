@@ -1,0 +1,179 @@
+//! An ordered list of rules, described in no programming language, for [`Scope::translate`].
+//!
+//! [`Scope::translate`]: crate::Scope::translate
+
+use endlab_table::{Column, Outcome};
+
+use crate::checking::expression::Expression;
+
+/// Rules, of which the first whose comparisons all hold decides.
+pub struct DecisionList<'a> {
+    /// Lines for the comment above the function.
+    pub about: &'a str,
+    /// The table's columns. The function takes the keys, and any others that it needs.
+    pub columns: &'a [Column],
+    /// Every term that a rule compares. Features are defined in this order.
+    pub terms: Vec<Term<'a>>,
+    /// The rules, in order.
+    pub rules: Vec<Rule<'a>>,
+    /// What decides if no rule does.
+    pub fallback: Fallback<'a>,
+    /// The verdicts that there can be.
+    pub verdicts: Verdicts<'a>,
+}
+
+/// A whole number that follows from a row.
+#[derive(Clone, Copy)]
+pub struct Term<'a> {
+    /// Its SQL, fit to stand in a sum. Unless it is a feature, it may hold only arithmetic, `::INT`
+    /// after a truth, `sq` of a corner, and calls of `abs`, `least`, `greatest`, `file_of`,
+    /// `rank_of`, `square`, `dist`, `manhattan` and `is_dark`.
+    pub sql: &'a str,
+    /// That SQL, checked. Its columns are whole numbers or truths, and never NULL.
+    pub expression: &'a Expression,
+    /// Its name, if it is a user's feature, which becomes a function of its own.
+    pub feature: Option<&'a str>,
+}
+
+/// One rule of a list.
+pub struct Rule<'a> {
+    /// What must all hold.
+    pub comparisons: Vec<Comparison<Term<'a>>>,
+    /// What the rule then says.
+    pub verdict: Verdict,
+}
+
+/// What a list says of a row.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Verdict {
+    /// It has this outcome.
+    Outcome(Outcome),
+    /// A recogniser knows it.
+    Fires,
+    /// A recogniser has no opinion.
+    Silent,
+}
+
+/// The verdicts that a list can give.
+#[derive(Clone, Copy)]
+pub enum Verdicts<'a> {
+    /// One of the outcomes that the table has.
+    Outcomes(&'a [Outcome]),
+    /// [`Verdict::Fires`] or [`Verdict::Silent`].
+    FiresOrSilent,
+}
+
+/// What decides the rows that no rule does.
+#[derive(Clone, Copy)]
+pub enum Fallback<'a> {
+    /// The same verdict for all.
+    Verdict(Verdict),
+    /// The condition that the rules are exceptions to. The list fires where it holds.
+    RepairedRule(&'a Expression),
+}
+
+/// How the left of a comparison stands to its right.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Relation {
+    /// `<`
+    Less,
+    /// `<=`
+    AtMost,
+    /// `=`
+    Equal,
+    /// `<>`
+    Differs,
+    /// `>=`
+    AtLeast,
+    /// `>`
+    More,
+}
+
+impl Relation {
+    /// The operator in SQL.
+    pub fn sql(self) -> &'static str {
+        match self {
+            Self::Less => "<",
+            Self::AtMost => "<=",
+            Self::Equal => "=",
+            Self::Differs => "<>",
+            Self::AtLeast => ">=",
+            Self::More => ">",
+        }
+    }
+}
+
+/// How a comparison's operators are spelt.
+#[derive(Clone, Copy)]
+pub struct Operators {
+    /// What joins the terms of a sum.
+    pub plus: &'static str,
+    /// What comes before a negative constant.
+    pub minus: &'static str,
+    /// What stands between the two sides.
+    pub relation: fn(Relation) -> &'static str,
+}
+
+impl Operators {
+    /// Those of SQL.
+    pub const SQL: Self = Self {
+        plus: "+",
+        minus: "-",
+        relation: Relation::sql,
+    };
+}
+
+/// `left relation right + constant`, where each side is a sum of terms.
+///
+/// ```
+/// use endlab_rules::decision_list::{Comparison, Operators, Relation};
+///
+/// let comparison = Comparison {
+///     left: vec!["a", "b"],
+///     relation: Relation::AtMost,
+///     right: vec!["c"],
+///     constant: -2,
+/// };
+///
+/// let sql = comparison.written(Operators::SQL, |term| term.to_string());
+/// assert_eq!(sql, "a + b <= c - 2");
+/// ```
+#[derive(Clone)]
+pub struct Comparison<T> {
+    /// At least one term.
+    pub left: Vec<T>,
+    /// How the sides compare.
+    pub relation: Relation,
+    /// Any number of terms.
+    pub right: Vec<T>,
+    /// What is added to the right.
+    pub constant: i16,
+}
+
+impl<T> Comparison<T> {
+    /// The same comparison, with each term described in another way.
+    pub fn map<U>(&self, convert: impl Fn(&T) -> U) -> Comparison<U> {
+        Comparison {
+            left: self.left.iter().map(&convert).collect(),
+            relation: self.relation,
+            right: self.right.iter().map(&convert).collect(),
+            constant: self.constant,
+        }
+    }
+
+    /// The comparison as text, given the text of a term.
+    pub fn written(&self, operators: Operators, write_term: impl Fn(&T) -> String) -> String {
+        let Operators { plus, minus, .. } = operators;
+        let texts = self.map(write_term);
+        let left = texts.left.join(&format!(" {plus} "));
+        let right = texts.right.join(&format!(" {plus} "));
+        let relation = (operators.relation)(self.relation);
+
+        match self.constant {
+            constant if self.right.is_empty() => format!("{left} {relation} {constant}"),
+            0 => format!("{left} {relation} {right}"),
+            constant @ 1.. => format!("{left} {relation} {right} {plus} {constant}"),
+            constant => format!("{left} {relation} {right} {minus} {}", -constant),
+        }
+    }
+}

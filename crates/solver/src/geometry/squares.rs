@@ -1,0 +1,42 @@
+//! Squares, and sets of them as the 64 bits of a word.
+
+/// A square: a1 is 0, h1 is 7 and h8 is 63.
+pub type Square = u8;
+
+/// The bits that a square takes in an address.
+pub const SQUARE_BITS: usize = 6;
+
+/// For each square, itself and its neighbours.
+pub const KING_ZONES: [u64; 64] = {
+    let mut zones = [0; 64];
+    let mut square = 0;
+    while square < 64 {
+        let neighbours = shakmaty::attacks::king_attacks(shakmaty::Square::new(square as u32));
+        zones[square] = 1 << square | neighbours.0;
+        square += 1;
+    }
+    zones
+};
+
+/// Whether a bit of a word is set.
+#[inline(always)]
+pub fn has_bit(word: u64, bit: impl Into<usize>) -> bool {
+    word >> bit.into() & 1 != 0
+}
+
+/// The indices of the set bits, lowest first.
+///
+/// ```
+/// assert!(endlab_solver::ones(0b10110).eq([1, 2, 4]));
+/// ```
+#[inline(always)]
+pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        if word == 0 {
+            return None;
+        }
+        let lowest = word.trailing_zeros() as usize;
+        word &= word - 1;
+        Some(lowest)
+    })
+}

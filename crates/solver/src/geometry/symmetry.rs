@@ -1,0 +1,107 @@
+//! The eight symmetries of the board.
+
+use shakmaty::Bitboard;
+
+use crate::geometry::squares::Square;
+
+const MIRRORS_FILES: u8 = 1;
+const FLIPS_RANKS: u8 = 2;
+const TRANSPOSES: u8 = 4;
+
+/// Up to three reflections, in this order: mirror the files, flip the ranks, swap files with ranks.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Symmetry(u8);
+
+impl Symmetry {
+    /// Leaves the board as it is.
+    pub const IDENTITY: Self = Self(0);
+    /// Swaps files a and h: the only other symmetry that pawns allow.
+    pub const MIRROR: Self = Self(MIRRORS_FILES);
+    /// The reflections in the diagonals a1–h8 and h1–a8.
+    pub(crate) const IN_LONG_DIAGONALS: [Self; 2] = [
+        Self(TRANSPOSES),
+        Self(MIRRORS_FILES | FLIPS_RANKS | TRANSPOSES),
+    ];
+    /// All eight, starting with the identity.
+    pub const ALL: [Self; 8] = [
+        Self(0),
+        Self(1),
+        Self(2),
+        Self(3),
+        Self(4),
+        Self(5),
+        Self(6),
+        Self(7),
+    ];
+
+    #[inline(always)]
+    pub(crate) fn mirrors_files(self) -> bool {
+        self.0 & MIRRORS_FILES != 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn flips_ranks(self) -> bool {
+        self.0 & FLIPS_RANKS != 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn transposes(self) -> bool {
+        self.0 & TRANSPOSES != 0
+    }
+
+    /// Where a square goes.
+    #[inline(always)]
+    pub fn apply(self, mut square: Square) -> Square {
+        // A square is three bits of rank above three bits of file.
+        if self.mirrors_files() {
+            square ^= 0b000_111;
+        }
+        if self.flips_ranks() {
+            square ^= 0b111_000;
+        }
+        if self.transposes() {
+            square = (square >> 3 | square << 3) & 63;
+        }
+        square
+    }
+
+    /// The squares that go into `squares`: each reflection is undone, the last one first.
+    #[inline(always)]
+    pub(crate) fn preimage(self, squares: u64) -> u64 {
+        let mut squares = Bitboard(squares);
+        if self.transposes() {
+            squares = squares.flip_diagonal();
+        }
+        if self.flips_ranks() {
+            squares = squares.flip_vertical();
+        }
+        if self.mirrors_files() {
+            squares = squares.flip_horizontal();
+        }
+        squares.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use shakmaty::Square::{A2, A7, B1, B8, G1, G8, H2, H7};
+
+    use super::*;
+
+    #[test]
+    fn a_knight_at_home_has_eight_images() {
+        let mut images = Symmetry::ALL.map(|symmetry| symmetry.apply(B1.into()));
+        images.sort_unstable();
+
+        assert_eq!(images, [B1, G1, A2, H2, A7, H7, B8, G8].map(u8::from));
+    }
+
+    #[test]
+    fn the_preimage_undoes_the_symmetry() {
+        for symmetry in Symmetry::ALL {
+            for square in 0..64 {
+                assert_eq!(symmetry.preimage(1 << symmetry.apply(square)), 1 << square);
+            }
+        }
+    }
+}

@@ -1,0 +1,272 @@
+//! Moves of the two men whose squares vary within a block.
+//!
+//! Each function takes the placements to reach, and gives the placements that reach them. Moves can
+//! be taken back, so that is the same as making every move from the targets. `free` holds the
+//! placements where the man meets no other: a slider passes only through those.
+//!
+//! With a tile laid out as `tile` draws it, one step of a man in all placements at once is:
+//!
+//! ```text
+//!               one file on                   one rank on
+//!   bit man     shift each word by 1          shift each word by 8
+//!   word man    move to the next lane         move to the next vector
+//! ```
+
+use endlab_simd::Vector;
+use shakmaty::Role;
+
+use crate::kernels::tile::{Tile, tile};
+
+/// Times a byte, this gives that byte on every rank.
+const FILE_A: u64 = 0x0101_0101_0101_0101;
+
+/// One step of a slider.
+#[derive(Clone, Copy)]
+struct Direction {
+    files: i32,
+    ranks: i32,
+}
+
+const STRAIGHT: [Direction; 4] = [
+    Direction { files: 1, ranks: 0 },
+    Direction {
+        files: -1,
+        ranks: 0,
+    },
+    Direction { files: 0, ranks: 1 },
+    Direction {
+        files: 0,
+        ranks: -1,
+    },
+];
+const DIAGONAL: [Direction; 4] = [
+    Direction { files: 1, ranks: 1 },
+    Direction {
+        files: -1,
+        ranks: 1,
+    },
+    Direction {
+        files: 1,
+        ranks: -1,
+    },
+    Direction {
+        files: -1,
+        ranks: -1,
+    },
+];
+
+/// Moves of the bit man, for which each word is an ordinary bitboard.
+#[inline(always)]
+pub fn bit_man_moves<V: Vector>(role: Role, targets: Tile<V>, free: Tile<V>) -> Tile<V> {
+    match role {
+        Role::King => tile!(|rank| king_in_word(targets.0[rank])),
+        Role::Knight => tile!(|rank| knight_in_word(targets.0[rank])),
+        _ => {
+            let mut origins = Tile::empty();
+            if role != Role::Bishop {
+                origins = tile!(|rank| rays_in_word(targets.0[rank], free.0[rank], STRAIGHT));
+            }
+            if role != Role::Rook {
+                origins = tile!(|rank| {
+                    origins.0[rank] | rays_in_word(targets.0[rank], free.0[rank], DIAGONAL)
+                });
+            }
+            origins
+        }
+    }
+}
+
+/// The squares on which a step of `files` can land. A shift carries the other bits round the edge
+/// of the board, onto the next rank.
+#[inline(always)]
+fn landing<V: Vector>(files: i32) -> V {
+    let on_one_rank = if files > 0 {
+        u8::MAX << files
+    } else {
+        u8::MAX >> -files
+    };
+    V::splat(FILE_A * u64::from(on_one_rank))
+}
+
+/// The squares that are `files` to the left or to the right.
+#[inline(always)]
+fn sideways_in_word<V: Vector>(squares: V, files: i32) -> V {
+    let right = squares.shift(files) & landing(files);
+    let left = squares.shift(-files) & landing(-files);
+    right | left
+}
+
+/// ```text
+///   . . .      . . .      x x x
+///   . K .  →   x . x  →   x . x      sideways, then all three up and down
+///   . . .      . . .      x x x
+/// ```
+#[inline(always)]
+fn king_in_word<V: Vector>(squares: V) -> V {
+    let sideways = sideways_in_word(squares, 1);
+    let three_wide = sideways | squares;
+    sideways | three_wide.shift(8) | three_wide.shift(-8)
+}
+
+/// One file and two ranks, or two files and one rank.
+#[inline(always)]
+fn knight_in_word<V: Vector>(squares: V) -> V {
+    let one_file = sideways_in_word(squares, 1);
+    let two_files = sideways_in_word(squares, 2);
+    one_file.shift(16) | one_file.shift(-16) | two_files.shift(8) | two_files.shift(-8)
+}
+
+/// Written out, so that every shift is by a constant.
+#[inline(always)]
+fn rays_in_word<V: Vector>(squares: V, free: V, [a, b, c, d]: [Direction; 4]) -> V {
+    ray_in_word(squares, free, a)
+        | ray_in_word(squares, free, b)
+        | ray_in_word(squares, free, c)
+        | ray_in_word(squares, free, d)
+}
+
+/// Kogge and Stone's fill: the ray grows by one step, then two, then four. `open` holds the squares
+/// that end a run of so many free ones. Along one rank, from `T` towards a man on `M`:
+///
+/// ```text
+///                   T . . . . . M .
+///   after 1 step    x x . . . . . .
+///   after 2 more    x x x x . . . .
+///   after 4 more    x x x x x x . .
+///   shifted once    . x x x x x x .      leaves the target out, and takes the man in
+/// ```
+#[inline(always)]
+fn ray_in_word<V: Vector>(mut reached: V, free: V, direction: Direction) -> V {
+    let step = direction.files + 8 * direction.ranks;
+
+    let mut open = free & landing(direction.files);
+    reached = reached | open & reached.shift(step);
+
+    open = open & open.shift(step);
+    reached = reached | open & reached.shift(2 * step);
+
+    open = open & open.shift(2 * step);
+    reached = reached | open & reached.shift(4 * step);
+
+    reached.shift(step) & landing(direction.files)
+}
+
+/// Moves of the word man, which carry whole words from lane to lane and from vector to vector.
+#[inline(always)]
+pub fn word_man_moves<V: Vector>(role: Role, targets: Tile<V>, free: Tile<V>) -> Tile<V> {
+    match role {
+        Role::King => {
+            let sideways = left_and_right(targets, 1);
+            sideways | up_and_down(sideways | targets, 1)
+        }
+        Role::Knight => {
+            up_and_down(left_and_right(targets, 1), 2) | up_and_down(left_and_right(targets, 2), 1)
+        }
+        _ => {
+            let mut origins = Tile::empty();
+            if role != Role::Bishop {
+                origins = rays_across_lanes(targets, free) | rays_across_vectors(targets, free, 0);
+            }
+            if role != Role::Rook {
+                origins = origins
+                    | rays_across_vectors(targets, free, 1)
+                    | rays_across_vectors(targets, free, -1);
+            }
+            origins
+        }
+    }
+}
+
+#[inline(always)]
+fn left_and_right<V: Vector>(words: Tile<V>, files: i32) -> Tile<V> {
+    tile!(|rank| words.0[rank].shift_lanes(files) | words.0[rank].shift_lanes(-files))
+}
+
+#[inline(always)]
+fn up_and_down<V: Vector>(words: Tile<V>, ranks: usize) -> Tile<V> {
+    let mut moved = Tile::empty();
+    for low in 0..8 - ranks {
+        let high = low + ranks;
+        moved.0[low] = moved.0[low] | words.0[high];
+        moved.0[high] = words.0[low];
+    }
+    moved
+}
+
+/// Rays along a rank. They would cross lanes at every step, so it is cheaper to turn them into rays
+/// along a file, and back.
+#[inline(always)]
+fn rays_across_lanes<V: Vector>(targets: Tile<V>, free: Tile<V>) -> Tile<V> {
+    let turned = rays_across_vectors(targets.word_man_transposed(), free.word_man_transposed(), 0);
+    turned.word_man_transposed()
+}
+
+/// Rays up and down the board, which drift by `files` with each rank.
+///
+/// `up` holds the rays that arrive at a rank from below. Those that find it free go on to the next,
+/// joined by those that start from its targets. `down` does the same from above.
+#[inline(always)]
+fn rays_across_vectors<V: Vector>(targets: Tile<V>, free: Tile<V>, files: i32) -> Tile<V> {
+    let mut origins = Tile::empty();
+    let mut up = V::zero();
+    let mut down = V::zero();
+
+    for low in 0..7 {
+        up = (targets.0[low] | up & free.0[low]).shift_lanes(files);
+        origins.0[low + 1] = origins.0[low + 1] | up;
+
+        let high = 7 - low;
+        down = (targets.0[high] | down & free.0[high]).shift_lanes(files);
+        origins.0[high - 1] = origins.0[high - 1] | down;
+    }
+    origins
+}
+
+#[cfg(test)]
+mod tests {
+    use endlab_simd::{Isa, Simd, dispatch};
+    use shakmaty::{Bitboard, Color, Square, attacks};
+
+    use super::*;
+    use crate::geometry::squares::has_bit;
+    use crate::kernels::bitmap::Block;
+
+    const OCCUPIED: u64 = 0x0020_0400_1002_4008;
+
+    #[inline(always)]
+    fn check<V: Vector>(_: Simd<V>, role: Role, target: Square) {
+        let expected = attacks::attacks(target, role.of(Color::White), Bitboard(OCCUPIED)).0;
+        let target = Bitboard::from(target).0;
+        let mut found = Block::EMPTY;
+
+        bit_man_moves::<V>(role, Tile::bit_man_on(target), Tile::bit_man_on(!OCCUPIED))
+            .store(&mut found);
+        assert_eq!(found.words(), &[expected; 64]);
+
+        word_man_moves::<V>(
+            role,
+            Tile::word_man_on(target),
+            Tile::word_man_on(!OCCUPIED),
+        )
+        .store(&mut found);
+        for (square, &word) in found.words().iter().enumerate() {
+            assert_eq!(
+                word,
+                if has_bit(expected, square) {
+                    u64::MAX
+                } else {
+                    0
+                }
+            );
+        }
+    }
+
+    #[test]
+    fn both_inner_men_move_as_shakmaty_says() {
+        for role in Role::ALL.into_iter().filter(|&role| role != Role::Pawn) {
+            for target in Square::ALL {
+                dispatch!(Isa::current(), check(role, target));
+            }
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! What the manifest says of each file, study and dataset.
+//!
+//! The names and the order of these fields are the released format.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::disk::sha256;
+
+/// One file.
+#[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
+pub struct FileEntry {
+    /// Its path from the output folder, with `/` between the names.
+    pub path: String,
+    /// How many rows it has, if it is a Parquet file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rows: Option<u64>,
+    /// Its size.
+    pub bytes: u64,
+    /// Its checksum, in hexadecimal.
+    pub sha256: String,
+}
+
+impl FileEntry {
+    /// The entry of a file with these bytes.
+    pub fn of(path: String, bytes: &[u8], rows: Option<u64>) -> Self {
+        Self {
+            path,
+            rows,
+            bytes: bytes.len() as u64,
+            sha256: sha256(bytes),
+        }
+    }
+
+    /// Whether the file at `path` has these bytes.
+    pub fn matches(&self, path: &Path) -> bool {
+        fs::metadata(path).is_ok_and(|about| about.len() == self.bytes)
+            && fs::read(path).is_ok_and(|bytes| sha256(&bytes) == self.sha256)
+    }
+}
+
+/// One study's report.
+#[derive(Clone, Default, PartialEq, Debug, Serialize, Deserialize)]
+pub struct StudyEntry {
+    /// Its title.
+    pub title: String,
+    /// What it found, in a few sentences.
+    pub summary: String,
+    /// Its claims.
+    pub claims: Vec<ClaimEntry>,
+    /// Its explorers.
+    #[serde(default)]
+    pub explorers: Vec<ExplorerEntry>,
+    /// The report and all that goes with it.
+    pub files: Vec<FileEntry>,
+}
+
+/// A page on which to move the men.
+#[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
+pub struct ExplorerEntry {
+    /// Its title.
+    pub title: String,
+    /// Its path from the output folder.
+    pub path: String,
+}
+
+/// A claim and how it fared.
+#[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
+pub struct ClaimEntry {
+    /// What is claimed.
+    pub statement: String,
+    /// `holds`, `holds with exceptions` or `fails`. It is no enum, since a later release may add
+    /// verdicts that this one must carry along.
+    pub verdict: String,
+}
+
+/// One dataset.
+#[derive(Clone, Default, PartialEq, Debug, Serialize, Deserialize)]
+pub struct DatasetEntry {
+    /// The study that it belongs to, unless it was exported by itself.
+    pub study: Option<String>,
+    /// What it is, in a sentence.
+    pub description: String,
+    /// The tables that its rows come from.
+    pub tables: Vec<String>,
+    /// The condition that they meet.
+    #[serde(rename = "where")]
+    pub filter: Option<String>,
+    /// Whether it has only one row of each symmetry class.
+    pub canonical: bool,
+    /// The columns that tell its rows apart.
+    pub key: Vec<String>,
+    /// The columns that name its folders, and are not in its files.
+    pub partition_by: Vec<String>,
+    /// Its columns.
+    pub columns: Vec<ColumnEntry>,
+    /// How many rows it has.
+    pub rows: u64,
+    /// How many rows have each outcome.
+    pub outcomes: BTreeMap<String, u64>,
+    /// Its files.
+    pub files: Vec<FileEntry>,
+}
+
+/// One column of a dataset.
+#[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
+pub struct ColumnEntry {
+    /// Its name.
+    pub name: String,
+    /// Its type in DuckDB.
+    #[serde(rename = "type")]
+    pub sql_type: String,
+    /// Whether it can be NULL.
+    pub nullable: bool,
+    /// What it says.
+    pub meaning: String,
+    /// How it follows from the other columns, if it is a feature or a rule's verdict.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sql: Option<String>,
+}

@@ -1,0 +1,106 @@
+//! The parts of a new export, which readers see before their join enters them in the manifest.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::{fs, io};
+
+use endlab_table::{Error, Result};
+
+use crate::disk::{create_parent, files_below, has_bytes, names_in, unless_absent, write_note};
+use crate::layout::{WORK, dataset_folder, shown_marker};
+use crate::manifest::entries::FileEntry;
+use crate::output::journal;
+use crate::output::lock::take_turn;
+use crate::output::ownership::Ownership;
+use crate::output::staging::Staging;
+
+/// Moves a part's files to their final place, and says whether it could.
+pub fn show(ownership: Ownership, staging: &Staging, files: &[FileEntry]) -> Result<bool> {
+    let root = ownership.root;
+    let _turn = take_turn(root)?;
+
+    // Readers must never find the files of two versions in one folder.
+    let folder = dataset_folder(staging.name());
+    let marker = shown_marker(staging.name());
+    let fingerprint = staging.fingerprint().as_bytes();
+    let holds_this_version = has_bytes(&root.join(&marker), fingerprint);
+    if !holds_this_version && !files_below(root, &folder)?.is_empty() {
+        return Ok(false);
+    }
+    ownership.check_dataset_folder(&folder)?;
+
+    write_note(root, &marker, fingerprint)?;
+    journal::announce(root, files)?;
+
+    for file in files {
+        let place = root.join(&file.path);
+        move_once(&staging.staged(&file.path), &place).map_err(Error::io("write", &place))?;
+    }
+    Ok(true)
+}
+
+/// Moves a file, unless an earlier run of the same part has done so.
+fn move_once(staged: &Path, place: &Path) -> io::Result<()> {
+    create_parent(place)?;
+    unless_absent(fs::rename(staged, place))
+}
+
+/// The datasets with parts that wait for their join.
+pub fn unjoined_datasets(root: &Path) -> Vec<String> {
+    let mut datasets = names_in(&root.join(WORK));
+    datasets.retain(|dataset| root.join(shown_marker(dataset)).exists());
+    datasets
+}
+
+/// The paths of the parts that wait for their join.
+pub fn unjoined_files(root: &Path) -> BTreeSet<String> {
+    let datasets = unjoined_datasets(root);
+    let folders: Vec<_> = datasets.iter().map(|name| dataset_folder(name)).collect();
+
+    let mut files = journal::read(root);
+    files.retain(|path| {
+        folders
+            .iter()
+            .any(|folder| Path::new(path).starts_with(folder))
+    });
+    files
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{DATASET, PARQUET, Sandbox};
+
+    #[test]
+    fn a_shown_part_is_accounted_for_until_its_join() {
+        let mut sandbox = Sandbox::new();
+        let part = sandbox.stage(&["win"]);
+
+        assert!(
+            sandbox
+                .folder
+                .show_part(&part.staging, &part.files)
+                .unwrap()
+        );
+        assert_eq!(sandbox.folder.unjoined(), [DATASET]);
+        assert_eq!(sandbox.verify().unjoined, [PARQUET]);
+        assert!(sandbox.verify().is_whole());
+
+        sandbox.folder.apply(part.change("joined")).unwrap();
+        assert!(sandbox.folder.unjoined().is_empty());
+        assert!(sandbox.verify().is_whole());
+    }
+
+    #[test]
+    fn a_part_is_not_shown_among_the_files_of_another_version() {
+        let sandbox = Sandbox::published(&["win"]);
+        let part = sandbox.stage(&["draw"]);
+
+        assert!(
+            !sandbox
+                .folder
+                .show_part(&part.staging, &part.files)
+                .unwrap()
+        );
+        assert!(sandbox.verify().is_whole());
+    }
+}

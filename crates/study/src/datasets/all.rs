@@ -1,0 +1,150 @@
+//! All the datasets of a study.
+
+use std::ops::{Index, IndexMut};
+
+use endlab_query::{Catalog, Dataset};
+use endlab_store::check_folder_name;
+use endlab_table::{Result, near_names};
+
+use super::one::{DatasetId, StudyDataset};
+use super::selection::{Reached, select};
+use crate::error::StudyError;
+use crate::pipeline::Pipeline;
+use crate::pipeline::spec::{DatasetSpec, Written};
+
+/// The dataset of any section that names none.
+const FIRST: DatasetId = DatasetId(0);
+
+/// There is at least one.
+pub struct Datasets<'a> {
+    pub pipeline: &'a Pipeline,
+    all: Vec<StudyDataset<'a>>,
+}
+
+impl<'a> Datasets<'a> {
+    pub fn new(catalog: &Catalog, pipeline: &'a Pipeline, games: Option<&Reached>) -> Result<Self> {
+        if pipeline.spec.dataset.is_empty() {
+            let file = pipeline.source.name.clone();
+            return Err(StudyError::NoDataset { file }.into());
+        }
+
+        let mut datasets = Self {
+            pipeline,
+            all: Vec::new(),
+        };
+        for spec in &pipeline.spec.dataset {
+            let added = datasets.add(catalog, spec, games);
+            added.map_err(|error| pipeline.blame(&spec.name, error))?;
+        }
+        Ok(datasets)
+    }
+
+    fn add(
+        &mut self,
+        catalog: &Catalog,
+        spec: &'a DatasetSpec,
+        games: Option<&Reached>,
+    ) -> Result<()> {
+        let name = spec.name.get_ref();
+        check_folder_name(&self.pipeline.text(&spec.name))?;
+        if self.with_name(name).is_some() {
+            return Err(StudyError::DatasetNamedTwice.into());
+        }
+
+        let selection = select(catalog, self.pipeline, spec, games)?;
+        let dataset = Dataset::new(name.clone(), spec.description.trim().to_owned(), &selection)?;
+
+        let id = DatasetId(self.all.len());
+        self.all
+            .push(StudyDataset::new(id, self.pipeline, spec, dataset));
+        Ok(())
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &StudyDataset<'a>> {
+        self.all.iter()
+    }
+
+    fn with_name(&self, name: &str) -> Option<DatasetId> {
+        let found = self
+            .iter()
+            .find(|dataset| dataset.name().eq_ignore_ascii_case(name))?;
+        Some(found.id)
+    }
+
+    /// The dataset that a section names, or else the first.
+    pub fn find(&mut self, name: Option<&Written>) -> Result<&mut StudyDataset<'a>> {
+        let Some(written) = name else {
+            return Ok(&mut self[FIRST]);
+        };
+
+        let name = written.get_ref().clone();
+        let Some(id) = self.with_name(&name) else {
+            let near = near_names(&name, self.iter().map(StudyDataset::name));
+            return Err(self
+                .pipeline
+                .blame(written, StudyError::NoSuchDataset { name, near }));
+        };
+        Ok(&mut self[id])
+    }
+
+    /// Fixes each dataset's columns. A shared feature goes where it is used, or to the first
+    /// dataset if nowhere.
+    pub fn fix_columns(&mut self) -> Result<()> {
+        for dataset in &mut self.all {
+            dataset.keep_own_names()?;
+        }
+
+        for shared in self.pipeline.features(&self.pipeline.spec.features) {
+            if !self.iter().any(|each| each.dataset.uses(&shared)) {
+                self[FIRST].check(&shared.name)?;
+            }
+        }
+
+        self.all.iter_mut().try_for_each(StudyDataset::fix_columns)
+    }
+}
+
+impl<'a> Index<DatasetId> for Datasets<'a> {
+    type Output = StudyDataset<'a>;
+
+    fn index(&self, id: DatasetId) -> &Self::Output {
+        &self.all[id.0]
+    }
+}
+
+impl IndexMut<DatasetId> for Datasets<'_> {
+    fn index_mut(&mut self, id: DatasetId) -> &mut Self::Output {
+        &mut self.all[id.0]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use endlab_query::Context;
+
+    use super::*;
+
+    #[test]
+    fn a_shared_feature_goes_where_it_is_used_or_else_to_the_first_dataset() {
+        let text = r#"
+            features = { used = "wk_file", unused = "bk_file" }
+            dataset = [{ name = "a", table = "4x4" }, { name = "b", table = "4x4", where = "used = 1" }]
+        "#;
+        let pipeline = Pipeline::of_text(text).unwrap();
+        let mut datasets = Datasets::new(&Context::default().catalog, &pipeline, None).unwrap();
+        datasets.fix_columns().unwrap();
+
+        let features_in = |each: &StudyDataset| {
+            let columns = each.dataset.describe().columns.into_iter();
+            Vec::from_iter(
+                columns
+                    .filter(|column| column.sql.is_some())
+                    .map(|column| column.name),
+            )
+        };
+        assert_eq!(
+            Vec::from_iter(datasets.iter().map(features_in)),
+            [["unused"], ["used"]]
+        );
+    }
+}

@@ -1,0 +1,206 @@
+//! One dataset of a study, while tallies are asked of it.
+//!
+//! A report prints the query that gives each of its numbers, so whatever an expression names must
+//! be in the dataset's files. Every expression that is checked here is therefore *kept*.
+
+use endlab_publish::identifier;
+use endlab_query::{Asked, Dataset, Feature, GroupKey, Query};
+use endlab_rules::{Expression, Scope};
+use endlab_table::{Result, Text};
+
+use crate::pipeline::Pipeline;
+use crate::pipeline::spec::{DatasetSpec, Written};
+
+/// A dataset's place among those of its study.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct DatasetId(pub(super) usize);
+
+pub struct StudyDataset<'a> {
+    pub id: DatasetId,
+    pub pipeline: &'a Pipeline,
+    pub spec: &'a DatasetSpec,
+    pub dataset: Dataset,
+    /// The columns of its rules' verdicts.
+    verdicts: Vec<Feature>,
+}
+
+/// Some rows of one dataset.
+#[derive(Clone)]
+pub struct Rows {
+    pub dataset: DatasetId,
+    pub condition: Option<Expression>,
+    /// The end of a query for them in DuckDB: `FROM` and perhaps `WHERE`.
+    pub sql_from: String,
+}
+
+/// Stands for a tally of one dataset until it is counted.
+#[derive(Clone, Copy)]
+pub struct AskedTally {
+    pub dataset: DatasetId,
+    pub asked: Asked,
+}
+
+impl<'a> StudyDataset<'a> {
+    pub(super) fn new(
+        id: DatasetId,
+        pipeline: &'a Pipeline,
+        spec: &'a DatasetSpec,
+        dataset: Dataset,
+    ) -> Self {
+        Self {
+            id,
+            pipeline,
+            spec,
+            dataset,
+            verdicts: Vec::new(),
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.dataset.name
+    }
+
+    pub fn query(&self) -> &Query {
+        &self.dataset.query
+    }
+
+    pub fn scope(&mut self) -> &mut Scope {
+        &mut self.dataset.query.scope
+    }
+
+    /// Makes a rule's verdict a name that any expression can use, and a column.
+    pub fn add_verdict(&mut self, verdict: Feature) -> Result<()> {
+        self.scope().define(&verdict.name, &verdict.sql)?;
+        self.verdicts.push(verdict);
+        Ok(())
+    }
+
+    fn kept(&mut self, expression: Expression) -> Expression {
+        self.dataset.keep_names_of(&expression);
+        expression
+    }
+
+    /// Checks an expression that need not be one whole value of the pipeline.
+    pub fn check(&mut self, text: &Text) -> Result<Expression> {
+        let expression = self.scope().expression(text)?;
+        Ok(self.kept(expression))
+    }
+
+    pub fn expression(&mut self, written: &Written) -> Result<Expression> {
+        self.check(&self.pipeline.text(written))
+    }
+
+    pub fn condition(&mut self, written: &Written) -> Result<Expression> {
+        let text = self.pipeline.text(written);
+        let condition = self.scope().condition(&text)?;
+        Ok(self.kept(condition))
+    }
+
+    pub fn optional_condition(&mut self, written: &Option<Written>) -> Result<Option<Expression>> {
+        written
+            .as_ref()
+            .map(|written| self.condition(written))
+            .transpose()
+    }
+
+    /// The column or feature of this name.
+    pub fn named(&mut self, name: &str) -> Result<Expression> {
+        let expression = self.scope().named(name)?;
+        Ok(self.kept(expression))
+    }
+
+    pub fn group_keys(&mut self, list: &Text) -> Result<Vec<GroupKey>> {
+        let keys = GroupKey::read_list(self.scope(), list)?;
+        for key in &keys {
+            self.dataset.keep_names_of(&key.expression);
+        }
+        Ok(keys)
+    }
+
+    /// The rows that meet some filters, among those that the report is about.
+    pub fn reported_rows<'w>(
+        &mut self,
+        filters: impl IntoIterator<Item = &'w Written>,
+    ) -> Result<Rows> {
+        let reported = self.optional_condition(&self.spec.report_where)?;
+        self.rows_among(reported, filters)
+    }
+
+    /// The rows of one position that meet some filters, whether or not the report is about them.
+    pub fn rows_at<'w>(
+        &mut self,
+        position: &Text,
+        filters: impl IntoIterator<Item = &'w Written>,
+    ) -> Result<Rows> {
+        let at_position = self.dataset.query.at_position(position)?;
+        self.rows_among(Some(at_position), filters)
+    }
+
+    /// The rows that meet a condition, if there is one, and some filters.
+    pub fn rows_among<'w>(
+        &mut self,
+        condition: Option<Expression>,
+        filters: impl IntoIterator<Item = &'w Written>,
+    ) -> Result<Rows> {
+        let mut conditions = Vec::from_iter(condition);
+        for filter in filters {
+            conditions.push(self.condition(filter)?);
+        }
+        let condition = self.dataset.query.all_of(&conditions);
+
+        let mut sql_from = format!("FROM {}", identifier(self.name()));
+        if let Some(condition) = &condition {
+            sql_from += &format!(" WHERE {}", condition.sql);
+        }
+        Ok(Rows {
+            dataset: self.id,
+            condition,
+            sql_from,
+        })
+    }
+
+    /// Asks for some rows, counted by `keys`, with so many examples of each group.
+    pub fn ask(&mut self, rows: &Rows, keys: &[&Expression], examples: usize) -> AskedTally {
+        AskedTally {
+            dataset: self.id,
+            asked: self
+                .dataset
+                .query
+                .ask(rows.condition.as_ref(), keys, examples),
+        }
+    }
+
+    /// Keeps what its own section of the pipeline names, even if nothing else uses that.
+    pub(super) fn keep_own_names(&mut self) -> Result<()> {
+        let Self { pipeline, spec, .. } = *self;
+        self.optional_condition(&spec.report_where)?;
+
+        let mut features = pipeline.features(&spec.features);
+        features.extend(self.verdicts.iter().cloned());
+        for feature in features {
+            self.check(&feature.name)?;
+        }
+
+        for key in pipeline.list(&spec.partition_by) {
+            self.check(&key)?;
+        }
+        self.optional_condition(&spec.filter)?;
+        for breakdown in pipeline.list(&spec.breakdowns) {
+            self.group_keys(&breakdown)?;
+        }
+        Ok(())
+    }
+
+    /// Makes a column of each feature that was kept. Nothing more may be asked after this.
+    pub(super) fn fix_columns(&mut self) -> Result<()> {
+        let features = self.pipeline.features_of(Some(self.spec));
+
+        for feature in features.iter().chain(&self.verdicts) {
+            if self.dataset.uses(feature) {
+                self.dataset.add_feature(feature)?;
+            }
+        }
+        self.dataset
+            .partition_by(&self.pipeline.list(&self.spec.partition_by))
+    }
+}

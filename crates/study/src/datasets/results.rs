@@ -1,0 +1,39 @@
+//! The datasets of a study, once their tallies are counted.
+
+use std::ops::Index;
+
+use endlab_query::Counted;
+use endlab_rules::Tally;
+
+use super::all::Datasets;
+use super::one::{AskedTally, DatasetId};
+use crate::pipeline::Pipeline;
+
+pub struct Results<'a> {
+    pub pipeline: &'a Pipeline,
+    pub datasets: &'a Datasets<'a>,
+    counted: Vec<Counted>,
+}
+
+impl<'a> Results<'a> {
+    /// `counted` is in the order of the datasets.
+    pub fn new(datasets: &'a Datasets<'a>, counted: Vec<Counted>) -> Self {
+        Self {
+            pipeline: datasets.pipeline,
+            datasets,
+            counted,
+        }
+    }
+
+    pub fn counted(&self, dataset: DatasetId) -> &Counted {
+        &self.counted[dataset.0]
+    }
+}
+
+impl Index<AskedTally> for Results<'_> {
+    type Output = Tally;
+
+    fn index(&self, tally: AskedTally) -> &Tally {
+        &self.counted(tally.dataset)[tally.asked]
+    }
+}

@@ -1,0 +1,161 @@
+//! What can be wrong with a pipeline.
+
+use endlab_rules::{cure_for, name_of_character};
+use endlab_table::{Cause, Fault, Scalar};
+
+/// A pipeline cannot be run, or its figures are not as it expects.
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
+#[allow(missing_docs)]
+pub enum StudyError {
+    // The file.
+    #[error("{complaint}")]
+    Malformed { complaint: String },
+
+    #[error("{complaint}")]
+    #[diagnostic(help("the keys here are {keys}"))]
+    UnknownKey { complaint: String, keys: String },
+
+    #[error("{} stands here, which TOML does not allow", name_of_character(*character))]
+    #[diagnostic(help("{}", cure_for(*character)))]
+    LookAlike { character: char },
+
+    #[error("this pipeline has format {format}, and this endlab reads format {readable}")]
+    #[diagnostic(help("{}", if format > readable { "upgrade endlab" } else { "write format = 1" }))]
+    OtherFormat { format: i64, readable: i64 },
+
+    #[error("this must be from 1 to {most}")]
+    OutOfRange { most: u32 },
+
+    // Datasets.
+    #[error("{file} has no [[dataset]]")]
+    NoDataset { file: String },
+
+    #[error("there is already a dataset of this name")]
+    DatasetNamedTwice,
+
+    #[error("there is no dataset `{name}`")]
+    #[diagnostic(help("{near}"))]
+    NoSuchDataset { name: String, near: String },
+
+    #[error("this names no table")]
+    NoTable,
+
+    #[error("occurrences go with the positions of one chess ending")]
+    OccurrencesOfNoEnding,
+
+    #[error("this position is not in the dataset `{dataset}`")]
+    PositionNotInDataset { dataset: String },
+
+    // Rules.
+    #[error("a rule that gives an outcome needs no `predicts`")]
+    NeedlessPredicts,
+
+    #[error("a condition needs the outcomes that it predicts")]
+    #[diagnostic(help("add a line such as: predicts = \"white_wins\""))]
+    MissingPredicts,
+
+    #[error("this position is not in the rule's dataset")]
+    PositionNotInRulesDataset,
+
+    #[error("a verdict is true, false, null or an outcome")]
+    NoRuleVerdict,
+
+    #[error("the rule is not broken down by this")]
+    #[diagnostic(help("add it to `breakdowns`"))]
+    NoSuchBreakdown,
+
+    // Claims and their figures.
+    #[error("this claim's `tolerance` is not a percentage from 0 to 100")]
+    BadTolerance,
+
+    #[error("this is not a verdict")]
+    #[diagnostic(help("write one of {verdicts:?}"))]
+    NoClaimVerdict { verdicts: [&'static str; 3] },
+
+    #[error("only a claim with `holds` has rows and exceptions")]
+    CountsWithoutHolds,
+
+    #[error("nothing tests this claim")]
+    #[diagnostic(help("give it `holds`, or a [[claim.figure]] with `expect` or `claimed`"))]
+    UntestedClaim,
+
+    #[error("a figure has one of count, percent, max, min and values")]
+    TwoMeasures,
+
+    #[error("“{label}” in this claim is about no row")]
+    #[diagnostic(help("check its `where` and `position`"))]
+    FigureOfNoRow { label: String },
+
+    #[error("the figure `{label}` has more than the limit of {limit} values")]
+    FigureTooLarge { label: String, limit: usize },
+
+    #[error("“{label}” is {value}, which cannot be compared with this")]
+    ClaimedOfOtherType { label: String, value: Scalar },
+
+    // Maps and charts.
+    #[error("there is no such man to map")]
+    #[diagnostic(help("{near}"))]
+    NoSuchMan { near: String },
+
+    #[error("this map is of no row")]
+    #[diagnostic(help("check its `where`"))]
+    MapOfNoRow,
+
+    #[error("this map spans boards of several sizes")]
+    #[diagnostic(help("pick one with `where`"))]
+    MapOfSeveralBoards,
+
+    #[error("this map has more than the limit of {limit} values")]
+    MapTooLarge { limit: usize },
+
+    #[error("an axis needs whole numbers")]
+    AxisOfOtherType,
+
+    #[error("a chart has `y` or `series`, not both")]
+    GridAndLines,
+
+    #[error("a chart needs 1 to {points} points, in at most {series} series")]
+    ChartOfBadSize { points: usize, series: usize },
+
+    // Explorers.
+    #[error("an explorer needs positions on a board, with the same men in every row")]
+    Unexplorable,
+
+    #[error("an explorer colours by the square of a king")]
+    #[diagnostic(help("write wk or bk"))]
+    NoKing,
+
+    #[error("the explorer's dataset has no such rule")]
+    #[diagnostic(help("{near}"))]
+    NoSuchRule { near: String },
+
+    #[error("an explorer has at most {limit} rules")]
+    #[diagnostic(help("pick some with `rules`"))]
+    TooManyRules { limit: usize },
+
+    #[error("this explorer is of no row")]
+    #[diagnostic(help("check its `where`"))]
+    ExplorerOfNoRow,
+
+    #[error("this explorer has more than the limit of {limit} placements")]
+    #[diagnostic(help("narrow it with `where`"))]
+    ExplorerTooLarge { limit: usize },
+
+    /// A figure is not as expected. `others` has a line for each further one.
+    #[error("{first}")]
+    #[diagnostic(help("{others}nothing of `{study}` was changed in the output folder"))]
+    NotAsExpected {
+        study: String,
+        first: String,
+        others: String,
+    },
+}
+
+impl Cause for StudyError {
+    fn fault(&self) -> Fault {
+        match self {
+            Self::NotAsExpected { .. } => Fault::Failure,
+            _ => Fault::BadInput,
+        }
+    }
+}

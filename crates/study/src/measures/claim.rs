@@ -1,0 +1,243 @@
+//! A published claim, and what the table says of it.
+
+use endlab_table::{Result, Scalar};
+
+use super::figure::{Figure, Formula, MeasuredFigure, rows_of};
+use super::position::AskedPosition;
+use crate::datasets::{Datasets, Results, StudyDataset};
+use crate::error::StudyError;
+use crate::expectations::{Checks, Computed};
+use crate::pipeline::Pipeline;
+use crate::pipeline::spec::{ClaimSpec, Written, one_line};
+
+/// The percentage of its rows that may be exceptions before a claim fails, unless it says.
+const USUAL_TOLERANCE: f64 = 1.0;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum ClaimVerdict {
+    Holds,
+    HoldsWithExceptions,
+    Fails,
+}
+
+impl ClaimVerdict {
+    const ALL: [Self; 3] = [Self::Holds, Self::HoldsWithExceptions, Self::Fails];
+
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Holds => "holds",
+            Self::HoldsWithExceptions => "holds with exceptions",
+            Self::Fails => "fails",
+        }
+    }
+
+    /// `tolerance` is the percentage of the rows that may be exceptions.
+    fn by_counts(rows: f64, exceptions: f64, tolerance: f64) -> Self {
+        if exceptions == 0.0 {
+            Self::Holds
+        } else if 100.0 * exceptions <= tolerance * rows {
+            Self::HoldsWithExceptions
+        } else {
+            Self::Fails
+        }
+    }
+}
+
+pub struct Claim<'a> {
+    pub spec: &'a ClaimSpec,
+    /// The positions that it asks to have drawn.
+    pub shown: Vec<AskedPosition>,
+    /// Never empty. With a `holds`, the first two count its rows and its exceptions.
+    figures: Vec<Figure<'a>>,
+}
+
+pub struct JudgedClaim<'a> {
+    pub claim: &'a Claim<'a>,
+    pub verdict: ClaimVerdict,
+    pub figures: Vec<MeasuredFigure<'a>>,
+}
+
+impl<'a> Claim<'a> {
+    pub fn ask(datasets: &mut Datasets, spec: &'a ClaimSpec) -> Result<Self> {
+        let pipeline = datasets.pipeline;
+        let own_dataset = datasets.find(spec.dataset.as_ref())?.id;
+        check_spec(pipeline, spec)?;
+
+        let mut figures = Vec::new();
+        if let Some(holds) = &spec.holds {
+            figures.extend(ask_counts(&mut datasets[own_dataset], spec, holds)?);
+        }
+        for figure in &spec.figure {
+            figures.push(Figure::ask(datasets, spec, figure)?);
+        }
+
+        let own_position = pipeline.optional_text(&spec.position);
+        let mut shown = Vec::new();
+        for position in own_position.iter().chain(&pipeline.list(&spec.show)) {
+            shown.push(AskedPosition::ask(&mut datasets[own_dataset], position)?);
+        }
+        Ok(Self {
+            spec,
+            shown,
+            figures,
+        })
+    }
+
+    pub fn statement(&self) -> String {
+        one_line(self.spec.statement.get_ref())
+    }
+
+    pub fn judge(&'a self, results: &Results, checks: &mut Checks) -> Result<JudgedClaim<'a>> {
+        let statement = self.statement();
+        let mut figures = Vec::new();
+        let mut is_as_claimed = true;
+
+        for figure in &self.figures {
+            if figure.is_of_no_row(results) {
+                let label = figure.label.clone();
+                let cause = StudyError::FigureOfNoRow { label };
+                return Err(results.pipeline.blame(&self.spec.statement, cause));
+            }
+
+            let measured = figure.measure(results)?;
+            let value = measured.value();
+            let subject = format!("in the claim “{statement}”, “{}”", figure.label);
+            checks.compare(&subject, &value, figure.expect);
+
+            is_as_claimed &= agrees_with_claimed(results.pipeline, figure, &value)?;
+            figures.push(measured);
+        }
+
+        let verdict = if is_as_claimed {
+            self.verdict_by_counts(&figures)
+        } else {
+            ClaimVerdict::Fails
+        };
+        checks.compare(
+            &format!("the verdict on the claim “{statement}”"),
+            &Computed::Exact(Scalar::Text(verdict.in_words().to_owned())),
+            self.spec.expect.verdict.as_ref(),
+        );
+        Ok(JudgedClaim {
+            claim: self,
+            verdict,
+            figures,
+        })
+    }
+
+    fn verdict_by_counts(&self, figures: &[MeasuredFigure]) -> ClaimVerdict {
+        let (Some(_), [rows, exceptions, ..]) = (&self.spec.holds, figures) else {
+            return ClaimVerdict::Holds;
+        };
+
+        let tolerance = self.spec.tolerance.unwrap_or(USUAL_TOLERANCE);
+        ClaimVerdict::by_counts(count_in(rows), count_in(exceptions), tolerance)
+    }
+}
+
+impl<'a> JudgedClaim<'a> {
+    /// The figure that counts its exceptions, if it has any.
+    pub fn exceptions(&self) -> Option<&MeasuredFigure<'a>> {
+        self.claim.spec.holds.as_ref()?;
+        self.figures
+            .get(1)
+            .filter(|exceptions| count_in(exceptions) > 0.0)
+    }
+}
+
+fn count_in(figure: &MeasuredFigure) -> f64 {
+    figure.value().shown().as_number().unwrap_or(0.0)
+}
+
+/// Refuses what is wrong with a claim whatever its rows are.
+fn check_spec(pipeline: &Pipeline, spec: &ClaimSpec) -> Result<()> {
+    if spec
+        .tolerance
+        .is_some_and(|tolerance| !(0.0..=100.0).contains(&tolerance))
+    {
+        return Err(pipeline.blame(&spec.statement, StudyError::BadTolerance));
+    }
+
+    let verdicts = ClaimVerdict::ALL.map(ClaimVerdict::in_words);
+    if let Some(expected) = &spec.expect.verdict
+        && !verdicts.contains(&expected.get_ref().as_str().unwrap_or_default())
+    {
+        return Err(pipeline.blame(expected, StudyError::NoClaimVerdict { verdicts }));
+    }
+
+    if spec.holds.is_some() {
+        return Ok(());
+    }
+    if let Some(count) = spec
+        .expect
+        .rows
+        .as_ref()
+        .or(spec.expect.exceptions.as_ref())
+    {
+        return Err(pipeline.blame(count, StudyError::CountsWithoutHolds));
+    }
+
+    let is_tested = spec
+        .figure
+        .iter()
+        .any(|figure| figure.expect.is_some() || figure.claimed.is_some());
+    if !is_tested {
+        return Err(pipeline.blame(&spec.statement, StudyError::UntestedClaim));
+    }
+    Ok(())
+}
+
+/// The figures that count a claim's rows, and the exceptions among them.
+fn ask_counts<'a>(
+    dataset: &mut StudyDataset,
+    spec: &'a ClaimSpec,
+    holds: &Written,
+) -> Result<[Figure<'a>; 2]> {
+    let rows = rows_of(dataset, &spec.position, &spec.filter)?;
+    let holds = dataset.condition(holds)?;
+
+    let label = if dataset.spec.moves {
+        "Moves"
+    } else {
+        "Positions"
+    };
+    let formula = Formula::count_of_all(dataset);
+    let mut all = Figure::new(dataset, label, rows.clone(), formula);
+    all.expect = spec.expect.rows.as_ref();
+
+    let formula = Formula::count_of(dataset.scope().is_not_true(&holds));
+    let mut exceptions = Figure::new(dataset, "Exceptions", rows, formula);
+    exceptions.expect = spec.expect.exceptions.as_ref();
+
+    Ok([all, exceptions])
+}
+
+/// Whether a figure is what the claim's author said, if they gave a value.
+fn agrees_with_claimed(pipeline: &Pipeline, figure: &Figure, value: &Computed) -> Result<bool> {
+    let Some(claimed) = figure.claimed else {
+        return Ok(true);
+    };
+
+    if !value.is_comparable_with(claimed.get_ref()) {
+        let cause = StudyError::ClaimedOfOtherType {
+            label: figure.label.clone(),
+            value: value.shown(),
+        };
+        return Err(pipeline.blame(claimed, cause));
+    }
+    Ok(value.is(claimed.get_ref()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_claim_fails_only_past_its_tolerance() {
+        let verdict = |exceptions| ClaimVerdict::by_counts(200.0, exceptions, 1.0);
+
+        assert_eq!(verdict(0.0), ClaimVerdict::Holds);
+        assert_eq!(verdict(2.0), ClaimVerdict::HoldsWithExceptions);
+        assert_eq!(verdict(3.0), ClaimVerdict::Fails);
+    }
+}

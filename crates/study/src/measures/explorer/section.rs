@@ -1,0 +1,254 @@
+//! From an `[[explorer]]` to what its page knows.
+
+use endlab_query::{ManColumns, Query, men_in};
+use endlab_report::{
+    ExplorerBoard, ExplorerMan, ExplorerRule, KindsByPosition, Mark, PositionKind,
+};
+use endlab_rules::{Arm, Expression, Scope};
+use endlab_table::{Diagram, Notation, Result, near_names};
+use indexmap::IndexSet;
+
+use super::positions::{PositionColumns, TablePositions, position_in};
+use super::size::surely_exceeds;
+use crate::datasets::{AskedTally, Results, StudyDataset};
+use crate::error::StudyError;
+use crate::measures::position::AskedPosition;
+use crate::measures::rule::StudyRule;
+use crate::pipeline::spec::ExplorerSpec;
+
+/// A browser holds a slot for each placement, legal or not.
+const MAX_SLOTS: usize = 1 << 22;
+const MAX_RULES: usize = 64;
+const TOO_LARGE: StudyError = StudyError::ExplorerTooLarge { limit: MAX_SLOTS };
+
+pub struct Explorer<'a> {
+    pub spec: &'a ExplorerSpec,
+    /// Its rows, for its own pass.
+    query: Query,
+    columns: PositionColumns,
+    men: Vec<ManColumns>,
+    mapped_king: usize,
+    rules: Vec<ExplorerRule>,
+    row_count: AskedTally,
+    start: Option<AskedPosition>,
+}
+
+/// The position that the pipeline wants shown first.
+struct Start {
+    table: String,
+    diagram: Diagram,
+}
+
+impl<'a> Explorer<'a> {
+    pub fn ask(
+        dataset: &mut StudyDataset,
+        spec: &'a ExplorerSpec,
+        rules: &[StudyRule],
+    ) -> Result<Self> {
+        let pipeline = dataset.pipeline;
+        let title = pipeline.text(&spec.title);
+
+        let men =
+            men_to_move(dataset.query()).ok_or_else(|| title.blame(StudyError::Unexplorable))?;
+        let mapped_king = match &spec.man {
+            Some(name) => king_named(&men, name.get_ref())
+                .ok_or_else(|| pipeline.blame(name, StudyError::NoKing))?,
+            None => 0,
+        };
+
+        let rules = rules_to_show(dataset, spec, rules)?;
+        let marks = rules
+            .iter()
+            .map(|rule| mark_of(dataset.scope(), rule))
+            .collect();
+        let columns = PositionColumns::new(dataset.scope(), &men, marks);
+        let columns = columns.map_err(|error| title.blame(error))?;
+
+        // A reader may move the men anywhere, so `report_where` does not apply.
+        let rows = dataset.rows_among(None, &spec.filter)?;
+        let query = dataset.query().narrowed(rows.condition.as_ref(), &title);
+        if surely_exceeds(&query, MAX_SLOTS) {
+            return Err(title.blame(TOO_LARGE));
+        }
+
+        let start = pipeline.optional_text(&spec.position);
+        let start = start
+            .map(|position| AskedPosition::ask(dataset, &position))
+            .transpose()?;
+        let rules = rules.iter().map(|rule| ExplorerRule {
+            name: rule.column.clone(),
+            title: rule.spec.title().to_owned(),
+        });
+
+        Ok(Self {
+            spec,
+            query,
+            columns,
+            men,
+            mapped_king,
+            rules: rules.collect(),
+            row_count: dataset.ask(&rows, &[], 0),
+            start,
+        })
+    }
+
+    /// All that its page knows.
+    pub fn data(&self, results: &Results) -> Result<endlab_report::Explorer> {
+        let blame = |cause| results.pipeline.blame(&self.spec.title, cause);
+        match results[self.row_count].rows() as usize {
+            0 => return Err(blame(StudyError::ExplorerOfNoRow)),
+            1..=MAX_SLOTS => {}
+            _ => return Err(blame(TOO_LARGE)),
+        }
+        let start = self.find_start(results)?;
+
+        let mut boards = Vec::new();
+        let mut kinds = IndexSet::new();
+        let mut notation = Notation::Own;
+        let mut slots: usize = 0;
+
+        for table in self.columns.read(&self.query)? {
+            let squares = table.squares_of_men(self.men.len());
+            slots = slots.saturating_add(KindsByPosition::slots_needed(&squares));
+            if slots > MAX_SLOTS {
+                return Err(blame(TOO_LARGE));
+            }
+            notation = table.sample.notation;
+
+            let own_start = start.as_ref().filter(|start| start.table == table.name);
+            let mut board = self.board_of(table, KindsByPosition::new(squares), &mut kinds);
+            match own_start {
+                Some(start) => {
+                    board.start = position_in(&start.diagram, &self.men);
+                    boards.insert(0, board);
+                }
+                None => boards.push(board),
+            }
+        }
+
+        let men = self.men.iter().map(|man| ExplorerMan {
+            name: man.name.clone(),
+            letter: man.letter,
+        });
+        Ok(endlab_report::Explorer {
+            men: men.collect(),
+            mapped_king: self.mapped_king,
+            rules: self.rules.clone(),
+            kinds: kinds.into_iter().collect(),
+            boards,
+            notation,
+        })
+    }
+
+    fn find_start(&self, results: &Results) -> Result<Option<Start>> {
+        let Some(start) = &self.start else {
+            return Ok(None);
+        };
+        let found = start.find(results)?;
+        let counted = results.counted(found.dataset);
+
+        Ok(Some(Start {
+            table: counted.table_of(found.example).name(),
+            diagram: counted.diagram(found.example),
+        }))
+    }
+
+    /// Fills the slots of a board, and adds to `kinds` those that no board had before.
+    fn board_of(
+        &self,
+        table: TablePositions,
+        mut slots: KindsByPosition,
+        kinds: &mut IndexSet<PositionKind>,
+    ) -> ExplorerBoard {
+        for row in table.rows {
+            let (kind, _) = kinds.insert_full(row.kind);
+            slots.set(&row.position, kind);
+        }
+
+        ExplorerBoard {
+            name: table.variant,
+            files: table.sample.files,
+            ranks: table.sample.ranks,
+            start: position_in(&table.sample, &self.men),
+            kinds: slots,
+        }
+    }
+}
+
+/// The men, if every row is a position with just those.
+fn men_to_move(query: &Query) -> Option<Vec<ManColumns>> {
+    let relation = query.relation();
+    let men = men_in(relation.columns());
+    let keys_differ = relation
+        .columns()
+        .iter()
+        .any(|column| column.is_key() && column.nullable);
+
+    let is_explorable = !men.is_empty() && !keys_differ && !relation.is_by_move();
+    is_explorable.then_some(men)
+}
+
+fn king_named(men: &[ManColumns], name: &str) -> Option<usize> {
+    let is_king = |man: &ManColumns| man.letter.eq_ignore_ascii_case(&'k');
+    men.iter()
+        .position(|man| is_king(man) && man.name.eq_ignore_ascii_case(name))
+}
+
+/// The rules that an explorer names, or else all of its dataset's.
+fn rules_to_show<'r, 'a>(
+    dataset: &StudyDataset,
+    spec: &ExplorerSpec,
+    rules: &'r [StudyRule<'a>],
+) -> Result<Vec<&'r StudyRule<'a>>> {
+    let own = || rules.iter().filter(|rule| rule.rows.dataset == dataset.id);
+    let name_of = |rule: &StudyRule<'a>| rule.spec.name.get_ref().as_str();
+
+    let mut shown = Vec::new();
+    for name in dataset.pipeline.list(&spec.rules) {
+        let Some(rule) = own().find(|rule| name_of(rule).eq_ignore_ascii_case(name.as_str()))
+        else {
+            let near = near_names(name.as_str(), own().map(name_of));
+            return Err(name.blame(StudyError::NoSuchRule { near }));
+        };
+        shown.push(rule);
+    }
+    if spec.rules.is_none() {
+        shown.extend(own());
+    }
+
+    if shown.len() > MAX_RULES {
+        let cause = StudyError::TooManyRules { limit: MAX_RULES };
+        return Err(dataset.pipeline.blame(&spec.title, cause));
+    }
+    Ok(shown)
+}
+
+/// The code of a rule's [`Mark`] in each row.
+fn mark_of(scope: &mut Scope, rule: &StudyRule) -> Expression {
+    // A rule that people wrote holds beyond the rows that the report is about. A discovered one
+    // knows only those that it was made for.
+    let domain = if rule.spec.is_discovered() {
+        &rule.rows.condition
+    } else {
+        &rule.own_filter
+    };
+
+    let mut cases = Vec::new();
+    if let Some(domain) = domain {
+        cases.push((scope.is_not_true(domain), Mark::Silent));
+    }
+    cases.push((rule.asked.is_wrong(scope), Mark::Wrong));
+    cases.push((rule.asked.fires(scope), Mark::Right));
+    if !rule.asked.predicts.is_empty() {
+        cases.push((rule.asked.should_fire(scope), Mark::Missed));
+    }
+
+    let arms: Vec<_> = cases
+        .iter()
+        .map(|(condition, mark)| Arm {
+            condition,
+            number: mark.code() as i8,
+        })
+        .collect();
+    scope.first_that_holds(&arms, Mark::Silent.code() as i8)
+}

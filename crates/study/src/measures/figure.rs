@@ -1,0 +1,245 @@
+//! One number, or one for each group, about some rows.
+
+use endlab_frames::{Group, Observation, groups};
+use endlab_query::has_more_groups_than;
+use endlab_rules::{Cell, Example, Expression, Tally};
+use endlab_table::{Result, Scalar};
+
+use crate::datasets::{AskedTally, Datasets, Results, Rows, StudyDataset};
+use crate::error::StudyError;
+use crate::expectations::Computed;
+use crate::pipeline::spec::{ClaimSpec, Expected, FigureSpec, Written};
+
+/// The rows of each group among which a position to show is chosen.
+const CANDIDATES: usize = 200;
+const MAX_VALUES: usize = 1000;
+
+/// What a figure makes of its expression.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Aggregate {
+    /// The rows where it holds.
+    Count,
+    /// Those in percent of all.
+    Percent,
+    Max,
+    Min,
+    /// Each value that it takes.
+    Values,
+}
+
+/// What a figure works out.
+pub struct Formula {
+    pub aggregate: Aggregate,
+    pub value: Expression,
+    pub by: Option<Expression>,
+}
+
+pub struct Figure<'a> {
+    pub label: String,
+    pub rows: Rows,
+    pub formula: Formula,
+    /// The value that the pipeline pins.
+    pub expect: Option<&'a Expected>,
+    /// The value that the claim's author gave.
+    pub claimed: Option<&'a Expected>,
+    /// By the value, and then by the group.
+    tally: AskedTally,
+}
+
+pub struct MeasuredFigure<'a> {
+    pub figure: &'a Figure<'a>,
+    /// One, whose key is NULL, if the figure has no `by`.
+    pub groups: Vec<GroupValue>,
+    /// Some of the rows that make its values.
+    pub examples: Vec<Example>,
+}
+
+pub struct GroupValue {
+    pub key: Scalar,
+    pub value: Computed,
+}
+
+impl<'a> Figure<'a> {
+    pub fn new(dataset: &mut StudyDataset, label: &str, rows: Rows, formula: Formula) -> Self {
+        let mut keys = vec![&formula.value];
+        keys.extend(&formula.by);
+
+        Self {
+            tally: dataset.ask(&rows, &keys, CANDIDATES),
+            label: label.to_owned(),
+            rows,
+            formula,
+            expect: None,
+            claimed: None,
+        }
+    }
+
+    pub fn ask(datasets: &mut Datasets, claim: &ClaimSpec, spec: &'a FigureSpec) -> Result<Self> {
+        let dataset = datasets.find(spec.dataset.as_ref().or(claim.dataset.as_ref()))?;
+
+        // A figure has its claim's rows, unless it names a dataset or a position of its own.
+        let rows = if spec.dataset.is_none() && spec.position.is_none() {
+            rows_of(
+                dataset,
+                &claim.position,
+                claim.filter.iter().chain(&spec.filter),
+            )?
+        } else {
+            rows_of(dataset, &spec.position, &spec.filter)?
+        };
+        let formula = Formula::of(dataset, spec)?;
+
+        Ok(Self {
+            expect: spec.expect.as_ref(),
+            claimed: spec.claimed.as_ref(),
+            ..Self::new(dataset, spec.label.get_ref(), rows, formula)
+        })
+    }
+
+    pub fn is_of_no_row(&self, results: &Results) -> bool {
+        results[self.tally].cells.is_empty()
+    }
+
+    pub fn measure(&'a self, results: &Results) -> Result<MeasuredFigure<'a>> {
+        let tally = &results[self.tally];
+        self.check_size(tally)?;
+
+        let observations: Vec<_> = tally
+            .cells
+            .iter()
+            .map(|(key, cell)| Observation {
+                key: vec![key.get(1).cloned().unwrap_or(Scalar::Null)],
+                value: key[0].clone(),
+                rows: cell.rows,
+                extra: cell,
+            })
+            .collect();
+
+        let mut measured = MeasuredFigure {
+            figure: self,
+            groups: Vec::new(),
+            examples: Vec::new(),
+        };
+        for group in groups(&observations)? {
+            measured.add(&group);
+        }
+        Ok(measured)
+    }
+
+    fn check_size(&self, tally: &Tally) -> Result<(), StudyError> {
+        let is_too_large = match self.formula.aggregate {
+            Aggregate::Values => tally.cells.len() > MAX_VALUES,
+            _ => has_more_groups_than(MAX_VALUES, tally, 1..),
+        };
+
+        if is_too_large {
+            let label = self.label.clone();
+            return Err(StudyError::FigureTooLarge {
+                label,
+                limit: MAX_VALUES,
+            });
+        }
+        Ok(())
+    }
+}
+
+/// The rows of a claim or a figure: those at its position, or else those that the report is about.
+pub fn rows_of<'w>(
+    dataset: &mut StudyDataset,
+    position: &Option<Written>,
+    filters: impl IntoIterator<Item = &'w Written>,
+) -> Result<Rows> {
+    match dataset.pipeline.optional_text(position) {
+        Some(position) => dataset.rows_at(&position, filters),
+        None => dataset.reported_rows(filters),
+    }
+}
+
+impl Formula {
+    /// The rows where a condition holds.
+    pub fn count_of(condition: Expression) -> Self {
+        Self {
+            aggregate: Aggregate::Count,
+            value: condition,
+            by: None,
+        }
+    }
+
+    pub fn count_of_all(dataset: &mut StudyDataset) -> Self {
+        Self::count_of(dataset.scope().constant(&Scalar::Bool(true)))
+    }
+
+    fn of(dataset: &mut StudyDataset, spec: &FigureSpec) -> Result<Self> {
+        let keys = [
+            (Aggregate::Count, &spec.count),
+            (Aggregate::Percent, &spec.percent),
+            (Aggregate::Max, &spec.max),
+            (Aggregate::Min, &spec.min),
+            (Aggregate::Values, &spec.values),
+        ];
+        let given = keys
+            .iter()
+            .filter_map(|(aggregate, sql)| Some((*aggregate, sql.as_ref()?)));
+
+        let mut formula = match given.collect::<Vec<_>>()[..] {
+            [] => Self::count_of_all(dataset),
+            [(aggregate, sql)] => {
+                let value = match aggregate {
+                    Aggregate::Count | Aggregate::Percent => dataset.condition(sql)?,
+                    _ => dataset.expression(sql)?,
+                };
+                Self {
+                    aggregate,
+                    value,
+                    by: None,
+                }
+            }
+            [_, (_, second), ..] => {
+                return Err(dataset.pipeline.blame(second, StudyError::TwoMeasures));
+            }
+        };
+
+        if let Some(by) = &spec.by {
+            formula.by = Some(dataset.expression(by)?);
+        }
+        Ok(formula)
+    }
+}
+
+impl MeasuredFigure<'_> {
+    fn add(&mut self, group: &Group<&Cell>) {
+        let aggregate = self.figure.formula.aggregate;
+
+        let deciding: Vec<_> = match aggregate {
+            Aggregate::Count | Aggregate::Percent => group
+                .known()
+                .filter(|member| member.value == Scalar::Bool(true))
+                .collect(),
+            Aggregate::Max => group.known().rev().take(1).collect(),
+            Aggregate::Min => group.known().take(1).collect(),
+            Aggregate::Values => group.known().collect(),
+        };
+        let value = match aggregate {
+            Aggregate::Count => Computed::count(group.holding),
+            Aggregate::Percent => Computed::Share(group.share),
+            _ => {
+                let values = deciding.iter().map(|member| member.value.clone());
+                Computed::List(values.map(Computed::Exact).collect())
+            }
+        };
+
+        let key = group.key[0].clone();
+        self.groups.push(GroupValue { key, value });
+        for member in deciding {
+            self.examples.extend_from_slice(&member.extra.examples);
+        }
+    }
+
+    /// What its `expect` and `claimed` are compared with.
+    pub fn value(&self) -> Computed {
+        match (&self.figure.formula.by, self.groups.as_slice()) {
+            (None, [only]) => only.value.clone(),
+            (_, groups) => Computed::List(groups.iter().map(|group| group.value.clone()).collect()),
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! Maps: a value for each square of one man.
+
+use endlab_frames::{Observation, groups};
+use endlab_query::{Coordinates, has_more_groups_than, men_in};
+use endlab_report::{MapSquare, ValueCount, map_svg};
+use endlab_table::{Diagram, Man, Result, Scalar, near_names};
+
+use crate::datasets::{AskedTally, Results, StudyDataset};
+use crate::error::StudyError;
+use crate::pipeline::spec::MapSpec;
+
+/// The most values that a legend can hold.
+const MAX_VALUES: usize = 256;
+const TURN: &str = "white_to_move";
+
+pub struct Map<'a> {
+    pub spec: &'a MapSpec,
+    /// Gives its numbers in DuckDB.
+    pub sql: String,
+    /// By the man's file and rank, and then by the value.
+    squares: AskedTally,
+    others: Vec<OtherMan>,
+    /// By the side to move, if the game has one.
+    turns: Option<AskedTally>,
+}
+
+/// A man that is not mapped. It is drawn if it stands on one square in all the rows.
+struct OtherMan {
+    letter: char,
+    /// By its file and rank.
+    squares: AskedTally,
+}
+
+impl<'a> Map<'a> {
+    pub fn ask(dataset: &mut StudyDataset, spec: &'a MapSpec) -> Result<Self> {
+        let rows = dataset.reported_rows(&spec.filter)?;
+        let value = match &spec.value {
+            Some(value) => dataset.expression(value)?,
+            None => dataset.named("outcome")?,
+        };
+
+        let mut men = men_in(dataset.query().relation().columns());
+        let name = spec.man.get_ref();
+        let Some(mapped) = men
+            .iter()
+            .position(|man| man.name.eq_ignore_ascii_case(name))
+        else {
+            let near = near_names(name, men.iter().map(|man| man.name.as_str()));
+            return Err(dataset
+                .pipeline
+                .blame(&spec.man, StudyError::NoSuchMan { near }));
+        };
+
+        let Coordinates { file, rank } = men.remove(mapped).coordinates(dataset.scope())?;
+        let squares = dataset.ask(&rows, &[&file, &rank, &value], 1);
+        let sql = format!(
+            "SELECT {}, {}, {}, count(*)\n{}\nGROUP BY ALL ORDER BY ALL;",
+            file.sql, rank.sql, value.sql, rows.sql_from
+        );
+
+        let mut others = Vec::new();
+        for man in men {
+            let Coordinates { file, rank } = man.coordinates(dataset.scope())?;
+            others.push(OtherMan {
+                letter: man.letter,
+                squares: dataset.ask(&rows, &[&file, &rank], 0),
+            });
+        }
+
+        let turn = dataset.named(TURN).ok();
+        let turns = turn.map(|turn| dataset.ask(&rows, &[&turn], 0));
+        Ok(Self {
+            spec,
+            sql,
+            squares,
+            others,
+            turns,
+        })
+    }
+
+    pub fn svg(&self, results: &Results) -> Result<String> {
+        let blame = |cause| results.pipeline.blame(&self.spec.title, cause);
+
+        let background = self.background(results).map_err(blame)?;
+        if has_more_groups_than(MAX_VALUES, &results[self.squares], 2..) {
+            return Err(blame(StudyError::MapTooLarge { limit: MAX_VALUES }));
+        }
+        Ok(map_svg(
+            self.spec.title.get_ref(),
+            &background,
+            &self.map_squares(results)?,
+        ))
+    }
+
+    /// The board, with what all the rows have in common.
+    fn background(&self, results: &Results) -> Result<Diagram, StudyError> {
+        let counted = results.counted(self.squares.dataset);
+        let examples = results[self.squares]
+            .cells
+            .values()
+            .flat_map(|cell| &cell.examples);
+        let mut diagrams = examples.map(|example| counted.diagram(example));
+
+        let mut diagram = diagrams.next().ok_or(StudyError::MapOfNoRow)?;
+        if diagrams.any(|other| other.files != diagram.files || other.ranks != diagram.ranks) {
+            return Err(StudyError::MapOfSeveralBoards);
+        }
+
+        let standing_still = self.others.iter().filter_map(|man| {
+            let square = only_key(results, man.squares)?;
+            Some(Man {
+                letter: man.letter,
+                file: square[0].as_int()? as i32,
+                rank: square[1].as_int()? as i32,
+            })
+        });
+        diagram.men = standing_still.collect();
+
+        let turn = self.turns.and_then(|turns| only_key(results, turns));
+        diagram.white_to_move = turn.map(|turn| turn[0] == Scalar::Bool(true));
+        Ok(diagram)
+    }
+
+    fn map_squares(&self, results: &Results) -> Result<Vec<MapSquare>> {
+        let cells = results[self.squares].cells.iter();
+        let observations: Vec<_> = cells
+            .map(|(key, cell)| Observation {
+                key: key[..2].to_vec(),
+                value: key[2].clone(),
+                rows: cell.rows,
+                extra: (),
+            })
+            .collect();
+
+        let mut squares = Vec::new();
+        for square in groups(&observations)? {
+            // Among several tables, some may lack the man.
+            let &[Scalar::Int(file), Scalar::Int(rank)] = square.key else {
+                continue;
+            };
+
+            let values = square.members.iter().map(|member| ValueCount {
+                value: member.value.clone(),
+                rows: member.rows,
+            });
+            squares.push(MapSquare {
+                file: file as i32,
+                rank: rank as i32,
+                values: values.collect(),
+            });
+        }
+        Ok(squares)
+    }
+}
+
+/// The key that all the rows of a tally have, if they have but one.
+fn only_key<'r>(results: &'r Results, tally: AskedTally) -> Option<&'r Vec<Scalar>> {
+    let cells = &results[tally].cells;
+    cells.keys().next().filter(|_| cells.len() == 1)
+}

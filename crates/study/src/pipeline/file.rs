@@ -1,0 +1,187 @@
+//! Reading a pipeline, and the values that it holds.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use endlab_store::check_folder_name;
+use endlab_table::{Error, Place, Result, Source, StrayBytes, Text, read_text};
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::malformed::malformed;
+use super::spec::{FORMAT, List, Spec, Written};
+use super::text_or::TextOr;
+use crate::error::StudyError;
+
+const MAX_BYTES: usize = 4 << 20;
+const MAX_COUNTS_BYTES: usize = 256 << 20;
+
+/// A pipeline file.
+pub struct Pipeline {
+    pub(crate) name: Text,
+    pub(crate) source: Arc<Source>,
+    pub(crate) spec: Spec,
+    pub(crate) beside: Beside,
+}
+
+/// Reads a file that a pipeline names.
+pub type Beside = Box<dyn Fn(&str) -> Result<Source> + Send + Sync>;
+
+/// Read first, since a later format may have keys that this one would refuse.
+#[derive(Deserialize)]
+struct Version {
+    format: Option<Spanned<i64>>,
+}
+
+impl Pipeline {
+    /// Reads a pipeline file.
+    pub fn read(path: &Path) -> Result<Self> {
+        let source = read_text(path, MAX_BYTES, StrayBytes::Refuse)?;
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+
+        let folder = path.parent().unwrap_or(path).to_owned();
+        let beside =
+            move |name: &str| read_text(&folder.join(name), MAX_COUNTS_BYTES, StrayBytes::Replace);
+        Self::parse(source, &stem, Box::new(beside))
+    }
+
+    /// Reads a pipeline's text. It is named after `file_stem` unless it names itself.
+    pub fn parse(source: Source, file_stem: &str, beside: Beside) -> Result<Self> {
+        let source = Arc::new(source);
+        check_format(&source)?;
+
+        let spec: Spec =
+            toml::from_str(&source.text).map_err(|error| malformed(&source, &error))?;
+        let name = match &spec.name {
+            Some(name) => Text::written_at(place_in(&source, name), name.get_ref()),
+            None => Text::new("the file's name", name_from(file_stem)),
+        };
+        Ok(Self {
+            name,
+            source,
+            spec,
+            beside,
+        })
+    }
+
+    /// Gives a file that it names, and that cannot be read, a second place. So a copy of a bundled
+    /// study runs anywhere.
+    pub fn or_beside(self, second: fn(&str) -> Option<Source>) -> Self {
+        let first = self.beside;
+        let either = move |name: &str| first(name).or_else(|error| second(name).ok_or(error));
+
+        Self {
+            beside: Box::new(either),
+            ..self
+        }
+    }
+
+    /// The study's name, checked.
+    pub fn name(&self) -> Result<&str> {
+        check_folder_name(&self.name)?;
+        Ok(self.name.as_str())
+    }
+
+    pub(crate) fn place<T>(&self, value: &Spanned<T>) -> Place {
+        place_in(&self.source, value)
+    }
+
+    /// An error that points at a value.
+    pub(crate) fn blame<T>(&self, value: &Spanned<T>, cause: impl Into<Error>) -> Error {
+        self.place(value).blame(cause)
+    }
+
+    pub(crate) fn text(&self, written: &Written) -> Text {
+        Text::written_at(self.place(written), written.get_ref())
+    }
+
+    pub(crate) fn optional_text(&self, written: &Option<Written>) -> Option<Text> {
+        written.as_ref().map(|written| self.text(written))
+    }
+
+    /// The items of a list, which has none if its key is absent.
+    pub(crate) fn list<'a>(&self, list: impl Into<Option<&'a List>>) -> Vec<Text> {
+        let Some(list) = list.into() else {
+            return Vec::new();
+        };
+
+        match list.get_ref() {
+            TextOr::Text(text) => vec![Text::written_at(self.place(list), text)],
+            TextOr::Long(items) => items.iter().map(|item| self.text(item)).collect(),
+        }
+    }
+}
+
+fn place_in<T>(source: &Arc<Source>, value: &Spanned<T>) -> Place {
+    Place {
+        source: source.clone(),
+        span: value.span(),
+    }
+}
+
+fn check_format(source: &Arc<Source>) -> Result<()> {
+    let version: Version =
+        toml::from_str(&source.text).map_err(|error| malformed(source, &error))?;
+
+    match version.format {
+        Some(format) if *format.get_ref() != FORMAT => {
+            Err(place_in(source, &format).blame(StudyError::OtherFormat {
+                format: *format.get_ref(),
+                readable: FORMAT,
+            }))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// A file's stem, as far as it can name a study.
+fn name_from(file_stem: &str) -> String {
+    let is_unfit = |letter: char| !letter.is_ascii_alphanumeric() && letter != '_';
+    let plain = file_stem.replace(is_unfit, "-");
+    plain.trim_start_matches(['-', '_']).to_owned()
+}
+
+#[cfg(test)]
+impl Pipeline {
+    /// A pipeline named `study`, which names no other file.
+    pub(crate) fn of_text(text: &str) -> Result<Self> {
+        let source = Source {
+            name: "study.toml".to_owned(),
+            text: text.to_owned(),
+        };
+        Self::parse(source, "study", Box::new(|name| panic!("{name} is read")))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn refusal(text: &str) -> Error {
+        Pipeline::of_text(text).err().unwrap()
+    }
+
+    #[test]
+    fn a_later_format_is_named_before_its_unknown_keys() {
+        let error = refusal("colour = 'red'\nformat = 2");
+
+        assert!(matches!(
+            error.cause(),
+            Some(StudyError::OtherFormat { format: 2, .. })
+        ));
+        assert_eq!(error.place().unwrap().line(), 2);
+    }
+
+    #[test]
+    fn an_unknown_key_comes_with_the_known_ones() {
+        let error = refusal("titel = 'Opposition'");
+
+        assert_eq!(error.to_string(), "unknown key `titel`");
+        assert!(error.advice().unwrap().contains("`title`"));
+    }
+
+    #[test]
+    fn a_files_name_is_made_fit_for_a_folder() {
+        assert_eq!(name_from("_my étude (2)"), "my--tude--2-");
+    }
+}

@@ -1,0 +1,12 @@
+//! The pipeline file. Every value keeps its place in the text, so that an error can point at it.
+
+mod definitions;
+mod edit;
+mod file;
+mod malformed;
+pub mod spec;
+mod text_or;
+
+pub use definitions::{Definitions, FileRule};
+pub use edit::Edit;
+pub use file::{Beside, Pipeline};

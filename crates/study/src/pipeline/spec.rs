@@ -1,0 +1,244 @@
+//! The pipeline format, as serde reads it. `docs/pipelines.md` describes each key.
+//!
+//! The sections repeat `note`, `dataset` and `where`, since serde cannot flatten a struct while it
+//! refuses unknown keys.
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::text_or::TextOr;
+
+pub const FORMAT: i64 = 1;
+
+/// A string, and where it is written.
+pub type Written = Spanned<String>;
+/// A string, or a list of them.
+pub type List = Spanned<TextOr<Vec<Written>>>;
+/// A value that a computed one is compared with.
+pub type Expected = Spanned<toml::Value>;
+/// Each name's SQL, alone or with its meaning.
+pub type Features = IndexMap<Written, Spanned<TextOr<FeatureSpec>>>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Spec {
+    /// Checked before the rest is read.
+    #[serde(rename = "format")]
+    _format: Option<i64>,
+    pub name: Option<Written>,
+    pub title: Option<String>,
+    #[serde(default)]
+    pub summary: String,
+    #[serde(default)]
+    pub features: Features,
+    #[serde(default)]
+    pub dataset: Vec<DatasetSpec>,
+    #[serde(default)]
+    pub rule: Vec<RuleSpec>,
+    #[serde(default)]
+    pub claim: Vec<ClaimSpec>,
+    #[serde(default)]
+    pub map: Vec<MapSpec>,
+    #[serde(default)]
+    pub chart: Vec<ChartSpec>,
+    #[serde(default)]
+    pub explorer: Vec<ExplorerSpec>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct FeatureSpec {
+    pub sql: Written,
+    #[serde(default)]
+    pub meaning: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct DatasetSpec {
+    pub name: Written,
+    #[serde(default)]
+    pub description: String,
+    pub table: List,
+    pub table_column: Option<Written>,
+    #[serde(rename = "where")]
+    pub filter: Option<Written>,
+    #[serde(default)]
+    pub canonical: bool,
+    #[serde(default)]
+    pub moves: bool,
+    pub columns: Option<List>,
+    pub partition_by: Option<List>,
+    pub report_where: Option<Written>,
+    pub occurrences: Option<Written>,
+    pub breakdowns: Option<List>,
+    #[serde(default)]
+    pub features: Features,
+    #[serde(default)]
+    pub lookups: IndexMap<Written, LookupSpec>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LookupSpec {
+    pub column: Written,
+    pub table: Option<List>,
+    #[serde(default)]
+    pub at: IndexMap<Written, Written>,
+    pub meaning: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RuleSpec {
+    pub name: Written,
+    pub title: Option<String>,
+    #[serde(default)]
+    pub description: String,
+    pub dataset: Option<Written>,
+    pub sql: Written,
+    pub predicts: Option<List>,
+    #[serde(rename = "where")]
+    pub filter: Option<Written>,
+    pub breakdowns: Option<List>,
+    pub wrong_at: Option<List>,
+    #[serde(default)]
+    pub expect: RuleExpectations,
+    pub search: Option<SearchSpec>,
+}
+
+impl RuleSpec {
+    pub fn title(&self) -> &str {
+        self.title.as_ref().unwrap_or(self.name.get_ref())
+    }
+
+    pub fn is_discovered(&self) -> bool {
+        self.search.is_some()
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SearchSpec {
+    pub max_rules: Option<Spanned<u32>>,
+    pub budget: Option<Spanned<u32>>,
+    pub repair: Option<Written>,
+    pub features: Option<List>,
+    #[serde(rename = "where")]
+    pub filter: Option<Written>,
+    pub words: Option<Written>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RuleExpectations {
+    pub rows: Option<Expected>,
+    pub fires: Option<Expected>,
+    pub wrong: Option<Expected>,
+    pub missed: Option<Expected>,
+    pub accuracy: Option<Expected>,
+    pub baseline: Option<Expected>,
+    pub precision: Option<Expected>,
+    pub coverage: Option<Expected>,
+    /// Rows, by verdict and then by outcome.
+    #[serde(default)]
+    pub matrix: IndexMap<Written, IndexMap<Written, Expected>>,
+    #[serde(default)]
+    pub accuracy_by: IndexMap<Written, Expected>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ClaimSpec {
+    pub statement: Written,
+    #[serde(default)]
+    pub note: String,
+    pub dataset: Option<Written>,
+    #[serde(rename = "where")]
+    pub filter: Option<Written>,
+    pub position: Option<Written>,
+    pub holds: Option<Written>,
+    pub tolerance: Option<f64>,
+    pub show: Option<List>,
+    #[serde(default)]
+    pub line: bool,
+    #[serde(default)]
+    pub expect: ClaimExpectations,
+    #[serde(default)]
+    pub figure: Vec<FigureSpec>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ClaimExpectations {
+    pub verdict: Option<Expected>,
+    pub rows: Option<Expected>,
+    pub exceptions: Option<Expected>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct FigureSpec {
+    pub label: Written,
+    pub dataset: Option<Written>,
+    #[serde(rename = "where")]
+    pub filter: Option<Written>,
+    pub position: Option<Written>,
+    pub count: Option<Written>,
+    pub percent: Option<Written>,
+    pub max: Option<Written>,
+    pub min: Option<Written>,
+    pub values: Option<Written>,
+    pub by: Option<Written>,
+    pub expect: Option<Expected>,
+    pub claimed: Option<Expected>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MapSpec {
+    pub title: Written,
+    #[serde(default)]
+    pub note: String,
+    pub dataset: Option<Written>,
+    #[serde(rename = "where")]
+    pub filter: Option<Written>,
+    pub man: Written,
+    pub value: Option<Written>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ChartSpec {
+    pub title: Written,
+    #[serde(default)]
+    pub note: String,
+    pub dataset: Option<Written>,
+    #[serde(rename = "where")]
+    pub filter: Option<Written>,
+    pub percent: Written,
+    pub x: Written,
+    pub y: Option<Written>,
+    pub series: Option<Written>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ExplorerSpec {
+    pub title: Written,
+    #[serde(default)]
+    pub note: String,
+    pub dataset: Option<Written>,
+    #[serde(rename = "where")]
+    pub filter: Option<Written>,
+    pub rules: Option<List>,
+    pub man: Option<Written>,
+    pub position: Option<Written>,
+}
+
+/// Prose that a pipeline may have wrapped, on one line.
+pub fn one_line(text: &str) -> String {
+    let words: Vec<_> = text.split_whitespace().collect();
+    words.join(" ")
+}

@@ -1,0 +1,87 @@
+//! Finding a pipeline's discovered rules anew.
+
+use endlab_discover::SqlForm;
+use endlab_query::{Context, Discovery, Query, discover};
+use endlab_table::Result;
+
+use crate::datasets::Datasets;
+use crate::measures::rule::{define_verdicts, search_of};
+use crate::pipeline::spec::{RuleSpec, SearchSpec, Written};
+use crate::pipeline::{Edit, Pipeline};
+
+/// A rule that has a `search`.
+pub struct SearchedRule<'a> {
+    pipeline: &'a Pipeline,
+    /// Its place among all of the pipeline's rules.
+    place: usize,
+    spec: &'a RuleSpec,
+    search: &'a SearchSpec,
+}
+
+/// What a search gave this time.
+pub struct Refound {
+    /// The list, and its score.
+    pub discovery: Discovery,
+    /// What would make the pipeline say the same.
+    pub edits: Vec<Edit>,
+}
+
+/// The rules of a pipeline that have a `search`.
+pub fn searched_rules(pipeline: &Pipeline) -> impl Iterator<Item = SearchedRule<'_>> {
+    let rules = pipeline.spec.rule.iter().enumerate();
+
+    rules.filter_map(move |(place, spec)| {
+        let search = spec.search.as_ref()?;
+        Some(SearchedRule {
+            pipeline,
+            place,
+            spec,
+            search,
+        })
+    })
+}
+
+impl<'a> SearchedRule<'a> {
+    /// Its name.
+    pub fn name(&self) -> &'a str {
+        self.spec.name.get_ref()
+    }
+
+    /// Runs its search.
+    pub fn rediscover(&self, context: &Context) -> Result<Refound> {
+        let query = self.rows_to_search(context)?;
+        let search = search_of(self.pipeline, self.spec, self.search)?;
+        let discovery = discover(query, &search, &*context.monitor)
+            .map_err(|error| self.pipeline.blame(&self.spec.name, error))?;
+
+        let sql = discovery.found.sql(SqlForm::Condition)?;
+        let mut edits = Vec::from_iter(self.edit(&["sql"], &self.spec.sql, sql));
+        if let Some(words) = &self.search.words {
+            edits.extend(self.edit(&["search", "words"], words, discovery.found.english()));
+        }
+        Ok(Refound { discovery, edits })
+    }
+
+    fn rows_to_search(&self, context: &Context) -> Result<Query> {
+        let mut datasets = Datasets::new(&context.catalog, self.pipeline, None)?;
+        define_verdicts(&mut datasets)?;
+
+        // A list may be learnt on other rows than those that it is scored on.
+        let filter = self.search.filter.as_ref().or(self.spec.filter.as_ref());
+        let dataset = datasets.find(self.spec.dataset.as_ref())?;
+        let rows = dataset.reported_rows(filter)?;
+
+        let blamed = self.pipeline.text(&self.spec.name);
+        Ok(dataset.query().narrowed(rows.condition.as_ref(), &blamed))
+    }
+
+    /// The edit that gives a key a new text, unless it says that already.
+    fn edit(&self, keys: &'static [&'static str], written: &Written, text: String) -> Option<Edit> {
+        let differs = written.get_ref().trim() != text;
+        differs.then_some(Edit {
+            rule: self.place,
+            keys,
+            text,
+        })
+    }
+}

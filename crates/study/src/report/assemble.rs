@@ -1,0 +1,211 @@
+//! All the files of a study, besides those of its datasets.
+
+use endlab_publish::address_from;
+use endlab_report::HeadingLevel::Section;
+use endlab_report::{
+    Document, Element, PictureKind, ReportLink, Span, explorer_html, html, markdown,
+};
+use endlab_store::{ClaimEntry, DatasetEntry, ExplorerEntry, NewFile, StudyEntry};
+use endlab_table::Result;
+
+use super::pictures::{add_pictures, titled_picture};
+use super::{claims, data, rules, summaries};
+use crate::datasets::Results;
+use crate::expectations::Checks;
+use crate::measures::Sections;
+use crate::measures::chart::Chart;
+use crate::measures::claim::JudgedClaim;
+use crate::measures::map::Map;
+use crate::measures::rule::ScoredRule;
+
+/// A study's claims and rules, all of which are as its pipeline expects.
+pub struct Findings<'a> {
+    sections: &'a Sections<'a>,
+    results: &'a Results<'a>,
+    claims: Vec<JudgedClaim<'a>>,
+    rules: Vec<ScoredRule<'a>>,
+    /// How many expected values were compared.
+    pub checked: usize,
+}
+
+pub struct Report {
+    pub entry: StudyEntry,
+    pub files: Vec<NewFile>,
+}
+
+/// One path in each folder that a study writes in.
+pub fn sample_paths(study: &str) -> [String; 5] {
+    [
+        format!("reports/{study}.md"),
+        format!("reports/{study}/map-1.svg"),
+        format!("site/reports/{study}.html"),
+        format!("site/explorers/{study}-1.html"),
+        format!("summaries/{study}/figures.parquet"),
+    ]
+}
+
+impl<'a> Findings<'a> {
+    pub fn new(sections: &'a Sections<'a>, results: &'a Results<'a>) -> Result<Self> {
+        let mut checks = Checks::new(results.pipeline);
+
+        let claims = sections
+            .claims
+            .iter()
+            .map(|claim| claim.judge(results, &mut checks));
+        let claims = claims.collect::<Result<_>>()?;
+        let rules = sections
+            .rules
+            .iter()
+            .map(|rule| rule.score(results, &mut checks));
+        let rules = rules.collect::<Result<_>>()?;
+
+        let checked = checks.finish()?;
+        Ok(Self {
+            sections,
+            results,
+            claims,
+            rules,
+            checked,
+        })
+    }
+
+    /// `datasets` are the study's entries in the manifest.
+    pub fn report(&self, datasets: &[DatasetEntry]) -> Result<Report> {
+        let name = self.name();
+        let mut files = Vec::new();
+
+        let explorers = self.write_explorers(&mut files)?;
+        let page = self.page(&explorers, datasets)?;
+
+        files.push(NewFile::text(
+            format!("reports/{name}.md"),
+            markdown(&page, name),
+        ));
+        files.push(NewFile::text(
+            format!("site/reports/{name}.html"),
+            html(&page, "../"),
+        ));
+        for picture in page.pictures() {
+            let path = format!("reports/{name}/{}.svg", picture.name);
+            files.push(NewFile::text(path, picture.svg.clone()));
+        }
+        files.extend(summaries::files(self.results, &self.claims, &self.rules)?);
+
+        let claims = self.claims.iter().map(|judged| ClaimEntry {
+            statement: judged.claim.statement(),
+            verdict: judged.verdict.in_words().to_owned(),
+        });
+        let entry = StudyEntry {
+            title: page.title,
+            summary: self.results.pipeline.spec.summary.trim().to_owned(),
+            claims: claims.collect(),
+            explorers,
+            files: files.iter().map(|file| file.entry.clone()).collect(),
+        };
+        Ok(Report { entry, files })
+    }
+
+    fn name(&self) -> &str {
+        self.results.pipeline.name.as_str()
+    }
+
+    fn title(&self) -> &str {
+        let title = self.results.pipeline.spec.title.as_deref();
+        title
+            .filter(|title| !title.trim().is_empty())
+            .unwrap_or(self.name())
+    }
+
+    fn write_explorers(&self, files: &mut Vec<NewFile>) -> Result<Vec<ExplorerEntry>> {
+        let name = self.name();
+        let mut entries = Vec::new();
+
+        for (number, explorer) in (1..).zip(&self.sections.explorers) {
+            let title = explorer.spec.title.get_ref().clone();
+            let back = ReportLink {
+                title: self.title(),
+                address: &format!("../reports/{name}.html"),
+            };
+            let page = explorer_html(
+                &title,
+                &explorer.spec.note,
+                back,
+                &explorer.data(self.results)?,
+            );
+
+            let path = format!("site/explorers/{name}-{number}.html");
+            files.push(NewFile::text(&path, page));
+            entries.push(ExplorerEntry { title, path });
+        }
+        Ok(entries)
+    }
+
+    fn page(&self, explorers: &[ExplorerEntry], datasets: &[DatasetEntry]) -> Result<Document> {
+        let results = self.results;
+        let mut page = Document::new(self.title());
+
+        if !explorers.is_empty() {
+            let link = |explorer: &ExplorerEntry| {
+                Span::link(&explorer.title, address_from("../", explorer))
+            };
+            page.push(Element::Links(explorers.iter().map(link).collect()));
+        }
+        claims::write_overview(&mut page, &self.claims);
+        page.prose(&results.pipeline.spec.summary);
+
+        claims::write_details(&mut page, results, &self.claims)?;
+        rules::write(&mut page, results, &self.rules)?;
+        write_maps(&mut page, results, &self.sections.maps)?;
+        write_charts(&mut page, results, &self.sections.charts)?;
+        data::write(&mut page, results, datasets);
+        Ok(page)
+    }
+}
+
+fn write_maps(page: &mut Document, results: &Results, maps: &[Map]) -> Result<()> {
+    if maps.is_empty() {
+        return Ok(());
+    }
+
+    let mut pictures = Vec::new();
+    for map in maps {
+        let title = map.spec.title.get_ref();
+        pictures.push(titled_picture(
+            PictureKind::Diagram,
+            map.svg(results)?,
+            title,
+            &map.spec.note,
+        ));
+    }
+
+    page.heading(Section, "Maps");
+    add_pictures(page, "map", pictures);
+    page.push(Element::Queries(
+        maps.iter().map(|map| map.sql.clone()).collect(),
+    ));
+    Ok(())
+}
+
+fn write_charts(page: &mut Document, results: &Results, charts: &[Chart]) -> Result<()> {
+    if charts.is_empty() {
+        return Ok(());
+    }
+
+    let mut pictures = Vec::new();
+    for chart in charts {
+        let title = chart.spec.title.get_ref();
+        pictures.push(titled_picture(
+            PictureKind::Chart,
+            chart.svg(results)?,
+            title,
+            &chart.spec.note,
+        ));
+    }
+
+    page.heading(Section, "Charts");
+    add_pictures(page, "chart", pictures);
+    page.push(Element::Queries(
+        charts.iter().map(|chart| chart.sql.clone()).collect(),
+    ));
+    Ok(())
+}

@@ -1,0 +1,139 @@
+//! The part of a report that sets discovered rules beside the others on the same rows.
+
+use endlab_report::HeadingLevel::Subsection;
+use endlab_report::{AxisLabels, Document, Picture, PictureKind, Point, Series, line_chart};
+use endlab_table::Result;
+
+use super::pictures::{add_pictures, titled_picture};
+use super::score_sheet::{ScoreLine, side_by_side};
+use super::score_sql::Unit;
+use crate::datasets::Results;
+use crate::measures::rule::ScoredRule;
+
+/// As many as a chart's legend holds.
+const OTHERS_CHARTED: usize = 16;
+const KEY: &str = "`endlab discover` found these lists, and each run scores them again. A rule is \
+    one `WHEN` of a list, or one side of an `OR`. The conditions are counted with all features \
+    written out.";
+
+pub fn write(page: &mut Document, results: &Results, rules: &[ScoredRule]) -> Result<()> {
+    // Each set of rivals is shown once, at its first discovered rule.
+    let mut leaders: Vec<&ScoredRule> = Vec::new();
+    for found in rules.iter().filter(|scored| is_discovered(scored)) {
+        if !leaders.iter().any(|leader| are_rivals(leader, found)) {
+            leaders.push(found);
+        }
+    }
+    if leaders.is_empty() {
+        return Ok(());
+    }
+
+    page.heading(Subsection, "Discovered rules beside the others");
+    page.prose(KEY);
+
+    for (number, leader) in (1..).zip(leaders) {
+        let rivals: Vec<_> = rules
+            .iter()
+            .filter(|other| are_rivals(leader, other))
+            .collect();
+        let lines: Vec<_> = rivals
+            .iter()
+            .map(|scored| ScoreLine {
+                rule: scored.rule,
+                size: scored.rule.size,
+                score: scored.score(),
+            })
+            .collect();
+        page.sheet(side_by_side(results, &lines, Unit::Rows));
+
+        // One discovered list would make no curve.
+        if rivals.iter().filter(|scored| is_discovered(scored)).count() > 1 {
+            let picture = chart(&rivals, Yardstick::of(leader))?;
+            add_pictures(page, &format!("found-{number}"), vec![picture]);
+        }
+    }
+    Ok(())
+}
+
+fn is_discovered(scored: &ScoredRule) -> bool {
+    scored.rule.spec.is_discovered()
+}
+
+/// A list that names outcomes is set against any rule that people wrote, and any rule against those
+/// that predict the same.
+fn are_rivals(found: &ScoredRule, other: &ScoredRule) -> bool {
+    let have_same_rows = found.rule.rows.sql_from == other.rule.rows.sql_from;
+    let predict_the_same = found.answer.predicts == other.answer.predicts;
+    let names_outcomes = found.answer.predicts.is_empty();
+
+    have_same_rows && (predict_the_same || names_outcomes && !is_discovered(other))
+}
+
+/// What rivals are compared by. A recogniser is never wrong, so its accuracy says little.
+#[derive(Clone, Copy)]
+enum Yardstick {
+    Accuracy,
+    Coverage,
+}
+
+impl Yardstick {
+    fn of(found: &ScoredRule) -> Self {
+        if found.answer.predicts.is_empty() {
+            Self::Accuracy
+        } else {
+            Self::Coverage
+        }
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Accuracy => "Accuracy",
+            Self::Coverage => "Coverage",
+        }
+    }
+
+    fn point_of(self, scored: &ScoredRule) -> Point {
+        let share = match self {
+            Self::Accuracy => scored.score().accuracy,
+            Self::Coverage => scored.score().coverage,
+        };
+        Point {
+            x: scored.rule.size.map_or(0, |size| size.rules as i64),
+            share: share.unwrap_or(0.0),
+        }
+    }
+}
+
+/// The discovered lists as one curve, and each other rule as a point.
+fn chart(rivals: &[&ScoredRule], yardstick: Yardstick) -> Result<Picture> {
+    let mut curve = Vec::new();
+    let mut series = Vec::new();
+    for scored in rivals {
+        let point = yardstick.point_of(scored);
+        if is_discovered(scored) {
+            curve.push(point);
+        } else if series.len() < OTHERS_CHARTED {
+            let name = scored.rule.column.clone();
+            series.push(Series {
+                name,
+                points: vec![point],
+            });
+        }
+    }
+
+    // The legend then reads from the top down, as the points do.
+    series.sort_by(|a, b| b.points[0].share.total_cmp(&a.points[0].share));
+    curve.sort_by_key(|point| point.x);
+    series.insert(
+        0,
+        Series {
+            name: "discovered".to_owned(),
+            points: curve,
+        },
+    );
+
+    let title = format!("{} against the number of rules", yardstick.name());
+    let y = &format!("{}, %", yardstick.name().to_lowercase());
+    let svg = line_chart(&title, AxisLabels { x: "rules", y }, &series)?;
+    Ok(titled_picture(PictureKind::Chart, svg, &title, ""))
+}

@@ -1,0 +1,91 @@
+//! The part of a report that scores the rules on the positions that games reach.
+
+use endlab_query::{Query, Weighted};
+use endlab_report::HeadingLevel::Subsection;
+use endlab_report::{Document, Sheet};
+use endlab_table::{Scalar, with_commas};
+
+use super::score_sheet::{ScoreLine, side_by_side};
+use super::score_sql::Unit;
+use crate::datasets::Results;
+use crate::measures::rule::ScoredRule;
+
+const CAUTION: &str = "Here each position counts as often as games reached it, with either colour. \
+    Such endings are rare, and one game's positions are much alike, so these scores are far less \
+    certain than their counts suggest.";
+const ON_INTERVALS: &str =
+    "The 95% intervals come from resampling whole games, which the dataset does not hold.";
+
+pub fn write(page: &mut Document, results: &Results, rules: &[ScoredRule]) {
+    let mut scores = Vec::new();
+    let mut intervals = Vec::new();
+    for ScoredRule { rule, answer, .. } in rules {
+        if let Some(weighted) = &answer.weighted {
+            scores.push(ScoreLine {
+                rule,
+                size: None,
+                score: weighted.score,
+            });
+            intervals.extend(intervals_line(rule.spec.title(), weighted));
+        }
+    }
+    if scores.is_empty() {
+        return;
+    }
+
+    page.heading(Subsection, "In games");
+    page.prose(CAUTION);
+    for sentence in results
+        .datasets
+        .iter()
+        .filter_map(|dataset| about_games(dataset.query()))
+    {
+        page.prose(&sentence);
+    }
+    page.sheet(side_by_side(results, &scores, Unit::Occurrences));
+
+    if !intervals.is_empty() {
+        let header = [
+            "Rule",
+            "Games",
+            "Accuracy, %",
+            "Precision, %",
+            "Coverage, %",
+        ];
+        page.prose(ON_INTERVALS);
+        page.sheet(Sheet::of_values(header, intervals, None));
+    }
+}
+
+/// Where the occurrences of a dataset are from, if it has any.
+fn about_games(query: &Query) -> Option<String> {
+    let occurrences = query.occurrences()?;
+    let ending = query.table().ending()?;
+
+    let mut sentence = format!(
+        "Games that reach `{}`: {}. Each position is credited to {}.",
+        ending.name,
+        with_commas(occurrences.games),
+        ending.credited_to
+    );
+    if let Some(source) = &occurrences.source {
+        sentence += &format!(" Source: {source}");
+    }
+    Some(sentence)
+}
+
+/// A rule's intervals, unless only counts are known, and not their games.
+fn intervals_line(title: &str, weighted: &Weighted) -> Option<Vec<Scalar>> {
+    let in_words = |interval: Option<[f64; 2]>| match interval {
+        Some([low, high]) => Scalar::Text(format!("{low:.1} to {high:.1}")),
+        None => Scalar::Null,
+    };
+
+    Some(vec![
+        Scalar::Text(title.to_owned()),
+        Scalar::Int(weighted.games? as i64),
+        in_words(weighted.intervals.accuracy),
+        in_words(weighted.intervals.precision),
+        in_words(weighted.intervals.coverage),
+    ])
+}

@@ -1,0 +1,15 @@
+//! Writing a study's report: one module for each part of its page.
+
+mod assemble;
+mod claims;
+mod data;
+mod figures;
+mod found;
+mod games;
+mod pictures;
+mod rules;
+mod score_sheet;
+mod score_sql;
+mod summaries;
+
+pub use assemble::{Findings, Report, sample_paths};

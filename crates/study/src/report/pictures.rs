@@ -1,0 +1,46 @@
+//! Pictures with their captions. A picture gets its name when it is added to a page.
+
+use endlab_report::{Document, Element, Picture, PictureKind, Span, board_svg};
+use endlab_table::{Diagram, numbered_line};
+
+/// Adds some pictures, as `NAME-1`, `NAME-2` and so on.
+pub fn add_pictures(page: &mut Document, name: &str, mut pictures: Vec<Picture>) {
+    for (number, picture) in (1..).zip(&mut pictures) {
+        picture.name = format!("{name}-{number}");
+    }
+    page.push(Element::Pictures(pictures));
+}
+
+/// A map or a chart, above its title and its note.
+pub fn titled_picture(kind: PictureKind, svg: String, title: &str, note: &str) -> Picture {
+    let mut caption = vec![vec![Span::Strong(title.to_owned())], Span::prose(note)];
+    caption.retain(|line| !line.is_empty());
+
+    Picture {
+        name: String::new(),
+        svg,
+        description: title.to_owned(),
+        caption,
+        kind,
+    }
+}
+
+/// A position, above a remark, the moves of `line` if there are any, its text and its link.
+pub fn position_picture(diagram: &Diagram, remark: &str, line: &[String]) -> Picture {
+    let mut caption = vec![Span::Text(diagram.caption(remark))];
+    if !line.is_empty() {
+        caption.push(Span::Text(numbered_line(line, diagram.white_to_move, 1)));
+    }
+    caption.push(Span::Code(diagram.text.clone()));
+    if let Some(address) = &diagram.link {
+        caption.push(Span::link("Analyse on Lichess", address));
+    }
+
+    Picture {
+        name: String::new(),
+        svg: board_svg(diagram),
+        description: diagram.text.clone(),
+        caption: caption.into_iter().map(|line| vec![line]).collect(),
+        kind: PictureKind::Diagram,
+    }
+}

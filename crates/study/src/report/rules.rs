@@ -1,0 +1,151 @@
+//! The part of a report that scores the rules.
+
+use endlab_frames::pivot;
+use endlab_query::Domain;
+use endlab_report::HeadingLevel::{Section, Subsection};
+use endlab_report::{Document, Element, Language, Sheet, Span};
+use endlab_table::{Result, Scalar};
+
+use super::pictures::{add_pictures, position_picture};
+use super::score_sheet::{ScoreLine, breakdown_sheet, side_by_side};
+use super::score_sql::Unit;
+use super::{found, games};
+use crate::datasets::Results;
+use crate::measures::rule::{ScoredRule, StudyRule};
+
+const KEY: &str = "A rule is wrong where it fires and the outcome is not one that it predicts, and \
+    it misses where it should fire and does not. Accuracy is the share of rows with a right \
+    verdict, which NULL is not, and the baseline is the accuracy of always giving the commonest \
+    answer. Precision is the share of its firings that are right. Coverage is the share that it \
+    finds of the rows where it should fire; for a rule that names outcomes, the share where it \
+    names one.";
+
+pub fn write(page: &mut Document, results: &Results, rules: &[ScoredRule]) -> Result<()> {
+    if rules.is_empty() {
+        return Ok(());
+    }
+
+    let lines: Vec<_> = rules
+        .iter()
+        .map(|scored| ScoreLine {
+            rule: scored.rule,
+            size: None,
+            score: scored.score(),
+        })
+        .collect();
+    page.heading(Section, "Rules");
+    page.sheet(side_by_side(results, &lines, Unit::Rows));
+    page.prose(KEY);
+
+    games::write(page, results, rules);
+    found::write(page, results, rules)?;
+
+    for (number, scored) in (1..).zip(rules) {
+        write_definition(page, results, scored.rule);
+        write_scores(page, results, scored)?;
+        write_counterexamples(page, scored, number);
+    }
+    Ok(())
+}
+
+fn write_definition(page: &mut Document, results: &Results, rule: &StudyRule) {
+    let dataset = &results.datasets[rule.rows.dataset];
+    page.heading(Subsection, rule.spec.title());
+    page.prose(&rule.spec.description);
+
+    // Outside the rows that it was made for, a discovered rule may be wrong.
+    let mut sql = rule.spec.sql.get_ref().trim().to_owned();
+    if let Some(search) = &rule.spec.search {
+        let domain = Domain::of(dataset.query(), rule.rows.condition.as_ref());
+        sql = domain.above_sql(&sql);
+
+        if let Some(words) = &search.words {
+            page.code(Language::Text, domain.above_words(words.get_ref().trim()));
+        }
+    }
+
+    page.push(introduction(rule, dataset.name()));
+    page.code(Language::Sql, sql);
+}
+
+/// The sentence above a rule's SQL.
+fn introduction(rule: &StudyRule, dataset: &str) -> Element {
+    let predicts: Vec<_> = rule
+        .asked
+        .predicts
+        .iter()
+        .map(|outcome| format!("`{outcome}`"))
+        .collect();
+    let says = if predicts.is_empty() {
+        "gives an outcome".to_owned()
+    } else {
+        format!("predicts {}", predicts.join(" or "))
+    };
+
+    let mut spans = Span::prose(&format!(
+        "Column `{}` of `{dataset}`, which {says}",
+        rule.column
+    ));
+    if let Some(condition) = &rule.rows.condition {
+        spans.push(Span::text(", scored where "));
+        spans.push(Span::Code(condition.sql.clone()));
+    }
+    if rule.asked.is_about_moves() {
+        spans.extend(Span::prose(
+            ", judged by the outcome after the move, `move_outcome`",
+        ));
+    }
+    spans.push(Span::text(":"));
+    Element::Paragraph(spans)
+}
+
+fn write_scores(page: &mut Document, results: &Results, scored: &ScoredRule) -> Result<()> {
+    page.sheet(matrix_sheet(scored)?);
+
+    for breakdown in &scored.answer.breakdowns {
+        page.sheet(breakdown_sheet(results, scored.rule, breakdown));
+    }
+    Ok(())
+}
+
+/// A line for each verdict, and a column for each outcome.
+fn matrix_sheet(ScoredRule { rule, answer, .. }: &ScoredRule) -> Result<Sheet> {
+    let matrix = pivot(&[&answer.matrix])?;
+    let truth = rule.asked.truth_column();
+
+    let mut header = vec!["Verdict"];
+    let mut select = format!("SELECT ({}) AS verdict", answer.sql);
+    for outcome in &matrix.outcomes {
+        header.push(outcome.in_words());
+        select += &format!(",\n  count(*) FILTER ({truth} = '{outcome}') AS {outcome}");
+    }
+
+    let lines = matrix.lines.into_iter().map(|line| {
+        let mut values = vec![line.verdict];
+        values.extend(line.rows.iter().map(|&rows| Scalar::Int(rows as i64)));
+        values
+    });
+
+    // True comes before false, but the names of outcomes rise.
+    let order = if answer.predicts.is_empty() {
+        "ASC"
+    } else {
+        "DESC"
+    };
+    let from = &rule.rows.sql_from;
+    let query = format!("{select}\n{from}\nGROUP BY 1 ORDER BY 1 {order} NULLS LAST;");
+    Ok(Sheet::of_values(header, lines, Some(query)))
+}
+
+fn write_counterexamples(page: &mut Document, scored: &ScoredRule, number: usize) {
+    let shown = if scored.pinned.is_empty() {
+        &scored.answer.counterexamples
+    } else {
+        &scored.pinned
+    };
+
+    let pictures = shown
+        .iter()
+        .map(|example| position_picture(&example.diagram, &example.in_words(), &[]));
+    add_pictures(page, &format!("rule-{number}"), pictures.collect());
+}

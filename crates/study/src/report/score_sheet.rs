@@ -1,0 +1,117 @@
+//! Sheets with a score on each line.
+
+use endlab_frames::{Score, round_share};
+use endlab_query::{Breakdown, GroupKey};
+use endlab_report::Sheet;
+use endlab_rules::RuleSize;
+use endlab_table::Scalar;
+
+use super::score_sql::{Unit, score_columns, union_of};
+use crate::datasets::Results;
+use crate::measures::rule::StudyRule;
+use crate::pipeline::spec::one_line;
+
+/// The heads of a score's columns, after the first, which is its unit.
+const SCORE_HEADS: [&str; 7] = [
+    "Fires",
+    "Wrong",
+    "Missed",
+    "Accuracy, %",
+    "Baseline, %",
+    "Precision, %",
+    "Coverage, %",
+];
+
+/// One line of [`side_by_side`].
+pub struct ScoreLine<'a> {
+    pub rule: &'a StudyRule<'a>,
+    /// Shown if every line has it.
+    pub size: Option<RuleSize>,
+    pub score: Score,
+}
+
+/// The values under a score's heads.
+pub fn score_values(score: &Score) -> Vec<Scalar> {
+    let counts = [score.rows, score.fires, score.wrong, score.missed];
+    let shares = [
+        score.accuracy,
+        score.baseline,
+        score.precision,
+        score.coverage,
+    ];
+
+    let counts = counts.map(|count| Scalar::Int(count as i64));
+    let shares = shares.map(|share| match share {
+        Some(share) => Scalar::Real(round_share(share, 2)),
+        None => Scalar::Null,
+    });
+    [counts, shares].concat()
+}
+
+fn score_heads(unit: Unit) -> Vec<&'static str> {
+    let first = match unit {
+        Unit::Rows => "Rows",
+        Unit::Occurrences => "Occurrences",
+    };
+    [&[first][..], &SCORE_HEADS].concat()
+}
+
+/// A line for each rule.
+pub fn side_by_side(results: &Results, lines: &[ScoreLine], unit: Unit) -> Sheet {
+    let has_sizes = lines.iter().all(|line| line.size.is_some());
+    let mut header = vec!["Rule"];
+    if has_sizes {
+        header.extend(["Rules", "Conditions"]);
+    }
+    header.extend(score_heads(unit));
+
+    let mut rows = Vec::new();
+    let mut selects = Vec::new();
+    for ScoreLine { rule, size, score } in lines {
+        let title = Scalar::Text(one_line(rule.spec.title()));
+        let mut select = format!("SELECT {} AS rule,", title.to_sql());
+        let mut row = vec![title];
+
+        if has_sizes && let Some(RuleSize { rules, conditions }) = *size {
+            select += &format!(" {rules} AS rules, {conditions} AS conditions,");
+            row.extend([Scalar::Int(rules as i64), Scalar::Int(conditions as i64)]);
+        }
+
+        let columns = score_columns(results, rule, unit);
+        selects.push(format!("{select}{columns}\n{}", rule.rows.sql_from));
+        row.extend(score_values(score));
+        rows.push(row);
+    }
+    Sheet::of_values(header, rows, Some(union_of(&selects)))
+}
+
+/// A line for each group.
+pub fn breakdown_sheet(results: &Results, rule: &StudyRule, breakdown: &Breakdown) -> Sheet {
+    let keys = &breakdown.keys;
+    let mut header: Vec<_> = keys.iter().map(|key| key.expression.sql.as_str()).collect();
+    header.extend(score_heads(Unit::Rows));
+
+    let rows = breakdown.groups.iter().map(|group| {
+        [
+            group.shown.clone(),
+            score_values(&group.score.unwrap_or_default()),
+        ]
+        .concat()
+    });
+
+    // Squares are shown by name, but sorted by number.
+    let sort_key = |(place, key): (usize, &GroupKey)| {
+        if key.is_square {
+            key.expression.sql.clone()
+        } else {
+            place.to_string()
+        }
+    };
+    let order = Vec::from_iter((1..).zip(keys).map(sort_key)).join(", ");
+    let shown = Vec::from_iter(keys.iter().map(GroupKey::shown_sql)).join(", ");
+    let columns = score_columns(results, rule, Unit::Rows);
+    let from = &rule.rows.sql_from;
+
+    let query = format!("SELECT {shown},{columns}\n{from}\nGROUP BY {order} ORDER BY {order};");
+    Sheet::of_values(header, rows, Some(query))
+}

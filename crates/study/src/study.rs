@@ -1,0 +1,266 @@
+//! Running a pipeline into an output folder.
+
+use endlab_publish::{check_descriptions, publish};
+use endlab_query::{Context, Part, Writer, Written};
+use endlab_store::{Change, DatasetEntry, Folder, Manifest, Staging, Stamp, StudyEntry, sha256};
+use endlab_table::{Ending, Result};
+use serde::Serialize;
+
+use crate::datasets::{Datasets, Reached, Results};
+use crate::measures::Sections;
+use crate::pipeline::Pipeline;
+use crate::report::{Findings, Report, sample_paths};
+
+/// A pipeline that has been checked. Nothing is solved until it is run.
+pub struct Study<'a> {
+    context: &'a Context,
+    name: &'a str,
+    datasets: Datasets<'a>,
+    sections: Sections<'a>,
+}
+
+/// What a run did.
+#[derive(Debug, Serialize)]
+pub struct Run {
+    /// The study's name.
+    pub name: String,
+    /// The path of its report.
+    pub report: String,
+    /// Whether it was current already, and so skipped.
+    pub was_current: bool,
+    /// How many expected values it compared with computed ones.
+    pub checked: usize,
+}
+
+/// A study whose figures are as expected, ready to be made visible.
+struct Finished {
+    report: Report,
+    datasets: Vec<DatasetEntry>,
+    checked: usize,
+}
+
+impl<'a> Study<'a> {
+    /// Checks every table, expression and position of a pipeline. With `games`, each dataset of one
+    /// ending gets their occurrences, in place of any that the pipeline names.
+    pub fn new(
+        context: &'a Context,
+        pipeline: &'a Pipeline,
+        games: Option<&Reached>,
+    ) -> Result<Self> {
+        let name = pipeline.name()?;
+
+        let mut datasets = Datasets::new(&context.catalog, pipeline, games)?;
+        let sections = Sections::ask(&mut datasets)?;
+        datasets.fix_columns()?;
+
+        Ok(Self {
+            context,
+            name,
+            datasets,
+            sections,
+        })
+    }
+
+    /// The endings whose occurrences its datasets have.
+    pub fn endings(&self) -> impl Iterator<Item = Ending> {
+        let queries = self.datasets.iter().map(|dataset| dataset.query());
+        let counted = queries.filter(|query| query.occurrences().is_some());
+        counted.filter_map(|query| query.table().ending())
+    }
+
+    /// Refuses studies that could not run into a folder one after another. Nothing is solved.
+    pub fn check_folder(context: &Context, studies: &[Self], folder: &Folder) -> Result<()> {
+        let mut planned = folder.manifest().clone();
+
+        for study in studies {
+            study.check_names(folder, &planned)?;
+
+            let datasets = study.datasets.iter().map(|each| each.dataset.describe());
+            study.enter(&mut planned, StudyEntry::default(), datasets.collect());
+        }
+        check_descriptions(folder, &planned, &context.catalog)
+    }
+
+    /// `planned` is what the folder will hold by the time that this study runs.
+    fn check_names(&self, folder: &Folder, planned: &Manifest) -> Result<()> {
+        folder.check_study_name(planned, self.name)?;
+        for dataset in self.datasets.iter() {
+            folder.check_dataset(planned, dataset.name(), Some(self.name))?;
+        }
+        folder.check_paths(sample_paths(self.name).iter().map(String::as_str))
+    }
+
+    /// Puts it in a manifest, in place of what it was before.
+    fn enter(&self, manifest: &mut Manifest, entry: StudyEntry, datasets: Vec<DatasetEntry>) {
+        manifest.remove_study(self.name);
+        manifest.studies.insert(self.name.to_owned(), entry);
+
+        for (dataset, mut entry) in self.datasets.iter().zip(datasets) {
+            entry.study = Some(self.name.to_owned());
+            manifest.datasets.insert(dataset.name().to_owned(), entry);
+        }
+    }
+
+    /// A checksum of all that its files depend on.
+    fn fingerprint(&self) -> String {
+        let games: Vec<_> = self
+            .datasets
+            .iter()
+            .map(|dataset| Some(dataset.query().occurrences()?.digest()))
+            .collect();
+        let text = &self.datasets.pipeline.source.text;
+
+        sha256(format!("{}{}{games:?}{text}", self.context.build, self.name).as_bytes())
+    }
+
+    /// Runs the study into a folder that [`Study::check_folder`] accepted, unless it is current
+    /// there. After any error, such as a figure that is not as expected, nothing has changed.
+    pub fn run(&self, folder: &mut Folder) -> Result<Run> {
+        let catalog = &self.context.catalog;
+        let stamp = Stamp {
+            study: self.name,
+            fingerprint: &self.fingerprint(),
+        };
+        let mut change = Change::to(folder.manifest().clone());
+
+        if folder.is_current(stamp) {
+            // The folder's descriptions may still be missing or stale.
+            publish(folder, change, catalog)?;
+            return Ok(self.answer(folder, None));
+        }
+
+        let mut stagings = Vec::new();
+        let written = self.write_datasets(folder, stamp, &mut stagings)?;
+        let Finished {
+            report,
+            datasets,
+            checked,
+        } = match self.finish(written) {
+            Ok(finished) => finished,
+            Err(error) => {
+                // A study that is wrong has nothing to resume.
+                for staging in &stagings {
+                    folder.discard_staged(staging.name())?;
+                }
+                return Err(error);
+            }
+        };
+
+        self.enter(&mut change.manifest, report.entry, datasets);
+        change.datasets.extend(&stagings);
+        change.files = report.files;
+        change.stamp = Some(stamp);
+        publish(folder, change, catalog)?;
+
+        Ok(self.answer(folder, Some(checked)))
+    }
+
+    /// Writes each dataset where no reader sees it yet, and adds that place to `stagings`.
+    fn write_datasets(
+        &self,
+        folder: &Folder,
+        stamp: Stamp,
+        stagings: &mut Vec<Staging>,
+    ) -> Result<Vec<Written>> {
+        let monitor = &*self.context.monitor;
+        let mut written = Vec::new();
+
+        for each in self.datasets.iter() {
+            let mut writer = Writer::new(&each.dataset)?;
+            let staging = folder.stage(each.name(), Some(self.name), stamp.fingerprint)?;
+
+            written.push(writer.write(&staging, folder.root(), Part::WHOLE, monitor)?);
+            stagings.push(staging);
+        }
+        Ok(written)
+    }
+
+    /// Checks the figures, and writes the report in memory.
+    fn finish(&self, written: Vec<Written>) -> Result<Finished> {
+        let mut datasets = Vec::new();
+        let mut all_counted = Vec::new();
+        for (each, Written { files, counted }) in self.datasets.iter().zip(written) {
+            datasets.push(each.dataset.entry(&files, &counted)?);
+            all_counted.push(counted);
+        }
+
+        let results = Results::new(&self.datasets, all_counted);
+        let findings = Findings::new(&self.sections, &results)?;
+        Ok(Finished {
+            report: findings.report(&datasets)?,
+            datasets,
+            checked: findings.checked,
+        })
+    }
+
+    /// `checked` is absent if the study was current.
+    fn answer(&self, folder: &Folder, checked: Option<usize>) -> Run {
+        let report = folder.root().join(format!("reports/{}.md", self.name));
+
+        Run {
+            name: self.name.to_owned(),
+            report: report.display().to_string(),
+            was_current: checked.is_none(),
+            checked: checked.unwrap_or(0),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+    use std::path::Path;
+
+    use endlab_store::Access;
+
+    use super::*;
+    use crate::error::StudyError;
+
+    /// The race on four by four has 120 rows.
+    const PIPELINE: &str = r#"
+        dataset = [{ name = "race", table = "4x4" }]
+        rule = [{ name = "ahead", sql = "wk_rank > 2", predicts = "white_wins" }]
+        claim = [{ statement = "All are here.", holds = "true", expect.rows = ROWS }]
+        map = [{ title = "White's king", man = "wk" }]
+        chart = [{ title = "Wins", percent = "outcome = 'white_wins'", x = "wk_rank" }]
+        explorer = [{ title = "The race" }]
+    "#;
+
+    fn run(root: &Path, expected_rows: u64) -> Result<Run> {
+        let context = Context::default();
+        let pipeline = Pipeline::of_text(&PIPELINE.replace("ROWS", &expected_rows.to_string()))?;
+
+        let study = Study::new(&context, &pipeline, None)?;
+        study.run(&mut Folder::open(root, Access::Publish, &())?)
+    }
+
+    #[test]
+    fn a_study_is_run_once() {
+        let root = tempfile::tempdir().unwrap();
+
+        let first = run(root.path(), 120).unwrap();
+        let report = fs::read_to_string(first.report).unwrap();
+        assert_eq!(first.checked, 1);
+        for heading in ["## Claims", "## Rules", "## Maps", "## Charts", "## Data"] {
+            assert!(report.contains(heading), "{heading}");
+        }
+
+        assert!(run(root.path(), 120).unwrap().was_current);
+    }
+
+    #[test]
+    fn a_figure_that_is_not_as_expected_changes_nothing() {
+        let root = tempfile::tempdir().unwrap();
+        run(root.path(), 120).unwrap();
+        let manifest = || fs::read(root.path().join("manifest.json")).unwrap();
+        let before = manifest();
+
+        let error = run(root.path(), 121).unwrap_err();
+
+        assert!(matches!(
+            error.cause(),
+            Some(StudyError::NotAsExpected { .. })
+        ));
+        assert_eq!(manifest(), before);
+    }
+}

@@ -1,0 +1,14 @@
+//! Making, reading and rearranging the Arrow arrays of a batch.
+//!
+//! Within endlab a whole number has the narrowest type that its [`Kind`](crate::Kind) allows, and
+//! a label or an outcome is its code. Users get the wider types of [`public_type`].
+
+mod batches;
+mod make;
+mod public;
+mod read;
+
+pub use batches::{batch, columns, filter, take, with_column};
+pub use make::{of_ints, of_reals, of_scalars, of_texts};
+pub use public::{public_type, to_public};
+pub use read::{ArrayView, Keys, scalar};
