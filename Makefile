@@ -6,15 +6,21 @@ OUTPUT ?= output
 DIST ?= dist
 PIPELINES ?= $(sort $(wildcard pipelines/*.toml))
 export ORACLES ?= ../shared/oracles
+# SAMPLE=1 makes the longest checks take a seeded sample of their cases.
+export SAMPLE ?=
 
 RELEASE := $(abspath $(or $(CARGO_TARGET_DIR),target))/release
 export ENDLAB := $(RELEASE)/endlab
 VENV := .venv
 RUN := $(abspath $(VENV))/bin
+# Only endlab's own crates are built again for this: Cargo.toml pins the setting for the others.
+CARGO_TEST := $(CARGO) test --release --locked --config profile.release.overflow-checks=true
 needs = $(patsubst %,$(VENV)/%.installed,$(1))
 
-.PHONY: all build discover notebooks cluster dist clean
-.PHONY: test lint test-oracles test-browser test-notebooks test-cluster test-release check-statistics bench fuzz
+.PHONY: all build discover notebooks cluster dist venv clean lint check-statistics bench fuzz
+.PHONY: test test-all test-rust test-python test-oracles test-browser test-notebooks test-cluster test-release
+# The targets share one binary, and each may use every core.
+.NOTPARALLEL:
 
 all: build
 	"$(ENDLAB)" run $(PIPELINES) --output "$(OUTPUT)" $(if $(THREADS),--threads $(THREADS)) $(if $(GAMES),--games $(GAMES))
@@ -43,8 +49,14 @@ dist: build
 	for shell in bash zsh fish; do "$(ENDLAB)" completions $$shell > "$(RELEASE)/archive/$(ARCHIVE)/completions/endlab.$$shell" || exit; done
 	tar -czf "$(DIST)/$(ARCHIVE).tar.gz" -C "$(RELEASE)/archive" "$(ARCHIVE)"
 
-test: build $(call needs,test)
-	$(CARGO) test --release --locked
+test: test-rust test-python
+
+test-all: lint test test-browser test-notebooks test-cluster test-oracles test-release check-statistics fuzz
+
+test-rust:
+	$(CARGO_TEST)
+
+test-python: build $(call needs,test)
 	"$(RUN)/pytest" tests
 
 lint: $(call needs,lint test notebooks cluster)
@@ -62,17 +74,21 @@ test-oracles test-browser test-notebooks test-cluster test-release: build $(call
 	"$(RUN)/pytest" tests/$(@:test-%=%)
 
 # All 145 endings, or those in TABLES, against the statistics in ORACLES.
+SAMPLED_ENDINGS := KQvKR KPvKP KRBvKR KBBvKN KNNvKP KPPvKP KPPPvK
 check-statistics:
-	$(CARGO) run --release --locked --example check_statistics -- "$(ORACLES)" $(TABLES)
+	$(CARGO) run --release --locked --example check_statistics -- "$(ORACLES)" $(or $(TABLES),$(if $(SAMPLE),$(SAMPLED_ENDINGS)))
 
 # BENCH picks benchmarks by name, and GAMES names PGN files. SYZYGY_TB names a built syzygy1/tb, and RTBPATH its smaller tables.
+# BASELINE names another endlab binary: then, unless BENCH says otherwise, only the two are compared.
 bench: build $(call needs,test)
-	"$(RUN)/python" -m benchmarks $(BENCH)
+	"$(RUN)/python" -m benchmarks $(or $(BENCH),$(if $(BASELINE),baseline))
 
 CASES ?= 60000
 SEED ?= 2
 fuzz:
-	PROPTEST_CASES=$(CASES) PROPTEST_RNG_SEED=$(SEED) $(CARGO) test --release --locked --test parsers
+	PROPTEST_CASES=$(CASES) PROPTEST_RNG_SEED=$(SEED) $(CARGO_TEST) --test parsers
+
+venv: $(call needs,test lint browser notebooks cluster)
 
 clean:
 	$(CARGO) clean

@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import export, games, scoring, solver
+from benchmarks import baseline, export, games, scoring, solver
 
 BENCHMARKS = {
     "solver": solver.against_syzygy,
@@ -14,6 +14,7 @@ BENCHMARKS = {
     "games": games.against_python_chess,
     "export": export.against_duckdb_and_polars,
     "scale": export.from_four_men_to_five,
+    "baseline": baseline.against_another_endlab,
 }
 
 if __name__ == "__main__":

@@ -14,6 +14,10 @@ import pyarrow
 from benchmarks.measure import REPEATS, endlab, print_head, print_row
 
 
+def given_files() -> list[Path]:
+    return [Path(name) for pattern in os.environ.get("GAMES", "").split() for name in sorted(glob.glob(pattern))]
+
+
 def random_games(path: Path, count: int) -> Path:
     choose = random.Random(1).choice
     with path.open("w") as file:
@@ -45,8 +49,7 @@ class FewMen(chess.pgn.BaseVisitor[int]):
 
 
 def against_python_chess(scratch: Path) -> None:
-    files = [Path(name) for pattern in os.environ.get("GAMES", "").split() for name in sorted(glob.glob(pattern))]
-    files = files or [random_games(scratch / "random.pgn", 3000)]
+    files = given_files() or [random_games(scratch / "random.pgn", 3000)]
     start = time.perf_counter()
     for path in files:
         text = io.StringIO(pyarrow.input_stream(path).read().decode("latin-1"))

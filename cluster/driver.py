@@ -15,7 +15,7 @@ from typing import Any
 
 from distributed import Client, Future, LocalCluster, as_completed
 from distributed.client import ClosedClientError
-from distributed.comm import CommClosedError
+from distributed.comm.core import CommClosedError
 from distributed.system import MEMORY_LIMIT
 
 BAD_INPUT = 2
@@ -71,6 +71,7 @@ class Export:
 @contextlib.contextmanager
 def watching(client: Client) -> Iterator[Client]:
     """Names the loss of the scheduler, which Dask reports in many ways, by what it was doing at the time."""
+    assert client.scheduler is not None
     address = client.scheduler.address
     try:
         yield client

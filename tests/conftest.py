@@ -1,8 +1,25 @@
 import os
+from pathlib import Path
 
+import duckdb
+import pyarrow
 import pytest
 
-from harness import ROOT, endlab
+from harness import DUCKDB_LIMITS, READER_THREADS, ROOT, endlab
+
+MOST_ENDLAB_THREADS = 4
+
+
+def pytest_configure():
+    """Every program's memory grows with its threads, so none may take one for each core of a large machine."""
+    os.environ.setdefault("RAYON_NUM_THREADS", str(min(os.cpu_count() or 1, MOST_ENDLAB_THREADS)))
+
+    duckdb.set_default_connection(duckdb.connect(config=DUCKDB_LIMITS))
+    pyarrow.set_cpu_count(READER_THREADS)
+    pyarrow.set_io_thread_count(READER_THREADS)
+
+    # Polars reads this when it is first imported, which is after this hook.
+    os.environ["POLARS_MAX_THREADS"] = str(READER_THREADS)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -12,7 +29,13 @@ def private_cache(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def studies(tmp_path_factory):
-    """An output folder with every bundled study, as `make all` writes it."""
+    """An output folder with every bundled study, which no test may change.
+
+    STUDIES names one that `make all` has just written, so that several runs of pytest can share it.
+    """
+    if shared := os.environ.get("STUDIES"):
+        return Path(shared).resolve()
+
     folder = tmp_path_factory.mktemp("studies")
     endlab("run", *sorted(ROOT.glob("pipelines/*.toml")), "--output", folder)
     return folder

@@ -10,6 +10,10 @@ import duckdb
 
 ROOT = Path(__file__).resolve().parent.parent
 BINARY = os.environ.get("ENDLAB", str(ROOT / "target" / "release" / "endlab"))
+# Whether the longest checks take a seeded sample of their cases.
+IS_SAMPLE = bool(os.environ.get("SAMPLE"))
+READER_THREADS = 2
+DUCKDB_LIMITS = {"threads": READER_THREADS, "memory_limit": "1GB"}
 # The textbook rule of the square.
 SQUARE = "dist(bk, square(file_of(wp), 8)) - (NOT white_to_move)::INT > least(8 - rank_of(wp), 5)"
 
@@ -41,7 +45,7 @@ def matrix(score, count="rows"):
 @contextlib.contextmanager
 def database(folder):
     """DuckDB, started in an output folder as its users start it."""
-    with contextlib.chdir(folder), duckdb.connect() as connection:
+    with contextlib.chdir(folder), duckdb.connect(config=DUCKDB_LIMITS) as connection:
         connection.execute(Path("endlab.sql").read_text())
         yield connection
 

@@ -20,9 +20,15 @@ def comparable(value):
     return float(text.replace(",", "")) if re.fullmatch(r"-?\d[\d,]*(\.\d+)?", text) else text
 
 
-def assert_queries_give_their_tables(report, connection):
+def assert_queries_give_their_tables(report, connection, skipped=()):
+    """A skipped query is only bound, which shows that it is valid and has its table's number of columns."""
     pairs = TABLE_AND_QUERY.findall(report)
     assert len(pairs) == report.count("<summary>Query</summary>") > 0
     for table, query in pairs:
-        computed = [list(map(comparable, row)) for row in connection.sql(query).fetchall()]
+        relation = connection.sql(query)
+        if query in skipped:
+            assert all(len(row) == len(relation.columns) for row in printed_rows(table)), query
+            continue
+
+        computed = [list(map(comparable, row)) for row in relation.fetchall()]
         assert computed == [list(map(comparable, row)) for row in printed_rows(table)], query

@@ -2,11 +2,12 @@
 
 import collections
 import itertools
+import random
 
 import pyffish
 import pytest
 
-from harness import ROOT, as_json, database, endlab, refusal, write_pipeline
+from harness import IS_SAMPLE, ROOT, as_json, database, endlab, refusal, write_pipeline
 
 VARIANT = """
 [kingrace:chess]
@@ -69,8 +70,16 @@ def test_a_bad_position_is_refused(kings, cause):
     assert cause in refusal("probe", f"king-race:8x8 {kings}")
 
 
+def oblong_boards(sides):
+    """All, or a sample that has every side as a width and as a height."""
+    if not IS_SAMPLE:
+        return list(itertools.permutations(sides, 2))
+    shuffled = random.Random(1).sample(sides, len(sides))
+    return list(itertools.pairwise([*shuffled, shuffled[0]]))
+
+
 def test_the_band_rule_is_exact_on_every_oblong_board_up_to_24():
-    for files, ranks in itertools.permutations(range(3, 25), 2):
+    for files, ranks in oblong_boards(range(3, 25)):
         flags = ["--file", ROOT / "pipelines/king-race.toml", "--rule", "band", "--where", "NOT passed"]
         score = as_json("score", f"{files}x{ranks}", *flags, "--examples", 0)
         assert (score["wrong"], score["missed"]) == (0, 0), (files, ranks)

@@ -1,6 +1,7 @@
 """What comes with the data: loaders, cards, the descriptor, and `verify`."""
 
 import contextlib
+import itertools
 import json
 import re
 import shutil
@@ -19,36 +20,37 @@ from harness import ROOT, as_json, endlab
 DATASETS = sorted(json.loads((ROOT / "output/manifest.json").read_text())["datasets"])
 READERS = {"duckdb": duckdb, "polars": polars, "pyarrow": pyarrow, "pandas": pandas}
 LARGE_ROWS = 5_000_000
-
-
-def as_polars(loaded, keys):
-    """Partition keys become text, since each reader types them in its own way."""
-    if isinstance(loaded, pandas.DataFrame):
-        loaded = pyarrow.Table.from_pandas(loaded, preserve_index=False)
-    if isinstance(loaded, pyarrow.Table | pyarrow.RecordBatch):
-        loaded = polars.from_arrow(loaded, rechunk=False)
-    return loaded.lazy().with_columns(polars.col(keys).cast(polars.String))
+PIECE_ROWS = 1 << 21
 
 
 def pieces(loaded):
-    """What a one-liner gives, a part at a time if it is lazy."""
+    """What a one-liner gives, as small Polars frames.
+
+    Each is read only when it is asked for: left to stream, a reader may run ahead and hold the whole dataset.
+    """
     if isinstance(loaded, duckdb.DuckDBPyRelation):
-        return loaded.to_arrow_reader(1 << 19)
-    if isinstance(loaded, pyarrow.dataset.Dataset):
-        return loaded.to_batches(batch_size=1 << 19, batch_readahead=1, fragment_readahead=1)
-    return [loaded]
+        yield from map(polars.from_arrow, loaded.to_arrow_reader(PIECE_ROWS))
+    elif isinstance(loaded, polars.LazyFrame):
+        frames = (loaded.slice(start, PIECE_ROWS).collect() for start in itertools.count(0, PIECE_ROWS))
+        yield from itertools.takewhile(len, frames)
+    elif isinstance(loaded, pyarrow.dataset.Dataset):
+        for file in loaded.get_fragments():
+            yield polars.from_arrow(file.to_table(schema=loaded.schema))
+    elif isinstance(loaded, pandas.DataFrame):
+        yield polars.from_arrow(pyarrow.Table.from_pandas(loaded, preserve_index=False))
+    else:
+        yield polars.DataFrame(loaded)
 
 
 def digest(loaded, names, keys):
     """The types, the number of rows, and a sum of the rows' hashes."""
     rows = hashes = 0
     for piece in pieces(loaded):
-        frame = as_polars(piece, keys).select(names)
-        sums = frame.select(polars.len(), hashes=(polars.struct(names).hash() // 2**32).sum())
-        more_rows, more_hashes = sums.collect(engine="streaming").row(0)
-        rows += more_rows
-        hashes += more_hashes
-    return frame.collect_schema(), rows, hashes
+        # Partition keys become text, since each reader types them in its own way.
+        frame = piece.select(names).with_columns(polars.col(keys).cast(polars.String))
+        rows += len(frame)
+        hashes += (frame.hash_rows() // 2**32).sum()
+    return frame.schema, rows, hashes
 
 
 @pytest.mark.parametrize("name", DATASETS)

@@ -70,8 +70,12 @@ def test_a_new_study_takes_one_file(tmp_path, table):
     assert "| No. | Claim | Verdict |" in (tmp_path / "output/reports/new.md").read_text()
 
 
-def test_the_tutorial_runs_and_prints_what_it_says(tmp_path):
-    path = f"{Path(BINARY).parent}{os.pathsep}{ROOT / '.venv/bin'}{os.pathsep}{os.environ['PATH']}"
+def test_the_tutorial_runs_and_prints_what_it_says(tmp_path, tmp_path_factory):
+    # The binary under test may have any name.
+    programs = tmp_path_factory.mktemp("programs")
+    (programs / "endlab").symlink_to(Path(BINARY).resolve())
+    path = os.pathsep.join([str(programs), str(ROOT / ".venv/bin"), os.environ["PATH"]])
+
     blocks, printed = re.findall(r"```(sh|text)\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.S), ""
     assert len(blocks) > 6
     for language, block in blocks:

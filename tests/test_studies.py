@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import random
 import re
 import shutil
 
@@ -9,21 +10,41 @@ import pyarrow.dataset
 import pyarrow.parquet
 import pytest
 
-from harness import ROOT, as_json, contents, database, endlab
-from reports import assert_queries_give_their_tables
+from harness import IS_SAMPLE, ROOT, as_json, contents, database, endlab
+from reports import TABLE_AND_QUERY, assert_queries_give_their_tables
 
 STUDIES = sorted(path.stem for path in ROOT.glob("pipelines/*.toml"))
+LARGE_ROWS = 5_000_000
+QUERIES_OF_A_LARGE_DATASET = 2
+SAMPLED_ROWS = 200_000
 
 
 def manifest(folder):
     return json.loads((folder / "manifest.json").read_text())
 
 
+def left_out_of_the_sample(report, datasets):
+    """The queries that read a large dataset, but for a seeded few of each."""
+    queries = [query for _, query in TABLE_AND_QUERY.findall(report)]
+    slow, chosen = set(), set()
+    for name, dataset in datasets.items():
+        if dataset["rows"] <= LARGE_ROWS:
+            continue
+        readers = [query for query in queries if re.search(rf"\bFROM {name}\b", query)]
+        slow.update(readers)
+
+        # The summaries over all datasets cost as much as the rest together.
+        sole_readers = [query for query in readers if set(re.findall(r"\bFROM (\w+)", query)) == {name}]
+        chosen.update(random.Random(1).sample(sole_readers, min(len(sole_readers), QUERIES_OF_A_LARGE_DATASET)))
+    return slow - chosen
+
+
 @pytest.mark.parametrize("study", STUDIES)
 def test_every_printed_query_gives_its_table(studies, study):
     report = (studies / "reports" / f"{study}.md").read_text()
+    skipped = left_out_of_the_sample(report, manifest(studies)["datasets"]) if IS_SAMPLE else ()
     with database(studies) as connection:
-        assert_queries_give_their_tables(report, connection)
+        assert_queries_give_their_tables(report, connection, skipped)
         for queries in re.findall(r"<summary>Queries</summary>\n\n```sql\n(.*?)\n```", report, re.S):
             assert all(connection.sql(query).fetchall() for query in queries.split("\n\n"))
 
@@ -37,17 +58,25 @@ def test_a_report_opens_with_its_claims_and_has_its_pictures(studies, study):
     assert all((studies / "reports" / picture).is_file() for picture in pictures)
 
 
+def rows_to_check(name, rows):
+    """A query, and a count that it must exceed. On all rows of the large datasets, DuckDB would take minutes."""
+    if IS_SAMPLE and rows > SAMPLED_ROWS:
+        return f'FROM "{name}" USING SAMPLE {100 * SAMPLED_ROWS / rows}% (system, 1)', SAMPLED_ROWS / 2
+    if rows > LARGE_ROWS:
+        return f'FROM "{name}" WHERE (wk + 3 * bk) % 31 = 0', rows / 40
+    return f'FROM "{name}"', rows - 1
+
+
 def test_duckdb_gets_every_feature_and_verdict_from_its_sql(studies):
-    """In every row, or in every 31st of the datasets on which DuckDB would take minutes."""
     with database(studies) as connection:
         for name, dataset in manifest(studies)["datasets"].items():
             derived = [column for column in dataset["columns"] if "sql" in column]
             differs = " OR ".join(f"{column['name']} IS DISTINCT FROM ({column['sql']})" for column in derived)
-            rows = f'SELECT * FROM "{name}" WHERE {"(wk + 3 * bk) % 31 = 0" if dataset["rows"] > 5e6 else "true"}'
+            rows, too_few = rows_to_check(name, dataset["rows"])
             [(checked, differing)] = connection.sql(
                 f"SELECT count(*), count(*) FILTER ({differs or 'false'}) FROM ({rows})"
             ).fetchall()
-            assert (checked > dataset["rows"] / 40, differing) == (True, 0), name
+            assert (checked > too_few, differing) == (True, 0), name
 
 
 def test_the_manifest_has_each_files_rows_and_checksum(studies):

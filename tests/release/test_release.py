@@ -4,8 +4,14 @@ import os
 import shutil
 import subprocess
 import tarfile
+import tempfile
+from pathlib import Path
 
-from harness import ROOT, contents
+import pytest
+
+from harness import IS_SAMPLE, ROOT, contents
+
+TARGET = ROOT / os.environ.get("CARGO_TARGET_DIR", "target")
 
 
 def same_parquet(binary, folder, studies):
@@ -26,15 +32,29 @@ def test_from_the_archive(tmp_path, studies):
     assert same_parquet(top / "endlab", tmp_path / "empty", studies)
 
 
-def test_from_git(tmp_path, studies):
+@pytest.fixture
+def built_dependencies():
+    """A target folder with copies of other people's crates as built. In the real one, cargo would replace endlab."""
+    # /tmp may be held in memory, and this is over a gigabyte.
+    with tempfile.TemporaryDirectory(dir=TARGET, prefix="install-") as name:
+        for part in [".fingerprint", "build", "deps"]:
+            shutil.copytree(
+                TARGET / "release" / part, Path(name, "release", part), ignore=shutil.ignore_patterns("*endlab*")
+            )
+        yield name
+
+
+def test_from_git(tmp_path, studies, built_dependencies):
     # A repository of its own, since the checkout may be shallow or hold changes.
     source, untracked = tmp_path / "source", ["target", "output", "exports", "dist", ".*", "__pycache__"]
     shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(*untracked))
     git = ["git", "-c", "user.name=test", "-c", "user.email=test@localhost", "-c", "commit.gpgsign=false"]
     for step in [["init"], ["add", "--all"], ["commit", "--message", "Snapshot"]]:
         subprocess.run([*git, *step], cwd=source, check=True)
+
     command = ["cargo", "install", "--locked", "--git", source.as_uri(), "--root", tmp_path]
-    subprocess.run(
-        command, cwd=tmp_path, check=True, env={**os.environ, "CARGO_TARGET_DIR": str(ROOT / "target/install")}
-    )
+    if IS_SAMPLE:
+        # Optimising endlab's own crates takes most of the time, and the archive's binary has been through it.
+        command += ["--config", "profile.release.opt-level=0"]
+    subprocess.run(command, cwd=tmp_path, check=True, env={**os.environ, "CARGO_TARGET_DIR": built_dependencies})
     assert same_parquet(tmp_path / "bin/endlab", tmp_path / "empty", studies)
