@@ -10,8 +10,10 @@
 //! 1. König e3                a flaw: the next move has no number of its own to vouch for it
 //! 1. e4 [good] e5 2. Nf3     harmless: brackets hold no move's piece, so they can wait for `2.`
 //! 1. e4 e5 White resigns     harmless: no move follows
+//! 1. e4 [e5 2. Nf3] a6 1-0   a flaw: it names a square, and no later number vouches for `a6`
 //! ```
 
+use super::meaning::has_square;
 use super::token::{Dots, MoveNumber};
 use super::written::Flaw;
 
@@ -37,6 +39,8 @@ pub struct Doubts<'a> {
     due_ply: Option<Ply>,
     /// The first doubt of any sort since the last numbered move.
     first: Option<Flaw<'a>>,
+    /// The first of those that names a square.
+    first_with_square: Option<Flaw<'a>>,
     /// The first unknown word since the last move.
     unknown_word: Option<Flaw<'a>>,
 }
@@ -45,6 +49,9 @@ impl<'a> Doubts<'a> {
     /// Notes something that may hide whole moves.
     pub fn add(&mut self, doubt: Flaw<'a>) {
         self.first.get_or_insert(doubt);
+        if has_square(doubt.text) {
+            self.first_with_square.get_or_insert(doubt);
+        }
     }
 
     /// Notes a word that may also be part of the next move, and the number that stood before it.
@@ -64,7 +71,14 @@ impl<'a> Doubts<'a> {
         self.unknown_word
     }
 
-    /// Takes a move, with its number if it has one. Gives the doubt that it shows to be a flaw.
+    /// At the end of a game of so many moves, the doubt that may hide some before the last.
+    pub fn unsettled(&self, moves: usize) -> Option<Flaw<'a>> {
+        self.first_with_square
+            .filter(|doubt| doubt.moves_before < moves)
+    }
+
+    /// Takes a move, with its number if it has one, and steps to the next ply. Gives the doubt that
+    /// the move shows to be a flaw.
     #[inline]
     pub fn settle(&mut self, number: Option<MoveNumber>) -> Option<Flaw<'a>> {
         let due_ply = self.due_ply;
@@ -72,16 +86,19 @@ impl<'a> Doubts<'a> {
         self.due_ply = written_ply.or(due_ply).map(Ply::next);
 
         // Nearly always, nothing is in doubt.
-        self.first.as_ref()?;
+        let first = self.first?;
 
+        // With no number to vouch for the move, an unknown word is a flaw now. Other doubts wait.
         let unknown_word = self.unknown_word.take();
         let Some(written_ply) = written_ply else {
             return unknown_word;
         };
 
+        self.first = None;
+        self.first_with_square = None;
+
         // What precedes the first number is a preface, and no ply is due after it.
-        let first = self.first.take();
         let is_out_of_step = due_ply.is_some_and(|due_ply| due_ply != written_ply);
-        if is_out_of_step { first } else { None }
+        is_out_of_step.then_some(first)
     }
 }

@@ -297,6 +297,10 @@ impl<'a> GameReader<'a> {
             self.game.add_flaw(word);
         }
 
+        if let Some(doubt) = self.doubts.unsettled(self.game.moves.len()) {
+            self.game.add_flaw(doubt);
+        }
+
         // Nothing past a null move is played, so it need not be readable.
         if let Some(flaw) = self.game.flaw
             && flaw.reason == Reason::UnreadableMove
@@ -353,6 +357,16 @@ mod tests {
         assert_eq!(main_line("1. König e3"), Err("König"));
         assert_eq!(main_line("1. e4 Sf6"), Err("Sf6"));
         assert_eq!(main_line("1. e4 e5 2. Kd"), Err("Kd"));
+    }
+
+    #[test]
+    fn moves_cannot_vanish_before_a_last_move_that_has_no_number() {
+        let lost_brace = "1. e4 e5 2. Nf3 {good Nc6 3. Bb5 {fine} a6 1-0";
+        assert_eq!(main_line(lost_brace), Err("{good Nc6 3. Bb5 {fine}"));
+        assert_eq!(main_line("1. e4 [e5 2. Nf3] a6"), Err("[e5 2. Nf3]"));
+
+        assert_eq!(main_line("1. e4 [good] e5").unwrap(), "e4 e5");
+        assert_eq!(main_line("1. e4 e5 [or c5]").unwrap(), "e4 e5");
     }
 
     #[test]
