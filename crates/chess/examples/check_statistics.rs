@@ -15,7 +15,7 @@ use std::time::Instant;
 use std::{env, fs, io};
 
 use endlab_chess::{MAX_MEN, parse_material};
-use endlab_solver::{Census, Demand, Isa, Material, Metric, Solver, Wdl, census};
+use endlab_solver::{Census, CensusKey, Demand, Isa, Material, Metric, Solver, Wdl, census};
 use shakmaty::Color;
 
 #[global_allocator]
@@ -173,7 +173,7 @@ fn names_spoilt_depth(predicate: &str) -> bool {
 fn our_counts(census: &Census) -> Counts {
     let mut counts = Counts::new();
 
-    for (&(turn, wdl, mark), entry) in census {
+    for (&CensusKey { turn, wdl, mark }, entry) in census {
         for predicate in predicates(wdl, Metric::Dtz.depth(mark)) {
             let turn = turn.to_string();
             *counts.entry(Statement { turn, predicate }).or_default() += entry.classes;
@@ -233,7 +233,7 @@ fn mate_difference(
 fn longest_win(census: &Census, winner: Color) -> Option<u32> {
     census
         .keys()
-        .filter(|&&(turn, wdl, _)| turn == winner && wdl == Wdl::Win)
-        .map(|&(_, _, plies)| plies)
+        .filter(|key| key.turn == winner && key.wdl == Wdl::Win)
+        .map(|key| key.mark)
         .max()
 }

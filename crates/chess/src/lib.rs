@@ -1,4 +1,14 @@
-//! Chess endings as tables: their names, columns and rows, with a cache on disk and a prober for single positions.
+//! Chess endings as tables.
+//!
+//! | Module | Its job |
+//! |---|---|
+//! | `notation` | Reads and writes positions and the names of endings |
+//! | `tablebase`, `cache` | Runs the solver, and keeps its slices on disk |
+//! | `table`, `scan` | Turns slices into rows and columns |
+//! | `functions` | Adds chess's functions to the rule language |
+//! | `probe` | Answers for one position, with its moves |
+//! | `syzygy` | Compares a table with Syzygy's |
+//! | `plain` | King and pawn under other rules, by a solver of its own |
 
 mod cache;
 mod functions;

@@ -107,7 +107,7 @@ impl Goal {
         }
     }
 
-    /// The class of the rows that no rule decides, unless the search may choose it.
+    /// The class of the rows that no rule decides; none if it is to be the sample's commonest.
     pub(crate) fn otherwise(&self) -> Option<Class> {
         if !self.is_recogniser() {
             None

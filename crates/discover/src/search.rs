@@ -129,35 +129,35 @@ impl Search<'_> {
 
     /// If three quarters of the budget find no exact list, the rest goes to an accurate one.
     fn seek_exact_list(&self) -> Line<'_> {
-        let turn = ROUNDS * 3 / 4;
-        let mut line = self.run(self.start(self.goal, 0), 0..turn);
+        let switch_round = ROUNDS * 3 / 4;
+        let mut line = self.run(self.start(self.goal, 0), 0..switch_round);
 
         if !line.has_exact_list() {
             line = self.start(&self.lesser_goal, line.editor().work);
         }
-        self.run(line, turn..ROUNDS)
+        self.run(line, switch_round..ROUNDS)
     }
 
     /// A recogniser with no limit that misses little by half time spends the rest on missing
     /// nothing. If that fails, the list from half time stands.
     fn seek_approximate_list(&self) -> Line<'_> {
-        let turn = ROUNDS / 2;
-        let line = self.run(self.start(self.goal, 0), 0..turn);
+        let switch_round = ROUNDS / 2;
+        let line = self.run(self.start(self.goal, 0), 0..switch_round);
 
         let has_no_limit = self.goal.max_rules.is_none() && !self.goal.is_repair();
-        if let Line::Approximate(close) = &line
+        if let Line::Approximate(approximate) = &line
             && has_no_limit
-            && close.misses_little()
+            && approximate.misses_little()
         {
-            let attempt = Line::Exact(Exact::new(close.editor.clone()));
-            let attempt = self.run(attempt, turn..ROUNDS);
+            let attempt = Line::Exact(Exact::new(approximate.editor.clone()));
+            let attempt = self.run(attempt, switch_round..ROUNDS);
             return if attempt.has_exact_list() {
                 attempt
             } else {
                 line
             };
         }
-        self.run(line, turn..ROUNDS)
+        self.run(line, switch_round..ROUNDS)
     }
 
     /// A line with a new sample and no rules, which has spent `work` already.

@@ -11,7 +11,7 @@ use endlab_table::{Monitor, Result, Text};
 use serde::Serialize;
 
 use crate::error::LabError;
-use crate::solve::SolveLog;
+use crate::solve_log::SolveLog;
 
 /// The solver, its cache, and whoever hears of progress. It can be shared between threads.
 pub struct Lab {

@@ -49,6 +49,7 @@ mod rediscover;
 mod run;
 mod score;
 mod solve;
+mod solve_log;
 mod syzygy;
 mod template;
 
@@ -81,6 +82,7 @@ pub use crate::probe::{ListedLine, PositionList, Probe};
 pub use crate::rediscover::{Rediscovered, Rediscovery, RefoundRule};
 pub use crate::run::{RunRequest, Runs};
 pub use crate::score::{ScoreRequest, Scored};
-pub use crate::solve::{Solved, SolvedTable};
+pub use crate::solve::Solved;
+pub use crate::solve_log::SolvedTable;
 pub use crate::syzygy::{ComparedTable, SyzygyComparison};
 pub use crate::template::Template;

@@ -77,7 +77,8 @@ impl Lab {
             return Ok(None);
         }
 
-        // Games may take hours to read, so the pipelines are checked first, as if they held nothing.
+        // Games may take hours to read, so the pipelines are checked first, as if they held
+        // nothing.
         let studies = self.studies(pipelines, Some(&Reached::new()))?;
         let endings: BTreeSet<_> = studies.iter().flat_map(Study::endings).collect();
         let endings = Vec::from_iter(endings);

@@ -1,12 +1,11 @@
 //! Solving a table and counting its rows.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-
 use endlab_query::{Counts, Selection};
-use endlab_table::{Monitor, Result, Spent};
+use endlab_table::Result;
 use serde::Serialize;
 
 use crate::lab::Lab;
+use crate::solve_log::SolvedTable;
 
 /// The counts of some rows, and the work that they took.
 #[derive(Debug, Serialize)]
@@ -16,19 +15,6 @@ pub struct Solved {
     pub counts: Counts,
     /// The tables that were solved, and not read from the cache.
     pub solved: Vec<SolvedTable>,
-}
-
-/// One run of the solver.
-#[derive(Debug, Serialize)]
-pub struct SolvedTable {
-    /// The table's name.
-    pub table: String,
-    /// What it was solved for, such as `dtz`.
-    pub metric: String,
-    /// By the clock on the wall.
-    pub seconds: f64,
-    /// On all threads together.
-    pub cpu_seconds: f64,
 }
 
 impl Lab {
@@ -44,65 +30,11 @@ impl Lab {
     /// # Ok::<(), endlab::Error>(())
     /// ```
     pub fn solve(&self, selection: &Selection) -> Result<Solved> {
-        self.solve_log.tables().clear();
+        // What earlier questions solved is no part of this answer.
+        self.solve_log.take();
+
         let counts = endlab_query::count(selection, self.monitor())?;
-
-        let solved = std::mem::take(&mut *self.solve_log.tables());
+        let solved = self.solve_log.take();
         Ok(Solved { counts, solved })
-    }
-}
-
-/// A monitor that passes everything on, and remembers what was solved.
-pub(crate) struct SolveLog {
-    monitor: Arc<dyn Monitor>,
-    tables: Mutex<Vec<SolvedTable>>,
-}
-
-impl SolveLog {
-    pub(crate) fn around(monitor: Arc<dyn Monitor>) -> Self {
-        Self {
-            monitor,
-            tables: Mutex::default(),
-        }
-    }
-
-    fn tables(&self) -> MutexGuard<'_, Vec<SolvedTable>> {
-        self.tables.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Monitor for SolveLog {
-    fn solved(&self, table: &str, metric: &str, time: Spent) {
-        self.tables().push(SolvedTable {
-            table: table.to_owned(),
-            metric: metric.to_owned(),
-            seconds: time.wall.as_secs_f64(),
-            cpu_seconds: time.cpu.as_secs_f64(),
-        });
-        self.monitor.solved(table, metric, time);
-    }
-
-    fn begin(&self, label: &str, steps: u64) {
-        self.monitor.begin(label, steps);
-    }
-
-    fn detail(&self, detail: &str) {
-        self.monitor.detail(detail);
-    }
-
-    fn advance(&self, steps: u64) {
-        self.monitor.advance(steps);
-    }
-
-    fn end(&self) {
-        self.monitor.end();
-    }
-
-    fn note(&self, message: &str) {
-        self.monitor.note(message);
-    }
-
-    fn warn(&self, message: &str) {
-        self.monitor.warn(message);
     }
 }

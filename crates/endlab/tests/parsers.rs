@@ -45,11 +45,21 @@ const VALUES: &[&str] = &[
 ];
 const PIPELINES: &[&str] = &[r#"format = 1
 features.far = { sql = "abs(wk_file - bk_file) > 1", meaning = "Far" }
-rule = [{ name = "r", sql = "far", predicts = ["draw"], wrong_at = "a1 c2 w", expect.matrix.true.draw = 0, search.max_rules = 2 }]
-claim = [{ statement = "s", holds = "r", tolerance = 0.5, figure = [{ label = "l", max = "dtm", by = "far", expect = [1] }] }]
 map = [{ title = "m", man = "wk", where = "board = '4x4'" }]
 chart = [{ title = "c", percent = "far", x = "files", series = "ranks" }]
 explorer = [{ title = "e", rules = "r", position = "4x4 a1 c2 w" }]
+[[rule]]
+name = "r"
+sql = "far"
+predicts = ["draw"]
+wrong_at = "a1 c2 w"
+expect.matrix.true.draw = 0
+search.max_rules = 2
+[[claim]]
+statement = "s"
+holds = "r"
+tolerance = 0.5
+figure = [{ label = "l", max = "dtm", by = "far", expect = [1] }]
 [[dataset]]
 name = "rows"
 table = "king-race:{4..5}x4"

@@ -33,6 +33,16 @@ pub struct Score {
 }
 
 impl Score {
+    /// Its counts, in the order of its fields.
+    pub fn counts(&self) -> [u64; 4] {
+        [self.rows, self.fires, self.wrong, self.missed]
+    }
+
+    /// Its shares, in the order of its fields.
+    pub fn shares(&self) -> [Option<f64>; 4] {
+        [self.accuracy, self.baseline, self.precision, self.coverage]
+    }
+
     /// For `serialize_with` on a flattened score, or an optional one, in an answer that has its own
     /// field for the rows.
     pub fn without_rows<S: Serializer>(

@@ -6,6 +6,9 @@
 //! positions ─read─► Occurrences and a Census               in the files' order
 //! ```
 //!
+//! A position is counted as a *row* of its ending's table: the men's squares and the side to move,
+//! made canonical under the board's symmetries and a swap of colours.
+//!
 //! Start at [`read`]. [`Occurrences`] can also be saved as a file of counts, and read back.
 
 mod census;

@@ -77,7 +77,7 @@ struct GameCounter<'a> {
     monitor: &'a dyn Monitor,
     census: Census,
     reached: Vec<Occurrences>,
-    /// The games that reached a wanted ending. No other is remembered, so memory stays flat.
+    /// The games that reached a wanted ending. Memory grows with these, and with no others.
     seen: FxHashSet<Fingerprint>,
 }
 
@@ -86,24 +86,24 @@ impl GameCounter<'_> {
         let file = GamesFile::open(path)?;
         let name = file.name().to_owned();
 
-        let mut texts = Vec::new();
+        let mut summaries = Vec::new();
         file.for_each_text(|text| {
-            texts.push(self.read_text(text)?);
+            summaries.push(self.read_text(text)?);
             Ok(())
         })?;
 
-        if !texts.iter().any(|text| text.has_playable_game) {
+        if !summaries.iter().any(|summary| summary.has_playable_game) {
             // Of an archive's members, one with games says more than its notes do.
-            let with_games = texts.iter().find(|text| text.games > 0);
-            return Err(match with_games.or(texts.first()) {
-                Some(text) => text.refusal().into(),
+            let with_games = summaries.iter().find(|summary| summary.games > 0);
+            return Err(match with_games.or(summaries.first()) {
+                Some(summary) => summary.refusal().into(),
                 None => GamesError::EmptyArchive { file: name }.into(),
             });
         }
 
         // An archive may hold other things beside its games.
-        for text in texts.iter().filter(|text| text.games == 0) {
-            self.monitor.warn(&text.refusal().to_string());
+        for summary in summaries.iter().filter(|summary| summary.games == 0) {
+            self.monitor.warn(&summary.refusal().to_string());
         }
         Ok(())
     }
@@ -133,18 +133,23 @@ impl GameCounter<'_> {
         Ok(summary)
     }
 
-    fn add_game(&mut self, game: Result<PlayedGame, Skip>, text: &mut TextSummary) {
+    fn add_game(&mut self, game: Result<PlayedGame, Skip>, summary: &mut TextSummary) {
         self.census.games += 1;
-        text.games += 1;
+        summary.games += 1;
 
         match game {
             Ok(played) => {
-                text.has_playable_game = true;
+                summary.has_playable_game = true;
                 self.add_played_game(&played);
             }
             Err(skip) => {
-                count_skip(&mut text.skipped, &skip, &text.name, text.games);
-                count_skip(&mut self.census.skipped, &skip, &text.name, text.games);
+                count_skip(&mut summary.skipped, &skip, &summary.name, summary.games);
+                count_skip(
+                    &mut self.census.skipped,
+                    &skip,
+                    &summary.name,
+                    summary.games,
+                );
             }
         }
     }
@@ -187,16 +192,16 @@ fn replay_chunk(chunk: &Chunk, wanted: &[Material]) -> Vec<Result<PlayedGame, Sk
 /// game is at fault.
 fn chunk_or_refusal(
     next: Result<Option<Chunk>, ChunkError>,
-    text: &TextSummary,
+    summary: &TextSummary,
 ) -> Result<Option<Chunk>> {
     match next {
         Ok(chunk) => Ok(chunk),
-        Err(ChunkError::Io(reason)) => Err(unreadable(&text.name, reason)),
+        Err(ChunkError::Io(reason)) => Err(unreadable(&summary.name, reason)),
         // That it is no PGN at all is the better reason to give.
-        Err(ChunkError::GameTooLong) if text.seems_other_data() => Ok(None),
+        Err(ChunkError::GameTooLong) if summary.seems_other_data() => Ok(None),
         Err(ChunkError::GameTooLong) => Err(Error::from(GamesError::GameTooLong {
-            file: text.name.clone(),
-            game: text.games + 1,
+            file: summary.name.clone(),
+            game: summary.games + 1,
         })),
     }
 }

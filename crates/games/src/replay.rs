@@ -63,10 +63,10 @@ pub fn replay(frame: &[u8], wanted: &[Material]) -> Option<Result<PlayedGame, Sk
 }
 
 fn play(game: &WrittenGame, wanted: &[Material]) -> Result<PlayedGame, Skip> {
-    let mut board = Board::new(start_of(game)?, wanted);
+    let mut replay = Replay::new(start_of(game)?, wanted);
     let skip = match &game.flaw {
-        None => board.play_moves(&game.moves).err(),
-        Some(flaw) => Some(board.skip_for(flaw, &game.moves[..flaw.moves_before])),
+        None => replay.play_moves(&game.moves).err(),
+        Some(flaw) => Some(replay.skip_for(flaw, &game.moves[..flaw.moves_before])),
     };
 
     // A variant's moves are often illegal or unreadable too, but the variant is the better reason.
@@ -79,12 +79,12 @@ fn play(game: &WrittenGame, wanted: &[Material]) -> Result<PlayedGame, Skip> {
 
     match skip {
         Some(skip) => Err(skip),
-        None => Ok(board.finish()),
+        None => Ok(replay.finish()),
     }
 }
 
 /// A game in play.
-struct Board<'a> {
+struct Replay<'a> {
     wanted: &'a [Material],
     position: Chess,
     /// The next move's number, counted on from the last that the file gives.
@@ -94,7 +94,7 @@ struct Board<'a> {
     played: PlayedGame,
 }
 
-impl<'a> Board<'a> {
+impl<'a> Replay<'a> {
     fn new(start: Chess, wanted: &'a [Material]) -> Self {
         let from_fen = start != Chess::default();
         let mut transcript = Vec::new();
@@ -102,7 +102,7 @@ impl<'a> Board<'a> {
             Epd::from_position(&start, EnPassantMode::Legal).append_ascii_to(&mut transcript);
         }
 
-        let mut board = Self {
+        let mut replay = Self {
             wanted,
             move_number: start.fullmoves().get(),
             position: start,
@@ -112,8 +112,8 @@ impl<'a> Board<'a> {
                 ..PlayedGame::default()
             },
         };
-        board.count_position();
-        board
+        replay.record_position();
+        replay
     }
 
     fn play_moves(&mut self, moves: &[WrittenMove]) -> Result<(), Skip> {
@@ -150,11 +150,11 @@ impl<'a> Board<'a> {
         self.transcript.extend(bytes);
 
         self.position.play_unchecked(legal);
-        self.count_position();
+        self.record_position();
     }
 
     /// Notes the position on the board, if it is of a wanted ending.
-    fn count_position(&mut self) {
+    fn record_position(&mut self) {
         let position = &self.position;
         if position.board().occupied().count() > MAX_MEN {
             return;

@@ -82,8 +82,8 @@ impl Catalog {
         })
     }
 
-    /// The tables that some names stand for, each once. `{4..16}` in a name stands for each of those
-    /// numbers.
+    /// The tables that some names stand for, each once. `{4..16}` in a name stands for each of
+    /// those numbers.
     pub fn tables(&self, patterns: &[Text]) -> Result<Vec<Arc<dyn Table>>> {
         let mut tables = Vec::new();
         for pattern in patterns {

@@ -146,8 +146,8 @@ impl Query {
         pass.count(monitor)
     }
 
-    /// Solves for a pass that finds the rows which also meet `condition`, and groups them by `keys`.
-    /// It works out `expressions`, and its batches have the columns of these `names`.
+    /// Solves for a pass that finds the rows which also meet `condition`, and groups them by
+    /// `keys`. It works out `expressions`, and its batches have the columns of these `names`.
     pub fn find_rows(
         &self,
         condition: Option<&Expression>,

@@ -38,8 +38,8 @@ impl Index<Asked> for Counted {
     }
 }
 
-/// Whether the last parts of a tally's keys take more than `limit` values. It stops at the limit, so
-/// that a tally of millions of groups is refused before it is summarised.
+/// Whether the last parts of a tally's keys take more than `limit` values. It stops at the limit,
+/// so that a tally of millions of groups is refused before it is summarised.
 pub fn has_more_groups_than(limit: usize, tally: &Tally, parts: RangeFrom<usize>) -> bool {
     let mut seen = BTreeSet::new();
 

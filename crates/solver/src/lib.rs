@@ -48,7 +48,7 @@ mod retrograde;
 mod solution;
 
 pub use endlab_simd::Isa;
-pub use geometry::address::{BlockIndex, OuterAxis, Placement, SliceKey};
+pub use geometry::address::{Address, BlockIndex, OuterAxis, Placement, SliceKey};
 pub use geometry::layout::{Layout, Place, StoredSlice};
 pub use geometry::material::{ManIndex, Material};
 pub use geometry::squares::{Square, ones};
@@ -57,7 +57,7 @@ pub use kernels::bitmap::{Bitmap, Block};
 pub use plan::demand::Demand;
 pub use plan::hooks::{Archive, Observer, Purpose};
 pub use plan::solver::Solver;
-pub use solution::census::{Census, CensusEntry, census};
+pub use solution::census::{Census, CensusEntry, CensusKey, census};
 pub use solution::metric::Metric;
 pub use solution::planes::{Planes, Slice, Value, Wdl};
 pub use solution::table::Solution;

@@ -2,8 +2,8 @@
 
 use std::sync::Mutex;
 
+use endlab_solver::{CensusKey, Wdl, census};
 use endlab_solver::{Demand, Isa, Layout, Material, Metric, Observer, Solution, Solver, Value};
-use endlab_solver::{Wdl, census};
 use shakmaty::Color::{Black, White};
 use shakmaty::Piece;
 use shakmaty::Square::{A1, A2, A3, B4, H7};
@@ -41,8 +41,8 @@ fn the_longest_mates_are_the_published_ones() {
         let census = census(Isa::current(), &solve(Isa::current(), men, Metric::Dtm));
         let wins = census
             .into_keys()
-            .filter(|&(turn, wdl, _)| turn == White && wdl == Wdl::Win);
-        wins.map(|(_, _, plies)| plies.div_ceil(2)).max()
+            .filter(|key| key.turn == White && key.wdl == Wdl::Win);
+        wins.map(|key| key.mark.div_ceil(2)).max()
     };
 
     assert_eq!(moves_to_mate(&[White.queen()]), Some(10));
@@ -60,13 +60,22 @@ fn the_census_of_the_rook_ending_has_the_classes_of_the_uci_data_set() {
         &solve(Isa::current(), &[White.rook()], Metric::Dtm),
     );
 
-    let black_to_move = census.iter().filter(|((turn, ..), _)| *turn == Black);
+    let black_to_move = census.iter().filter(|(key, _)| key.turn == Black);
     assert_eq!(
         black_to_move.map(|(_, entry)| entry.classes).sum::<u64>(),
         28_056
     );
-    assert_eq!(census[&(Black, Wdl::Draw, 0)].classes, 2796);
-    assert_eq!(census[&(Black, Wdl::Loss, 0)].classes, 27);
+
+    let unmarked = |wdl| {
+        census[&CensusKey {
+            turn: Black,
+            wdl,
+            mark: 0,
+        }]
+            .classes
+    };
+    assert_eq!(unmarked(Wdl::Draw), 2796);
+    assert_eq!(unmarked(Wdl::Loss), 27);
 }
 
 #[test]

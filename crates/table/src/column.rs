@@ -38,7 +38,8 @@ impl Kind {
         }
     }
 
-    /// The numbers or codes that a batch can hold for it. Texts and fractions have none, and give 0.
+    /// The numbers or codes that a batch can hold for it. Texts and fractions have none, and give
+    /// 0.
     pub fn range(&self) -> RangeInclusive<i64> {
         match self {
             Self::Int(min, max) => *min..=*max,
@@ -192,27 +193,6 @@ impl Column {
         }
     }
 
-    /// If it places a man: the man's letter, and the SQL for its file and its rank.
-    ///
-    /// A file goes with its rank among `columns`. The rank itself gives nothing, so that going
-    /// through all the columns finds each man once.
-    pub fn coordinates(&self, columns: &[Self]) -> Option<(char, [String; 2])> {
-        match self.role {
-            Role::Square(letter) => {
-                let file = format!("file_of({})", self.name);
-                let rank = format!("rank_of({})", self.name);
-                Some((letter, [file, rank]))
-            }
-            Role::File(letter) => {
-                let rank = columns
-                    .iter()
-                    .find(|other| other.role == Role::Rank(letter))?;
-                Some((letter, [self.name.clone(), rank.name.clone()]))
-            }
-            _ => None,
-        }
-    }
-
     /// Whether it is one of those that together tell a row from the others of its table.
     pub fn is_key(&self) -> bool {
         matches!(
@@ -241,25 +221,5 @@ mod tests {
         let labels = Kind::Outcome(&[Outcome::BlackWins]).labels().unwrap();
 
         assert_eq!(labels[Outcome::BlackWins as usize], "black_wins");
-    }
-
-    #[test]
-    fn each_man_is_placed_once_by_a_square_or_by_a_file_and_a_rank() {
-        let column = |name, role| Column::new(name, Kind::Int(0, 63), role, "");
-        let columns = [
-            column("wk", Role::Square('K')),
-            column("x", Role::File('k')),
-            column("y", Role::Rank('k')),
-            Column::turn(),
-        ];
-
-        let men: Vec<_> = columns
-            .iter()
-            .filter_map(|column| column.coordinates(&columns))
-            .collect();
-
-        let white = ('K', ["file_of(wk)", "rank_of(wk)"].map(String::from));
-        let black = ('k', ["x", "y"].map(String::from));
-        assert_eq!(men, [white, black]);
     }
 }

@@ -1,8 +1,8 @@
 //! How a failure travels from the crate that finds it to a front end.
 //!
-//! Each crate lists what can go wrong in it as an enum, which is a [`Cause`]. An [`Error`] holds one
-//! cause and its place in the user's text, so that it can pass through crates that do not know the
-//! enum. Advice that holds in any front end is the cause's own. Advice that names a flag is the
+//! Each crate lists what can go wrong in it as an enum, which is a [`Cause`]. An [`Error`] holds
+//! one cause and its place in the user's text, so that it can pass through crates that do not know
+//! the enum. Advice that holds in any front end is the cause's own. Advice that names a flag is the
 //! front end's, which finds the variant with [`Error::cause`].
 
 use std::any::Any;

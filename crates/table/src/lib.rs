@@ -1,7 +1,7 @@
 //! What every solved table offers: described columns, batches of rows, and what else it can do.
 //!
-//! Every later stage works through [`Table`], and so knows no game. The few things that all crates share are here
-//! too: [`Error`], [`Text`], [`Scalar`] and [`Monitor`].
+//! Every later stage works through [`Table`], and so knows no game. The few things that all crates
+//! share are here too: [`Error`], [`Text`], [`Scalar`] and [`Monitor`].
 
 mod analysis;
 pub mod arrays;

@@ -22,7 +22,7 @@ use self::rules::Rules;
 pub use self::rules::{PLAIN_KPK, PlainError};
 use crate::functions::FUNCTIONS;
 use crate::notation::fen::{diagram_of, parse_fen, position_of};
-use crate::scan::canonical::{key, men_of};
+use crate::scan::canonical::{Men, key, men_of};
 use crate::scan::columns::{Field, fields};
 use crate::table::{NOTE_ON_ROWS, STARTER};
 
@@ -168,7 +168,7 @@ impl Table for PlainKpk {
     fn parse_position(&self, text: &str) -> Result<Key> {
         let position = parse_fen(text)?;
 
-        let (material, squares) = men_of(position.board());
+        let Men { material, squares } = men_of(position.board());
         if material != self.material {
             return Err(PlainError::OtherMaterial { material }.into());
         }

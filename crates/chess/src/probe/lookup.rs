@@ -7,7 +7,7 @@ use endlab_solver::{Demand, Layout, Material, Metric, Solution, Square, Value};
 use rustc_hash::FxHashMap;
 use shakmaty::{Chess, Color, Position};
 
-use crate::scan::canonical::men_of;
+use crate::scan::canonical::{Men, men_of};
 use crate::tablebase::Tablebase;
 
 /// The blocks that a prober holds on to, about a gigabyte.
@@ -29,7 +29,7 @@ impl Lookup {
 
     /// The value of a position as if it had no right to take en passant.
     pub fn value(&self, position: &Chess, metric: Metric) -> Value {
-        let (material, squares) = men_of(position.board());
+        let Men { material, squares } = men_of(position.board());
         let name = SolutionName { material, metric };
 
         if let Some(value) = self.kept().get(&name, &squares, position.turn()) {
@@ -48,7 +48,7 @@ impl Lookup {
 
     /// A solution with the slice that holds these squares.
     fn fetch_slice(&self, name: &SolutionName, squares: &[Square]) -> Solution {
-        let (slice, _) = Layout::new(&name.material).locate(squares);
+        let slice = Layout::new(&name.material).locate(squares).slice;
         let demand = Demand {
             material: name.material.clone(),
             slices: vec![slice],

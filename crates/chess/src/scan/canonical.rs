@@ -45,14 +45,23 @@ impl Image {
     }
 }
 
-/// The material of a board, and the squares of its men in their order.
-pub fn men_of(board: &Board) -> (Material, Vec<Square>) {
+/// The men on a board.
+pub struct Men {
+    pub material: Material,
+    /// In the material's order.
+    pub squares: Vec<Square>,
+}
+
+pub fn men_of(board: &Board) -> Men {
     let mut men: Vec<_> = board.iter().collect();
     men.sort_by_key(|&(square, piece)| (Material::order(piece), square));
 
     let after_kings = men[2..].iter().map(|&(_, piece)| piece);
     let squares = men.iter().map(|&(square, _)| Square::from(square));
-    (Material::with_kings(after_kings), squares.collect())
+    Men {
+        material: Material::with_kings(after_kings),
+        squares: squares.collect(),
+    }
 }
 
 /// The key of the row with the men on these squares.
@@ -77,7 +86,10 @@ pub fn canonical_row(position: &Chess, material: &Material) -> Option<Key> {
 }
 
 fn canonical_key(board: &Board, turn: Color, material: &Material) -> Option<Key> {
-    let (found, squares) = men_of(board);
+    let Men {
+        material: found,
+        squares,
+    } = men_of(board);
     if found != *material {
         return None;
     }

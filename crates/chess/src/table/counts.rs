@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use endlab_solver::{Demand, Isa, Material, Wdl, census};
+use endlab_solver::{CensusKey, Demand, Isa, Material, Wdl, census};
 use endlab_table::{Count, Longest, Outcome};
 use shakmaty::Color;
 
@@ -20,7 +20,7 @@ pub fn count_rows(tablebase: &Tablebase, material: &Material, depths: &[NamedFie
     for &metric in &metrics {
         let table = tablebase.solve(&Demand::whole(material), metric);
 
-        for ((turn, wdl, mark), entry) in census(Isa::current(), &table) {
+        for (CensusKey { turn, wdl, mark }, entry) in census(Isa::current(), &table) {
             let outcome = outcome_for(turn, wdl);
             let count = counts
                 .entry((turn.is_black(), outcome))

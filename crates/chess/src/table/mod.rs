@@ -14,7 +14,7 @@ use shakmaty::{Chess, EnPassantMode, Position};
 use crate::functions::FUNCTIONS;
 use crate::notation::fen::{diagram_of, parse_fen, position_of};
 use crate::probe::Prober;
-use crate::scan::canonical::{key, men_of};
+use crate::scan::canonical::{Men, key, men_of};
 use crate::scan::chess_scan::ChessScan;
 use crate::scan::columns::{Field, NamedField, fields};
 use crate::table::counts::count_rows;
@@ -148,7 +148,10 @@ impl Table for ChessTable {
     fn parse_position(&self, text: &str) -> Result<Key> {
         let position = parse_fen(text)?;
 
-        let (found, squares) = men_of(position.board());
+        let Men {
+            material: found,
+            squares,
+        } = men_of(position.board());
         if found != *self.material() {
             let table = self.material().clone();
             return Err(RowError::OtherMaterial { found, table }.into());

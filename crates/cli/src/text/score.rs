@@ -33,17 +33,9 @@ impl ScoreGrid {
     }
 
     pub fn push(&mut self, label: &str, score: &Score) {
-        let counts = [score.rows, score.fires, score.wrong, score.missed];
-        let shares = [
-            score.accuracy,
-            score.baseline,
-            score.precision,
-            score.coverage,
-        ];
-
         let mut cells = vec![label.to_owned()];
-        cells.extend(counts.map(with_commas));
-        cells.extend(shares.map(share));
+        cells.extend(score.counts().map(with_commas));
+        cells.extend(score.shares().map(share));
         self.0.push(cells);
     }
 

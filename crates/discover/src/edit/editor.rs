@@ -55,7 +55,7 @@ impl Editor<'_> {
         self.list().rules.len()
     }
 
-    pub fn has_room_for_rule(&self) -> bool {
+    pub fn is_below_rule_limit(&self) -> bool {
         self.rule_count() < self.goal.most_rules()
     }
 
@@ -105,7 +105,8 @@ impl Editor<'_> {
         }
     }
 
-    /// Another condition for a slot. Its gain includes the price of the one that it would replace.
+    /// Another condition for a slot. Its gain is net: the new condition's price is paid, and the
+    /// old one's is refunded.
     pub fn propose(&mut self, slot: Slot, pivot: Option<Pivot>) -> Option<ProposedCondition> {
         self.work += self.fit.costs().find_stakes();
         let stakes = self.fit.stakes(slot);

@@ -253,6 +253,8 @@ impl Fit {
     /// What would be lost without a condition.
     pub fn condition_worth(&self, slot: Slot) -> Weight {
         let rule = &self.list.rules[slot.rule];
+
+        // These rows pass the rule by and yet meet its other conditions, so this one stops them.
         let kept_out = self.matching(&self.reaching[slot.rule + 1], rule, Some(slot.index));
         -self.gain(&self.effect(&kept_out, rule.class, slot.rule + 1))
     }
@@ -260,15 +262,18 @@ impl Fit {
     /// What a rule that is not in the list would gain at each place.
     pub fn gains_by_place(&self, rule: &Rule) -> Vec<Weight> {
         let matches = rule.matches_among(&self.sample.all, &self.sample.columns);
-        let at_the_top = self.effect(&matches, rule.class, 0);
+
+        // A row that reaches a place is right from there on exactly if it is right now. So one
+        // effect, against the whole list, serves every place.
+        let effect = self.effect(&matches, rule.class, 0);
 
         // Each step up the list adds the rows that the rule passed over decides.
         let end = self.list.rules.len();
         let mut gains = vec![0; end + 1];
-        gains[end] = self.gain(&at_the_top.among(&self.reaching[end]));
+        gains[end] = self.gain(&effect.among(&self.reaching[end]));
         for place in (0..end).rev() {
             let decided = self.reaching[place].and(&self.matches[place]);
-            gains[place] = gains[place + 1] + self.gain(&at_the_top.among(&decided));
+            gains[place] = gains[place + 1] + self.gain(&effect.among(&decided));
         }
         gains
     }

@@ -35,14 +35,14 @@ struct Prefix {
     length: usize,
 }
 
-/// A new rule for a wrong row, the `seed`. The list is not changed.
-pub fn propose_rule(editor: &mut Editor, seed: RowIndex) -> Option<ProposedRule> {
-    let class = editor.fit.sample().rows[seed].class;
+/// A new rule that puts one row right. The list is not changed.
+pub fn propose_rule(editor: &mut Editor, wrong_row: RowIndex) -> Option<ProposedRule> {
+    let class = editor.fit.sample().rows[wrong_row].class;
     if !editor.goal.allows_rule_for(class) {
         return None;
     }
 
-    let mut place = editor.fit.decider(seed);
+    let mut place = editor.fit.decider(wrong_row);
     if one_time_in(&mut editor.random, ANY_PLACE_ODDS) {
         place = below(&mut editor.random, place + 1);
     }
@@ -55,8 +55,8 @@ pub fn propose_rule(editor: &mut Editor, seed: RowIndex) -> Option<ProposedRule>
 
     while conditions.len() < MAX_CONDITIONS && !effect.harmed.is_empty() {
         let stakes = levelled_stakes(&editor.fit, &effect, greed);
-        let pivot = effect.helped.contains(seed).then_some(Pivot {
-            row: seed,
+        let pivot = effect.helped.contains(wrong_row).then_some(Pivot {
+            row: wrong_row,
             wants: Wants::True,
         });
         let Some(proposal) = editor.separator().separate(&stakes, pivot, None) else {

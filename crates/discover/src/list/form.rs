@@ -60,9 +60,9 @@ impl Form {
         places.filter(|signed| signed.term() != TermId::ZERO)
     }
 
-    /// Whether it has no third term. Only such a form is tested for equality.
+    /// Whether it may be tested with `=` and `<>`, as it may if its third place is empty.
     #[inline(always)]
-    pub fn is_short(self) -> bool {
+    pub fn allows_equality(self) -> bool {
         self.0[2] == SignedTerm::ZERO
     }
 

@@ -15,8 +15,8 @@ const MAX_HALVINGS: u32 = 4;
 const PAIRS_WITH_PIVOT: usize = 24;
 
 pub struct Anchors {
-    /// The rows that a condition must get right: the pivot, and some that are right now. Each side
-    /// has at least one.
+    /// The rows that a form must be able to get right: the pivot, and some that are right now.
+    /// Each side has at least one.
     pub rows: Sides<Vec<RowIndex>>,
     /// About 64 of the wrong rows, drawn by weight, to tell how much a form could mend.
     pub wrong: Sides<Vec<RowIndex>>,

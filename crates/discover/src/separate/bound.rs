@@ -41,7 +41,7 @@ pub fn best_bound(
             consider(Test::AtLeast, of_all - of_lower);
         }
         // At either end, a test of order says the same as one of equality.
-        if form.is_short() && of_equal != 0 && extent.least < bound && bound < extent.most {
+        if form.allows_equality() && of_equal != 0 && extent.least < bound && bound < extent.most {
             consider(Test::Equal, of_equal);
             consider(Test::Differs, of_all - of_equal);
         }

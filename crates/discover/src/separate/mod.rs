@@ -14,9 +14,10 @@
 //! one condition
 //! ```
 //!
-//! The `anchors` are a few rows that the condition must get right. They work because a condition
-//! that pays puts some wrong row right, and makes less weight wrong than is wrong now: so it most
-//! likely gets right a wrong row drawn at random, and right rows drawn at steps of that weight.
+//! The `anchors` are the few rows that the sieves look at. Let W be the weight that is wrong now. A
+//! condition that pays spoils less than W. So if one right row is drawn for each W of weight, such
+//! a condition most likely spoils none of them. Those rows, and one wrong row to mend, are the
+//! anchors.
 
 mod anchors;
 mod bound;

@@ -83,8 +83,8 @@ impl Separator<'_> {
 
     fn first_sieve(&mut self, anchors: &Anchors, present: Option<Form>) -> Vec<Form> {
         let differences = PairDifferences {
-            first: self.differences_of_pairs(anchors),
-            second: self.differences_of_pairs(anchors),
+            screening: self.differences_of_pairs(anchors),
+            confirming: self.differences_of_pairs(anchors),
         };
         let thirds = self.third_terms(present);
 

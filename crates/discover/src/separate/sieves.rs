@@ -67,15 +67,15 @@ impl TermVectors {
 /// The terms of 128 pairs of anchors: those of the row that wants true, less those of the other.
 pub struct PairDifferences {
     /// The 64 pairs that every form meets.
-    pub first: TermVectors,
+    pub screening: TermVectors,
     /// The 64 that only the few survivors meet.
-    pub second: TermVectors,
+    pub confirming: TermVectors,
 }
 
 /// The first sieve: the forms that tell apart the two rows of every pair.
 ///
 /// A form is a sum, so its difference within a pair is the form of the terms' differences, and must
-/// not be zero. A form that is not short can be tested only for order, so its differences must also
+/// not be zero. A form with a third term can be tested only for order, so its differences must also
 /// have one sign.
 ///
 /// Each form is one of `firsts`, any later term of either sign, and one of `thirds`.
@@ -86,35 +86,40 @@ pub fn sift_forms<V: Vector>(
     firsts: &[TermId],
     thirds: &[SignedTerm],
 ) -> Vec<Form> {
+    let PairDifferences {
+        screening,
+        confirming,
+    } = differences;
     let mut forms = Vec::new();
 
     for &third in thirds {
-        let is_short = third == SignedTerm::ZERO;
+        let allows_equality = third == SignedTerm::ZERO;
         let enough = forms.len() + FORMS_PER_THIRD;
 
         for &first in firsts {
-            if !is_short && first == third.term() {
+            if !allows_equality && first == third.term() {
                 continue;
             }
             // The first term is always added: a form's negative makes the same conditions.
             let first = SignedTerm::plus(first);
-            let first_and_third =
-                differences
-                    .first
-                    .sum::<V>(Form([first, SignedTerm::ZERO, third]));
+            let first_and_third = screening.sum::<V>(Form([first, SignedTerm::ZERO, third]));
 
-            let seconds = differences.first.vectors.iter().enumerate();
-            for (code, second) in seconds.skip(first.code() + 2) {
+            // Both signs of the first term are skipped, and all the terms before it.
+            let seconds = screening.vectors.iter().enumerate().skip(first.code() + 2);
+            for (code, second) in seconds {
                 let sum = first_and_third.add_bytes(V::load(second));
-                if sum.zero_bytes() != 0 || !is_short && !is_all_or_none(sum.negative_bytes()) {
+                let some_pair_ties = sum.zero_bytes() != 0;
+                if some_pair_ties || !allows_equality && are_signs_mixed(sum) {
                     continue;
                 }
 
                 let second = SignedTerm::from_code(code);
                 let form = Form([first, second, third]);
-                let more = differences.second.sum::<V>(form);
-                let signs_agree = is_short || more.negative_bytes() == sum.negative_bytes();
-                if more.zero_bytes() == 0 && signs_agree && second.term() != third.term() {
+                let confirming_sum = confirming.sum::<V>(form);
+                let signs_agree =
+                    allows_equality || confirming_sum.negative_bytes() == sum.negative_bytes();
+                if confirming_sum.zero_bytes() == 0 && signs_agree && second.term() != third.term()
+                {
                     forms.push(form);
                 }
             }
@@ -128,8 +133,9 @@ pub fn sift_forms<V: Vector>(
 }
 
 #[inline(always)]
-fn is_all_or_none(bits: u64) -> bool {
-    bits.wrapping_add(1) <= 1
+fn are_signs_mixed<V: Vector>(bytes: V) -> bool {
+    let negative = bytes.negative_bytes();
+    negative != 0 && negative != u64::MAX
 }
 
 /// The rows of the second sieve.
@@ -204,7 +210,7 @@ fn most_mended<V: Vector>(
             best = best.max(mended_by(minus(of_wrong, limit).negative_bytes()));
         }
     }
-    if least == most && form.is_short() && !takes_value::<V>(other.anchors, form, least) {
+    if least == most && form.allows_equality() && !takes_value::<V>(other.anchors, form, least) {
         best = best.max(mended_by(minus(of_wrong, least).zero_bytes()));
     }
     best

@@ -88,7 +88,8 @@ impl Stakes {
     }
 }
 
-/// The one row that a new condition is sought for, and must get right.
+/// The one row that a new condition is sought for. The sieves keep only forms that can get it
+/// right, but the bound is chosen by weight, and may leave it wrong.
 #[derive(Clone, Copy)]
 pub struct Pivot {
     pub row: RowIndex,

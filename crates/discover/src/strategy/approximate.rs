@@ -36,6 +36,14 @@ const STRICT_WEIGHT: Weight = 2 * ONE_ROW;
 /// list must beat it.
 const UNCHECKED_LOSS: Weight = Weight::MAX / 2;
 
+/// A list that is not yet sound may pass the tolerable loss by one part in so many.
+const SLACK_OF_UNSOUND: Weight = 32;
+/// A row is stuck once it outweighs one part in so many of the greatest error, and
+/// [`LEAST_STUCK_WEIGHT`] on top.
+const STUCK_PART: Weight = 16;
+/// A counterexample's weight, once it has been insisted on twice.
+const LEAST_STUCK_WEIGHT: Weight = 16 * COUNTEREXAMPLE_WEIGHT;
+
 /// A new rule is the best of so many.
 const NEW_RULES_TRIED: usize = 4;
 /// The sweeps that a new or loosened rule gets to itself.
@@ -229,7 +237,7 @@ impl<'a> Approximate<'a> {
 
             if !violations.is_empty() {
                 // The loss counts these rows too, so it may yet fall a little.
-                if self.loss() > tolerable_loss + tolerable_loss / 32 {
+                if self.loss() > tolerable_loss + tolerable_loss / SLACK_OF_UNSOUND {
                     return false;
                 }
                 self.insist_on(&violations);
@@ -250,7 +258,7 @@ impl<'a> Approximate<'a> {
     /// Makes strict rows that are wrong weigh more. No weight helps where it takes two changes to
     /// mend a row, as when two rules fire on it, so once a row is very heavy a rule has to go.
     fn insist_on(&mut self, violations: &RowSet) {
-        let very_heavy = greatest_error(&self.editor) / 16 + 16 * COUNTEREXAMPLE_WEIGHT;
+        let very_heavy = greatest_error(&self.editor) / STUCK_PART + LEAST_STUCK_WEIGHT;
         let mut rows = violations.to_vec().into_iter();
 
         if let Some(stuck) = rows.find(|&row| self.editor.fit.weight(row) > very_heavy) {
@@ -273,7 +281,7 @@ impl<'a> Approximate<'a> {
             }
             self.editor.prune();
 
-            let has_grown = self.editor.has_room_for_rule() && self.add_rule_if_it_pays();
+            let has_grown = self.editor.is_below_rule_limit() && self.add_rule_if_it_pays();
             if !has_grown && gain <= self.editor.prices.size {
                 return;
             }
@@ -312,10 +320,10 @@ impl<'a> Approximate<'a> {
 
     /// Adds the best of a few new rules, whether it pays or not.
     fn add_rule(&mut self) -> Option<AddedRule> {
-        let seeds = self.rows_in_need_of_a_rule().to_vec();
+        let wrong_rows = self.rows_in_need_of_a_rule().to_vec();
         let proposals = (0..NEW_RULES_TRIED).filter_map(|_| {
-            let seed = one_of(&mut self.editor.random, &seeds)?;
-            propose_rule(&mut self.editor, seed)
+            let wrong_row = one_of(&mut self.editor.random, &wrong_rows)?;
+            propose_rule(&mut self.editor, wrong_row)
         });
         let best = proposals.max_by_key(|proposal| proposal.gain)?;
 

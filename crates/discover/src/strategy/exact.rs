@@ -183,7 +183,7 @@ impl<'a> Exact<'a> {
             || self.room() > RULE_SIZE as i64
             || one_time_in(&mut self.editor.random, NEW_RULE_ODDS);
         if is_time_for_rule
-            && self.editor.has_room_for_rule()
+            && self.editor.is_below_rule_limit()
             && let Some(new) = propose_rule(&mut self.editor, row)
             && self.pays(new.gain, new.rule.size(self.editor.terms))
         {

@@ -64,8 +64,9 @@ pub struct Vocabulary {
 impl Vocabulary {
     /// The terms that follow from the columns. `scope` has those columns, and any features.
     pub fn new(scope: &Scope, columns: &[Column]) -> Result<Self> {
-        let may_lack_man =
-            |column: &Column| column.nullable && column.coordinates(columns).is_some();
+        let may_lack_man = |column: &Column| {
+            column.nullable && matches!(column.role, Role::Square(_) | Role::File(_))
+        };
         if columns.iter().any(may_lack_man) {
             return Err(SearchError::MenDiffer.into());
         }

@@ -131,21 +131,36 @@ impl Man {
     }
 
     fn placed_by(column: &Column, columns: &[Column]) -> Option<Self> {
-        let (letter, [file, rank]) = column.coordinates(columns)?;
+        let name = &column.name;
+        let (Role::Square(letter) | Role::File(letter)) = column.role else {
+            return None;
+        };
         let piece = Piece::from_letter(letter)?;
         let is_white = letter.is_ascii_uppercase();
 
         // Twins have numbers, as in `wp2`.
-        let name = &column.name;
         let number = name.trim_start_matches(|letter: char| !letter.is_ascii_digit());
         let owner = if is_white { "White" } else { "Black" };
         let words = format!("{owner}'s {} {number}", piece.name());
+        let words = words.trim_end().to_owned();
 
-        let spot = Spot {
-            words: words.trim_end().to_owned(),
-            file,
-            rank,
-            square: matches!(column.role, Role::Square(_)).then(|| name.clone()),
+        let spot = if column.role == Role::Square(letter) {
+            Spot {
+                words,
+                file: format!("file_of({name})"),
+                rank: format!("rank_of({name})"),
+                square: Some(name.clone()),
+            }
+        } else {
+            let rank = columns
+                .iter()
+                .find(|other| other.role == Role::Rank(letter))?;
+            Spot {
+                words,
+                file: name.clone(),
+                rank: rank.name.clone(),
+                square: None,
+            }
         };
         Some(Self {
             piece,

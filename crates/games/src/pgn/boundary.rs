@@ -9,6 +9,9 @@
 //! | before a tag that it has already | `[Event "A"] │[Event "B"]` |
 //! | before another `1.` that follows a blank line | `2. e3 ⏎⏎│1. d4` |
 //!
+//! A repeated tag ends a game only if it is one of [`SINGLE_TAGS`] or follows a gap, and is not the
+//! previous tag doubled. The cut then goes back to the last gap, if there is one.
+//!
 //! The difficulty is that a broken tag leaves *debris* among the tags: `[Round "1"] 1-0` has a
 //! result, yet its game has not begun.
 

@@ -190,7 +190,8 @@ impl<'a> Writer<'a> {
         })
     }
 
-    /// Before a large run, encodes a sample to tell its size, and refuses it if the disk is too small.
+    /// Before a large run, encodes a sample to tell its size, and refuses it if the disk is too
+    /// small.
     fn check_room(&self, batches: &[usize], root: &Path, monitor: &dyn Monitor) -> Result<()> {
         if self.size_of(batches) < LARGE {
             return Ok(());

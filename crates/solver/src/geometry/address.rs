@@ -130,6 +130,15 @@ impl Placement {
     }
 }
 
+/// Where one position's bit is stored.
+#[derive(Clone, Copy)]
+pub struct Address {
+    /// The stored slice.
+    pub slice: SliceKey,
+    /// The bit within it.
+    pub placement: Placement,
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

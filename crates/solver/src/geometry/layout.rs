@@ -29,7 +29,7 @@ use std::sync::LazyLock;
 
 use shakmaty::{Color, Role};
 
-use crate::geometry::address::{BlockIndex, OuterAxis, Placement, SliceKey};
+use crate::geometry::address::{Address, BlockIndex, OuterAxis, Placement, SliceKey};
 use crate::geometry::material::{ManIndex, Material};
 use crate::geometry::squares::{KING_ZONES, SQUARE_BITS, Square, ones};
 use crate::geometry::symmetry::Symmetry;
@@ -248,13 +248,16 @@ impl Layout {
         SliceKey(u64::from_be_bytes(bytes))
     }
 
-    /// The stored slice of a position, and its placement there.
-    pub fn locate(&self, squares: &[Square]) -> (SliceKey, Placement) {
+    /// Where a position's bit is stored.
+    pub fn locate(&self, squares: &[Square]) -> Address {
         let StoredSlice { key, symmetry } = self.stored(self.key(squares));
 
         let outermost_first = self.axes.iter().rev();
         let turned = outermost_first.map(|man| symmetry.apply(squares[man.0]));
-        (key, Placement::from_outermost(turned))
+        Address {
+            slice: key,
+            placement: Placement::from_outermost(turned),
+        }
     }
 
     /// Every slice of the whole board, stored or not, in order.
@@ -339,10 +342,10 @@ mod tests {
     fn a_position_with_its_pawn_on_the_kingside_is_stored_as_its_mirror_image() {
         let layout = Layout::new(&Material::with_kings([White.rook(), White.pawn()]));
 
-        let (key, placement) = layout.locate(&[E1, A8, C5, G2].map(u8::from));
+        let Address { slice, placement } = layout.locate(&[E1, A8, C5, G2].map(u8::from));
 
         assert_eq!(
-            layout.squares(key, placement),
+            layout.squares(slice, placement),
             [D1, H8, F5, B2].map(u8::from)
         );
     }

@@ -62,11 +62,13 @@ pub fn bit_man_moves<V: Vector>(role: Role, targets: Tile<V>, free: Tile<V>) -> 
         Role::King => tile!(|rank| king_in_word(targets.0[rank])),
         Role::Knight => tile!(|rank| knight_in_word(targets.0[rank])),
         _ => {
+            debug_assert_ne!(role, Role::Pawn, "a pawn is fixed, and has no axis");
+
             let mut origins = Tile::empty();
-            if role != Role::Bishop {
+            if matches!(role, Role::Rook | Role::Queen) {
                 origins = tile!(|rank| rays_in_word(targets.0[rank], free.0[rank], STRAIGHT));
             }
-            if role != Role::Rook {
+            if matches!(role, Role::Bishop | Role::Queen) {
                 origins = tile!(|rank| {
                     origins.0[rank] | rays_in_word(targets.0[rank], free.0[rank], DIAGONAL)
                 });
@@ -125,8 +127,9 @@ fn rays_in_word<V: Vector>(squares: V, free: V, [a, b, c, d]: [Direction; 4]) ->
         | ray_in_word(squares, free, d)
 }
 
-/// Kogge and Stone's fill: the ray grows by one step, then two, then four. `open` holds the squares
-/// that end a run of so many free ones. Along one rank, from `T` towards a man on `M`:
+/// Kogge and Stone's fill: the ray grows by one step, then two, then four. `clear_run` holds the
+/// squares that end a run of one, then two, then four free squares in this direction. Along one
+/// rank, from `T` towards a man on `M`:
 ///
 /// ```text
 ///                   T . . . . . M .
@@ -139,14 +142,14 @@ fn rays_in_word<V: Vector>(squares: V, free: V, [a, b, c, d]: [Direction; 4]) ->
 fn ray_in_word<V: Vector>(mut reached: V, free: V, direction: Direction) -> V {
     let step = direction.files + 8 * direction.ranks;
 
-    let mut open = free & landing(direction.files);
-    reached = reached | open & reached.shift(step);
+    let mut clear_run = free & landing(direction.files);
+    reached = reached | clear_run & reached.shift(step);
 
-    open = open & open.shift(step);
-    reached = reached | open & reached.shift(2 * step);
+    clear_run = clear_run & clear_run.shift(step);
+    reached = reached | clear_run & reached.shift(2 * step);
 
-    open = open & open.shift(2 * step);
-    reached = reached | open & reached.shift(4 * step);
+    clear_run = clear_run & clear_run.shift(2 * step);
+    reached = reached | clear_run & reached.shift(4 * step);
 
     reached.shift(step) & landing(direction.files)
 }
@@ -163,11 +166,13 @@ pub fn word_man_moves<V: Vector>(role: Role, targets: Tile<V>, free: Tile<V>) ->
             up_and_down(left_and_right(targets, 1), 2) | up_and_down(left_and_right(targets, 2), 1)
         }
         _ => {
+            debug_assert_ne!(role, Role::Pawn, "a pawn is fixed, and has no axis");
+
             let mut origins = Tile::empty();
-            if role != Role::Bishop {
+            if matches!(role, Role::Rook | Role::Queen) {
                 origins = rays_across_lanes(targets, free) | rays_across_vectors(targets, free, 0);
             }
-            if role != Role::Rook {
+            if matches!(role, Role::Bishop | Role::Queen) {
                 origins = origins
                     | rays_across_vectors(targets, free, 1)
                     | rays_across_vectors(targets, free, -1);
@@ -187,6 +192,8 @@ fn up_and_down<V: Vector>(words: Tile<V>, ranks: usize) -> Tile<V> {
     let mut moved = Tile::empty();
     for low in 0..8 - ranks {
         let high = low + ranks;
+
+        // `low` may have been written, as an earlier `high`. `high` has not been yet.
         moved.0[low] = moved.0[low] | words.0[high];
         moved.0[high] = words.0[low];
     }
@@ -201,7 +208,8 @@ fn rays_across_lanes<V: Vector>(targets: Tile<V>, free: Tile<V>) -> Tile<V> {
     turned.word_man_transposed()
 }
 
-/// Rays up and down the board, which drift by `files` with each rank.
+/// Rays up and down the board, which drift by `files` with each rank. Both drift the same way: 1
+/// gives the two diagonals to the right, -1 the two to the left, and 0 the file.
 ///
 /// `up` holds the rays that arrive at a rank from below. Those that find it free go on to the next,
 /// joined by those that start from its targets. `down` does the same from above.

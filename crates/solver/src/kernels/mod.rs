@@ -2,9 +2,9 @@
 //!
 //! - [`bitmap`] has the bits in memory, and [`tile`] draws a block in registers.
 //! - [`block_set`] and [`sparse`] keep track of the few blocks that a late ply touches.
-//! - [`sweep`] is `moves_into`. A man's moves change only its own axis, so each kind of axis has its
-//!   own kernels: [`inner_moves`] shift bits within a block, [`outer_moves`] combine whole blocks,
-//!   and [`fixed_king_moves`] read other slices.
+//! - [`sweep`] is `moves_into`. A man's moves change only its own axis, so each kind of axis has
+//!   its own kernels: [`inner_moves`] shift bits within a block, [`outer_moves`] combine whole
+//!   blocks, and [`fixed_king_moves`] read other slices.
 //! - [`legality`] uses a sweep to find the checks.
 //!
 //! A *kernel* is a function whose first parameter is a `Simd<V>`. `dispatch!` compiles it once for

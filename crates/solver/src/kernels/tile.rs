@@ -145,7 +145,8 @@ impl<V: Vector> Tile<V> {
     }
 
     /// The placements that `symmetry`, applied to both men, takes into this tile. Each reflection
-    /// is undone, the last one first: among the lanes for the word man, within them for the bit man.
+    /// is undone, the last one first: among the lanes for the word man, within them for the bit
+    /// man.
     #[inline(always)]
     pub fn preimage(mut self, symmetry: Symmetry) -> Self {
         if symmetry.transposes() {

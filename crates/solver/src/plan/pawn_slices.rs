@@ -1,7 +1,7 @@
 //! The slices of a table with pawns, each solved as soon as those that it leads to are.
 //!
-//! A slice counts its pawn steps into slices that are not yet solved. The thread that brings a count
-//! down to zero starts that slice, so no thread waits for a whole rank of slices to finish.
+//! A slice counts its pawn steps into slices that are not yet solved. The thread that brings a
+//! count down to zero starts that slice, so no thread waits for a whole rank of slices to finish.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};

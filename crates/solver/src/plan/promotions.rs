@@ -53,8 +53,9 @@ struct PromotedTable<'a> {
     job: &'a Job,
     table: &'a Solution,
     promoter: Color,
-    /// A table of two pieces and no pawn, unfolded once for all the slices. A larger one is unfolded
-    /// for each promotion, with the new piece held to its square, which takes a 64th of the memory.
+    /// A table of two pieces and no pawn, unfolded once for all the slices. A larger one is
+    /// unfolded for each promotion, with the new piece held to its square, which takes a 64th of
+    /// the memory.
     unfolded: Option<Planes>,
 }
 

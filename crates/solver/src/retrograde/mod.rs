@@ -6,8 +6,8 @@
 //!    [`side`]. [`exits`] finds the best pawn move, with [`en_passant`] for a double step, and
 //!    [`captures`] puts the smaller tables' values where men overlap.
 //! 2. [`dead_ends`] finds the mates and stalemates.
-//! 3. [`attack`] runs the plies, once for each side, with the kernels of [`attack_steps`]. [`delay`]
-//!    says at which ply each known result joins in.
+//! 3. [`attack`] runs the plies, once for each side, with the kernels of [`attack_steps`].
+//!    [`delay`] says at which ply each known result joins in.
 //! 4. What neither side has won is a draw.
 //!
 //! Other slices are found in [`successors`] and read through a [`link`]. A table that is cut by

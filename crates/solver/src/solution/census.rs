@@ -28,8 +28,19 @@ pub struct CensusEntry {
     pub classes: u64,
 }
 
-/// Counts by side to move, result and mark.
-pub type Census = FxHashMap<(Color, Wdl, u32), CensusEntry>;
+/// What the positions of one entry have in common.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct CensusKey {
+    /// The side to move.
+    pub turn: Color,
+    /// Its result.
+    pub wdl: Wdl,
+    /// See [`Metric`](crate::Metric).
+    pub mark: u32,
+}
+
+/// The positions of a table, counted.
+pub type Census = FxHashMap<CensusKey, CensusEntry>;
 
 /// Counts the positions of a table that has all its slices.
 pub fn census(isa: Isa, table: &Solution) -> Census {
@@ -78,7 +89,7 @@ fn count_slice(isa: Isa, layout: &Layout, key: SliceKey, slice: &Slice, copies: 
                     placements: count * copies,
                     classes: (count + unmoved as u64) * copies,
                 };
-                census.insert((turn, wdl, mark), entry);
+                census.insert(CensusKey { turn, wdl, mark }, entry);
             }
         }
     }

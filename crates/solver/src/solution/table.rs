@@ -26,7 +26,7 @@ impl Solution {
     /// The value of a position, if it is legal and its slice is here. `squares` are in the order of
     /// the men.
     pub fn get(&self, squares: &[Square], turn: Color) -> Option<Value> {
-        let (key, placement) = self.layout.locate(squares);
-        self.slices.get(&key)?[turn].get(placement)
+        let address = self.layout.locate(squares);
+        self.slices.get(&address.slice)?[turn].get(address.placement)
     }
 }

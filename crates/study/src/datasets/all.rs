@@ -128,7 +128,10 @@ mod tests {
     fn a_shared_feature_goes_where_it_is_used_or_else_to_the_first_dataset() {
         let text = r#"
             features = { used = "wk_file", unused = "bk_file" }
-            dataset = [{ name = "a", table = "4x4" }, { name = "b", table = "4x4", where = "used = 1" }]
+            dataset = [
+                { name = "a", table = "4x4" },
+                { name = "b", table = "4x4", where = "used = 1" },
+            ]
         "#;
         let pipeline = Pipeline::of_text(text).unwrap();
         let mut datasets = Datasets::new(&Context::default().catalog, &pipeline, None).unwrap();

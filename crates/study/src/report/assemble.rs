@@ -1,21 +1,15 @@
 //! All the files of a study, besides those of its datasets.
 
 use endlab_publish::address_from;
-use endlab_report::HeadingLevel::Section;
-use endlab_report::{
-    Document, Element, PictureKind, ReportLink, Span, explorer_html, html, markdown,
-};
+use endlab_report::{Document, Element, ReportLink, Span, explorer_html, html, markdown};
 use endlab_store::{ClaimEntry, DatasetEntry, ExplorerEntry, NewFile, StudyEntry};
 use endlab_table::Result;
 
-use super::pictures::{add_pictures, titled_picture};
-use super::{claims, data, rules, summaries};
+use super::{claims, data, graphics, rules, summaries};
 use crate::datasets::Results;
 use crate::expectations::Checks;
 use crate::measures::Sections;
-use crate::measures::chart::Chart;
 use crate::measures::claim::JudgedClaim;
-use crate::measures::map::Map;
 use crate::measures::rule::ScoredRule;
 
 /// A study's claims and rules, all of which are as its pipeline expects.
@@ -155,57 +149,9 @@ impl<'a> Findings<'a> {
 
         claims::write_details(&mut page, results, &self.claims)?;
         rules::write(&mut page, results, &self.rules)?;
-        write_maps(&mut page, results, &self.sections.maps)?;
-        write_charts(&mut page, results, &self.sections.charts)?;
+        graphics::write_maps(&mut page, results, &self.sections.maps)?;
+        graphics::write_charts(&mut page, results, &self.sections.charts)?;
         data::write(&mut page, results, datasets);
         Ok(page)
     }
-}
-
-fn write_maps(page: &mut Document, results: &Results, maps: &[Map]) -> Result<()> {
-    if maps.is_empty() {
-        return Ok(());
-    }
-
-    let mut pictures = Vec::new();
-    for map in maps {
-        let title = map.spec.title.get_ref();
-        pictures.push(titled_picture(
-            PictureKind::Diagram,
-            map.svg(results)?,
-            title,
-            &map.spec.note,
-        ));
-    }
-
-    page.heading(Section, "Maps");
-    add_pictures(page, "map", pictures);
-    page.push(Element::Queries(
-        maps.iter().map(|map| map.sql.clone()).collect(),
-    ));
-    Ok(())
-}
-
-fn write_charts(page: &mut Document, results: &Results, charts: &[Chart]) -> Result<()> {
-    if charts.is_empty() {
-        return Ok(());
-    }
-
-    let mut pictures = Vec::new();
-    for chart in charts {
-        let title = chart.spec.title.get_ref();
-        pictures.push(titled_picture(
-            PictureKind::Chart,
-            chart.svg(results)?,
-            title,
-            &chart.spec.note,
-        ));
-    }
-
-    page.heading(Section, "Charts");
-    add_pictures(page, "chart", pictures);
-    page.push(Element::Queries(
-        charts.iter().map(|chart| chart.sql.clone()).collect(),
-    ));
-    Ok(())
 }

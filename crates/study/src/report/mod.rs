@@ -6,6 +6,7 @@ mod data;
 mod figures;
 mod found;
 mod games;
+mod graphics;
 mod pictures;
 mod rules;
 mod score_sheet;

@@ -32,16 +32,8 @@ pub struct ScoreLine<'a> {
 
 /// The values under a score's heads.
 pub fn score_values(score: &Score) -> Vec<Scalar> {
-    let counts = [score.rows, score.fires, score.wrong, score.missed];
-    let shares = [
-        score.accuracy,
-        score.baseline,
-        score.precision,
-        score.coverage,
-    ];
-
-    let counts = counts.map(|count| Scalar::Int(count as i64));
-    let shares = shares.map(|share| match share {
+    let counts = score.counts().map(|count| Scalar::Int(count as i64));
+    let shares = score.shares().map(|share| match share {
         Some(share) => Scalar::Real(round_share(share, 2)),
         None => Scalar::Null,
     });
