@@ -12,7 +12,11 @@ pub const INPUT: &str = "input";
 /// A frame of `height` inputs, with their numbers and these columns.
 pub fn frame_of(height: usize, mut columns: Vec<Column>) -> PolarsResult<LazyFrame> {
     columns.push(counts(INPUT, 0..height as u64));
-    Ok(DataFrame::new(height, columns)?.lazy())
+
+    // On frames this small, planning a query would take longer than running it.
+    Ok(DataFrame::new(height, columns)?
+        .lazy()
+        .without_optimizations())
 }
 
 pub fn counts(name: &str, values: impl Iterator<Item = u64>) -> Column {

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use endlab_rules::{Expression, Outputs, Program, Sampling, Scope};
 use endlab_table::arrays::{self, ArrayView};
-use endlab_table::{ArrayRef, Column, RecordBatch, Result, Role, Scalar, Text, near_names};
+use endlab_table::{ArrayRef, Column, RecordBatch, Result, Role, Text, near_names};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -34,16 +34,10 @@ pub struct LookupColumn {
 type KeyNumber = u128;
 
 /// The wanted column of all the other rows.
-#[derive(Default)]
 struct Index {
-    batches: Vec<ArrayRef>,
-    places: FxHashMap<KeyNumber, RowPlace>,
-}
-
-#[derive(Clone, Copy)]
-struct RowPlace {
-    batch: u32,
-    row: u32,
+    values: ArrayRef,
+    /// Each key's place in `values`.
+    places: FxHashMap<KeyNumber, u32>,
 }
 
 /// One batch of the other rows.
@@ -99,17 +93,19 @@ impl LookupColumn {
         let mut numbers = vec![Some(0); rows];
 
         for (key, array) in self.keys.iter().zip(arrays) {
-            let range = key.kind.range();
+            let (least, greatest) = key.kind.range().into_inner();
+
             // The digit 0 stands for NULL, which a key is where a table lacks its column.
-            let base = (range.end() - range.start() + 2) as KeyNumber;
+            let base = (greatest - least + 2) as KeyNumber;
             let values = ArrayView::of(array);
+            let nulls = array.nulls();
 
             for (row, number) in numbers.iter_mut().enumerate() {
                 let value = values.int(row);
-                if array.is_null(row) {
+                if nulls.is_some_and(|nulls| nulls.is_null(row)) {
                     *number = number.map(|number| number * base);
-                } else if range.contains(&value) {
-                    let digit = (value - range.start() + 1) as KeyNumber;
+                } else if least <= value && value <= greatest {
+                    let digit = (value - least + 1) as KeyNumber;
                     *number = number.map(|number| number * base + digit);
                 } else {
                     *number = None;
@@ -153,30 +149,21 @@ impl LookupColumn {
     fn build_index(&self) -> Result<Index> {
         let batches = self.read_other_rows()?;
 
-        let mut index = Index::default();
-        index
-            .places
-            .reserve(batches.iter().map(|batch| batch.keys.len()).sum());
+        let arrays: Vec<_> = batches.iter().map(|batch| batch.values.clone()).collect();
+        let values = arrays::joined(&self.wanted.kind, &arrays);
 
-        for (batch, Indexed { keys, values }) in (0..).zip(batches) {
-            for (row, key) in (0..).zip(keys) {
-                let Some(key) = key else { continue };
-                if index.places.insert(key, RowPlace { batch, row }).is_some() {
-                    let name = self.column.name.clone();
-                    return Err(QueryError::LookupAmbiguous { name }.into());
-                }
+        let mut places = FxHashMap::default();
+        places.reserve(values.len());
+
+        let keys = batches.into_iter().flat_map(|batch| batch.keys);
+        for (place, key) in (0..).zip(keys) {
+            let Some(key) = key else { continue };
+            if places.insert(key, place).is_some() {
+                let name = self.column.name.clone();
+                return Err(QueryError::LookupAmbiguous { name }.into());
             }
-            index.batches.push(values);
         }
-        Ok(index)
-    }
-
-    fn value_at(&self, key: KeyNumber) -> Option<Scalar> {
-        let index = self.index.get()?.as_ref().ok()?;
-        let RowPlace { batch, row } = *index.places.get(&key)?;
-
-        let values = &index.batches[batch as usize];
-        Some(arrays::scalar(values, &self.wanted.kind, row as usize))
+        Ok(Index { values, places })
     }
 }
 
@@ -203,15 +190,12 @@ impl Attachment for LookupColumn {
         };
         let keys = self.program.evaluate(batch, no_examples).columns;
 
-        let values: Vec<_> = self
-            .key_numbers(&keys, batch.num_rows())
-            .into_iter()
-            .map(|key| {
-                key.and_then(|key| self.value_at(key))
-                    .unwrap_or(Scalar::Null)
-            })
-            .collect();
-        arrays::of_scalars(&self.column.kind, values.iter())
+        let Some(Ok(index)) = self.index.get() else {
+            unreachable!("no batch is made unless the lookup is prepared");
+        };
+        let keys = self.key_numbers(&keys, batch.num_rows());
+        let places = keys.into_iter().map(|key| index.places.get(&key?).copied());
+        arrays::pick(&index.values, places)
     }
 }
 

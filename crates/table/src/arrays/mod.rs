@@ -4,11 +4,13 @@
 //! a label or an outcome is its code. Users get the wider types of [`public_type`].
 
 mod batches;
+mod gather;
 mod make;
 mod public;
 mod read;
 
 pub use batches::{batch, columns, filter, take, with_column};
+pub use gather::{joined, pick};
 pub use make::{of_ints, of_reals, of_scalars, of_texts};
 pub use public::{public_type, to_public};
 pub use read::{ArrayView, Keys, scalar};

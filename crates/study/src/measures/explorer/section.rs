@@ -7,6 +7,7 @@ use endlab_report::{
 use endlab_rules::{Arm, Expression, Scope};
 use endlab_table::{Diagram, Notation, Result, near_names};
 use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
 use super::positions::{PositionColumns, TablePositions, position_in};
 use super::size::surely_exceeds;
@@ -103,7 +104,7 @@ impl<'a> Explorer<'a> {
         let start = self.find_start(results)?;
 
         let mut boards = Vec::new();
-        let mut kinds = IndexSet::new();
+        let mut kinds = IndexSet::default();
         let mut notation = Notation::Own;
         let mut slots: usize = 0;
 
@@ -158,7 +159,7 @@ impl<'a> Explorer<'a> {
         &self,
         table: TablePositions,
         mut slots: KindsByPosition,
-        kinds: &mut IndexSet<PositionKind>,
+        kinds: &mut IndexSet<PositionKind, FxBuildHasher>,
     ) -> ExplorerBoard {
         for row in table.rows {
             let (kind, _) = kinds.insert_full(row.kind);
