@@ -46,8 +46,12 @@ def built_dependencies():
 
 def test_from_git(tmp_path, studies, built_dependencies):
     # A repository of its own, since the checkout may be shallow or hold changes.
-    source, untracked = tmp_path / "source", ["target", "output", "exports", "dist", ".*", "__pycache__"]
-    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(*untracked))
+    source = tmp_path / "source"
+    for folder in ["crates", "pipelines"]:
+        shutil.copytree(ROOT / folder, source / folder)
+    for file in ["Cargo.toml", "Cargo.lock"]:
+        shutil.copy(ROOT / file, source)
+
     git = ["git", "-c", "user.name=test", "-c", "user.email=test@localhost", "-c", "commit.gpgsign=false"]
     for step in [["init"], ["add", "--all"], ["commit", "--message", "Snapshot"]]:
         subprocess.run([*git, *step], cwd=source, check=True)
