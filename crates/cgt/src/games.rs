@@ -93,11 +93,6 @@ impl Games {
         self.forms.options(game, Side::Right)
     }
 
-    /// The game as a number, ups and a nimber, if it is such a sum.
-    pub fn as_simple(&self, game: Game) -> Option<NumberUpStar> {
-        self.forms.name(game)
-    }
-
     /// A game's temperature and mean.
     pub fn heat(&self, game: Game) -> Heat {
         thermograph::heat(&self.forms, game)

@@ -2,14 +2,11 @@
 
 use endlab_frames::{Observation, groups};
 use endlab_rules::Tally;
-use endlab_table::{Count, Longest, Monitor, Result, Role, Scalar};
+use endlab_table::{Count, Longest, Monitor, OUTCOME, Result, Role, Scalar, TURN};
 use serde::Serialize;
 
 use crate::query::Query;
-use crate::rows::OUTCOME;
 use crate::selection::Selection;
-
-const TURN: &str = "white_to_move";
 
 /// The counts of a selection.
 #[derive(Debug, Serialize)]

@@ -6,14 +6,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use endlab_discover::{Batches, DEFAULT_BUDGET, Found, Goal, SqlForm, Vocabulary, objection};
 use endlab_frames::{MatrixCell, Score};
 use endlab_rules::{Expression, Language};
-use endlab_table::{Monitor, Outcome, RecordBatch, Result, Text, arrays, with_commas};
+use endlab_table::{Monitor, OUTCOME, Outcome, RecordBatch, Result, Text, arrays, with_commas};
 use serde::Serialize;
 
 use crate::domain::Domain;
 use crate::error::QueryError;
 use crate::pass::Pass;
 use crate::query::Query;
-use crate::rows::OUTCOME;
 use crate::scoring::{AskedRule, Rule, as_condition, parse_outcomes};
 
 /// Rows beyond this many bytes are made again for each check, and not kept.

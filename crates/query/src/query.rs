@@ -109,7 +109,7 @@ impl Query {
             });
         }
 
-        let key_columns = table.columns().iter().filter(|column| column.is_key());
+        let key_columns = table.key_columns().into_iter();
         for (column, &value) in key_columns.zip(key) {
             values.push(ColumnValue {
                 column: column.name.clone(),

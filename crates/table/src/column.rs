@@ -7,6 +7,11 @@ use std::sync::Arc;
 
 use crate::Outcome;
 
+/// The column that every table has, and that rules are judged by.
+pub const OUTCOME: &str = "outcome";
+/// The column of the side to move, in a game that has one.
+pub const TURN: &str = "white_to_move";
+
 /// What a column holds.
 #[derive(Clone, PartialEq, Debug)]
 pub enum Kind {
@@ -145,7 +150,7 @@ impl Column {
     /// The column `white_to_move`.
     pub fn turn() -> Self {
         Self::new(
-            "white_to_move",
+            TURN,
             Kind::Bool,
             Role::Turn,
             "True with White to move, false with Black",

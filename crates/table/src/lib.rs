@@ -23,7 +23,7 @@ mod text;
 pub use analysis::{Analysis, AssessedMove, Assessment};
 pub use arrow_array::{ArrayRef, RecordBatch};
 pub use arrow_buffer::BooleanBuffer;
-pub use column::{Column, Kind, Role};
+pub use column::{Column, Kind, OUTCOME, Role, TURN};
 pub use error::{Cause, Error, Fault, Result};
 pub use function::{Function, FunctionBody};
 pub use input::{FileError, Input, StrayBytes, read_text};

@@ -12,7 +12,7 @@ pub trait Table: Send + Sync {
     /// The one word that names it, in its usual spelling.
     fn name(&self) -> String;
 
-    /// Every column that it can give. Those for which [`Column::is_key`] holds make a [`Key`].
+    /// Every column that it can give.
     fn columns(&self) -> &[Column];
 
     /// Fixes the batches that hold the requested rows. Nothing is solved yet.
@@ -49,6 +49,14 @@ pub trait Table: Send + Sync {
     /// scan. `depths` names the columns that [`Count::longest`] is to speak of.
     fn counts(&self, _depths: &[String]) -> Result<Option<Vec<Count>>> {
         Ok(None)
+    }
+
+    /// The columns that make a [`Key`], in its order.
+    fn key_columns(&self) -> Vec<&Column> {
+        self.columns()
+            .iter()
+            .filter(|column| column.is_key())
+            .collect()
     }
 
     /// The column with this name.

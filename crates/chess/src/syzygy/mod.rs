@@ -137,7 +137,7 @@ fn material_of_file(name: &str) -> Option<Material> {
 }
 
 fn scan_for_comparison(table: &Arc<ChessTable>) -> Result<Box<dyn Scan>> {
-    let key = table.columns().iter().filter(|column| column.is_key());
+    let key = table.key_columns().into_iter();
 
     let mut columns = COMPARED_COLUMNS.map(str::to_owned).to_vec();
     columns.extend(key.map(|column| column.name.clone()));

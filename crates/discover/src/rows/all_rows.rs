@@ -4,7 +4,7 @@ use bytemuck::cast;
 use endlab_rules::{Outputs, Program, Sampling};
 use endlab_simd::{Isa, Simd, Vector, dispatch};
 use endlab_table::arrays::{self, ArrayView};
-use endlab_table::{ArrayRef, Outcome, RecordBatch};
+use endlab_table::{ArrayRef, OUTCOME, Outcome, RecordBatch};
 use fastrand::Rng;
 use rayon::prelude::*;
 
@@ -14,7 +14,7 @@ use crate::list::condition::TermColumn;
 use crate::list::term::TermId;
 use crate::row_set::{RowIndex, RowSet, WORD};
 use crate::rows::sample::SampleRow;
-use crate::vocabulary::admission::{OUTCOME, Vocabulary};
+use crate::vocabulary::admission::Vocabulary;
 
 /// The rows to search on. A search reads each batch many times, from several threads.
 pub trait Batches: Sync {

@@ -1,7 +1,7 @@
 //! Which definitions and features become terms.
 
 use endlab_rules::Scope;
-use endlab_table::{Column, Kind, Outcome, Result, Role, Text};
+use endlab_table::{Column, Kind, OUTCOME, Outcome, Result, Role, Text};
 
 use crate::error::SearchError;
 use crate::list::rules::MAX_CONDITIONS;
@@ -11,9 +11,6 @@ use crate::vocabulary::geometry;
 const MAX_FEATURES: usize = 64;
 /// A term and its negative must both fit a byte.
 const LARGEST_TERM: i64 = 127;
-
-/// The name of the column that a list predicts.
-pub const OUTCOME: &str = "outcome";
 
 /// Why a feature is no term.
 #[derive(Debug, thiserror::Error)]

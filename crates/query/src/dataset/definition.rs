@@ -2,12 +2,12 @@
 
 use endlab_rules::{Expression, Grouping};
 use endlab_store::{ColumnEntry, DatasetEntry, FileEntry, PartitionKey};
-use endlab_table::{Kind, Result, Text, near_names};
+use endlab_table::{Kind, OUTCOME, Result, Text, near_names};
 
 use crate::error::QueryError;
 use crate::projection::{Projected, Projection};
 use crate::query::Query;
-use crate::rows::{MOVE, OUTCOME};
+use crate::rows::MOVE;
 use crate::selection::{Feature, Selection};
 use crate::tallies::{Asked, Counted};
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use endlab_table::{Column, Kind, Outcome, Result, Role, Table, Text, near_names};
+use endlab_table::{Column, Kind, OUTCOME, Outcome, Result, Role, Table, Text, near_names};
 
 use super::attachment::Attachment;
 use super::merge::merge_columns;
@@ -11,8 +11,6 @@ use super::moves;
 use crate::error::QueryError;
 use crate::selection::Selection;
 
-/// The column that every table has, and that rules are judged by.
-pub const OUTCOME: &str = "outcome";
 const USUAL_TABLE_COLUMN: &str = "variant";
 
 /// The rows of one or more tables, under one list of columns.

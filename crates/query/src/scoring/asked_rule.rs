@@ -14,7 +14,7 @@ use std::ops::Range;
 use endlab_frames::{Judgement, Matrix, MatrixCell, matrices, scores};
 use endlab_games::{Occurrences, PackedKey};
 use endlab_rules::{Expression, Scope, Tally};
-use endlab_table::{Kind, Outcome, Result, Scalar};
+use endlab_table::{Kind, OUTCOME, Outcome, Result, Scalar};
 
 use super::breakdown::{Breakdown, GroupKey, GroupScore, list_sql};
 use super::counterexample::{self, Counterexample};
@@ -23,7 +23,7 @@ use super::rule_score::RuleScore;
 use super::weighted::{Fractions, Weighted};
 use crate::error::QueryError;
 use crate::query::Query;
-use crate::rows::{MOVE, MOVE_OUTCOME, OCCURRENCES, OUTCOME};
+use crate::rows::{MOVE, MOVE_OUTCOME, OCCURRENCES};
 use crate::tallies::{Asked, Counted, has_more_groups_than};
 
 /// The rows of a cell among which its counterexamples are chosen.

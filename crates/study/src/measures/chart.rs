@@ -1,10 +1,12 @@
 //! Charts of a percentage by one or two whole numbers.
 
-use endlab_frames::{Observation, groups};
+use endlab_frames::groups;
 use endlab_report::{AxisLabels, GridCell, Point, Series, grid_chart, line_chart};
 use endlab_rules::Expression;
 use endlab_table::{Kind, Result, Scalar};
 
+use super::figure::percent_sql;
+use super::observations::by_last_key;
 use crate::datasets::{AskedTally, Results, StudyDataset};
 use crate::error::StudyError;
 use crate::pipeline::spec::{ChartSpec, Written};
@@ -40,10 +42,7 @@ impl<'a> Chart<'a> {
             (Some(y), Some(_)) => return Err(dataset.pipeline.blame(y, StudyError::GridAndLines)),
         };
 
-        let share = format!(
-            "round(100.0::DOUBLE * count(*) FILTER ({}) / count(*), 2)",
-            holds.sql
-        );
+        let share = percent_sql(&holds);
         let sql = format!(
             "SELECT {}, {}, {share}\n{}\nGROUP BY 1, 2 ORDER BY 1, 2;",
             x.sql, line.sql, rows.sql_from
@@ -74,18 +73,10 @@ impl<'a> Chart<'a> {
 
     /// Its lines, unless they are none or too many to draw.
     fn lines(&self, results: &Results) -> Result<Option<Vec<Line>>> {
-        let mut observations = Vec::new();
-        for (key, cell) in &results[self.tally].cells {
-            // A row whose `x` is NULL has no place on the axis.
-            if key[1] != Scalar::Null {
-                observations.push(Observation {
-                    key: key[..2].to_vec(),
-                    value: key[2].clone(),
-                    rows: cell.rows,
-                    extra: (),
-                });
-            }
-        }
+        // A row whose `x` is NULL has no place on the axis.
+        let mut observations = by_last_key(&results[self.tally]);
+        observations.retain(|observation| observation.key[1] != Scalar::Null);
+
         if observations.is_empty() || observations.len() > CELLS_OF_A_POINT * MAX_POINTS {
             return Ok(None);
         }

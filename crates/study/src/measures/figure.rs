@@ -143,6 +143,12 @@ impl<'a> Figure<'a> {
     }
 }
 
+/// The SQL that gives, in DuckDB, the percentage of the rows in which a condition holds.
+pub fn percent_sql(condition: &Expression) -> String {
+    let condition = &condition.sql;
+    format!("round(100.0::DOUBLE * count(*) FILTER ({condition}) / count(*), 2)")
+}
+
 /// The rows of a claim or a figure: those at its position, or else those that the report is about.
 pub fn rows_of<'w>(
     dataset: &mut StudyDataset,

@@ -1,17 +1,17 @@
 //! Maps: a value for each square of one man.
 
-use endlab_frames::{Observation, groups};
+use endlab_frames::groups;
 use endlab_query::{Coordinates, has_more_groups_than, men_in};
 use endlab_report::{MapSquare, ValueCount, map_svg};
-use endlab_table::{Diagram, Man, Result, Scalar, near_names};
+use endlab_table::{Diagram, Man, OUTCOME, Result, Scalar, TURN, near_names};
 
+use super::observations::by_last_key;
 use crate::datasets::{AskedTally, Results, StudyDataset};
 use crate::error::StudyError;
 use crate::pipeline::spec::MapSpec;
 
 /// The most values that a legend can hold.
 const MAX_VALUES: usize = 256;
-const TURN: &str = "white_to_move";
 
 pub struct Map<'a> {
     pub spec: &'a MapSpec,
@@ -36,7 +36,7 @@ impl<'a> Map<'a> {
         let rows = dataset.reported_rows(&spec.filter)?;
         let value = match &spec.value {
             Some(value) => dataset.expression(value)?,
-            None => dataset.named("outcome")?,
+            None => dataset.named(OUTCOME)?,
         };
 
         let mut men = men_in(dataset.query().relation().columns());
@@ -122,15 +122,7 @@ impl<'a> Map<'a> {
     }
 
     fn map_squares(&self, results: &Results) -> Result<Vec<MapSquare>> {
-        let cells = results[self.squares].cells.iter();
-        let observations: Vec<_> = cells
-            .map(|(key, cell)| Observation {
-                key: key[..2].to_vec(),
-                value: key[2].clone(),
-                rows: cell.rows,
-                extra: (),
-            })
-            .collect();
+        let observations = by_last_key(&results[self.squares]);
 
         let mut squares = Vec::new();
         for square in groups(&observations)? {

@@ -8,6 +8,7 @@ pub mod claim;
 pub mod explorer;
 pub mod figure;
 pub mod map;
+mod observations;
 pub mod position;
 pub mod rule;
 mod rule_expectations;

@@ -1,7 +1,7 @@
 //! A position that a pipeline asks to have drawn.
 
 use endlab_rules::Example;
-use endlab_table::{Outcome, Result, Text};
+use endlab_table::{OUTCOME, Outcome, Result, Text};
 
 use crate::datasets::{AskedTally, DatasetId, Results, StudyDataset};
 use crate::error::StudyError;
@@ -20,7 +20,7 @@ pub struct FoundPosition<'r> {
 impl AskedPosition {
     pub fn ask(dataset: &mut StudyDataset, position: &Text) -> Result<Self> {
         let rows = dataset.rows_at(position, [])?;
-        let outcome = dataset.named("outcome")?;
+        let outcome = dataset.named(OUTCOME)?;
 
         Ok(Self {
             text: position.clone(),

@@ -5,7 +5,7 @@ use endlab_report::Sheet;
 use endlab_table::Scalar;
 
 use super::score_sql::{Unit, union_of};
-use crate::measures::figure::{Aggregate, Figure, Formula, MeasuredFigure};
+use crate::measures::figure::{Aggregate, Figure, Formula, MeasuredFigure, percent_sql};
 
 /// One sheet for the figures of one number, and one for each run of figures that are grouped alike.
 pub fn sheets(figures: &[MeasuredFigure]) -> Vec<Sheet> {
@@ -94,9 +94,7 @@ fn aggregate_sql(formula: &Formula) -> String {
 
     match formula.aggregate {
         Aggregate::Count => Unit::Rows.total(value),
-        Aggregate::Percent => {
-            format!("round(100.0::DOUBLE * count(*) FILTER ({value}) / count(*), 2)")
-        }
+        Aggregate::Percent => percent_sql(&formula.value),
         Aggregate::Max => format!("max({value})"),
         Aggregate::Min => format!("min({value})"),
         Aggregate::Values => {

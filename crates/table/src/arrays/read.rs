@@ -71,7 +71,7 @@ pub struct Keys<'a>(Vec<ArrayView<'a>>);
 impl<'a> Keys<'a> {
     /// The batch must have all the key columns of the table.
     pub fn of(table: &dyn Table, batch: &'a RecordBatch) -> Self {
-        let columns = table.columns().iter().filter(|column| column.is_key());
+        let columns = table.key_columns().into_iter();
         let views = columns.map(|column| ArrayView::of(&batch[column.name.as_str()]));
         Self(views.collect())
     }

@@ -6,7 +6,7 @@ use endlab_query::{Evaluated, ManColumns, Query, variant_of};
 use endlab_report::{ExplorerPosition, Mark, PositionKind, SquareNumber};
 use endlab_rules::{Expression, Scope};
 use endlab_table::arrays::{ArrayView, Keys};
-use endlab_table::{Diagram, Man, Outcome, Result, Table};
+use endlab_table::{Diagram, Man, OUTCOME, Outcome, Result, TURN, Table};
 
 /// What an explorer needs of each row.
 pub struct PositionColumns {
@@ -31,7 +31,7 @@ pub struct Row {
 
 impl PositionColumns {
     pub fn new(scope: &mut Scope, men: &[ManColumns], marks: Vec<Expression>) -> Result<Self> {
-        let mut expressions = vec![scope.named("white_to_move")?, scope.named("outcome")?];
+        let mut expressions = vec![scope.named(TURN)?, scope.named(OUTCOME)?];
         for man in men {
             let square = man.coordinates(scope)?;
             expressions.extend([square.file, square.rank]);

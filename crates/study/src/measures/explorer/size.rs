@@ -59,11 +59,7 @@ struct Placements<'a> {
 
 impl<'a> Placements<'a> {
     fn new(query: &'a Query, table: &'a dyn Table) -> Self {
-        let key_columns: Vec<_> = table
-            .columns()
-            .iter()
-            .filter(|column| column.is_key())
-            .collect();
+        let key_columns = table.key_columns();
 
         let possible_values = |&column: &&Column| {
             let partial_keys = column.kind.range().map(|value| vec![value as i32]);
