@@ -5,34 +5,36 @@
 //! check_statistics FOLDER [TABLE]...
 //! ```
 //!
-//! The folder holds `syzygy-stats.txt` and `longest-mates.csv`. With no table named, all 145 are
-//! checked.
+//! The folder holds `syzygy-stats.txt` and `longest-mates.csv`, and for six men `syzygy-stats-6.txt`
+//! and `longest-mates-6.csv`. With no table named, all 145 of up to five men are checked.
 
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
-use std::{env, fs, io};
+use std::{env, fs};
 
-use endlab_chess::{MAX_MEN, parse_material};
+use endlab_chess::parse_material;
+use endlab_slice_store::SliceStore;
 use endlab_solver::{Census, CensusKey, Demand, Isa, Material, Metric, Solver, Wdl, census};
 use shakmaty::Color;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+const MEMORY: u64 = 12 << 30;
 const DIFFERENCES_SHOWN: usize = 5;
 /// Past this the fifty-move rule spoils a win, and our tables keep no depth.
 const LONGEST_DTZ: u32 = 100;
 
 const CHECKS: [Check; 2] = [
     Check {
-        file: "syzygy-stats.txt",
+        files: ["syzygy-stats.txt", "syzygy-stats-6.txt"],
         metric: Metric::Dtz,
         differences: count_differences,
     },
     Check {
-        file: "longest-mates.csv",
+        files: ["longest-mates.csv", "longest-mates-6.csv"],
         metric: Metric::Dtm,
         differences: mate_differences,
     },
@@ -51,13 +53,12 @@ fn main() -> Result<(), Box<dyn Error>> {
         materials.push(parse_material(&name)?);
     }
     if materials.is_empty() {
-        materials.extend((3..=MAX_MEN).flat_map(Material::all_with));
+        materials.extend((3..=5).flat_map(Material::all_with));
     }
-    let demands: Vec<_> = materials.iter().map(Demand::whole).collect();
 
     let mut all_agree = true;
     for check in CHECKS {
-        all_agree &= check.run(&folder, &demands)?;
+        all_agree &= check.run(&folder, &materials)?;
     }
 
     if !all_agree {
@@ -66,37 +67,46 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// A published file, and how a table is held against it.
+/// Some published files, and how a table is held against them.
 struct Check {
-    file: &'static str,
+    files: [&'static str; 2],
     metric: Metric,
     differences: fn(published: &str, &Material, &Census) -> Vec<String>,
 }
 
 impl Check {
-    /// Solves the tables, prints how they differ from the file, and tells whether all agree.
-    fn run(&self, folder: &Path, demands: &[Demand]) -> io::Result<bool> {
-        let published = fs::read_to_string(folder.join(self.file))?;
+    /// Solves the tables, prints how they differ from the files, and tells whether all agree.
+    fn run(&self, folder: &Path, materials: &[Material]) -> Result<bool, Box<dyn Error>> {
+        let mut published = String::new();
+        for file in self.files {
+            published += &fs::read_to_string(folder.join(file))?;
+            published.push('\n');
+        }
+
+        let whole = |material| Demand::whole(material, self.metric);
+        let demands: Vec<_> = materials.iter().map(whole).collect();
+        let store = SliceStore::without_cache(MEMORY);
         let start = Instant::now();
         let mut agreeing = 0;
 
-        Solver::new(Isa::current()).solve_each(demands, self.metric, |solution| {
-            let material = solution.layout.material();
-            let census = census(Isa::current(), solution);
+        Solver::new(Isa::current(), &store).solve_each(&demands, |_, table| {
+            let material = table.layout().material();
+            let differences = match census(&table) {
+                Ok(census) => (self.differences)(&published, material, &census),
+                Err(error) => vec![error.to_string()],
+            };
 
-            let differences = (self.differences)(&published, material, &census);
             if differences.is_empty() {
                 agreeing += 1;
             }
             for difference in differences.iter().take(DIFFERENCES_SHOWN) {
                 println!("{material}: {difference}");
             }
-        });
+        })?;
 
         println!(
-            "{agreeing} of {} tables agree with {}; solving and counting {} took {:.0} s",
+            "{agreeing} of {} tables agree on {}; solving and counting took {:.0} s",
             demands.len(),
-            self.file,
             self.metric.name(),
             start.elapsed().as_secs_f64()
         );

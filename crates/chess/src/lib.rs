@@ -3,14 +3,13 @@
 //! | Module | Its job |
 //! |---|---|
 //! | `notation` | Reads and writes positions and the names of endings |
-//! | `tablebase`, `cache` | Runs the solver, and keeps its slices on disk |
+//! | `tablebase` | Runs the solver on the slice store, and tells of its work |
 //! | `table`, `scan` | Turns slices into rows and columns |
 //! | `functions` | Adds chess's functions to the rule language |
 //! | `probe` | Answers for one position, with its moves |
 //! | `syzygy` | Compares a table with Syzygy's |
 //! | `plain` | King and pawn under other rules, by a solver of its own |
 
-mod cache;
 mod functions;
 mod notation;
 mod plain;
@@ -20,7 +19,6 @@ mod syzygy;
 mod table;
 mod tablebase;
 
-pub use cache::folder::{Cache, CacheEntry};
 pub use endlab_solver::Material;
 pub use functions::FUNCTIONS;
 pub use notation::fen::{
@@ -33,4 +31,4 @@ pub use probe::Prober;
 pub use scan::canonical::canonical_row;
 pub use syzygy::{Comparison, SyzygyError, SyzygyFolder};
 pub use table::{ChessTable, RowError, ending_of};
-pub use tablebase::Tablebase;
+pub use tablebase::{Tablebase, TablebaseError};

@@ -2,7 +2,10 @@
 
 use std::path::Path;
 
-use endlab::{Error, LabError, QueryError, RemoveError, SearchError, StoreError, StudyError};
+use endlab::{
+    Error, LabError, Memory, QueryError, RemoveError, SearchError, StoreError, StudyError,
+    TablebaseError, budget_in_words,
+};
 
 /// What went wrong.
 pub fn message(error: &Error) -> String {
@@ -21,6 +24,7 @@ pub fn help(error: &Error) -> Option<String> {
         .or_else(|| on_query(error.cause()?).map(str::to_owned))
         .or_else(|| on_search(error.cause()?).map(str::to_owned))
         .or_else(|| on_study(error.cause()?).map(str::to_owned))
+        .or_else(|| on_tablebase(error.cause()?))
         .or_else(|| on_store(error.cause()?))
         .or_else(|| on_remove(error.cause()?))
 }
@@ -47,6 +51,24 @@ fn on_search(cause: &SearchError) -> Option<&'static str> {
 fn on_study(cause: &StudyError) -> Option<&'static str> {
     matches!(cause, StudyError::NoDataset { .. })
         .then_some("`endlab init KPvK` writes a pipeline to start from")
+}
+
+fn on_tablebase(cause: &TablebaseError) -> Option<String> {
+    const ASK_FOR_LESS: &str = "or ask for less: no depths (probe has --outcome), \
+        or a --where that blocks the pawns; `endlab solve --plan` tells what a question takes";
+
+    let cure = match *cause {
+        TablebaseError::NoMemory { needed, .. } if needed <= Memory::of_machine() => {
+            format!("give --memory {}", budget_in_words(needed))
+        }
+        TablebaseError::NoMemory { .. } => "use a machine with more memory".to_owned(),
+        TablebaseError::NoDisk { .. } => {
+            "free some space, or point ENDLAB_CACHE at a larger disk (TMPDIR, with --no-cache)"
+                .to_owned()
+        }
+        _ => return None,
+    };
+    Some(format!("{cure}, {ASK_FOR_LESS}"))
 }
 
 fn on_store(cause: &StoreError) -> Option<String> {

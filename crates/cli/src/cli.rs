@@ -2,7 +2,7 @@
 
 use clap::{CommandFactory, Parser, Subcommand, value_parser};
 use clap_complete::Shell;
-use endlab::Result;
+use endlab::{Memory, Result};
 use serde_json::json;
 
 use crate::commands::{
@@ -14,14 +14,14 @@ use crate::session::Session;
 const SHARED: &str = "Options of every command";
 const AFTER_HELP: &str = "\
 Tables:
-  KPvK, KBPvKP                       a chess ending of up to 5 men: White's men, v, Black's
+  KPvK, KBPvKP                       a chess ending of up to 6 men: White's men, v, Black's
   king-race:9x10                     king against king, on a board of 3 to 64 files and ranks
   shared-king:files=3,gap=3,spare=2  one king for several files; also walk=step, spare=unlimited, \
                                      counter=N
 
 Environment:
   ENDLAB_CACHE        the cache's folder
-  ENDLAB_CACHE_LIMIT  its greatest size, such as 500M (default 8G)
+  ENDLAB_CACHE_LIMIT  its greatest size, such as 500M (default: half the room on its disk)
   ENDLAB_SIMD         avx512, avx2 or portable (default: the fastest that the processor has)
 
 Exit status: 0 on success, 2 for bad input, 1 for any other failure.";
@@ -38,6 +38,11 @@ pub struct Cli {
     #[arg(long, global = true, help_heading = SHARED, value_name = "N")]
     #[arg(value_parser = value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
+
+    /// The most memory to take, such as 8G [default: three quarters of the machine's]
+    #[arg(long, global = true, help_heading = SHARED, value_name = "SIZE")]
+    #[arg(env = "ENDLAB_MEMORY")]
+    pub memory: Option<Memory>,
 
     /// Neither read nor write the cache of solved tables
     #[arg(long, global = true, help_heading = SHARED)]

@@ -4,7 +4,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use endlab::{Cause, Fault, with_commas};
+use endlab::{Cause, Fault, budget_in_words, with_commas};
 
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
 pub enum CliError {
@@ -57,6 +57,10 @@ pub enum CliError {
     ))]
     NoThreads { reason: String },
 
+    #[error("out of memory: this takes more than the {} that is allowed", budget_in_words(*allowed))]
+    #[diagnostic(help("raise --memory or ENDLAB_MEMORY, or ask for fewer --threads"))]
+    OverBudget { allowed: u64 },
+
     #[error("internal error at {place}: {message}")]
     #[diagnostic(help("this is a fault in endlab; please report it, with the command"))]
     Internal { place: String, message: String },
@@ -78,6 +82,7 @@ impl Cause for CliError {
             | Self::PositionsDiffer { .. }
             | Self::StandardOutput(_)
             | Self::NoThreads { .. }
+            | Self::OverBudget { .. }
             | Self::Internal { .. } => Fault::Failure,
         }
     }

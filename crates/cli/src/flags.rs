@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use endlab::{FileRule, Lab, Result, Rule, Selection, Text, read_rule};
+use endlab::{FileRule, Lab, Prepared, Result, Rule, Selection, Text, read_rule};
 
 use crate::error::CliError;
+use crate::session::Session;
+use crate::text::plan::{plan_text, step_text};
 
 /// A table, narrowed.
 #[derive(Args)]
@@ -56,6 +58,34 @@ impl SelectionFlags {
             selection,
             file_rules,
         })
+    }
+}
+
+/// Instead of a command's own work, the solving that comes before it.
+#[derive(Args)]
+pub struct PlanFlags {
+    /// Solve nothing, but list the tables that are needed, with their memory, disk and time
+    #[arg(long)]
+    plan: bool,
+
+    /// Solve only this step of that plan into the cache, such as KQvKR.outcome
+    #[arg(long, value_name = "TABLE.METRIC", conflicts_with_all = ["plan", "no_cache"])]
+    step: Option<String>,
+}
+
+impl PlanFlags {
+    pub fn are_given(&self) -> bool {
+        self.plan || self.step.is_some()
+    }
+
+    pub fn run(&self, session: &Session, prepared: &Prepared) -> Result<()> {
+        let Some(step) = &self.step else {
+            let plan = prepared.plan();
+            return session.answer(&plan, || plan_text(&plan));
+        };
+
+        let solved = prepared.solve_step(step)?;
+        session.answer(&solved, || step_text(&solved))
     }
 }
 

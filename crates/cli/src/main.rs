@@ -16,7 +16,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::Parser;
-use endlab::{Fault, Lab, Result, cache_from_environment};
+use endlab::{Fault, Lab, Memory, Result, cache_from_environment};
 
 use crate::cli::Cli;
 use crate::progress::Terminal;
@@ -45,8 +45,13 @@ fn run(cli: &Cli) -> Result<()> {
     } else {
         cache_from_environment()?
     };
+    if let Some(memory) = cli.memory {
+        resources::hold_to(memory)?;
+    }
+    let memory = cli.memory.unwrap_or_else(Memory::usual);
+
     let session = Session {
-        lab: Lab::new(cache, Arc::new(Terminal::new(cli.quiet))),
+        lab: Lab::new(cache, memory, Arc::new(Terminal::new(cli.quiet))),
         json: cli.json,
     };
     cli.run(&session)

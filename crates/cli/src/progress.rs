@@ -7,7 +7,7 @@ use std::time::Duration;
 use endlab::Monitor;
 use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-const BAR: &str = "{spinner} {prefix} {bar:30} {percent}% {elapsed} {msg}";
+const BAR: &str = "{spinner} {prefix} {bar:30} {percent}% {elapsed}, {eta} left {msg}";
 const TICK: Duration = Duration::from_millis(200);
 
 /// Shows bars if standard error is a terminal.

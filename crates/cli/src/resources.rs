@@ -3,8 +3,10 @@
 use std::io::{Write, stderr};
 use std::panic::PanicHookInfo;
 use std::sync::Mutex;
+use std::thread;
+use std::time::Duration;
 
-use endlab::Result;
+use endlab::{Memory, Result};
 use endlab_simd::Watched;
 use mimalloc::MiMalloc;
 
@@ -21,6 +23,9 @@ const OUT_OF_MEMORY: &str = "  × out of memory
   help: allow endlab more memory (see `ulimit -v`), or ask for less: fewer --threads, no depths, \
         or a --where on the pawns
 ";
+
+/// How often the process's memory is held against a budget.
+const WATCH_INTERVAL: Duration = Duration::from_millis(50);
 
 /// What libraries say when they panic for want of memory that does not come from [`ALLOCATOR`].
 const MEMORY_PANICS: [&str; 3] = [
@@ -43,6 +48,28 @@ pub fn start_threads(threads: Option<u16>) -> Result<()> {
         .num_threads(threads.map_or(0, usize::from))
         .use_current_thread();
     pool.build_global().map_err(|cause| CliError::NoThreads {
+        reason: cause.to_string(),
+    })?;
+    Ok(())
+}
+
+/// Ends the program if it takes more than a budget. The solver keeps to it by itself, but the other
+/// stages, such as a search for rules, do not know beforehand what they will need.
+pub fn hold_to(memory: Memory) -> Result<()> {
+    let watch = move || {
+        thread::sleep(WATCH_INTERVAL);
+        while !memory.is_exceeded() {
+            thread::sleep(WATCH_INTERVAL);
+        }
+        let allowed = memory.bytes();
+        end_with(&diagnostic::render(
+            "",
+            &CliError::OverBudget { allowed }.into(),
+        ))
+    };
+
+    let watcher = thread::Builder::new().spawn(watch);
+    watcher.map_err(|cause| CliError::NoThreads {
         reason: cause.to_string(),
     })?;
     Ok(())

@@ -3,14 +3,14 @@
 use std::env;
 use std::path::PathBuf;
 
-use endlab_chess::{Cache, CacheEntry};
+use endlab_chess::TablebaseError;
+use endlab_slice_store::{Cache, CacheEntry};
 use endlab_table::Result;
 use serde::Serialize;
 
 use crate::error::LabError;
 use crate::lab::Lab;
-
-const USUAL_LIMIT: u64 = 8 << 30;
+use crate::memory::parse_size;
 
 /// What the cache holds, or held until now.
 #[derive(Debug, Serialize)]
@@ -52,9 +52,9 @@ pub struct CachedTable {
 pub fn cache_from_environment() -> Result<Option<Cache>> {
     let limit = match env::var("ENDLAB_CACHE_LIMIT") {
         Ok(written) if !written.is_empty() => {
-            parse_size(&written).ok_or(LabError::UnreadableCacheLimit { written })?
+            Some(parse_size(&written).ok_or(LabError::UnreadableCacheLimit { written })?)
         }
-        _ => USUAL_LIMIT,
+        _ => None,
     };
     let folder = match env::var_os("ENDLAB_CACHE") {
         Some(folder) if !folder.is_empty() => Some(PathBuf::from(folder)),
@@ -62,21 +62,6 @@ pub fn cache_from_environment() -> Result<Option<Cache>> {
     };
 
     Ok(folder.map(|folder| Cache::new(&folder, limit)))
-}
-
-/// The bytes of a size such as `500M` or `1.5 GiB`. Each unit is 1024 of the one before.
-fn parse_size(text: &str) -> Option<u64> {
-    let text = text.trim().to_ascii_lowercase();
-    let unit_start = text.find(|letter: char| letter.is_ascii_alphabetic());
-    let (number, unit) = text.split_at(unit_start.unwrap_or(text.len()));
-
-    let prefix = unit.trim_end_matches('b').trim_end_matches('i');
-    let power = ["", "k", "m", "g", "t"]
-        .iter()
-        .position(|&known| known == prefix)?;
-    let number: f64 = number.trim().parse().ok()?;
-
-    (number >= 0.0).then(|| (number * 1024f64.powi(power as i32)) as u64)
 }
 
 impl Lab {
@@ -89,7 +74,8 @@ impl Lab {
     /// Empties that cache.
     pub fn clear_cache(&self) -> Result<CacheListing> {
         let cache = cache_from_environment()?.ok_or(LabError::NoPlaceForCache)?;
-        Ok(listing(&cache, cache.clear()?, CacheContents::Removed))
+        let removed = cache.clear().map_err(TablebaseError::from)?;
+        Ok(listing(&cache, removed, CacheContents::Removed))
     }
 }
 
@@ -114,21 +100,5 @@ fn listing(
         bytes: size_of(&files),
         limit: cache.limit(),
         contents: contents(tables.collect()),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn sizes_are_read_as_people_write_them() {
-        assert_eq!(parse_size("500M"), Some(500 << 20));
-        assert_eq!(parse_size(" 1.5 GiB "), Some(3 << 29));
-        assert_eq!(parse_size("12"), Some(12));
-
-        for unreadable in ["-1G", "G", "5 apples"] {
-            assert_eq!(parse_size(unreadable), None);
-        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use endlab_table::{Cause, Fault};
+use endlab_table::{Cause, Fault, budget_in_words};
 
 /// A question is refused before any other crate hears of it.
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
@@ -15,6 +15,9 @@ pub enum LabError {
     #[error("ENDLAB_CACHE_LIMIT is `{written}`")]
     #[diagnostic(help("write a size such as 500M or 20G"))]
     UnreadableCacheLimit { written: String },
+
+    #[error("write a size such as 500M or 8G, of at least {}", budget_in_words(*least))]
+    UnfitMemory { least: u64 },
 
     #[error("there is no place for a cache")]
     #[diagnostic(help("set ENDLAB_CACHE"))]

@@ -3,14 +3,16 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use endlab_chess::{Cache, Tablebase};
+use endlab_chess::Tablebase;
 use endlab_query::{Catalog, Context, Discovery, Query, Search, Selection};
 use endlab_simd::Isa;
+use endlab_slice_store::Cache;
 use endlab_study::{FileRule, Pipeline};
 use endlab_table::{Monitor, Result, Text};
 use serde::Serialize;
 
 use crate::error::LabError;
+use crate::memory::Memory;
 use crate::solve_log::SolveLog;
 
 /// The solver, its cache, and whoever hears of progress. It can be shared between threads.
@@ -30,15 +32,15 @@ pub struct Macros {
 /// With no cache, and nobody to hear of progress.
 impl Default for Lab {
     fn default() -> Self {
-        Self::new(None, Arc::new(()))
+        Self::new(None, Memory::usual(), Arc::new(()))
     }
 }
 
 impl Lab {
-    /// With no cache, every question solves its tables from nothing.
-    pub fn new(cache: Option<Cache>, monitor: Arc<dyn Monitor>) -> Self {
+    /// With no cache, what is solved is gone with the lab.
+    pub fn new(cache: Option<Cache>, memory: Memory, monitor: Arc<dyn Monitor>) -> Self {
         let solve_log = Arc::new(SolveLog::around(monitor.clone()));
-        let tablebase = Arc::new(Tablebase::new(cache, solve_log.clone()));
+        let tablebase = Arc::new(Tablebase::new(cache, memory.bytes(), solve_log.clone()));
 
         Self {
             context: Context {

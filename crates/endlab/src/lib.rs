@@ -44,6 +44,8 @@ mod files;
 mod folder;
 mod games;
 mod lab;
+mod memory;
+mod plan;
 mod probe;
 mod rediscover;
 mod run;
@@ -54,7 +56,7 @@ mod syzygy;
 mod template;
 
 pub use arrow_array::RecordBatchReader;
-pub use endlab_chess::{Cache, Ignored};
+pub use endlab_chess::{Ignored, MAX_MEN, TablebaseError};
 pub use endlab_discover::{DEFAULT_BUDGET, MAX_BUDGET, MAX_RULES, SearchError};
 pub use endlab_frames::{MatrixCell, Pivot, Score, pivot};
 pub use endlab_publish::{EntryKind, Export, Exported, Extent, RemoveError, Removed};
@@ -63,11 +65,13 @@ pub use endlab_query::{
     RuleScore, Scoring, Search, Selection, Weighted,
 };
 pub use endlab_report::board_text;
+pub use endlab_slice_store::Cache;
 pub use endlab_store::{Contradiction, Findings, StoreError};
 pub use endlab_study::{FileRule, Run, StudyError};
 pub use endlab_table::{
     Analysis, AssessedMove, Assessment, Cause, Count, Diagram, Error, Fault, Monitor, Outcome,
-    Place, Result, Scalar, Text, with_commas,
+    Place, Plan, PlanStep, Result, Scalar, Text, budget_in_words, size_in_words, time_in_words,
+    with_commas,
 };
 
 pub use crate::cache::{CacheContents, CacheListing, CachedTable, cache_from_environment};
@@ -78,7 +82,9 @@ pub use crate::files::read_rule;
 pub use crate::folder::{Removal, Verified};
 pub use crate::games::GamesCounted;
 pub use crate::lab::{Lab, Macros};
-pub use crate::probe::{ListedLine, PositionList, Probe};
+pub use crate::memory::Memory;
+pub use crate::plan::{Prepared, SolvedStep};
+pub use crate::probe::{ListedLine, PositionList, Probe, ProbedOutcome};
 pub use crate::rediscover::{Rediscovered, Rediscovery, RefoundRule};
 pub use crate::run::{RunRequest, Runs};
 pub use crate::score::{ScoreRequest, Scored};

@@ -35,7 +35,7 @@ pub struct ComparedTable {
 }
 
 impl Lab {
-    /// Compares some endings, or else all that the folder has files for. Each is handed to
+    /// Compares some endings, or else all of up to five men that the folder has files for. Each is handed to
     /// `finished` as soon as it is done.
     pub fn compare_with_syzygy(
         &self,
@@ -50,7 +50,7 @@ impl Lab {
             materials.push(material_in(&files, folder, name)?);
         }
         if materials.is_empty() {
-            materials.clone_from(&files.materials);
+            materials = files.all_but_the_largest()?;
         }
 
         let mut tables = Vec::new();

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use endlab_query::{Context, Dataset, Part, Selection, Writer, Written};
+use endlab_query::{Context, Dataset, Part, Pass, Selection, Writer, Written};
 use endlab_store::{
     Access, Change, DatasetEntry, FileEntry, Folder, Staging, check_folder_name, sha256,
 };
@@ -81,6 +81,11 @@ impl Export {
             }
             Extent::Join(parts) => job.join(&writer, parts),
         }
+    }
+
+    /// The pass that would write the rows of a selection. Nothing is solved yet.
+    pub fn pass(&self, selection: &Selection) -> Result<Pass> {
+        Ok(Writer::new(&self.dataset_of(selection)?)?.into_pass())
     }
 
     fn dataset_of(&self, selection: &Selection) -> Result<Dataset> {

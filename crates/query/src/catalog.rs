@@ -8,7 +8,7 @@ use endlab_chess::{
 };
 use endlab_king_race::{KING_RACE, KingRace};
 use endlab_shared_king::{SHARED_KING, SharedKing};
-use endlab_table::{Analysis, Diagram, Function, Monitor, Result, Table, Text};
+use endlab_table::{Analysis, Diagram, Function, Monitor, Outcome, Result, Table, Text};
 
 use crate::error::QueryError;
 use crate::name_ranges::{self, MAX_TABLES};
@@ -32,12 +32,12 @@ pub struct Catalog {
     prober: Prober,
 }
 
-/// One position of any game, and the truth about it.
-pub struct Probed {
+/// One position of any game, and what is known of it.
+pub struct Probed<T> {
     /// The position.
     pub diagram: Diagram,
-    /// The truth.
-    pub analysis: Analysis,
+    /// What is known.
+    pub truth: T,
     /// What its text held besides.
     pub ignored: Vec<Ignored>,
 }
@@ -49,7 +49,7 @@ impl Catalog {
     /// A catalog whose chess endings come from this solver and its cache.
     pub fn new(tablebase: Arc<Tablebase>) -> Self {
         Self {
-            prober: Prober::new(&tablebase),
+            prober: Prober::new(tablebase.clone()),
             tablebase,
         }
     }
@@ -108,31 +108,55 @@ impl Catalog {
         Ok(())
     }
 
-    /// The truth about a position. It is one of chess unless it names another game.
-    pub fn probe(&self, text: &str) -> Result<Probed> {
-        if let Some(race) = endlab_king_race::probe(text).transpose()? {
+    /// The truth about a position. If that takes long, `early` hears the outcome as soon as it is
+    /// known.
+    pub fn probe(&self, text: &str, early: impl FnOnce(Outcome)) -> Result<Probed<Analysis>> {
+        if let Some(race) = probe_race(text)? {
+            return Ok(race);
+        }
+
+        let parsed = read_position(text)?;
+        Ok(Probed {
+            diagram: diagram_of(&parsed.position),
+            truth: self.prober.probe(&parsed.position, early)?,
+            ignored: parsed.ignored,
+        })
+    }
+
+    /// The outcome of a position, for which no depth is solved.
+    pub fn outcome(&self, text: &str) -> Result<Probed<Outcome>> {
+        if let Some(race) = probe_race(text)? {
             return Ok(Probed {
                 diagram: race.diagram,
-                analysis: race.analysis,
-                ignored: Vec::new(),
+                truth: race.truth.assessment.outcome,
+                ignored: race.ignored,
             });
         }
 
         let parsed = read_position(text)?;
         Ok(Probed {
             diagram: diagram_of(&parsed.position),
-            analysis: self.prober.probe(&parsed.position),
+            truth: self.prober.outcome(&parsed.position)?,
             ignored: parsed.ignored,
         })
     }
 }
 
+/// A position is one of chess unless it names the king race.
+fn probe_race(text: &str) -> Result<Option<Probed<Analysis>>> {
+    let race = endlab_king_race::probe(text).transpose()?;
+    Ok(race.map(|race| Probed {
+        diagram: race.diagram,
+        truth: race.analysis,
+        ignored: Vec::new(),
+    }))
+}
+
 /// With no cache, and nobody to hear of progress.
 impl Default for Context {
     fn default() -> Self {
-        let tablebase = Tablebase::new(None, Arc::new(()));
         Self {
-            catalog: Catalog::new(Arc::new(tablebase)),
+            catalog: Catalog::new(Arc::default()),
             monitor: Arc::new(()),
             build: "",
         }

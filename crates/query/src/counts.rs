@@ -5,8 +5,10 @@ use endlab_rules::Tally;
 use endlab_table::{Count, Longest, Monitor, OUTCOME, Result, Role, Scalar, TURN};
 use serde::Serialize;
 
+use crate::pass::Pass;
 use crate::query::Query;
 use crate::selection::Selection;
+use crate::tallies::Asked;
 
 /// The counts of a selection.
 #[derive(Debug, Serialize)]
@@ -22,10 +24,7 @@ pub struct Counts {
 /// Solves for a selection and counts its rows. The depths among its columns get their longest wins.
 pub fn count(selection: &Selection, monitor: &dyn Monitor) -> Result<Counts> {
     let query = Query::new(selection)?;
-
-    let mut depths = query.relation().find_columns(&selection.columns)?;
-    depths.retain(|column| column.role == Role::Depth);
-    let depths: Vec<_> = depths.iter().map(|column| column.name.clone()).collect();
+    let depths = depths_of(&query, selection)?;
 
     let is_whole_table = selection.tables().len() == 1
         && selection.filter.is_none()
@@ -48,7 +47,29 @@ pub fn count(selection: &Selection, monitor: &dyn Monitor) -> Result<Counts> {
     })
 }
 
-fn count_rows(mut query: Query, depths: &[String], monitor: &dyn Monitor) -> Result<Vec<Count>> {
+/// The pass that would count a selection's rows. Nothing is solved yet.
+pub fn counting_pass(selection: &Selection) -> Result<Pass> {
+    let mut query = Query::new(selection)?;
+    let depths = depths_of(&query, selection)?;
+
+    ask_for_counts(&mut query, &depths)?;
+    query.counting_pass()
+}
+
+fn depths_of(query: &Query, selection: &Selection) -> Result<Vec<String>> {
+    let mut depths = query.relation().find_columns(&selection.columns)?;
+    depths.retain(|column| column.role == Role::Depth);
+    Ok(depths.iter().map(|column| column.name.clone()).collect())
+}
+
+/// Tallies by turn, outcome and depth.
+struct AskedCounts {
+    /// With NULL for the depth.
+    totals: Asked,
+    by_depth: Vec<Asked>,
+}
+
+fn ask_for_counts(query: &mut Query, depths: &[String]) -> Result<AskedCounts> {
     let null = query.scope.constant(&Scalar::Null);
     let turn = if query.scope.has(TURN) {
         query.scope.named(TURN)?
@@ -63,6 +84,11 @@ fn count_rows(mut query: Query, depths: &[String], monitor: &dyn Monitor) -> Res
         let depth = query.scope.named(name)?;
         by_depth.push(query.ask(None, &[&turn, &outcome, &depth], 0));
     }
+    Ok(AskedCounts { totals, by_depth })
+}
+
+fn count_rows(mut query: Query, depths: &[String], monitor: &dyn Monitor) -> Result<Vec<Count>> {
+    let AskedCounts { totals, by_depth } = ask_for_counts(&mut query, depths)?;
     let counted = query.count(monitor)?;
 
     let mut counts = Vec::new();

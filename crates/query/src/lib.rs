@@ -28,7 +28,7 @@ mod selection;
 mod tallies;
 
 pub use catalog::{Catalog, Context, Probed};
-pub use counts::{Counts, count};
+pub use counts::{Counts, count, counting_pass};
 pub use dataset::{Dataset, Part, Writer, Written};
 pub use discovery::{Discovery, Search, discover};
 pub use domain::Domain;

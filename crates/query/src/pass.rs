@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use endlab_rules::{Evaluation, Program, Sampling, Tally};
-use endlab_table::{ArrayRef, Monitor, RecordBatch, Result, Table, Work};
+use endlab_table::{ArrayRef, Monitor, Plan, RecordBatch, Result, Scan, Table, Work};
 use rayon::prelude::*;
 
 use crate::rows::Stream;
@@ -61,6 +61,24 @@ impl Pass {
     /// How many batches it has.
     pub fn batch_count(&self) -> usize {
         self.stream.batches().len()
+    }
+
+    /// What is still to be solved for it.
+    pub fn plan(&self) -> Plan {
+        let plans = self.stream.scans().map(Scan::plan);
+        plans.fold(Plan::default(), Plan::followed_by)
+    }
+
+    /// Refuses it if the memory or the disk is too small for that plan.
+    pub fn require_room(&self) -> Result<()> {
+        self.stream.scans().try_for_each(Scan::require_room)
+    }
+
+    /// Solves the step of that plan which has this name, unless it is done.
+    pub fn solve_step(&self, name: &str) -> Result<()> {
+        self.stream
+            .scans()
+            .try_for_each(|scan| scan.solve_step(name))
     }
 
     /// One batch, which must be solved.

@@ -139,11 +139,16 @@ impl Query {
 
     /// Solves, and counts all that was asked.
     pub fn count(&self, monitor: &dyn Monitor) -> Result<Counted> {
-        let mut pass = self.pass(Outputs::default(), &[])?;
-        self.require_batches(&pass)?;
-
+        let mut pass = self.counting_pass()?;
         pass.stream.solve_all()?;
         pass.count(monitor)
+    }
+
+    /// The pass that would count all that was asked. Nothing is solved yet.
+    pub fn counting_pass(&self) -> Result<Pass> {
+        let pass = self.pass(Outputs::default(), &[])?;
+        self.require_batches(&pass)?;
+        Ok(pass)
     }
 
     /// Solves for a pass that finds the rows which also meet `condition`, and groups them by

@@ -124,6 +124,24 @@ impl Vector for Portable {
         packed
     }
 
+    #[inline]
+    fn deposit_bits(word: u64, mut mask: u64) -> u64 {
+        let mut spread = 0;
+        let mut used = 0;
+
+        while mask != 0 {
+            let start = mask.trailing_zeros();
+            let length = (mask >> start).trailing_ones();
+            let run = u64::MAX >> (64 - length) << start;
+
+            spread |= word >> used << start & run;
+            used += length;
+            mask &= !run;
+        }
+
+        spread
+    }
+
     #[inline(always)]
     fn add_bytes(self, other: Self) -> Self {
         let first: [u8; 64] = cast(self.0);

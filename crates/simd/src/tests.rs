@@ -52,6 +52,7 @@ fn every_operation<V: Vector>(_: Simd<V>, input: &[Lanes; 8]) -> Vec<Answer> {
     }
     for mask in [0, u64::MAX, input[1].0[0]] {
         record("extract_bits", V::splat(V::extract_bits(word, mask)));
+        record("deposit_bits", V::splat(V::deposit_bits(word, mask)));
     }
     for kept_lanes in [0, 1, 16, 128] {
         let is_zero = (a & V::from_lane_bits(kept_lanes)).is_zero();
@@ -93,6 +94,7 @@ fn lanes_that_are_shifted_in_are_zero() {
 #[test]
 fn the_bits_under_a_mask_close_up() {
     assert_eq!(Portable::extract_bits(0xabcd, 0xf0f0), 0xac);
+    assert_eq!(Portable::deposit_bits(0xac, 0xf0f0), 0xa0c0);
 }
 
 #[test]

@@ -60,6 +60,9 @@ pub trait Vector:
     /// The bits of `word` under `mask`, packed together at the low end.
     fn extract_bits(word: u64, mask: u64) -> u64;
 
+    /// The low bits of `word`, spread out to the places under `mask`.
+    fn deposit_bits(word: u64, mask: u64) -> u64;
+
     /// Adds byte to byte, wrapping.
     fn add_bytes(self, other: Self) -> Self;
 

@@ -22,23 +22,26 @@
 //! |---|---|---|
 //! | `geometry` | Where is a position's bit? | `layout.rs` |
 //! | `kernels` | How is `moves_into` made for 512 positions at once? | `tile.rs`, `sweep.rs` |
-//! | `solution` | What is stored about a position? | `planes.rs` |
+//! | `solution` | What is stored about a position? | `planes.rs`, `record.rs` |
 //! | `retrograde` | How is a slice solved? | `in_step.rs`, `attack.rs` |
 //! | `plan` | Which slices of which tables are solved, in what order? | `planner.rs` |
 //!
 //! # Example
 //!
 //! ```
+//! use endlab_slice_store::SliceStore;
 //! use endlab_solver::{Demand, Isa, Material, Metric, Solver, Value, Wdl};
 //! use shakmaty::Color::White;
 //! use shakmaty::Square::{B6, B8, H1};
 //!
-//! let material = Material::with_kings([White.rook()]);
-//! let table = Solver::new(Isa::current()).solve(&Demand::whole(&material), Metric::Dtm);
+//! let store = SliceStore::without_cache(1 << 30);
+//! let demand = Demand::whole(&Material::with_kings([White.rook()]), Metric::Dtm);
+//! let table = Solver::new(Isa::current(), &store).solve(&[demand])?.remove(0);
 //!
 //! // White's king, Black's king, the rook: Rh8 is mate.
 //! let squares = [B6, B8, H1].map(u8::from);
-//! assert_eq!(table.get(&squares, White), Some(Value { wdl: Wdl::Win, mark: 1 }));
+//! assert_eq!(table.get(&squares, White)?, Some(Value { wdl: Wdl::Win, mark: 1 }));
+//! # Ok::<(), endlab_slice_store::StoreError>(())
 //! ```
 
 mod geometry;
@@ -54,10 +57,13 @@ pub use geometry::material::{ManIndex, Material};
 pub use geometry::squares::{Square, ones};
 pub use geometry::symmetry::Symmetry;
 pub use kernels::bitmap::{Bitmap, Block};
-pub use plan::demand::Demand;
-pub use plan::hooks::{Archive, Observer, Purpose};
+pub use kernels::legality::capturing_placements;
+pub use plan::demand::{Demand, TableId};
+pub use plan::forecast::{Forecast, PlannedTable};
+pub use plan::observer::Observer;
 pub use plan::solver::Solver;
-pub use solution::census::{Census, CensusEntry, CensusKey, census};
+pub use solution::census::{Census, CensusEntry, CensusKey, census, summaries};
 pub use solution::metric::Metric;
-pub use solution::planes::{Planes, Slice, Value, Wdl};
-pub use solution::table::Solution;
+pub use solution::planes::{Planes, Value, Wdl};
+pub use solution::summary::{Summary, Total};
+pub use solution::table::{BlockValues, Location, Solution, StoredBlock};

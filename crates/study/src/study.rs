@@ -84,7 +84,7 @@ impl<'a> Study<'a> {
     /// `planned` is what the folder will hold by the time that this study runs.
     fn check_names(&self, folder: &Folder, planned: &Manifest) -> Result<()> {
         folder.check_study_name(planned, self.name)?;
-        for dataset in self.datasets.iter() {
+        for dataset in self.datasets.iter().filter(|each| !each.spec.count_only) {
             folder.check_dataset(planned, dataset.name(), Some(self.name))?;
         }
         folder.check_paths(sample_paths(self.name).iter().map(String::as_str))
@@ -95,7 +95,8 @@ impl<'a> Study<'a> {
         manifest.remove_study(self.name);
         manifest.studies.insert(self.name.to_owned(), entry);
 
-        for (dataset, mut entry) in self.datasets.iter().zip(datasets) {
+        let entries = self.datasets.iter().zip(datasets);
+        for (dataset, mut entry) in entries.filter(|(dataset, _)| !dataset.spec.count_only) {
             entry.study = Some(self.name.to_owned());
             manifest.datasets.insert(dataset.name().to_owned(), entry);
         }
@@ -155,7 +156,8 @@ impl<'a> Study<'a> {
         Ok(self.answer(folder, Some(checked)))
     }
 
-    /// Writes each dataset where no reader sees it yet, and adds that place to `stagings`.
+    /// Writes each dataset where no reader sees it yet, and adds that place to `stagings`. If one is
+    /// too large for the machine, none is begun.
     fn write_datasets(
         &self,
         folder: &Folder,
@@ -163,9 +165,19 @@ impl<'a> Study<'a> {
         stagings: &mut Vec<Staging>,
     ) -> Result<Vec<Written>> {
         let monitor = &*self.context.monitor;
-        let mut written = Vec::new();
-
         for each in self.datasets.iter() {
+            Writer::new(&each.dataset)?.into_pass().require_room()?;
+        }
+
+        let mut written = Vec::new();
+        for each in self.datasets.iter() {
+            if each.spec.count_only {
+                let counted = each.query().count(monitor)?;
+                let files = Vec::new();
+                written.push(Written { files, counted });
+                continue;
+            }
+
             let mut writer = Writer::new(&each.dataset)?;
             let staging = folder.stage(each.name(), Some(self.name), stamp.fingerprint)?;
 
@@ -227,8 +239,12 @@ mod tests {
     "#;
 
     fn run(root: &Path, expected_rows: u64) -> Result<Run> {
+        run_text(root, &PIPELINE.replace("ROWS", &expected_rows.to_string()))
+    }
+
+    fn run_text(root: &Path, text: &str) -> Result<Run> {
         let context = Context::default();
-        let pipeline = Pipeline::of_text(&PIPELINE.replace("ROWS", &expected_rows.to_string()))?;
+        let pipeline = Pipeline::of_text(text)?;
 
         let study = Study::new(&context, &pipeline, None)?;
         study.run(&mut Folder::open(root, Access::Publish, &())?)
@@ -246,6 +262,25 @@ mod tests {
         }
 
         assert!(run(root.path(), 120).unwrap().was_current);
+    }
+
+    #[test]
+    fn a_dataset_that_is_only_counted_gives_the_figures_and_leaves_no_rows() {
+        let root = tempfile::tempdir().unwrap();
+        let text = PIPELINE.replace("ROWS", "120");
+        run_text(root.path(), &text).unwrap();
+
+        let counted = text.replace(r#""4x4""#, r#""4x4", count_only = true"#);
+        let run = run_text(root.path(), &counted).unwrap();
+
+        assert_eq!(run.checked, 1);
+        assert!(
+            fs::read_to_string(run.report)
+                .unwrap()
+                .contains("`count_only`")
+        );
+        assert!(!root.path().join("data/race").exists());
+        assert!(endlab_store::verify(root.path()).unwrap().is_whole());
     }
 
     #[test]

@@ -3,6 +3,7 @@
 //! Every later stage works through [`Table`], and so knows no game. The few things that all crates
 //! share are here too: [`Error`], [`Text`], [`Scalar`] and [`Monitor`].
 
+mod amounts;
 mod analysis;
 pub mod arrays;
 mod column;
@@ -12,6 +13,7 @@ mod input;
 mod monitor;
 mod near_names;
 mod outcome;
+mod plan;
 mod position;
 pub mod retrograde;
 mod scalar;
@@ -20,6 +22,7 @@ pub mod small;
 mod table;
 mod text;
 
+pub use amounts::{budget_in_words, size_in_words, time_in_words};
 pub use analysis::{Analysis, AssessedMove, Assessment};
 pub use arrow_array::{ArrayRef, RecordBatch};
 pub use arrow_buffer::BooleanBuffer;
@@ -30,6 +33,7 @@ pub use input::{FileError, Input, StrayBytes, read_text};
 pub use monitor::{Monitor, Spent, Work};
 pub use near_names::near_names;
 pub use outcome::Outcome;
+pub use plan::{Plan, PlanStep};
 pub use position::{Diagram, Key, Man, Move, Notation, numbered_line, square_name};
 pub use scalar::{Scalar, with_commas};
 pub use scan::{Count, Longest, Prefilter, Request, Scan};

@@ -2,7 +2,7 @@
 
 use arrow_buffer::BooleanBuffer;
 
-use crate::{Outcome, RecordBatch, Result};
+use crate::{Outcome, Plan, RecordBatch, Result};
 
 /// Given rows with only some of their columns, says which could pass a filter, whatever the other
 /// columns hold.
@@ -29,7 +29,24 @@ pub trait Scan: Send + Sync {
     fn solve(&mut self, batches: &[usize]) -> Result<()>;
 
     /// A batch that is solved, with the requested columns in their order.
-    fn batch(&self, index: usize) -> RecordBatch;
+    fn batch(&self, index: usize) -> Result<RecordBatch>;
+
+    /// What must be solved for all its batches. A game that is solved at once, in memory, has no
+    /// plan.
+    fn plan(&self) -> Plan {
+        Plan::default()
+    }
+
+    /// Refuses it if the memory or the disk is too small for that plan.
+    fn require_room(&self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Solves the step of its plan that has this name, and nothing that comes after that. There may
+    /// be none, since a step that is done leaves the plan.
+    fn solve_step(&self, _name: &str) -> Result<()> {
+        Ok(())
+    }
 }
 
 /// The rows with one side to move and one outcome.

@@ -70,13 +70,13 @@ impl<T: SmallTable> Scan for SmallScan<T> {
         Ok(())
     }
 
-    fn batch(&self, index: usize) -> RecordBatch {
+    fn batch(&self, index: usize) -> Result<RecordBatch> {
         let rows = self.table.rows(self.placements_of(index), self.canonical);
 
         let columns = self.columns.iter().map(|column| {
             let array = self.table.array(column, &rows, self.canonical);
             (column.name.as_str(), array)
         });
-        arrays::batch(rows.len(), columns)
+        Ok(arrays::batch(rows.len(), columns))
     }
 }

@@ -5,7 +5,7 @@ use endlab_table::{Cause, Result};
 use shakmaty::{Color, Role};
 
 /// The most men in a table, kings included.
-pub const MAX_MEN: usize = 5;
+pub const MAX_MEN: usize = 6;
 
 /// What may stand between the two sides.
 const SEPARATORS: [&str; 3] = ["vs", "v", "-"];
@@ -95,7 +95,7 @@ mod tests {
             ("KP", "needs a king for each side"),
             ("KKvK", "more than two kings"),
             ("KXvK", "`x` in `KXvK` is not a chess man"),
-            ("KPPvKPP", "has 6, and the limit is 5"),
+            ("KPPPvKPP", "has 7, and the limit is 6"),
         ] {
             let message = parse_material(name).unwrap_err().to_string();
             assert!(message.contains(cause), "{name}: {message}");

@@ -1,8 +1,10 @@
 //! The value of any legal position or move, with what the tables leave out: the right to take en
 //! passant, and the clock.
 
+use std::sync::Arc;
+
 use endlab_solver::{Metric, Value, Wdl};
-use endlab_table::{Assessment, Outcome};
+use endlab_table::{Assessment, Outcome, Result};
 use shakmaty::{Chess, Color, EnPassantMode, Move, Position};
 
 use super::lookup::Lookup;
@@ -20,14 +22,19 @@ pub struct Evaluator {
 }
 
 impl Evaluator {
-    pub fn new(tablebase: &Tablebase) -> Self {
+    pub fn new(tablebase: Arc<Tablebase>) -> Self {
         Self {
             lookup: Lookup::new(tablebase),
         }
     }
 
+    /// Whether a position's value can be had without solving.
+    pub fn is_ready(&self, position: &Chess, metric: Metric) -> bool {
+        self.lookup.is_ready(position, metric)
+    }
+
     /// The value of a position for the side to move.
-    pub fn value(&self, position: &Chess, metric: Metric) -> Value {
+    pub fn value(&self, position: &Chess, metric: Metric) -> Result<Value> {
         // No stored position has the right to take en passant.
         if position.ep_square(EnPassantMode::Legal).is_some() {
             self.search(position, metric)
@@ -37,30 +44,32 @@ impl Evaluator {
     }
 
     /// The value of a position's best move, or else of its mate or stalemate.
-    pub fn search(&self, position: &Chess, metric: Metric) -> Value {
-        let best = position
-            .legal_moves()
+    pub fn search(&self, position: &Chess, metric: Metric) -> Result<Value> {
+        let mut values = Vec::new();
+        for step in position.legal_moves() {
+            values.push(self.value_of_move(position, step, metric)?);
+        }
+        let best = values
             .into_iter()
-            .map(|step| self.value_of_move(position, step, metric))
             .max_by_key(|&value| Appeal::of(value, metric));
 
-        best.unwrap_or_else(|| Value {
+        Ok(best.unwrap_or_else(|| Value {
             wdl: if position.is_check() {
                 Wdl::Loss
             } else {
                 Wdl::Draw
             },
             mark: 0,
-        })
+        }))
     }
 
     /// The value that a position would have if this were its only move.
-    pub fn value_of_move(&self, position: &Chess, step: Move, metric: Metric) -> Value {
-        let for_opponent = self.value(&after(position, step), metric);
+    pub fn value_of_move(&self, position: &Chess, step: Move, metric: Metric) -> Result<Value> {
+        let for_opponent = self.value(&after(position, step), metric)?;
         let wdl = match for_opponent.wdl {
             Wdl::Win => Wdl::Loss,
             Wdl::Loss => Wdl::Win,
-            Wdl::Draw => return for_opponent,
+            Wdl::Draw => return Ok(for_opponent),
         };
 
         let mark = match metric.depth(for_opponent.mark) {
@@ -69,53 +78,60 @@ impl Evaluator {
             // The mark only says whether the fifty-move rule spoils the result.
             None => for_opponent.mark,
         };
-        Value { wdl, mark }
+        Ok(Value { wdl, mark })
+    }
+
+    /// The outcome of a position, as the table of this metric has it.
+    pub fn outcome(&self, position: &Chess, metric: Metric) -> Result<Outcome> {
+        let value = self.value(position, metric)?;
+        Ok(outcome_for(position.turn(), value.wdl))
     }
 
     /// The outcome of a position, and how far off it is.
-    pub fn assess(&self, position: &Chess) -> Assessment {
-        let by_dtz = self.value(position, Metric::Dtz);
+    pub fn assess(&self, position: &Chess) -> Result<Assessment> {
+        let by_dtz = self.value(position, Metric::Dtz)?;
         let outcome = outcome_for(position.turn(), by_dtz.wdl);
         if outcome == Outcome::Draw {
-            return Assessment {
+            return Ok(Assessment {
                 outcome,
                 outcome50: outcome,
                 dtm: None,
                 dtz: None,
-            };
+            });
         }
 
-        let outcome50 = if self.is_won_in_time(position) {
+        let outcome50 = if is_in_time(position, by_dtz) {
             outcome
         } else {
             Outcome::Draw
         };
-        Assessment {
+        Ok(Assessment {
             outcome,
             outcome50,
-            dtm: Some(self.plies_to_mate(position)),
+            dtm: Some(self.plies_to_mate(position)?),
             dtz: Metric::Dtz.depth(by_dtz.mark),
-        }
+        })
     }
 
     /// For a position that one side wins, with no fifty-move rule.
-    pub fn plies_to_mate(&self, position: &Chess) -> u32 {
-        self.value(position, Metric::Dtm).mark
+    pub fn plies_to_mate(&self, position: &Chess) -> Result<u32> {
+        Ok(self.value(position, Metric::Dtm)?.mark)
     }
 
     /// Whether one side wins under the fifty-move rule, from the position's own clock.
-    pub fn is_won_in_time(&self, position: &Chess) -> bool {
-        let value = self.value(position, Metric::Dtz);
-        if value.wdl == Wdl::Draw {
-            return false;
-        }
+    pub fn is_won_in_time(&self, position: &Chess) -> Result<bool> {
+        let by_dtz = self.value(position, Metric::Dtz)?;
+        Ok(by_dtz.wdl != Wdl::Draw && is_in_time(position, by_dtz))
+    }
+}
 
-        match Metric::Dtz.depth(value.mark) {
-            // Mate ends the game whatever the clock says.
-            Some(0) => true,
-            Some(plies) => clock_allows(position, plies),
-            None => false,
-        }
+/// Whether a win or a loss holds under the position's own clock.
+fn is_in_time(position: &Chess, by_dtz: Value) -> bool {
+    match Metric::Dtz.depth(by_dtz.mark) {
+        // Mate ends the game whatever the clock says.
+        Some(0) => true,
+        Some(plies) => clock_allows(position, plies),
+        None => false,
     }
 }
 

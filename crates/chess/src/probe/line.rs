@@ -7,7 +7,7 @@
 use std::cmp::Reverse;
 
 use endlab_solver::Metric;
-use endlab_table::{Assessment, Outcome};
+use endlab_table::{Assessment, Outcome, Result};
 use shakmaty::san::SanPlus;
 use shakmaty::{Chess, Move, MoveList, Position};
 
@@ -22,26 +22,30 @@ pub struct BestPlay {
 }
 
 /// The best line of a position that has been assessed.
-pub fn best_play(evaluator: &Evaluator, position: &Chess, assessment: Assessment) -> BestPlay {
+pub fn best_play(
+    evaluator: &Evaluator,
+    position: &Chess,
+    assessment: Assessment,
+) -> Result<BestPlay> {
     let towards_mate = |moves| BestPlay {
         aim: Aim::Mate,
         moves,
     };
 
     if assessment.outcome == Outcome::Draw {
-        return towards_mate(Vec::new());
+        return Ok(towards_mate(Vec::new()));
     }
     if assessment.is_drawn_by_clock() {
-        return towards_mate(until_the_clock_runs_out(evaluator, position));
+        return until_the_clock_runs_out(evaluator, position).map(towards_mate);
     }
 
-    match fastest_mate_in_time(evaluator, position) {
+    Ok(match fastest_mate_in_time(evaluator, position)? {
         Some(moves) => towards_mate(moves),
         None => BestPlay {
             aim: Aim::Reset,
-            moves: mate_by_way_of_resets(evaluator, position),
+            moves: mate_by_way_of_resets(evaluator, position)?,
         },
-    }
+    })
 }
 
 /// The fastest mate against the longest defence, unless it must pass through a position that is not
@@ -49,23 +53,35 @@ pub fn best_play(evaluator: &Evaluator, position: &Chess, assessment: Assessment
 pub fn fastest_mate(
     evaluator: &Evaluator,
     start: &Chess,
-    is_allowed: impl Fn(&Chess) -> bool,
-) -> Option<Vec<Move>> {
+    is_allowed: impl Fn(&Chess) -> Result<bool>,
+) -> Result<Option<Vec<Move>>> {
     let mut position = start.clone();
     let mut line = Vec::new();
 
     while !position.is_checkmate() {
-        let value = evaluator.value(&position, Metric::Dtm);
-        let keeps_value = |step| evaluator.value_of_move(&position, step, Metric::Dtm) == value;
-
-        let best = quiet_moves_first(&position)
-            .into_iter()
-            .find(|&step| keeps_value(step) && is_allowed(&after(&position, step)))?;
-
+        let Some(best) = fastest_move(evaluator, &position, &is_allowed)? else {
+            return Ok(None);
+        };
         position.play_unchecked(best);
         line.push(best);
     }
-    Some(line)
+    Ok(Some(line))
+}
+
+fn fastest_move(
+    evaluator: &Evaluator,
+    position: &Chess,
+    is_allowed: impl Fn(&Chess) -> Result<bool>,
+) -> Result<Option<Move>> {
+    let value = evaluator.value(position, Metric::Dtm)?;
+
+    for step in quiet_moves_first(position) {
+        let keeps_value = evaluator.value_of_move(position, step, Metric::Dtm)? == value;
+        if keeps_value && is_allowed(&after(position, step))? {
+            return Ok(Some(step));
+        }
+    }
+    Ok(None)
 }
 
 /// Moves within the table come first, so that a line opens no table that it need not.
@@ -78,44 +94,44 @@ fn quiet_moves_first(position: &Chess) -> MoveList {
     moves
 }
 
-fn fastest_mate_in_time(evaluator: &Evaluator, start: &Chess) -> Option<Vec<Move>> {
+fn fastest_mate_in_time(evaluator: &Evaluator, start: &Chess) -> Result<Option<Vec<Move>>> {
     fastest_mate(evaluator, start, |position| {
         // A mate that is near enough needs no table of `dtz`.
-        let is_near = clock_allows(position, evaluator.plies_to_mate(position));
-        is_near || evaluator.is_won_in_time(position)
+        let is_near = clock_allows(position, evaluator.plies_to_mate(position)?);
+        Ok(is_near || evaluator.is_won_in_time(position)?)
     })
 }
 
 /// For a position that is won in time. Every move brings a reset nearer, so the line cannot go
 /// round in circles.
-fn mate_by_way_of_resets(evaluator: &Evaluator, start: &Chess) -> Vec<Move> {
+fn mate_by_way_of_resets(evaluator: &Evaluator, start: &Chess) -> Result<Vec<Move>> {
     let mut position = start.clone();
     let mut line = Vec::new();
 
-    while let Some(best) = best_move(evaluator, &position, Aim::Reset) {
+    while let Some(best) = best_move(evaluator, &position, Aim::Reset)? {
         position.play_unchecked(best);
         line.push(best);
 
-        if let Some(rest) = fastest_mate_in_time(evaluator, &position) {
+        if let Some(rest) = fastest_mate_in_time(evaluator, &position)? {
             line.extend(rest);
             break;
         }
     }
-    line
+    Ok(line)
 }
 
 /// For a win that the rule turns into a draw: one side goes for mate, and the other holds out.
-fn until_the_clock_runs_out(evaluator: &Evaluator, start: &Chess) -> Vec<Move> {
+fn until_the_clock_runs_out(evaluator: &Evaluator, start: &Chess) -> Result<Vec<Move>> {
     let mut position = start.clone();
     let mut line = Vec::new();
 
     while position.halfmoves() < FIFTY_MOVES
-        && let Some(best) = best_move(evaluator, &position, Aim::Mate)
+        && let Some(best) = best_move(evaluator, &position, Aim::Mate)?
     {
         position.play_unchecked(best);
         line.push(best);
     }
-    line
+    Ok(line)
 }
 
 /// The moves of a line, as players write them.

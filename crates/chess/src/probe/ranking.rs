@@ -1,6 +1,6 @@
 //! The order of a position's moves, best first, under its own clock.
 
-use endlab_table::{AssessedMove, Outcome};
+use endlab_table::{AssessedMove, Outcome, Result};
 use shakmaty::san::SanPlus;
 use shakmaty::{CastlingMode, Chess, Color, Move, Position};
 
@@ -21,25 +21,25 @@ pub struct Candidate {
 }
 
 /// Every legal move, best first.
-pub fn best_first(evaluator: &Evaluator, position: &Chess, aim: Aim) -> Vec<Candidate> {
+pub fn best_first(evaluator: &Evaluator, position: &Chess, aim: Aim) -> Result<Vec<Candidate>> {
     let mut candidates = Vec::new();
     for step in position.legal_moves() {
         let assessed = AssessedMove {
             san: SanPlus::from_move(position.clone(), step).to_string(),
             uci: Some(step.to_uci(CastlingMode::Standard).to_string()),
-            after: evaluator.assess(&after(position, step)),
+            after: evaluator.assess(&after(position, step))?,
         };
         candidates.push(Candidate { step, assessed });
     }
 
     candidates.sort_by_cached_key(|candidate| SortKey::of(candidate, position.turn(), aim));
-    candidates
+    Ok(candidates)
 }
 
 /// The best move, unless the game is over.
-pub fn best_move(evaluator: &Evaluator, position: &Chess, aim: Aim) -> Option<Move> {
-    let candidates = best_first(evaluator, position, aim);
-    Some(candidates.first()?.step)
+pub fn best_move(evaluator: &Evaluator, position: &Chess, aim: Aim) -> Result<Option<Move>> {
+    let candidates = best_first(evaluator, position, aim)?;
+    Ok(candidates.first().map(|best| best.step))
 }
 
 /// An outcome as the mover sees it, best first.

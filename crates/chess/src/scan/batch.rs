@@ -9,20 +9,21 @@ use arrow_array::builder::StringBuilder;
 use arrow_array::{BooleanArray, Int8Array, Int16Array};
 use arrow_buffer::{BooleanBuffer, BooleanBufferBuilder, Buffer, NullBuffer};
 use endlab_simd::{Isa, dispatch};
+use endlab_slice_store::StoreError;
 use endlab_solver::{Bitmap, Layout, ManIndex, Metric, Place, Planes, Solution, Square};
 use endlab_table::ArrayRef;
 use shakmaty::{ByColor, Color};
 
 use crate::notation::fen::write_fen;
 use crate::scan::blocks::BlockGroup;
-use crate::scan::columns::Field;
+use crate::scan::columns::{Field, NamedField};
 use crate::scan::expand::{
     MaskedPlane, SLACK, bit_man_squares, chosen_bits, numbers, word_man_squares,
 };
 use crate::scan::group_bits::GroupBits;
 use crate::scan::rows::RowChoice;
 
-/// Room for a usual FEN of five men.
+/// Room for a usual FEN.
 const FEN_BYTES: usize = 32;
 
 static UNWRITTEN: Bitmap = Bitmap::UNWRITTEN;
@@ -44,17 +45,24 @@ pub struct BatchBits<'a> {
 }
 
 impl<'a> BatchBits<'a> {
-    /// `solutions` are by the metrics that `metrics_for` gives for the columns.
-    pub fn new(solutions: &'a [Solution], groups: &[BlockGroup], choice: RowChoice) -> Self {
-        let bits_of = |&group| GroupBits::new(solutions, group, choice);
-        let groups: Vec<_> = groups.iter().map(bits_of).collect();
-        Self {
+    /// `solutions` are by the metrics that `metrics_for` gives for the `fields`.
+    pub fn new(
+        solutions: &'a [Solution],
+        groups: &[BlockGroup],
+        choice: RowChoice,
+        fields: &[NamedField],
+    ) -> Result<Self, StoreError> {
+        let with_pass = fields.iter().any(|named| named.field.needs_pass());
+        let bits_of = |&group| GroupBits::new(solutions, group, choice, with_pass);
+        let groups: Vec<_> = groups.iter().map(bits_of).collect::<Result<_, _>>()?;
+
+        Ok(Self {
             solutions,
-            layout: &solutions[0].layout,
+            layout: solutions[0].layout(),
             choice,
             row_count: groups.iter().map(GroupBits::row_count).sum(),
             groups,
-        }
+        })
     }
 
     pub fn row_count(&self) -> usize {
@@ -93,7 +101,7 @@ impl<'a> BatchBits<'a> {
     fn solution_by(&self, metric: Metric) -> usize {
         self.solutions
             .iter()
-            .position(|solution| solution.metric == metric)
+            .position(|solution| solution.metric() == metric)
             .expect("the metrics of a scan's fields are solved")
     }
 
@@ -145,14 +153,14 @@ impl<'a> BatchBits<'a> {
         ByColor::new_with(|side| {
             self.bits(|bits| match turn {
                 Turn::AsInRow => not_won_by(side, &bits.planes[0], bits.group.turn),
-                Turn::AfterPass => not_won_by(side, bits.after_pass(), !bits.group.turn),
+                Turn::AfterPass => not_won_by(side, &bits.after_pass, !bits.group.turn),
             })
         })
     }
 
     fn outcomes50(&self) -> ArrayRef {
         // In the first solution, the lowest bit of a mark says that the rule makes a draw.
-        let cursed = self.mark_bit(self.solutions[0].metric, 0);
+        let cursed = self.mark_bit(self.solutions[0].metric(), 0);
 
         let does_not_win = self.does_not_win(Turn::AsInRow);
         outcomes(&does_not_win.map(|rows| &rows | &cursed), None)
@@ -185,8 +193,11 @@ impl<'a> BatchBits<'a> {
             return bytes(depths, Some(NullBuffer::new(has_depth)));
         }
 
-        let depths = numbers(&marks, self.row_count);
-        let depths: Vec<_> = depths.iter().map(|&depth| i16::from(depth)).collect();
+        let (low, high) = marks.split_at(marks.len().min(8));
+        let low = numbers(low, self.row_count);
+        let high = numbers(high, self.row_count);
+        let depth = |(&low, &high)| i16::from_le_bytes([low, high]);
+        let depths: Vec<_> = low.iter().zip(high.iter()).map(depth).collect();
         Arc::new(Int16Array::new(
             depths.into(),
             Some(NullBuffer::new(is_decided)),
@@ -195,13 +206,13 @@ impl<'a> BatchBits<'a> {
 
     /// The other side can be on move exactly where the mover is not in check.
     fn pass_is_legal(&self) -> BooleanBuffer {
-        let not_won = self.bits(|group| &group.after_pass().not_won);
-        let not_lost = self.bits(|group| &group.after_pass().not_lost);
+        let not_won = self.bits(|group| &group.after_pass.not_won);
+        let not_lost = self.bits(|group| &group.after_pass.not_lost);
         &not_won | &not_lost
     }
 
     fn can_capture(&self) -> BooleanBuffer {
-        self.mark_bit(Metric::Captures, 0)
+        self.bits(GroupBits::capturing)
     }
 
     fn quiet(&self) -> BooleanBuffer {

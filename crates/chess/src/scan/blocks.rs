@@ -8,6 +8,7 @@ use std::sync::Arc;
 use arrow_array::{BooleanArray, Int8Array};
 use endlab_solver::{BlockIndex, Layout, SliceKey, ones};
 use endlab_table::{ArrayRef, Prefilter, RecordBatch, arrays};
+use rayon::prelude::*;
 use shakmaty::Color;
 
 use crate::scan::columns::square_column_name;
@@ -17,6 +18,8 @@ use crate::scan::rows::RowChoice;
 const BATCH_BLOCKS: usize = 64;
 /// The neighbouring blocks that a group chooses from: one for each bit of `members`.
 const GROUP_SPAN: usize = u64::BITS as usize;
+/// The groups that are put to a prefilter at once.
+const PREFILTERED_GROUPS: usize = 4096;
 
 /// Some of 64 neighbouring blocks of a slice, with one side to move.
 #[derive(Clone, Copy)]
@@ -71,11 +74,15 @@ pub fn plan_batches(
     }
 
     if let Some(prefilter) = prefilter {
-        let may_pass = prefilter(&standing_columns(layout, &groups));
-        let mut may_pass = may_pass.iter();
-        for group in &mut groups {
-            group.retain(|_| may_pass.next() == Some(true));
-        }
+        groups
+            .par_chunks_mut(PREFILTERED_GROUPS)
+            .for_each(|groups| {
+                let may_pass = prefilter(&standing_columns(layout, groups));
+                let mut may_pass = may_pass.iter();
+                for group in groups {
+                    group.retain(|_| may_pass.next() == Some(true));
+                }
+            });
     }
 
     groups.retain(|group| group.block_count() > 0);
@@ -84,41 +91,29 @@ pub fn plan_batches(
 
 /// The blocks of a slice that can hold rows, with White to move.
 fn groups_of_slice(layout: &Layout, key: SliceKey) -> Vec<BlockGroup> {
-    let span = layout.block_count().min(GROUP_SPAN);
-
-    let mut groups = Vec::new();
-    for first in BlockIndex::up_to(layout.block_count()).step_by(GROUP_SPAN) {
-        let mut group = BlockGroup {
-            key,
-            turn: Color::White,
-            first,
-            members: u64::MAX >> (GROUP_SPAN - span),
-        };
-        group.retain(|block| can_hold_rows(layout, key, block));
-        groups.push(group);
-    }
-    groups
+    let group_from = |first| BlockGroup {
+        key,
+        turn: Color::White,
+        first,
+        members: layout.stored_blocks(first) & uncrowded_blocks(layout, key, first),
+    };
+    let firsts = BlockIndex::up_to(layout.block_count()).step_by(GROUP_SPAN);
+    firsts.map(group_from).collect()
 }
 
-/// Whether the men that stand still in a block are on different squares, with twins in order.
-fn can_hold_rows(layout: &Layout, key: SliceKey, block: BlockIndex) -> bool {
-    let material = layout.material();
+/// A bit for each block from `first` on in which the standing men are on different squares.
+fn uncrowded_blocks(layout: &Layout, key: SliceKey, first: BlockIndex) -> u64 {
+    let Some((_, other_outer_men)) = layout.outer_men().split_first() else {
+        return u64::MAX;
+    };
 
-    let mut occupied = 0u64;
-    for man in material.indices() {
-        let Some(square) = layout.standing_square(man, key, block) else {
-            continue;
-        };
-        let twin = material.previous_twin(man);
-        let twin_square = twin.and_then(|twin| layout.standing_square(twin, key, block));
+    // The first outer man's square is a block's place in the group.
+    let others = layout.fixed().iter().chain(other_outer_men);
+    let squares = others.filter_map(|&man| layout.standing_square(man, key, first));
+    let occupied = squares.fold(0u64, |occupied, square| occupied | 1 << square);
 
-        let is_taken = occupied >> square & 1 != 0;
-        if is_taken || twin_square.is_some_and(|twin_square| twin_square > square) {
-            return false;
-        }
-        occupied |= 1 << square;
-    }
-    true
+    let are_apart = occupied.count_ones() as usize == layout.fixed().len() + other_outer_men.len();
+    if are_apart { !occupied } else { 0 }
 }
 
 /// For a prefilter: one row for each block, with the columns that are the same throughout it.

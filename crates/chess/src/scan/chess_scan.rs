@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use endlab_solver::{Demand, Layout, Placement, Solution};
-use endlab_table::{RecordBatch, Request, Result, Scan, arrays};
+use endlab_table::{Plan, RecordBatch, Request, Result, Scan, arrays};
 
 use crate::scan::batch::BatchBits;
 use crate::scan::blocks::{BlockGroup, plan_batches};
 use crate::scan::columns::{NamedField, metrics_for};
 use crate::scan::rows::RowChoice;
-use crate::tablebase::Tablebase;
+use crate::tablebase::{Tablebase, TablebaseError};
 
 /// The batches of one request.
 pub struct ChessScan {
@@ -46,18 +46,22 @@ impl ChessScan {
         }
     }
 
-    fn demand_of(&self, batches: &[usize]) -> Demand {
-        let groups = batches.iter().flat_map(|&batch| &self.batches[batch]);
-        let mut slices: Vec<_> = groups
-            .map(|group| self.layout.stored(group.key).key)
-            .collect();
-        slices.sort_unstable();
+    /// One for each metric.
+    fn demands_of(&self, batches: impl Iterator<Item = usize>) -> Vec<Demand> {
+        let groups = batches.flat_map(|batch| &self.batches[batch]);
+        let mut slices: Vec<_> = groups.map(|group| group.key).collect();
         slices.dedup();
 
-        Demand {
+        let demand = |metric| Demand {
             material: self.layout.material().clone(),
-            slices,
-        }
+            metric,
+            slices: slices.clone(),
+        };
+        metrics_for(&self.fields).into_iter().map(demand).collect()
+    }
+
+    fn all_demands(&self) -> Vec<Demand> {
+        self.demands_of(0..self.batches.len())
     }
 }
 
@@ -71,20 +75,34 @@ impl Scan for ChessScan {
     }
 
     fn solve(&mut self, batches: &[usize]) -> Result<()> {
-        let demand = self.demand_of(batches);
-
-        let metrics = metrics_for(&self.fields).into_iter();
-        self.solutions = metrics
-            .map(|metric| self.tablebase.solve(&demand, metric))
-            .collect();
+        let demands = self.demands_of(batches.iter().copied());
+        self.solutions = self.tablebase.solve(&demands)?;
         Ok(())
     }
 
-    fn batch(&self, index: usize) -> RecordBatch {
-        let bits = BatchBits::new(&self.solutions, &self.batches[index], self.choice);
+    fn batch(&self, index: usize) -> Result<RecordBatch> {
+        let bits = BatchBits::new(
+            &self.solutions,
+            &self.batches[index],
+            self.choice,
+            &self.fields,
+        )
+        .map_err(TablebaseError::from)?;
 
         let fields = self.fields.iter();
         let columns = fields.map(|named| (named.name.as_str(), bits.column(named.field)));
-        arrays::batch(bits.row_count(), columns)
+        Ok(arrays::batch(bits.row_count(), columns))
+    }
+
+    fn plan(&self) -> Plan {
+        self.tablebase.plan(&self.all_demands())
+    }
+
+    fn require_room(&self) -> Result<()> {
+        self.tablebase.require_room(&self.all_demands())
+    }
+
+    fn solve_step(&self, name: &str) -> Result<()> {
+        self.tablebase.solve_step(&self.all_demands(), name)
     }
 }

@@ -3,14 +3,15 @@
 use endlab_solver::{ManIndex, Material, Metric};
 use endlab_table::{Column, Kind, Outcome, Role};
 
-/// No ending of five men is longer by any count.
-const LONGEST: i64 = 254;
+/// No ending of up to five men is longer by any count, nor one of six.
+const LONGEST_OF_FIVE_MEN: i64 = 254;
+const LONGEST_OF_SIX_MEN: i64 = 524;
 /// The fifty-move rule allows no more plies.
 const LONGEST_DTZ: i64 = 100;
 /// The positions in a symmetry class, at most.
 const LARGEST_CLASS: i64 = 8;
 /// How twins are told apart in words, by their squares.
-const TWIN_ORDINALS: [&str; 3] = ["lowest", "second lowest", "third lowest"];
+const TWIN_ORDINALS: [&str; 4] = ["lowest", "second lowest", "third lowest", "fourth lowest"];
 
 /// What a column is made from.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,6 +62,11 @@ pub fn fields(material: &Material) -> Vec<(Field, Column)> {
 }
 
 impl Field {
+    /// Whether it is made from the values with the other side to move.
+    pub fn needs_pass(self) -> bool {
+        matches!(self, Self::OutcomeAfterPass | Self::InCheck | Self::Quiet)
+    }
+
     fn column(self, material: &Material) -> Column {
         match self {
             Self::Square(man) => square_column(material, man),
@@ -74,7 +80,7 @@ impl Field {
                 outcome_column("outcome50", meaning).on_request()
             }
             Self::OutcomeAfterPass => Column::outcome_after_pass(),
-            Self::Depth(metric) => depth_column(metric),
+            Self::Depth(metric) => depth_column(material, metric),
             Self::InCheck => truth_column("in_check", "Whether the side to move is in check"),
             Self::CanCapture => truth_column(
                 "can_capture",
@@ -139,7 +145,7 @@ fn outcome_column(name: &str, meaning: &str) -> Column {
     )
 }
 
-fn depth_column(metric: Metric) -> Column {
+fn depth_column(material: &Material, metric: Metric) -> Column {
     let meaning = match metric {
         Metric::Dtz => {
             "Plies to mate, a capture or a pawn move, under the fifty-move rule; \
@@ -150,7 +156,8 @@ fn depth_column(metric: Metric) -> Column {
     };
     let longest = match metric {
         Metric::Dtz => LONGEST_DTZ,
-        _ => LONGEST,
+        _ if material.men().len() <= 5 => LONGEST_OF_FIVE_MEN,
+        _ => LONGEST_OF_SIX_MEN,
     };
 
     Column::new(metric.name(), Kind::Int(0, longest), Role::Depth, meaning)
@@ -173,10 +180,6 @@ pub fn metrics_for(columns: &[NamedField]) -> Vec<Metric> {
     let lacks_outcome50 = has(Field::Outcome50) && !metrics.contains(&Metric::Dtz);
     if metrics.is_empty() || lacks_outcome50 {
         metrics.insert(0, Metric::Outcome);
-    }
-
-    if has(Field::CanCapture) || has(Field::Quiet) {
-        metrics.push(Metric::Captures);
     }
     metrics
 }

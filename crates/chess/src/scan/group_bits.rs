@@ -1,10 +1,10 @@
-//! The bits of one group of blocks, turned from how they are stored to how they stand on the board.
+//! The bits of one group of blocks, as they stand on the board.
 
 use std::cell::OnceCell;
 
 use endlab_simd::{Isa, dispatch};
-use endlab_solver::{Bitmap, BlockIndex, Planes, Solution};
-use shakmaty::Color;
+use endlab_slice_store::StoreError;
+use endlab_solver::{Bitmap, BlockIndex, Layout, Planes, Solution, capturing_placements};
 
 use crate::scan::blocks::BlockGroup;
 use crate::scan::expand::count_by_block;
@@ -20,55 +20,61 @@ pub struct GroupBits<'a> {
     pub row_counts: Vec<usize>,
     /// The values in each of the solutions.
     pub planes: Vec<Planes>,
-    /// The solution that gives the outcomes.
-    outcomes: &'a Solution,
+    /// The outcomes of the same placements with the other side to move, if they were asked for.
+    pub after_pass: Planes,
+    layout: &'a Layout,
     // Few columns need these.
-    after_pass: OnceCell<Planes>,
+    capturing: OnceCell<Bitmap>,
     promoting: OnceCell<Bitmap>,
 }
 
 impl<'a> GroupBits<'a> {
     /// The first of `solutions` gives the outcomes.
-    pub fn new(solutions: &'a [Solution], group: BlockGroup, choice: RowChoice) -> Self {
-        let outcomes = &solutions[0];
+    pub fn new(
+        solutions: &'a [Solution],
+        group: BlockGroup,
+        choice: RowChoice,
+        with_pass: bool,
+    ) -> Result<Self, StoreError> {
+        let BlockGroup { key, turn, .. } = group;
+        let layout = solutions[0].layout();
         let blocks: Vec<_> = group.blocks().collect();
-        let view_of = |solution| view(solution, group, group.turn, &blocks);
-        let planes: Vec<_> = solutions.iter().map(view_of).collect();
 
-        let rows = Rows::choose(&outcomes.layout, group.key, &blocks, &planes[0], choice);
+        let read = |solution: &Solution| solution.read(key, turn, &blocks);
+        let planes: Vec<_> = solutions.iter().map(read).collect::<Result<_, _>>()?;
+        let after_pass = with_pass.then(|| solutions[0].read(key, !turn, &blocks));
+
+        let rows = Rows::choose(layout, key, &blocks, &planes[0], choice);
         let row_counts = dispatch!(Isa::current(), count_by_block(&rows.chosen));
 
-        Self {
+        Ok(Self {
             group,
+            after_pass: after_pass.transpose()?.unwrap_or_default(),
             blocks,
             rows,
             row_counts,
             planes,
-            outcomes,
-            after_pass: OnceCell::new(),
+            layout,
+            capturing: OnceCell::new(),
             promoting: OnceCell::new(),
-        }
+        })
     }
 
     pub fn row_count(&self) -> usize {
         self.row_counts.iter().sum()
     }
 
-    /// The outcomes of the same placements with the other side to move.
-    pub fn after_pass(&self) -> &Planes {
-        self.after_pass
-            .get_or_init(|| view(self.outcomes, self.group, !self.group.turn, &self.blocks))
+    /// The placements where the mover can capture.
+    pub fn capturing(&self) -> &Bitmap {
+        let BlockGroup { key, turn, .. } = self.group;
+        self.capturing
+            .get_or_init(|| capturing_placements(self.layout, key, turn, &self.blocks))
     }
 
     /// The placements where the mover can promote.
     pub fn promoting(&self) -> &Bitmap {
         let BlockGroup { key, turn, .. } = self.group;
         self.promoting
-            .get_or_init(|| promoting_placements(&self.outcomes.layout, key, turn, &self.blocks))
+            .get_or_init(|| promoting_placements(self.layout, key, turn, &self.blocks))
     }
-}
-
-fn view(solution: &Solution, group: BlockGroup, turn: Color, blocks: &[BlockIndex]) -> Planes {
-    let stored = solution.layout.stored(group.key);
-    solution.slices[&stored.key][turn].view(stored.symmetry, blocks)
 }

@@ -4,10 +4,10 @@
 //!
 //! 1. [`blocks`] lists the blocks that a request reads, and gathers them into batches.
 //! 2. [`chess_scan`] has the solver solve what the requested [`columns`] need.
-//! 3. [`group_bits`] turns stored blocks as they stand on the board, and [`rows`] chooses the
+//! 3. [`group_bits`] reads the blocks as they stand on the board, and [`rows`] chooses the
 //!    placements that are rows, with [`canonical`] if only one of each symmetry class is wanted.
 //! 4. [`batch`] makes each column from the chosen placements, with the kernels of [`expand`].
-//!    [`promotions`] works out the one fact that the solver does not store.
+//!    [`promotions`] works out where a pawn can promote.
 
 pub mod batch;
 pub mod blocks;

@@ -1,7 +1,7 @@
 //! Which placements of some blocks are rows.
 //!
-//! A row is a legal position with its twins in the order of their squares. The solver holds twin
-//! pieces in every order, so the others are dropped here.
+//! A row is a legal position with its twins in the order of their squares. A block holds a twin on
+//! an inner axis in every order, so the others are dropped here.
 
 use endlab_solver::{
     Bitmap, Block, BlockIndex, Layout, Place, Placement, Planes, SliceKey, Square, Symmetry, ones,

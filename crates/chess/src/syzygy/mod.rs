@@ -32,6 +32,10 @@ pub enum SyzygyError {
     #[error("{} holds no Syzygy .rtbw file of up to {MAX_MEN} men", folder.display())]
     NoFiles { folder: PathBuf },
 
+    #[error("{} holds only endings of {MAX_MEN} men, each of which takes hours", folder.display())]
+    #[diagnostic(help("name those that are to be compared"))]
+    OnlyLargest { folder: PathBuf },
+
     #[error("cannot read Syzygy's value of {fen}: {reason}")]
     UnreadableValue {
         fen: String,
@@ -42,7 +46,7 @@ pub enum SyzygyError {
 impl Cause for SyzygyError {
     fn fault(&self) -> Fault {
         match self {
-            Self::NoFiles { .. } => Fault::BadInput,
+            Self::NoFiles { .. } | Self::OnlyLargest { .. } => Fault::BadInput,
             Self::UnreadableValue { .. } => Fault::Failure,
         }
     }
@@ -93,6 +97,18 @@ impl SyzygyFolder {
         Ok(Self { folder, materials })
     }
 
+    /// Its endings but those of the most men, which take too long to be compared unasked.
+    pub fn all_but_the_largest(&self) -> Result<Vec<Material>> {
+        let mut materials = self.materials.clone();
+        materials.retain(|material| material.men().len() < MAX_MEN);
+
+        if materials.is_empty() {
+            let folder = self.folder.clone();
+            return Err(SyzygyError::OnlyLargest { folder }.into());
+        }
+        Ok(materials)
+    }
+
     /// Whether the folder has depths for an ending. One file serves both colours.
     pub fn has_dtz(&self, material: &Material) -> bool {
         let has_file = |name: &Material| self.folder.join(format!("{name}.rtbz")).exists();
@@ -116,7 +132,7 @@ impl SyzygyFolder {
         batches
             .par_iter()
             .map(|&batch| {
-                let comparison = comparer.compare(&scan.batch(batch))?;
+                let comparison = comparer.compare(&scan.batch(batch)?)?;
                 work.step();
                 Ok(comparison)
             })

@@ -64,7 +64,7 @@ pub fn ending_of(material: &Material) -> Ending {
 /// use endlab_chess::{ChessTable, Tablebase, parse_material};
 /// use endlab_table::Table;
 ///
-/// let tablebase = Arc::new(Tablebase::new(None, Arc::new(())));
+/// let tablebase = Arc::new(Tablebase::default());
 /// let table = ChessTable::new(&parse_material("KPvK")?, tablebase);
 ///
 /// let counts = table.counts(&[])?.unwrap();
@@ -88,7 +88,7 @@ impl ChessTable {
             layout: Layout::new(material),
             columns,
             fields,
-            prober: Prober::new(&tablebase),
+            prober: Prober::new(tablebase.clone()),
             tablebase,
         }
     }
@@ -142,7 +142,7 @@ impl Table for ChessTable {
 
     fn counts(&self, depths: &[String]) -> Result<Option<Vec<Count>>> {
         let depths = self.named_fields(depths)?;
-        Ok(Some(count_rows(&self.tablebase, self.material(), &depths)))
+        count_rows(&self.tablebase, self.material(), &depths).map(Some)
     }
 
     fn parse_position(&self, text: &str) -> Result<Key> {
@@ -186,11 +186,11 @@ impl Table for ChessTable {
 
 impl Play for ChessTable {
     fn moves(&self, key: &Key) -> Result<Vec<Move>> {
-        Ok(self.prober.moves(&self.position(key)?))
+        self.prober.moves(&self.position(key)?)
     }
 
     fn best_line(&self, key: &Key) -> Result<Vec<String>> {
-        Ok(self.prober.best_line(&self.position(key)?))
+        self.prober.best_line(&self.position(key)?)
     }
 }
 
@@ -205,7 +205,7 @@ mod tests {
     use super::*;
 
     fn table_of(men: &[Piece]) -> Arc<ChessTable> {
-        let tablebase = Arc::new(Tablebase::new(None, Arc::new(())));
+        let tablebase = Arc::new(Tablebase::default());
         Arc::new(ChessTable::new(
             &Material::with_kings(men.iter().copied()),
             tablebase,
@@ -223,7 +223,9 @@ mod tests {
         let mut scan = table.clone().scan(&request).unwrap();
         let all: Vec<_> = (0..scan.sizes().len()).collect();
         scan.solve(&all).unwrap();
-        all.into_iter().map(|index| scan.batch(index)).collect()
+        all.into_iter()
+            .map(|index| scan.batch(index).unwrap())
+            .collect()
     }
 
     #[test]

@@ -1,73 +1,133 @@
-//! The solver, joined to the cache and to whoever watches.
+//! The solver, joined to the slice store and to whoever watches.
 
+mod error;
+mod plan;
 mod progress;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::{panic, thread};
 
-use endlab_solver::{Archive, Demand, Isa, Metric, Solution, Solver};
-use endlab_table::Monitor;
+use endlab_slice_store::{Cache, SliceStore};
+use endlab_solver::{Demand, Isa, Solution, Solver};
+use endlab_table::{Monitor, Plan, Result};
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::cache::archive::{BulkyTables, CacheArchive};
-use crate::cache::folder::Cache;
-use crate::tablebase::progress::Progress;
+pub use self::error::TablebaseError;
+use self::plan::plan_of;
+use self::progress::Progress;
+
+/// The budget of a tablebase that is given none.
+const USUAL_MEMORY: u64 = 2 << 30;
 
 /// Gives slices of any ending, from the cache or by solving.
 ///
 /// ```
-/// use std::sync::Arc;
-///
 /// use endlab_chess::{Tablebase, parse_material};
 /// use endlab_solver::{Demand, Metric};
 ///
-/// let tablebase = Tablebase::new(None, Arc::new(()));
-/// let table = tablebase.solve(&Demand::whole(&parse_material("KPvK")?), Metric::Outcome);
+/// let demand = Demand::whole(&parse_material("KPvK")?, Metric::Outcome);
+/// let tables = Tablebase::default().solve(&[demand.clone()])?;
 ///
-/// // One slice for each square of the pawn on files a to d.
-/// assert_eq!(table.slices.len(), 24);
+/// assert!(demand.slices.iter().all(|&key| tables[0].has(key)));
 /// # Ok::<(), endlab_table::Error>(())
 /// ```
-#[derive(Clone)]
 pub struct Tablebase {
-    cache: Option<Cache>,
+    store: Arc<SliceStore>,
     monitor: Arc<dyn Monitor>,
-    bulky_tables: BulkyTables,
+    /// The solver's own threads, once they are started. One solve has them at a time.
+    threads: Mutex<Option<ThreadPool>>,
+}
+
+/// With no cache, memory for five men, and nobody to hear of progress.
+impl Default for Tablebase {
+    fn default() -> Self {
+        Self::new(None, USUAL_MEMORY, Arc::new(()))
+    }
 }
 
 impl Tablebase {
-    /// With no cache, every demand starts from nothing.
-    pub fn new(cache: Option<Cache>, monitor: Arc<dyn Monitor>) -> Self {
+    /// For a process that may take `memory` bytes.
+    pub fn new(cache: Option<Cache>, memory: u64, monitor: Arc<dyn Monitor>) -> Self {
+        let warned = monitor.clone();
         Self {
-            cache,
+            store: SliceStore::new(cache, memory, move |message| warned.warn(message)),
             monitor,
-            bulky_tables: BulkyTables::KeepIfDemanded,
+            threads: Mutex::default(),
         }
     }
 
-    /// A tablebase that also caches the largest tables met on the way, since a line of play will
-    /// visit them.
-    pub(crate) fn for_probing(&self) -> Self {
-        Self {
-            bulky_tables: BulkyTables::KeepAll,
-            ..self.clone()
+    fn solver(&self) -> Solver<'_> {
+        Solver::new(Isa::current(), &self.store)
+    }
+
+    /// The slices of a demand's table that need no solving. They are checked only as they are read.
+    pub fn held(&self, demand: &Demand) -> Solution {
+        self.solver().held(demand)
+    }
+
+    /// For each demand, a table with at least the slices asked for.
+    pub fn solve(&self, demands: &[Demand]) -> Result<Vec<Solution>> {
+        let tables = self.alone(|| {
+            let progress = Progress::new(&*self.monitor);
+            let solver = Solver {
+                observer: &progress,
+                ..self.solver()
+            };
+            solver.solve(demands)
+        })?;
+        Ok(tables.map_err(TablebaseError::from)?)
+    }
+
+    /// What it would take to meet some demands.
+    pub fn plan(&self, demands: &[Demand]) -> Plan {
+        plan_of(&self.solver().forecast(demands))
+    }
+
+    /// Refuses demands that the memory or the disk is too small for.
+    pub fn require_room(&self, demands: &[Demand]) -> Result<()> {
+        let forecast = self.solver().forecast(demands);
+        Ok(forecast
+            .require_room(&self.store)
+            .map_err(TablebaseError::from)?)
+    }
+
+    /// Solves the step of some demands' plan that has this name, if there is one.
+    pub fn solve_step(&self, demands: &[Demand], name: &str) -> Result<()> {
+        let mut steps = self.solver().forecast(demands).tables.into_iter();
+        if let Some(step) = steps.find(|step| step.id.to_string() == name) {
+            self.solve(&[Demand {
+                material: step.id.material,
+                metric: step.id.metric,
+                slices: step.slices,
+            }])?;
         }
+        Ok(())
     }
 
-    /// A table with at least the slices asked for.
-    pub fn solve(&self, demand: &Demand, metric: Metric) -> Solution {
-        self.with_solver(|solver| solver.solve(demand, metric))
-    }
+    /// Runs the solver when no other thread does, since the budget is for one solve.
+    ///
+    /// The caller may be a task of rayon's. If it waited for work on its own pool, it would take up
+    /// other tasks meanwhile, and one of those could wait for this lock. So the solver has another
+    /// pool, and the caller waits for a plain thread.
+    fn alone<R: Send>(&self, work: impl FnOnce() -> R + Send) -> Result<R> {
+        let thread_count = rayon::current_num_threads();
+        let no_threads = |reason: String| TablebaseError::NoThreads { reason };
 
-    /// Lends a solver that uses the cache and reports its progress.
-    pub fn with_solver<R>(&self, work: impl FnOnce(Solver) -> R) -> R {
-        let monitor = &*self.monitor;
-        let cache = self.cache.as_ref();
-        let archive = cache.map(|cache| CacheArchive::new(cache, monitor, self.bulky_tables));
-        let progress = Progress::new(monitor);
+        let mut threads = self.threads.lock().unwrap_or_else(PoisonError::into_inner);
+        let pool = match &mut *threads {
+            Some(pool) => pool,
+            None => {
+                let pool = ThreadPoolBuilder::new().num_threads(thread_count).build();
+                threads.insert(pool.map_err(|cause| no_threads(cause.to_string()))?)
+            }
+        };
 
-        work(Solver {
-            isa: Isa::current(),
-            archive: archive.as_ref().map(|archive| archive as &dyn Archive),
-            observer: &progress,
+        thread::scope(|scope| {
+            let waiter = thread::Builder::new().spawn_scoped(scope, || pool.install(work));
+            let waiter = waiter.map_err(|cause| no_threads(cause.to_string()))?;
+            Ok(waiter
+                .join()
+                .unwrap_or_else(|cause| panic::resume_unwind(cause)))
         })
     }
 }

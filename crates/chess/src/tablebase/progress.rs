@@ -1,13 +1,16 @@
 //! Tells a [`Monitor`] what the solver is doing, and what each table has cost.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread::available_parallelism;
 use std::time::{Duration, Instant};
 
-use endlab_solver::{Material, Metric, Observer};
+use endlab_solver::{Forecast, Observer, TableId};
 use endlab_table::{Monitor, Spent};
 use rustc_hash::FxHashMap;
 
-/// One step of progress for each table. It is shown from the first plan until it is dropped.
+use super::plan::announcement;
+
+/// Progress by the work that was forecast. It is shown from the first plan until it is dropped.
 pub struct Progress<'a> {
     monitor: &'a dyn Monitor,
     state: Mutex<State>,
@@ -18,7 +21,7 @@ struct State {
     is_shown: bool,
     stopwatch: Option<Stopwatch>,
     /// Work on a table with pawns is taken up several times, and added up here.
-    spent: FxHashMap<Material, Spent>,
+    spent: FxHashMap<TableId, Spent>,
 }
 
 impl<'a> Progress<'a> {
@@ -35,32 +38,40 @@ impl<'a> Progress<'a> {
 }
 
 impl Observer for Progress<'_> {
-    fn planned(&self, tables: usize) {
-        // The solver plans again if the cache loses a slice.
+    fn planned(&self, forecast: &Forecast) {
+        // The solver plans again if a file is damaged.
         let was_shown = std::mem::replace(&mut self.state().is_shown, true);
         if was_shown {
             self.monitor.end();
         }
-        self.monitor.begin("solving", tables as u64);
+
+        let cores = available_parallelism().map_or(1, usize::from);
+        if let Some(note) = announcement(forecast, rayon::current_num_threads().min(cores)) {
+            self.monitor.note(&note);
+        }
+        self.monitor.begin("solving", forecast.work());
     }
 
-    fn work_begins(&self, material: &Material) {
-        self.monitor.detail(&material.to_string());
+    fn work_begins(&self, table: &TableId) {
+        self.monitor.detail(&table.material.to_string());
         self.state().stopwatch = Some(Stopwatch::start());
     }
 
-    fn work_ends(&self, material: &Material, solved: Option<Metric>) {
+    fn advanced(&self, work: u64) {
+        self.monitor.advance(work);
+    }
+
+    fn work_ends(&self, table: &TableId, is_solved: bool) {
         let mut state = self.state();
         let Some(stopwatch) = state.stopwatch.take() else {
             return;
         };
-        let spent = state.spent.entry(material.clone()).or_default();
+        let spent = state.spent.entry(table.clone()).or_default();
         stopwatch.add_to(spent);
 
-        if let Some(metric) = solved {
+        if is_solved {
             self.monitor
-                .solved(&material.to_string(), metric.name(), *spent);
-            self.monitor.advance(1);
+                .solved(&table.material.to_string(), table.metric.name(), *spent);
         }
     }
 }

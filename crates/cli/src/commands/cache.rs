@@ -1,11 +1,10 @@
 //! `endlab cache`.
 
 use clap::{Args, ValueEnum};
-use endlab::{CacheContents, CacheListing, Result};
+use endlab::{CacheContents, CacheListing, Result, size_in_words};
 
 use crate::grid::Grid;
 use crate::session::Session;
-use crate::text::size;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Action {
@@ -32,20 +31,23 @@ impl Arguments {
 }
 
 fn text(listing: &CacheListing) -> String {
-    let bytes = size(listing.bytes);
+    let bytes = size_in_words(listing.bytes);
     let folder = &listing.folder;
     let CacheContents::Entries(tables) = &listing.contents else {
         return format!("removed {bytes} from {folder}");
     };
 
-    let total = format!("{bytes} in {folder}; the limit is {}", size(listing.limit));
+    let total = format!(
+        "{bytes} in {folder}; the limit is {}",
+        size_in_words(listing.limit)
+    );
     if tables.is_empty() {
         return total;
     }
 
     let mut grid = Grid::new(2, ["table", "holds", "size"]);
     for cached in tables {
-        grid.push([&cached.table, &cached.metric, &size(cached.bytes)]);
+        grid.push([&cached.table, &cached.metric, &size_in_words(cached.bytes)]);
     }
     format!("{grid}\n\n{total}")
 }

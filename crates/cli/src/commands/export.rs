@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use clap::{Args, value_parser};
-use endlab::{Export, Exported, Extent, Part, Result, Text, with_commas};
+use endlab::{Export, Exported, Extent, Part, Result, Text, size_in_words, with_commas};
 
-use crate::flags::{SelectionFlags, texts};
+use crate::flags::{PlanFlags, SelectionFlags, texts};
 use crate::session::Session;
-use crate::text::{files, size};
+use crate::text::files;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -46,6 +46,9 @@ pub struct Arguments {
     #[arg(long, value_name = "N", conflicts_with = "part")]
     #[arg(value_parser = value_parser!(u16).range(1..=Part::MAX as i64))]
     join: Option<u16>,
+
+    #[command(flatten)]
+    plan: PlanFlags,
 }
 
 impl Arguments {
@@ -64,6 +67,11 @@ impl Arguments {
             },
         };
 
+        if self.plan.are_given() {
+            let prepared = session.lab.prepare_export(&selection, &export)?;
+            return self.plan.run(session, &prepared);
+        }
+
         let exported = session.lab.export(&selection, &export)?;
         session.answer(&exported, || self.text(&exported))
     }
@@ -80,7 +88,7 @@ impl Arguments {
             "{} rows, {count} {}, {}, {place} {}",
             with_commas(exported.rows),
             files(count),
-            size(exported.bytes),
+            size_in_words(exported.bytes),
             exported.path
         );
         if let Some(part) = self.part {

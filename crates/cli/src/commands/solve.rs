@@ -1,15 +1,17 @@
 //! `endlab solve`.
 
 use clap::Args;
-use endlab::{Count, Result, Solved, SolvedTable, with_commas};
+use endlab::{Count, Result, Solved, with_commas};
 
-use crate::flags::{SelectionFlags, texts};
+use crate::flags::{PlanFlags, SelectionFlags, texts};
 use crate::grid::Grid;
 use crate::session::Session;
+use crate::text::plan::times_grid;
 
 const EXAMPLES: &str = "\
 Examples:
   endlab solve KRvKP --columns dtz
+  endlab solve KRPvKRP --plan
   endlab solve KPvKBP --where \"wp = sq('a2') AND bp = sq('a3')\"";
 
 #[derive(Args)]
@@ -21,12 +23,20 @@ pub struct Arguments {
     /// Depths to solve too, and to give the longest win by: dtm, dtc, dtz
     #[arg(long, value_name = "A,B")]
     columns: Vec<String>,
+
+    #[command(flatten)]
+    plan: PlanFlags,
 }
 
 impl Arguments {
     pub fn run(&self, session: &Session) -> Result<()> {
         let mut selection = self.rows.read(&session.lab)?.selection;
         selection.columns = texts("--columns", &self.columns);
+
+        if self.plan.are_given() {
+            let prepared = session.lab.prepare_solve(&selection)?;
+            return self.plan.run(session, &prepared);
+        }
 
         let solved = session.lab.solve(&selection)?;
         session.answer(&solved, || text(&solved))
@@ -72,20 +82,6 @@ fn counts_grid(counts: &[Count]) -> Grid {
             );
         }
         grid.push(line);
-    }
-    grid
-}
-
-fn times_grid(solved: &[SolvedTable]) -> Grid {
-    let mut grid = Grid::new(2, ["solved", "for", "seconds"]);
-    for SolvedTable {
-        table,
-        metric,
-        seconds,
-        ..
-    } in solved
-    {
-        grid.push([table, metric, &format!("{seconds:.3}")]);
     }
     grid
 }

@@ -2,7 +2,8 @@
 
 mod board;
 mod numbers;
+pub mod plan;
 pub mod probe;
 pub mod score;
 
-pub use numbers::{files, size};
+pub use numbers::files;

@@ -2,7 +2,7 @@
 
 use endlab_chess::Ignored;
 use endlab_query::Probed;
-use endlab_table::{Analysis, Diagram, Result};
+use endlab_table::{Analysis, Diagram, Outcome, Result};
 use serde::Serialize;
 
 use super::pgn::{best_line, game};
@@ -28,6 +28,18 @@ pub struct Probe {
     pub ignored: Vec<Ignored>,
 }
 
+/// A position's outcome alone.
+#[derive(Debug, Serialize)]
+pub struct ProbedOutcome {
+    /// The position, in its usual spelling.
+    pub position: String,
+    /// With no fifty-move rule.
+    pub outcome: Outcome,
+    /// What its text held besides, and that does not count.
+    #[serde(skip)]
+    pub ignored: Vec<Ignored>,
+}
+
 impl Probe {
     /// Best play with its move numbers, and a comment if the clock is what ends it.
     pub fn best_line(&self) -> String {
@@ -47,11 +59,17 @@ impl Lab {
     /// # Ok::<(), endlab::Error>(())
     /// ```
     pub fn probe(&self, position: &str) -> Result<Probe> {
+        self.probe_telling(position, |_| {})
+    }
+
+    /// The same. If the depths are still to be solved, and will take long, `early` hears the outcome
+    /// as soon as it is known.
+    pub fn probe_telling(&self, position: &str, early: impl FnOnce(Outcome)) -> Result<Probe> {
         let Probed {
             diagram,
-            analysis,
+            truth: analysis,
             ignored,
-        } = self.context.catalog.probe(position)?;
+        } = self.context.catalog.probe(position, early)?;
 
         Ok(Probe {
             position: diagram.text.clone(),
@@ -60,6 +78,16 @@ impl Lab {
             analysis,
             diagram,
             ignored,
+        })
+    }
+
+    /// The outcome of such a position, which is far quicker to solve for.
+    pub fn probe_outcome(&self, position: &str) -> Result<ProbedOutcome> {
+        let probed = self.context.catalog.outcome(position)?;
+        Ok(ProbedOutcome {
+            position: probed.diagram.text,
+            outcome: probed.truth,
+            ignored: probed.ignored,
         })
     }
 }

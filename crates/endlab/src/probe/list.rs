@@ -6,9 +6,7 @@ use endlab_chess::board_offset;
 use endlab_table::{Error, Result, Source, StrayBytes, read_text};
 use serde::{Serialize, Serializer};
 
-use super::answer::Probe;
 use crate::error::LabError;
-use crate::lab::Lab;
 
 const MAX_BYTES: usize = 64 << 20;
 const COLUMN_SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
@@ -31,16 +29,17 @@ struct Line {
 
 /// What became of one line.
 #[derive(Debug, Serialize)]
-pub struct ListedLine {
+#[serde(bound = "T: Serialize")]
+pub struct ListedLine<T> {
     /// From 1.
     pub line_number: usize,
     /// Its answer, or why it has none.
     #[serde(flatten, serialize_with = "answer_or_error")]
-    pub probe: Result<Probe>,
+    pub probe: Result<T>,
 }
 
 fn answer_or_error<S: Serializer>(
-    probe: &Result<Probe, Error>,
+    probe: &Result<impl Serialize, Error>,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
     match probe {
@@ -70,14 +69,15 @@ impl PositionList {
         }
         Ok(Self { name, lines })
     }
-}
 
-impl Lab {
-    /// Probes the lines of a list, one at a time.
-    pub fn probe_list(&self, list: &PositionList) -> impl Iterator<Item = ListedLine> {
-        list.lines.iter().map(|line| ListedLine {
+    /// Puts a question about each line, one at a time.
+    pub fn probe<T>(
+        &self,
+        question: impl Fn(&str) -> Result<T>,
+    ) -> impl Iterator<Item = ListedLine<T>> {
+        self.lines.iter().map(move |line| ListedLine {
             line_number: line.number,
-            probe: self.probe(&line.text),
+            probe: question(&line.text),
         })
     }
 }
@@ -140,7 +140,8 @@ mod tests {
     fn lines_keep_their_numbers_and_a_bad_one_gets_its_error() {
         let list = list(format!("FEN\n# mine\n;;\n{FEN}\nnonsense")).unwrap();
 
-        let lines: Vec<_> = Lab::default().probe_list(&list).collect();
+        let lab = crate::Lab::default();
+        let lines: Vec<_> = list.probe(|position| lab.probe(position)).collect();
         let json = serde_json::to_value(lines).unwrap();
 
         assert_eq!(json[0]["line_number"], 4);

@@ -4,5 +4,5 @@ mod answer;
 mod list;
 mod pgn;
 
-pub use answer::Probe;
+pub use answer::{Probe, ProbedOutcome};
 pub use list::{ListedLine, PositionList};

@@ -74,6 +74,11 @@ impl<'a> Writer<'a> {
         })
     }
 
+    /// The pass that it makes.
+    pub fn into_pass(self) -> Pass {
+        self.pass
+    }
+
     /// Writes the units of a part that are not yet written. `root` is the output folder.
     pub fn write(
         &mut self,

@@ -145,6 +145,10 @@ impl Stream {
         &self.batches
     }
 
+    pub fn scans(&self) -> impl Iterator<Item = &dyn Scan> {
+        self.scans.iter().map(|scan| &**scan)
+    }
+
     /// A bound on the positions of all batches.
     pub fn size(&self) -> usize {
         self.batches.iter().map(|batch| batch.size).sum()
@@ -188,7 +192,7 @@ impl Stream {
     /// A batch that is solved.
     pub fn batch(&self, index: usize) -> Result<RecordBatch> {
         let BatchOrigin { table, number, .. } = self.batches[index];
-        let mut batch = self.scans[table].batch(number);
+        let mut batch = self.scans[table].batch(number)?;
 
         for column in self.relation.columns() {
             if let Some(array) = self.padding(column, table, batch.num_rows()) {

@@ -215,6 +215,12 @@ impl Vector for Avx2 {
     }
 
     #[inline(always)]
+    fn deposit_bits(word: u64, mask: u64) -> u64 {
+        // SAFETY: BMI2 was detected.
+        unsafe { _pdep_u64(word, mask) }
+    }
+
+    #[inline(always)]
     fn add_bytes(self, other: Self) -> Self {
         on_both_halves!(_mm256_add_epi8, self, other)
     }

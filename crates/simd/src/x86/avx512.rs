@@ -131,6 +131,12 @@ impl Vector for Avx512 {
     }
 
     #[inline(always)]
+    fn deposit_bits(word: u64, mask: u64) -> u64 {
+        // SAFETY: BMI2 was detected.
+        unsafe { _pdep_u64(word, mask) }
+    }
+
+    #[inline(always)]
     fn add_bytes(self, other: Self) -> Self {
         // SAFETY: AVX-512BW was detected.
         Self(unsafe { _mm512_add_epi8(self.0, other.0) })

@@ -41,6 +41,9 @@ pub struct SliceNumber(pub usize);
 pub struct OuterAxis(pub usize);
 
 impl OuterAxis {
+    /// The axis along which a strip runs.
+    pub(crate) const FIRST: Self = Self(0);
+
     /// The lowest bit of its digit.
     #[inline(always)]
     pub(crate) fn shift(self) -> usize {
@@ -49,7 +52,7 @@ impl OuterAxis {
 }
 
 /// Which block of a slice: the squares of the men on the outer axes, as a number in base 64.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 pub struct BlockIndex(pub usize);
 
 impl BlockIndex {
@@ -68,10 +71,18 @@ impl BlockIndex {
         (self.0 >> axis.shift() & 63) as Square
     }
 
-    /// The block with the man on `axis`, who must be on a1 in this one, moved to `square`.
+    /// The block with the man on `axis` moved to `square`.
     #[inline(always)]
-    pub(crate) fn moved_from_a1(self, axis: OuterAxis, square: usize) -> Self {
-        Self(self.0 + (square << axis.shift()))
+    pub(crate) fn with_square(self, axis: OuterAxis, square: usize) -> Self {
+        Self(self.0 & !(63 << axis.shift()) | square << axis.shift())
+    }
+
+    /// The index without one digit. The higher ones move down.
+    #[inline(always)]
+    pub(crate) fn without_axis(self, axis: OuterAxis) -> Self {
+        let shift = axis.shift();
+        let below = self.0 & ((1 << shift) - 1);
+        Self(self.0 >> (shift + SQUARE_BITS) << shift | below)
     }
 
     /// The index with one more digit. Those from `axis` up make room for it.
@@ -119,6 +130,16 @@ impl Placement {
         BlockIndex(self.0 / Self::PER_BLOCK)
     }
 
+    /// The same squares of the inner men, in the first block.
+    pub(crate) fn within_block(self) -> Self {
+        Self(self.0 % Self::PER_BLOCK)
+    }
+
+    /// The square on an axis. Axis 0 is the bit man's, and axis 1 the word man's.
+    pub(crate) fn square(self, axis: usize) -> Square {
+        (self.0 >> (SQUARE_BITS * axis) & 63) as Square
+    }
+
     /// The square of the word man.
     pub(crate) fn word(self) -> Square {
         (self.0 / 64 % 64) as Square
@@ -130,10 +151,10 @@ impl Placement {
     }
 }
 
-/// Where one position's bit is stored.
+/// Where one position's bit is.
 #[derive(Clone, Copy)]
 pub struct Address {
-    /// The stored slice.
+    /// The slice.
     pub slice: SliceKey,
     /// The bit within it.
     pub placement: Placement,
@@ -150,5 +171,6 @@ mod tests {
         let squares = [0, 1, 2].map(|axis| block.square(OuterAxis(axis)));
 
         assert_eq!(squares, [5, 33, 7]);
+        assert_eq!(block.without_axis(OuterAxis(1)), BlockIndex(7 * 64 + 5));
     }
 }

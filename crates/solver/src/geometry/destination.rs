@@ -5,9 +5,9 @@
 
 use shakmaty::{Piece, Role};
 
-use crate::geometry::address::OuterAxis;
-use crate::geometry::layout::{Layout, Place, StoredSlice};
-use crate::geometry::material::{ManIndex, Material};
+use crate::geometry::address::{OuterAxis, SliceKey};
+use crate::geometry::layout::{Layout, Place};
+use crate::geometry::material::{Few, ManIndex, Material};
 use crate::geometry::shape::Shape;
 use crate::geometry::squares::Square;
 
@@ -35,7 +35,7 @@ impl Spot {
 /// The men after a move, and the spot of each.
 pub struct Destination {
     pub material: Material,
-    spots: Vec<Spot>,
+    spots: Few<Spot>,
 }
 
 impl Destination {
@@ -49,12 +49,11 @@ impl Destination {
         self.spots[man.0]
     }
 
-    /// The stored slice that the move leads to, in a table that is cut by pawns.
-    pub fn slice(&self, layout: &Layout) -> StoredSlice {
+    /// The slice that the move leads to, in a table that is cut by pawns.
+    pub fn slice(&self, layout: &Layout) -> SliceKey {
         // Only the pawns make the key, and each of those is on a known square.
         let squares = self.spots.iter().map(|spot| spot.square().unwrap_or(0));
-        let squares: Vec<_> = squares.collect();
-        layout.stored(layout.key(&squares))
+        layout.key(&squares.collect::<Few<_>>())
     }
 }
 
@@ -66,7 +65,7 @@ struct PlacedMan {
 
 /// The men of a slice while a move is made on them. They keep their indices until it is built.
 #[derive(Clone)]
-pub struct DestinationBuilder(Vec<Option<PlacedMan>>);
+pub struct DestinationBuilder(Few<Option<PlacedMan>>);
 
 impl DestinationBuilder {
     /// The men before the move.
@@ -97,7 +96,7 @@ impl DestinationBuilder {
     }
 
     pub fn build(self) -> Destination {
-        let mut men: Vec<_> = self.0.into_iter().flatten().collect();
+        let mut men: Few<_> = self.0.into_iter().flatten().collect();
         men.sort_by_key(|man| Material::order(man.piece));
 
         let after_kings = &men[2..];

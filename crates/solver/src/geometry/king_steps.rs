@@ -27,7 +27,7 @@ static KING_STEPS: LazyLock<Vec<ByColor<Vec<KingStep>>>> = LazyLock::new(|| {
         .collect()
 });
 
-/// The steps of `mover`'s king from a stored king pair. Those that need no symmetry come first.
+/// The steps of `mover`'s king from a stored king pair, in the order of their symmetries.
 #[inline(always)]
 pub fn king_steps(from: SliceNumber, mover: Color) -> &'static [KingStep] {
     &KING_STEPS[from.0][mover]
@@ -50,6 +50,6 @@ fn find_steps(layout: &Layout, keys: &[SliceKey], key: SliceKey, mover: Color) -
         });
     }
 
-    steps.sort_by_key(|step| step.symmetry != Symmetry::IDENTITY);
+    steps.sort_by_key(|step| step.symmetry);
     steps
 }

@@ -16,23 +16,25 @@
 //! ```
 //!
 //! A *block* holds the 4,096 placements of the two *inner* men, the word man and the bit man. All
-//! other men *stand* still throughout it.
+//! other men *stand* still throughout it. The 64 blocks that differ only on outer axis 0 are a
+//! *strip*.
 //!
 //! Pawns never move back, so pawn slices are solved one at a time, in cache. Endings of two or more
 //! pieces and no pawn are cut by the 462 pairs of king squares that differ under symmetry, and
 //! those are solved in step. Smaller endings count as cut by pawns, and have one slice.
 //!
-//! Only one slice of each symmetry class is stored. Twin pieces are told apart; twin pawns are
-//! sorted.
+//! Only one slice of each symmetry class is stored. Twins that stand are stored in one order, and
+//! a twin on an inner axis is told apart from the others.
 
 use std::sync::LazyLock;
 
 use shakmaty::{Color, Role};
 
 use crate::geometry::address::{Address, BlockIndex, OuterAxis, Placement, SliceKey};
-use crate::geometry::material::{ManIndex, Material};
+use crate::geometry::material::{Few, ManIndex, Material};
 use crate::geometry::squares::{KING_ZONES, SQUARE_BITS, Square, ones};
 use crate::geometry::symmetry::Symmetry;
+use crate::geometry::twins::OuterTwins;
 
 const INNER_AXES: usize = 2;
 
@@ -81,33 +83,58 @@ pub struct StoredSlice {
 #[derive(Clone, Debug)]
 pub struct Layout {
     material: Material,
-    axes: Vec<ManIndex>,
-    fixed: Vec<ManIndex>,
+    axes: Few<ManIndex>,
+    fixed: Few<ManIndex>,
     /// The same by man.
-    places: Vec<Place>,
+    places: Few<Place>,
+    twins: OuterTwins,
 }
 
 impl Layout {
     /// The layout in which `material` is solved.
     pub fn new(material: &Material) -> Self {
-        let white_king = Material::king(Color::White);
-        let black_king = Material::king(Color::Black);
-
-        // Sliding is dearest along the inner axes, so the weakest pieces take those.
-        let mut pieces: Vec<_> = material.non_kings().collect();
-        pieces.retain(|&man| material[man].role != Role::Pawn);
+        let mut pieces: Few<_> = material.non_kings().collect();
+        pieces.retain(|man| material[*man].role != Role::Pawn);
         pieces.sort_by_key(|&man| material[man].role);
 
+        let kings = Color::ALL.map(Material::king);
         if material.has_pawns() || pieces.len() < INNER_AXES {
-            let axes = [vec![black_king, white_king], pieces].concat();
-            Self::with_men(material, axes, material.pawns().collect())
-        } else {
-            Self::with_men(material, pieces, vec![white_king, black_king])
+            let axes = kings.into_iter().rev().chain(pieces).collect();
+            return Self::with_men(material, axes, material.pawns().collect());
         }
+
+        // With two outer axes, twins take them, which halves the work. Colours count by strength,
+        // so that a table and its colour-swapped twin have the same men on their inner axes.
+        if pieces.len() >= INNER_AXES + 2 {
+            let stronger = material.stronger_side();
+            pieces.sort_by_key(|&man| {
+                let piece = material[man];
+                (material.count(piece), piece.role, piece.color != stronger)
+            });
+        }
+        Self::with_men(material, pieces, kings.into_iter().collect())
     }
 
-    fn with_men(material: &Material, axes: Vec<ManIndex>, fixed: Vec<ManIndex>) -> Self {
-        let mut places = vec![Place::Bit; material.men().len()];
+    /// The layout after a capture in which the other men keep the order of their axes. This one
+    /// must be cut by king pairs.
+    pub(crate) fn without(&self, victim: ManIndex) -> Self {
+        let others = self.material.non_kings().filter(|&man| man != victim);
+        let material = Material::with_kings(others.map(|man| self.material[man]));
+        if self.axes.len() == INNER_AXES {
+            return Self::new(&material);
+        }
+
+        let renumbered = |man: &ManIndex| ManIndex(man.0 - usize::from(man.0 > victim.0));
+        let axes = self.axes.iter().filter(|&&man| man != victim);
+        Self::with_men(
+            &material,
+            axes.map(renumbered).collect(),
+            self.fixed.clone(),
+        )
+    }
+
+    fn with_men(material: &Material, axes: Few<ManIndex>, fixed: Few<ManIndex>) -> Self {
+        let mut places = Few::from_elem(Place::Bit, material.men().len());
         places[axes[1].0] = Place::Word;
         for (axis, man) in axes[INNER_AXES..].iter().enumerate() {
             places[man.0] = Place::Outer(OuterAxis(axis));
@@ -118,6 +145,7 @@ impl Layout {
 
         Self {
             material: material.clone(),
+            twins: OuterTwins::among(material, &axes[INNER_AXES..]),
             axes,
             fixed,
             places,
@@ -189,6 +217,30 @@ impl Layout {
         1 << (SQUARE_BITS * self.outer_axes())
     }
 
+    /// The number of blocks in a strip: 64, unless the slice has only one.
+    #[inline]
+    pub fn strip_length(&self) -> usize {
+        self.block_count().min(64)
+    }
+
+    /// The number of strips in a slice.
+    #[inline]
+    pub(crate) fn strip_count(&self) -> usize {
+        self.block_count().div_ceil(64)
+    }
+
+    /// The twins on the outer axes.
+    #[inline]
+    pub(crate) fn twins(&self) -> OuterTwins {
+        self.twins
+    }
+
+    /// A bit for each block of the strip from `first` on that has its twins in order.
+    #[inline]
+    pub fn stored_blocks(&self, first: BlockIndex) -> u64 {
+        self.twins.in_order(first) & u64::MAX >> (64 - self.strip_length())
+    }
+
     /// The square on which a man stands throughout a block, unless it is an inner man.
     #[inline(always)]
     pub fn standing_square(
@@ -238,6 +290,13 @@ impl Layout {
 
     /// The slice that a symmetry takes `key` to.
     pub fn image(&self, key: SliceKey, symmetry: Symmetry) -> SliceKey {
+        if self.is_by_king_pairs() {
+            return SliceKey::of_kings(
+                symmetry.apply(key.square(1)),
+                symmetry.apply(key.square(0)),
+            );
+        }
+
         let mut bytes = key.0.to_be_bytes();
         let unused = bytes.len() - self.fixed.len();
 
@@ -248,15 +307,12 @@ impl Layout {
         SliceKey(u64::from_be_bytes(bytes))
     }
 
-    /// Where a position's bit is stored.
+    /// Where a position's bit is, as the men stand.
     pub fn locate(&self, squares: &[Square]) -> Address {
-        let StoredSlice { key, symmetry } = self.stored(self.key(squares));
-
-        let outermost_first = self.axes.iter().rev();
-        let turned = outermost_first.map(|man| symmetry.apply(squares[man.0]));
+        let outermost_first = self.axes.iter().rev().map(|man| squares[man.0]);
         Address {
-            slice: key,
-            placement: Placement::from_outermost(turned),
+            slice: self.key(squares),
+            placement: Placement::from_outermost(outermost_first),
         }
     }
 
@@ -318,7 +374,7 @@ fn all_king_pairs() -> Vec<SliceKey> {
 #[cfg(test)]
 mod tests {
     use shakmaty::Color::{Black, White};
-    use shakmaty::Square::{A8, B2, C5, D1, E1, F5, G2, H8};
+    use shakmaty::Square::{A8, B2, C5, E1, G2};
 
     use super::*;
 
@@ -339,14 +395,21 @@ mod tests {
     }
 
     #[test]
-    fn a_position_with_its_pawn_on_the_kingside_is_stored_as_its_mirror_image() {
+    fn a_pawn_on_the_kingside_is_stored_as_its_mirror_image() {
         let layout = Layout::new(&Material::with_kings([White.rook(), White.pawn()]));
+        let squares = [E1, A8, C5, G2].map(u8::from);
 
-        let Address { slice, placement } = layout.locate(&[E1, A8, C5, G2].map(u8::from));
+        let Address { slice, placement } = layout.locate(&squares);
 
-        assert_eq!(
-            layout.squares(slice, placement),
-            [D1, H8, F5, B2].map(u8::from)
-        );
+        assert_eq!(layout.squares(slice, placement), squares);
+        assert_eq!(layout.stored(slice).key, SliceKey(B2.into()));
+    }
+
+    #[test]
+    fn of_four_pieces_the_twins_pick_the_block() {
+        let men = [White.rook(), White.queen(), Black.knight(), Black.knight()];
+        let layout = Layout::new(&Material::with_kings(men));
+
+        assert_eq!(layout.outer_men(), [ManIndex(4), ManIndex(5)]);
     }
 }

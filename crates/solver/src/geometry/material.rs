@@ -5,11 +5,15 @@ use std::fmt;
 use std::ops::Index;
 
 use shakmaty::{Color, Piece, Role};
+use smallvec::SmallVec;
 
 use crate::geometry::squares::Square;
 use crate::geometry::symmetry::Symmetry;
 
 const KINGS: usize = 2;
+
+/// A list with an entry for each of a few men, which takes no allocation.
+pub type Few<T> = SmallVec<[T; 8]>;
 
 /// One man of a [`Material`], by its place in the order of the men.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -26,13 +30,13 @@ pub struct ManIndex(pub usize);
 /// assert_eq!(material.to_string(), "KRPvKR");
 /// ```
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
-pub struct Material(Vec<Piece>);
+pub struct Material(Few<Piece>);
 
 impl Material {
     /// The two kings and these men.
     pub fn with_kings(others: impl IntoIterator<Item = Piece>) -> Self {
         let kings = [Color::White.king(), Color::Black.king()];
-        let mut men: Vec<_> = kings.into_iter().chain(others).collect();
+        let mut men: Few<_> = kings.into_iter().chain(others).collect();
         men.sort_by_key(|&piece| Self::order(piece));
         Self(men)
     }
@@ -46,8 +50,7 @@ impl Material {
         )
     }
 
-    /// Every material with exactly this many men, one of each colour-swapped pair: White has more
-    /// men, or stronger.
+    /// Every material with exactly this many men in which White is the stronger side.
     pub fn all_with(men: usize) -> Vec<Self> {
         let others = men.saturating_sub(KINGS);
 
@@ -117,6 +120,22 @@ impl Material {
     pub fn swapped(&self) -> Self {
         let others = self.0[KINGS..].iter();
         Self::with_kings(others.map(|piece| piece.role.of(!piece.color)))
+    }
+
+    /// The side with more men, or with as many and a stronger one. With equal men it is White.
+    pub fn stronger_side(&self) -> Color {
+        let roles = |color| -> Few<_> { self.army(color).map(|man| self[man].role).collect() };
+        let white = roles(Color::White);
+        let black = roles(Color::Black);
+        Color::from_white((white.len(), &white) >= (black.len(), &black))
+    }
+
+    /// The one of this and its colour-swapped twin that is solved: White is the stronger side.
+    pub fn stored(&self) -> Self {
+        match self.stronger_side() {
+            Color::White => self.clone(),
+            Color::Black => self.swapped(),
+        }
     }
 
     /// The twin that comes just before a man, if there is one.
@@ -219,6 +238,14 @@ mod tests {
         let counts = [3, 4, 5].map(|men| Material::all_with(men).len());
 
         assert_eq!(counts, [5, 30, 110]);
+    }
+
+    #[test]
+    fn of_the_365_endings_of_six_men_each_is_stored_for_its_twin() {
+        let all = Material::all_with(6);
+
+        assert_eq!(all.len(), 365);
+        assert!(all.iter().all(|men| men.swapped().stored() == *men));
     }
 
     #[test]

@@ -34,14 +34,10 @@ pub struct PawnMove {
 }
 
 impl PawnMove {
-    /// Whether the move takes a man from `material`.
-    pub fn captures_from(&self, material: &Material) -> bool {
-        self.to.material.men().len() < material.men().len()
-    }
-
     /// Whether the move leads to another table of as many men as `material`.
     pub fn is_quiet_promotion_from(&self, material: &Material) -> bool {
-        !self.captures_from(material) && self.to.material != *material
+        let after = &self.to.material;
+        after.men().len() == material.men().len() && after != material
     }
 }
 
@@ -59,8 +55,22 @@ pub fn pawn_moves(shape: Shape, mover: Color) -> Vec<PawnMove> {
     list.moves
 }
 
+/// Whether one of `mover`'s pawns is a step from promotion.
+pub fn is_about_to_promote(shape: Shape, mover: Color) -> bool {
+    pawns_of(shape, mover).any(|pawn| pawn.is_on(Rank::Seventh))
+}
+
+/// How far the pawns have come, in ranks. Every pawn move adds to it.
+pub fn advancement(shape: Shape) -> u32 {
+    let pawns = Color::ALL
+        .into_iter()
+        .flat_map(|color| pawns_of(shape, color));
+    let rank_of = |pawn: Pawn| pawn.color.relative_rank(pawn.board_square().rank());
+    pawns.map(rank_of).map(u32::from).sum()
+}
+
 /// The squares that one side's pawns attack.
-pub fn pawn_attacks(shape: Shape, color: Color) -> u64 {
+fn pawn_attacks(shape: Shape, color: Color) -> u64 {
     pawns_of(shape, color).fold(0, |all, pawn| all | pawn.attacks())
 }
 

@@ -37,6 +37,11 @@ impl Pattern {
         ..Self::NONE
     };
 
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.bits | self.words == 0 && !self.diagonal
+    }
+
     /// The placements where either inner man is on one of these squares.
     #[inline(always)]
     pub const fn either_on(squares: u64) -> Self {
@@ -93,11 +98,6 @@ impl<'a> Shape<'a> {
         self.layout.material()
     }
 
-    #[inline(always)]
-    pub fn block_count(&self) -> usize {
-        self.layout.block_count()
-    }
-
     /// The square of a man, if it is a fixed one.
     pub fn fixed_square(&self, man: ManIndex) -> Option<Square> {
         match self.layout.place(man) {
@@ -133,28 +133,30 @@ impl<'a> Shape<'a> {
         }
     }
 
-    /// The squares of the men that stand still in a block, leaving out the one on `except`.
+    /// The squares of the men that stand still in a block.
     #[inline(always)]
-    pub fn occupied(&self, block: BlockIndex, except: Option<OuterAxis>) -> u64 {
+    pub fn occupied(&self, block: BlockIndex) -> u64 {
         let mut occupied = self.fixed_squares;
         for axis in (0..self.layout.outer_axes()).map(OuterAxis) {
-            if Some(axis) != except {
-                occupied |= 1 << block.square(axis);
-            }
+            occupied |= 1 << block.square(axis);
         }
         occupied
+    }
+
+    /// Whether two of the men that stand still in a block are on one square.
+    #[inline(always)]
+    pub fn is_crowded(&self, block: BlockIndex) -> bool {
+        let standing_men = self.layout.fixed().len() + self.layout.outer_axes();
+        (self.occupied(block).count_ones() as usize) < standing_men
     }
 
     /// The placements of a block where two men share a square.
     #[inline(always)]
     pub fn overlaps(&self, block: BlockIndex) -> Pattern {
-        let occupied = self.occupied(block, None);
-        let standing_men = self.layout.fixed().len() + self.layout.outer_axes();
-
-        if occupied.count_ones() as usize == standing_men {
-            Pattern::crowded(occupied)
-        } else {
+        if self.is_crowded(block) {
             Pattern::ALL
+        } else {
+            Pattern::crowded(self.occupied(block))
         }
     }
 

@@ -1,5 +1,7 @@
 //! Squares, and sets of them as the 64 bits of a word.
 
+use shakmaty::{Bitboard, Piece, attacks};
+
 /// A square: a1 is 0, h1 is 7 and h8 is 63.
 pub type Square = u8;
 
@@ -11,7 +13,7 @@ pub const KING_ZONES: [u64; 64] = {
     let mut zones = [0; 64];
     let mut square = 0;
     while square < 64 {
-        let neighbours = shakmaty::attacks::king_attacks(shakmaty::Square::new(square as u32));
+        let neighbours = attacks::king_attacks(shakmaty::Square::new(square as u32));
         zones[square] = 1 << square | neighbours.0;
         square += 1;
     }
@@ -39,4 +41,21 @@ pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
         word &= word - 1;
         Some(lowest)
     })
+}
+
+/// The squares that a piece attacks from `square`, where men on `occupied` stop a slider.
+#[inline(always)]
+pub fn attacks_from(square: Square, piece: Piece, occupied: u64) -> u64 {
+    attacks::attacks(on_board(square), piece, Bitboard(occupied)).0
+}
+
+/// The squares between two on one line, or else none.
+#[inline(always)]
+pub fn between(from: Square, to: Square) -> u64 {
+    attacks::between(on_board(from), on_board(to)).0
+}
+
+#[inline(always)]
+fn on_board(square: Square) -> shakmaty::Square {
+    shakmaty::Square::new(u32::from(square) & 63)
 }

@@ -9,7 +9,7 @@ const FLIPS_RANKS: u8 = 2;
 const TRANSPOSES: u8 = 4;
 
 /// Up to three reflections, in this order: mirror the files, flip the ranks, swap files with ranks.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
 pub struct Symmetry(u8);
 
 impl Symmetry {
@@ -33,6 +33,11 @@ impl Symmetry {
         Self(6),
         Self(7),
     ];
+
+    /// This, which must not transpose, and then a flip of the ranks.
+    pub(crate) fn with_ranks_flipped(self) -> Self {
+        Self(self.0 ^ FLIPS_RANKS)
+    }
 
     #[inline(always)]
     pub(crate) fn mirrors_files(self) -> bool {

@@ -1,4 +1,4 @@
-//! Bits at rest: a block, and the blocks of a slice.
+//! Bits at rest: a block, and some blocks in a row.
 
 use std::ops::{Deref, DerefMut, Index, IndexMut};
 
@@ -64,7 +64,7 @@ impl IndexMut<BlockIndex> for [Block] {
     }
 }
 
-/// One bit for each placement of a slice.
+/// One bit for each placement of some blocks.
 ///
 /// A bitmap with no blocks is *unwritten*, and stands for one that is all zero. Many planes stay
 /// so, and cost nothing.
@@ -139,5 +139,11 @@ impl DerefMut for Bitmap {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [Block] {
         &mut self.0
+    }
+}
+
+impl FromIterator<Block> for Bitmap {
+    fn from_iter<I: IntoIterator<Item = Block>>(blocks: I) -> Self {
+        Self(blocks.into_iter().collect())
     }
 }

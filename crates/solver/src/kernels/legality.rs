@@ -1,44 +1,21 @@
-//! Which placements are legal positions: no two men share a square, and the mover cannot take the
-//! other king.
+//! Which placements are legal positions, and in which of them the mover can capture.
 //!
-//! A piece attacks the king where it has a move onto the king's square. So one sweep finds every
-//! such check, with the placements where the king is taken as its targets.
+//! Both follow from the men's squares alone, so neither is stored.
 
-use endlab_simd::{Simd, Vector, dispatch};
+use endlab_simd::{Isa, Simd, Vector, dispatch};
 use shakmaty::Color;
 
-use crate::geometry::address::BlockIndex;
-use crate::geometry::material::Material;
-use crate::geometry::pawn_moves::pawn_attacks;
-use crate::geometry::shape::Shape;
-use crate::geometry::squares::KING_ZONES;
+use crate::geometry::address::{BlockIndex, SliceKey};
+use crate::geometry::layout::Layout;
+use crate::geometry::shape::{Pattern, Shape};
 use crate::kernels::bitmap::{Bitmap, Block};
-use crate::kernels::block_set::BlockSet;
-use crate::kernels::sparse::SparseBitmap;
-use crate::kernels::sweep::Moves;
+use crate::kernels::scene::Scene;
 use crate::kernels::tile::Tile;
 
-const KINGS_TOUCH: Block = Block::from_words(KING_ZONES);
-
-/// The placements that are legal with this side to move.
-pub fn legal_placements(moves: Moves) -> Bitmap {
-    let Moves { isa, shape, mover } = moves;
-
-    let king_taken = dispatch!(isa, king_taken(shape, !mover));
-    let every_block = BlockSet::all(shape.block_count());
-    moves.with_origins_of_pieces(&king_taken, &every_block, |piece_checks| {
-        dispatch!(isa, without_checks(shape, mover, piece_checks))
-    })
-}
-
-#[inline(always)]
-fn king_taken<V: Vector>(_: Simd<V>, shape: Shape, color: Color) -> SparseBitmap {
-    let mut taken = SparseBitmap::empty(shape.block_count());
-    for block in BlockIndex::up_to(shape.block_count()) {
-        let captures = shape.captures_of(Material::king(color), block);
-        taken.add(block, Tile::<V>::inside(captures));
-    }
-    taken
+/// For each of some blocks, the placements in which no two men share a square, and `mover` cannot
+/// take the other king.
+pub fn legal_placements(isa: Isa, shape: Shape, mover: Color, blocks: &[BlockIndex]) -> Bitmap {
+    dispatch!(isa, without_checks(shape, mover, blocks))
 }
 
 #[inline(always)]
@@ -46,82 +23,124 @@ fn without_checks<V: Vector>(
     _: Simd<V>,
     shape: Shape,
     mover: Color,
-    piece_checks: &[Block],
+    blocks: &[BlockIndex],
 ) -> Bitmap {
-    let other_checks = king_and_pawn_checks::<V>(shape, mover);
-
-    let mut legal = Bitmap::zeroed(shape.block_count());
-    for (block, legal) in BlockIndex::up_to(legal.len()).zip(legal.iter_mut()) {
-        let checks = other_checks | Tile::load(&piece_checks[block]);
-        Tile::outside(shape.overlaps(block))
-            .and_not(checks)
-            .store(legal);
+    let mut legal = Bitmap::zeroed(blocks.len());
+    for (legal, &block) in legal.iter_mut().zip(blocks) {
+        if !shape.is_crowded(block) {
+            let apart = Tile::<V>::outside(Pattern::crowded(shape.occupied(block)));
+            let checks = Scene::of(shape, block).checks(!mover);
+            apart.and_not(checks).store(legal);
+        }
     }
     legal
 }
 
-/// Where `mover`'s king or a pawn attacks the other king. That is the same in every block.
-#[inline(always)]
-fn king_and_pawn_checks<V: Vector>(shape: Shape, mover: Color) -> Tile<V> {
-    if shape.layout.is_by_king_pairs() {
-        // There is no pawn, and no slice has kings that touch.
-        return Tile::empty();
-    }
+/// For each of some blocks of a slice, the placements in which `mover` has a legal capture. Those
+/// that are no position may come out as anything.
+pub fn capturing_placements(
+    layout: &Layout,
+    key: SliceKey,
+    mover: Color,
+    blocks: &[BlockIndex],
+) -> Bitmap {
+    let shape = Shape::alone(layout, key);
+    dispatch!(Isa::current(), with_captures(shape, mover, blocks))
+}
 
-    let attacked = pawn_attacks(shape, mover);
-    let pawn_checks = match mover {
-        Color::White => Tile::bit_man_on(attacked),
-        Color::Black => Tile::word_man_on(attacked),
-    };
-    Tile::load(&KINGS_TOUCH) | pawn_checks
+#[inline(always)]
+fn with_captures<V: Vector>(
+    _: Simd<V>,
+    shape: Shape,
+    mover: Color,
+    blocks: &[BlockIndex],
+) -> Bitmap {
+    let material = shape.material();
+    let mut capturing = Bitmap::zeroed(blocks.len());
+
+    for (capturing, &block) in capturing.iter_mut().zip(blocks) {
+        let scene = Scene::of(shape, block);
+        for captor in material
+            .indices()
+            .filter(|&man| material[man].color == mover)
+        {
+            for victim in material.army(!mover) {
+                let mut attacks = Block::EMPTY;
+                scene.add_attacks::<V>(captor, victim, &mut attacks);
+
+                let attacks = Tile::<V>::load(&attacks);
+                if !attacks.is_zero() {
+                    let checks = scene.after_capture(captor, victim).checks(mover);
+                    attacks.and_not(checks).add_to(capturing);
+                }
+            }
+        }
+    }
+    capturing
 }
 
 #[cfg(test)]
 mod tests {
-    use endlab_simd::Isa;
     use shakmaty::Color::{Black, White};
-    use shakmaty::{Board, Piece, Square};
+    use shakmaty::{Board, CastlingMode, Chess, Piece, Position, PositionError, Setup, Square};
 
     use super::*;
     use crate::geometry::address::Placement;
-    use crate::geometry::layout::Layout;
+    use crate::geometry::material::Material;
 
-    fn is_legal(men: &[Piece], squares: &[u8], mover: Color) -> bool {
+    fn position(men: &[Piece], squares: &[u8], turn: Color) -> Option<Chess> {
         let mut board = Board::empty();
         for (&piece, &square) in men.iter().zip(squares) {
             board.set_piece_at(Square::new(square.into()), piece);
         }
         if board.occupied().count() < men.len() {
-            return false;
+            return None;
         }
 
-        let king = board.king_of(!mover).unwrap();
-        board.attacks_to(king, mover, board.occupied()).is_empty()
+        let setup = Setup {
+            board,
+            turn,
+            ..Setup::empty()
+        };
+        let position = setup.position(CastlingMode::Standard);
+        position
+            .or_else(PositionError::ignore_impossible_check)
+            .ok()
     }
 
     #[test]
-    fn placements_are_legal_where_shakmaty_finds_no_check_whatever_the_axis() {
+    fn positions_and_captures_are_those_of_shakmaty_whatever_the_axis() {
         let endings = [
-            [White.rook(), White.pawn(), Black.queen()],
-            [White.knight(), White.pawn(), Black.bishop()],
-            [White.queen(), White.bishop(), Black.rook()],
+            [White.rook(), White.pawn(), Black.queen(), Black.pawn()],
+            [White.knight(), White.pawn(), Black.bishop(), Black.rook()],
+            [White.queen(), White.bishop(), Black.rook(), Black.bishop()],
+            [White.rook(), White.rook(), Black.queen(), Black.knight()],
         ];
+        let mut random = fastrand::Rng::with_seed(1);
 
         for material in endings.map(Material::with_kings) {
             let layout = Layout::new(&material);
-            let shape = Shape::alone(&layout, layout.stored_keys()[17]);
-            for mover in Color::ALL {
-                let isa = Isa::current();
-                let legal = legal_placements(Moves { isa, shape, mover });
+            let keys = layout.all_keys();
 
-                // A prime step varies the square on every axis.
-                let sample = (0..legal.len() * Placement::PER_BLOCK).step_by(211);
-                for placement in sample.map(Placement) {
-                    let squares = layout.squares(shape.key, placement);
-                    assert_eq!(
-                        legal.bit(placement),
-                        is_legal(material.men(), &squares, mover)
-                    );
+            for _ in 0..600 {
+                let key = keys[random.usize(..keys.len())];
+                let block = BlockIndex(random.usize(..layout.block_count()));
+                let mover = Color::from_white(random.bool());
+
+                let shape = Shape::alone(&layout, key);
+                let legal = legal_placements(Isa::current(), shape, mover, &[block]);
+                let capturing = capturing_placements(&layout, key, mover, &[block]);
+
+                for bit in (random.usize(..13)..Placement::PER_BLOCK).step_by(13) {
+                    let squares =
+                        layout.squares(key, Placement(Placement::first_of(block).0 + bit));
+                    let position = position(material.men(), &squares, mover);
+
+                    assert_eq!(legal.bit(Placement(bit)), position.is_some());
+                    if let Some(position) = position {
+                        let can_capture = !position.capture_moves().is_empty();
+                        assert_eq!(capturing.bit(Placement(bit)), can_capture, "{position:?}");
+                    }
                 }
             }
         }

@@ -1,85 +1,121 @@
-//! A bitmap that knows which of its blocks have any bits.
+//! A bitmap for a whole group, which knows which of its blocks have any bits.
 
 use endlab_simd::Vector;
 
-use crate::geometry::address::BlockIndex;
+use crate::geometry::address::{BlockIndex, SliceNumber};
+use crate::geometry::group::{Group, Slot};
+use crate::geometry::squares::has_bit;
 use crate::kernels::bitmap::{Bitmap, Block};
 use crate::kernels::block_set::BlockSet;
 use crate::kernels::tile::Tile;
 
-/// A bitmap of which only the `live` blocks count. The others read as zero, whatever they hold, so
-/// clearing `live` empties it without touching its memory.
-pub struct SparseBitmap {
-    pub bits: Bitmap,
-    pub live: BlockSet,
-    block_count: usize,
+/// The stored blocks of a group, of which only the `live` ones count. The others read as zero,
+/// whatever they hold, so clearing `live` empties it without touching its memory.
+pub struct SparseBitmap<'a> {
+    group: &'a Group<'a>,
+    bits: Bitmap,
+    pub live: BlockSet<'a>,
 }
 
-impl SparseBitmap {
-    /// Takes no memory until a bit is set.
-    pub fn empty(block_count: usize) -> Self {
+/// A block that may not count.
+pub struct MaybeLive<'a> {
+    pub block: &'a Block,
+    pub is_live: bool,
+}
+
+impl<'a> SparseBitmap<'a> {
+    pub fn empty(group: &'a Group<'a>) -> Self {
+        let block_count = group.starts()[group.strip_count()];
         Self {
-            bits: Bitmap::UNWRITTEN,
-            live: BlockSet::none(block_count),
-            block_count,
+            group,
+            bits: Bitmap::zeroed(block_count as usize),
+            live: BlockSet::none(group),
         }
     }
 
-    /// An empty one that uses the memory of `bits`, which must be written.
-    pub fn reusing(bits: Bitmap) -> Self {
-        let empty = Self::empty(bits.len());
-        Self { bits, ..empty }
-    }
-
+    /// Any block of a slice, whatever the order of its twins. This takes no branch.
     #[inline(always)]
-    pub fn is_empty(&self) -> bool {
-        self.live.is_empty()
-    }
+    pub fn get(&self, slice: SliceNumber, block: BlockIndex) -> MaybeLive<'_> {
+        let block = self.group.layout.twins().sorted(block);
+        let strip = self.group.strip_of(slice, block);
+        let offset = block.0 % 64;
 
-    /// A block, or zeros if it is not live.
-    #[inline(always)]
-    pub fn block(&self, block: BlockIndex) -> &Block {
-        if self.live.contains(block) {
-            &self.bits[block]
-        } else {
-            &Block::EMPTY
+        let start = self.group.starts()[strip] as usize;
+        MaybeLive {
+            block: self.bits.block(BlockIndex(start + offset)),
+            is_live: has_bit(self.live.words()[strip], offset),
         }
+    }
+
+    /// Its bands, each for one thread to change.
+    pub fn bands(&mut self) -> Vec<SparseBand<'_>> {
+        let band_length = self.group.band_length();
+        let mut rest = &mut self.bits[..];
+
+        let mut bands = Vec::new();
+        for (band, live) in self.live.bands().enumerate() {
+            let starts = &self.group.starts()[band * band_length..][..=live.len()];
+            let block_count = starts[live.len()] - starts[0];
+
+            let (blocks, after) = rest.split_at_mut(block_count as usize);
+            bands.push(SparseBand {
+                blocks,
+                live,
+                starts,
+            });
+            rest = after;
+        }
+        bands
+    }
+}
+
+/// One band of a [`SparseBitmap`].
+pub struct SparseBand<'a> {
+    blocks: &'a mut [Block],
+    /// A word for each strip.
+    pub live: &'a mut [u64],
+    starts: &'a [u32],
+}
+
+impl SparseBand<'_> {
+    #[inline(always)]
+    fn index(&self, slot: Slot) -> usize {
+        (self.starts[slot.strip()] - self.starts[0]) as usize + slot.offset()
     }
 
     /// A block that is live, or that [`Self::replace`] has written. This spares the test.
     #[inline(always)]
-    pub fn load<V: Vector>(&self, block: BlockIndex) -> Tile<V> {
-        Tile::load(&self.bits[block])
+    pub fn load<V: Vector>(&self, slot: Slot) -> Tile<V> {
+        Tile::load(&self.blocks[self.index(slot)])
     }
 
-    /// Sets some bits of any block.
+    /// Sets some bits, at least one, of any block.
     #[inline(always)]
-    pub fn add<V: Vector>(&mut self, block: BlockIndex, placements: Tile<V>) {
-        if self.live.contains(block) {
-            placements.add_to(&mut self.bits[block]);
-        } else if !placements.is_zero() {
-            placements.store(&mut self.bits.allocate(self.block_count)[block]);
-            self.live.insert(block);
+    pub fn add<V: Vector>(&mut self, slot: Slot, placements: Tile<V>) {
+        let block = &mut self.blocks[self.index(slot)];
+        let live = &mut self.live[slot.strip()];
+
+        if has_bit(*live, slot.offset()) {
+            placements.add_to(block);
+        } else {
+            placements.store(block);
+            *live |= 1 << slot.offset();
         }
     }
 
     /// Clears some bits of a block that [`Self::load`] could read.
     #[inline(always)]
-    pub fn remove<V: Vector>(&mut self, block: BlockIndex, placements: Tile<V>) {
-        self.replace(block, self.load(block).and_not(placements));
+    pub fn remove<V: Vector>(&mut self, slot: Slot, placements: Tile<V>) {
+        self.replace(slot, self.load(slot).and_not(placements));
     }
 
-    /// Overwrites a block. The bitmap must have its memory.
+    /// Overwrites a block.
     #[inline(always)]
-    pub fn replace<V: Vector>(&mut self, block: BlockIndex, placements: Tile<V>) {
-        placements.store(&mut self.bits[block]);
-        self.live.set(block, !placements.is_zero());
-    }
+    pub fn replace<V: Vector>(&mut self, slot: Slot, placements: Tile<V>) {
+        placements.store(&mut self.blocks[self.index(slot)]);
 
-    /// Gives the memory back, for the planes that later plies need.
-    pub fn free_if_empty(&mut self) {
-        if self.is_empty() {
-            self.bits = Bitmap::UNWRITTEN;
-        }
+        let live = &mut self.live[slot.strip()];
+        let is_live = u64::from(!placements.is_zero());
+        *live = *live & !(1 << slot.offset()) | is_live << slot.offset();
     }
 }

@@ -1,209 +1,136 @@
-//! `moves_into`: the placements of a slice from which one side has a move into a given set.
+//! `moves_into`: the placements of a strip from which one side has a move into a given set.
 //!
 //! The set holds the *targets*, and the answer their *origins*. A sweep makes the moves of one man
-//! after another, and joins what they find. The king comes first and overwrites the answer, which
-//! spares clearing it.
+//! after another, and joins what they find.
 //!
 //! Pawn moves leave the slice, and are not made here. A capture is an ordinary move, onto a
 //! placement where two men share a square; see `retrograde::captures`.
 
-use std::cell::RefCell;
-
 use endlab_simd::{Isa, Simd, Vector, dispatch};
-use shakmaty::{Color, Role};
+use shakmaty::Color;
 
-use crate::geometry::address::{OuterAxis, SliceNumber};
-use crate::geometry::layout::Place;
+use crate::geometry::address::{BlockIndex, OuterAxis};
+use crate::geometry::group::Strip;
 use crate::geometry::shape::{Pattern, Shape};
-use crate::kernels::bitmap::{Bitmap, Block};
+use crate::geometry::squares::{Square, attacks_from, ones};
+use crate::kernels::bitmap::Block;
 use crate::kernels::block_set::BlockSet;
-use crate::kernels::fixed_king_moves::fixed_king_moves;
 use crate::kernels::inner_moves::{bit_man_moves, word_man_moves};
-use crate::kernels::outer_moves::outer_piece_moves;
 use crate::kernels::sparse::SparseBitmap;
+use crate::kernels::standing_moves::Destinations;
 use crate::kernels::tile::Tile;
 
-thread_local! {
-    /// Where a sweep puts its answer. Fresh memory is slow to touch, so each thread keeps one.
-    static ORIGINS: RefCell<Bitmap> = RefCell::default();
-}
-
-/// One side's moves in one slice.
+/// One side's moves from one strip.
 #[derive(Clone, Copy)]
 pub struct Moves<'a> {
     pub isa: Isa,
-    pub shape: Shape<'a>,
+    pub strip: Strip<'a>,
     pub mover: Color,
 }
 
 impl Moves<'_> {
-    /// Adds to `blocks` those that may have a move into the blocks `targets` names for each slice.
+    /// Those of some blocks that may have a move into `targets`, which has its twins in every order.
     /// This is a sweep in small, on an empty board, and tells the real one where to look.
-    pub fn add_blocks_reaching<'t>(
-        &self,
-        blocks: &mut BlockSet,
-        targets: impl Fn(SliceNumber) -> &'t BlockSet,
-    ) {
-        let Self { shape, mover, .. } = *self;
-
-        for step in shape.king_steps(mover) {
-            blocks.add_preimage(
-                targets(step.slice),
-                step.symmetry,
-                shape.layout.outer_axes(),
-            );
-        }
-
-        let here = targets(shape.number);
-        if shape.owns_bit_man(mover) || shape.owns_word_man(mover) {
-            blocks.add_all(here);
-        }
-        for (axis, &man) in shape.layout.outer_men().iter().enumerate() {
-            if let Some(role) = shape.role_if_owned(man, mover) {
-                blocks.add_reach(here, OuterAxis(axis), role);
-            }
-        }
-    }
-
-    /// Finds the placements with a move into `targets`, and lends them to `then`. `targets` has a
-    /// bitmap for each slice that is solved in step.
-    ///
-    /// Only the `wanted` blocks are worked out. The others, and the placements that are no legal
-    /// position, may hold anything.
-    pub fn with_origins<R>(
-        &self,
-        targets: &[SparseBitmap],
-        wanted: &BlockSet,
-        then: impl FnOnce(&[Block]) -> R,
-    ) -> R {
-        self.with_buffer(|origins| {
-            self.store_king_moves(Some(targets), wanted, origins);
-            self.add_piece_moves(&targets[self.shape.number.0], wanted, origins);
-            then(origins)
-        })
-    }
-
-    /// As [`Moves::with_origins`], without the king's moves, and so within this slice.
-    pub fn with_origins_of_pieces<R>(
-        &self,
-        targets: &SparseBitmap,
-        wanted: &BlockSet,
-        then: impl FnOnce(&[Block]) -> R,
-    ) -> R {
-        self.with_buffer(|origins| {
-            self.store_king_moves(None, wanted, origins);
-            self.add_piece_moves(targets, wanted, origins);
-            then(origins)
-        })
-    }
-
-    fn with_buffer<R>(&self, work: impl FnOnce(&mut [Block]) -> R) -> R {
-        ORIGINS.with_borrow_mut(|origins| {
-            if origins.len() < self.shape.block_count() {
-                *origins = Bitmap::zeroed(self.shape.block_count());
-            }
-            work(origins)
-        })
-    }
-
-    /// With no targets, this clears the `wanted` blocks.
-    fn store_king_moves(
-        &self,
-        targets: Option<&[SparseBitmap]>,
-        wanted: &BlockSet,
-        origins: &mut [Block],
-    ) {
-        let Self { isa, shape, mover } = *self;
-
-        match targets {
-            Some(targets) if shape.layout.is_by_king_pairs() => {
-                dispatch!(
-                    isa,
-                    fixed_king_moves(shape, mover, targets, wanted, origins)
-                );
-            }
-            _ => {
-                let here = targets.map(|targets| &targets[shape.number.0]);
-                dispatch!(isa, inner_king_moves(mover, here, wanted, origins));
-            }
-        }
-    }
-
-    fn add_piece_moves(&self, targets: &SparseBitmap, wanted: &BlockSet, origins: &mut [Block]) {
-        let Self { isa, shape, mover } = *self;
-        if targets.is_empty() {
-            return;
-        }
-
-        for &man in shape.layout.axes() {
-            let role = match shape.role_if_owned(man, mover) {
-                None | Some(Role::King) => continue,
-                Some(role) => role,
-            };
-            match shape.layout.place(man) {
-                Place::Outer(axis) => {
-                    dispatch!(
-                        isa,
-                        outer_piece_moves(shape, axis, role, targets, wanted, origins)
-                    );
-                }
-                inner => {
-                    dispatch!(
-                        isa,
-                        inner_piece_moves(shape, inner, role, targets, wanted, origins)
-                    );
-                }
-            }
-        }
-    }
-}
-
-/// Overwrites the `wanted` blocks of `origins` with the moves of a king on an inner axis.
-#[inline(always)]
-fn inner_king_moves<V: Vector>(
-    _: Simd<V>,
-    mover: Color,
-    targets: Option<&SparseBitmap>,
-    wanted: &BlockSet,
-    origins: &mut [Block],
-) {
-    for block in wanted.iter() {
-        let targets = Tile::<V>::load(match targets {
-            Some(targets) => targets.block(block),
-            None => &Block::EMPTY,
-        });
-
-        // A king passes through no square, so it never reads `free`.
-        let free = Tile::empty();
-        match mover {
-            Color::White => word_man_moves(Role::King, targets, free).store(&mut origins[block]),
-            Color::Black => bit_man_moves(Role::King, targets, free).store(&mut origins[block]),
-        }
-    }
-}
-
-/// Adds the moves of a piece whose `place` is the bit or the word.
-#[inline(always)]
-fn inner_piece_moves<V: Vector>(
-    _: Simd<V>,
-    shape: Shape,
-    place: Place,
-    role: Role,
-    targets: &SparseBitmap,
-    wanted: &BlockSet,
-    origins: &mut [Block],
-) {
-    let is_bit_man = place == Place::Bit;
-
-    for block in wanted.iter().filter(|&block| targets.live.contains(block)) {
-        let targets = targets.load::<V>(block);
-        let free = Tile::outside(Pattern::crowded(shape.occupied(block, None)));
-
-        let found = if is_bit_man {
-            bit_man_moves(role, targets, free)
-        } else {
-            word_man_moves(role, targets, free)
+    pub fn blocks_reaching(&self, among: u64, targets: Option<&BlockSet>) -> u64 {
+        let Some(targets) = targets.filter(|_| among != 0) else {
+            return 0;
         };
-        found.add_to(&mut origins[block]);
+        let Self { strip, mover, .. } = *self;
+        let Strip { shape, first, .. } = strip;
+        let outer_axes = shape.layout.outer_axes();
+
+        let mut blocks = 0;
+        for step in shape.king_steps(mover) {
+            let there = targets.word(step.slice, first.turned(step.symmetry, outer_axes));
+            blocks |= match outer_axes {
+                0 => there,
+                _ => step.symmetry.preimage(there),
+            };
+        }
+
+        let here = targets.word(shape.number, first);
+        if shape.owns_bit_man(mover) || shape.owns_word_man(mover) {
+            blocks |= here;
+        }
+
+        for (axis, &man) in shape.layout.outer_men().iter().enumerate() {
+            let piece = shape.material()[man];
+            let axis = OuterAxis(axis);
+            if piece.color != mover {
+                continue;
+            }
+
+            if axis == OuterAxis::FIRST {
+                // The piece moves within the strip.
+                for to in ones(here) {
+                    blocks |= attacks_from(to as Square, piece, 0);
+                }
+            } else {
+                // The piece moves from strip to strip.
+                for to in ones(attacks_from(first.square(axis), piece, 0)) {
+                    blocks |= targets.word(shape.number, first.with_square(axis, to));
+                }
+            }
+        }
+        blocks & among
+    }
+
+    /// Overwrites the `wanted` blocks of `origins` with the placements that have a move into
+    /// `targets`. Placements that are no legal position may come out as anything.
+    pub fn find_origins(&self, targets: &SparseBitmap, wanted: u64, origins: &mut [Block]) {
+        dispatch!(self.isa, sweep(self, targets, wanted, origins));
+    }
+}
+
+#[inline(always)]
+fn sweep<V: Vector>(
+    _: Simd<V>,
+    moves: &Moves,
+    targets: &SparseBitmap,
+    wanted: u64,
+    origins: &mut [Block],
+) {
+    let Moves { strip, mover, .. } = *moves;
+    let shape = strip.shape;
+    let mut destinations = Destinations::new();
+
+    for offset in ones(wanted) {
+        let block = strip.block(offset);
+        let origins = &mut origins[offset];
+
+        *origins = Block::EMPTY;
+        let here = targets.get(shape.number, block);
+        if here.is_live {
+            add_inner_moves::<V>(shape, mover, block, here.block, origins);
+        }
+        destinations.origins::<V>(shape, mover, block, targets, origins);
+    }
+}
+
+#[inline(always)]
+fn add_inner_moves<V: Vector>(
+    shape: Shape,
+    mover: Color,
+    block: BlockIndex,
+    targets: &Block,
+    origins: &mut Block,
+) {
+    let bit_man = shape.role_if_owned(shape.layout.bit_man(), mover);
+    let word_man = shape.role_if_owned(shape.layout.word_man(), mover);
+    if bit_man.is_none() && word_man.is_none() {
+        return;
+    }
+
+    // A king passes through no square, so it never reads this.
+    let mut free = Block::EMPTY;
+    if shape.layout.is_by_king_pairs() {
+        Tile::<V>::outside(Pattern::crowded(shape.occupied(block))).store(&mut free);
+    }
+
+    if let Some(role) = bit_man {
+        bit_man_moves::<V>(role, Tile::load(targets), Tile::load(&free)).add_to(origins);
+    }
+    if let Some(role) = word_man {
+        word_man_moves::<V>(role, Tile::load(targets), Tile::load(&free)).add_to(origins);
     }
 }

@@ -16,7 +16,7 @@
 //!
 //! Throughout the kernels, `rank` is the word man's rank, and so the index of a vector.
 
-use std::ops::{BitAnd, BitOr};
+use std::ops::{BitAnd, BitOr, BitXor};
 
 use endlab_simd::Vector;
 
@@ -59,6 +59,11 @@ impl<V: Vector> Tile<V> {
         Self::bit_man_on(0)
     }
 
+    #[inline(always)]
+    pub fn full() -> Self {
+        Self::bit_man_on(u64::MAX)
+    }
+
     /// The placements with the bit man on one of `squares`: the same word in every lane.
     #[inline(always)]
     pub fn bit_man_on(squares: u64) -> Self {
@@ -85,7 +90,7 @@ impl<V: Vector> Tile<V> {
     /// The placements that are not in a pattern.
     #[inline(always)]
     pub fn outside(pattern: Pattern) -> Self {
-        Self::bit_man_on(u64::MAX).and_not(Self::inside(pattern))
+        Self::full().and_not(Self::inside(pattern))
     }
 
     #[inline(always)]
@@ -108,12 +113,17 @@ impl<V: Vector> Tile<V> {
         }
     }
 
-    /// Clears these bits in `block`.
     #[inline(always)]
-    pub fn remove_from(self, block: &mut Block) {
-        for rank in 0..8 {
-            block.0[rank] = V::load(&block.0[rank]).and_not(self.0[rank]).lanes();
-        }
+    pub fn to_block(self) -> Block {
+        let mut block = Block::EMPTY;
+        self.store(&mut block);
+        block
+    }
+
+    /// How many placements it has.
+    #[inline(always)]
+    pub fn count(self) -> usize {
+        self.to_block().count()
     }
 
     #[inline(always)]
@@ -126,16 +136,6 @@ impl<V: Vector> Tile<V> {
         // As a tree, so that the processor can work on its branches side by side.
         let [a, b, c, d, e, f, g, h] = self.0;
         (a | b | (c | d) | (e | f | (g | h))).is_zero()
-    }
-
-    /// One bit for each vector that is not zero.
-    #[inline(always)]
-    pub fn nonzero_ranks(self) -> u64 {
-        let mut ranks = 0;
-        for rank in 0..8 {
-            ranks |= u64::from(!self.0[rank].is_zero()) << rank;
-        }
-        ranks
     }
 
     /// Swaps the word man's rank with its file, which is to swap vectors with lanes.
@@ -165,7 +165,7 @@ impl<V: Vector> Tile<V> {
 
 /// Swaps files a and h, b and g, and so on, for both men of a vector.
 #[inline(always)]
-pub fn mirror_files<V: Vector>(vector: V) -> V {
+fn mirror_files<V: Vector>(vector: V) -> V {
     vector.reverse_lanes().reverse_bits_in_bytes()
 }
 
@@ -194,6 +194,15 @@ impl<V: Vector> BitOr for Tile<V> {
     #[inline(always)]
     fn bitor(self, other: Self) -> Self {
         tile!(|rank| self.0[rank] | other.0[rank])
+    }
+}
+
+impl<V: Vector> BitXor for Tile<V> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitxor(self, other: Self) -> Self {
+        tile!(|rank| self.0[rank] ^ other.0[rank])
     }
 }
 

@@ -1,53 +1,48 @@
 //! One entry of a plan.
 
-use std::collections::BTreeMap;
+use shakmaty::Color;
 
 use crate::geometry::address::SliceKey;
-use crate::geometry::layout::Layout;
 use crate::geometry::material::Material;
-use crate::plan::hooks::Purpose;
-use crate::solution::metric::Metric;
+use crate::plan::demand::TableId;
+use crate::solution::table::Solution;
 
 /// The work on one table.
 pub struct Job {
-    pub layout: Layout,
-    pub metric: Metric,
-    pub purpose: Purpose,
-    /// The slices to take from the archive.
-    pub to_load: Vec<SliceKey>,
-    /// Each slice to solve, with those of the same table that its pawn steps lead to.
-    pub to_solve: BTreeMap<SliceKey, Vec<SliceKey>>,
+    pub id: TableId,
+    /// With the slices that the store holds already.
+    pub table: Solution,
+    /// In order.
+    pub to_solve: Vec<SliceKey>,
     /// The tables after a capture.
-    pub smaller: Vec<Material>,
+    pub smaller: Vec<Successor>,
     /// The tables after a promotion that takes nothing.
     pub promotions: Vec<Promotion>,
 }
 
-/// A table that a job's quiet promotions lead to.
+/// A table that a job's moves lead to.
+#[derive(Clone)]
+pub struct Successor {
+    /// The men as they stand after the move.
+    pub material: Material,
+    pub id: TableId,
+}
+
+/// A table that one side's quiet promotions lead to.
 pub struct Promotion {
-    pub into: Material,
-    /// The job's slices that have such a promotion.
-    pub from: Vec<SliceKey>,
+    pub into: Successor,
+    pub promoter: Color,
 }
 
 impl Job {
-    /// A job with no slices yet. `demanded` is the metric that the caller asked for.
-    pub fn new(material: &Material, demanded: Metric, purpose: Purpose) -> Self {
-        Self {
-            layout: Layout::new(material),
-            metric: match purpose {
-                Purpose::Demanded => demanded,
-                Purpose::OnTheWay => demanded.after_conversion(),
-            },
-            purpose,
-            to_load: Vec::new(),
-            to_solve: BTreeMap::new(),
-            smaller: Vec::new(),
-            promotions: Vec::new(),
-        }
+    /// The tables that must be solved before it, in the order in which that is best done.
+    pub fn needs(&self) -> impl Iterator<Item = &TableId> {
+        let promoted = self.promotions.iter().map(|promotion| &promotion.into);
+        promoted.chain(&self.smaller).map(|table| &table.id)
     }
 
-    pub fn material(&self) -> &Material {
-        self.layout.material()
+    /// Whether it reads a table while it is solved, and not only beforehand.
+    pub fn captures_into(&self, id: &TableId) -> bool {
+        self.smaller.iter().any(|table| table.id == *id)
     }
 }

@@ -2,15 +2,18 @@
 //!
 //! - A [`demand`] names some slices of one table.
 //! - The [`planner`] follows their captures and pawn moves, and lists a [`job`] for each table that
-//!   they reach. It stops at the slices that the archive holds.
-//! - The [`solver`] does the jobs, and frees each table when no job needs it any more. It leaves
-//!   the order within a table to [`pawn_slices`], and hands [`promotions`] on early to save memory.
-//! - [`hooks`] are how the caller lends an archive and watches the work.
+//!   they reach. It stops at the slices that the store holds.
+//! - [`cost`] says what a job takes, and a [`forecast`] what a whole plan does.
+//! - The [`solver`] does the jobs, and lets go of each table when no job needs it any more. It
+//!   leaves the work on one table to [`work`], and hands [`promotions`] on early to save room.
+//! - An [`observer`] hears how it goes.
 
+pub mod cost;
 pub mod demand;
-pub mod hooks;
+pub mod forecast;
 pub mod job;
-pub mod pawn_slices;
+pub mod observer;
 pub mod planner;
 pub mod promotions;
 pub mod solver;
+pub mod work;

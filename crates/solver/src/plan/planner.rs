@@ -4,8 +4,10 @@
 //! to. The work then runs the other way.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::sync::Arc;
 
+use endlab_simd::Isa;
+use endlab_slice_store::SliceStore;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use shakmaty::Color;
@@ -14,213 +16,243 @@ use crate::geometry::address::SliceKey;
 use crate::geometry::destination::Destination;
 use crate::geometry::layout::Layout;
 use crate::geometry::material::Material;
+use crate::geometry::orientation::Orientation;
 use crate::geometry::pawn_moves::pawn_moves;
 use crate::geometry::shape::Shape;
-use crate::plan::demand::Demand;
-use crate::plan::hooks::{Archive, Purpose};
-use crate::plan::job::{Job, Promotion};
-use crate::solution::metric::Metric;
+use crate::plan::demand::{Demand, TableId};
+use crate::plan::job::{Job, Promotion, Successor};
+use crate::solution::table::Solution;
 
 /// The slices whose moves are listed together: enough to share among threads, in little memory.
 const SLICES_AT_ONCE: usize = 1024;
 
-/// The slices that are needed of each table that has no job yet.
-type Needs = FxHashMap<Material, BTreeSet<SliceKey>>;
+/// The jobs that meet some demands.
+pub struct Plan {
+    /// Each comes after those that it needs.
+    pub jobs: Vec<Job>,
+    /// For each demand, the table that meets it.
+    pub answers: Vec<TableId>,
+}
 
-/// The jobs that meet the demands, each after those that it needs.
-pub fn plan(demands: &[Demand], metric: Metric, archive: Option<&dyn Archive>) -> Vec<Job> {
-    let mut needs = Needs::default();
-    for demand in demands {
-        let slices = needs.entry(demand.material.clone()).or_default();
-        slices.extend(&demand.slices);
+/// What the store holds of a table.
+pub fn open(isa: Isa, store: &Arc<SliceStore>, id: &TableId) -> Solution {
+    let stand_in = id.stand_in().map(|other| other.to_string());
+    let shelf = store.open(&id.to_string(), stand_in.as_deref());
+    Solution::new(isa, Layout::new(&id.material), id.metric, shelf)
+}
+
+/// The stored slices that a demand is for, in order.
+pub fn stored_slices(demand: &Demand) -> Vec<SliceKey> {
+    let orientation = Orientation::of(&Layout::new(&demand.material));
+    let stored = |&key| orientation.slice(key).key;
+
+    let mut keys: Vec<_> = demand.slices.iter().map(stored).collect();
+    keys.sort_unstable();
+    keys.dedup();
+    keys
+}
+
+pub fn plan(isa: Isa, store: &Arc<SliceStore>, demands: &[Demand]) -> Plan {
+    let id_of = |demand: &Demand| TableId::of(&demand.material, demand.metric);
+    let mut needs = Needs {
+        demanded: demands.iter().map(id_of).collect(),
+        slices: FxHashMap::default(),
+    };
+
+    let answers: Vec<_> = demands
+        .iter()
+        .map(|demand| needs.met_by(id_of(demand)))
+        .collect();
+    for (demand, id) in demands.iter().zip(&answers) {
+        needs.of(id).extend(stored_slices(demand));
     }
 
     let mut jobs = FxHashMap::default();
-    while let Some(Demand { material, slices }) = take_next(&mut needs) {
-        let purpose = if demands.iter().any(|demand| demand.material == material) {
-            Purpose::Demanded
-        } else {
-            Purpose::OnTheWay
-        };
-        let mut job = Job::new(&material, metric, purpose);
-
-        let mut archived = FxHashSet::default();
-        if let Some(archive) = archive {
-            archived.extend(archive.slices_held(&material, job.metric));
-        }
-
-        if job.layout.is_by_king_pairs() && !slices.iter().all(|key| archived.contains(key)) {
-            plan_all_king_pairs(&mut job, &mut needs);
-        } else {
-            SliceSearch::new(&mut job, &mut needs).run(slices, &archived);
-        }
-        jobs.insert(material, job);
+    while let Some(id) = needs.next() {
+        let slices = needs.slices.remove(&id).unwrap_or_default();
+        let job = SliceSearch::new(&id, open(isa, store, &id), &mut needs).run(slices);
+        jobs.insert(id, job);
     }
 
     let mut ordered = Vec::new();
-    for demand in demands {
-        push_after_its_needs(&demand.material, &mut jobs, &mut ordered);
+    for id in &answers {
+        push_after_its_needs(id, &mut jobs, &mut ordered);
     }
-    ordered
+    Plan {
+        jobs: ordered,
+        answers,
+    }
 }
 
-/// Takes a table that none of the others leads to, so that all its needs are known. A move leads
-/// only to fewer men, or to as many with fewer pawns.
-fn take_next(needs: &mut Needs) -> Option<Demand> {
-    let size = |material: &&Material| (material.men().len(), material.pawns().count());
-    let material = needs.keys().max_by_key(size)?.clone();
-
-    let slices = needs.remove(&material)?.into_iter().collect();
-    Some(Demand { material, slices })
-}
-
-/// Depth first, so that a table is soon handed to those that promote into it, and freed.
-fn push_after_its_needs(
-    material: &Material,
-    jobs: &mut FxHashMap<Material, Job>,
-    ordered: &mut Vec<Job>,
-) {
-    let Some(job) = jobs.remove(material) else {
+/// Depth first, so that a table is soon handed to those that promote into it, and let go.
+fn push_after_its_needs(id: &TableId, jobs: &mut FxHashMap<TableId, Job>, ordered: &mut Vec<Job>) {
+    let Some(job) = jobs.remove(id) else {
         return;
     };
 
-    let promoted = job.promotions.iter().map(|promotion| &promotion.into);
-    for needed in promoted.chain(&job.smaller) {
+    for needed in job.needs() {
         push_after_its_needs(needed, jobs, ordered);
     }
     ordered.push(job);
 }
 
-/// King pairs lead to each other, so to solve one is to solve all.
-fn plan_all_king_pairs(job: &mut Job, needs: &mut Needs) {
-    let keys = job.layout.stored_keys();
+/// The slices that are needed of each table that has no job yet.
+struct Needs {
+    demanded: FxHashSet<TableId>,
+    slices: FxHashMap<TableId, FxHashSet<SliceKey>>,
+}
 
-    // Every king pair has the same captures.
-    for to in destinations(Shape::alone(&job.layout, keys[0]), job.metric) {
-        let slices = needs.entry(to.material.clone()).or_default();
-        slices.extend(Layout::new(&to.material).stored_keys());
-        job.smaller.push(to.material);
+impl Needs {
+    /// A table need not be solved if one that can stand in for it is.
+    fn met_by(&self, id: TableId) -> TableId {
+        let stand_in = id.stand_in().filter(|other| self.demanded.contains(other));
+        stand_in.unwrap_or(id)
     }
-    job.to_solve = keys.into_iter().map(|key| (key, Vec::new())).collect();
+
+    fn of(&mut self, id: &TableId) -> &mut FxHashSet<SliceKey> {
+        self.slices.entry(id.clone()).or_default()
+    }
+
+    /// A table that none of the others leads to, so that all its needs are known. A move leads only
+    /// to fewer men, or to as many with fewer pawns.
+    fn next(&self) -> Option<TableId> {
+        let size = |id: &&TableId| (id.material.men().len(), id.material.pawns().count());
+        self.slices.keys().max_by_key(size).cloned()
+    }
 }
 
 /// Another table that a job's moves lead to.
 struct ReachedTable {
+    id: TableId,
     layout: Layout,
-    /// The job's slices that have such a move.
-    from: Vec<SliceKey>,
+    orientation: Orientation,
+    slices: FxHashSet<SliceKey>,
 }
 
 /// A search, breadth first, along the pawn steps of one table.
 struct SliceSearch<'a> {
-    job: &'a mut Job,
+    job: Job,
     needs: &'a mut Needs,
-    seen: FxHashSet<SliceKey>,
-    /// The slices that are seen, and whose moves are still to be followed.
-    frontier: BTreeSet<SliceKey>,
+    /// By their men as they stand.
     reached: FxHashMap<Material, ReachedTable>,
 }
 
 impl<'a> SliceSearch<'a> {
-    fn new(job: &'a mut Job, needs: &'a mut Needs) -> Self {
+    fn new(id: &TableId, table: Solution, needs: &'a mut Needs) -> Self {
+        let job = Job {
+            id: id.clone(),
+            table,
+            to_solve: Vec::new(),
+            smaller: Vec::new(),
+            promotions: Vec::new(),
+        };
         Self {
             job,
             needs,
-            seen: FxHashSet::default(),
-            frontier: BTreeSet::new(),
             reached: FxHashMap::default(),
         }
     }
 
-    fn run(mut self, start: Vec<SliceKey>, archived: &FxHashSet<SliceKey>) {
-        self.seen.extend(&start);
-        self.frontier.extend(start);
+    fn run(mut self, mut seen: FxHashSet<SliceKey>) -> Job {
+        let layout = self.job.table.layout().clone();
+        let mut frontier: Vec<_> = seen.iter().copied().collect();
+        frontier.retain(|&key| !self.job.table.has(key));
 
-        while !self.frontier.is_empty() {
-            let frontier = std::mem::take(&mut self.frontier).into_iter();
-            let (to_load, to_solve): (Vec<_>, Vec<_>) =
-                frontier.partition(|key| archived.contains(key));
-
-            self.job.to_load.extend(to_load);
-            for keys in to_solve.chunks(SLICES_AT_ONCE) {
-                self.follow_moves(keys);
-            }
+        if layout.is_by_king_pairs() && !frontier.is_empty() {
+            // King pairs lead to each other, so to solve one is to solve all. All have the same
+            // captures.
+            self.job.to_solve = layout.stored_keys();
+            self.follow_moves(&layout, &frontier[..1]);
+            return self.into_job();
         }
-        self.list_reached_tables();
-    }
 
-    fn follow_moves(&mut self, keys: &[SliceKey]) {
-        let job = &*self.job;
-        let moves: Vec<_> = keys
-            .par_iter()
-            .map(|&key| destinations(Shape::alone(&job.layout, key), job.metric))
-            .collect();
-
-        for (&key, destinations) in keys.iter().zip(moves) {
-            let mut steps = Vec::new();
-            for to in destinations {
-                if to.material == *self.job.material() {
-                    steps.push(to.slice(&self.job.layout).key);
-                } else {
-                    self.reach_other_table(key, &to);
+        while !frontier.is_empty() {
+            let keys = frontier.split_off(frontier.len().saturating_sub(SLICES_AT_ONCE));
+            for step in self.follow_moves(&layout, &keys) {
+                if seen.insert(step) && !self.job.table.has(step) {
+                    frontier.push(step);
                 }
             }
-
-            let new_steps = steps.iter().filter(|&&step| self.seen.insert(step));
-            self.frontier.extend(new_steps);
-            self.job.to_solve.insert(key, steps);
+            self.job.to_solve.extend(keys);
         }
+        self.job.to_solve.sort_unstable();
+        self.into_job()
     }
 
-    fn reach_other_table(&mut self, from: SliceKey, to: &Destination) {
-        let entry = self.reached.entry(to.material.clone());
-        let table = entry.or_insert_with_key(|material| ReachedTable {
-            layout: Layout::new(material),
-            from: Vec::new(),
-        });
+    /// Notes the other tables that some slices lead to, and gives the slices after their pawn steps.
+    fn follow_moves(&mut self, layout: &Layout, keys: &[SliceKey]) -> Vec<SliceKey> {
+        let moves: Vec<_> = keys
+            .par_iter()
+            .map(|&key| destinations(Shape::alone(layout, key)))
+            .collect();
 
-        let needed = self.needs.entry(to.material.clone()).or_default();
-        if !table.layout.is_by_king_pairs() {
-            needed.insert(to.slice(&table.layout).key);
-        } else if table.from.is_empty() {
-            // The kings can be anywhere, so the first move into it needs every king pair.
-            needed.extend(table.layout.stored_keys());
-        }
-
-        if table.from.last() != Some(&from) {
-            table.from.push(from);
-        }
-    }
-
-    fn list_reached_tables(self) {
-        // By name, so that the order of the work does not depend on a hash.
-        let mut tables: Vec<_> = self.reached.into_iter().collect();
-        tables.sort_by_key(|(material, _)| Reverse(material.to_string()));
-
-        for (into, ReachedTable { from, .. }) in tables {
-            if into.men().len() < self.job.material().men().len() {
-                self.job.smaller.push(into);
+        let mut steps = Vec::new();
+        for to in moves.iter().flatten() {
+            if to.material == *layout.material() {
+                steps.push(layout.stored(to.slice(layout)).key);
             } else {
-                self.job.promotions.push(Promotion { into, from });
+                self.reach_other_table(to);
             }
         }
+        steps
+    }
+
+    fn reach_other_table(&mut self, to: &Destination) {
+        let metric = self.job.id.metric.after_conversion();
+        let entry = self.reached.entry(to.material.clone());
+        let table = entry.or_insert_with_key(|material| {
+            let layout = Layout::new(material);
+            ReachedTable {
+                id: self.needs.met_by(TableId::of(material, metric)),
+                orientation: Orientation::of(&layout),
+                layout,
+                slices: FxHashSet::default(),
+            }
+        });
+
+        if !table.layout.is_by_king_pairs() {
+            let stored = table.orientation.slice(to.slice(&table.layout));
+            table.slices.insert(stored.key);
+        } else if table.slices.is_empty() {
+            // The kings can be anywhere, so the first move into it needs every king pair.
+            table.slices.extend(table.layout.stored_keys());
+        }
+    }
+
+    fn into_job(mut self) -> Job {
+        // By name, so that the order of the work does not depend on a hash.
+        let mut tables: Vec<_> = self.reached.into_iter().collect();
+        tables.sort_by_cached_key(|(material, _)| Reverse(material.to_string()));
+
+        let before = &self.job.id.material;
+        for (material, ReachedTable { id, slices, .. }) in tables {
+            self.needs.of(&id).extend(slices);
+
+            let white_pawn = Color::White.pawn();
+            let white_has_promoted = material.count(white_pawn) < before.count(white_pawn);
+            let is_smaller = material.men().len() < before.men().len();
+            let into = Successor { material, id };
+            if is_smaller {
+                self.job.smaller.push(into);
+            } else {
+                let promoter = Color::from_white(white_has_promoted);
+                self.job.promotions.push(Promotion { into, promoter });
+            }
+        }
+        self.job
     }
 }
 
 /// Where the captures and pawn moves of a slice lead, for either side.
-fn destinations(shape: Shape, metric: Metric) -> Vec<Destination> {
-    let material = shape.material();
-
+fn destinations(shape: Shape) -> Vec<Destination> {
     let mut all = Vec::new();
-    for victim in material.non_kings() {
+    for victim in shape.material().non_kings() {
         all.push(Destination::after_capture(shape, victim));
     }
     for mover in Color::ALL {
         for pawn_move in pawn_moves(shape, mover) {
-            if metric != Metric::Captures || pawn_move.captures_from(material) {
-                all.push(pawn_move.to);
-                all.extend(pawn_move.replies);
-            }
+            all.push(pawn_move.to);
+            all.extend(pawn_move.replies);
         }
     }
     all
@@ -228,24 +260,49 @@ fn destinations(shape: Shape, metric: Metric) -> Vec<Destination> {
 
 #[cfg(test)]
 mod tests {
-    use shakmaty::Color::White;
+    use shakmaty::Color::{Black, White};
     use shakmaty::Square::{A1, A6};
 
     use super::*;
+    use crate::solution::metric::Metric;
+
+    fn jobs_for(demands: &[Demand]) -> Vec<Job> {
+        plan(Isa::current(), &SliceStore::without_cache(0), demands).jobs
+    }
+
+    fn names(jobs: &[Job]) -> String {
+        let names: Vec<_> = jobs.iter().map(|job| job.id.to_string()).collect();
+        names.join(" ")
+    }
 
     #[test]
     fn a_pawn_on_the_sixth_rank_needs_two_slices_and_the_outcomes_after_it() {
         let material = Material::with_kings([White.pawn()]);
         let slices = vec![Layout::new(&material).key(&[A1, A1, A6].map(u8::from))];
 
-        let jobs = plan(&[Demand { material, slices }], Metric::Dtz, None);
+        let jobs = jobs_for(&[Demand {
+            material,
+            metric: Metric::Dtz,
+            slices,
+        }]);
 
-        let tables: Vec<_> = jobs.iter().map(|job| job.material().to_string()).collect();
-        assert_eq!(tables, ["KvK", "KRvK", "KQvK", "KNvK", "KBvK", "KPvK"]);
+        assert_eq!(
+            names(&jobs),
+            "KvK.outcome KRvK.outcome KQvK.outcome KNvK.outcome KBvK.outcome KPvK.dtz"
+        );
+        assert_eq!(jobs[5].to_solve.len(), 2);
+    }
 
-        let (demanded, on_the_way) = jobs.split_last().unwrap();
-        assert_eq!(demanded.to_solve.len(), 2);
-        assert_eq!(demanded.metric, Metric::Dtz);
-        assert!(on_the_way.iter().all(|job| job.metric == Metric::Outcome));
+    #[test]
+    fn a_table_serves_its_colour_swapped_twin_and_its_depths_serve_for_its_outcomes() {
+        let rooks = Material::with_kings([White.rook(), Black.rook()]);
+        let black_rook = Material::with_kings([Black.rook()]);
+
+        let jobs = jobs_for(&[
+            Demand::whole(&rooks, Metric::Outcome),
+            Demand::whole(&black_rook, Metric::Dtz),
+        ]);
+
+        assert_eq!(names(&jobs), "KvK.outcome KRvK.dtz KRvKR.outcome");
     }
 }

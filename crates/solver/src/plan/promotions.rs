@@ -2,134 +2,126 @@
 //!
 //! Such a table is as large as the one that promotes, and there are four for each pawn. So each is
 //! folded into the best exits of the slices that wait for it as soon as it is solved, and can then
-//! be freed. No two tables of the full number of men need be held at once.
+//! be evicted. No two tables of the full number of men need be kept at once.
 
 use endlab_simd::Isa;
+use endlab_slice_store::StoreError;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
-use shakmaty::Color;
+use shakmaty::{ByColor, Color};
 
 use crate::geometry::address::SliceKey;
-use crate::geometry::destination::Destination;
-use crate::geometry::material::ManIndex;
-use crate::geometry::pawn_moves::{PawnMove, pawn_moves};
+use crate::geometry::group::Group;
+use crate::geometry::pawn_moves::{is_about_to_promote, pawn_moves};
 use crate::geometry::shape::Shape;
+use crate::kernels::legality::legal_placements;
 use crate::plan::job::Job;
-use crate::retrograde::delay::Transition;
-use crate::retrograde::exits::Exit;
+use crate::retrograde::delay::{Transition, delay_bits};
+use crate::retrograde::exits::{Exit, Exits, as_values};
+use crate::retrograde::in_step::SliceRecord;
 use crate::retrograde::link::Link;
-use crate::retrograde::successors::link_to_table;
-use crate::retrograde::unfold::{HeldPiece, unfold};
-use crate::solution::planes::{Planes, Slice};
+use crate::retrograde::unfold::Unfolder;
+use crate::solution::planes::Planes;
+use crate::solution::record::{EncodedStrip, Encoder, Framing};
 use crate::solution::table::Solution;
 
-/// For each slice that has any, the best of its quiet promotions so far.
-pub type BestPromotions = FxHashMap<SliceKey, Slice>;
-
-/// Improves `best`, in the slices `from` of a job, by their promotions into `table`.
-pub fn fold_promotions(
-    isa: Isa,
-    job: &Job,
-    from: &[SliceKey],
-    table: &Solution,
-    best: &mut BestPromotions,
-) {
-    let promoted = PromotedTable::new(isa, job, table);
-
-    // The slices leave the map for a while, so that each thread can change its own.
-    let mut slices: Vec<_> = from
-        .iter()
-        .map(|&key| (key, best.remove(&key).unwrap_or_default()))
-        .collect();
-    slices
-        .par_iter_mut()
-        .for_each(|(key, slice)| promoted.improve(*key, &mut slice[promoted.promoter]));
-    best.extend(slices);
+/// The slices of a job in which one side can promote.
+pub fn promoting_slices(job: &Job, promoter: Color) -> Vec<SliceKey> {
+    let layout = job.table.layout();
+    let mut keys = job.to_solve.clone();
+    keys.retain(|&key| is_about_to_promote(Shape::alone(layout, key), promoter));
+    keys
 }
 
-/// The table after a promotion, as the job before it reads it.
-struct PromotedTable<'a> {
+/// Folds the promotions into one table into the best ones so far.
+pub struct Fold<'a> {
     isa: Isa,
     job: &'a Job,
-    table: &'a Solution,
     promoter: Color,
-    /// A table of two pieces and no pawn, unfolded once for all the slices. A larger one is
-    /// unfolded for each promotion, with the new piece held to its square, which takes a 64th of
-    /// the memory.
-    unfolded: Option<Planes>,
+    best_so_far: Option<&'a Solution>,
+    table: Solution,
+    delay_bits: usize,
+    /// For a table that is cut by king pairs.
+    unfolder: Option<Unfolder>,
 }
 
-impl<'a> PromotedTable<'a> {
-    fn new(isa: Isa, job: &'a Job, table: &'a Solution) -> Self {
-        let layout = &table.layout;
-        let white_pawn = Color::White.pawn();
-        let white_has_promoted =
-            layout.material().count(white_pawn) < job.material().count(white_pawn);
-        let promoter = Color::from_white(white_has_promoted);
+impl<'a> Fold<'a> {
+    /// `table` has the men as they stand after the promotion.
+    pub fn new(
+        job: &'a Job,
+        promoter: Color,
+        best_so_far: Option<&'a Solution>,
+        table: Solution,
+    ) -> Result<Self, StoreError> {
+        let delay_bits = delay_bits(job.id.metric, Transition::Conversion);
+        let unfolder = table
+            .layout()
+            .is_by_king_pairs()
+            .then(|| Unfolder::new(table.clone(), !promoter, delay_bits));
 
-        let has_two_pieces = layout.is_by_king_pairs() && layout.outer_men().is_empty();
-        Self {
-            isa,
+        Ok(Self {
+            isa: table.isa(),
             job,
-            table,
             promoter,
-            unfolded: has_two_pieces.then(|| unfold(isa, table, !promoter, None)),
-        }
-    }
-
-    fn improve(&self, key: SliceKey, best: &mut Planes) {
-        let shape = Shape::alone(&self.job.layout, key);
-        for pawn_move in pawn_moves(shape, self.promoter) {
-            if pawn_move.to.material == *self.table.layout.material() {
-                self.improve_by(shape, &pawn_move, best);
-            }
-        }
-    }
-
-    fn improve_by(&self, shape: Shape, promotion: &PawnMove, best: &mut Planes) {
-        let Self { isa, table, .. } = *self;
-        let metric = self.job.metric;
-        let turn = !self.promoter;
-        let to = &promotion.to;
-        let mut improve = |link: Link| Exit::by(promotion, link).improve(isa, shape, best);
-
-        if !table.layout.is_by_king_pairs() {
-            improve(link_to_table(metric, table, to, turn));
-        } else if let Some(planes) = &self.unfolded {
-            improve(Link::new(
-                metric,
-                Transition::Conversion,
-                planes,
-                to,
-                table.layout.axes(),
-            ));
-        } else {
-            let planes = unfold(isa, table, turn, self.new_piece(to));
-            let old_pieces = self.old_pieces(to);
-            improve(Link::new(
-                metric,
-                Transition::Conversion,
-                &planes,
-                to,
-                &old_pieces,
-            ));
-        }
-    }
-
-    /// The piece that the pawn became: the only one whose square is known.
-    fn new_piece(&self, to: &Destination) -> Option<HeldPiece> {
-        let layout = &self.table.layout;
-        layout.axes().iter().find_map(|&man| {
-            let square = to.spot(man).square()?;
-            let place = layout.place(man);
-            Some(HeldPiece { place, square })
+            best_so_far,
+            table,
+            delay_bits,
+            unfolder: unfolder.transpose()?,
         })
     }
 
-    fn old_pieces(&self, to: &Destination) -> Vec<ManIndex> {
-        let pieces = self.table.layout.axes().iter().copied();
-        pieces
-            .filter(|&man| to.spot(man).square().is_none())
-            .collect()
+    /// The best promotions of one slice, as its values.
+    pub fn slice(&self, key: SliceKey) -> Result<SliceRecord, StoreError> {
+        let layout = self.job.table.layout();
+        let group = Group::new(layout, &[key]);
+        let exits = self.exits(Shape::alone(layout, key))?;
+
+        let bands: Vec<_> = (0..group.band_count())
+            .into_par_iter()
+            .map(|band| self.band(&group, band, &exits))
+            .collect::<Result<_, _>>()?;
+
+        let strips = bands.into_iter().flatten().collect();
+        let bytes = Framing::new(layout, key).assemble(strips);
+        Ok(SliceRecord { key, bytes })
+    }
+
+    fn exits(&self, shape: Shape) -> Result<Exits<'_>, StoreError> {
+        let mut promotions = pawn_moves(shape, self.promoter);
+        promotions.retain(|promotion| promotion.to.material == *self.table.layout().material());
+
+        let mut others = Vec::new();
+        for promotion in &promotions {
+            let link = match &self.unfolder {
+                Some(unfolder) => unfolder.link_after_promotion(&promotion.to)?,
+                None => Link::to_table(&self.table, &promotion.to, !self.promoter, self.delay_bits),
+            };
+            others.push(Exit::by(promotion, link));
+        }
+
+        Ok(Exits {
+            mover: self.promoter,
+            metric: self.job.id.metric,
+            promotions: self.best_so_far,
+            others,
+        })
+    }
+
+    fn band(
+        &self,
+        group: &Group,
+        band: usize,
+        exits: &Exits,
+    ) -> Result<Vec<EncodedStrip>, StoreError> {
+        let mut encoder = Encoder::new(self.isa, exits.metric);
+
+        let mut strips = Vec::new();
+        for strip in group.strips(band) {
+            let legal =
+                legal_placements(self.isa, strip.shape, self.promoter, &strip.stored_blocks());
+            let mut sides = ByColor::<Planes>::default();
+            sides[self.promoter] = as_values(exits.best(self.isa, strip)?, &legal);
+            strips.push(encoder.encode(strip, &sides));
+        }
+        Ok(strips)
     }
 }

@@ -1,250 +1,181 @@
 //! Carrying out a plan.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use endlab_simd::Isa;
-use rayon::prelude::*;
+use endlab_slice_store::{SliceStore, StoreError};
 use rustc_hash::FxHashMap;
-use shakmaty::ByColor;
 
-use crate::geometry::address::SliceNumber;
 use crate::geometry::layout::Layout;
-use crate::geometry::material::Material;
-use crate::geometry::shape::Shape;
-use crate::plan::demand::Demand;
-use crate::plan::hooks::{Archive, Observer, Purpose};
-use crate::plan::job::Job;
-use crate::plan::pawn_slices::solve_pawn_slices;
-use crate::plan::planner::plan;
-use crate::plan::promotions::{BestPromotions, fold_promotions};
-use crate::retrograde::in_step::InStep;
-use crate::retrograde::successors::{OwnSlices, Successors};
-use crate::retrograde::unfold::unfold;
-use crate::solution::metric::Metric;
-use crate::solution::planes::Slice;
+use crate::plan::demand::{Demand, TableId};
+use crate::plan::forecast::Forecast;
+use crate::plan::job::{Job, Successor};
+use crate::plan::observer::Observer;
+use crate::plan::planner::{Plan, open, plan, stored_slices};
+use crate::plan::work::{BestPromotions, Workshop};
 use crate::solution::table::Solution;
 
-/// How often a plan is made anew because the archive lost a slice, before doing without it.
-const ARCHIVE_ATTEMPTS: usize = 16;
-
-/// The archive could not give a slice that it had promised, so the plan is void.
-struct SliceLost;
+/// How often a plan is made anew because a file turned out to be damaged.
+const MOST_ATTEMPTS: usize = 64;
 
 /// Solves tables on the current rayon pool. The [crate's documentation](crate) has an example.
 #[derive(Clone, Copy)]
 pub struct Solver<'a> {
     /// The instructions to use.
     pub isa: Isa,
-    /// Where to look before solving.
-    pub archive: Option<&'a dyn Archive>,
+    /// Where to look before solving, and to keep what is solved.
+    pub store: &'a Arc<SliceStore>,
     /// Who to tell.
     pub observer: &'a dyn Observer,
 }
 
-impl Solver<'_> {
-    /// A solver with no archive and no observer.
-    pub fn new(isa: Isa) -> Self {
+impl<'a> Solver<'a> {
+    /// A solver with no observer.
+    pub fn new(isa: Isa, store: &'a Arc<SliceStore>) -> Self {
         Self {
             isa,
-            archive: None,
+            store,
             observer: &(),
         }
     }
 
-    /// A table with at least the slices asked for.
-    pub fn solve(&self, demand: &Demand, metric: Metric) -> Solution {
-        // This stands if no slice is asked for.
-        let mut answer = Solution {
-            layout: Layout::new(&demand.material),
-            metric,
-            slices: FxHashMap::default(),
-        };
-        self.solve_each(std::slice::from_ref(demand), metric, |table| {
-            answer = table.clone()
-        });
-        answer
+    /// The slices that the store holds of a demand's table, which may be none. They are not checked.
+    pub fn held(&self, demand: &Demand) -> Solution {
+        let id = TableId::of(&demand.material, demand.metric);
+        as_demanded(&open(self.isa, self.store, &id), demand)
     }
 
-    /// Meets several demands, sharing the tables that they lead to. Each answer is lent to `answer`
-    /// once, and freed when nothing more needs it.
+    /// What it would take to meet some demands. Nothing is solved.
+    pub fn forecast(&self, demands: &[Demand]) -> Forecast {
+        Forecast::of(&plan(self.isa, self.store, demands), self.store)
+    }
+
+    /// For each demand, a table with at least the slices asked for.
+    pub fn solve(&self, demands: &[Demand]) -> Result<Vec<Solution>, StoreError> {
+        let mut tables = vec![None; demands.len()];
+        self.solve_each(demands, |demand, table| tables[demand] = Some(table))?;
+        Ok(tables.into_iter().flatten().collect())
+    }
+
+    /// Meets some demands, sharing the tables that they lead to. Each is answered once, with its
+    /// place among them, as soon as its table is solved.
     pub fn solve_each(
         &self,
         demands: &[Demand],
-        metric: Metric,
-        mut answer: impl FnMut(&Solution),
-    ) {
-        let mut unmet = demands.to_vec();
-        unmet.retain(|demand| !demand.slices.is_empty());
-
-        let mut solver = *self;
-        for attempt in 0.. {
-            if attempt == ARCHIVE_ATTEMPTS {
-                solver.archive = None;
+        mut answer: impl FnMut(usize, Solution),
+    ) -> Result<(), StoreError> {
+        let mut is_met = vec![false; demands.len()];
+        let mut answer_once = |demand: usize, table| {
+            if !std::mem::replace(&mut is_met[demand], true) {
+                answer(demand, table);
             }
+        };
 
-            let jobs = plan(&unmet, metric, solver.archive);
-            let run = solver.run(&jobs, &mut |table| {
-                unmet.retain(|demand| demand.material != *table.layout.material());
-                answer(table);
-            });
-            if run.is_ok() {
-                return;
+        // The store gives up a damaged file, so the next plan solves its slices again.
+        for _ in 1..MOST_ATTEMPTS {
+            match self.attempt(demands, &mut answer_once) {
+                Err(StoreError::Damaged { .. }) => {}
+                done => return done,
             }
         }
+        self.attempt(demands, &mut answer_once)
     }
 
-    fn run(&self, jobs: &[Job], answer: &mut dyn FnMut(&Solution)) -> Result<(), SliceLost> {
-        let to_solve = jobs.iter().filter(|job| !job.to_solve.is_empty());
-        self.observer.planned(to_solve.count());
+    fn attempt(
+        &self,
+        demands: &[Demand],
+        answer: &mut dyn FnMut(usize, Solution),
+    ) -> Result<(), StoreError> {
+        let plan = plan(self.isa, self.store, demands);
+        let forecast = Forecast::of(&plan, self.store);
+        forecast.require_room(self.store)?;
+        self.observer.planned(&forecast);
+        drop(forecast);
 
+        let Plan { mut jobs, answers } = plan;
         let mut smaller = FxHashMap::default();
         let mut promotions = FxHashMap::default();
-        for (index, job) in jobs.iter().enumerate() {
-            let waiting = &jobs[index + 1..];
 
-            let own_promotions = promotions.remove(job.material()).unwrap_or_default();
-            let table = self.do_job(job, &smaller, own_promotions)?;
-
-            self.hand_on_promotions(&table, waiting, &mut promotions);
-            if job.purpose == Purpose::Demanded {
-                answer(&table);
+        jobs.reverse();
+        while let Some(mut job) = jobs.pop() {
+            let own_demands = || (0..demands.len()).filter(|&demand| answers[demand] == job.id);
+            let own_demands: Vec<_> = own_demands().collect();
+            for &demand in &own_demands {
+                verify_held(&job, &demands[demand])?;
             }
 
-            smaller.insert(job.material().clone(), table);
-            smaller.retain(|material, _| waiting.iter().any(|job| job.smaller.contains(material)));
+            let own_promotions = promotions.remove(&job.id).unwrap_or_default();
+            self.do_job(&mut job, &smaller, own_promotions)?;
+
+            self.hand_on_promotions(&job, &jobs, &mut promotions)?;
+            for demand in own_demands {
+                answer(demand, as_demanded(&job.table, &demands[demand]));
+            }
+
+            smaller.insert(job.id, job.table);
+            smaller.retain(|id, _| jobs.iter().any(|job| job.captures_into(id)));
         }
         Ok(())
     }
 
-    /// Folds a table into each waiting job that promotes into it.
-    fn hand_on_promotions(
-        &self,
-        table: &Solution,
-        waiting: &[Job],
-        promotions: &mut FxHashMap<Material, BestPromotions>,
-    ) {
-        for job in waiting {
-            for promotion in &job.promotions {
-                if promotion.into != *table.layout.material() {
-                    continue;
-                }
-
-                self.observer.work_begins(job.material());
-                let best = promotions.entry(job.material().clone()).or_default();
-                fold_promotions(self.isa, job, &promotion.from, table, best);
-                self.observer.work_ends(job.material(), None);
-            }
+    fn workshop(&self) -> Workshop<'_> {
+        Workshop {
+            store: self.store,
+            observer: self.observer,
         }
     }
 
     fn do_job(
         &self,
-        job: &Job,
-        smaller: &FxHashMap<Material, Solution>,
+        job: &mut Job,
+        smaller: &FxHashMap<TableId, Solution>,
         promotions: BestPromotions,
-    ) -> Result<Solution, SliceLost> {
-        let mut own = self.load(job)?;
+    ) -> Result<(), StoreError> {
         if job.to_solve.is_empty() {
-            return Ok(into_solution(job, own));
+            return Ok(());
         }
+        self.observer.work_begins(&job.id);
 
-        let keys: Vec<_> = job.to_solve.keys().copied().collect();
-        own.extend(keys.iter().map(|&key| (key, OnceLock::new())));
-        self.fill(job, &own, smaller, promotions);
+        let after_capture = |to: &Successor| as_reached(&smaller[&to.id], to);
+        let smaller = job.smaller.iter().map(after_capture).collect();
+        self.workshop().solve(job, smaller, &promotions)?;
 
-        let table = into_solution(job, own);
-        if let Some(archive) = self.archive {
-            archive.save(&table, &keys, job.purpose);
-        }
-        Ok(table)
+        self.observer.work_ends(&job.id, true);
+        Ok(())
     }
 
-    fn load(&self, job: &Job) -> Result<OwnSlices, SliceLost> {
-        let Some(archive) = self.archive.filter(|_| !job.to_load.is_empty()) else {
-            return Ok(OwnSlices::default());
-        };
-
-        let slices = archive
-            .load(job.material(), job.metric, &job.to_load)
-            .ok_or(SliceLost)?;
-        let filled = slices
-            .into_iter()
-            .map(|slice| OnceLock::from(Arc::new(slice)));
-        Ok(job.to_load.iter().copied().zip(filled).collect())
-    }
-
-    /// Solves the slices of `own` that are empty.
-    fn fill(
+    /// Folds a job's table into each waiting job that promotes into it.
+    fn hand_on_promotions(
         &self,
-        job: &Job,
-        own: &OwnSlices,
-        smaller: &FxHashMap<Material, Solution>,
-        promotions: BestPromotions,
-    ) {
-        self.observer.work_begins(job.material());
+        done: &Job,
+        waiting: &[Job],
+        promotions: &mut FxHashMap<TableId, BestPromotions>,
+    ) -> Result<(), StoreError> {
+        for job in waiting {
+            for promotion in job.promotions.iter().filter(|it| it.into.id == done.id) {
+                let table = as_reached(&done.table, &promotion.into);
+                let best = promotions.entry(job.id.clone()).or_default();
 
-        let successors = Successors {
-            metric: job.metric,
-            layout: &job.layout,
-            own,
-            smaller,
-            unfolded: self.unfold_smaller(job, smaller),
-        };
-        if job.layout.is_by_king_pairs() {
-            self.solve_king_pairs(job, &successors);
-        } else {
-            solve_pawn_slices(self.isa, job, &successors, promotions);
+                self.observer.work_begins(&job.id);
+                self.workshop().fold(job, promotion.promoter, table, best)?;
+                self.observer.work_ends(&job.id, false);
+            }
         }
-
-        self.observer.work_ends(job.material(), Some(job.metric));
-    }
-
-    /// The tables that are cut by king pairs and follow the capture of a job's last pawn.
-    fn unfold_smaller(
-        &self,
-        job: &Job,
-        smaller: &FxHashMap<Material, Solution>,
-    ) -> FxHashMap<Material, Slice> {
-        if !job.material().has_pawns() {
-            return FxHashMap::default();
-        }
-
-        let isa = self.isa;
-        job.smaller
-            .par_iter()
-            .filter(|material| smaller[material].layout.is_by_king_pairs())
-            .map(|material| {
-                let slice = ByColor::new_with(|turn| unfold(isa, &smaller[material], turn, None));
-                (material.clone(), slice)
-            })
-            .collect()
-    }
-
-    fn solve_king_pairs(&self, job: &Job, successors: &Successors) {
-        let numbered = job.to_solve.keys().enumerate();
-        let shapes: Vec<_> = numbered
-            .map(|(number, &key)| Shape::numbered(&job.layout, key, SliceNumber(number)))
-            .collect();
-        let in_step = InStep {
-            isa: self.isa,
-            shapes: &shapes,
-            successors,
-        };
-
-        let no_promotions = vec![Slice::default(); shapes.len()];
-        for (shape, slice) in shapes.iter().zip(in_step.solve(no_promotions)) {
-            successors.own[&shape.key].get_or_init(|| Arc::new(slice));
-        }
+        Ok(())
     }
 }
 
-fn into_solution(job: &Job, own: OwnSlices) -> Solution {
-    let slices = own
-        .into_iter()
-        .filter_map(|(key, slice)| Some((key, slice.into_inner()?)));
-    Solution {
-        layout: job.layout.clone(),
-        metric: job.metric,
-        slices: slices.collect(),
-    }
+/// Checks the demanded slices that come from the store, since their reader cannot solve them again.
+fn verify_held(job: &Job, demand: &Demand) -> Result<(), StoreError> {
+    let mut held = stored_slices(demand);
+    held.retain(|key| job.to_solve.binary_search(key).is_err());
+    job.table.verify(&held)
+}
+
+fn as_demanded(table: &Solution, demand: &Demand) -> Solution {
+    table.view(Layout::new(&demand.material), demand.metric)
+}
+
+fn as_reached(table: &Solution, to: &Successor) -> Solution {
+    table.view(Layout::new(&to.material), table.metric())
 }

@@ -10,243 +10,249 @@
 //!   defender    just_lost ───────────╯ ╰────▶  loses where no move leads to `not_won` any more
 //! ```
 //!
-//! The mates are the losses of ply 0. The two attacks of a slice do not depend on each other.
+//! The mates are the losses of ply 0. The two attacks of a group do not depend on each other.
 
-use endlab_simd::{Isa, dispatch};
+use endlab_simd::dispatch;
+use endlab_slice_store::StoreError;
 use rayon::prelude::*;
 use shakmaty::Color;
 
-use crate::geometry::shape::Shape;
+use crate::geometry::group::{Group, LONGEST_BAND};
+use crate::kernels::bitmap::Bitmap;
 use crate::kernels::block_set::BlockSet;
 use crate::kernels::sparse::SparseBitmap;
 use crate::kernels::sweep::Moves;
 use crate::retrograde::attack_steps::{
-    Wins, begin_defence, lose_without_escape, release_losses, win_by_exit, win_by_moving,
-    win_capture_placements,
+    Decided, Losses, Wins, add_page, close_won_positions, lose_without_escape, win_by_exit,
+    win_by_moving,
 };
+use crate::retrograde::camp::Camp;
 use crate::retrograde::delay::{Delay, Mark, Ply};
-use crate::retrograde::side::{Camp, Side, slices_per_task};
-use crate::solution::metric::Metric;
+use crate::retrograde::in_step::InStep;
 
-/// An attack in progress. Each list has an entry for each slice.
-pub struct Attack<'a> {
-    isa: Isa,
-    shapes: &'a [Shape<'a>],
-    slices_per_task: usize,
-    /// The attacker's colour.
-    color: Color,
-    attacker: &'a mut Camp,
-    defender: &'a mut Camp,
+/// What the latest plies have decided. It is empty between attacks.
+pub struct Frontier<'a> {
     /// The blocks in which the attacker won something at the previous ply.
-    just_won: Vec<BlockSet>,
+    just_won: BlockSet<'a>,
     /// What the defender lost at the previous ply.
-    just_lost: Vec<SparseBitmap>,
+    just_lost: SparseBitmap<'a>,
     /// What the defender loses at this one.
-    now_lost: Vec<SparseBitmap>,
+    now_lost: SparseBitmap<'a>,
 }
 
-impl<'a> Attack<'a> {
-    pub fn new(
-        isa: Isa,
-        shapes: &'a [Shape<'a>],
-        color: Color,
-        attacker: &'a mut Camp,
-        defender: &'a mut Camp,
-        mated: Vec<SparseBitmap>,
-    ) -> Self {
-        let layout = shapes[0].layout;
-        let nothing = |_| SparseBitmap::empty(layout.block_count());
+impl<'a> Frontier<'a> {
+    pub fn empty(group: &'a Group<'a>) -> Self {
         Self {
-            isa,
-            shapes,
-            slices_per_task: slices_per_task(layout),
+            just_won: BlockSet::none(group),
+            just_lost: SparseBitmap::empty(group),
+            now_lost: SparseBitmap::empty(group),
+        }
+    }
+}
+
+/// An attack in progress.
+pub struct Attack<'a, 'g> {
+    in_step: InStep<'g>,
+    /// The attacker's colour.
+    color: Color,
+    attacker: &'a mut Camp<'g>,
+    defender: &'a mut Camp<'g>,
+    frontier: &'a mut Frontier<'g>,
+}
+
+impl<'a, 'g> Attack<'a, 'g> {
+    pub fn new(
+        in_step: InStep<'g>,
+        color: Color,
+        attacker: &'a mut Camp<'g>,
+        defender: &'a mut Camp<'g>,
+        frontier: &'a mut Frontier<'g>,
+    ) -> Self {
+        Self {
+            in_step,
             color,
             attacker,
             defender,
-            just_won: vec![BlockSet::none(layout.block_count()); shapes.len()],
-            just_lost: mated,
-            now_lost: shapes.iter().map(nothing).collect(),
+            frontier,
         }
     }
 
     /// Runs until nothing more can be decided.
-    pub fn run(mut self, metric: Metric) {
-        self.begin();
+    pub fn run(mut self) -> Result<(), StoreError> {
+        let metric = self.in_step.metric;
+        let mut has_waiting = self.has_waiting();
+        if has_waiting && self.color == Color::Black {
+            self.close_won_positions();
+        }
 
-        let mut has_pending = true;
-        for ply in (1..).map(Ply) {
+        let mut ply = Ply(0);
+        while has_waiting || self.has_just_won() || self.has_just_lost() {
+            ply.0 += 1;
             let mark = ply.mark(metric);
-            let ended = ply.ended_delay(metric).filter(|_| has_pending);
+            let ended = ply.ended_delay(metric).filter(|_| has_waiting);
             if let Some(delay) = ended {
-                self.release(delay);
+                self.release(delay)?;
             }
 
             // Most of an ending's plies move one side only.
             if ended.is_some() || self.has_just_won() {
-                self.find_losses(mark);
+                self.find_losses(ended, mark)?;
             }
             if ended.is_some() || self.has_just_lost() {
-                self.find_wins(ended, mark);
+                self.find_wins(ended, mark)?;
             }
-            std::mem::swap(&mut self.just_lost, &mut self.now_lost);
+            std::mem::swap(&mut self.frontier.just_lost, &mut self.frontier.now_lost);
 
             if ended.is_some() {
-                has_pending = self.has_pending();
-            }
-            if !has_pending && !self.has_just_won() && !self.has_just_lost() {
-                return;
+                has_waiting = self.has_waiting();
             }
         }
+        Ok(())
     }
 
     fn has_just_won(&self) -> bool {
-        !self.just_won.iter().all(BlockSet::is_empty)
+        !self.frontier.just_won.is_empty()
     }
 
     fn has_just_lost(&self) -> bool {
-        !self.just_lost.iter().all(SparseBitmap::is_empty)
+        !self.frontier.just_lost.live.is_empty()
     }
 
-    fn has_pending(&self) -> bool {
-        let wins = self.attacker.sides.iter().map(|side| &side.pending_wins);
-        let losses = self.defender.sides.iter().map(|side| &side.pending_losses);
-        !wins.chain(losses).all(SparseBitmap::is_empty)
+    /// Whether any known result has yet to join in.
+    fn has_waiting(&self) -> bool {
+        let wins = self.attacker.logs.iter();
+        let wins = wins.flat_map(|logs| [&logs.won_exits, &logs.won_captures]);
+        let losses = self.defender.logs.iter();
+        let losses = losses.flat_map(|logs| [&logs.lost_exits, &logs.lost_targets]);
+
+        wins.chain(losses).any(|log| !log.is_empty())
     }
 
-    fn begin(&mut self) {
-        let isa = self.isa;
-        (
-            &mut self.defender.sides,
-            &self.defender.not_won,
-            &self.just_lost,
-        )
+    /// What the defender has won in its own attack need not be looked at again.
+    fn close_won_positions(&mut self) {
+        let isa = self.in_step.isa;
+        let Camp { not_won, open, .. } = self.defender;
+
+        (open.bands(), not_won.bands())
             .into_par_iter()
-            .with_min_len(self.slices_per_task)
-            .for_each(|(side, not_won, mated)| dispatch!(isa, begin_defence(side, not_won, mated)));
+            .for_each(|(mut open, not_won)| {
+                dispatch!(isa, close_won_positions(&mut open, &not_won))
+            });
     }
 
-    /// Lets the results whose delay has ended count as those of the previous ply.
-    fn release(&mut self, delay: Delay) {
-        let isa = self.isa;
-        let slices = (
-            &mut self.attacker.sides,
-            &mut self.attacker.not_won,
-            &mut self.just_won,
-            &mut self.defender.sides,
-            &mut self.just_lost,
+    /// Lets the capture placements whose delay has ended count as decided at the previous ply.
+    fn release(&mut self, delay: Delay) -> Result<(), StoreError> {
+        let InStep { isa, spill, .. } = self.in_step;
+        let bands = (
+            self.attacker.not_won.bands(),
+            &mut self.attacker.logs,
+            self.frontier.just_won.bands().collect::<Vec<_>>(),
+            &mut self.defender.logs,
+            self.frontier.just_lost.bands(),
         );
 
-        slices
-            .into_par_iter()
-            .with_min_len(self.slices_per_task)
-            .for_each(|(attacker, not_won, blocks, defender, just_lost)| {
-                let wins = &mut Wins { not_won, blocks };
-                dispatch!(isa, win_capture_placements(attacker, delay, wins));
-                dispatch!(isa, release_losses(defender, delay, just_lost));
-            });
-    }
-
-    fn find_losses(&mut self, mark: Mark) {
-        let isa = self.isa;
-        let mover = !self.color;
-
-        (self.shapes, &mut self.defender.sides, &mut self.now_lost)
-            .into_par_iter()
-            .with_min_len(self.slices_per_task)
-            .for_each(|(&shape, side, lost)| {
-                let moves = Moves { isa, shape, mover };
-                defend(
-                    moves,
-                    side,
-                    &self.attacker.not_won,
-                    &self.just_won,
-                    lost,
-                    mark,
-                );
-            });
-
-        self.just_won.iter_mut().for_each(BlockSet::clear);
-    }
-
-    fn find_wins(&mut self, ended: Option<Delay>, mark: Mark) {
-        let isa = self.isa;
-        let mover = self.color;
-        let Camp { sides, not_won } = self.attacker;
-
-        (self.shapes, sides, not_won, &mut self.just_won)
-            .into_par_iter()
-            .with_min_len(self.slices_per_task)
-            .for_each(|(&shape, side, not_won, blocks)| {
-                let wins = &mut Wins { not_won, blocks };
-                if let Some(delay) = ended {
-                    dispatch!(isa, win_by_exit(side, delay, wins, mark));
+        bands.into_par_iter().try_for_each(
+            |(not_won, attackers_logs, blocks, defenders_logs, mut just_lost)| {
+                // They have no mark of their own.
+                let mut wins = Wins::new(not_won, blocks, Mark(0));
+                for page in attackers_logs.won_captures.take(spill, delay)? {
+                    dispatch!(isa, win_by_exit(page, &mut wins));
                 }
-                attack(
-                    Moves { isa, shape, mover },
-                    side,
-                    &self.just_lost,
-                    wins,
-                    mark,
-                );
-            });
 
-        for lost in &mut self.just_lost {
-            lost.live.clear();
-        }
-    }
-}
-
-/// `lost = open & !moves_into(not_won)`, in the blocks where that may have changed: those with a
-/// move into a new win, and those that [`release_losses`] has put in `to_visit`.
-fn defend(
-    moves: Moves,
-    side: &mut Side,
-    not_won: &[SparseBitmap],
-    just_won: &[BlockSet],
-    lost: &mut SparseBitmap,
-    mark: Mark,
-) {
-    let Side {
-        planes,
-        open,
-        to_visit,
-        ..
-    } = side;
-
-    if !open.is_empty() {
-        moves.add_blocks_reaching(to_visit, |slice| &just_won[slice.0]);
-    }
-    to_visit.keep_only(&open.live);
-    if to_visit.is_empty() {
-        return;
+                for page in defenders_logs.lost_targets.take(spill, delay)? {
+                    dispatch!(isa, add_page(page, &mut just_lost, &mut [0; LONGEST_BAND]));
+                }
+                Ok(())
+            },
+        )
     }
 
-    moves.with_origins(not_won, to_visit, |escapes| {
-        dispatch!(
-            moves.isa,
-            lose_without_escape(planes, open, to_visit, escapes, lost, mark)
+    /// `lost = open & !moves_into(not_won)`, in the blocks where that may have changed: those with a
+    /// move into a new win, and those with a position whose losing exit has held out for as long as
+    /// it can.
+    fn find_losses(&mut self, ended: Option<Delay>, mark: Mark) -> Result<(), StoreError> {
+        let InStep {
+            isa, group, spill, ..
+        } = self.in_step;
+        let mover = !self.color;
+        let escapes = &self.attacker.not_won;
+        let just_won = self.frontier.just_won.take_in_every_order();
+
+        let bands = (
+            self.defender.open.bands(),
+            self.frontier.now_lost.bands(),
+            &mut self.defender.logs,
         );
-    });
-    to_visit.clear();
-}
+        let bands = bands.into_par_iter().enumerate();
+        bands.try_for_each(|(band, (mut open, now_lost, logs))| {
+            let mut reopened = [0; LONGEST_BAND];
+            if let Some(delay) = ended {
+                for page in logs.lost_exits.take(spill, delay)? {
+                    dispatch!(isa, add_page(page, &mut open, &mut reopened));
+                }
+            }
 
-/// `won |= moves_into(lost)`.
-fn attack(moves: Moves, side: &mut Side, just_lost: &[SparseBitmap], wins: &mut Wins, mark: Mark) {
-    let Side {
-        planes, to_visit, ..
-    } = side;
+            let mut losses = Losses::new(open, now_lost, mark);
+            let mut can_escape = Bitmap::UNWRITTEN;
+            for strip in group.strips(band) {
+                let moves = Moves { isa, strip, mover };
+                let open = losses.open.live[strip.in_band];
+                let blocks =
+                    reopened[strip.in_band] | moves.blocks_reaching(open, just_won.as_ref());
+                if blocks != 0 {
+                    moves.find_origins(escapes, blocks, can_escape.allocate(strip.length()));
+                    dispatch!(
+                        isa,
+                        lose_without_escape(strip, blocks, &can_escape, &mut losses)
+                    );
+                }
+            }
 
-    to_visit.clear();
-    moves.add_blocks_reaching(to_visit, |slice| &just_lost[slice.0].live);
-    to_visit.keep_only(&wins.not_won.live);
-    if to_visit.is_empty() {
-        return;
+            let Decided { mark, page } = losses.decided;
+            logs.decided.keep(spill, mark, page)
+        })
     }
 
-    moves.with_origins(just_lost, to_visit, |winning| {
-        dispatch!(
-            moves.isa,
-            win_by_moving(planes, to_visit, winning, wins, mark)
+    /// `won |= moves_into(lost)`, and the exits whose delay has ended.
+    fn find_wins(&mut self, ended: Option<Delay>, mark: Mark) -> Result<(), StoreError> {
+        let InStep {
+            isa, group, spill, ..
+        } = self.in_step;
+        let mover = self.color;
+        let just_lost = &self.frontier.just_lost;
+        let lost_blocks = just_lost.live.clone().take_in_every_order();
+
+        let bands = (
+            self.attacker.not_won.bands(),
+            self.frontier.just_won.bands().collect::<Vec<_>>(),
+            &mut self.attacker.logs,
         );
-    });
+        let bands = bands.into_par_iter().enumerate();
+        bands.try_for_each(|(band, (not_won, blocks, logs))| {
+            let mut wins = Wins::new(not_won, blocks, mark);
+            if let Some(delay) = ended {
+                for page in logs.won_exits.take(spill, delay)? {
+                    dispatch!(isa, win_by_exit(page, &mut wins));
+                }
+                // A page has its slots in order, so the wins by moving need another.
+                let page = std::mem::take(&mut wins.decided.page);
+                logs.decided.keep(spill, mark, page)?;
+            }
+
+            let mut winning = Bitmap::UNWRITTEN;
+            for strip in group.strips(band) {
+                let moves = Moves { isa, strip, mover };
+                let not_won = wins.not_won.live[strip.in_band];
+                let blocks = moves.blocks_reaching(not_won, lost_blocks.as_ref());
+                if blocks != 0 {
+                    moves.find_origins(just_lost, blocks, winning.allocate(strip.length()));
+                    dispatch!(isa, win_by_moving(strip, blocks, &winning, &mut wins));
+                }
+            }
+            logs.decided.keep(spill, mark, wins.decided.page)
+        })?;
+
+        self.frontier.just_lost.live.clear();
+        Ok(())
+    }
 }

@@ -5,62 +5,100 @@
 //! makes a capture a move like any other. The side to move there is the victim's.
 
 use endlab_simd::{Isa, Simd, Vector, dispatch};
+use endlab_slice_store::StoreError;
 use shakmaty::Color;
 
 use crate::geometry::address::{BlockIndex, SliceKey};
 use crate::geometry::destination::Destination;
+use crate::geometry::group::Strip;
 use crate::geometry::layout::Place;
 use crate::geometry::material::ManIndex;
 use crate::geometry::shape::Shape;
-use crate::kernels::bitmap::{Bitmap, Block};
-use crate::kernels::tile::{Tile, tile};
-use crate::retrograde::delay::Transition;
+use crate::geometry::squares::ones;
+use crate::kernels::bitmap::Bitmap;
+use crate::kernels::tile::Tile;
 use crate::retrograde::link::Link;
-use crate::retrograde::successors::Successors;
+use crate::retrograde::successors::{SmallerTable, Successors};
 use crate::solution::planes::Planes;
-use crate::solution::table::Solution;
 
-/// Adds to `known` the placements where one of `turn`'s men has just been taken.
-pub fn add_capture_placements(
-    isa: Isa,
-    shape: Shape,
-    successors: &Successors,
-    turn: Color,
-    known: &mut Planes,
-) {
-    for victim in shape.material().army(turn) {
-        let to = Destination::after_capture(shape, victim);
-        if !shape.layout.is_by_king_pairs() {
-            overlay(isa, shape, victim, &successors.link(&to, turn), known);
-            continue;
-        }
+/// The captures of one side's men in one slice.
+pub struct Captures<'a>(Vec<Capture<'a>>);
 
-        let table = &successors.smaller[&to.material];
-        let mut overlay_planes = |planes: &Planes, outer_men: &[ManIndex]| {
-            let link = Link::new(
-                successors.metric,
-                Transition::Conversion,
-                planes,
-                &to,
-                outer_men,
-            );
-            overlay(isa, shape, victim, &link, known);
-        };
-        if table.layout.is_by_king_pairs() {
-            overlay_planes(&table.slices[&shape.key][turn], table.layout.outer_men());
-        } else {
-            overlay_planes(&with_piece_as_bit_man(table, shape.key, turn), &[]);
+struct Capture<'a> {
+    victim: ManIndex,
+    after: After<'a>,
+}
+
+/// The values after a capture.
+enum After<'a> {
+    /// Of a piece. These are the whole slice, with the same axes but for the victim's.
+    Piece(Planes),
+    /// Of a pawn. That slice is as large as this one, so it is read strip by strip.
+    Pawn(Link<'a>),
+}
+
+impl<'a> Captures<'a> {
+    /// The captures of `turn`'s men.
+    pub fn of(shape: Shape, successors: &'a Successors, turn: Color) -> Result<Self, StoreError> {
+        let mut captures = Vec::new();
+        for victim in shape.material().army(turn) {
+            let after = after_capture(shape, successors, victim)?;
+            captures.push(Capture { victim, after });
         }
+        Ok(Self(captures))
     }
+
+    /// The results and delays of a strip's capture placements.
+    pub fn placements(&self, isa: Isa, strip: Strip) -> Result<Planes, StoreError> {
+        let mut known = Planes::default();
+        for &Capture { victim, ref after } in &self.0 {
+            let after = match after {
+                After::Piece(planes) => planes,
+                After::Pawn(link) => &link.read(strip.stored_blocks().into_iter())?,
+            };
+            dispatch!(isa, overlay(strip, victim, after, &mut known));
+        }
+        Ok(known)
+    }
+}
+
+fn after_capture<'a>(
+    shape: Shape,
+    successors: &'a Successors,
+    victim: ManIndex,
+) -> Result<After<'a>, StoreError> {
+    let to = Destination::after_capture(shape, victim);
+    let turn = shape.material()[victim].color;
+    let fewer_blocks = BlockIndex::up_to(shape.layout.strip_count());
+
+    if !shape.layout.is_by_king_pairs() {
+        let link = successors.link(&to, turn)?;
+        let Place::Outer(axis) = shape.layout.place(victim) else {
+            return Ok(After::Pawn(link));
+        };
+        let blocks = fewer_blocks.map(|block| block.with_axis_inserted(axis, 0));
+        return link.read(blocks).map(After::Piece);
+    }
+
+    let smaller = successors.smaller;
+    let planes = match smaller.get(&to.material) {
+        SmallerTable::OnePiece(planes) => with_piece_as_bit_man(planes, shape.key),
+        SmallerTable::Alike(table) => {
+            let blocks: Vec<_> = fewer_blocks.collect();
+            table.read_bits(shape.key, turn, &blocks, smaller.delay_bits)?
+        }
+        _ => unreachable!("only pawn slices read an unfolded table"),
+    };
+    Ok(After::Piece(planes))
 }
 
 /// A table of one piece has the kings on its inner axes, and a block for each square of the piece.
 /// This takes the bit of one king pair from each block, and makes one word of the 64.
-fn with_piece_as_bit_man(table: &Solution, kings: SliceKey, turn: Color) -> Planes {
+fn with_piece_as_bit_man(planes: &Planes, kings: SliceKey) -> Planes {
     let white_king = usize::from(kings.square(1));
     let black_king = kings.square(0);
 
-    table.slices[&SliceKey::ONLY][turn].rearranged(|plane| {
+    planes.rearranged(|plane| {
         let mut word = 0;
         for (piece, block) in plane.iter().enumerate() {
             word |= (block.words()[white_king] >> black_king & 1) << piece;
@@ -72,24 +110,8 @@ fn with_piece_as_bit_man(table: &Solution, kings: SliceKey, turn: Color) -> Plan
     })
 }
 
-/// Copies the linked results and delays into the placements where `victim` is taken.
-fn overlay(isa: Isa, shape: Shape, victim: ManIndex, link: &Link, known: &mut Planes) {
-    let block_count = shape.block_count();
-    let copy = |from: &Bitmap, onto: &mut Bitmap| {
-        dispatch!(isa, overlay_plane(shape, victim, link, from, onto));
-    };
-
-    known.allocate_results(block_count);
-    copy(&link.planes.not_won, &mut known.not_won);
-    copy(&link.planes.not_lost, &mut known.not_lost);
-
-    for (bit, plane) in link.delay.iter().enumerate() {
-        if plane.is_written() {
-            copy(plane, known.mark_plane(bit, block_count));
-        }
-    }
-}
-
+/// Copies the results and delays `after` the capture into the placements where `victim` is taken.
+///
 /// The smaller table has no axis for the victim. If that was an inner one, the axes beyond it move
 /// one inwards, and a whole block here matches a single word there:
 ///
@@ -100,28 +122,39 @@ fn overlay(isa: Isa, shape: Shape, victim: ManIndex, link: &Link, known: &mut Pl
 ///   there, without B        …           D           C          A       it goes to every word
 /// ```
 #[inline(always)]
-fn overlay_plane<V: Vector>(
+fn overlay<V: Vector>(
     _: Simd<V>,
-    shape: Shape,
+    strip: Strip,
     victim: ManIndex,
-    link: &Link,
-    from: &Bitmap,
-    onto: &mut [Block],
+    after: &Planes,
+    known: &mut Planes,
 ) {
-    for (block, onto) in BlockIndex::up_to(onto.len()).zip(onto) {
-        let after = match shape.layout.place(victim) {
-            Place::Bit => Tile::<V>::word_man_on(matching_word(from, block)),
-            Place::Word => Tile::bit_man_on(matching_word(from, block)),
-            Place::Outer(_) | Place::Fixed { .. } => {
-                let linked = from.block(link.block_after(block));
-                tile!(|rank| link.read(linked, rank))
-            }
-        };
-        (after & Tile::inside(shape.captures_of(victim, block))).add_to(onto);
-    }
-}
+    let place = strip.shape.layout.place(victim);
 
-#[inline(always)]
-fn matching_word(smaller: &Bitmap, block: BlockIndex) -> u64 {
-    smaller.block(BlockIndex(block.0 / 64)).words()[block.0 % 64]
+    known.allocate_results(strip.length());
+    for bit in 0..after.marks.len() {
+        known.mark_plane(bit, strip.length());
+    }
+
+    for offset in ones(strip.stored()) {
+        let block = strip.block(offset);
+        let pattern = strip.shape.captures_of(victim, block);
+        if pattern.is_empty() {
+            continue;
+        }
+        let captures = Tile::<V>::inside(pattern);
+
+        for (from, onto) in after.planes().zip(known.planes_mut()) {
+            if !from.is_written() || !onto.is_written() {
+                continue;
+            }
+            let values = match place {
+                Place::Bit => Tile::word_man_on(from.words()[block.0]),
+                Place::Word => Tile::bit_man_on(from.words()[block.0]),
+                Place::Outer(axis) => Tile::load(&from[block.without_axis(axis)]),
+                Place::Fixed { .. } => Tile::load(&from[BlockIndex(offset)]),
+            };
+            (values & captures).add_to(&mut onto[BlockIndex(offset)]);
+        }
+    }
 }

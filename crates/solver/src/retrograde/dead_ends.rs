@@ -1,87 +1,87 @@
-//! The positions that lack a move: mates and stalemates, or those with no capture.
+//! The positions that lack a move: mates and stalemates.
 //!
 //! Before the first ply, the other side's `not_won` holds every placement that a legal move can
 //! lead to. So one sweep into it finds the positions with a legal move of a king or a piece, and
 //! those with a pawn move are the ones that are not `open`.
 
 use endlab_simd::{Simd, Vector, dispatch};
+use endlab_slice_store::StoreError;
+use rayon::prelude::*;
+use shakmaty::Color;
 
-use crate::geometry::address::BlockIndex;
-use crate::geometry::pawn_moves::may_take_en_passant;
+use crate::geometry::group::Strip;
+use crate::geometry::squares::ones;
 use crate::kernels::bitmap::{Bitmap, Block};
-use crate::kernels::block_set::BlockSet;
-use crate::kernels::sparse::SparseBitmap;
+use crate::kernels::sparse::{SparseBand, SparseBitmap};
 use crate::kernels::sweep::Moves;
 use crate::kernels::tile::Tile;
-use crate::retrograde::side::{Camp, Side};
+use crate::retrograde::camp::{Camp, Safety};
+use crate::retrograde::delay::Delay;
+use crate::retrograde::in_step::InStep;
+use crate::retrograde::log::PageWriter;
 
-/// Takes the positions with no move out of `open`, and returns those that are in check.
-pub fn find_mates(moves: Moves, side: &mut Side, opponent: &Camp) -> SparseBitmap {
-    let legal_for_opponent = &opponent.sides[moves.shape.number.0].planes.not_lost;
-    let blocks = side.open.live.clone();
+#[derive(Default)]
+struct DeadEnds {
+    mates: PageWriter,
+    stalemates: PageWriter,
+}
 
-    moves.with_origins(&opponent.not_won, &blocks, |can_move| {
-        dispatch!(
-            moves.isa,
-            close_dead_ends(moves, side, &blocks, can_move, legal_for_opponent)
-        )
+/// Takes the positions with no move out of `open`, and logs them.
+pub fn find_dead_ends(
+    in_step: InStep,
+    mover: Color,
+    camp: &mut Camp,
+    opponent: &Camp,
+) -> Result<(), StoreError> {
+    let InStep {
+        isa, group, spill, ..
+    } = in_step;
+    let targets = &opponent.not_won;
+
+    let bands = (camp.open.bands(), &mut camp.logs).into_par_iter();
+    bands.enumerate().try_for_each(|(band, (mut open, logs))| {
+        let mut can_move = Bitmap::zeroed(group.layout.strip_length());
+        let mut found = DeadEnds::default();
+
+        for strip in group.strips(band) {
+            let moves = Moves { isa, strip, mover };
+            moves.find_origins(targets, open.live[strip.in_band], &mut can_move);
+            dispatch!(isa, close(strip, &mut open, &can_move, targets, &mut found));
+        }
+
+        logs.lost_targets.keep(spill, Delay(0), found.mates)?;
+        logs.never_lost
+            .keep(spill, Safety::Stalemate, found.stalemates)
     })
 }
 
 #[inline(always)]
-fn close_dead_ends<V: Vector>(
+fn close<V: Vector>(
     _: Simd<V>,
-    moves: Moves,
-    side: &mut Side,
-    blocks: &BlockSet,
+    strip: Strip,
+    open: &mut SparseBand,
     can_move: &[Block],
-    legal_for_opponent: &[Block],
-) -> SparseBitmap {
-    let block_count = moves.shape.block_count();
-    let keeps_stalemates = may_take_en_passant(moves.shape, moves.mover);
-
-    let mut mated = SparseBitmap::empty(block_count);
-    for block in blocks.iter() {
-        let open = side.open.load::<V>(block);
-        let stuck = open.and_not(Tile::load(&can_move[block]));
+    opponents_targets: &SparseBitmap,
+    found: &mut DeadEnds,
+) {
+    for offset in ones(open.live[strip.in_band]) {
+        let slot = strip.slot(offset);
+        let stuck = open.load::<V>(slot).and_not(Tile::load(&can_move[offset]));
         if stuck.is_zero() {
             continue;
         }
-        side.open.replace(block, open.and_not(stuck));
+        open.remove(slot, stuck);
 
         // The mover is in check exactly where the other side could not be on move.
-        let not_in_check = Tile::load(&legal_for_opponent[block]);
-        mated.add(block, stuck.and_not(not_in_check));
-        if keeps_stalemates {
-            let stalemates = side.planes.stalemate.allocate(block_count);
-            (stuck & not_in_check).store(&mut stalemates[block]);
+        let not_in_check = opponents_targets.get(strip.shape.number, strip.block(offset));
+        let stalemates = stuck & Tile::load(not_in_check.block);
+        for (placements, page) in [
+            (stuck.and_not(stalemates), &mut found.mates),
+            (stalemates, &mut found.stalemates),
+        ] {
+            if !placements.is_zero() {
+                page.push(slot, placements);
+            }
         }
     }
-    mated
-}
-
-/// Marks the positions with a legal capture. For this metric the only exits are pawn captures, and
-/// the opponent's `not_won` holds only capture placements.
-pub fn mark_captures(moves: Moves, side: &mut Side, opponent: &Camp) {
-    let every_block = BlockSet::all(moves.shape.block_count());
-
-    let can_capture = moves.with_origins(&opponent.not_won, &every_block, |by_king_or_piece| {
-        dispatch!(moves.isa, with_pawn_captures(side, by_king_or_piece))
-    });
-    side.planes.marks = vec![can_capture];
-}
-
-#[inline(always)]
-fn with_pawn_captures<V: Vector>(_: Simd<V>, side: &Side, by_king_or_piece: &[Block]) -> Bitmap {
-    let legal = &side.planes.not_lost;
-
-    let mut can_capture = Bitmap::zeroed(legal.len());
-    for (block, can_capture) in BlockIndex::up_to(legal.len()).zip(can_capture.iter_mut()) {
-        let no_pawn_capture = side.open.load::<V>(block);
-        let no_capture = no_pawn_capture.and_not(Tile::load(&by_king_or_piece[block]));
-        Tile::load(&legal[block])
-            .and_not(no_capture)
-            .store(can_capture);
-    }
-    can_capture
 }

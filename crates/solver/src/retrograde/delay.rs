@@ -8,13 +8,6 @@
 //! count always does, but a result that the rule spoils must stay spoiled. Its delay is 1, which
 //! there stands for a hundred plies.
 
-use endlab_simd::Vector;
-
-use crate::geometry::address::BlockIndex;
-use crate::geometry::squares::has_bit;
-use crate::kernels::bitmap::Bitmap;
-use crate::kernels::sparse::SparseBitmap;
-use crate::kernels::tile::Tile;
 use crate::solution::metric::{FIFTY_MOVES, Metric};
 
 /// One round of the loop, from 1 on. It decides the positions of this depth.
@@ -22,11 +15,11 @@ use crate::solution::metric::{FIFTY_MOVES, Metric};
 pub struct Ply(pub u32);
 
 /// How long a known result waits.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub struct Delay(u32);
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub struct Delay(pub u32);
 
 /// What the positions that are decided at a ply get as their mark.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Mark(pub u32);
 
 impl Ply {
@@ -54,44 +47,14 @@ pub enum Transition {
     Conversion,
 }
 
-/// Of the `marks` after a move, the planes that are the move's delay in a table of `metric`.
-pub fn delay_planes(metric: Metric, transition: Transition, marks: &[Bitmap]) -> &[Bitmap] {
+/// How many of the lowest bits of the marks after a move are its delay, in a table of `metric`.
+pub fn delay_bits(metric: Metric, transition: Transition) -> usize {
     match metric {
         // The lowest bit says that the fifty-move rule spoils the result.
-        Metric::Outcome | Metric::Dtz => marks.get(..1).unwrap_or(&[]),
-        Metric::Dtm => marks,
-        Metric::Dtc if transition == Transition::PawnStep => marks,
-        Metric::Dtc | Metric::Captures => &[],
+        Metric::Outcome | Metric::Dtz => 1,
+        Metric::Dtc if transition == Transition::Conversion => 0,
+        Metric::Dtc | Metric::Dtm => metric.mark_bits(),
     }
-}
-
-/// The placements in one block of `waiting` whose delay, by the planes `delays`, is `delay`.
-#[inline(always)]
-pub fn due<V: Vector>(
-    waiting: &SparseBitmap,
-    delays: &[Bitmap],
-    delay: Delay,
-    block: BlockIndex,
-) -> Option<Tile<V>> {
-    let fits_the_planes = delay.0 >> delays.len() == 0;
-    if !fits_the_planes {
-        return None;
-    }
-
-    // Each plane keeps the placements that agree with `delay` in one bit.
-    let mut matching = waiting.load::<V>(block);
-    for (bit, plane) in delays.iter().enumerate() {
-        let with_one = Tile::load(plane.block(block));
-        matching = if has_bit(delay.0.into(), bit) {
-            matching & with_one
-        } else {
-            matching.and_not(with_one)
-        };
-        if matching.is_zero() {
-            return None;
-        }
-    }
-    Some(matching)
 }
 
 #[cfg(test)]

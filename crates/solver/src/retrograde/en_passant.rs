@@ -1,52 +1,47 @@
 //! En passant, settled at the double step.
 //!
 //! No stored position has the right to take en passant. So the values after a double step are
-//! copied, and improved for the opponent by each such reply.
+//! improved for the opponent by each such reply.
 
-use endlab_simd::{Isa, Simd, Vector, dispatch};
-use shakmaty::Color;
+use endlab_simd::Isa;
 
 use crate::geometry::address::BlockIndex;
-use crate::geometry::pawn_moves::PawnMove;
-use crate::geometry::shape::Shape;
-use crate::kernels::bitmap::Bitmap;
-use crate::retrograde::exits::{Exit, ResultsFor};
-use crate::retrograde::link::Link;
-use crate::retrograde::successors::Successors;
+use crate::retrograde::exits::Offer;
 use crate::solution::metric::Metric;
 use crate::solution::planes::Planes;
 
-/// The opponent's values after a double step by `mover`, with the replies allowed. They are in the
-/// layout of the slice before the step, and their marks are the step's delay.
-pub fn after_double_step(
-    isa: Isa,
-    shape: Shape,
-    successors: &Successors,
-    step: &PawnMove,
-    mover: Color,
-) -> Planes {
-    let mut after = copy_linked(isa, shape, &successors.link(&step.to, !mover));
+/// Changes the opponent's values `after` a double step, given those after each of its `replies`. All
+/// are for the same blocks, and their marks are delays.
+pub fn allow_replies(isa: Isa, metric: Metric, after: &mut Planes, replies: Vec<Planes>) {
+    let block_count = after.not_won.len();
+    let blocks: Vec<_> = BlockIndex::up_to(block_count).collect();
+    let improve = |best: &mut Planes, planes: &Planes| {
+        let offer = Offer {
+            planes,
+            blocks: &blocks,
+            passed: 0,
+        };
+        offer.improve(isa, best, block_count);
+    };
 
     let mut best_replies = Planes::default();
-    for reply in &step.replies {
-        let exit = Exit::unconditional(successors.link(reply, mover), ResultsFor::Opponent);
-        exit.improve(isa, shape, &mut best_replies);
+    for reply in replies {
+        improve(&mut best_replies, &reply.for_other_side());
     }
     // Where the count runs on through the double step, the reply is a ply of it.
-    if matches!(successors.metric, Metric::Dtm | Metric::Dtc) {
-        add_one_to_marks(&mut best_replies, shape.block_count());
+    if matches!(metric, Metric::Dtm | Metric::Dtc) {
+        add_one_to_marks(&mut best_replies, block_count);
     }
 
-    reconcile(&mut after, &mut best_replies);
-
-    let link = Link::direct(&best_replies, shape.layout);
-    Exit::unconditional(link, ResultsFor::Chooser).improve(isa, shape, &mut after);
-    after
+    reconcile(after, &mut best_replies);
+    improve(after, &best_replies);
 }
 
 /// Drops the replies where the double step is illegal, and the stalemates where a reply is legal:
 /// there it is the only move, and must be played even if it loses.
 fn reconcile(after: &mut Planes, replies: &mut Planes) {
+    after.stalemate.allocate(after.not_won.len());
+
     for word in 0..after.not_won.words().len() {
         let legal = after.not_won.words()[word] | after.not_lost.words()[word];
         replies.not_won.words_mut()[word] &= legal;
@@ -57,28 +52,6 @@ fn reconcile(after: &mut Planes, replies: &mut Planes) {
         after.not_won.words_mut()[word] &= !must_reply;
         after.not_lost.words_mut()[word] &= !must_reply;
     }
-}
-
-fn copy_linked(isa: Isa, shape: Shape, link: &Link) -> Planes {
-    let copy = |plane| dispatch!(isa, copy_plane(link, plane, shape.block_count()));
-    Planes {
-        not_won: copy(&link.planes.not_won),
-        not_lost: copy(&link.planes.not_lost),
-        stalemate: copy(&link.planes.stalemate),
-        marks: link.delay.iter().map(copy).collect(),
-    }
-}
-
-#[inline(always)]
-fn copy_plane<V: Vector>(_: Simd<V>, link: &Link, plane: &Bitmap, block_count: usize) -> Bitmap {
-    let mut copy = Bitmap::zeroed(block_count);
-    for (block, copy) in BlockIndex::up_to(block_count).zip(copy.iter_mut()) {
-        let linked = plane.block(link.block_after(block));
-        for rank in 0..8 {
-            copy.0[rank] = link.read::<V>(linked, rank).lanes();
-        }
-    }
-    copy
 }
 
 /// Adds 1 to 64 marks at a time, with the carry rippling from plane to plane.

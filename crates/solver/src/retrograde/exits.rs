@@ -1,84 +1,191 @@
 //! The best *exit* of each placement. An exit is a pawn move: it leaves the slice for good, so its
 //! result is already known.
 //!
-//! The best exits are kept as [`Planes`]: the result for the mover, and as its mark the delay of
-//! that result. A placement with no exit is in neither plane.
+//! The best exits of a strip are kept as [`Planes`]: the result for the mover, and as its mark the
+//! delay of that result. A placement with no exit is in neither plane.
 
 use endlab_simd::{Isa, Simd, Vector, dispatch};
+use endlab_slice_store::StoreError;
+use shakmaty::Color;
 
 use crate::geometry::address::BlockIndex;
-use crate::geometry::pawn_moves::{PawnMove, Victim};
+use crate::geometry::group::Strip;
+use crate::geometry::pawn_moves::{PawnMove, Victim, pawn_moves};
 use crate::geometry::shape::{Pattern, Shape};
-use crate::geometry::squares::Square;
+use crate::geometry::squares::ones;
 use crate::kernels::bitmap::Bitmap;
 use crate::kernels::tile::Tile;
+use crate::retrograde::en_passant::allow_replies;
 use crate::retrograde::link::Link;
+use crate::retrograde::successors::Successors;
+use crate::solution::metric::Metric;
 use crate::solution::planes::Planes;
+use crate::solution::table::Solution;
 
-/// Whose results some linked planes hold.
-#[derive(Clone, Copy)]
-pub enum ResultsFor {
-    /// The side that chooses the exit.
-    Chooser,
-    /// The other side, as after any move.
-    Opponent,
+/// All the exits of one side from one slice.
+pub struct Exits<'a> {
+    pub mover: Color,
+    pub metric: Metric,
+    /// The best of some promotions, as [`as_values`] gives them.
+    pub promotions: Option<&'a Solution>,
+    pub others: Vec<Exit<'a>>,
 }
 
 /// One exit, in all the placements that allow it.
 pub struct Exit<'a> {
     link: Link<'a>,
-    results_for: ResultsFor,
     victim: Option<Victim>,
-    passes: Option<Square>,
+    /// The square that a double step needs empty, as a set.
+    passed: u64,
+    /// Where each reply en passant leads.
+    replies: Vec<Link<'a>>,
 }
 
 impl<'a> Exit<'a> {
+    /// An exit that has no reply en passant.
     pub fn by(pawn_move: &PawnMove, link: Link<'a>) -> Self {
         Self {
             link,
-            results_for: ResultsFor::Opponent,
             victim: pawn_move.victim,
-            passes: pawn_move.passes,
+            passed: pawn_move.passes.map_or(0, |square| 1 << square),
+            replies: Vec::new(),
         }
     }
 
-    /// An exit that is open wherever the link has a value.
-    pub fn unconditional(link: Link<'a>, results_for: ResultsFor) -> Self {
-        Self {
-            link,
-            results_for,
-            victim: None,
-            passes: None,
-        }
+    /// The places in a strip of the blocks in which the standing men allow it.
+    fn offsets_in(&self, strip: Strip) -> Vec<BlockIndex> {
+        let allows = |&offset: &usize| {
+            let block = strip.block(offset);
+            let is_there = |victim: Victim| block.square(victim.axis) == victim.square;
+            self.victim.is_none_or(is_there) && strip.shape.occupied(block) & self.passed == 0
+        };
+        ones(strip.stored())
+            .filter(allows)
+            .map(BlockIndex)
+            .collect()
     }
+}
 
-    /// Takes this exit in each placement where it is better than `best`.
-    pub fn improve(&self, isa: Isa, shape: Shape, best: &mut Planes) {
-        best.allocate_results(shape.block_count());
+impl<'a> Exits<'a> {
+    pub fn of(shape: Shape, successors: &'a Successors, mover: Color) -> Result<Self, StoreError> {
+        let mut exits = Self {
+            mover,
+            metric: successors.own.metric(),
+            promotions: None,
+            others: Vec::new(),
+        };
 
-        // The kernel compares delays by the planes of `best`, which must have all that this uses.
-        if let Some(highest) = self.link.delay.iter().rposition(Bitmap::is_written) {
-            for bit in 0..=highest {
-                best.mark_plane(bit, shape.block_count());
+        for pawn_move in pawn_moves(shape, mover) {
+            if pawn_move.is_quiet_promotion_from(shape.material()) {
+                exits.promotions = successors.promotions[mover].as_ref();
+                continue;
             }
-        }
 
-        dispatch!(isa, take_where_better(self, shape, best));
+            let mut exit = Exit::by(&pawn_move, successors.link(&pawn_move.to, !mover)?);
+            for reply in &pawn_move.replies {
+                exit.replies.push(successors.link(reply, mover)?);
+            }
+            exits.others.push(exit);
+        }
+        Ok(exits)
     }
 
-    /// Whether the man to be taken, if there is one, stands on its square in a block.
+    /// The best exit of each placement of a strip. One that is no position may have any.
+    pub fn best(&self, isa: Isa, strip: Strip) -> Result<Planes, StoreError> {
+        let mut best = match self.promotions {
+            Some(promotions) => {
+                let blocks = strip.stored_blocks();
+                from_values(promotions.read(strip.shape.key, self.mover, &blocks)?)
+            }
+            None => Planes::default(),
+        };
+
+        for exit in &self.others {
+            let offsets = exit.offsets_in(strip);
+            if offsets.is_empty() {
+                continue;
+            }
+            let read = |link: &Link| link.read(offsets.iter().map(|offset| strip.block(offset.0)));
+
+            let mut after = read(&exit.link)?;
+            if !exit.replies.is_empty() {
+                let replies = exit.replies.iter().map(read).collect::<Result<_, _>>()?;
+                allow_replies(isa, self.metric, &mut after, replies);
+            }
+
+            let offer = Offer {
+                planes: &after.for_other_side(),
+                blocks: &offsets,
+                passed: exit.passed,
+            };
+            offer.improve(isa, &mut best, strip.stored().count_ones() as usize);
+        }
+        Ok(best)
+    }
+}
+
+/// Best exits as the values of a slice, so that they can be stored as one. A position with no exit
+/// counts as a stalemate.
+pub fn as_values(mut best: Planes, legal: &Bitmap) -> Planes {
+    best.allocate_results(legal.len());
+    best.stalemate.allocate(legal.len());
+
+    for (word, &legal) in legal.words().iter().enumerate() {
+        let not_won = &mut best.not_won.words_mut()[word];
+        let not_lost = &mut best.not_lost.words_mut()[word];
+        let no_exit = !(*not_won | *not_lost);
+
+        *not_won = (*not_won | no_exit) & legal;
+        *not_lost = (*not_lost | no_exit) & legal;
+        best.stalemate.words_mut()[word] = no_exit & legal;
+    }
+    best
+}
+
+fn from_values(mut values: Planes) -> Planes {
+    let no_exit = std::mem::take(&mut values.stalemate);
+    for (word, no_exit) in no_exit.words().iter().enumerate() {
+        values.not_won.words_mut()[word] &= !no_exit;
+        values.not_lost.words_mut()[word] &= !no_exit;
+    }
+    values
+}
+
+/// The results and delays of one move, for the side that may choose it.
+pub struct Offer<'a> {
+    pub planes: &'a Planes,
+    /// For each of their blocks, the block of the best exits that it is about.
+    pub blocks: &'a [BlockIndex],
+    /// The squares on which a king is in the way.
+    pub passed: u64,
+}
+
+impl Offer<'_> {
+    /// Takes the move in each placement where it is better than `best`, which has so many blocks.
+    pub fn improve(&self, isa: Isa, best: &mut Planes, block_count: usize) {
+        best.allocate_results(block_count);
+
+        // The kernel compares delays by the planes of `best`, which must have all that either uses.
+        for bit in 0..self.planes.marks.len().max(best.marks.len()) {
+            best.mark_plane(bit, block_count);
+        }
+        dispatch!(isa, take_where_better(self, best));
+    }
+
     #[inline(always)]
-    fn finds_its_victim(&self, block: BlockIndex) -> bool {
-        self.victim
-            .is_none_or(|victim| block.square(victim.axis) == victim.square)
+    fn delay_bit<V: Vector>(&self, bit: usize, at: VectorAt) -> V {
+        match self.planes.marks.get(bit) {
+            Some(plane) => V::load(&plane.block(at.offered).0[at.rank]),
+            None => V::zero(),
+        }
     }
 }
 
 /// The two planes of a result, or some part of them.
 #[derive(Clone, Copy)]
-struct Results<T> {
-    not_won: T,
-    not_lost: T,
+struct Results<V> {
+    not_won: V,
+    not_lost: V,
 }
 
 /// Where a new delay is less than the old one, and where it is greater.
@@ -88,69 +195,53 @@ struct DelayOrder<V> {
     later: V,
 }
 
-/// One vector of the slice, and where it is after the exit.
+/// One vector of the best exits, and where it is in an offer.
 #[derive(Clone, Copy)]
 struct VectorAt {
     block: BlockIndex,
-    block_after: BlockIndex,
+    offered: BlockIndex,
     rank: usize,
 }
 
 #[inline(always)]
-fn take_where_better<V: Vector>(_: Simd<V>, exit: &Exit, shape: Shape, best: &mut Planes) {
-    let link = &exit.link;
-    let offered = match exit.results_for {
-        ResultsFor::Chooser => Results {
-            not_won: &link.planes.not_won,
-            not_lost: &link.planes.not_lost,
-        },
-        ResultsFor::Opponent => Results {
-            not_won: &link.planes.not_lost,
-            not_lost: &link.planes.not_won,
-        },
-    };
-    let passed = exit.passes.map_or(0, |square| 1 << square);
-    let king_in_the_way = Tile::<V>::inside(Pattern::either_on(passed));
+fn take_where_better<V: Vector>(_: Simd<V>, offer: &Offer, best: &mut Planes) {
+    let king_in_the_way = Tile::<V>::inside(Pattern::either_on(offer.passed));
 
-    for block in BlockIndex::up_to(shape.block_count()) {
-        if !exit.finds_its_victim(block) || shape.occupied(block, None) & passed != 0 {
-            continue;
-        }
+    for (offered, &block) in BlockIndex::up_to(offer.blocks.len()).zip(offer.blocks) {
+        let not_won = offer.planes.not_won.block(offered);
+        let not_lost = offer.planes.not_lost.block(offered);
 
-        let block_after = link.block_after(block);
         for rank in 0..8 {
-            let not_won = link.read::<V>(offered.not_won.block(block_after), rank);
-            let not_lost = link.read::<V>(offered.not_lost.block(block_after), rank);
             let new = Results {
-                not_won: not_won.and_not(king_in_the_way.0[rank]),
-                not_lost: not_lost.and_not(king_in_the_way.0[rank]),
+                not_won: V::load(&not_won.0[rank]).and_not(king_in_the_way.0[rank]),
+                not_lost: V::load(&not_lost.0[rank]).and_not(king_in_the_way.0[rank]),
             };
             let at = VectorAt {
                 block,
-                block_after,
+                offered,
                 rank,
             };
-            improve_vector(link, new, at, best);
+            improve_vector(offer, new, at, best);
         }
     }
 }
 
 #[inline(always)]
-fn improve_vector<V: Vector>(link: &Link, new: Results<V>, at: VectorAt, best: &mut Planes) {
+fn improve_vector<V: Vector>(offer: &Offer, new: Results<V>, at: VectorAt, best: &mut Planes) {
     let VectorAt { block, rank, .. } = at;
     let old = Results {
         not_won: V::load(&best.not_won[block].0[rank]),
         not_lost: V::load(&best.not_lost[block].0[rank]),
     };
 
-    let better = new.beats(old, compare_delays(link, &best.marks, at));
+    let better = new.beats(old, compare_delays(offer, &best.marks, at));
 
     best.not_won[block].0[rank] = better.select(new.not_won, old.not_won).lanes();
     best.not_lost[block].0[rank] = better.select(new.not_lost, old.not_lost).lanes();
     for (bit, plane) in best.marks.iter_mut().enumerate() {
         let lanes = &mut plane[block].0[rank];
         *lanes = better
-            .select(delay_bit(link, bit, at), V::load(lanes))
+            .select(offer.delay_bit(bit, at), V::load(lanes))
             .lanes();
     }
 }
@@ -158,26 +249,18 @@ fn improve_vector<V: Vector>(link: &Link, new: Results<V>, at: VectorAt, best: &
 /// Compares 512 pairs of numbers at once, from the lowest bit up. Each bit in which a pair differs
 /// overrules the lower ones: the number with the 1 there is the greater.
 #[inline(always)]
-fn compare_delays<V: Vector>(link: &Link, old_delays: &[Bitmap], at: VectorAt) -> DelayOrder<V> {
+fn compare_delays<V: Vector>(offer: &Offer, old_delays: &[Bitmap], at: VectorAt) -> DelayOrder<V> {
     let mut sooner = V::zero();
     let mut later = V::zero();
 
     for (bit, plane) in old_delays.iter().enumerate() {
-        let new = delay_bit::<V>(link, bit, at);
+        let new = offer.delay_bit::<V>(bit, at);
         let old = V::load(&plane[at.block].0[at.rank]);
         let differs = new ^ old;
         sooner = differs.select(old, sooner);
         later = differs.select(new, later);
     }
     DelayOrder { sooner, later }
-}
-
-#[inline(always)]
-fn delay_bit<V: Vector>(link: &Link, bit: usize, at: VectorAt) -> V {
-    match link.delay.get(bit) {
-        Some(plane) => link.read(plane.block(at.block_after), at.rank),
-        None => V::zero(),
-    }
 }
 
 impl<V: Vector> Results<V> {

@@ -1,117 +1,217 @@
-//! What is known of a slice before the first ply, sorted into the sets that `side` describes.
+//! What is known of a group before the first ply, sorted into the sets that `camp` describes.
 
 use endlab_simd::{Simd, Vector, dispatch};
+use endlab_slice_store::{Spill, StoreError};
+use rayon::prelude::*;
+use shakmaty::Color;
 
 use crate::geometry::address::BlockIndex;
-use crate::geometry::pawn_moves::pawn_moves;
-use crate::kernels::bitmap::{Bitmap, Block};
-use crate::kernels::block_set::BlockSet;
+use crate::geometry::group::Strip;
+use crate::geometry::shape::Shape;
+use crate::geometry::squares::ones;
+use crate::kernels::bitmap::Bitmap;
 use crate::kernels::legality::legal_placements;
-use crate::kernels::sparse::SparseBitmap;
-use crate::kernels::sweep::Moves;
+use crate::kernels::sparse::{SparseBand, SparseBitmap};
+use crate::kernels::splitting::Splitter;
 use crate::kernels::tile::Tile;
-use crate::retrograde::captures::add_capture_placements;
-use crate::retrograde::en_passant::after_double_step;
-use crate::retrograde::exits::Exit;
-use crate::retrograde::link::Link;
-use crate::retrograde::side::Side;
+use crate::retrograde::camp::{BandLogs, Camp, Safety};
+use crate::retrograde::captures::Captures;
+use crate::retrograde::delay::Delay;
+use crate::retrograde::exits::Exits;
+use crate::retrograde::in_step::InStep;
+use crate::retrograde::log::{Log, PageWriter};
 use crate::retrograde::successors::Successors;
-use crate::solution::metric::Metric;
-use crate::solution::planes::Planes;
+use crate::solution::planes::{Planes, Wdl};
 
-/// One slice with one side to move, ready for the first ply.
-pub struct Prepared {
-    pub side: Side,
-    /// Its positions and capture placements; for [`Metric::Captures`], only the latter.
-    pub not_won: SparseBitmap,
+/// The moves out of one slice, with one side to move.
+struct WaysOut<'a> {
+    exits: Exits<'a>,
+    captures: Captures<'a>,
 }
 
-/// Prepares one side of a slice, given the best of its quiet promotions.
-pub fn prepare(moves: Moves, successors: &Successors, promotions: Planes) -> Prepared {
-    let Moves { isa, shape, mover } = moves;
-    let legal = legal_placements(moves);
-
-    let mut known = promotions;
-    add_exits(moves, successors, &mut known);
-
-    // Exits were taken from illegal placements too, some of which the captures are about to need.
-    let results = [&mut known.not_won, &mut known.not_lost];
-    for plane in results.into_iter().chain(&mut known.marks) {
-        dispatch!(isa, keep_only(plane, &legal));
+impl<'a> WaysOut<'a> {
+    fn of(shape: Shape<'a>, successors: &'a Successors, mover: Color) -> Result<Self, StoreError> {
+        Ok(Self {
+            exits: Exits::of(shape, successors, mover)?,
+            captures: Captures::of(shape, successors, mover)?,
+        })
     }
-    add_capture_placements(isa, shape, successors, mover, &mut known);
-
-    known.allocate_results(shape.block_count());
-    dispatch!(isa, sort_into_sets(legal, known, successors.metric))
 }
 
-fn add_exits(moves: Moves, successors: &Successors, best: &mut Planes) {
-    let Moves { isa, shape, mover } = moves;
+/// Prepares a group for the first ply, with `mover` to move.
+pub fn prepare<'a>(
+    in_step: InStep<'a>,
+    successors: &Successors,
+    mover: Color,
+) -> Result<Camp<'a>, StoreError> {
+    let group = in_step.group;
+    let mut not_won = SparseBitmap::empty(group);
+    let mut open = SparseBitmap::empty(group);
 
-    for pawn_move in pawn_moves(shape, mover) {
-        let is_relevant =
-            successors.metric != Metric::Captures || pawn_move.captures_from(shape.material());
-        if !is_relevant || pawn_move.is_quiet_promotion_from(shape.material()) {
+    // The many bands of a pawn slice share its ways out. King pairs have one band at most.
+    let shared = match group.shapes() {
+        &[only] => Some(WaysOut::of(only, successors, mover)?),
+        _ => None,
+    };
+
+    let prepare_band = |(band, (not_won, open))| {
+        let mut sets = BandSets::new(not_won, open);
+        let strips: Vec<_> = group.strips(band).collect();
+
+        for strips in strips.chunk_by(|a, b| a.shape.number == b.shape.number) {
+            let ways_out = match &shared {
+                Some(ways_out) => ways_out,
+                None => &WaysOut::of(strips[0].shape, successors, mover)?,
+            };
+            for &strip in strips {
+                let known = Known::in_strip(in_step, strip, ways_out, mover)?;
+                dispatch!(in_step.isa, sort_into_sets(strip, &known, &mut sets));
+            }
+        }
+        sets.into_logs(in_step.spill)
+    };
+
+    let bands = (not_won.bands(), open.bands()).into_par_iter().enumerate();
+    let logs = bands.map(prepare_band).collect::<Result<_, _>>()?;
+    Ok(Camp {
+        not_won,
+        open,
+        logs,
+    })
+}
+
+/// What is known of one strip. The marks are delays.
+struct Known {
+    legal: Bitmap,
+    /// The best exit of each position. Other placements may have one too.
+    exits: Planes,
+    /// The value of each capture placement.
+    captures: Planes,
+}
+
+impl Known {
+    fn in_strip(
+        in_step: InStep,
+        strip: Strip,
+        ways_out: &WaysOut,
+        mover: Color,
+    ) -> Result<Self, StoreError> {
+        let isa = in_step.isa;
+        Ok(Self {
+            legal: legal_placements(isa, strip.shape, mover, &strip.stored_blocks()),
+            exits: ways_out.exits.best(isa, strip)?,
+            captures: ways_out.captures.placements(isa, strip)?,
+        })
+    }
+}
+
+/// A page for each delay.
+#[derive(Default)]
+struct Schedule(Vec<PageWriter>);
+
+impl Schedule {
+    #[inline(always)]
+    fn page(&mut self, delay: u32) -> &mut PageWriter {
+        let delay = delay as usize;
+        if self.0.len() <= delay {
+            self.0.resize_with(delay + 1, PageWriter::default);
+        }
+        &mut self.0[delay]
+    }
+
+    fn into_log(self, spill: &Spill) -> Result<Log<Delay>, StoreError> {
+        let mut log = Log::default();
+        for (delay, page) in (0..).zip(self.0) {
+            log.keep(spill, Delay(delay), page)?;
+        }
+        Ok(log)
+    }
+}
+
+/// The sets of one band, while they are filled.
+struct BandSets<'a> {
+    not_won: SparseBand<'a>,
+    open: SparseBand<'a>,
+    won_exits: Schedule,
+    lost_exits: Schedule,
+    won_captures: Schedule,
+    lost_captures: Schedule,
+    safe_by_exit: PageWriter,
+}
+
+impl<'a> BandSets<'a> {
+    fn new(not_won: SparseBand<'a>, open: SparseBand<'a>) -> Self {
+        Self {
+            not_won,
+            open,
+            won_exits: Schedule::default(),
+            lost_exits: Schedule::default(),
+            won_captures: Schedule::default(),
+            lost_captures: Schedule::default(),
+            safe_by_exit: PageWriter::default(),
+        }
+    }
+
+    fn into_logs(self, spill: &Spill) -> Result<BandLogs, StoreError> {
+        let mut never_lost = Log::default();
+        never_lost.keep(spill, Safety::Exit, self.safe_by_exit)?;
+
+        Ok(BandLogs {
+            won_exits: self.won_exits.into_log(spill)?,
+            lost_exits: self.lost_exits.into_log(spill)?,
+            won_captures: self.won_captures.into_log(spill)?,
+            lost_targets: self.lost_captures.into_log(spill)?,
+            never_lost,
+            decided: Log::default(),
+        })
+    }
+}
+
+#[inline(always)]
+fn sort_into_sets<V: Vector>(_: Simd<V>, strip: Strip, known: &Known, sets: &mut BandSets) {
+    let Known {
+        legal,
+        exits,
+        captures,
+    } = known;
+
+    for offset in ones(strip.stored()) {
+        let block = BlockIndex(offset);
+        let slot = strip.slot(offset);
+        let legal = Tile::<V>::load(&legal[block]);
+        sets.not_won.replace(slot, legal | captures.valued(block));
+        sets.open.replace(slot, legal.and_not(exits.valued(block)));
+
+        let safe = legal & Tile::load(exits.not_lost.block(block));
+        if !safe.is_zero() {
+            sets.safe_by_exit.push(slot, safe);
+        }
+    }
+
+    // A loop, so that the splitting is compiled once.
+    for (planes, wdl, schedule, only_positions) in [
+        (exits, Wdl::Win, &mut sets.won_exits, true),
+        (exits, Wdl::Loss, &mut sets.lost_exits, true),
+        (captures, Wdl::Win, &mut sets.won_captures, false),
+        (captures, Wdl::Loss, &mut sets.lost_captures, false),
+    ] {
+        if !planes.not_won.is_written() {
             continue;
         }
 
-        if pawn_move.replies.is_empty() {
-            let link = successors.link(&pawn_move.to, !mover);
-            Exit::by(&pawn_move, link).improve(isa, shape, best);
-        } else {
-            let after = after_double_step(isa, shape, successors, &pawn_move, mover);
-            let link = Link::direct(&after, shape.layout);
-            Exit::by(&pawn_move, link).improve(isa, shape, best);
+        let mut splitter = Splitter::by(&planes.marks);
+        for offset in ones(strip.stored()) {
+            let block = BlockIndex(offset);
+            let mut waiting = planes.with_result::<V>(block, wdl);
+            if only_positions {
+                waiting = waiting & Tile::load(&legal[block]);
+            }
+
+            splitter.start(block, waiting);
+            while let Some(alike) = splitter.next::<V>() {
+                let page = schedule.page(alike.number);
+                page.push(strip.slot(offset), alike.placements);
+            }
         }
     }
-}
-
-#[inline(always)]
-fn keep_only<V: Vector>(_: Simd<V>, plane: &mut [Block], kept: &[Block]) {
-    for (block, kept) in plane.iter_mut().zip(kept) {
-        (Tile::<V>::load(block) & Tile::load(kept)).store(block);
-    }
-}
-
-/// `known` has the best exit of each position, and the value of each capture placement.
-#[inline(always)]
-fn sort_into_sets<V: Vector>(_: Simd<V>, legal: Bitmap, known: Planes, metric: Metric) -> Prepared {
-    let block_count = legal.len();
-    let captures_only = metric == Metric::Captures;
-
-    // The pending sets are made in place, from the two planes of `known`.
-    let mut pending_wins = SparseBitmap::reusing(known.not_lost);
-    let mut pending_losses = SparseBitmap::reusing(known.not_won);
-    let mut not_won = SparseBitmap::reusing(Bitmap::zeroed(block_count));
-    let mut open = SparseBitmap::reusing(Bitmap::zeroed(block_count));
-
-    for block in BlockIndex::up_to(block_count) {
-        let draws_and_losses = Tile::<V>::load(&pending_losses.bits[block]);
-        let draws_and_wins = Tile::load(&pending_wins.bits[block]);
-        let known = draws_and_losses | draws_and_wins;
-        let legal = Tile::load(&legal[block]);
-
-        let targets = if captures_only {
-            known.and_not(legal)
-        } else {
-            legal | known
-        };
-        not_won.replace(block, targets);
-        open.replace(block, legal.and_not(known));
-        pending_wins.replace(block, draws_and_wins.and_not(draws_and_losses));
-        pending_losses.replace(block, draws_and_losses.and_not(draws_and_wins));
-    }
-
-    let side = Side {
-        planes: Planes {
-            not_lost: legal,
-            ..Planes::default()
-        },
-        open,
-        pending_wins,
-        pending_losses,
-        delays: known.marks,
-        to_visit: BlockSet::none(block_count),
-    };
-    Prepared { side, not_won }
 }

@@ -1,94 +1,125 @@
 //! The solved slices that the moves of one table lead to.
 
-use std::sync::{Arc, OnceLock};
+use std::borrow::Cow;
 
+use endlab_slice_store::StoreError;
 use rustc_hash::FxHashMap;
-use shakmaty::Color;
+use shakmaty::{ByColor, Color};
 
-use crate::geometry::address::SliceKey;
+use crate::geometry::address::{BlockIndex, SliceKey};
 use crate::geometry::destination::Destination;
 use crate::geometry::layout::Layout;
 use crate::geometry::material::Material;
-use crate::retrograde::delay::Transition;
+use crate::retrograde::delay::{Transition, delay_bits};
 use crate::retrograde::link::Link;
+use crate::retrograde::unfold::Unfolder;
 use crate::solution::metric::Metric;
-use crate::solution::planes::Slice;
+use crate::solution::planes::Planes;
 use crate::solution::table::Solution;
 
-/// The slices of the table that is being solved. Each is filled once, by the thread that solves it.
-pub type OwnSlices = FxHashMap<SliceKey, OnceLock<Arc<Slice>>>;
-
-/// Everything that the moves of one table lead to, but for promotions that take nothing: see
-/// `plan::promotions` for those.
+/// Everything that the moves of one table lead to.
 pub struct Successors<'a> {
-    /// The metric of the table that is being solved.
-    pub metric: Metric,
-    /// Its layout.
-    pub layout: &'a Layout,
-    pub own: &'a OwnSlices,
-    /// The tables after a capture.
-    pub smaller: &'a FxHashMap<Material, Solution>,
-    /// Those of them that are cut by king pairs, unfolded if this table has pawns.
-    pub unfolded: FxHashMap<Material, Slice>,
+    /// The table that is being solved.
+    pub own: &'a Solution,
+    pub smaller: &'a SmallerTables,
+    /// For each side, the best of its promotions that take nothing: see `plan::promotions`.
+    pub promotions: &'a ByColor<Option<Solution>>,
+}
+
+/// The tables after a capture, by their men as they stand.
+pub struct SmallerTables {
+    /// How many bits of their marks are the delay of a capture.
+    pub delay_bits: usize,
+    tables: FxHashMap<Material, SmallerTable>,
+}
+
+/// A table after a capture, as the table before it reads it.
+pub enum SmallerTable {
+    /// It is cut in the same way.
+    Alike(Solution),
+    /// It has one piece, and the kings on its inner axes. These are all its blocks.
+    OnePiece(Planes),
+    /// The last pawn is taken, and the table is unfolded. Its pieces are in the order of this
+    /// layout.
+    Unfolded(Layout, Planes),
+    /// The last pawn promotes as it takes, which is unfolded for each square.
+    Promoted(Unfolder),
+}
+
+impl SmallerTables {
+    /// For a table of this layout and metric. `tables` have the men as they stand after a capture.
+    pub fn new(layout: &Layout, metric: Metric, tables: Vec<Solution>) -> Result<Self, StoreError> {
+        let delay_bits = delay_bits(metric, Transition::Conversion);
+
+        let mut prepared = FxHashMap::default();
+        for table in tables {
+            let material = table.layout().material().clone();
+            prepared.insert(material, SmallerTable::new(layout, table, delay_bits)?);
+        }
+        Ok(Self {
+            delay_bits,
+            tables: prepared,
+        })
+    }
+
+    pub fn get(&self, material: &Material) -> &SmallerTable {
+        &self.tables[material]
+    }
+}
+
+impl SmallerTable {
+    fn new(before: &Layout, table: Solution, delay_bits: usize) -> Result<Self, StoreError> {
+        let material = before.material();
+        let after = table.layout().material();
+        let is_missing = |&man: &_| after.count(material[man]) < material.count(material[man]);
+        let missing: Vec<_> = material.non_kings().filter(is_missing).collect();
+
+        if before.is_by_king_pairs() {
+            let victim = missing[0];
+            let table = table.view(before.without(victim), table.metric());
+            if table.layout().is_by_king_pairs() {
+                return Ok(Self::Alike(table));
+            }
+
+            let blocks: Vec<_> = BlockIndex::up_to(64).collect();
+            let planes =
+                table.read_bits(SliceKey::ONLY, material[victim].color, &blocks, delay_bits);
+            return planes.map(Self::OnePiece);
+        }
+
+        let (true, Some(pawn)) = (table.layout().is_by_king_pairs(), material.pawns().next())
+        else {
+            return Ok(Self::Alike(table));
+        };
+        let owner = material[pawn].color;
+        if missing == [pawn] {
+            let layout = table.layout().clone();
+            let planes = Unfolder::new(table, owner, delay_bits)?.unfold(None)?;
+            Ok(Self::Unfolded(layout, planes))
+        } else {
+            Unfolder::new(table, !owner, delay_bits).map(Self::Promoted)
+        }
+    }
 }
 
 impl Successors<'_> {
-    /// The values after a move from a slice that is cut by pawns, with `turn` to move there.
-    pub fn link(&self, to: &Destination, turn: Color) -> Link<'_> {
-        if to.material == *self.layout.material() {
-            return self.link_after_pawn_step(to, turn);
+    /// The values after a capture or a pawn's step from a slice that is cut by pawns, with `turn` to
+    /// move there.
+    pub fn link(&self, to: &Destination, turn: Color) -> Result<Link<'_>, StoreError> {
+        if to.material == *self.own.layout().material() {
+            let delay_bits = delay_bits(self.own.metric(), Transition::PawnStep);
+            return Ok(Link::to_table(self.own, to, turn, delay_bits));
         }
 
-        let table = &self.smaller[&to.material];
-        match self.unfolded.get(&to.material) {
-            Some(slice) => {
-                let pieces = table.layout.axes();
-                Link::new(
-                    self.metric,
-                    Transition::Conversion,
-                    &slice[turn],
-                    to,
-                    pieces,
-                )
+        match self.smaller.get(&to.material) {
+            SmallerTable::Alike(table) => {
+                Ok(Link::to_table(table, to, turn, self.smaller.delay_bits))
             }
-            None => link_to_table(self.metric, table, to, turn),
+            SmallerTable::Unfolded(layout, planes) => {
+                Ok(Link::to_planes(Cow::Borrowed(planes), to, layout.axes()))
+            }
+            SmallerTable::Promoted(unfolder) => unfolder.link_after_promotion(to),
+            SmallerTable::OnePiece(_) => unreachable!("only king pairs read such a table"),
         }
     }
-
-    fn link_after_pawn_step(&self, to: &Destination, turn: Color) -> Link<'_> {
-        let stored = to.slice(self.layout);
-        let slice = self.own[&stored.key]
-            .get()
-            .expect("a slice is solved after those that it leads to");
-
-        let outer_men = self.layout.outer_men();
-        Link::new(
-            self.metric,
-            Transition::PawnStep,
-            &slice[turn],
-            to,
-            outer_men,
-        )
-        .through(stored.symmetry)
-    }
-}
-
-/// A link from a table of `metric` into another, which is cut by pawns.
-pub fn link_to_table<'a>(
-    metric: Metric,
-    table: &'a Solution,
-    to: &Destination,
-    turn: Color,
-) -> Link<'a> {
-    let stored = to.slice(&table.layout);
-    let planes = &table.slices[&stored.key][turn];
-
-    Link::new(
-        metric,
-        Transition::Conversion,
-        planes,
-        to,
-        table.layout.outer_men(),
-    )
-    .through(stored.symmetry)
 }

@@ -1,8 +1,8 @@
 //! From a table that is cut by king pairs to the layout of a pawn slice.
 //!
 //! When the last pawn promotes or is taken, the move leads from one layout into the other. So the
-//! table after it is *unfolded*: its 462 slices are turned into all 3,612, and the kings change
-//! places with the two inner pieces, `A` and `B`.
+//! table after it is *unfolded*: its 462 slices are turned into all 3,612, and every piece moves two
+//! axes outwards to make room for the kings.
 //!
 //! ```text
 //!                   slice        …  outer 1   outer 0      word man   bit man
@@ -10,222 +10,290 @@
 //!   unfolded                     others  B       A         WK         BK
 //! ```
 //!
-//! That takes two transposes: Black's king with `A`, bit by bit, then White's king with `B`, word
-//! by word.
+//! A piece that has just been promoted is *held* to its square, and loses its axis. What is left of
+//! a king pair's plane is its *section*: words whose bits are the squares of the first other piece.
 
-use endlab_simd::{Isa, Simd, Vector, dispatch};
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use endlab_simd::{Simd, Vector, dispatch};
+use endlab_slice_store::StoreError;
+use rayon::prelude::*;
 use shakmaty::Color;
 
 use crate::geometry::address::{BlockIndex, SliceKey};
-use crate::geometry::layout::Place;
-use crate::geometry::squares::{KING_ZONES, Square, ones};
+use crate::geometry::destination::Destination;
+use crate::geometry::layout::{Layout, Place};
+use crate::geometry::material::{Few, ManIndex};
+use crate::geometry::squares::Square;
 use crate::geometry::symmetry::Symmetry;
 use crate::kernels::bitmap::{Bitmap, Block};
 use crate::kernels::tile::Tile;
+use crate::kernels::transpose::swap_with_next_axis;
+use crate::retrograde::link::Link;
 use crate::solution::planes::Planes;
 use crate::solution::table::Solution;
 
-/// The squares of two men.
-const PAIRS: usize = 64 * 64;
-/// The king pairs with White's king on one rank.
-const PAIRS_PER_RANK: usize = PAIRS / 8;
+/// The words of a section that share a cache line, and so are unfolded together.
+const STRIPS_AT_ONCE: usize = 8;
 
-/// A piece that is held to one square, as one is that has just been promoted. Its axis is left out.
-#[derive(Clone, Copy)]
-pub struct HeldPiece {
-    pub place: Place,
-    pub square: Square,
+/// A stored king pair, and the pairs on the board that it stands for.
+struct PairClass {
+    key: SliceKey,
+    images: Vec<Image>,
 }
 
-/// What is stored for a king pair, and the symmetry that takes the pair's placements there.
-#[derive(Clone, Copy)]
-struct Stored<T> {
-    bits: T,
+/// A king pair on the board, and the symmetry that takes it to the stored one.
+struct Image {
+    kings: SliceKey,
     symmetry: Symmetry,
 }
 
-/// The values of a table with `turn` to move, with every piece on an outer axis. If one is `held`,
-/// at least two others must remain.
-pub fn unfold(isa: Isa, table: &Solution, turn: Color, held: Option<HeldPiece>) -> Planes {
-    let pairs = planes_by_king_pair(table, turn);
-    let plane_counts = pairs
-        .iter()
-        .flatten()
-        .map(|pair| pair.bits.planes().count());
-    let plane_count = plane_counts.max().unwrap_or(0);
-    let block_count = match held {
-        Some(_) => table.layout.block_count() / 64,
-        None => table.layout.block_count(),
+static PAIR_CLASSES: LazyLock<Vec<PairClass>> = LazyLock::new(|| {
+    let layout = Layout::of_king_pairs();
+    let with_no_images = |key| PairClass {
+        key,
+        images: Vec::new(),
     };
+    let mut classes: Vec<_> = layout
+        .stored_keys()
+        .into_iter()
+        .map(with_no_images)
+        .collect();
 
-    Planes::from_planes((0..plane_count).map(|index| {
-        let sources: Vec<_> = pairs
-            .iter()
-            .map(|&pair| written_plane(pair?, index))
-            .collect();
-        if sources.iter().all(Option::is_none) {
-            return Bitmap::UNWRITTEN;
-        }
-        dispatch!(isa, unfold_plane(&sources, block_count, held))
-    }))
-}
-
-/// By White's king and then Black's, with nothing where they touch.
-fn planes_by_king_pair(table: &Solution, turn: Color) -> Vec<Option<Stored<&Planes>>> {
-    let mut pairs = vec![None; PAIRS];
-    for (white, zone) in KING_ZONES.iter().enumerate() {
-        for black in ones(!zone) {
-            let stored = table
-                .layout
-                .stored(SliceKey::of_kings(white as Square, black as Square));
-            pairs[white * 64 + black] = Some(Stored {
-                bits: &table.slices[&stored.key][turn],
-                symmetry: stored.symmetry,
-            });
-        }
+    for kings in layout.all_keys() {
+        let stored = layout.stored(kings);
+        let class = classes.partition_point(|class| class.key < stored.key);
+        classes[class].images.push(Image {
+            kings,
+            symmetry: stored.symmetry,
+        });
     }
-    pairs
+    classes
+});
+
+/// A piece that is held to one square.
+#[derive(Clone, Copy)]
+pub struct HeldPiece {
+    place: Place,
+    square: Square,
 }
 
-fn written_plane(pair: Stored<&Planes>, index: usize) -> Option<Stored<&Bitmap>> {
-    let plane = pair.bits.planes().nth(index)?;
-    plane.is_written().then_some(Stored {
-        bits: plane,
-        symmetry: pair.symmetry,
-    })
+/// For each plane of a class of king pairs, the sections of its images, one after another. A plane
+/// that is unwritten has no words.
+type Sections = Vec<Vec<u64>>;
+
+/// Unfolds one table, with one side to move.
+pub struct Unfolder {
+    table: Solution,
+    turn: Color,
+    mark_bits: usize,
+    /// A table of two pieces is small, and is read once for all promotions.
+    slices: Option<Vec<Planes>>,
 }
 
-/// Each of a source's `block_count` blocks becomes one for each pair of squares of `B` and `A`.
-#[inline(always)]
-fn unfold_plane<V: Vector>(
-    _: Simd<V>,
-    sources: &[Option<Stored<&Bitmap>>],
-    block_count: usize,
-    held: Option<HeldPiece>,
-) -> Bitmap {
-    let mut unfolded = Bitmap::zeroed(block_count * PAIRS);
-    let mut scratch = Bitmap::zeroed(PAIRS_PER_RANK);
+impl Unfolder {
+    /// Only so many of the lowest bits of the marks are unfolded.
+    pub fn new(table: Solution, turn: Color, mark_bits: usize) -> Result<Self, StoreError> {
+        let mut unfolder = Self {
+            table,
+            turn,
+            mark_bits,
+            slices: None,
+        };
 
-    for (block, by_pieces) in BlockIndex::up_to(block_count).zip(unfolded.chunks_exact_mut(PAIRS)) {
-        // One rank of White's king at a time, since that fills one vector of each unfolded block.
-        for (king_rank, sources) in sources.chunks_exact(PAIRS_PER_RANK).enumerate() {
-            for (source, scratch) in sources.iter().zip(scratch.iter_mut()) {
-                match *source {
-                    Some(source) => turned_back::<V>(source, block, held).store(scratch),
-                    None => *scratch = Block::EMPTY,
+        if unfolder.table.layout().block_count() == 1 {
+            let read =
+                |class: &PairClass| unfolder.read(class.key, [BlockIndex::FIRST].into_iter());
+            unfolder.slices = Some(PAIR_CLASSES.iter().map(read).collect::<Result<_, _>>()?);
+        }
+        Ok(unfolder)
+    }
+
+    /// The values after a promotion. The new piece is the only one whose square is known.
+    pub fn link_after_promotion(&self, to: &Destination) -> Result<Link<'static>, StoreError> {
+        let layout = self.table.layout();
+        let held = |&man: &ManIndex| {
+            Some(HeldPiece {
+                place: layout.place(man),
+                square: to.spot(man).square()?,
+            })
+        };
+        let planes = self.unfold(layout.axes().iter().find_map(held))?;
+
+        let mut old_pieces = Few::from_slice(layout.axes());
+        old_pieces.retain(|man| held(man).is_none());
+        Ok(Link::to_planes(Cow::Owned(planes), to, &old_pieces))
+    }
+
+    /// The values with every piece on an outer axis, but for one that is `held`.
+    pub fn unfold(&self, held: Option<HeldPiece>) -> Result<Planes, StoreError> {
+        let pieces = self.table.layout().axes().len() - usize::from(held.is_some());
+        let strip_count = 64usize.pow(pieces as u32 - 1);
+
+        let mut sections: Vec<_> = (0..PAIR_CLASSES.len())
+            .into_par_iter()
+            .with_min_len(PAIR_CLASSES.len().div_ceil(strip_count))
+            .map(|class| self.sections(class, held, strip_count))
+            .collect::<Result<_, _>>()?;
+
+        // Each plane's sections are freed as it is made.
+        let plane_count = sections.iter().map(Vec::len).max().unwrap_or(0);
+        Ok(Planes::from_planes((0..plane_count).map(|plane| {
+            let take = |of_class: &mut Sections| of_class.get_mut(plane).map(std::mem::take);
+            let of_plane: Vec<_> = sections
+                .iter_mut()
+                .map(take)
+                .map(Option::unwrap_or_default)
+                .collect();
+            self.join(&of_plane, strip_count)
+        })))
+    }
+
+    fn read(
+        &self,
+        key: SliceKey,
+        blocks: impl Iterator<Item = BlockIndex>,
+    ) -> Result<Planes, StoreError> {
+        let blocks: Vec<_> = blocks.collect();
+        self.table
+            .read_bits(key, self.turn, &blocks, self.mark_bits)
+    }
+
+    /// Each section has `length` words.
+    fn sections(
+        &self,
+        class: usize,
+        held: Option<HeldPiece>,
+        length: usize,
+    ) -> Result<Sections, StoreError> {
+        let PairClass { key, images } = &PAIR_CLASSES[class];
+        let block_count = self.table.layout().block_count();
+        let isa = self.table.isa();
+
+        let mut sections = Sections::new();
+        let mut add = |nth: usize, planes: &Planes, held, symmetry| {
+            sections.resize_with(sections.len().max(planes.planes().count()), Vec::new);
+            for (plane, words) in planes.planes().zip(&mut sections) {
+                if plane.is_written() {
+                    words.resize(images.len() * length, 0);
+                    let section = &mut words[nth * length..][..length];
+                    dispatch!(isa, cut_section(plane, held, symmetry, section));
                 }
             }
+        };
 
-            for by_black_king in scratch.chunks_exact_mut(64) {
-                swap_bit_man_with_blocks::<V>(by_black_king);
+        // Of a large slice, an outer piece needs only the blocks that have it on its square.
+        if let Some(HeldPiece {
+            place: Place::Outer(axis),
+            square,
+        }) = held
+            && block_count > 64
+        {
+            for (nth, &Image { symmetry, .. }) in images.iter().enumerate() {
+                let square = symmetry.apply(square).into();
+                let others = BlockIndex::up_to(block_count / 64);
+                let blocks = others.map(|block| block.with_axis_inserted(axis, square));
+                add(nth, &self.read(*key, blocks)?, None, symmetry);
             }
-            swap_word_man_with_white_king::<V>(&scratch, king_rank, by_pieces);
+            return Ok(sections);
+        }
+
+        let planes = match &self.slices {
+            Some(slices) => &slices[class],
+            None => &self.read(*key, BlockIndex::up_to(block_count))?,
+        };
+        for (nth, image) in images.iter().enumerate() {
+            add(nth, planes, held, image.symmetry);
+        }
+        Ok(sections)
+    }
+
+    /// One unfolded plane, from the sections of each class.
+    fn join(&self, sections: &[Vec<u64>], strip_count: usize) -> Bitmap {
+        if sections.iter().all(Vec::is_empty) {
+            return Bitmap::UNWRITTEN;
+        }
+
+        let isa = self.table.isa();
+        let mut plane = Bitmap::zeroed(strip_count * 64);
+        let chunks = plane.par_chunks_mut(STRIPS_AT_ONCE * 64).enumerate();
+        chunks.for_each(|(chunk, strips)| {
+            gather(sections, chunk * STRIPS_AT_ONCE, strip_count, strips);
+
+            // The axes are now piece, Black's king, White's king.
+            for strip in strips.chunks_mut(64) {
+                for axis in [0, 1] {
+                    dispatch!(isa, swap_with_next_axis(strip, axis));
+                }
+            }
+        });
+        plane
+    }
+}
+
+/// Gives each strip one word of every section, from word `first` on, in the block of White's king
+/// and the word of Black's.
+fn gather(sections: &[Vec<u64>], first: usize, length: usize, strips: &mut [Block]) {
+    for (class, words) in PAIR_CLASSES.iter().zip(sections) {
+        for (image, section) in class.images.iter().zip(words.chunks(length)) {
+            let white_king = usize::from(image.kings.square(1));
+            let black_king = usize::from(image.kings.square(0));
+
+            for (strip, &word) in strips.chunks_mut(64).zip(&section[first..]) {
+                strip[white_king].words_mut()[black_king] = word;
+            }
         }
     }
-    unfolded
 }
 
-/// One block of a king pair as it stands on the board, without the axis of the held piece.
+/// Writes the section of a stored plane for the king pair that `symmetry` takes to it.
 #[inline(always)]
-fn turned_back<V: Vector>(
-    source: Stored<&Bitmap>,
-    block: BlockIndex,
+fn cut_section<V: Vector>(
+    _: Simd<V>,
+    plane: &Bitmap,
     held: Option<HeldPiece>,
-) -> Tile<V> {
-    let Stored { bits, symmetry } = source;
-    let outer_axes = bits.outer_axes() - usize::from(held.is_some());
-    let image = block.turned(symmetry, outer_axes);
+    symmetry: Symmetry,
+    section: &mut [u64],
+) {
+    let held = held.map(|HeldPiece { place, square }| (place, symmetry.apply(square).into()));
 
-    let stored = match held {
-        None => Tile::<V>::load(&bits[image]),
-        Some(held) => section(bits, image, held.place, symmetry.apply(held.square).into()),
-    };
-    stored.preimage(symmetry)
-}
-
-/// A block of what is left of a plane when the man at `place` is held to one square.
-#[inline(always)]
-fn section<V: Vector>(plane: &Bitmap, block: BlockIndex, place: Place, square: usize) -> Tile<V> {
-    if let Place::Outer(axis) = place {
-        return Tile::load(&plane[block.with_axis_inserted(axis, square)]);
+    if let ([only], Some((place, square))) = (&mut *section, held) {
+        *only = symmetry.preimage(word_with::<V>(&plane[BlockIndex::FIRST], place, square));
+        return;
     }
 
-    // Without an inner axis the others move one inwards: each of 64 blocks gives one word.
-    let mut gathered = Block::EMPTY;
-    for (word, source) in gathered.words_mut().iter_mut().zip(&plane[block.0 * 64..]) {
-        *word = if place == Place::Word {
-            source.words()[square]
-        } else {
-            bit_of_each_word::<V>(source, square)
+    let outer_axes = plane.outer_axes() - usize::from(held.is_some());
+    for (block, words) in section.chunks_exact_mut(64).enumerate() {
+        let image = BlockIndex(block).turned(symmetry, outer_axes);
+        let stored = match held {
+            None => plane[image],
+            Some((Place::Outer(axis), square)) => plane[image.with_axis_inserted(axis, square)],
+            Some((place, square)) => {
+                // Without an inner axis the others move one inwards: each of 64 blocks gives a word.
+                let mut gathered = Block::EMPTY;
+                for (word, source) in gathered.words_mut().iter_mut().zip(&plane[image.0 * 64..]) {
+                    *word = word_with::<V>(source, place, square);
+                }
+                gathered
+            }
         };
+        let turned_back = Tile::<V>::load(&stored).preimage(symmetry);
+        words.copy_from_slice(turned_back.to_block().words());
     }
-    Tile::load(&gathered)
 }
 
+/// The squares of one inner man in a block, with the one at `place` on `square`.
 #[inline(always)]
-fn bit_of_each_word<V: Vector>(block: &Block, bit: usize) -> u64 {
+fn word_with<V: Vector>(block: &Block, place: Place, square: usize) -> u64 {
+    if place == Place::Word {
+        return block.words()[square];
+    }
+
     let mut bits = 0;
     for rank in 0..8 {
-        let bit_on_top = V::load(&block.0[rank]).shift(63 - bit as i32);
+        let bit_on_top = V::load(&block.0[rank]).shift(63 - square as i32);
         bits |= u64::from(bit_on_top.top_bits()) << (8 * rank);
     }
     bits
-}
-
-/// Swaps the square that picks one of 64 blocks with the one that picks the bit.
-///
-/// The same word of each block makes a matrix of 64 by 64 bits. It is transposed by swapping the
-/// two corners off its diagonal, then those of each quarter, and so on down to single bits:
-///
-/// ```text
-///                      bits under `mask`    bits `span` above them
-///   block low                 a                      b                 a c
-///   block low + span          c                      d            →    b d
-/// ```
-#[inline(always)]
-fn swap_bit_man_with_blocks<V: Vector>(blocks: &mut [Block]) {
-    let mut span = 32;
-    let mut mask = u64::from(u32::MAX);
-
-    while span > 0 {
-        for low in (0..64).filter(|low| low & span == 0) {
-            for rank in 0..8 {
-                let ab = V::load(&blocks[low].0[rank]);
-                let cd = V::load(&blocks[low + span].0[rank]);
-                let b_xor_c = (ab.shift(-(span as i32)) ^ cd) & V::splat(mask);
-                blocks[low].0[rank] = (ab ^ b_xor_c.shift(span as i32)).lanes();
-                blocks[low + span].0[rank] = (cd ^ b_xor_c).lanes();
-            }
-        }
-        span /= 2;
-        mask ^= mask << span;
-    }
-}
-
-/// Moves whole words from `scratch` into one vector of each unfolded block:
-///
-/// ```text
-///                  block              vector      lane
-///   scratch        WK file, A         B rank      B file
-///   unfolded       B, A               WK rank     WK file
-/// ```
-#[inline(always)]
-fn swap_word_man_with_white_king<V: Vector>(
-    scratch: &[Block],
-    king_rank: usize,
-    unfolded: &mut [Block],
-) {
-    for a in 0..64 {
-        for b_rank in 0..8 {
-            let mut by_king_file = [V::zero(); 8];
-            for (king_file, vector) in by_king_file.iter_mut().enumerate() {
-                *vector = V::load(&scratch[king_file * 64 + a].0[b_rank]);
-            }
-
-            for (b_file, vector) in V::transpose(by_king_file).into_iter().enumerate() {
-                let b = b_rank * 8 + b_file;
-                unfolded[b * 64 + a].0[king_rank] = vector.lanes();
-            }
-        }
-    }
 }

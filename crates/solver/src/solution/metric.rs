@@ -26,8 +26,6 @@ pub enum Metric {
     Dtc,
     /// The mark is the plies to mate.
     Dtm,
-    /// No result: every position reads as a draw, and the mark is 1 if the mover can capture.
-    Captures,
 }
 
 impl Metric {
@@ -38,7 +36,6 @@ impl Metric {
             Self::Dtz => "dtz",
             Self::Dtc => "dtc",
             Self::Dtm => "dtm",
-            Self::Captures => "captures",
         }
     }
 
@@ -46,7 +43,7 @@ impl Metric {
     pub fn mark(self, ply: u32) -> u32 {
         match self {
             Self::Outcome | Self::Dtz if ply > FIFTY_MOVES => CURSED,
-            Self::Outcome | Self::Captures => 0,
+            Self::Outcome => 0,
             Self::Dtz => ply << 1,
             Self::Dtc | Self::Dtm => ply,
         }
@@ -59,6 +56,25 @@ impl Metric {
             Self::Dtc | Self::Dtm => Some(mark),
             _ => None,
         }
+    }
+
+    /// The metric whose tables have all that this one's have, and more.
+    pub(crate) fn stand_in(self) -> Option<Self> {
+        (self == Self::Outcome).then_some(Self::Dtz)
+    }
+
+    /// How many bits a mark has at most. With six men, the longest mate takes 524 plies.
+    pub(crate) fn mark_bits(self) -> usize {
+        match self {
+            Self::Outcome => 1,
+            Self::Dtz => 8,
+            Self::Dtc | Self::Dtm => 10,
+        }
+    }
+
+    /// Whether the lowest bit of a mark says that the fifty-move rule makes a draw.
+    pub(crate) fn knows_fifty_moves(self) -> bool {
+        matches!(self, Self::Outcome | Self::Dtz)
     }
 
     /// What the tables after a capture or a promotion must record. A count that starts again there

@@ -1,10 +1,13 @@
-//! What the solver finds, and how it is read.
+//! What the solver finds, how it is kept, and how it is read.
 //!
 //! A position has a result and one number, its *mark*, whose meaning [`metric`] gives. [`planes`]
-//! stores both as bitmaps, [`table`] gathers the slices of one material, and [`census`] counts
-//! them.
+//! holds both as bitmaps. A solved slice is kept as a [`record`]: its [`summary`], and each block in
+//! the few bytes of [`codec`]. [`table`] reads any blocks of a table back, and [`census`] counts them.
 
 pub mod census;
+pub mod codec;
 pub mod metric;
 pub mod planes;
+pub mod record;
+pub mod summary;
 pub mod table;

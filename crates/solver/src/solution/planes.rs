@@ -1,4 +1,4 @@
-//! The values of a slice, as bit planes: one bitmap for each bit of a value.
+//! The values of some blocks, as bit planes: one bitmap for each bit of a value.
 //!
 //! ```text
 //!                 no position   loss   draw   win
@@ -7,14 +7,10 @@
 //!   marks[0]                  the mark's lowest bit
 //!   marks[1]                  its next, and so on
 //! ```
-//!
-//! In this code a value for the other side is the same two planes, swapped.
 
-use endlab_simd::{Isa, Simd, Vector, dispatch};
-use shakmaty::ByColor;
+use endlab_simd::Vector;
 
 use crate::geometry::address::{BlockIndex, Placement};
-use crate::geometry::symmetry::Symmetry;
 use crate::kernels::bitmap::Bitmap;
 use crate::kernels::tile::Tile;
 
@@ -29,6 +25,11 @@ pub enum Wdl {
     Win,
 }
 
+impl Wdl {
+    /// All three, worst first.
+    pub const ALL: [Self; 3] = [Self::Loss, Self::Draw, Self::Win];
+}
+
 /// One position's result and mark.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Value {
@@ -38,8 +39,8 @@ pub struct Value {
     pub mark: u32,
 }
 
-/// The values of one slice with one side to move. A placement in neither of the first two planes is
-/// no legal position.
+/// The values of some blocks with one side to move. A placement in neither of the first two planes
+/// is no legal position.
 #[derive(Clone, Default, PartialEq, Eq, Debug)]
 pub struct Planes {
     /// Draws and losses.
@@ -51,9 +52,6 @@ pub struct Planes {
     /// The bits of the marks, lowest first.
     pub marks: Vec<Bitmap>,
 }
-
-/// One slice, by the side to move.
-pub type Slice = ByColor<Planes>;
 
 impl Planes {
     /// The value of a placement, if it is a legal position.
@@ -72,15 +70,46 @@ impl Planes {
         Some(Value { wdl, mark })
     }
 
+    /// The placements of a block that have one result.
+    #[inline(always)]
+    pub(crate) fn with_result<V: Vector>(&self, block: BlockIndex, wdl: Wdl) -> Tile<V> {
+        let not_won = Tile::load(self.not_won.block(block));
+        let not_lost = Tile::load(self.not_lost.block(block));
+        match wdl {
+            Wdl::Loss => not_won.and_not(not_lost),
+            Wdl::Draw => not_won & not_lost,
+            Wdl::Win => not_lost.and_not(not_won),
+        }
+    }
+
+    /// The placements of a block that have any result.
+    #[inline(always)]
+    pub(crate) fn valued<V: Vector>(&self, block: BlockIndex) -> Tile<V> {
+        Tile::load(self.not_won.block(block)) | Tile::load(self.not_lost.block(block))
+    }
+
+    /// The same values as the other side sees them.
+    pub(crate) fn for_other_side(mut self) -> Self {
+        std::mem::swap(&mut self.not_won, &mut self.not_lost);
+        self
+    }
+
     /// Every plane, in the order of the fields.
-    pub fn planes(&self) -> impl Iterator<Item = &Bitmap> {
+    pub(crate) fn planes(&self) -> impl Iterator<Item = &Bitmap> {
         [&self.not_won, &self.not_lost, &self.stalemate]
             .into_iter()
             .chain(&self.marks)
     }
 
+    /// The same, to change.
+    pub(crate) fn planes_mut(&mut self) -> impl Iterator<Item = &mut Bitmap> {
+        [&mut self.not_won, &mut self.not_lost, &mut self.stalemate]
+            .into_iter()
+            .chain(&mut self.marks)
+    }
+
     /// The inverse of [`Planes::planes`].
-    pub fn from_planes(planes: impl IntoIterator<Item = Bitmap>) -> Self {
+    pub(crate) fn from_planes(planes: impl IntoIterator<Item = Bitmap>) -> Self {
         let mut planes = planes.into_iter();
         Self {
             not_won: planes.next().unwrap_or_default(),
@@ -90,9 +119,9 @@ impl Planes {
         }
     }
 
-    /// Some blocks of the slice that `symmetry` takes to this one, in the order given.
-    pub fn view(&self, symmetry: Symmetry, blocks: &[BlockIndex]) -> Self {
-        self.rearranged(|plane| dispatch!(Isa::current(), turn_back(plane, symmetry, blocks)))
+    /// Some of its blocks, in the order given.
+    pub(crate) fn select(&self, blocks: &[BlockIndex]) -> Self {
+        self.rearranged(|plane| blocks.iter().map(|&block| plane[block]).collect())
     }
 
     /// Rearranges every plane that is written.
@@ -120,21 +149,4 @@ impl Planes {
         }
         self.marks[bit].allocate(block_count)
     }
-}
-
-#[inline(always)]
-fn turn_back<V: Vector>(
-    _: Simd<V>,
-    plane: &Bitmap,
-    symmetry: Symmetry,
-    blocks: &[BlockIndex],
-) -> Bitmap {
-    let outer_axes = plane.outer_axes();
-
-    let mut turned = Bitmap::zeroed(blocks.len());
-    for (turned, block) in turned.iter_mut().zip(blocks) {
-        let stored = Tile::<V>::load(&plane[block.turned(symmetry, outer_axes)]);
-        stored.preimage(symmetry).store(turned);
-    }
-    turned
 }

@@ -68,6 +68,9 @@ pub struct DatasetSpec {
     pub canonical: bool,
     #[serde(default)]
     pub moves: bool,
+    /// Whether its rows are only counted for the report, and not written.
+    #[serde(default)]
+    pub count_only: bool,
     pub columns: Option<List>,
     pub partition_by: Option<List>,
     pub report_where: Option<Written>,

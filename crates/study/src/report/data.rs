@@ -14,16 +14,30 @@ use crate::pipeline::spec::one_line;
 /// `entries` are in the order of the datasets.
 pub fn write(page: &mut Document, results: &Results, entries: &[DatasetEntry]) {
     page.heading(Section, "Data");
-    page.prose(
-        "Each query on this page runs in DuckDB, started in the output folder with \
-         `duckdb -init endlab.sql`.",
-    );
+    page.prose(&how_to_query(results));
     page.sheet(datasets_sheet(results, entries));
 
     let features = feature_lines(results.pipeline, entries);
     if !features.is_empty() {
         page.sheet(Sheet::of_spans(["Feature", "Meaning", "SQL"], features));
     }
+}
+
+fn how_to_query(results: &Results) -> String {
+    let mut text = "Each query on this page runs in DuckDB, started in the output folder with \
+         `duckdb -init endlab.sql`."
+        .to_owned();
+
+    let unwritten = results.datasets.iter().filter(|each| each.spec.count_only);
+    let names: Vec<_> = unwritten.map(|each| format!("`{}`", each.name())).collect();
+    if !names.is_empty() {
+        text += &format!(
+            " The rows of {} were counted and not written. To query them, take `count_only` out of \
+             the pipeline and run it again.",
+            names.join(" and ")
+        );
+    }
+    text
 }
 
 fn datasets_sheet(results: &Results, entries: &[DatasetEntry]) -> Sheet {

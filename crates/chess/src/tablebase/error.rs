@@ -1,0 +1,80 @@
+//! Why a table cannot be solved or read.
+
+use std::path::PathBuf;
+
+use endlab_slice_store::StoreError;
+use endlab_table::{Cause, Fault, budget_in_words, size_in_words};
+
+/// The machine cannot do what a question needs.
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
+#[allow(missing_docs)]
+pub enum TablebaseError {
+    #[error(
+        "solving {table} for {metric} needs {} of memory, and {} is allowed",
+        budget_in_words(*needed),
+        budget_in_words(*allowed)
+    )]
+    NoMemory {
+        table: String,
+        metric: String,
+        needed: u64,
+        allowed: u64,
+    },
+
+    #[error(
+        "solving this needs about {} in {}, which has room for {}",
+        size_in_words(*needed),
+        folder.display(),
+        size_in_words(*room)
+    )]
+    NoDisk {
+        folder: PathBuf,
+        needed: u64,
+        room: u64,
+    },
+
+    #[error("cannot start the solver's threads: {reason}")]
+    NoThreads { reason: String },
+
+    #[error(transparent)]
+    Store(StoreError),
+}
+
+impl Cause for TablebaseError {
+    fn fault(&self) -> Fault {
+        match self {
+            Self::NoMemory { .. } => Fault::BadInput,
+            _ => Fault::Failure,
+        }
+    }
+}
+
+impl From<StoreError> for TablebaseError {
+    fn from(error: StoreError) -> Self {
+        match error {
+            StoreError::NoMemory {
+                table,
+                needed,
+                allowed,
+            } => {
+                let (table, metric) = table.split_once('.').unwrap_or_default();
+                Self::NoMemory {
+                    table: table.to_owned(),
+                    metric: metric.to_owned(),
+                    needed,
+                    allowed,
+                }
+            }
+            StoreError::NoDisk {
+                folder,
+                needed,
+                room,
+            } => Self::NoDisk {
+                folder,
+                needed,
+                room,
+            },
+            other => Self::Store(other),
+        }
+    }
+}

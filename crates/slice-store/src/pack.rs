@@ -1,0 +1,182 @@
+//! A pack: some records of one table that were finished together.
+//!
+//! ```text
+//! pack   = record…  entry…  footer
+//! entry  = key  offset  length            in the order of the keys
+//! footer = count of entries  checksum of the entries  MAGIC
+//! ```
+//!
+//! Every number has 64 bits, little-endian. A record has checksums of its own, so that a part of it
+//! can be trusted without reading the rest.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use positioned_io::ReadAt;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+const MAGIC: u64 = u64::from_le_bytes(*b"endlabP2");
+const FOOTER_BYTES: u64 = 3 * 8;
+const WRITE_BUFFER_BYTES: usize = 256 << 10;
+/// Records of up to this size in all are read in one go, which costs less than many small reads.
+const SMALL_PACK_BYTES: u64 = 512 << 10;
+
+/// Records in memory, by their keys.
+pub type Records = BTreeMap<u64, Vec<u8>>;
+
+/// A key, an offset and a length, as they are in the file.
+type Entry = [[u8; 8]; 3];
+
+/// What is wrong with a pack.
+#[derive(Debug, thiserror::Error)]
+enum Damage {
+    #[error("it is cut short")]
+    NoFooter,
+    #[error("its end is wrong")]
+    WrongFooter,
+    #[error("its index fails its checksum")]
+    IndexChecksum,
+}
+
+impl From<Damage> for io::Error {
+    fn from(damage: Damage) -> Self {
+        Self::new(io::ErrorKind::InvalidData, damage)
+    }
+}
+
+/// Writes a pack. The table's `name` seeds the checksum, so a pack that is renamed counts as
+/// damaged.
+pub fn write(file: &File, name: &str, records: &Records) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(WRITE_BUFFER_BYTES, file);
+
+    let mut index = Vec::new();
+    let mut offset = 0;
+    for (&key, record) in records {
+        let length = record.len() as u64;
+        index.extend([key, offset, length].map(u64::to_le_bytes).as_flattened());
+        offset += length;
+        out.write_all(record)?;
+    }
+
+    let footer = [records.len() as u64, checksum(name, &index), MAGIC];
+    out.write_all(&index)?;
+    out.write_all(footer.map(u64::to_le_bytes).as_flattened())?;
+    out.flush()
+}
+
+/// Two processes that solve the same slices get the same number, and so leave one pack.
+pub fn fingerprint(records: &Records) -> u64 {
+    let keys: Vec<_> = records.keys().flat_map(|key| key.to_le_bytes()).collect();
+    xxh3_64(&keys)
+}
+
+fn checksum(name: &str, bytes: &[u8]) -> u64 {
+    xxh3_64_with_seed(bytes, xxh3_64(name.as_bytes()))
+}
+
+/// An open pack whose index has been read. It stays readable even if its file is removed.
+pub struct Pack {
+    file: File,
+    path: PathBuf,
+    index: Vec<u8>,
+    record_bytes: u64,
+    /// The records of a small pack, from the first read on.
+    all_records: OnceLock<Vec<u8>>,
+}
+
+impl Pack {
+    /// `path` is only for messages, and for removing the pack.
+    pub fn open(file: File, path: &Path, name: &str) -> io::Result<Self> {
+        let size = file.metadata()?.len();
+        let footer_start = size.checked_sub(FOOTER_BYTES).ok_or(Damage::NoFooter)?;
+        let mut footer = [[0; 8]; 3];
+        file.read_exact_at(footer_start, footer.as_flattened_mut())?;
+        let [count, expected, magic] = footer.map(u64::from_le_bytes);
+
+        let index_bytes = count.saturating_mul(size_of::<Entry>() as u64);
+        if magic != MAGIC || index_bytes > footer_start {
+            return Err(Damage::WrongFooter.into());
+        }
+        let record_bytes = footer_start - index_bytes;
+        let index = read_range(&file, record_bytes..footer_start)?;
+        if checksum(name, &index) != expected {
+            return Err(Damage::IndexChecksum.into());
+        }
+
+        Ok(Self {
+            file,
+            path: path.to_owned(),
+            index,
+            record_bytes,
+            all_records: OnceLock::new(),
+        })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Where a record is, if it is in this pack.
+    pub fn find(&self, key: u64) -> Option<Range<u64>> {
+        let (numbers, _) = self.index.as_chunks::<8>();
+        let entries: &[Entry] = numbers.as_chunks().0;
+
+        let found = entries.binary_search_by_key(&key, |[key, ..]| u64::from_le_bytes(*key));
+        let [_, offset, length] = entries[found.ok()?].map(u64::from_le_bytes);
+        Some(offset..offset + length)
+    }
+
+    pub fn read(&self, range: Range<u64>) -> io::Result<Cow<'_, [u8]>> {
+        if self.record_bytes > SMALL_PACK_BYTES {
+            return read_range(&self.file, range).map(Cow::Owned);
+        }
+
+        let records = match self.all_records.get() {
+            Some(records) => records,
+            None => {
+                let records = read_range(&self.file, 0..self.record_bytes)?;
+                self.all_records.get_or_init(|| records)
+            }
+        };
+        let bytes = records.get(range.start as usize..range.end as usize);
+        Ok(Cow::Borrowed(bytes.ok_or(Damage::NoFooter)?))
+    }
+}
+
+fn read_range(file: &File, range: Range<u64>) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0; (range.end - range.start) as usize];
+    file.read_exact_at(range.start, &mut bytes)?;
+    Ok(bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn written() -> File {
+        let file = tempfile::tempfile().unwrap();
+        let records = Records::from([(9, b"nine".to_vec()), (2, b"two".to_vec())]);
+        write(&file, "KPvK.dtm", &records).unwrap();
+        file
+    }
+
+    #[test]
+    fn a_record_is_found_by_its_key() {
+        let pack = Pack::open(written(), Path::new(""), "KPvK.dtm").unwrap();
+
+        assert_eq!(*pack.read(pack.find(9).unwrap()).unwrap(), *b"nine");
+        assert_eq!(pack.find(3), None);
+    }
+
+    #[test]
+    fn a_pack_under_another_name_is_damaged() {
+        let error = Pack::open(written(), Path::new(""), "KPvK.dtz").err();
+
+        assert_eq!(error.unwrap().to_string(), "its index fails its checksum");
+    }
+}

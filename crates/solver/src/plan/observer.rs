@@ -1,0 +1,22 @@
+//! How a caller watches the solver, which itself knows no terminal.
+
+use crate::plan::demand::TableId;
+use crate::plan::forecast::Forecast;
+
+/// Hears how the work goes. `()` ignores it.
+#[allow(unused_variables)]
+pub trait Observer: Sync {
+    /// This is about to be solved. It is said again if a damaged file voids the plan.
+    fn planned(&self, forecast: &Forecast) {}
+
+    /// Work on a table starts or goes on. It is taken up once for each table that it promotes into.
+    fn work_begins(&self, table: &TableId) {}
+
+    /// So much of the forecast's [`work`](Forecast::work) is done.
+    fn advanced(&self, work: u64) {}
+
+    /// Work on a table stops, for good if it `is_solved`.
+    fn work_ends(&self, table: &TableId, is_solved: bool) {}
+}
+
+impl Observer for () {}
