@@ -275,6 +275,10 @@ impl Layout {
 
     /// The slice that is stored in place of `key`: the least of its images.
     pub fn stored(&self, key: SliceKey) -> StoredSlice {
+        if self.is_by_king_pairs() {
+            return stored_king_pair(key.square(1), key.square(0));
+        }
+
         let images = self
             .material
             .symmetries()
@@ -290,13 +294,6 @@ impl Layout {
 
     /// The slice that a symmetry takes `key` to.
     pub fn image(&self, key: SliceKey, symmetry: Symmetry) -> SliceKey {
-        if self.is_by_king_pairs() {
-            return SliceKey::of_kings(
-                symmetry.apply(key.square(1)),
-                symmetry.apply(key.square(0)),
-            );
-        }
-
         let mut bytes = key.0.to_be_bytes();
         let unused = bytes.len() - self.fixed.len();
 
@@ -360,6 +357,25 @@ impl Layout {
     }
 }
 
+/// The least image has White's king in the triangle a1–d1–d4, and if that is on the diagonal, Black's
+/// on it or below.
+fn stored_king_pair(white: Square, black: Square) -> StoredSlice {
+    let mut symmetry = Symmetry::to_lower_left(white);
+
+    let height = |king| {
+        let square = symmetry.apply(king);
+        (square / 8).cmp(&(square % 8))
+    };
+    if height(white).then(height(black)).is_gt() {
+        symmetry = symmetry.then_transposed();
+    }
+
+    StoredSlice {
+        key: SliceKey::of_kings(symmetry.apply(white), symmetry.apply(black)),
+        symmetry,
+    }
+}
+
 /// Every way to place the kings so that they do not touch.
 fn all_king_pairs() -> Vec<SliceKey> {
     let mut keys = Vec::new();
@@ -384,6 +400,10 @@ mod tests {
 
         assert_eq!(layout.all_keys().len(), 3612);
         assert_eq!(layout.stored_keys().len(), 462);
+        for key in layout.all_keys() {
+            let images = Symmetry::ALL.map(|symmetry| layout.image(key, symmetry));
+            assert_eq!(Some(layout.stored(key).key), images.into_iter().min());
+        }
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Squares, and sets of them as the 64 bits of a word.
 
-use shakmaty::{Bitboard, Piece, attacks};
+use shakmaty::{Bitboard, Piece, Role, attacks};
 
 /// A square: a1 is 0, h1 is 7 and h8 is 63.
 pub type Square = u8;
@@ -46,7 +46,24 @@ pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
 /// The squares that a piece attacks from `square`, where men on `occupied` stop a slider.
 #[inline(always)]
 pub fn attacks_from(square: Square, piece: Piece, occupied: u64) -> u64 {
-    attacks::attacks(on_board(square), piece, Bitboard(occupied)).0
+    // Written out, since a call from a kernel costs it all its registers.
+    let square = on_board(square);
+    let occupied = Bitboard(occupied);
+    let attacked = match piece.role {
+        Role::Pawn => attacks::pawn_attacks(piece.color, square),
+        Role::Knight => attacks::knight_attacks(square),
+        Role::Bishop => attacks::bishop_attacks(square, occupied),
+        Role::Rook => attacks::rook_attacks(square, occupied),
+        Role::Queen => attacks::queen_attacks(square, occupied),
+        Role::King => attacks::king_attacks(square),
+    };
+    attacked.0
+}
+
+/// Whether another man can be in its way.
+#[inline(always)]
+pub fn slides(role: Role) -> bool {
+    matches!(role, Role::Bishop | Role::Rook | Role::Queen)
 }
 
 /// The squares between two on one line, or else none.

@@ -34,6 +34,18 @@ impl Symmetry {
         Self(7),
     ];
 
+    /// The reflections that take a square to the quarter from a1 to d4.
+    pub(crate) fn to_lower_left(square: Square) -> Self {
+        let files = if square % 8 >= 4 { MIRRORS_FILES } else { 0 };
+        let ranks = if square / 8 >= 4 { FLIPS_RANKS } else { 0 };
+        Self(files | ranks)
+    }
+
+    /// This, which must not transpose, and then a reflection in the diagonal a1–h8.
+    pub(crate) fn then_transposed(self) -> Self {
+        Self(self.0 | TRANSPOSES)
+    }
+
     /// This, which must not transpose, and then a flip of the ranks.
     pub(crate) fn with_ranks_flipped(self) -> Self {
         Self(self.0 ^ FLIPS_RANKS)

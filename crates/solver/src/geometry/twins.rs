@@ -39,6 +39,12 @@ impl OuterTwins {
         self.count > 1
     }
 
+    /// Whether one of them is on this axis.
+    #[inline(always)]
+    pub fn include(self, axis: OuterAxis) -> bool {
+        self.exist() && (self.first.0..self.first.0 + self.count).contains(&axis.0)
+    }
+
     /// How many blocks a stored one stands for.
     pub fn orders(self) -> usize {
         (1..=self.count).product()

@@ -15,6 +15,7 @@
 use endlab_simd::Vector;
 use shakmaty::Role;
 
+use crate::kernels::bitmap::Block;
 use crate::kernels::tile::{Tile, tile};
 
 /// Times a byte, this gives that byte on every rank.
@@ -55,26 +56,35 @@ const DIAGONAL: [Direction; 4] = [
     },
 ];
 
-/// Moves of the bit man, for which each word is an ordinary bitboard.
+/// Adds the moves of the bit man, for which each word is an ordinary bitboard. No vector depends on
+/// another, so each is finished in registers before the next is loaded.
 #[inline(always)]
-pub fn bit_man_moves<V: Vector>(role: Role, targets: Tile<V>, free: Tile<V>) -> Tile<V> {
-    match role {
-        Role::King => tile!(|rank| king_in_word(targets.0[rank])),
-        Role::Knight => tile!(|rank| knight_in_word(targets.0[rank])),
-        _ => {
-            debug_assert_ne!(role, Role::Pawn, "a pawn is fixed, and has no axis");
+pub fn add_bit_man_moves<V: Vector>(
+    role: Role,
+    targets: &Block,
+    free: &Block,
+    origins: &mut Block,
+) {
+    debug_assert_ne!(role, Role::Pawn, "a pawn is fixed, and has no axis");
 
-            let mut origins = Tile::empty();
-            if matches!(role, Role::Rook | Role::Queen) {
-                origins = tile!(|rank| rays_in_word(targets.0[rank], free.0[rank], STRAIGHT));
-            }
-            if matches!(role, Role::Bishop | Role::Queen) {
-                origins = tile!(|rank| {
-                    origins.0[rank] | rays_in_word(targets.0[rank], free.0[rank], DIAGONAL)
-                });
-            }
-            origins
+    for rank in 0..8 {
+        let targets = V::load(&targets.0[rank]);
+        let free = V::load(&free.0[rank]);
+        let mut found = V::load(&origins.0[rank]);
+
+        if role == Role::King {
+            found = found | king_in_word(targets);
         }
+        if role == Role::Knight {
+            found = found | knight_in_word(targets);
+        }
+        if matches!(role, Role::Rook | Role::Queen) {
+            found = found | rays_in_word(targets, free, STRAIGHT);
+        }
+        if matches!(role, Role::Bishop | Role::Queen) {
+            found = found | rays_in_word(targets, free, DIAGONAL);
+        }
+        origins.0[rank] = found.lanes();
     }
 }
 
@@ -237,7 +247,6 @@ mod tests {
 
     use super::*;
     use crate::geometry::squares::has_bit;
-    use crate::kernels::bitmap::Block;
 
     const OCCUPIED: u64 = 0x0020_0400_1002_4008;
 
@@ -247,8 +256,13 @@ mod tests {
         let target = Bitboard::from(target).0;
         let mut found = Block::EMPTY;
 
-        bit_man_moves::<V>(role, Tile::bit_man_on(target), Tile::bit_man_on(!OCCUPIED))
-            .store(&mut found);
+        let targets = Block::from_words([target; 64]);
+        add_bit_man_moves::<V>(
+            role,
+            &targets,
+            &Block::from_words([!OCCUPIED; 64]),
+            &mut found,
+        );
         assert_eq!(found.words(), &[expected; 64]);
 
         word_man_moves::<V>(

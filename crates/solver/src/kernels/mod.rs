@@ -4,7 +4,7 @@
 //!   men from axis to axis, and [`packing`] writes a block in few bytes.
 //! - [`block_set`] and [`sparse`] keep track of the few blocks that a late ply touches.
 //! - [`sweep`] is `moves_into`. A man's moves change only its own axis, so [`inner_moves`] shift
-//!   bits within a block, and [`standing_moves`] combine whole blocks.
+//!   bits within a block, while [`standing_moves`] and [`strip_moves`] combine whole blocks.
 //! - [`scene`] says where one man attacks another, and [`legality`] what follows from that.
 //! - [`splitting`] sorts placements by a number that is written in planes.
 //!
@@ -20,6 +20,7 @@ pub mod scene;
 pub mod sparse;
 pub mod splitting;
 pub mod standing_moves;
+pub mod strip_moves;
 pub mod sweep;
 pub mod tile;
 pub mod transpose;

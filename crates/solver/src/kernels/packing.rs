@@ -30,16 +30,6 @@ static BYTES_OF_BITS: [u64; 256] = {
     table
 };
 
-/// How many bytes of a block are not zero.
-#[inline(always)]
-pub fn nonzero_bytes<V: Vector>(placements: Tile<V>) -> u32 {
-    let mut count = 0;
-    for vector in placements.0 {
-        count += vector.zero_bytes().count_zeros();
-    }
-    count
-}
-
 /// Appends a block to `out`.
 #[inline(always)]
 pub fn pack<V: Vector>(placements: Tile<V>, out: &mut Vec<u8>) {

@@ -10,7 +10,7 @@ use crate::geometry::address::BlockIndex;
 use crate::geometry::layout::Place;
 use crate::geometry::material::{ManIndex, Material};
 use crate::geometry::shape::Shape;
-use crate::geometry::squares::{Square, attacks_from, between, has_bit, ones};
+use crate::geometry::squares::{Square, attacks_from, between, has_bit, ones, slides};
 use crate::kernels::bitmap::Block;
 use crate::kernels::tile::Tile;
 
@@ -115,7 +115,7 @@ impl<'a> Scene<'a> {
     #[inline(always)]
     fn attacks_between_inner_men<V: Vector>(&self, piece: Piece) -> Tile<V> {
         let mut attacks = Tile::load(&ON_EMPTY_BOARD[piece.role as usize]);
-        if slides(piece) {
+        if slides(piece.role) {
             for square in ones(self.occupied) {
                 attacks = attacks.and_not(Tile::load(&LINES.either_side[square]));
             }
@@ -124,15 +124,10 @@ impl<'a> Scene<'a> {
     }
 }
 
-#[inline(always)]
-fn slides(piece: Piece) -> bool {
-    matches!(piece.role, Role::Bishop | Role::Rook | Role::Queen)
-}
-
 /// The placements in which the other inner man, if it is there, cuts a line from `square`.
 #[inline(always)]
 fn shield<V: Vector>(table: &[Block; 64], square: Square, piece: Piece, is_there: bool) -> Tile<V> {
-    Tile::load(if is_there && slides(piece) {
+    Tile::load(if is_there && slides(piece.role) {
         &table[usize::from(square)]
     } else {
         &Block::EMPTY

@@ -23,6 +23,29 @@ pub struct MaybeLive<'a> {
     pub is_live: bool,
 }
 
+/// The stored blocks of one strip.
+#[derive(Clone, Copy)]
+pub struct StripBits<'a> {
+    /// They run on into the next strip.
+    pub blocks: &'a [Block],
+    pub live: u64,
+}
+
+impl<'a> StripBits<'a> {
+    pub const EMPTY: Self = Self {
+        blocks: &[],
+        live: 0,
+    };
+
+    #[inline(always)]
+    pub fn get(self, offset: usize) -> MaybeLive<'a> {
+        MaybeLive {
+            block: self.blocks.get(offset).unwrap_or(&Block::EMPTY),
+            is_live: has_bit(self.live, offset),
+        }
+    }
+}
+
 impl<'a> SparseBitmap<'a> {
     pub fn empty(group: &'a Group<'a>) -> Self {
         let block_count = group.starts()[group.strip_count()];
@@ -37,13 +60,16 @@ impl<'a> SparseBitmap<'a> {
     #[inline(always)]
     pub fn get(&self, slice: SliceNumber, block: BlockIndex) -> MaybeLive<'_> {
         let block = self.group.layout.twins().sorted(block);
-        let strip = self.group.strip_of(slice, block);
-        let offset = block.0 % 64;
+        self.strip(slice, block).get(block.0 % 64)
+    }
 
-        let start = self.group.starts()[strip] as usize;
-        MaybeLive {
-            block: self.bits.block(BlockIndex(start + offset)),
-            is_live: has_bit(self.live.words()[strip], offset),
+    /// The strip that has a stored block.
+    #[inline(always)]
+    pub fn strip(&self, slice: SliceNumber, block: BlockIndex) -> StripBits<'_> {
+        let strip = self.group.strip_of(slice, block);
+        StripBits {
+            blocks: &self.bits[..][self.group.starts()[strip] as usize..],
+            live: self.live.words()[strip],
         }
     }
 

@@ -11,46 +11,32 @@
 //! `Fb` holds the placements in which b1 is free: those with neither inner man on it. A king's step
 //! leads to a neighbouring slice. One that is stored as an image of itself is turned back.
 
-use endlab_simd::{Lanes, Vector};
+use endlab_simd::Vector;
 use shakmaty::Color;
 
 use crate::geometry::address::{BlockIndex, OuterAxis};
+use crate::geometry::group::Strip;
+use crate::geometry::king_steps::KingStep;
 use crate::geometry::shape::Shape;
 use crate::geometry::squares::{Square, attacks_from, between, ones};
 use crate::geometry::symmetry::Symmetry;
 use crate::kernels::bitmap::Block;
-use crate::kernels::sparse::{MaybeLive, SparseBitmap};
-use crate::kernels::tile::Tile;
+use crate::kernels::sparse::{MaybeLive, SparseBitmap, StripBits};
+use crate::kernels::tile::{RANKS_AT_ONCE, Tile, lanes_on};
 
-/// More than the moves of a king and three queens.
+/// More than the moves of three queens.
 const MOST_MOVES: usize = 128;
-/// The vectors that are summed at once. AVX2 has registers for half a tile.
-const RANKS_AT_ONCE: usize = 4;
 
-/// For each byte, a vector whose lanes are all ones where the byte has a bit.
-static LANES_OF_BITS: [Lanes; 256] = {
-    let mut table = [Lanes([0; 8]); 256];
-    let mut entry = 0;
-    while entry < 256 * 8 {
-        let byte = entry / 8;
-        let lane = entry % 8;
-        table[byte].0[lane] = u64::MAX * (byte >> lane & 1) as u64;
-        entry += 1;
-    }
-    table
-};
-
-/// The live blocks that some moves lead to. They are all listed before any is read, so that the
-/// processor can fetch many at once.
-pub struct Destinations<'a> {
+/// The live blocks that the moves of some pieces lead to. They are all listed before any is read,
+/// so that the processor can fetch many at once.
+pub struct PieceMoves<'a> {
     blocks: [&'a Block; MOST_MOVES],
     /// The squares that each move passes over.
     passed: [u64; MOST_MOVES],
     count: usize,
 }
 
-impl<'a> Destinations<'a> {
-    #[inline(always)]
+impl<'a> PieceMoves<'a> {
     pub fn new() -> Self {
         Self {
             blocks: [&Block::EMPTY; MOST_MOVES],
@@ -67,64 +53,17 @@ impl<'a> Destinations<'a> {
         self.count += usize::from(destination.is_live);
     }
 
-    /// The placements of a block with a move of `mover`'s standing men into `targets`.
+    /// Lists the moves from a block of the pieces on some outer axes, a bit for each.
     #[inline(always)]
-    pub fn origins<V: Vector>(
-        &mut self,
-        shape: Shape,
-        mover: Color,
-        block: BlockIndex,
-        targets: &'a SparseBitmap,
-        origins: &mut Block,
-    ) {
-        self.list_piece_moves(shape, mover, block, targets);
-        self.add_unblocked::<V>(origins);
-
-        let steps = shape.king_steps(mover);
-        for alike in steps.chunk_by(|a, b| a.symmetry == b.symmetry) {
-            let symmetry = alike[0].symmetry;
-            let image = match symmetry {
-                Symmetry::IDENTITY => block,
-                _ => block.turned(symmetry, shape.layout.outer_axes()),
-            };
-
-            self.count = 0;
-            for step in alike {
-                self.push(targets.get(step.slice, image), 0);
-            }
-            if self.count > 0 {
-                self.union::<V>().preimage(symmetry).add_to(origins);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn list_piece_moves(
-        &mut self,
-        shape: Shape,
-        mover: Color,
-        block: BlockIndex,
-        targets: &'a SparseBitmap,
-    ) {
+    pub fn list(&mut self, shape: Shape, axes: u64, block: BlockIndex, targets: &'a SparseBitmap) {
         let occupied = shape.occupied(block);
-        let has_twins = shape.layout.twins().exist();
 
         self.count = 0;
-        for (axis, &man) in shape.layout.outer_men().iter().enumerate() {
-            let piece = shape.material()[man];
-            if piece.color != mover {
-                continue;
-            }
-
-            let axis = OuterAxis(axis);
+        for axis in ones(axes).map(OuterAxis) {
+            let piece = shape.material()[shape.layout.outer_men()[axis.0]];
             let from = block.square(axis);
-            let mut squares = attacks_from(from, piece, occupied);
-            if axis == OuterAxis::FIRST && !has_twins {
-                // All of these blocks are in this strip, so the dead ones drop out at once.
-                squares &= targets.live.word(shape.number, block);
-            }
 
-            for to in ones(squares) {
+            for to in ones(attacks_from(from, piece, occupied)) {
                 let destination = targets.get(shape.number, block.with_square(axis, to));
                 self.push(destination, between(from, to as Square));
             }
@@ -133,7 +72,7 @@ impl<'a> Destinations<'a> {
 
     /// Adds the blocks, each without the placements where an inner man is in the way.
     #[inline(always)]
-    fn add_unblocked<V: Vector>(&self, origins: &mut Block) {
+    pub fn add_unblocked<V: Vector>(&self, origins: &mut Block) {
         let count = self.count % MOST_MOVES;
         if count == 0 {
             return;
@@ -144,8 +83,7 @@ impl<'a> Destinations<'a> {
             for (block, &passed) in self.blocks[..count].iter().zip(&self.passed) {
                 let bit_man_blocks = V::splat(passed);
                 for (rank, found) in (first_rank..).zip(&mut found) {
-                    let files = (passed >> (8 * rank)) as u8;
-                    let blocked = bit_man_blocks | V::load(&LANES_OF_BITS[usize::from(files)]);
+                    let blocked = bit_man_blocks | lanes_on(passed, rank);
                     *found = *found | V::load(&block.0[rank]).and_not(blocked);
                 }
             }
@@ -155,13 +93,96 @@ impl<'a> Destinations<'a> {
             }
         }
     }
+}
+
+/// The steps of a king that picks the slice, from one strip.
+pub struct KingMoves<'a> {
+    shape: Shape<'a>,
+    targets: &'a SparseBitmap<'a>,
+    /// The same strip of each slice that is stored as it stands.
+    unturned: [StripBits<'a>; 8],
+    unturned_count: usize,
+    turned: &'static [KingStep],
+}
+
+impl<'a> KingMoves<'a> {
+    #[inline(always)]
+    pub fn new(strip: Strip<'a>, mover: Color, targets: &'a SparseBitmap) -> Self {
+        let mut moves = Self {
+            shape: strip.shape,
+            targets,
+            unturned: [StripBits::EMPTY; 8],
+            unturned_count: 0,
+            turned: strip.shape.king_steps(mover),
+        };
+
+        while let [step, later @ ..] = moves.turned
+            && step.symmetry == Symmetry::IDENTITY
+        {
+            let neighbour = targets.strip(step.slice, strip.first);
+            moves.unturned[moves.unturned_count % 8] = neighbour;
+            moves.unturned_count += usize::from(neighbour.live != 0);
+            moves.turned = later;
+        }
+        moves
+    }
+
+    /// Overwrites `origins` with the placements of a stored block that have a step into the targets.
+    #[inline(always)]
+    pub fn store<V: Vector>(&self, block: BlockIndex, origins: &mut Block) {
+        let mut neighbours = Neighbours::NONE;
+        for strip in self.unturned.iter().take(self.unturned_count) {
+            neighbours.push(strip.get(block.0 % 64));
+        }
+        neighbours.store_union::<V>(origins);
+
+        for alike in self.turned.chunk_by(|a, b| a.symmetry == b.symmetry) {
+            let symmetry = alike[0].symmetry;
+            let image = block.turned(symmetry, self.shape.layout.outer_axes());
+
+            neighbours.count = 0;
+            for step in alike {
+                neighbours.push(self.targets.get(step.slice, image));
+            }
+            if neighbours.count > 0 {
+                let mut union = Block::EMPTY;
+                neighbours.store_union::<V>(&mut union);
+                Tile::<V>::load(&union).preimage(symmetry).add_to(origins);
+            }
+        }
+    }
+}
+
+/// The live blocks that some steps of a king lead to.
+struct Neighbours<'a> {
+    blocks: [&'a Block; 8],
+    count: usize,
+}
+
+impl<'a> Neighbours<'a> {
+    const NONE: Self = Self {
+        blocks: [&Block::EMPTY; 8],
+        count: 0,
+    };
 
     #[inline(always)]
-    fn union<V: Vector>(&self) -> Tile<V> {
-        let mut union = Tile::empty();
-        for block in &self.blocks[..self.count % MOST_MOVES] {
-            union = union | Tile::load(block);
+    fn push(&mut self, neighbour: MaybeLive<'a>) {
+        self.blocks[self.count % 8] = neighbour.block;
+        self.count += usize::from(neighbour.is_live);
+    }
+
+    #[inline(always)]
+    fn store_union<V: Vector>(&self, union: &mut Block) {
+        for first_rank in (0..8).step_by(RANKS_AT_ONCE) {
+            let mut found = [V::zero(); RANKS_AT_ONCE];
+            for block in self.blocks.iter().take(self.count) {
+                for (found, lanes) in found.iter_mut().zip(&block.0[first_rank..]) {
+                    *found = *found | V::load(lanes);
+                }
+            }
+            for (lanes, found) in union.0[first_rank..].iter_mut().zip(found) {
+                *lanes = found.lanes();
+            }
         }
-        union
     }
 }

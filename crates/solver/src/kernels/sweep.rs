@@ -7,17 +7,19 @@
 //! placement where two men share a square; see `retrograde::captures`.
 
 use endlab_simd::{Isa, Simd, Vector, dispatch};
-use shakmaty::Color;
+use shakmaty::{Color, Role};
 
 use crate::geometry::address::{BlockIndex, OuterAxis};
 use crate::geometry::group::Strip;
 use crate::geometry::shape::{Pattern, Shape};
-use crate::geometry::squares::{Square, attacks_from, ones};
-use crate::kernels::bitmap::Block;
+use crate::geometry::squares::{Square, attacks_from, has_bit, ones, slides};
+use crate::geometry::symmetry::Symmetry;
+use crate::kernels::bitmap::{Bitmap, Block};
 use crate::kernels::block_set::BlockSet;
-use crate::kernels::inner_moves::{bit_man_moves, word_man_moves};
+use crate::kernels::inner_moves::{add_bit_man_moves, word_man_moves};
 use crate::kernels::sparse::SparseBitmap;
-use crate::kernels::standing_moves::Destinations;
+use crate::kernels::standing_moves::{KingMoves, PieceMoves};
+use crate::kernels::strip_moves::{BoardOfBlocks, add_slides};
 use crate::kernels::tile::Tile;
 
 /// One side's moves from one strip.
@@ -31,6 +33,7 @@ pub struct Moves<'a> {
 impl Moves<'_> {
     /// Those of some blocks that may have a move into `targets`, which has its twins in every order.
     /// This is a sweep in small, on an empty board, and tells the real one where to look.
+    #[inline]
     pub fn blocks_reaching(&self, among: u64, targets: Option<&BlockSet>) -> u64 {
         let Some(targets) = targets.filter(|_| among != 0) else {
             return 0;
@@ -41,16 +44,20 @@ impl Moves<'_> {
 
         let mut blocks = 0;
         for step in shape.king_steps(mover) {
-            let there = targets.word(step.slice, first.turned(step.symmetry, outer_axes));
-            blocks |= match outer_axes {
-                0 => there,
-                _ => step.symmetry.preimage(there),
-            };
+            if outer_axes == 0 || step.symmetry == Symmetry::IDENTITY {
+                blocks |= targets.word(step.slice, first);
+            } else {
+                let there = targets.word(step.slice, first.turned(step.symmetry, outer_axes));
+                blocks |= step.symmetry.preimage(there);
+            }
         }
 
         let here = targets.word(shape.number, first);
         if shape.owns_bit_man(mover) || shape.owns_word_man(mover) {
             blocks |= here;
+        }
+        if among & !blocks == 0 {
+            return among;
         }
 
         for (axis, &man) in shape.layout.outer_men().iter().enumerate() {
@@ -74,63 +81,141 @@ impl Moves<'_> {
         }
         blocks & among
     }
+}
 
-    /// Overwrites the `wanted` blocks of `origins` with the placements that have a move into
-    /// `targets`. Placements that are no legal position may come out as anything.
-    pub fn find_origins(&self, targets: &SparseBitmap, wanted: u64, origins: &mut [Block]) {
-        dispatch!(self.isa, sweep(self, targets, wanted, origins));
+/// Sweeps the strips of one band, one after another.
+pub struct Sweeper<'a> {
+    targets: &'a SparseBitmap<'a>,
+    piece_moves: PieceMoves<'a>,
+    origins: Bitmap,
+}
+
+impl<'a> Sweeper<'a> {
+    pub fn towards(targets: &'a SparseBitmap<'a>) -> Self {
+        Self {
+            targets,
+            piece_moves: PieceMoves::new(),
+            origins: Bitmap::UNWRITTEN,
+        }
+    }
+
+    /// The placements of a strip that have a move into the targets. Only the `wanted` blocks are
+    /// worked out. The others, and the placements that are no legal position, may hold anything.
+    pub fn origins(&mut self, moves: Moves, wanted: u64) -> &[Block] {
+        self.origins.allocate(moves.strip.length());
+        dispatch!(moves.isa, sweep(self, &moves, wanted));
+        &self.origins
     }
 }
 
 #[inline(always)]
-fn sweep<V: Vector>(
-    _: Simd<V>,
-    moves: &Moves,
-    targets: &SparseBitmap,
-    wanted: u64,
-    origins: &mut [Block],
-) {
+fn sweep<V: Vector>(_: Simd<V>, sweeper: &mut Sweeper, moves: &Moves, wanted: u64) {
     let Moves { strip, mover, .. } = *moves;
     let shape = strip.shape;
-    let mut destinations = Destinations::new();
+    let targets = sweeper.targets;
+    let here = targets.strip(shape.number, strip.first);
+
+    let king_moves = KingMoves::new(strip, mover, targets);
+    let inner_men = InnerMen::of(shape, mover);
+    let outer_men = OuterMen::of(shape, mover);
 
     for offset in ones(wanted) {
         let block = strip.block(offset);
-        let origins = &mut origins[offset];
+        let origins = &mut sweeper.origins[BlockIndex(offset)];
+        king_moves.store::<V>(block, origins);
 
-        *origins = Block::EMPTY;
-        let here = targets.get(shape.number, block);
-        if here.is_live {
-            add_inner_moves::<V>(shape, mover, block, here.block, origins);
+        if has_bit(here.live, offset) {
+            inner_men.add_moves::<V>(shape, block, &here.blocks[offset], origins);
         }
-        destinations.origins::<V>(shape, mover, block, targets, origins);
+        if outer_men.other_axes != 0 {
+            sweeper
+                .piece_moves
+                .list(shape, outer_men.other_axes, block, targets);
+            sweeper.piece_moves.add_unblocked::<V>(origins);
+        }
+    }
+
+    if let Some(role) = outer_men.slider_in_strip {
+        // The slider's own square is the one that differs from block to block.
+        let board = BoardOfBlocks {
+            targets: here.blocks,
+            live: here.live,
+            wanted,
+            occupied: shape.occupied(strip.block(0)) & shape.occupied(strip.block(1)),
+        };
+        add_slides::<V>(&board, role, &mut sweeper.origins);
     }
 }
 
-#[inline(always)]
-fn add_inner_moves<V: Vector>(
-    shape: Shape,
-    mover: Color,
-    block: BlockIndex,
-    targets: &Block,
-    origins: &mut Block,
-) {
-    let bit_man = shape.role_if_owned(shape.layout.bit_man(), mover);
-    let word_man = shape.role_if_owned(shape.layout.word_man(), mover);
-    if bit_man.is_none() && word_man.is_none() {
-        return;
+/// The mover's men on the outer axes.
+#[derive(Clone, Copy, Default)]
+struct OuterMen {
+    /// One whose moves all stay within the strip.
+    slider_in_strip: Option<Role>,
+    /// A bit for the axis of each of the others.
+    other_axes: u64,
+}
+
+impl OuterMen {
+    #[inline(always)]
+    fn of(shape: Shape, mover: Color) -> Self {
+        let mut men = Self::default();
+        for (axis, &man) in shape.layout.outer_men().iter().enumerate() {
+            let Some(role) = shape.role_if_owned(man, mover) else {
+                continue;
+            };
+
+            // A twin that moves past another changes places with it, and so leaves the strip.
+            let stays_in_strip = axis == 0 && !shape.layout.twins().include(OuterAxis::FIRST);
+            if stays_in_strip && role != Role::Knight {
+                men.slider_in_strip = Some(role);
+            } else {
+                men.other_axes |= 1 << axis;
+            }
+        }
+        men
+    }
+}
+
+/// The roles of the inner men, if they are the mover's.
+#[derive(Clone, Copy)]
+struct InnerMen {
+    bit_man: Option<Role>,
+    word_man: Option<Role>,
+    has_slider: bool,
+}
+
+impl InnerMen {
+    #[inline(always)]
+    fn of(shape: Shape, mover: Color) -> Self {
+        let bit_man = shape.role_if_owned(shape.layout.bit_man(), mover);
+        let word_man = shape.role_if_owned(shape.layout.word_man(), mover);
+        Self {
+            bit_man,
+            word_man,
+            has_slider: bit_man.is_some_and(slides) || word_man.is_some_and(slides),
+        }
     }
 
-    // A king passes through no square, so it never reads this.
-    let mut free = Block::EMPTY;
-    if shape.layout.is_by_king_pairs() {
-        Tile::<V>::outside(Pattern::crowded(shape.occupied(block))).store(&mut free);
-    }
+    #[inline(always)]
+    fn add_moves<V: Vector>(
+        self,
+        shape: Shape,
+        block: BlockIndex,
+        targets: &Block,
+        origins: &mut Block,
+    ) {
+        // A king or a knight passes through no square, and so never reads this.
+        let mut free = Block::EMPTY;
+        if self.has_slider {
+            Tile::<V>::outside(Pattern::crowded(shape.occupied(block))).store(&mut free);
+        }
 
-    if let Some(role) = bit_man {
-        bit_man_moves::<V>(role, Tile::load(targets), Tile::load(&free)).add_to(origins);
-    }
-    if let Some(role) = word_man {
-        word_man_moves::<V>(role, Tile::load(targets), Tile::load(&free)).add_to(origins);
+        if let Some(role) = self.bit_man {
+            add_bit_man_moves::<V>(role, targets, &free, origins);
+        }
+        if let Some(role) = self.word_man {
+            word_man_moves::<V>(role, Tile::load(targets), Tile::load(&free)).add_to(origins);
+        }
     }
 }

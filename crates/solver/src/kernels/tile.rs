@@ -18,11 +18,14 @@
 
 use std::ops::{BitAnd, BitOr, BitXor};
 
-use endlab_simd::Vector;
+use endlab_simd::{Lanes, Vector};
 
 use crate::geometry::shape::Pattern;
 use crate::geometry::symmetry::Symmetry;
 use crate::kernels::bitmap::Block;
+
+/// The vectors that a long loop carries along at once. AVX2 has registers for half a tile.
+pub const RANKS_AT_ONCE: usize = 4;
 
 /// The placements where the two inner men share a square.
 const DIAGONAL: Block = {
@@ -34,6 +37,26 @@ const DIAGONAL: Block = {
     }
     Block::from_words(words)
 };
+
+/// For each byte, a vector whose lanes are all ones where the byte has a bit.
+static LANES_OF_BITS: [Lanes; 256] = {
+    let mut table = [Lanes([0; 8]); 256];
+    let mut entry = 0;
+    while entry < 256 * 8 {
+        let byte = entry / 8;
+        let lane = entry % 8;
+        table[byte].0[lane] = u64::MAX * (byte >> lane & 1) as u64;
+        entry += 1;
+    }
+    table
+};
+
+/// The lanes of one rank whose word man is on one of `squares`.
+#[inline(always)]
+pub fn lanes_on<V: Vector>(squares: u64, rank: usize) -> V {
+    let files = (squares >> (8 * rank)) as u8;
+    V::load(&LANES_OF_BITS[usize::from(files)])
+}
 
 /// A [`Block`] as eight vectors.
 #[derive(Clone, Copy)]
@@ -73,7 +96,7 @@ impl<V: Vector> Tile<V> {
     /// The placements with the word man on one of `squares`: each lane is all ones or all zeros.
     #[inline(always)]
     pub fn word_man_on(squares: u64) -> Self {
-        tile!(|rank| V::from_lane_bits((squares >> (8 * rank)) as u8))
+        tile!(|rank| lanes_on(squares, rank))
     }
 
     /// The placements in a pattern.
@@ -84,7 +107,8 @@ impl<V: Vector> Tile<V> {
         } else {
             &Block::EMPTY
         };
-        Self::bit_man_on(pattern.bits) | Self::word_man_on(pattern.words) | Self::load(diagonal)
+        let bits = V::splat(pattern.bits);
+        tile!(|rank| bits | lanes_on(pattern.words, rank) | V::load(&diagonal.0[rank]))
     }
 
     /// The placements that are not in a pattern.

@@ -14,9 +14,9 @@ pub struct Job {
     pub table: Solution,
     /// In order.
     pub to_solve: Vec<SliceKey>,
-    /// The tables after a capture.
+    /// The tables that it reads while it is solved: those after a capture, and any other small one.
     pub smaller: Vec<Successor>,
-    /// The tables after a promotion that takes nothing.
+    /// The large tables after a promotion that takes nothing, which are folded in beforehand.
     pub promotions: Vec<Promotion>,
 }
 

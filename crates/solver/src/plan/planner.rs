@@ -25,6 +25,8 @@ use crate::solution::table::Solution;
 
 /// The slices whose moves are listed together: enough to share among threads, in little memory.
 const SLICES_AT_ONCE: usize = 1024;
+/// A table with fewer men is so small that it is simply kept for those that promote into it.
+const FEWEST_MEN_TO_FOLD: usize = 5;
 
 /// The jobs that meet some demands.
 pub struct Plan {
@@ -230,9 +232,9 @@ impl<'a> SliceSearch<'a> {
 
             let white_pawn = Color::White.pawn();
             let white_has_promoted = material.count(white_pawn) < before.count(white_pawn);
-            let is_smaller = material.men().len() < before.men().len();
+            let men = material.men().len();
             let into = Successor { material, id };
-            if is_smaller {
+            if men < before.men().len() || men < FEWEST_MEN_TO_FOLD {
                 self.job.smaller.push(into);
             } else {
                 let promoter = Color::from_white(white_has_promoted);

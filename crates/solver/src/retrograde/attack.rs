@@ -18,16 +18,15 @@ use rayon::prelude::*;
 use shakmaty::Color;
 
 use crate::geometry::group::{Group, LONGEST_BAND};
-use crate::kernels::bitmap::Bitmap;
 use crate::kernels::block_set::BlockSet;
 use crate::kernels::sparse::SparseBitmap;
-use crate::kernels::sweep::Moves;
+use crate::kernels::sweep::{Moves, Sweeper};
 use crate::retrograde::attack_steps::{
-    Decided, Losses, Wins, add_page, close_won_positions, lose_without_escape, win_by_exit,
-    win_by_moving,
+    Losses, Wins, add_page, close_won_positions, lose_without_escape, win_by_exit, win_by_moving,
 };
 use crate::retrograde::camp::Camp;
 use crate::retrograde::delay::{Delay, Mark, Ply};
+use crate::retrograde::depths::Marker;
 use crate::retrograde::in_step::InStep;
 
 /// What the latest plies have decided. It is empty between attacks.
@@ -154,7 +153,8 @@ impl<'a, 'g> Attack<'a, 'g> {
         bands.into_par_iter().try_for_each(
             |(not_won, attackers_logs, blocks, defenders_logs, mut just_lost)| {
                 // They have no mark of their own.
-                let mut wins = Wins::new(not_won, blocks, Mark(0));
+                let marker = Marker::new(&mut attackers_logs.depths, Mark(0));
+                let mut wins = Wins::new(not_won, blocks, marker);
                 for page in attackers_logs.won_captures.take(spill, delay)? {
                     dispatch!(isa, win_by_exit(page, &mut wins));
                 }
@@ -192,24 +192,22 @@ impl<'a, 'g> Attack<'a, 'g> {
                 }
             }
 
-            let mut losses = Losses::new(open, now_lost, mark);
-            let mut can_escape = Bitmap::UNWRITTEN;
+            let mut losses = Losses::new(open, now_lost, Marker::new(&mut logs.depths, mark));
+            let mut sweeper = Sweeper::towards(escapes);
             for strip in group.strips(band) {
                 let moves = Moves { isa, strip, mover };
                 let open = losses.open.live[strip.in_band];
                 let blocks =
                     reopened[strip.in_band] | moves.blocks_reaching(open, just_won.as_ref());
                 if blocks != 0 {
-                    moves.find_origins(escapes, blocks, can_escape.allocate(strip.length()));
+                    let can_escape = sweeper.origins(moves, blocks);
                     dispatch!(
                         isa,
-                        lose_without_escape(strip, blocks, &can_escape, &mut losses)
+                        lose_without_escape(strip, blocks, can_escape, &mut losses)
                     );
                 }
             }
-
-            let Decided { mark, page } = losses.decided;
-            logs.decided.keep(spill, mark, page)
+            losses.marker.end_page(spill)
         })
     }
 
@@ -229,27 +227,25 @@ impl<'a, 'g> Attack<'a, 'g> {
         );
         let bands = bands.into_par_iter().enumerate();
         bands.try_for_each(|(band, (not_won, blocks, logs))| {
-            let mut wins = Wins::new(not_won, blocks, mark);
+            let mut wins = Wins::new(not_won, blocks, Marker::new(&mut logs.depths, mark));
             if let Some(delay) = ended {
                 for page in logs.won_exits.take(spill, delay)? {
                     dispatch!(isa, win_by_exit(page, &mut wins));
                 }
-                // A page has its slots in order, so the wins by moving need another.
-                let page = std::mem::take(&mut wins.decided.page);
-                logs.decided.keep(spill, mark, page)?;
+                wins.marker.end_page(spill)?;
             }
 
-            let mut winning = Bitmap::UNWRITTEN;
+            let mut sweeper = Sweeper::towards(just_lost);
             for strip in group.strips(band) {
                 let moves = Moves { isa, strip, mover };
                 let not_won = wins.not_won.live[strip.in_band];
                 let blocks = moves.blocks_reaching(not_won, lost_blocks.as_ref());
                 if blocks != 0 {
-                    moves.find_origins(just_lost, blocks, winning.allocate(strip.length()));
-                    dispatch!(isa, win_by_moving(strip, blocks, &winning, &mut wins));
+                    let winning = sweeper.origins(moves, blocks);
+                    dispatch!(isa, win_by_moving(strip, blocks, winning, &mut wins));
                 }
             }
-            logs.decided.keep(spill, mark, wins.decided.page)
+            wins.marker.end_page(spill)
         })?;
 
         self.frontier.just_lost.live.clear();

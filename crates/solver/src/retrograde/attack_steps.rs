@@ -7,30 +7,8 @@ use crate::geometry::squares::ones;
 use crate::kernels::bitmap::Block;
 use crate::kernels::sparse::SparseBand;
 use crate::kernels::tile::Tile;
-use crate::retrograde::delay::Mark;
-use crate::retrograde::log::{Entry, Page, PageWriter};
-
-/// The positions of one band that get their mark at this ply.
-pub struct Decided {
-    pub mark: Mark,
-    pub page: PageWriter,
-}
-
-impl Decided {
-    fn new(mark: Mark) -> Self {
-        Self {
-            mark,
-            page: PageWriter::default(),
-        }
-    }
-
-    #[inline(always)]
-    fn add<V: Vector>(&mut self, slot: Slot, positions: Tile<V>) {
-        if self.mark != Mark(0) {
-            self.page.push(slot, positions);
-        }
-    }
-}
+use crate::retrograde::depths::Marker;
+use crate::retrograde::log::{Entry, Page};
 
 /// Where the attacker's wins in one band are noted.
 pub struct Wins<'a> {
@@ -38,15 +16,15 @@ pub struct Wins<'a> {
     pub not_won: SparseBand<'a>,
     /// and its block is put in this one, which has a word for each strip.
     blocks: &'a mut [u64],
-    pub decided: Decided,
+    pub marker: Marker<'a>,
 }
 
 impl<'a> Wins<'a> {
-    pub fn new(not_won: SparseBand<'a>, blocks: &'a mut [u64], mark: Mark) -> Self {
+    pub fn new(not_won: SparseBand<'a>, blocks: &'a mut [u64], marker: Marker<'a>) -> Self {
         Self {
             not_won,
             blocks,
-            decided: Decided::new(mark),
+            marker,
         }
     }
 
@@ -56,7 +34,7 @@ impl<'a> Wins<'a> {
         if !won.is_zero() {
             self.not_won.remove(slot, won);
             self.blocks[slot.strip()] |= 1 << slot.offset();
-            self.decided.add(slot, won);
+            self.marker.add(slot, won);
         }
     }
 }
@@ -67,15 +45,15 @@ pub struct Losses<'a> {
     pub open: SparseBand<'a>,
     /// and put in this one.
     now_lost: SparseBand<'a>,
-    pub decided: Decided,
+    pub marker: Marker<'a>,
 }
 
 impl<'a> Losses<'a> {
-    pub fn new(open: SparseBand<'a>, now_lost: SparseBand<'a>, mark: Mark) -> Self {
+    pub fn new(open: SparseBand<'a>, now_lost: SparseBand<'a>, marker: Marker<'a>) -> Self {
         Self {
             open,
             now_lost,
-            decided: Decided::new(mark),
+            marker,
         }
     }
 }
@@ -143,7 +121,7 @@ pub fn lose_without_escape<V: Vector>(
         if !lost.is_zero() {
             losses.open.remove(slot, lost);
             losses.now_lost.add(slot, lost);
-            losses.decided.add(slot, lost);
+            losses.marker.add(slot, lost);
         }
     }
 }

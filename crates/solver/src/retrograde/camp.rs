@@ -16,7 +16,8 @@
 //! ```
 
 use crate::kernels::sparse::SparseBitmap;
-use crate::retrograde::delay::{Delay, Mark};
+use crate::retrograde::delay::Delay;
+use crate::retrograde::depths::Depths;
 use crate::retrograde::log::Log;
 
 /// All the slices of a group, with one side to move.
@@ -30,7 +31,6 @@ pub struct Camp<'a> {
 }
 
 /// What waits in one band.
-#[derive(Default)]
 pub struct BandLogs {
     pub won_exits: Log<Delay>,
     pub lost_exits: Log<Delay>,
@@ -39,8 +39,7 @@ pub struct BandLogs {
     pub lost_targets: Log<Delay>,
     /// Positions that are not open, and still not lost.
     pub never_lost: Log<Safety>,
-    /// The positions that were decided with each mark but 0.
-    pub decided: Log<Mark>,
+    pub depths: Depths,
 }
 
 /// Why a position cannot be lost.

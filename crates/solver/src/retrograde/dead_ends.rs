@@ -11,9 +11,9 @@ use shakmaty::Color;
 
 use crate::geometry::group::Strip;
 use crate::geometry::squares::ones;
-use crate::kernels::bitmap::{Bitmap, Block};
+use crate::kernels::bitmap::Block;
 use crate::kernels::sparse::{SparseBand, SparseBitmap};
-use crate::kernels::sweep::Moves;
+use crate::kernels::sweep::{Moves, Sweeper};
 use crate::kernels::tile::Tile;
 use crate::retrograde::camp::{Camp, Safety};
 use crate::retrograde::delay::Delay;
@@ -40,13 +40,13 @@ pub fn find_dead_ends(
 
     let bands = (camp.open.bands(), &mut camp.logs).into_par_iter();
     bands.enumerate().try_for_each(|(band, (mut open, logs))| {
-        let mut can_move = Bitmap::zeroed(group.layout.strip_length());
+        let mut sweeper = Sweeper::towards(targets);
         let mut found = DeadEnds::default();
 
         for strip in group.strips(band) {
             let moves = Moves { isa, strip, mover };
-            moves.find_origins(targets, open.live[strip.in_band], &mut can_move);
-            dispatch!(isa, close(strip, &mut open, &can_move, targets, &mut found));
+            let can_move = sweeper.origins(moves, open.live[strip.in_band]);
+            dispatch!(isa, close(strip, &mut open, can_move, targets, &mut found));
         }
 
         logs.lost_targets.keep(spill, Delay(0), found.mates)?;

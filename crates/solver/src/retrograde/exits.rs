@@ -76,8 +76,10 @@ impl<'a> Exits<'a> {
         };
 
         for pawn_move in pawn_moves(shape, mover) {
-            if pawn_move.is_quiet_promotion_from(shape.material()) {
-                exits.promotions = successors.promotions[mover].as_ref();
+            if let Some(folded) = &successors.promotions[mover]
+                && pawn_move.is_quiet_promotion_from(shape.material())
+            {
+                exits.promotions = Some(folded);
                 continue;
             }
 

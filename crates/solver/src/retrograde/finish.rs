@@ -8,13 +8,13 @@ use shakmaty::{ByColor, Color};
 use crate::geometry::address::BlockIndex;
 use crate::geometry::group::Strip;
 use crate::geometry::pawn_moves::may_take_en_passant;
-use crate::geometry::squares::ones;
 use crate::kernels::bitmap::Block;
 use crate::kernels::legality::legal_placements;
 use crate::kernels::sparse::SparseBand;
 use crate::kernels::tile::Tile;
 use crate::retrograde::camp::{BandLogs, Camp, Safety};
 use crate::retrograde::delay::Mark;
+use crate::retrograde::depths::{Depths, write_mark};
 use crate::retrograde::in_step::{InStep, SliceRecord};
 use crate::retrograde::log::{Entry, Page};
 use crate::solution::planes::Planes;
@@ -114,9 +114,11 @@ impl<'a> Replay<'a> {
             let taken = band.logs.never_lost.take(spill, safety)?.into_iter();
             pages.extend(taken.map(|page| (Fact::NeverLost(safety), page)));
         }
-        for mark in band.logs.decided.labels() {
-            let taken = band.logs.decided.take(spill, mark)?.into_iter();
-            pages.extend(taken.map(|page| (Fact::Decided(mark), page)));
+        if let Depths::Logged(log) = &mut band.logs.depths {
+            for mark in log.labels() {
+                let taken = log.take(spill, mark)?.into_iter();
+                pages.extend(taken.map(|page| (Fact::Decided(mark), page)));
+            }
         }
         Ok(Self { band, pages })
     }
@@ -126,7 +128,10 @@ impl<'a> Replay<'a> {
         let legal = legal_placements(isa, strip.shape, mover, &strip.stored_blocks());
         let keeps_stalemates = may_take_en_passant(strip.shape, mover);
 
-        let mut planes = Planes::default();
+        let mut planes = match &mut self.band.logs.depths {
+            Depths::Logged(_) => Planes::default(),
+            Depths::InPlanes { strips, .. } => std::mem::take(&mut strips[strip.in_band]),
+        };
         planes.allocate_results(strip.length());
         dispatch!(isa, fill_results(strip, &self.band, &legal, &mut planes));
 
@@ -187,11 +192,7 @@ fn replay<V: Vector>(
                     placements.store(&mut planes.stalemate.allocate(strip.length())[block]);
                 }
             }
-            Fact::Decided(Mark(mark)) => {
-                for bit in ones(mark.into()) {
-                    placements.add_to(&mut planes.mark_plane(bit, strip.length())[block]);
-                }
-            }
+            Fact::Decided(mark) => write_mark(planes, strip.length(), slot, placements, mark),
         }
     }
 }

@@ -10,7 +10,7 @@
 //!    [`delay`] says at which ply each known result joins in.
 //! 4. What neither side has won is a draw. [`finish`] puts the values together, and encodes them.
 //!
-//! Only six bitmaps span the slices. All else that waits, the depths above all, is in a [`log`].
+//! Only six bitmaps span the slices. All else that waits, the [`depths`] above all, is in a [`log`].
 //!
 //! Other slices are found in [`successors`] and read through a [`link`]. A table that is cut by
 //! king pairs must be rearranged by [`unfold`] before a pawn slice can read it.
@@ -21,6 +21,7 @@ pub mod camp;
 pub mod captures;
 pub mod dead_ends;
 pub mod delay;
+pub mod depths;
 pub mod en_passant;
 pub mod exits;
 pub mod finish;

@@ -17,6 +17,7 @@ use crate::kernels::tile::Tile;
 use crate::retrograde::camp::{BandLogs, Camp, Safety};
 use crate::retrograde::captures::Captures;
 use crate::retrograde::delay::Delay;
+use crate::retrograde::depths::Depths;
 use crate::retrograde::exits::Exits;
 use crate::retrograde::in_step::InStep;
 use crate::retrograde::log::{Log, PageWriter};
@@ -68,7 +69,7 @@ pub fn prepare<'a>(
                 dispatch!(in_step.isa, sort_into_sets(strip, &known, &mut sets));
             }
         }
-        sets.into_logs(in_step.spill)
+        sets.into_logs(in_step.spill, Depths::new(group))
     };
 
     let bands = (not_won.bands(), open.bands()).into_par_iter().enumerate();
@@ -152,7 +153,7 @@ impl<'a> BandSets<'a> {
         }
     }
 
-    fn into_logs(self, spill: &Spill) -> Result<BandLogs, StoreError> {
+    fn into_logs(self, spill: &Spill, depths: Depths) -> Result<BandLogs, StoreError> {
         let mut never_lost = Log::default();
         never_lost.keep(spill, Safety::Exit, self.safe_by_exit)?;
 
@@ -162,7 +163,7 @@ impl<'a> BandSets<'a> {
             won_captures: self.won_captures.into_log(spill)?,
             lost_targets: self.lost_captures.into_log(spill)?,
             never_lost,
-            decided: Log::default(),
+            depths,
         })
     }
 }

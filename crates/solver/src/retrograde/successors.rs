@@ -22,11 +22,12 @@ pub struct Successors<'a> {
     /// The table that is being solved.
     pub own: &'a Solution,
     pub smaller: &'a SmallerTables,
-    /// For each side, the best of its promotions that take nothing: see `plan::promotions`.
+    /// For each side, the best of its promotions that take nothing, if `plan::promotions` has
+    /// folded them.
     pub promotions: &'a ByColor<Option<Solution>>,
 }
 
-/// The tables after a capture, by their men as they stand.
+/// The tables after a capture, and the small ones after a promotion, by their men as they stand.
 pub struct SmallerTables {
     /// How many bits of their marks are the delay of a capture.
     pub delay_bits: usize,
@@ -42,7 +43,7 @@ pub enum SmallerTable {
     /// The last pawn is taken, and the table is unfolded. Its pieces are in the order of this
     /// layout.
     Unfolded(Layout, Planes),
-    /// The last pawn promotes as it takes, which is unfolded for each square.
+    /// The last pawn promotes, which is unfolded for each square.
     Promoted(Unfolder),
 }
 
@@ -92,7 +93,7 @@ impl SmallerTable {
             return Ok(Self::Alike(table));
         };
         let owner = material[pawn].color;
-        if missing == [pawn] {
+        if missing == [pawn] && after.men().len() < material.men().len() {
             let layout = table.layout().clone();
             let planes = Unfolder::new(table, owner, delay_bits)?.unfold(None)?;
             Ok(Self::Unfolded(layout, planes))
@@ -103,7 +104,7 @@ impl SmallerTable {
 }
 
 impl Successors<'_> {
-    /// The values after a capture or a pawn's step from a slice that is cut by pawns, with `turn` to
+    /// The values after a capture or a pawn move from a slice that is cut by pawns, with `turn` to
     /// move there.
     pub fn link(&self, to: &Destination, turn: Color) -> Result<Link<'_>, StoreError> {
         if to.material == *self.own.layout().material() {

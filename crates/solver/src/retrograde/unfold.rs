@@ -14,6 +14,7 @@
 //! a king pair's plane is its *section*: words whose bits are the squares of the first other piece.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use endlab_simd::{Simd, Vector, dispatch};
@@ -172,13 +173,13 @@ impl Unfolder {
         let isa = self.table.isa();
 
         let mut sections = Sections::new();
-        let mut add = |nth: usize, planes: &Planes, held, symmetry| {
+        let mut add = |planes: &Planes, held, some: Range<usize>| {
             sections.resize_with(sections.len().max(planes.planes().count()), Vec::new);
             for (plane, words) in planes.planes().zip(&mut sections) {
                 if plane.is_written() {
                     words.resize(images.len() * length, 0);
-                    let section = &mut words[nth * length..][..length];
-                    dispatch!(isa, cut_section(plane, held, symmetry, section));
+                    let words = &mut words[some.start * length..some.end * length];
+                    dispatch!(isa, cut_sections(plane, held, &images[some.clone()], words));
                 }
             }
         };
@@ -194,7 +195,7 @@ impl Unfolder {
                 let square = symmetry.apply(square).into();
                 let others = BlockIndex::up_to(block_count / 64);
                 let blocks = others.map(|block| block.with_axis_inserted(axis, square));
-                add(nth, &self.read(*key, blocks)?, None, symmetry);
+                add(&self.read(*key, blocks)?, None, nth..nth + 1);
             }
             return Ok(sections);
         }
@@ -203,9 +204,7 @@ impl Unfolder {
             Some(slices) => &slices[class],
             None => &self.read(*key, BlockIndex::up_to(block_count))?,
         };
-        for (nth, image) in images.iter().enumerate() {
-            add(nth, planes, held, image.symmetry);
-        }
+        add(planes, held, 0..images.len());
         Ok(sections)
     }
 
@@ -247,33 +246,54 @@ fn gather(sections: &[Vec<u64>], first: usize, length: usize, strips: &mut [Bloc
     }
 }
 
-/// Writes the section of a stored plane for the king pair that `symmetry` takes to it.
+/// Writes the sections of a stored plane for some of its images, one after another.
 #[inline(always)]
-fn cut_section<V: Vector>(
+fn cut_sections<V: Vector>(
     _: Simd<V>,
+    plane: &Bitmap,
+    held: Option<HeldPiece>,
+    images: &[Image],
+    words: &mut [u64],
+) {
+    let length = words.len() / images.len();
+    for (image, section) in images.iter().zip(words.chunks_exact_mut(length)) {
+        let symmetry = image.symmetry;
+        let held = held.map(|HeldPiece { place, square }| HeldPiece {
+            place,
+            square: symmetry.apply(square),
+        });
+
+        match (section, held) {
+            ([only], Some(held)) => {
+                *only = symmetry.preimage(word_with::<V>(&plane[BlockIndex::FIRST], held));
+            }
+            (section, _) => cut_blocks::<V>(plane, held, symmetry, section),
+        }
+    }
+}
+
+/// Writes a section of whole blocks. `held` is on its square in the stored plane.
+#[inline(always)]
+fn cut_blocks<V: Vector>(
     plane: &Bitmap,
     held: Option<HeldPiece>,
     symmetry: Symmetry,
     section: &mut [u64],
 ) {
-    let held = held.map(|HeldPiece { place, square }| (place, symmetry.apply(square).into()));
-
-    if let ([only], Some((place, square))) = (&mut *section, held) {
-        *only = symmetry.preimage(word_with::<V>(&plane[BlockIndex::FIRST], place, square));
-        return;
-    }
-
     let outer_axes = plane.outer_axes() - usize::from(held.is_some());
     for (block, words) in section.chunks_exact_mut(64).enumerate() {
         let image = BlockIndex(block).turned(symmetry, outer_axes);
         let stored = match held {
             None => plane[image],
-            Some((Place::Outer(axis), square)) => plane[image.with_axis_inserted(axis, square)],
-            Some((place, square)) => {
+            Some(HeldPiece {
+                place: Place::Outer(axis),
+                square,
+            }) => plane[image.with_axis_inserted(axis, square.into())],
+            Some(held) => {
                 // Without an inner axis the others move one inwards: each of 64 blocks gives a word.
                 let mut gathered = Block::EMPTY;
                 for (word, source) in gathered.words_mut().iter_mut().zip(&plane[image.0 * 64..]) {
-                    *word = word_with::<V>(source, place, square);
+                    *word = word_with::<V>(source, held);
                 }
                 gathered
             }
@@ -283,16 +303,16 @@ fn cut_section<V: Vector>(
     }
 }
 
-/// The squares of one inner man in a block, with the one at `place` on `square`.
+/// The squares of one inner man in a block, with the other held to its square.
 #[inline(always)]
-fn word_with<V: Vector>(block: &Block, place: Place, square: usize) -> u64 {
+fn word_with<V: Vector>(block: &Block, HeldPiece { place, square }: HeldPiece) -> u64 {
     if place == Place::Word {
-        return block.words()[square];
+        return block.words()[usize::from(square)];
     }
 
     let mut bits = 0;
     for rank in 0..8 {
-        let bit_on_top = V::load(&block.0[rank]).shift(63 - square as i32);
+        let bit_on_top = V::load(&block.0[rank]).shift(63 - i32::from(square));
         bits |= u64::from(bit_on_top.top_bits()) << (8 * rank);
     }
     bits

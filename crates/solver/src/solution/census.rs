@@ -84,12 +84,21 @@ fn stored_slices(layout: &Layout) -> Vec<StoredCopies> {
     let symmetries = material.symmetries();
     let pawn_orders = material.twin_orders(material.pawns());
 
+    if layout.fixed().is_empty() {
+        let key = SliceKey::ONLY;
+        return vec![StoredCopies { key, copies: 1 }];
+    }
+
+    // Each image of a stored slice comes about in as many ways as the slice itself does.
     let with_copies = |key| {
-        let leaves_it = |&&symmetry: &&Symmetry| layout.image(key, symmetry) == key;
-        let images = symmetries.len() / symmetries.iter().filter(leaves_it).count();
+        let may_leave_it = match material.has_pawns() {
+            true => Symmetry::MIRROR,
+            false => Symmetry::IN_LONG_DIAGONALS[0],
+        };
+        let ways = 1 + u64::from(layout.image(key, may_leave_it) == key);
         StoredCopies {
             key,
-            copies: images as u64 * pawn_orders,
+            copies: symmetries.len() as u64 / ways * pawn_orders,
         }
     };
     layout.stored_keys().into_iter().map(with_copies).collect()

@@ -14,8 +14,8 @@
 use endlab_simd::Vector;
 
 use crate::geometry::address::BlockIndex;
-use crate::kernels::packing::{nonzero_bytes, pack, unpack};
-use crate::kernels::tile::Tile;
+use crate::kernels::packing::{pack, unpack};
+use crate::kernels::tile::{Tile, tile};
 use crate::solution::planes::Planes;
 
 const LENGTH_BYTES: usize = 2;
@@ -85,26 +85,46 @@ fn encode_plane<V: Vector>(bits: Tile<V>, matters: Tile<V>, out: &mut Vec<u8>) {
         return out.push(ALL_ONES);
     }
 
-    let mut changes = Tile::empty();
-    let mut below = V::zero();
-    for rank in 0..8 {
-        changes.0[rank] = (bits.0[rank] ^ below) & matters.0[rank];
-        below = below ^ changes.0[rank];
-    }
+    let guess = best_guess(bits, matters);
+    let mistakes = match guess {
+        ALL_ZEROS => ones,
+        ALL_ONES => zeros,
+        _ => {
+            let mut below = V::zero();
+            tile!(|rank| {
+                let changes = (bits.0[rank] ^ below) & matters.0[rank];
+                below = below ^ changes;
+                changes
+            })
+        }
+    };
 
-    let mistakes = [ones, zeros, changes];
-    let mut best = ALL_ZEROS;
-    let mut fewest = u32::MAX;
-    for guess in [ALL_ZEROS, ALL_ONES, AS_BELOW] {
-        let bytes = nonzero_bytes(mistakes[usize::from(guess)]);
-        if bytes < fewest {
-            best = guess;
-            fewest = bytes;
+    out.push(guess | HAS_MISTAKES);
+    pack(mistakes, out);
+}
+
+/// The guess that is right in the most bytes, judged by two ranks of the word man.
+#[inline(always)]
+fn best_guess<V: Vector>(bits: Tile<V>, matters: Tile<V>) -> u8 {
+    let mut right = [0; 3];
+    for rank in [2, 5] {
+        let Tile(bits) = bits;
+        let below = bits[rank - 1] & matters.0[rank - 1];
+
+        for (right, guess) in right.iter_mut().zip([V::zero(), V::splat(u64::MAX), below]) {
+            let mistakes = (bits[rank] ^ guess) & matters.0[rank];
+            *right += mistakes.zero_bytes().count_ones();
         }
     }
 
-    out.push(best | HAS_MISTAKES);
-    pack(mistakes[usize::from(best)], out);
+    let [zeros, ones, as_below] = right;
+    if as_below > zeros.max(ones) {
+        AS_BELOW
+    } else if ones > zeros {
+        ALL_ONES
+    } else {
+        ALL_ZEROS
+    }
 }
 
 /// The bytes after the first block of some.
