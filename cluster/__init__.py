@@ -1,1 +1,1 @@
-"""Exporting a table in parts on a Dask cluster."""
+"""Solving a table, or exporting it in parts, on a Dask cluster."""

@@ -1,4 +1,4 @@
-"""`python -m cluster TABLE --output DIR [options] [flags of endlab export]`"""
+"""`python -m cluster TABLE [--output DIR] [options] [flags of endlab solve or endlab export]`"""
 
 import argparse
 import logging
@@ -9,9 +9,14 @@ from pathlib import Path
 from dask.utils import parse_bytes
 from distributed import KilledWorker
 
-from cluster.driver import BAD_INPUT, Export, FailedError, RefusedError, SchedulerError, connect, run
+from cluster.connection import connect
+from cluster.errors import BAD_INPUT, FailedError, RefusedError, SchedulerError
+from cluster.exporting import Export, write
+from cluster.runner import Runner, Task
+from cluster.solving import solve_tables
 
 INTERRUPTED = 130
+USUAL_MEMORY = 4 << 30
 
 
 def count(text: str) -> int:
@@ -27,19 +32,19 @@ def size(text: str) -> int:
 def parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="python -m cluster",
-        description="Export a table in parts on a Dask cluster.",
-        epilog="Other flags, such as --columns and --where, go to `endlab export`. Put them after the table.",
+        description="Solve a table on a Dask cluster, and count its rows or export them in parts.",
+        epilog="Other flags, such as --columns and --where, go to `endlab`. Put them after the table.",
         allow_abbrev=False,
     )
     add = parser.add_argument
     add("table", help="the table, such as KRBvKR")
-    add("--output", "-o", type=Path, required=True, help="a folder that every worker sees at this path")
+    add("--output", "-o", type=Path, help="export to this folder, which every worker sees at this path")
     add("--scheduler", help="an existing cluster's address, such as tcp://HOST:8786 (default: start local workers)")
     add("--workers", type=count, default=2, help="local workers to start (default: %(default)s)")
     add("--parts", type=count, default=8, help="parts to write (default: %(default)s)")
-    add("--threads", type=count, default=1, help="threads of each part (default: %(default)s)")
-    add("--memory", type=size, default="4GiB", help="the memory that a part books (default: %(default)s)")
-    add("--retries", type=int, default=3, help="further tries of a part that fails (default: %(default)s)")
+    add("--threads", type=count, default=1, help="threads of each task (default: %(default)s)")
+    add("--memory", type=size, help="the memory of each task (default: 4GiB, or what a table needs)")
+    add("--retries", type=int, default=3, help="further tries of a task that fails (default: %(default)s)")
     add(
         "--endlab",
         default=os.environ.get("ENDLAB", "endlab"),
@@ -48,30 +53,47 @@ def parser() -> argparse.ArgumentParser:
     return parser
 
 
-def main() -> int:
-    options, flags = parser().parse_known_args()
+def work(options: argparse.Namespace, flags: list[str]) -> str:
+    """Does all that was asked, and gives the text to print."""
     # A worker has a working folder of its own.
     endlab = os.path.abspath(options.endlab) if os.sep in options.endlab else options.endlab
-    sizes = options.parts, options.threads, options.memory, options.retries
-    export = Export(endlab, options.table, options.output.absolute(), flags, *sizes)
+    memory = options.memory or USUAL_MEMORY
+    may_take_more_memory = options.memory is None
+    # The driver adds this flag where it reads the answer, and endlab refuses it twice.
+    question_flags = [flag for flag in flags if flag != "--json"]
+
+    with connect(options.scheduler, options.workers, memory) as client:
+        runner = Runner(client, endlab, options.threads, memory, options.retries)
+
+        if options.output is None:
+            question = ["solve", options.table, *question_flags]
+            runner = solve_tables(runner, question, may_take_more_memory=may_take_more_memory)
+            return runner.run(Task("counting", ["solve", options.table, *flags])).stdout.rstrip()
+
+        export = Export(options.table, options.output.absolute(), question_flags, options.parts)
+        runner = solve_tables(runner, export.question(), may_take_more_memory=may_take_more_memory)
+        joined = write(runner, export)
+        return f"{joined['rows']:,} rows, {len(joined['files'])} files, in {joined['path']}"
+
+
+def main() -> int:
+    options, flags = parser().parse_known_args()
 
     # Dask logs a traceback for each failure that it then raises, and those are reported below.
     logging.disable(logging.CRITICAL)
     try:
-        with connect(options.scheduler, options.workers, options.memory) as client:
-            joined = run(client, export)
+        print(work(options, flags))
     except RefusedError as error:
         print(error, file=sys.stderr)
         return BAD_INPUT
     except SchedulerError as error:
-        print(f"{error}; finished parts are kept: run the same command to go on", file=sys.stderr)
+        print(f"{error}; finished tables and parts are kept: run the same command to go on", file=sys.stderr)
         return 1
     except (FailedError, KilledWorker, OSError, ValueError) as error:
-        print(f"{error}\nFinished parts are kept: run the same command to go on.", file=sys.stderr)
+        print(f"{error}\nFinished tables and parts are kept: run the same command to go on.", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return INTERRUPTED
-    print(f"{joined['rows']:,} rows, {len(joined['files'])} files, in {joined['path']}")
     return 0
 
 

@@ -28,7 +28,7 @@ CLAIM = DATASET + '[[claim]]\nstatement = "s"\n'
         (DATASET + DATASET, 6, "already a dataset"),
         (DATASET.replace("rows", "../rows"), 3, "cannot name a file"),
         ('name = "/tmp/study"\n' + DATASET, 2, "cannot name a file"),
-        (DATASET.replace("KPvK", "KQQQvKR"), 4, "limit is 5"),
+        (DATASET.replace("KPvK", "KQQQvKRR"), 4, "limit is 6"),
         (CLAIM, 6, "nothing tests this claim"),
         (CLAIM + 'holds = "true"\nwhere = "wk = bk"\n', 6, "about no row"),
         (CLAIM + 'holds = "true"\nposition = "8/8/8/8/8/8/8/K6k w"\n', 8, "belongs to KvK"),

@@ -1,6 +1,5 @@
-"""`probe`, and the cache that it reads."""
+"""`probe`."""
 
-import concurrent.futures
 import io
 import json
 
@@ -53,31 +52,26 @@ def test_standard_input_is_a_file():
     assert "White wins" in endlab("probe", "--file", "-", input=ROOK_ONLY).stdout
 
 
-def test_six_men_are_refused():
-    assert "limit is 5" in refusal("probe", "8/8/8/8/8/8/PPPP4/K6k w")
+def test_seven_men_are_refused():
+    assert "limit is 6" in refusal("probe", "8/8/8/8/8/8/PPPPP3/K6k w")
 
 
-def solved(table, cache, **options):
-    done = endlab("solve", table, "--columns", "dtz", "--json", env={"ENDLAB_CACHE": cache, **options})
-    result = json.loads(done.stdout)
-    return result["counts"], [entry["table"] for entry in result["solved"]], done.stderr
+def test_the_outcome_alone_solves_no_depth(tmp_path):
+    cache = {"ENDLAB_CACHE": tmp_path}
+    assert as_json("probe", ROOK_ONLY, "--outcome", env=cache) == {"position": ROOK_ONLY, "outcome": "white_wins"}
+    assert {entry["metric"] for entry in as_json("cache", env=cache)["entries"]} == {"outcome"}
+
+    listed = endlab("probe", "--file", "-", "--outcome", input=f"{ROOK_ONLY}\nking-race:8x8 a1 a8 w").stdout
+    race = as_json("probe", "king-race:8x8 a1 a8 w")
+    assert [line.split(": ")[-1] for line in listed.splitlines()] == [
+        "White wins",
+        {"white_wins": "White wins", "black_wins": "Black wins", "draw": "Draw"}[race["outcome"]],
+    ]
 
 
-@pytest.mark.parametrize("damage", [lambda data: data[: len(data) // 2], lambda data: data[:99] + b"?!" + data[101:]])
-def test_a_damaged_entry_is_solved_again_with_a_warning(tmp_path, damage):
-    counts, _, _ = solved("KRvKN", tmp_path)
-    assert solved("KRvKN", tmp_path) == (counts, [], "")
-    (pack,) = tmp_path.glob("*/KRvKN.*")
-    pack.write_bytes(damage(pack.read_bytes()))
-    again, tables, warnings = solved("KRvKN", tmp_path)
-    assert (again, tables, "damaged" in warnings) == (counts, ["KRvKN"], True)
+def test_the_outcome_comes_first_while_the_depths_are_still_to_be_solved(tmp_path):
+    fen, cache = "8/8/8/3k4/8/8/8/KQQQ4 b", {"ENDLAB_CACHE": tmp_path}
+    first_line, rest = endlab("probe", fen, env=cache).stdout.split("\n\n", 1)
 
-
-def test_two_processes_share_a_cache_within_its_limit(tmp_path):
-    with concurrent.futures.ThreadPoolExecutor() as pool:
-        runs = list(pool.map(lambda _: solved("KRvKP", tmp_path, ENDLAB_CACHE_LIMIT="1M"), range(4)))
-    assert all((counts, warnings) == (runs[0][0], "") for counts, _, warnings in runs)
-    (tmp_path / "v1" / "mine.txt").write_text("mine")
-    assert 0 < as_json("cache", env={"ENDLAB_CACHE": tmp_path})["bytes"] <= 1 << 20
-    endlab("cache", "clear", env={"ENDLAB_CACHE": tmp_path})
-    assert [path.name for path in tmp_path.glob("*/*")] == ["mine.txt"]
+    assert first_line == "White wins; solving for the depths and the moves"
+    assert endlab("probe", fen, env=cache).stdout == rest

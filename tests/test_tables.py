@@ -19,7 +19,7 @@ def test_a_table_has_several_spellings(name, table):
 
 
 @pytest.mark.parametrize(
-    ("name", "cause"), [("KQRvKRB", "limit is 5"), ("KPv", "king"), ("KXvK", "`x`"), ("KKvK", "kings"), ("go", "KPvK")]
+    ("name", "cause"), [("KQRvKRBN", "limit is 6"), ("KPv", "king"), ("KXvK", "`x`"), ("KKvK", "kings"), ("go", "KPvK")]
 )
 def test_a_bad_name_is_refused(name, cause):
     assert cause in refusal("solve", name)

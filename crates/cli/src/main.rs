@@ -39,6 +39,7 @@ fn main() -> ExitCode {
 fn run(cli: &Cli) -> Result<()> {
     Lab::check_instruction_set()?;
     resources::start_threads(cli.threads)?;
+    resources::allow_many_files();
 
     let cache = if cli.no_cache {
         None

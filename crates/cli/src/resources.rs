@@ -53,6 +53,18 @@ pub fn start_threads(threads: Option<u16>) -> Result<()> {
     Ok(())
 }
 
+/// A plan holds the files of all its tables open, and six men can have a thousand.
+pub fn allow_many_files() {
+    #[cfg(unix)]
+    {
+        use rustix::process::{Resource, getrlimit, setrlimit};
+
+        let mut limit = getrlimit(Resource::Nofile);
+        limit.current = limit.maximum;
+        _ = setrlimit(Resource::Nofile, limit);
+    }
+}
+
 /// Ends the program if it takes more than a budget. The solver keeps to it by itself, but the other
 /// stages, such as a search for rules, do not know beforehand what they will need.
 pub fn hold_to(memory: Memory) -> Result<()> {

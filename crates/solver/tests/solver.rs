@@ -2,15 +2,35 @@
 
 use std::sync::Mutex;
 
-use endlab_solver::{CensusKey, Wdl, census};
+use endlab_slice_store::{SliceStore, StoreError};
+use endlab_solver::{BlockIndex, CensusKey, Planes, TableId, Wdl, census, summaries};
 use endlab_solver::{Demand, Isa, Layout, Material, Metric, Observer, Solution, Solver, Value};
 use shakmaty::Color::{Black, White};
-use shakmaty::Piece;
 use shakmaty::Square::{A1, A2, A3, B4, H7};
+use shakmaty::{Color, Piece};
 
-fn solve(isa: Isa, men: &[Piece], metric: Metric) -> Solution {
-    let material = Material::with_kings(men.iter().copied());
-    Solver::new(isa).solve(&Demand::whole(&material), metric)
+const AMPLE_MEMORY: u64 = 2 << 30;
+
+fn whole(men: &[Piece], metric: Metric) -> Demand {
+    Demand::whole(&Material::with_kings(men.iter().copied()), metric)
+}
+
+fn solve_within(memory: u64, isa: Isa, demand: Demand) -> Result<Solution, StoreError> {
+    let store = SliceStore::without_cache(memory);
+    Ok(Solver::new(isa, &store).solve(&[demand])?.remove(0))
+}
+
+fn solve(men: &[Piece], metric: Metric) -> Solution {
+    solve_within(AMPLE_MEMORY, Isa::current(), whole(men, metric)).unwrap()
+}
+
+/// Every stored slice, with each side to move.
+fn all_values(table: &Solution) -> impl Iterator<Item = Planes> {
+    let blocks: Vec<_> = BlockIndex::up_to(table.layout().block_count()).collect();
+    let keys = table.layout().stored_keys().into_iter();
+
+    keys.flat_map(|key| Color::ALL.map(|turn| (key, turn)))
+        .map(move |(key, turn)| table.read(key, turn, &blocks).unwrap())
 }
 
 #[test]
@@ -19,17 +39,71 @@ fn every_instruction_set_gives_the_same_tables() {
         [White.queen(), Black.rook()],
         [White.bishop(), White.knight()],
         [White.pawn(), Black.pawn()],
+        [White.pawn(), Black.rook()],
     ];
-    let isas = Isa::available();
 
     for men in endings {
-        for metric in [Metric::Dtz, Metric::Dtm, Metric::Dtc, Metric::Captures] {
-            let first = solve(isas[0], &men, metric);
-            assert_eq!(first.slices.len(), first.layout.stored_keys().len());
+        for metric in [Metric::Dtz, Metric::Dtm, Metric::Dtc] {
+            let expected = solve(&men, metric);
 
-            for &isa in &isas[1..] {
-                let is_same = solve(isa, &men, metric).slices == first.slices;
+            for isa in Isa::available().into_iter().skip(1) {
+                let table = solve_within(AMPLE_MEMORY, isa, whole(&men, metric)).unwrap();
+                let is_same = all_values(&table).eq(all_values(&expected));
                 assert!(is_same, "{men:?} {metric:?} on {}", isa.name());
+            }
+        }
+    }
+}
+
+#[test]
+fn the_least_budget_gives_the_same_table_and_a_smaller_one_is_refused() {
+    let men = [White.rook(), White.knight(), Black.queen()];
+    let demand = whole(&men, Metric::Dtm);
+    let store = SliceStore::without_cache(AMPLE_MEMORY);
+    let forecast = Solver::new(Isa::current(), &store).forecast(std::slice::from_ref(&demand));
+    let least = forecast.largest().unwrap().memory;
+
+    // This leaves the logs no memory at all.
+    let spilled = solve_within(least, Isa::current(), demand.clone()).unwrap();
+    assert!(all_values(&spilled).eq(all_values(&solve(&men, Metric::Dtm))));
+
+    let refused = solve_within(least - 1, Isa::current(), demand).err();
+    assert!(matches!(refused, Some(StoreError::NoMemory { needed, .. }) if needed == least));
+}
+
+#[test]
+fn the_summaries_of_the_slices_add_up_to_the_census() {
+    let endings = [
+        &[Black.rook()][..],
+        &[White.knight(), Black.queen()],
+        &[White.pawn(), White.pawn()],
+        &[White.rook(), White.rook(), White.pawn()],
+    ];
+
+    for men in endings {
+        let table = solve(men, Metric::Dtz);
+        let census = census(&table).unwrap();
+        let summaries = summaries(&table).unwrap();
+
+        for turn in Color::ALL {
+            for wdl in Wdl::ALL {
+                let alike = || {
+                    census
+                        .iter()
+                        .filter(|(key, _)| (key.turn, key.wdl) == (turn, wdl))
+                };
+                let placements: u64 = alike().map(|(_, entry)| entry.placements).sum();
+                let longest = alike()
+                    .filter_map(|(key, _)| Metric::Dtz.depth(key.mark))
+                    .max();
+
+                let total = summaries[turn].of(wdl);
+                assert_eq!(total.placements, placements, "{men:?}");
+                assert_eq!(
+                    total.longest,
+                    longest.filter(|_| wdl != Wdl::Draw),
+                    "{men:?}"
+                );
             }
         }
     }
@@ -38,7 +112,7 @@ fn every_instruction_set_gives_the_same_tables() {
 #[test]
 fn the_longest_mates_are_the_published_ones() {
     let moves_to_mate = |men: &[Piece]| {
-        let census = census(Isa::current(), &solve(Isa::current(), men, Metric::Dtm));
+        let census = census(&solve(men, Metric::Dtm)).unwrap();
         let wins = census
             .into_keys()
             .filter(|key| key.turn == White && key.wdl == Wdl::Win);
@@ -55,10 +129,7 @@ fn the_longest_mates_are_the_published_ones() {
 
 #[test]
 fn the_census_of_the_rook_ending_has_the_classes_of_the_uci_data_set() {
-    let census = census(
-        Isa::current(),
-        &solve(Isa::current(), &[White.rook()], Metric::Dtm),
-    );
+    let census = census(&solve(&[White.rook()], Metric::Dtm)).unwrap();
 
     let black_to_move = census.iter().filter(|(key, _)| key.turn == Black);
     assert_eq!(
@@ -80,14 +151,10 @@ fn the_census_of_the_rook_ending_has_the_classes_of_the_uci_data_set() {
 
 #[test]
 fn a_double_step_does_not_escape_a_pawn_that_can_take_en_passant() {
-    let table = solve(
-        Isa::current(),
-        &[White.pawn(), Black.pawn()],
-        Metric::Outcome,
-    );
+    let table = solve(&[White.pawn(), Black.pawn()], Metric::Outcome);
 
     // Without en passant, 1. a4 would outrun the black king and win.
-    let value = table.get(&[A1, H7, A2, B4].map(u8::from), White);
+    let value = table.get(&[A1, H7, A2, B4].map(u8::from), White).unwrap();
 
     assert_eq!(
         value,
@@ -102,8 +169,8 @@ fn a_double_step_does_not_escape_a_pawn_that_can_take_en_passant() {
 struct WorkedOn(Mutex<Vec<Material>>);
 
 impl Observer for WorkedOn {
-    fn work_begins(&self, material: &Material) {
-        self.0.lock().unwrap().push(material.clone());
+    fn work_begins(&self, table: &TableId) {
+        self.0.lock().unwrap().push(table.material.clone());
     }
 }
 
@@ -112,18 +179,21 @@ fn blocked_pawns_need_no_other_table_of_five_men() {
     let material = Material::with_kings([White.pawn(), Black.bishop(), Black.pawn()]);
     let demand = Demand {
         material: material.clone(),
+        metric: Metric::Outcome,
         slices: vec![Layout::new(&material).key(&[A1, A1, A2, A1, A3].map(u8::from))],
     };
     let observer = WorkedOn::default();
+    let store = SliceStore::without_cache(AMPLE_MEMORY);
     let solver = Solver {
         observer: &observer,
-        ..Solver::new(Isa::current())
+        ..Solver::new(Isa::current(), &store)
     };
 
-    let table = solver.solve(&demand, Metric::Outcome);
+    let table = solver.solve(&[demand]).unwrap().remove(0);
 
-    assert_eq!(table.slices.len(), 1);
+    let keys = table.layout().stored_keys().into_iter();
+    assert_eq!(keys.filter(|&key| table.has(key)).count(), 1);
     let mut worked_on = observer.0.into_inner().unwrap();
     worked_on.retain(|material| material.men().len() == 5);
-    assert_eq!(worked_on, [material]);
+    assert_eq!(worked_on, [material.swapped()]);
 }

@@ -198,11 +198,13 @@ impl Play for ChessTable {
 mod tests {
     use arrow_array::cast::AsArray;
     use arrow_array::types::Int8Type;
+    use endlab_solver::Metric;
     use endlab_table::RecordBatch;
     use shakmaty::Color::{Black, White};
     use shakmaty::Piece;
 
     use super::*;
+    use crate::probe::outcome_for;
 
     fn table_of(men: &[Piece]) -> Arc<ChessTable> {
         let tablebase = Arc::new(Tablebase::default());
@@ -260,6 +262,51 @@ mod tests {
                 assert_eq!(truth(1), position.is_check());
                 assert_eq!(truth(2), !position.capture_moves().is_empty());
                 assert_eq!(truth(3), !position.promotion_moves().is_empty());
+            }
+        }
+    }
+
+    /// Rows are read strip by strip and turned, while a probe finds the one stored bit.
+    #[test]
+    fn the_rows_of_a_colour_swapped_table_have_the_values_that_are_probed() {
+        let endings = [
+            &[White.rook(), Black.queen()][..],
+            &[White.knight(), Black.knight(), Black.knight()],
+            &[White.knight(), Black.bishop(), Black.knight()],
+            &[White.pawn(), Black.rook()],
+            &[Black.knight(), Black.knight(), Black.pawn()],
+        ];
+        let tablebase = Arc::new(Tablebase::default());
+
+        for men in endings {
+            let material = Material::with_kings(men.iter().copied());
+            let table = Arc::new(ChessTable::new(&material, tablebase.clone()));
+            let request = Request {
+                columns: &["fen", "outcome", "dtz"].map(str::to_owned),
+                canonical: false,
+                prefilter: None,
+            };
+
+            let mut scan = table.clone().scan(&request).unwrap();
+            let batch_count = scan.sizes().len();
+            let some: Vec<_> = (0..batch_count).step_by(batch_count / 11).collect();
+            scan.solve(&some).unwrap();
+
+            for batch in some.into_iter().map(|index| scan.batch(index).unwrap()) {
+                for row in (0..batch.num_rows()).step_by(997) {
+                    let fen = batch.column(0).as_string::<i32>().value(row);
+                    let position = parse_fen(fen).unwrap();
+                    let value = table.prober.value(&position, Metric::Dtz).unwrap();
+                    let number =
+                        |column: usize| batch.column(column).as_primitive::<Int8Type>().value(row);
+
+                    assert_eq!(
+                        number(1),
+                        outcome_for(position.turn(), value.wdl) as i8,
+                        "{fen}"
+                    );
+                    assert_eq!(number(2) as u32, value.mark >> 1, "{fen}");
+                }
             }
         }
     }

@@ -42,7 +42,7 @@ fn a_refusal_names_its_cause() {
         ("8/8/8/8/8/8/8/K6k", "no side to move"),
         ("8/8/8/8/8/8/8/K6k w - z9", "`z9`"),
         ("8/8/8/8/8/8/8/K6k w - - -3 1", "clock"),
-        ("8/8/8/8/8/8/PPPP4/K6k w", "limit is 5"),
+        ("8/8/8/8/8/8/PPPPP3/K6k w", "limit is 6"),
         ("4k3/8/8/8/8/8/8/4K2R w K -", "castling"),
         ("r3k3/8/8/8/8/8/8/4K3 w q -", "castling"),
     ];

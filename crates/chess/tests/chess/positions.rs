@@ -10,11 +10,16 @@ use shakmaty::{CastlingMode, Chess, EnPassantMode, Position, PositionError};
 /// Checks a position as it is, and then with colours swapped. `check` gets the outcome that means a
 /// win for the side that is White in the FEN.
 fn both_ways(fen: &str, check: impl Fn(&Analysis, Outcome)) {
-    let prober = Prober::new(&Tablebase::new(None, Arc::new(())));
+    let prober = Prober::new(Arc::new(Tablebase::default()));
     let position = parse_fen(fen).unwrap();
 
-    check(&prober.probe(&position), WhiteWins);
-    check(&prober.probe(&with_colours_swapped(&position)), BlackWins);
+    check(&prober.probe(&position, |_| {}).unwrap(), WhiteWins);
+    check(
+        &prober
+            .probe(&with_colours_swapped(&position), |_| {})
+            .unwrap(),
+        BlackWins,
+    );
 }
 
 fn with_colours_swapped(position: &Chess) -> Chess {

@@ -3,7 +3,8 @@
 
 use std::sync::Arc;
 
-use endlab_chess::{Cache, Material, Prober, Tablebase, diagram_of, parse_fen, parse_material};
+use endlab_chess::{Material, Prober, Tablebase, diagram_of, parse_fen, parse_material};
+use endlab_slice_store::Cache;
 use endlab_solver::{Demand, Metric};
 use fastrand::Rng;
 use shakmaty::{Board, Chess, File, Rank, Square};
@@ -38,15 +39,17 @@ fn random_position(material: &Material, random: &mut Rng) -> Chess {
 
 fn check(materials: impl IntoIterator<Item = Material>, metrics: &[Metric], positions: usize) {
     let folder = tempfile::tempdir().unwrap();
-    let cache = Cache::new(folder.path(), u64::MAX);
-    let tablebase = Tablebase::new(Some(cache), Arc::new(()));
-    let prober = Prober::new(&tablebase);
+    let cache = Cache::new(folder.path(), None);
+    let tablebase = Arc::new(Tablebase::new(Some(cache), 1 << 30, Arc::new(())));
+    let prober = Prober::new(tablebase.clone());
     let mut random = Rng::with_seed(7);
 
     for material in materials {
         // Filling the cache at once is quicker than solving a slice for each position.
         for &metric in metrics {
-            tablebase.solve(&Demand::whole(&material), metric);
+            tablebase
+                .solve(&[Demand::whole(&material, metric)])
+                .unwrap();
         }
 
         for _ in 0..positions {
@@ -54,8 +57,8 @@ fn check(materials: impl IntoIterator<Item = Material>, metrics: &[Metric], posi
 
             for &metric in metrics {
                 assert_eq!(
-                    prober.value(&position, metric),
-                    prober.search(&position, metric),
+                    prober.value(&position, metric).unwrap(),
+                    prober.search(&position, metric).unwrap(),
                     "{metric:?} of {}",
                     diagram_of(&position).text
                 );
@@ -76,7 +79,7 @@ fn every_ending_of_up_to_four_men_follows_from_its_moves() {
 
 #[test]
 fn endings_of_five_men_follow_from_their_moves() {
-    let materials = ["KNNvKB", "KvKQRB"].map(|name| parse_material(name).unwrap());
+    let materials = ["KNNvKB", "KvKQRB", "KvKRRP"].map(|name| parse_material(name).unwrap());
 
     check(materials, &[Metric::Dtz, Metric::Dtm], 3000);
 }

@@ -78,6 +78,13 @@ impl Strip<'_> {
         self.shape.layout.strip_length()
     }
 
+    /// The squares of the standing men but the first outer one, whose square alone differs from
+    /// block to block.
+    #[inline(always)]
+    pub fn occupied_throughout(&self) -> u64 {
+        self.shape.occupied(self.block(0)) & self.shape.occupied(self.block(1))
+    }
+
     /// A bit for each block that is solved.
     #[inline(always)]
     pub fn stored(&self) -> u64 {

@@ -26,6 +26,7 @@
 //! Only one slice of each symmetry class is stored. Twins that stand are stored in one order, and
 //! a twin on an inner axis is told apart from the others.
 
+use std::cmp::Reverse;
 use std::sync::LazyLock;
 
 use shakmaty::{Color, Role};
@@ -37,6 +38,8 @@ use crate::geometry::symmetry::Symmetry;
 use crate::geometry::twins::OuterTwins;
 
 const INNER_AXES: usize = 2;
+/// With more men, what a sweep reads does not fit in the processor's cache.
+const MOST_MEN_IN_CACHE: usize = 5;
 
 /// The squares that a pawn can be on, from a2 to h7.
 pub const PAWN_SQUARES: std::ops::Range<Square> = 8..56;
@@ -93,26 +96,15 @@ pub struct Layout {
 impl Layout {
     /// The layout in which `material` is solved.
     pub fn new(material: &Material) -> Self {
-        let mut pieces: Few<_> = material.non_kings().collect();
-        pieces.retain(|man| material[*man].role != Role::Pawn);
-        pieces.sort_by_key(|&man| material[man].role);
-
         let kings = Color::ALL.map(Material::king);
+        let pieces = pieces_by_axis(material);
+
         if material.has_pawns() || pieces.len() < INNER_AXES {
             let axes = kings.into_iter().rev().chain(pieces).collect();
-            return Self::with_men(material, axes, material.pawns().collect());
+            Self::with_men(material, axes, material.pawns().collect())
+        } else {
+            Self::with_men(material, pieces, kings.into_iter().collect())
         }
-
-        // With two outer axes, twins take them, which halves the work. Colours count by strength,
-        // so that a table and its colour-swapped twin have the same men on their inner axes.
-        if pieces.len() >= INNER_AXES + 2 {
-            let stronger = material.stronger_side();
-            pieces.sort_by_key(|&man| {
-                let piece = material[man];
-                (material.count(piece), piece.role, piece.color != stronger)
-            });
-        }
-        Self::with_men(material, pieces, kings.into_iter().collect())
     }
 
     /// The layout after a capture in which the other men keep the order of their axes. This one
@@ -355,6 +347,39 @@ impl Layout {
         keys.retain(|&key| self.stored(key).key == key);
         keys
     }
+}
+
+/// The pieces in the order of their axes. Twins are always neighbours.
+fn pieces_by_axis(material: &Material) -> Few<ManIndex> {
+    let mut pieces: Few<_> = material.non_kings().collect();
+    pieces.retain(|man| material[*man].role != Role::Pawn);
+
+    // Sliding takes the most instructions along the inner axes, so the weakest pieces take those.
+    if material.men().len() <= MOST_MEN_IN_CACHE {
+        pieces.sort_by_key(|&man| material[man].role);
+        return pieces;
+    }
+
+    // Here it is memory that is dear, and a move along the last axis reads the farthest blocks. So
+    // the weakest pieces go last, but for twins, which halve the work if they are both outer men.
+    // Colours count by strength, so that a table and its colour-swapped twin have their men on the
+    // same axes.
+    let stronger = material.stronger_side();
+    pieces.sort_by_key(|&man| {
+        let piece = material[man];
+        (
+            material.count(piece),
+            Reverse(piece.role),
+            piece.color != stronger,
+        )
+    });
+
+    // The bit man's slides are the dearest of all, so it is the weaker of the two inner men.
+    let has_lone_inner_men = !material.has_pawns() && material.count(material[pieces[1]]) == 1;
+    if has_lone_inner_men {
+        pieces.swap(0, 1);
+    }
+    pieces
 }
 
 /// The least image has White's king in the triangle a1–d1–d4, and if that is on the diagonal, Black's

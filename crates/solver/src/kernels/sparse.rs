@@ -63,6 +63,12 @@ impl<'a> SparseBitmap<'a> {
         self.strip(slice, block).get(block.0 % 64)
     }
 
+    /// Any strip of a slice whose twins are all on later axes than the first.
+    #[inline(always)]
+    pub fn strip_in_any_order(&self, slice: SliceNumber, first: BlockIndex) -> StripBits<'_> {
+        self.strip(slice, self.group.layout.twins().sorted(first))
+    }
+
     /// The strip that has a stored block.
     #[inline(always)]
     pub fn strip(&self, slice: SliceNumber, block: BlockIndex) -> StripBits<'_> {

@@ -17,7 +17,7 @@ use shakmaty::Color;
 use crate::geometry::address::{BlockIndex, OuterAxis};
 use crate::geometry::group::Strip;
 use crate::geometry::king_steps::KingStep;
-use crate::geometry::shape::Shape;
+use crate::geometry::shape::{Pattern, Shape};
 use crate::geometry::squares::{Square, attacks_from, between, ones};
 use crate::geometry::symmetry::Symmetry;
 use crate::kernels::bitmap::Block;
@@ -27,7 +27,7 @@ use crate::kernels::tile::{RANKS_AT_ONCE, Tile, lanes_on};
 /// More than the moves of three queens.
 const MOST_MOVES: usize = 128;
 
-/// The live blocks that the moves of some pieces lead to. They are all listed before any is read,
+/// The live blocks that the moves of some pieces lead to from one block. They are all listed before any is read,
 /// so that the processor can fetch many at once.
 pub struct PieceMoves<'a> {
     blocks: [&'a Block; MOST_MOVES],
@@ -90,6 +90,40 @@ impl<'a> PieceMoves<'a> {
 
             for (lanes, found) in origins.0[first_rank..].iter_mut().zip(found) {
                 *lanes = (V::load(lanes) | found).lanes();
+            }
+        }
+    }
+}
+
+/// Adds the moves of the piece on a later outer axis, for the `wanted` blocks of a strip. Each of
+/// its squares has a whole strip, which is read from end to end. The first axis must hold no twin.
+#[inline(always)]
+pub fn add_moves_between_strips<V: Vector>(
+    strip: Strip,
+    axis: OuterAxis,
+    targets: &SparseBitmap,
+    wanted: u64,
+    origins: &mut [Block],
+) {
+    let shape = strip.shape;
+    let piece = shape.material()[shape.layout.outer_men()[axis.0]];
+    let from = strip.first.square(axis);
+
+    for to in ones(attacks_from(from, piece, strip.occupied_throughout())) {
+        let there = targets.strip_in_any_order(shape.number, strip.first.with_square(axis, to));
+
+        // The first outer man is in the way in the blocks that have it on a passed square.
+        let passed = between(from, to as Square);
+        let blocks = wanted & there.live & !passed;
+        if blocks == 0 {
+            continue;
+        }
+
+        let free = Tile::<V>::outside(Pattern::either_on(passed)).to_block();
+        for offset in ones(blocks) {
+            let lanes = there.blocks[offset].0.iter().zip(&free.0);
+            for (found, (targets, free)) in origins[offset].0.iter_mut().zip(lanes) {
+                *found = (V::load(found) | V::load(targets) & V::load(free)).lanes();
             }
         }
     }

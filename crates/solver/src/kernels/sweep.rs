@@ -18,7 +18,7 @@ use crate::kernels::bitmap::{Bitmap, Block};
 use crate::kernels::block_set::BlockSet;
 use crate::kernels::inner_moves::{add_bit_man_moves, word_man_moves};
 use crate::kernels::sparse::SparseBitmap;
-use crate::kernels::standing_moves::{KingMoves, PieceMoves};
+use crate::kernels::standing_moves::{KingMoves, PieceMoves, add_moves_between_strips};
 use crate::kernels::strip_moves::{BoardOfBlocks, add_slides};
 use crate::kernels::tile::Tile;
 
@@ -127,23 +127,25 @@ fn sweep<V: Vector>(_: Simd<V>, sweeper: &mut Sweeper, moves: &Moves, wanted: u6
         if has_bit(here.live, offset) {
             inner_men.add_moves::<V>(shape, block, &here.blocks[offset], origins);
         }
-        if outer_men.other_axes != 0 {
+        if outer_men.block_by_block != 0 {
             sweeper
                 .piece_moves
-                .list(shape, outer_men.other_axes, block, targets);
+                .list(shape, outer_men.block_by_block, block, targets);
             sweeper.piece_moves.add_unblocked::<V>(origins);
         }
     }
 
     if let Some(role) = outer_men.slider_in_strip {
-        // The slider's own square is the one that differs from block to block.
         let board = BoardOfBlocks {
             targets: here.blocks,
             live: here.live,
             wanted,
-            occupied: shape.occupied(strip.block(0)) & shape.occupied(strip.block(1)),
+            occupied: strip.occupied_throughout(),
         };
         add_slides::<V>(&board, role, &mut sweeper.origins);
+    }
+    for axis in ones(outer_men.strip_by_strip).map(OuterAxis) {
+        add_moves_between_strips::<V>(strip, axis, targets, wanted, &mut sweeper.origins);
     }
 }
 
@@ -152,8 +154,10 @@ fn sweep<V: Vector>(_: Simd<V>, sweeper: &mut Sweeper, moves: &Moves, wanted: u6
 struct OuterMen {
     /// One whose moves all stay within the strip.
     slider_in_strip: Option<Role>,
-    /// A bit for the axis of each of the others.
-    other_axes: u64,
+    /// A bit for the axis of each whose moves lead from this strip to whole other ones.
+    strip_by_strip: u64,
+    /// The same for all the others.
+    block_by_block: u64,
 }
 
 impl OuterMen {
@@ -165,12 +169,16 @@ impl OuterMen {
                 continue;
             };
 
-            // A twin that moves past another changes places with it, and so leaves the strip.
-            let stays_in_strip = axis == 0 && !shape.layout.twins().include(OuterAxis::FIRST);
-            if stays_in_strip && role != Role::Knight {
+            // A twin that moves past another changes places with it, so with a twin on the first
+            // axis the blocks of a strip lead to many strips.
+            if shape.layout.twins().include(OuterAxis::FIRST) {
+                men.block_by_block |= 1 << axis;
+            } else if axis > 0 {
+                men.strip_by_strip |= 1 << axis;
+            } else if slides(role) {
                 men.slider_in_strip = Some(role);
             } else {
-                men.other_axes |= 1 << axis;
+                men.block_by_block |= 1 << axis;
             }
         }
         men

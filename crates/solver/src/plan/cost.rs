@@ -31,11 +31,16 @@ impl Cost<'_> {
 
     /// The processor's time for one slice, in nanoseconds.
     pub fn work(self) -> u64 {
-        let per_block = match self.metric {
-            Metric::Outcome => 6_000,
-            Metric::Dtz => 9_000,
-            Metric::Dtc => 12_000,
+        let of_five_men = match self.metric {
+            Metric::Outcome => 8_000,
+            Metric::Dtz => 12_000,
+            Metric::Dtc => 15_000,
             Metric::Dtm => 30_000,
+        };
+        // Larger slices wait for memory.
+        let per_block = match self.layout.material().men().len() {
+            ..=5 => of_five_men,
+            _ => of_five_men * 5 / 2,
         };
         NANOSECONDS_PER_SLICE + self.plane_bytes() / size_of::<Block>() as u64 * per_block
     }

@@ -20,6 +20,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use crate::geometry::address::{BlockIndex, SliceKey};
 use crate::geometry::group::Strip;
 use crate::geometry::layout::Layout;
+use crate::geometry::material::Few;
 use crate::kernels::packing::SLACK;
 use crate::solution::codec;
 use crate::solution::metric::Metric;
@@ -45,10 +46,10 @@ pub struct Framing {
 
 impl Framing {
     pub fn new(layout: &Layout, key: SliceKey) -> Self {
-        let mut letters = [0; 8];
-        for (letter, piece) in letters.iter_mut().zip(layout.material().men()) {
-            *letter = piece.char() as u8;
-        }
+        // The men in the order of their places, so that no other layout can pass for this one.
+        let men = layout.axes().iter().chain(layout.fixed());
+        let letter = |&man| layout.material()[man].char() as u8;
+        let letters: Few<_> = men.map(letter).collect();
 
         Self {
             seed: xxh3_64_with_seed(&letters, key.0),

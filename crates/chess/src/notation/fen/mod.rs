@@ -156,15 +156,15 @@ mod tests {
 
     #[test]
     fn moves_may_lead_into_the_tables() {
-        let six_men = "4k3/8/8/3p4/4P3/8/PP6/4K3 w - - 0 1";
+        let seven_men = "4k3/8/8/3p4/4P3/8/PPP5/4K3 w - - 0 1";
 
-        let error = parse_fen(six_men).unwrap_err();
+        let error = parse_fen(seven_men).unwrap_err();
         assert!(matches!(
             error.cause(),
             Some(FenError::TooManyMen { men: 6 })
         ));
 
-        let position = parse_fen(&format!("{six_men} moves exd5")).unwrap();
+        let position = parse_fen(&format!("{seven_men} moves exd5")).unwrap();
         assert_eq!(position.board().occupied().count(), 5);
     }
 }
