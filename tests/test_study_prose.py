@@ -51,3 +51,13 @@ def test_the_engine_study_counts_its_stalemates_as_python_chess_does(studies, da
 
     (claim,) = (claim for claim in pipeline("engine-rules")["claim"] if claim["where"] == f"{rule} AND quiet")
     assert f"exceptions, {stalemates:,} are stalemates" in " ".join(claim["note"].split())
+
+
+def test_the_repair_that_is_tried_on_each_of_two_pawns_is_the_discovered_one():
+    (repair,) = (rule["sql"] for rule in pipeline("wrong-bishop")["rule"] if rule["name"] == "uri_repaired")
+    exceptions = repair[: repair.rindex("WHEN")]
+    (blocked,) = (dataset for dataset in pipeline("wrong-bishop")["dataset"] if dataset["name"] == "kbpkpp")
+
+    for features in [blocked["features"], pipeline("deep/two-pawns")["features"]]:
+        for pawn in ["bp1", "bp2"]:
+            assert features[f"harmless_{pawn}"]["sql"] == re.sub(r"\bbp\b", pawn, exceptions) + "ELSE true\nEND"

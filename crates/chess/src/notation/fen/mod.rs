@@ -161,10 +161,10 @@ mod tests {
         let error = parse_fen(seven_men).unwrap_err();
         assert!(matches!(
             error.cause(),
-            Some(FenError::TooManyMen { men: 6 })
+            Some(FenError::TooManyMen { men: 7 })
         ));
 
         let position = parse_fen(&format!("{seven_men} moves exd5")).unwrap();
-        assert_eq!(position.board().occupied().count(), 5);
+        assert_eq!(position.board().occupied().count(), 6);
     }
 }
