@@ -50,7 +50,8 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let mut materials = Vec::new();
     for name in arguments {
-        materials.push(parse_material(&name)?);
+        // The statistics name each table the way that the solver stores it.
+        materials.push(parse_material(&name)?.stored());
     }
     if materials.is_empty() {
         materials.extend((3..=5).flat_map(Material::all_with));

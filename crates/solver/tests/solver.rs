@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use endlab_slice_store::{SliceStore, StoreError};
-use endlab_solver::{BlockIndex, CensusKey, Planes, TableId, Wdl, census, summaries};
+use endlab_solver::{Block, BlockIndex, CensusKey, Planes, TableId, Wdl, census, summaries};
 use endlab_solver::{Demand, Isa, Layout, Material, Metric, Observer, Solution, Solver, Value};
 use shakmaty::Color::{Black, White};
 use shakmaty::Square::{A1, A2, A3, B4, H7};
@@ -51,6 +51,61 @@ fn every_instruction_set_gives_the_same_tables() {
                 let is_same = all_values(&table).eq(all_values(&expected));
                 assert!(is_same, "{men:?} {metric:?} on {}", isa.name());
             }
+        }
+    }
+}
+
+#[test]
+fn two_plies_at_a_time_give_the_outcomes_of_one_at_a_time() {
+    // The fifty-move rule spoils some wins of the last two.
+    let endings = [
+        &[White.pawn(), Black.pawn()][..],
+        &[White.queen(), Black.rook()],
+        &[White.rook(), White.bishop(), Black.rook()],
+        &[White.knight(), White.knight(), Black.pawn()],
+    ];
+
+    for men in endings {
+        let outcomes = solve(men, Metric::Outcome);
+        let with_depths = solve(men, Metric::Dtz);
+
+        for (quick, exact) in all_values(&outcomes).zip(all_values(&with_depths)) {
+            for block in BlockIndex::up_to(outcomes.layout().block_count()) {
+                assert!(
+                    outcome_bits(&quick, block) == outcome_bits(&exact, block),
+                    "{men:?}"
+                );
+            }
+        }
+    }
+}
+
+/// The two bits of the results, and the one that says that the fifty-move rule spoils them.
+fn outcome_bits(planes: &Planes, block: BlockIndex) -> [Block; 3] {
+    let spoiled = planes
+        .marks
+        .first()
+        .map_or(&Block::EMPTY, |plane| plane.block(block));
+    [
+        *planes.not_won.block(block),
+        *planes.not_lost.block(block),
+        *spoiled,
+    ]
+}
+
+#[test]
+fn known_outcomes_change_no_depth() {
+    let endings = [[White.pawn(), Black.pawn()], [White.rook(), Black.knight()]];
+
+    for men in endings {
+        for metric in [Metric::Dtz, Metric::Dtm, Metric::Dtc] {
+            let store = SliceStore::without_cache(AMPLE_MEMORY);
+            let solver = Solver::new(Isa::current(), &store);
+            solver.solve(&[whole(&men, Metric::Outcome)]).unwrap();
+            let foreseen = solver.solve(&[whole(&men, metric)]).unwrap().remove(0);
+
+            let is_same = all_values(&foreseen).eq(all_values(&solve(&men, metric)));
+            assert!(is_same, "{men:?} {metric:?}");
         }
     }
 }

@@ -15,11 +15,14 @@ use crate::geometry::group::Group;
 use crate::geometry::pawn_moves::advancement;
 use crate::geometry::shape::Shape;
 use crate::plan::cost::Cost;
+use crate::plan::demand::TableId;
 use crate::plan::job::Job;
 use crate::plan::observer::Observer;
+use crate::plan::planner::open;
 use crate::plan::promotions::{Fold, promoting_slices};
 use crate::retrograde::in_step::{InStep, STAGES, SliceRecord};
 use crate::retrograde::successors::{SmallerTables, Successors};
+use crate::solution::metric::Metric;
 use crate::solution::table::Solution;
 
 /// Slices are solved side by side until each thread has about so many blocks, or so many slices.
@@ -50,40 +53,42 @@ impl Workshop<'_> {
             metric: job.id.metric,
         };
 
+        let outcomes = TableId::of(&job.id.material, Metric::Outcome);
+        let outcomes = (outcomes != job.id).then(|| open(job.table.isa(), self.store, &outcomes));
+        let no_slices = self.scratch_table(job);
+        let successors = Successors {
+            own: &no_slices,
+            outcomes: outcomes.as_ref(),
+            smaller: &smaller,
+            promotions,
+        };
+
         if layout.is_by_king_pairs() {
-            self.solve_king_pairs(job, cost, &smaller)?;
+            self.solve_king_pairs(job, cost, &successors)?;
         } else {
-            self.solve_pawn_slices(job, cost, &smaller, promotions)?;
+            self.solve_pawn_slices(job, cost, &successors)?;
         }
         job.table.shelf_mut().flush()
     }
 
+    /// No move leads to a finished slice of the table itself, so they are kept as they come.
     fn solve_king_pairs(
         &self,
         job: &mut Job,
         cost: Cost,
-        smaller: &SmallerTables,
+        successors: &Successors,
     ) -> Result<(), StoreError> {
-        // No move leads to another slice of the table itself, so they can be kept as they come.
-        let no_slices = self.scratch_table(job);
-        let successors = Successors {
-            own: &no_slices,
-            smaller,
-            promotions: &BestPromotions::default(),
-        };
-
         let spill = self.spill(cost, job.to_solve.len());
         let shelf = job.table.shelf_mut();
         let keep = |slice: SliceRecord| shelf.add(slice.key.0, slice.bytes);
-        self.solve_group(&job.to_solve, cost, &successors, &spill, keep)
+        self.solve_group(&job.to_solve, cost, successors, &spill, keep)
     }
 
     fn solve_pawn_slices(
         &self,
         job: &mut Job,
         cost: Cost,
-        smaller: &SmallerTables,
-        promotions: &BestPromotions,
+        successors: &Successors,
     ) -> Result<(), StoreError> {
         let how_far = |&key: &SliceKey| advancement(Shape::alone(cost.layout, key));
         let mut keys = job.to_solve.clone();
@@ -94,8 +99,7 @@ impl Workshop<'_> {
         for keys in equally_far.flat_map(|keys| keys.chunks(at_once)) {
             let successors = Successors {
                 own: &job.table,
-                smaller,
-                promotions,
+                ..*successors
             };
             let spill = self.spill(cost, keys.len());
 

@@ -22,12 +22,22 @@ use crate::kernels::block_set::BlockSet;
 use crate::kernels::sparse::SparseBitmap;
 use crate::kernels::sweep::{Moves, Sweeper};
 use crate::retrograde::attack_steps::{
-    Losses, Wins, add_page, close_won_positions, lose_without_escape, win_by_exit, win_by_moving,
+    Losses, Wins, add_page, close_won_positions, lose_without_escape, remove_page, win_by_exit,
+    win_by_moving,
 };
 use crate::retrograde::camp::Camp;
 use crate::retrograde::delay::{Delay, Mark, Ply};
 use crate::retrograde::depths::Marker;
 use crate::retrograde::in_step::InStep;
+use crate::retrograde::pace::Pace;
+
+/// How an attack has ended.
+#[derive(PartialEq, Eq)]
+pub enum Ending {
+    Decided,
+    /// It was given up, and the camps are of no use.
+    TooLongForPace,
+}
 
 /// What the latest plies have decided. It is empty between attacks.
 pub struct Frontier<'a> {
@@ -76,36 +86,48 @@ impl<'a, 'g> Attack<'a, 'g> {
         }
     }
 
-    /// Runs until nothing more can be decided.
-    pub fn run(mut self) -> Result<(), StoreError> {
+    /// Runs until nothing more can be decided, or the pace no longer gives exact marks.
+    pub fn run(mut self, pace: Pace) -> Result<Ending, StoreError> {
         let metric = self.in_step.metric;
         let mut has_waiting = self.has_waiting();
         if has_waiting && self.color == Color::Black {
             self.close_won_positions();
         }
 
-        let mut ply = Ply(0);
+        let mut ply = Ply(1);
         while has_waiting || self.has_just_won() || self.has_just_lost() {
-            ply.0 += 1;
-            let mark = ply.mark(metric);
+            if pace.blurs(ply) && self.has_just_won() {
+                return Ok(Ending::TooLongForPace);
+            }
+
             let ended = ply.ended_delay(metric).filter(|_| has_waiting);
-            if let Some(delay) = ended {
-                self.release(delay)?;
-            }
-
-            // Most of an ending's plies move one side only.
-            if ended.is_some() || self.has_just_won() {
-                self.find_losses(ended, mark)?;
-            }
-            if ended.is_some() || self.has_just_lost() {
-                self.find_wins(ended, mark)?;
-            }
-            std::mem::swap(&mut self.frontier.just_lost, &mut self.frontier.now_lost);
-
+            self.run_round(pace, ended, ply.mark(metric))?;
             if ended.is_some() {
                 has_waiting = self.has_waiting();
             }
+            ply.0 += pace.plies();
         }
+        Ok(Ending::Decided)
+    }
+
+    fn run_round(
+        &mut self,
+        pace: Pace,
+        ended: Option<Delay>,
+        mark: Mark,
+    ) -> Result<(), StoreError> {
+        if let Some(delay) = ended {
+            self.release(delay)?;
+        }
+
+        // Most of an ending's plies move one side only.
+        if ended.is_some() || self.has_just_won() {
+            self.find_losses(pace, ended, mark)?;
+        }
+        if ended.is_some() || self.has_just_lost() {
+            self.find_wins(ended, mark)?;
+        }
+        std::mem::swap(&mut self.frontier.just_lost, &mut self.frontier.now_lost);
         Ok(())
     }
 
@@ -151,12 +173,9 @@ impl<'a, 'g> Attack<'a, 'g> {
         );
 
         bands.into_par_iter().try_for_each(
-            |(not_won, attackers_logs, blocks, defenders_logs, mut just_lost)| {
-                // They have no mark of their own.
-                let marker = Marker::new(&mut attackers_logs.depths, Mark(0));
-                let mut wins = Wins::new(not_won, blocks, marker);
+            |(mut not_won, attackers_logs, blocks, defenders_logs, mut just_lost)| {
                 for page in attackers_logs.won_captures.take(spill, delay)? {
-                    dispatch!(isa, win_by_exit(page, &mut wins));
+                    dispatch!(isa, remove_page(page, &mut not_won, blocks));
                 }
 
                 for page in defenders_logs.lost_targets.take(spill, delay)? {
@@ -170,17 +189,26 @@ impl<'a, 'g> Attack<'a, 'g> {
     /// `lost = open & !moves_into(not_won)`, in the blocks where that may have changed: those with a
     /// move into a new win, and those with a position whose losing exit has held out for as long as
     /// it can.
-    fn find_losses(&mut self, ended: Option<Delay>, mark: Mark) -> Result<(), StoreError> {
+    fn find_losses(
+        &mut self,
+        pace: Pace,
+        ended: Option<Delay>,
+        mark: Mark,
+    ) -> Result<(), StoreError> {
         let InStep {
             isa, group, spill, ..
         } = self.in_step;
         let mover = !self.color;
         let escapes = &self.attacker.not_won;
         let just_won = self.frontier.just_won.take_in_every_order();
+        let lost = match pace {
+            Pace::Single => &mut self.frontier.now_lost,
+            Pace::Double => &mut self.frontier.just_lost,
+        };
 
         let bands = (
             self.defender.open.bands(),
-            self.frontier.now_lost.bands(),
+            lost.bands(),
             &mut self.defender.logs,
         );
         let bands = bands.into_par_iter().enumerate();
@@ -227,7 +255,12 @@ impl<'a, 'g> Attack<'a, 'g> {
         );
         let bands = bands.into_par_iter().enumerate();
         bands.try_for_each(|(band, (not_won, blocks, logs))| {
-            let mut wins = Wins::new(not_won, blocks, Marker::new(&mut logs.depths, mark));
+            let mut wins = Wins {
+                not_won,
+                blocks,
+                left: &mut logs.wins_left,
+                marker: Marker::new(&mut logs.depths, mark),
+            };
             if let Some(delay) = ended {
                 for page in logs.won_exits.take(spill, delay)? {
                     dispatch!(isa, win_by_exit(page, &mut wins));
@@ -238,8 +271,8 @@ impl<'a, 'g> Attack<'a, 'g> {
             let mut sweeper = Sweeper::towards(just_lost);
             for strip in group.strips(band) {
                 let moves = Moves { isa, strip, mover };
-                let not_won = wins.not_won.live[strip.in_band];
-                let blocks = moves.blocks_reaching(not_won, lost_blocks.as_ref());
+                let winnable = wins.not_won.live[strip.in_band] & wins.left.blocks(strip.in_band);
+                let blocks = moves.blocks_reaching(winnable, lost_blocks.as_ref());
                 if blocks != 0 {
                     let winning = sweeper.origins(moves, blocks);
                     dispatch!(isa, win_by_moving(strip, blocks, winning, &mut wins));

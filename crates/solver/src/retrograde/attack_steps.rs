@@ -8,6 +8,7 @@ use crate::kernels::bitmap::Block;
 use crate::kernels::sparse::SparseBand;
 use crate::kernels::tile::Tile;
 use crate::retrograde::depths::Marker;
+use crate::retrograde::foresight::WinsLeft;
 use crate::retrograde::log::{Entry, Page};
 
 /// Where the attacker's wins in one band are noted.
@@ -15,25 +16,19 @@ pub struct Wins<'a> {
     /// A win is taken out of this set,
     pub not_won: SparseBand<'a>,
     /// and its block is put in this one, which has a word for each strip.
-    blocks: &'a mut [u64],
+    pub blocks: &'a mut [u64],
+    pub left: &'a mut WinsLeft,
     pub marker: Marker<'a>,
 }
 
-impl<'a> Wins<'a> {
-    pub fn new(not_won: SparseBand<'a>, blocks: &'a mut [u64], marker: Marker<'a>) -> Self {
-        Self {
-            not_won,
-            blocks,
-            marker,
-        }
-    }
-
+impl Wins<'_> {
     /// `won` is a part of `not_won`.
     #[inline(always)]
     fn add<V: Vector>(&mut self, slot: Slot, won: Tile<V>) {
         if !won.is_zero() {
             self.not_won.remove(slot, won);
             self.blocks[slot.strip()] |= 1 << slot.offset();
+            self.left.find(slot, won);
             self.marker.add(slot, won);
         }
     }
@@ -77,7 +72,21 @@ pub fn add_page<V: Vector>(_: Simd<V>, mut page: Page, set: &mut SparseBand, blo
     }
 }
 
-/// The attacker wins the placements of a page, unless it has won them sooner.
+/// Takes the placements of a page out of a set, and adds their blocks to `blocks`.
+#[inline(always)]
+pub fn remove_page<V: Vector>(
+    _: Simd<V>,
+    mut page: Page,
+    set: &mut SparseBand,
+    blocks: &mut [u64],
+) {
+    while let Some(Entry { slot, placements }) = page.next::<V>() {
+        set.remove(slot, placements);
+        blocks[slot.strip()] |= 1 << slot.offset();
+    }
+}
+
+/// The attacker wins the positions of a page, unless it has won them sooner.
 #[inline(always)]
 pub fn win_by_exit<V: Vector>(_: Simd<V>, mut page: Page, wins: &mut Wins) {
     while let Some(Entry { slot, placements }) = page.next::<V>() {

@@ -14,10 +14,13 @@
 //!   … that is drawn                      x
 //!   … that is lost                       x             lost_targets
 //! ```
+//!
+//! With `foresight`, a position that will not be lost starts like one whose best pawn move draws.
 
 use crate::kernels::sparse::SparseBitmap;
 use crate::retrograde::delay::Delay;
 use crate::retrograde::depths::Depths;
+use crate::retrograde::foresight::WinsLeft;
 use crate::retrograde::log::Log;
 
 /// All the slices of a group, with one side to move.
@@ -40,11 +43,13 @@ pub struct BandLogs {
     /// Positions that are not open, and still not lost.
     pub never_lost: Log<Safety>,
     pub depths: Depths,
+    pub wins_left: WinsLeft,
 }
 
 /// Why a position cannot be lost.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Safety {
-    Exit,
+    /// It has an exit that does not lose, or its outcome is foreseen.
+    Known,
     Stalemate,
 }

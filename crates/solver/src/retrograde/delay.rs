@@ -10,7 +10,7 @@
 
 use crate::solution::metric::{FIFTY_MOVES, Metric};
 
-/// One round of the loop, from 1 on. It decides the positions of this depth.
+/// A step of an attack, from 1 on. It decides the positions of this depth.
 #[derive(Clone, Copy)]
 pub struct Ply(pub u32);
 

@@ -7,7 +7,8 @@
 //!    [`captures`] puts the smaller tables' values where men overlap.
 //! 2. [`dead_ends`] finds the mates and stalemates.
 //! 3. [`attack`] runs the plies, once for each side, with the kernels of [`attack_steps`].
-//!    [`delay`] says at which ply each known result joins in.
+//!    [`delay`] says at which ply each known result joins in. [`pace`] and [`foresight`] spare
+//!    them work.
 //! 4. What neither side has won is a draw. [`finish`] puts the values together, and encodes them.
 //!
 //! Only six bitmaps span the slices. All else that waits, the [`depths`] above all, is in a [`log`].
@@ -25,9 +26,11 @@ pub mod depths;
 pub mod en_passant;
 pub mod exits;
 pub mod finish;
+pub mod foresight;
 pub mod in_step;
 pub mod link;
 pub mod log;
+pub mod pace;
 pub mod set_up;
 pub mod successors;
 pub mod unfold;

@@ -1,5 +1,7 @@
 //! What is known of a group before the first ply, sorted into the sets that `camp` describes.
 
+use std::borrow::Cow;
+
 use endlab_simd::{Simd, Vector, dispatch};
 use endlab_slice_store::{Spill, StoreError};
 use rayon::prelude::*;
@@ -7,6 +9,7 @@ use shakmaty::Color;
 
 use crate::geometry::address::BlockIndex;
 use crate::geometry::group::Strip;
+use crate::geometry::pawn_moves::may_take_en_passant;
 use crate::geometry::shape::Shape;
 use crate::geometry::squares::ones;
 use crate::kernels::bitmap::Bitmap;
@@ -19,20 +22,28 @@ use crate::retrograde::captures::Captures;
 use crate::retrograde::delay::Delay;
 use crate::retrograde::depths::Depths;
 use crate::retrograde::exits::Exits;
+use crate::retrograde::foresight::WinsLeft;
 use crate::retrograde::in_step::InStep;
 use crate::retrograde::log::{Log, PageWriter};
 use crate::retrograde::successors::Successors;
 use crate::solution::planes::{Planes, Wdl};
+use crate::solution::table::Solution;
 
-/// The moves out of one slice, with one side to move.
-struct WaysOut<'a> {
+/// Where all that is known of one slice comes from, with one side to move.
+struct Sources<'a> {
     exits: Exits<'a>,
     captures: Captures<'a>,
+    outcomes: Option<&'a Solution>,
 }
 
-impl<'a> WaysOut<'a> {
+impl<'a> Sources<'a> {
     fn of(shape: Shape<'a>, successors: &'a Successors, mover: Color) -> Result<Self, StoreError> {
+        // Stalemates are found among the open positions, and en passant needs them.
+        let can_foresee =
+            |outcomes: &&Solution| outcomes.has(shape.key) && !may_take_en_passant(shape, mover);
+
         Ok(Self {
+            outcomes: successors.outcomes.filter(can_foresee),
             exits: Exits::of(shape, successors, mover)?,
             captures: Captures::of(shape, successors, mover)?,
         })
@@ -49,9 +60,9 @@ pub fn prepare<'a>(
     let mut not_won = SparseBitmap::empty(group);
     let mut open = SparseBitmap::empty(group);
 
-    // The many bands of a pawn slice share its ways out. King pairs have one band at most.
+    // The many bands of a pawn slice share its sources. King pairs have one band at most.
     let shared = match group.shapes() {
-        &[only] => Some(WaysOut::of(only, successors, mover)?),
+        &[only] => Some(Sources::of(only, successors, mover)?),
         _ => None,
     };
 
@@ -60,12 +71,12 @@ pub fn prepare<'a>(
         let strips: Vec<_> = group.strips(band).collect();
 
         for strips in strips.chunk_by(|a, b| a.shape.number == b.shape.number) {
-            let ways_out = match &shared {
-                Some(ways_out) => ways_out,
-                None => &WaysOut::of(strips[0].shape, successors, mover)?,
+            let sources = match &shared {
+                Some(sources) => sources,
+                None => &Sources::of(strips[0].shape, successors, mover)?,
             };
             for &strip in strips {
-                let known = Known::in_strip(in_step, strip, ways_out, mover)?;
+                let known = Known::in_strip(in_step, strip, sources, mover)?;
                 dispatch!(in_step.isa, sort_into_sets(strip, &known, &mut sets));
             }
         }
@@ -88,20 +99,26 @@ struct Known {
     exits: Planes,
     /// The value of each capture placement.
     captures: Planes,
+    /// The result that each position will turn out to have.
+    outcomes: Option<Planes>,
 }
 
 impl Known {
     fn in_strip(
         in_step: InStep,
         strip: Strip,
-        ways_out: &WaysOut,
+        sources: &Sources,
         mover: Color,
     ) -> Result<Self, StoreError> {
         let isa = in_step.isa;
+        let blocks = strip.stored_blocks();
+        let read = |outcomes: &Solution| outcomes.read_bits(strip.shape.key, mover, &blocks, 0);
+
         Ok(Self {
-            legal: legal_placements(isa, strip.shape, mover, &strip.stored_blocks()),
-            exits: ways_out.exits.best(isa, strip)?,
-            captures: ways_out.captures.placements(isa, strip)?,
+            outcomes: sources.outcomes.map(read).transpose()?,
+            legal: legal_placements(isa, strip.shape, mover, &blocks),
+            exits: sources.exits.best(isa, strip)?,
+            captures: sources.captures.placements(isa, strip)?,
         })
     }
 }
@@ -137,7 +154,8 @@ struct BandSets<'a> {
     lost_exits: Schedule,
     won_captures: Schedule,
     lost_captures: Schedule,
-    safe_by_exit: PageWriter,
+    safe: PageWriter,
+    wins_left: WinsLeft,
 }
 
 impl<'a> BandSets<'a> {
@@ -149,13 +167,14 @@ impl<'a> BandSets<'a> {
             lost_exits: Schedule::default(),
             won_captures: Schedule::default(),
             lost_captures: Schedule::default(),
-            safe_by_exit: PageWriter::default(),
+            safe: PageWriter::default(),
+            wins_left: WinsLeft::default(),
         }
     }
 
     fn into_logs(self, spill: &Spill, depths: Depths) -> Result<BandLogs, StoreError> {
         let mut never_lost = Log::default();
-        never_lost.keep(spill, Safety::Exit, self.safe_by_exit)?;
+        never_lost.keep(spill, Safety::Known, self.safe)?;
 
         Ok(BandLogs {
             won_exits: self.won_exits.into_log(spill)?,
@@ -164,6 +183,7 @@ impl<'a> BandSets<'a> {
             lost_targets: self.lost_captures.into_log(spill)?,
             never_lost,
             depths,
+            wins_left: self.wins_left,
         })
     }
 }
@@ -174,27 +194,38 @@ fn sort_into_sets<V: Vector>(_: Simd<V>, strip: Strip, known: &Known, sets: &mut
         legal,
         exits,
         captures,
+        outcomes,
     } = known;
+    let mut may_be_lost = Cow::Borrowed(legal);
 
     for offset in ones(strip.stored()) {
         let block = BlockIndex(offset);
         let slot = strip.slot(offset);
         let legal = Tile::<V>::load(&legal[block]);
         sets.not_won.replace(slot, legal | captures.valued(block));
-        sets.open.replace(slot, legal.and_not(exits.valued(block)));
 
-        let safe = legal & Tile::load(exits.not_lost.block(block));
+        let mut at_risk = legal;
+        if let Some(outcomes) = outcomes {
+            sets.wins_left
+                .foresee::<V>(slot, outcomes.with_result(block, Wdl::Win));
+            at_risk = outcomes.with_result(block, Wdl::Loss);
+            at_risk.store(&mut may_be_lost.to_mut()[block]);
+        }
+        sets.open
+            .replace(slot, at_risk.and_not(exits.valued(block)));
+
+        let safe = legal & Tile::load(exits.not_lost.block(block)) | legal.and_not(at_risk);
         if !safe.is_zero() {
-            sets.safe_by_exit.push(slot, safe);
+            sets.safe.push(slot, safe);
         }
     }
 
     // A loop, so that the splitting is compiled once.
-    for (planes, wdl, schedule, only_positions) in [
-        (exits, Wdl::Win, &mut sets.won_exits, true),
-        (exits, Wdl::Loss, &mut sets.lost_exits, true),
-        (captures, Wdl::Win, &mut sets.won_captures, false),
-        (captures, Wdl::Loss, &mut sets.lost_captures, false),
+    for (planes, wdl, schedule, among) in [
+        (exits, Wdl::Win, &mut sets.won_exits, Some(legal)),
+        (exits, Wdl::Loss, &mut sets.lost_exits, Some(&*may_be_lost)),
+        (captures, Wdl::Win, &mut sets.won_captures, None),
+        (captures, Wdl::Loss, &mut sets.lost_captures, None),
     ] {
         if !planes.not_won.is_written() {
             continue;
@@ -204,8 +235,8 @@ fn sort_into_sets<V: Vector>(_: Simd<V>, strip: Strip, known: &Known, sets: &mut
         for offset in ones(strip.stored()) {
             let block = BlockIndex(offset);
             let mut waiting = planes.with_result::<V>(block, wdl);
-            if only_positions {
-                waiting = waiting & Tile::load(&legal[block]);
+            if let Some(among) = among {
+                waiting = waiting & Tile::load(&among[block]);
             }
 
             splitter.start(block, waiting);

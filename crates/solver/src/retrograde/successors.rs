@@ -21,6 +21,8 @@ use crate::solution::table::Solution;
 pub struct Successors<'a> {
     /// The table that is being solved.
     pub own: &'a Solution,
+    /// Its outcomes, as far as they are solved already: see `foresight`.
+    pub outcomes: Option<&'a Solution>,
     pub smaller: &'a SmallerTables,
     /// For each side, the best of its promotions that take nothing, if `plan::promotions` has
     /// folded them.
