@@ -1,8 +1,9 @@
-# `make all`, `discover` and `dist` need Rust. The other targets need Python 3.11 or later too, and set up the rest.
+# `make all`, `deep`, `discover` and `dist` need Rust. The other targets need Python 3.11 or later too, and set up the rest.
 
 CARGO ?= cargo
 PYTHON ?= python3
 OUTPUT ?= output
+DEEP_OUTPUT ?= output-deep
 DIST ?= dist
 PIPELINES ?= $(sort $(wildcard pipelines/*.toml))
 export ORACLES ?= ../shared/oracles
@@ -17,7 +18,7 @@ RUN := $(abspath $(VENV))/bin
 CARGO_TEST := $(CARGO) test --release --locked --config profile.release.overflow-checks=true
 needs = $(patsubst %,$(VENV)/%.installed,$(1))
 
-.PHONY: all build discover notebooks cluster dist venv clean lint check-statistics bench fuzz
+.PHONY: all build deep discover notebooks cluster dist venv clean lint check-statistics check-six-men bench fuzz
 .PHONY: test test-all test-rust test-python test-oracles test-browser test-notebooks test-cluster test-release
 # The targets share one binary, and each may use every core.
 .NOTPARALLEL:
@@ -27,6 +28,10 @@ all: build
 
 build:
 	$(CARGO) build --release --locked
+
+# The studies that take hours. `endlab` first says how much memory and disk they need.
+deep: build
+	"$(ENDLAB)" run $(sort $(wildcard pipelines/deep/*.toml)) --output "$(DEEP_OUTPUT)" $(if $(THREADS),--threads $(THREADS))
 
 # Minutes of search, so `make all` only scores what this has put in the pipelines. RULES picks some by name.
 discover: build
@@ -74,9 +79,13 @@ test-oracles test-browser test-notebooks test-cluster test-release: build $(call
 	"$(RUN)/pytest" tests/$(@:test-%=%)
 
 # All 145 endings, or those in TABLES, against the statistics in ORACLES.
-SAMPLED_ENDINGS := KQvKR KPvKP KRBvKR KBBvKN KNNvKP KPPvKP KPPPvK
+SAMPLED_ENDINGS := KQvKR KPvKP KRBvKR KBBvKN KNNvKP KPPvKP KPPPvK KRRvKRR
+CHECK_STATISTICS := $(CARGO) run --release --locked --example check_statistics -- "$(ORACLES)"
 check-statistics:
-	$(CARGO) run --release --locked --example check_statistics -- "$(ORACLES)" $(or $(TABLES),$(if $(SAMPLE),$(SAMPLED_ENDINGS)))
+	$(CHECK_STATISTICS) $(or $(TABLES),$(if $(SAMPLE),$(SAMPLED_ENDINGS)))
+
+check-six-men:
+	$(CHECK_STATISTICS) KRBvKRN KRNvKNN KNNNNvK KQRvKQR KRRvKRB KRRvKRR KRRRvKR KRRPvKR KRPvKRB KRPPvKR KRPvKRP KPPPPvK
 
 # BENCH picks benchmarks by name, and GAMES names PGN files. SYZYGY_TB names a built syzygy1/tb, and RTBPATH its smaller tables.
 # BASELINE names another endlab binary: then, unless BENCH says otherwise, only the two are compared.

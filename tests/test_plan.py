@@ -52,7 +52,7 @@ def test_the_steps_of_a_plan_are_all_that_its_question_solves(tmp_path, empty_ca
 def test_what_cannot_fit_is_refused_with_the_budget_that_it_needs(empty_cache, question):
     message = " ".join(refusal(*question, "--memory", "1G", env=empty_cache).split())
 
-    assert "needs 6.3G of memory, and 1G is allowed" in message
+    assert "needs 6.2G of memory, and 1G is allowed" in message
     assert as_json("cache", env=empty_cache)["entries"] == []
 
 

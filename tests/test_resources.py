@@ -41,7 +41,7 @@ def test_an_export_fits_in_two_gigabytes(tmp_path):
 @linux_only
 @pytest.mark.parametrize("threads", [1, 4])
 def test_running_out_of_memory_is_said_once_with_a_cure(threads):
-    command = ["solve", "KQRvKR", "--columns", "dtm", "--no-cache", "--threads", threads]
+    command = ["solve", "KRRvKRR", "--no-cache", "--threads", threads]
     message = endlab(*command, status=1, **within(400)).stderr
     assert message.count("out of memory") == 1
     assert "ulimit -v" in message

@@ -1,6 +1,7 @@
 """The Dask driver, on real worker processes on loopback."""
 
 import contextlib
+import json
 import os
 import signal
 import subprocess
@@ -11,7 +12,7 @@ from typing import NamedTuple
 import psutil
 import pytest
 
-from harness import BINARY, ROOT, endlab, published
+from harness import BINARY, ROOT, as_json, endlab, published
 
 EXPORT = ["KBPvK", "--columns", "dtm,fen"]
 SERVER = """from distributed import LocalCluster
@@ -47,9 +48,10 @@ def written_at(folder):
     return {path: path.stat().st_mtime_ns for path in folder.glob("data/**/*.parquet")}
 
 
-def drive(*arguments):
+def drive(*arguments, env=None):
     command = [sys.executable, "-m", "cluster", *map(str, arguments), "--memory", "1GiB"]
-    return subprocess.Popen(command, cwd=ROOT, env={"ENDLAB": BINARY, **os.environ}, stderr=subprocess.PIPE, text=True)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return subprocess.Popen(command, cwd=ROOT, env={"ENDLAB": BINARY, **os.environ, **(env or {})}, **pipes)
 
 
 def busy_worker(driver):
@@ -96,6 +98,21 @@ def test_an_existing_cluster_needs_none_of_our_python(tmp_path, single_run, sche
     log = driver.communicate(timeout=600)[1]
     assert driver.returncode == 0, log
     assert published(tmp_path / "out") == single_run
+
+
+def test_two_workers_solve_a_plan_in_order_and_count_as_one_process_does(tmp_path):
+    question = ["KRPvKR", "--columns", "dtm", "--json"]
+    shared = {"ENDLAB_CACHE": str(tmp_path / "cache")}
+    plan = as_json("solve", *question[:-1], "--plan", env=shared)["tables"]
+
+    driver = drive(*question, "--workers", 2, env=shared)
+    printed, log = driver.communicate(timeout=600)
+    order = [line.split()[-1] for line in log.splitlines() if " tables solved: " in line]
+    assert sorted(order) == sorted(step["step"] for step in plan), log
+    assert all(order.index(need) < order.index(step["step"]) for step in plan for need in step["needs"])
+
+    spread = json.loads(printed)
+    assert (spread["counts"], spread["solved"]) == (as_json("solve", *question[:-1])["counts"], [])
 
 
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])
