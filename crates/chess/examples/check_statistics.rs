@@ -100,6 +100,14 @@ impl Check {
             if differences.is_empty() {
                 agreeing += 1;
             }
+            // These take minutes each, so silence would look like a hang.
+            if differences.is_empty() && material.men().len() > 5 {
+                let seconds = start.elapsed().as_secs();
+                println!(
+                    "{material} agrees on {}, after {seconds} s",
+                    self.metric.name()
+                );
+            }
             for difference in differences.iter().take(DIFFERENCES_SHOWN) {
                 println!("{material}: {difference}");
             }

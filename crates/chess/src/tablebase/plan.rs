@@ -52,7 +52,8 @@ pub fn announcement(forecast: &Forecast, cores: usize) -> Option<String> {
     };
 
     Some(format!(
-        "{}: solving {tables}; this takes about {}, at least {} of memory, and about {} of disk",
+        "{}: solving {tables}; this takes about {}, at least {} of memory, and about {} of disk \
+         at a time",
         last.material,
         time_in_words(seconds),
         budget_in_words(forecast.largest()?.memory),

@@ -32,10 +32,10 @@ impl Cost<'_> {
     /// The processor's time for one slice, in nanoseconds.
     pub fn work(self) -> u64 {
         let of_five_men = match self.metric {
-            Metric::Outcome => 8_000,
-            Metric::Dtz => 12_000,
-            Metric::Dtc => 15_000,
-            Metric::Dtm => 30_000,
+            Metric::Outcome => 14_000,
+            Metric::Dtz => 24_000,
+            Metric::Dtc => 30_000,
+            Metric::Dtm => 70_000,
         };
         // Larger slices wait for memory.
         let per_block = match self.layout.material().men().len() {
