@@ -25,6 +25,7 @@ CREATE OR REPLACE TEMP VIEW fortress_given_up AS SELECT * FROM read_parquet('dat
 CREATE OR REPLACE TEMP VIEW kbpk AS SELECT * FROM read_parquet('data/kbpk/**/*.parquet', hive_types = {'pawn_file': 'INTEGER'});
 CREATE OR REPLACE TEMP VIEW kbpk_moves AS SELECT * FROM read_parquet('data/kbpk_moves/**/*.parquet');
 CREATE OR REPLACE TEMP VIEW kbpkp AS SELECT * FROM read_parquet('data/kbpkp/**/*.parquet', hive_types = {'pawn_file': 'INTEGER'});
+CREATE OR REPLACE TEMP VIEW kbpkpp AS SELECT * FROM read_parquet('data/kbpkpp/**/*.parquet', hive_types = {'pawn_file': 'INTEGER'});
 CREATE OR REPLACE TEMP VIEW kbppk AS SELECT * FROM read_parquet('data/kbppk/**/*.parquet', hive_types = {'pawn_file': 'INTEGER'});
 CREATE OR REPLACE TEMP VIEW king_race AS SELECT * FROM read_parquet('data/king_race/**/*.parquet', hive_types = {'board': 'VARCHAR'});
 CREATE OR REPLACE TEMP VIEW king_race_moves AS SELECT * FROM read_parquet('data/king_race_moves/**/*.parquet');
