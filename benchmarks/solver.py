@@ -14,7 +14,8 @@ TABLES = os.environ.get("TABLES", "").split() or ALL_TABLES
 
 def solve_again(table: str, threads: int) -> tuple[Run, dict[str, float]]:
     """The whole command, and the solver's own account of the one table."""
-    for pack in Path(os.environ["ENDLAB_CACHE"]).glob(f"*/{table}.dtz.*"):
+    # Its outcomes go too, since they would spare the solver work.
+    for pack in Path(os.environ["ENDLAB_CACHE"]).glob(f"*/{table}.*"):
         pack.unlink()
     done = endlab("solve", table, "--columns", "dtz", "--threads", threads)
     return done, done.json()["solved"][-1]

@@ -1,11 +1,10 @@
 """Plans, budgets of memory, and what is refused because it cannot fit."""
 
-import os
-import subprocess
 import sys
 
 import pytest
 
+from benchmarks.measure import run
 from harness import BINARY, as_json, endlab, refusal, write_pipeline
 
 
@@ -75,10 +74,7 @@ def test_the_least_budget_of_a_plan_is_kept_to_and_changes_no_count(table):
     question = ["solve", table, "--columns", "dtm,dtz"]
     least = as_json(*question, "--plan", "--no-cache")["memory"]
 
-    command = [BINARY, *question, "--no-cache", "--memory", str(least)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        printed = process.stdout.read()
-        status, usage = os.wait4(process.pid, 0)[1:]
+    tight = run(BINARY, *question, "--no-cache", "--memory", least)
 
-    assert (status, usage.ru_maxrss * 1024 <= least <= 1 << 30) == (0, True)
-    assert printed.split("\n\n")[:2] == endlab(*question).stdout.rstrip().split("\n\n")[:2]
+    assert tight.peak_megabytes * 2**20 <= least <= 1 << 30
+    assert tight.output.split("\n\n")[:2] == endlab(*question).stdout.rstrip().split("\n\n")[:2]

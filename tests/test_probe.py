@@ -61,8 +61,8 @@ def test_the_outcome_alone_solves_no_depth(tmp_path):
     assert as_json("probe", ROOK_ONLY, "--outcome", env=cache) == {"position": ROOK_ONLY, "outcome": "white_wins"}
     assert {entry["metric"] for entry in as_json("cache", env=cache)["entries"]} == {"outcome"}
 
-    listed = endlab("probe", "--file", "-", "--outcome", input=f"{ROOK_ONLY}\nking-race:8x8 a1 a8 w").stdout
-    race = as_json("probe", "king-race:8x8 a1 a8 w")
+    listed = endlab("probe", "--file", "-", "--outcome", input=f"{ROOK_ONLY}\nking-race:8x8 a1 c8 w").stdout
+    race = as_json("probe", "king-race:8x8 a1 c8 w")
     assert [line.split(": ")[-1] for line in listed.splitlines()] == [
         "White wins",
         {"white_wins": "White wins", "black_wins": "Black wins", "draw": "Draw"}[race["outcome"]],

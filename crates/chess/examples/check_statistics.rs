@@ -5,8 +5,9 @@
 //! check_statistics FOLDER [TABLE]...
 //! ```
 //!
-//! The folder holds `syzygy-stats.txt` and `longest-mates.csv`, and for six men `syzygy-stats-6.txt`
-//! and `longest-mates-6.csv`. With no table named, all 145 of up to five men are checked.
+//! The folder holds `syzygy-stats.txt` and `longest-mates.csv`, and for six men
+//! `syzygy-stats-6.txt` and `longest-mates-6.csv`. With no table named, all 145 of up to five men
+//! are checked.
 
 use std::collections::BTreeMap;
 use std::error::Error;

@@ -57,7 +57,10 @@ pub enum CliError {
     ))]
     NoThreads { reason: String },
 
-    #[error("out of memory: this takes more than the {} that is allowed", budget_in_words(*allowed))]
+    #[error(
+        "out of memory: this takes more than the {} that is allowed",
+        budget_in_words(*allowed)
+    )]
     #[diagnostic(help("raise --memory or ENDLAB_MEMORY, or ask for fewer --threads"))]
     OverBudget { allowed: u64 },
 

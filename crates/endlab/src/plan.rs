@@ -52,7 +52,8 @@ impl Prepared<'_> {
         self.pass.plan()
     }
 
-    /// Solves one step of the plan into the cache. Processes that share the cache can each take one.
+    /// Solves one step of the plan into the cache. Processes that share the cache can each take
+    /// one.
     pub fn solve_step(&self, step: &str) -> Result<SolvedStep> {
         self.lab.solve_log.take();
         self.pass.solve_step(step)?;

@@ -35,8 +35,8 @@ pub struct ComparedTable {
 }
 
 impl Lab {
-    /// Compares some endings, or else all of up to five men that the folder has files for. Each is handed to
-    /// `finished` as soon as it is done.
+    /// Compares some endings, or else all of up to five men that the folder has files for. Each is
+    /// handed to `finished` as soon as it is done.
     pub fn compare_with_syzygy(
         &self,
         folder: &Path,

@@ -205,7 +205,8 @@ impl Cache {
         let limit = self.limit_with(&packs).min(room.saturating_sub(wanted));
         let mut bytes = total_bytes(&packs);
 
-        packs.sort_by_key(|pack| Reverse(pack.last_used));
+        // A pack that could not stay even alone goes first, or it would take all the others along.
+        packs.sort_by_key(|pack| (pack.bytes > limit, Reverse(pack.last_used)));
         while bytes > limit
             && let Some(pack) = packs.pop()
         {
@@ -268,6 +269,19 @@ mod tests {
         let left = names(cache.folder());
         assert_eq!(left, ["KQvK.dtm.0.pack", "KRvK.dtm.b.unfinished"]);
         assert!(names(&root.path().join("v1")).is_empty());
+    }
+
+    #[test]
+    fn a_pack_larger_than_the_limit_does_not_push_older_ones_out() {
+        let root = tempfile::tempdir().unwrap();
+        let cache = Cache::new(root.path(), Some(150));
+        add_file(cache.folder(), "KQvK.dtm.0.pack", 2);
+        let large = Records::from([(1, vec![0; 999])]);
+        cache.add("KPvK.dtm", &large).unwrap();
+
+        cache.trim(0);
+
+        assert_eq!(names(cache.folder()), ["KQvK.dtm.0.pack"]);
     }
 
     #[test]

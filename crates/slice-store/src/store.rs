@@ -26,8 +26,8 @@ use crate::pack::{self, Pack, Records};
 use crate::shelf::{Place, Resident, Shelf};
 use crate::spill::Spill;
 
-/// For the program itself, its plan, and the batches that it makes of a table. A small budget admits
-/// only small tables, and for those half of it is enough.
+/// For the program itself, its plan, and the batches that it makes of a table. A small budget
+/// admits only small tables, and for those half of it is enough.
 const PROGRAM_BYTES: u64 = 128 << 20;
 /// The parts of the budget, out of 32, that the picture above shows.
 const PARTS: u64 = 32;
@@ -42,7 +42,8 @@ const SPARE_DISK_BYTES: u64 = 1 << 30;
 
 type Warn = Box<dyn Fn(&str) + Send + Sync>;
 
-/// Keeps solved slices within a budget of memory. The [crate's documentation](crate) has an example.
+/// Keeps solved slices within a budget of memory. The [crate's documentation](crate) has an
+/// example.
 pub struct SliceStore {
     cache: Option<Cache>,
     memory: u64,
@@ -282,8 +283,8 @@ impl SliceStore {
         fits()
     }
 
-    /// A file with no name, which is about to get so many bytes. It is beside the cache if possible,
-    /// since the system's temporary folder is often in memory.
+    /// A file with no name, which is about to get so many bytes. It is beside the cache if
+    /// possible, since the system's temporary folder is often in memory.
     pub(crate) fn temporary_file(&self, bytes: u64) -> io::Result<File> {
         self.make_room_on_disk(bytes);
 

@@ -156,8 +156,8 @@ impl<'a> Study<'a> {
         Ok(self.answer(folder, Some(checked)))
     }
 
-    /// Writes each dataset where no reader sees it yet, and adds that place to `stagings`. If one is
-    /// too large for the machine, none is begun.
+    /// Writes each dataset where no reader sees it yet, and adds that place to `stagings`. If one
+    /// is too large for the machine, none is begun.
     fn write_datasets(
         &self,
         folder: &Folder,

@@ -87,7 +87,8 @@ impl Lookup {
         let (location, values) = match from_store {
             Some(found) => found,
             None => {
-                let table = self.keep(&demand, self.tablebase.solve(&[demand.clone()])?.remove(0));
+                let mut solved = self.tablebase.solve(std::slice::from_ref(&demand))?;
+                let table = self.keep(&demand, solved.remove(0));
                 let found = read(&table).map_err(TablebaseError::from)?;
                 found.expect("a table has the slice that it was solved for")
             }

@@ -25,8 +25,8 @@ pub fn plan_text(plan: &Plan) -> String {
     }
 
     format!(
-        "{grid}\n\nIn all: about {} on one core, a --memory of at least {}, and about {} of disk at \
-         a time.",
+        "{grid}\n\nIn all: about {} on one core, a --memory of at least {}, and about {} of disk \
+         at a time.",
         time_in_words(plan.cpu_seconds),
         budget_in_words(plan.memory),
         size_in_words(plan.disk),

@@ -62,8 +62,8 @@ impl Lab {
         self.probe_telling(position, |_| {})
     }
 
-    /// The same. If the depths are still to be solved, and will take long, `early` hears the outcome
-    /// as soon as it is known.
+    /// The same. If the depths are still to be solved, and will take long, `early` hears the
+    /// outcome as soon as it is known.
     pub fn probe_telling(&self, position: &str, early: impl FnOnce(Outcome)) -> Result<Probe> {
         let Probed {
             diagram,

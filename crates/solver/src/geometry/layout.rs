@@ -382,8 +382,8 @@ fn pieces_by_axis(material: &Material) -> Few<ManIndex> {
     pieces
 }
 
-/// The least image has White's king in the triangle a1–d1–d4, and if that is on the diagonal, Black's
-/// on it or below.
+/// The least image has White's king in the triangle a1–d1–d4, and if that is on the diagonal,
+/// Black's on it or below.
 fn stored_king_pair(white: Square, black: Square) -> StoredSlice {
     let mut symmetry = Symmetry::to_lower_left(white);
 

@@ -17,15 +17,16 @@ pub struct OuterTwins {
 impl OuterTwins {
     /// The twins among the men on the outer axes.
     pub fn among(material: &Material, outer_men: &[ManIndex]) -> Self {
-        let mut axis = 0;
-        for alike in outer_men.chunk_by(|&a, &b| material[a] == material[b]) {
+        let kinds = outer_men.chunk_by(|&a, &b| material[a] == material[b]);
+
+        // Each kind before the twins is one man, and so one axis.
+        for (axis, alike) in kinds.enumerate() {
             if alike.len() > 1 {
                 return Self {
                     first: OuterAxis(axis),
                     count: alike.len(),
                 };
             }
-            axis += 1;
         }
 
         Self {

@@ -27,8 +27,8 @@ use crate::kernels::tile::{RANKS_AT_ONCE, Tile, lanes_on};
 /// More than the moves of three queens.
 const MOST_MOVES: usize = 128;
 
-/// The live blocks that the moves of some pieces lead to from one block. They are all listed before any is read,
-/// so that the processor can fetch many at once.
+/// The live blocks that the moves of some pieces lead to from one block. They are all listed before
+/// any is read, so that the processor can fetch many at once.
 pub struct PieceMoves<'a> {
     blocks: [&'a Block; MOST_MOVES],
     /// The squares that each move passes over.
@@ -161,7 +161,8 @@ impl<'a> KingMoves<'a> {
         moves
     }
 
-    /// Overwrites `origins` with the placements of a stored block that have a step into the targets.
+    /// Overwrites `origins` with the placements of a stored block that have a step into the
+    /// targets.
     #[inline(always)]
     pub fn store<V: Vector>(&self, block: BlockIndex, origins: &mut Block) {
         let mut neighbours = Neighbours::NONE;

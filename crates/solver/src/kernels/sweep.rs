@@ -31,8 +31,8 @@ pub struct Moves<'a> {
 }
 
 impl Moves<'_> {
-    /// Those of some blocks that may have a move into `targets`, which has its twins in every order.
-    /// This is a sweep in small, on an empty board, and tells the real one where to look.
+    /// Those of some blocks that may have a move into `targets`, which has its twins in every
+    /// order. This is a sweep in small, on an empty board, and tells the real one where to look.
     #[inline]
     pub fn blocks_reaching(&self, among: u64, targets: Option<&BlockSet>) -> u64 {
         let Some(targets) = targets.filter(|_| among != 0) else {

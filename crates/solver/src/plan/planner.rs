@@ -181,7 +181,8 @@ impl<'a> SliceSearch<'a> {
         self.into_job()
     }
 
-    /// Notes the other tables that some slices lead to, and gives the slices after their pawn steps.
+    /// Notes the other tables that some slices lead to, and gives the slices after their pawn
+    /// steps.
     fn follow_moves(&mut self, layout: &Layout, keys: &[SliceKey]) -> Vec<SliceKey> {
         let moves: Vec<_> = keys
             .par_iter()

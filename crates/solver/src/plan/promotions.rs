@@ -1,8 +1,8 @@
 //! Promotions that take nothing, which lead to a table of as many men.
 //!
-//! With five men or six, such a table is as large as the one that promotes, and there are four for each pawn. So each is
-//! folded into the best exits of the slices that wait for it as soon as it is solved, and can then
-//! be evicted. No two tables of the full number of men need be kept at once.
+//! With five men or six, such a table is as large as the one that promotes, and there are four for
+//! each pawn. So each is folded into the best exits of the slices that wait for it as soon as it is
+//! solved, and can then be evicted. No two tables of the full number of men need be kept at once.
 
 use endlab_simd::Isa;
 use endlab_slice_store::StoreError;

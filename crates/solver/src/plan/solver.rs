@@ -39,7 +39,8 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// The slices that the store holds of a demand's table, which may be none. They are not checked.
+    /// The slices that the store holds of a demand's table, which may be none. They are not
+    /// checked.
     pub fn held(&self, demand: &Demand) -> Solution {
         let id = TableId::of(&demand.material, demand.metric);
         as_demanded(&open(self.isa, self.store, &id), demand)

@@ -1,7 +1,7 @@
 //! The work on one table, within the budget of memory.
 //!
-//! Every pawn step brings a pawn further. So slices whose pawns have come equally far do not lead to
-//! each other, and as many of them are solved side by side as memory allows.
+//! Every pawn step brings a pawn further. So slices whose pawns have come equally far do not lead
+//! to each other, and as many of them are solved side by side as memory allows.
 
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -39,7 +39,8 @@ pub struct Workshop<'a> {
 }
 
 impl Workshop<'_> {
-    /// Solves a job's slices. `smaller` has the tables after a capture, with their men as they stand.
+    /// Solves a job's slices. `smaller` has the tables after a capture, with their men as they
+    /// stand.
     pub fn solve(
         &self,
         job: &mut Job,

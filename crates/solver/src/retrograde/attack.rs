@@ -186,9 +186,9 @@ impl<'a, 'g> Attack<'a, 'g> {
         )
     }
 
-    /// `lost = open & !moves_into(not_won)`, in the blocks where that may have changed: those with a
-    /// move into a new win, and those with a position whose losing exit has held out for as long as
-    /// it can.
+    /// `lost = open & !moves_into(not_won)`, in the blocks where that may have changed: those with
+    /// a move into a new win, and those with a position whose losing exit has held out for as long
+    /// as it can.
     fn find_losses(
         &mut self,
         pace: Pace,

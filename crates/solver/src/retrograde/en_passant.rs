@@ -10,8 +10,8 @@ use crate::retrograde::exits::Offer;
 use crate::solution::metric::Metric;
 use crate::solution::planes::Planes;
 
-/// Changes the opponent's values `after` a double step, given those after each of its `replies`. All
-/// are for the same blocks, and their marks are delays.
+/// Changes the opponent's values `after` a double step, given those after each of its `replies`.
+/// All are for the same blocks, and their marks are delays.
 pub fn allow_replies(isa: Isa, metric: Metric, after: &mut Planes, replies: Vec<Planes>) {
     let block_count = after.not_won.len();
     let blocks: Vec<_> = BlockIndex::up_to(block_count).collect();

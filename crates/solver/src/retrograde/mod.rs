@@ -11,7 +11,8 @@
 //!    them work.
 //! 4. What neither side has won is a draw. [`finish`] puts the values together, and encodes them.
 //!
-//! Only six bitmaps span the slices. All else that waits, the [`depths`] above all, is in a [`log`].
+//! Only six bitmaps span the slices. All else that waits, the [`depths`] above all, is in a
+//! [`log`].
 //!
 //! Other slices are found in [`successors`] and read through a [`link`]. A table that is cut by
 //! king pairs must be rearranged by [`unfold`] before a pawn slice can read it.

@@ -33,7 +33,8 @@ impl Pace {
         }
     }
 
-    /// Whether the losses of the round that starts at this ply lie on both sides of the fifty moves.
+    /// Whether the losses of the round that starts at this ply lie on both sides of the fifty
+    /// moves.
     pub fn blurs(self, ply: Ply) -> bool {
         self == Self::Double && ply.0 == FIFTY_MOVES + 1
     }

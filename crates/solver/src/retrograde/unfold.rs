@@ -1,8 +1,8 @@
 //! From a table that is cut by king pairs to the layout of a pawn slice.
 //!
 //! When the last pawn promotes or is taken, the move leads from one layout into the other. So the
-//! table after it is *unfolded*: its 462 slices are turned into all 3,612, and every piece moves two
-//! axes outwards to make room for the kings.
+//! table after it is *unfolded*: its 462 slices are turned into all 3,612, and every piece moves
+//! two axes outwards to make room for the kings.
 //!
 //! ```text
 //!                   slice        …  outer 1   outer 0      word man   bit man
@@ -290,7 +290,8 @@ fn cut_blocks<V: Vector>(
                 square,
             }) => plane[image.with_axis_inserted(axis, square.into())],
             Some(held) => {
-                // Without an inner axis the others move one inwards: each of 64 blocks gives a word.
+                // Without an inner axis the others move one inwards: each of 64 blocks gives a
+                // word.
                 let mut gathered = Block::EMPTY;
                 for (word, source) in gathered.words_mut().iter_mut().zip(&plane[image.0 * 64..]) {
                     *word = word_with::<V>(source, held);

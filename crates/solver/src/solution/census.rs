@@ -1,4 +1,5 @@
-//! Counting the positions of a whole table: by result from its summaries, or by value from its bits.
+//! Counting the positions of a whole table: by result from its summaries, or by value from its
+//! bits.
 //!
 //! A stored slice counts once for each slice that it stands for. Symmetry classes are counted by
 //! Burnside's lemma: their number is the mean, over the symmetries, of the positions that each

@@ -7,9 +7,9 @@
 //! ```
 //!
 //! A plane matters only in some placements: `won` in the positions, `lost` in those that are not
-//! won, the marks in those that are no draw. It is written as a cheap guess at all its bits, and the
-//! bits that matter and that the guess gets wrong, packed. So what is read back holds anything in
-//! the other placements, and legality takes no room.
+//! won, the marks in those that are no draw. It is written as a cheap guess at all its bits, and
+//! the bits that matter and that the guess gets wrong, packed. So what is read back holds anything
+//! in the other placements, and legality takes no room.
 
 use endlab_simd::Vector;
 

@@ -6,8 +6,8 @@
 //!   frame  = 8 blocks   checksum
 //! ```
 //!
-//! A frame is the least that is read and checked. Its checksum is seeded by the table, the slice and
-//! its own number, so a wrong start is caught too.
+//! A frame is the least that is read and checked. Its checksum is seeded by the table, the slice
+//! and its own number, so a wrong start is caught too.
 
 use std::ops::Range;
 

@@ -164,7 +164,8 @@ impl Solution {
         Ok(self.read_block(block)?.map(|values| values.get(placement)))
     }
 
-    /// Some blocks of a slice as it stands on the board, in the order given. The slice must be here.
+    /// Some blocks of a slice as it stands on the board, in the order given. The slice must be
+    /// here.
     pub fn read(
         &self,
         key: SliceKey,
