@@ -4,17 +4,21 @@
 //! |---|---|
 //! | `notation` | Reads and writes positions and the names of endings |
 //! | `tablebase` | Runs the solver on the slice store, and tells of its work |
+//! | `columns` | Says what each column is made from |
 //! | `table`, `scan` | Turns slices into rows and columns |
+//! | `situations` | Gives the same columns for positions that come one by one |
 //! | `functions` | Adds chess's functions to the rule language |
 //! | `probe` | Answers for one position, with its moves |
 //! | `syzygy` | Compares a table with Syzygy's |
 //! | `plain` | King and pawn under other rules, by a solver of its own |
 
+mod columns;
 mod functions;
 mod notation;
 mod plain;
 mod probe;
 mod scan;
+mod situations;
 mod syzygy;
 mod table;
 mod tablebase;
@@ -23,12 +27,13 @@ pub use endlab_solver::Material;
 pub use functions::FUNCTIONS;
 pub use notation::fen::{
     Counter, FenError, Ignored, ParsedPosition, board_offset, diagram_of, fen_of_row, parse_fen,
-    read_position,
+    read_position, read_position_within,
 };
 pub use notation::name::{MAX_MEN, NameError, parse_material};
 pub use plain::{PLAIN_KPK, PlainError, PlainKpk};
 pub use probe::Prober;
-pub use scan::canonical::canonical_row;
+pub use scan::canonical::{MaterialCode, canonical_row, material_of};
+pub use situations::{AnyEnding, Situation};
 pub use syzygy::{Comparison, SyzygyError, SyzygyFolder};
 pub use table::{ChessTable, RowError, ending_of};
 pub use tablebase::{Tablebase, TablebaseError};

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use endlab::{
-    Error, LabError, Memory, QueryError, RemoveError, SearchError, StoreError, StudyError,
-    TablebaseError, budget_in_words,
+    Error, ExchangeError, LabError, Memory, QueryError, RemoveError, SearchError, StoreError,
+    StudyError, TablebaseError, budget_in_words,
 };
 
 /// What went wrong.
@@ -21,12 +21,34 @@ pub fn message(error: &Error) -> String {
 pub fn help(error: &Error) -> Option<String> {
     error
         .advice()
+        .or_else(|| on_lab(error.cause()?).map(str::to_owned))
+        .or_else(|| on_exchange(error.cause()?).map(str::to_owned))
         .or_else(|| on_query(error.cause()?).map(str::to_owned))
         .or_else(|| on_search(error.cause()?).map(str::to_owned))
         .or_else(|| on_study(error.cause()?).map(str::to_owned))
         .or_else(|| on_tablebase(error.cause()?))
         .or_else(|| on_store(error.cause()?))
         .or_else(|| on_remove(error.cause()?))
+}
+
+fn on_lab(cause: &LabError) -> Option<&'static str> {
+    match cause {
+        LabError::ListHasColumns { .. } => Some("`endlab label` reads CSV, and keeps its columns"),
+        LabError::TooManyToShow { .. } => Some("add --output, such as --output rows.parquet"),
+        _ => None,
+    }
+}
+
+fn on_exchange(cause: &ExchangeError) -> Option<&'static str> {
+    match cause {
+        ExchangeError::NoFenColumn { .. } => {
+            Some("name the column of positions with --fen-column; CSV needs a header")
+        }
+        ExchangeError::SeveralFenColumns { .. } => {
+            Some("rename one, or give its exact spelling with --fen-column")
+        }
+        _ => None,
+    }
 }
 
 fn on_query(cause: &QueryError) -> Option<&'static str> {
@@ -37,6 +59,7 @@ fn on_query(cause: &QueryError) -> Option<&'static str> {
         QueryError::PartsMissing { .. } => Some(
             "run each with --part, and with the same table, flags and version of endlab as here",
         ),
+        QueryError::TooManyToOrder { .. } => Some("add --limit, or narrow it with --where"),
         QueryError::NoRoom { .. } => {
             Some("free some space, or narrow it with --where or --canonical")
         }

@@ -6,8 +6,8 @@ use endlab::{Memory, Result};
 use serde_json::json;
 
 use crate::commands::{
-    cache, columns, discover, export, games, init, probe, rediscover, remove, run, score, solve,
-    verify,
+    cache, columns, discover, export, find, games, init, label, map, probe, rediscover, remove,
+    run, score, solve, verify,
 };
 use crate::session::Session;
 
@@ -79,6 +79,12 @@ enum Command {
     Games(games::Arguments),
     /// Give a position's result, its moves and the best line
     Probe(probe::Arguments),
+    /// Add the answers to your own positions: lists of FENs, CSV, Parquet or games in PGN
+    Label(label::Arguments),
+    /// List the positions that meet a condition, in order or as a sample
+    Find(find::Arguments),
+    /// Lift one man from a position, and show the result with it on each square
+    Map(map::Arguments),
     /// Check an output folder against its manifest, or endlab's tables against Syzygy's
     Verify(verify::Arguments),
     /// List or clear the cache of solved tables
@@ -107,6 +113,9 @@ impl Cli {
             Command::Init(arguments) => arguments.run(session),
             Command::Games(arguments) => arguments.run(session),
             Command::Probe(arguments) => arguments.run(session),
+            Command::Label(arguments) => arguments.run(session),
+            Command::Find(arguments) => arguments.run(session),
+            Command::Map(arguments) => arguments.run(session),
             Command::Verify(arguments) => arguments.run(session),
             Command::Cache(arguments) => arguments.run(session),
             Command::Columns(arguments) => arguments.run(session),

@@ -32,6 +32,12 @@ pub enum CliError {
         refused: usize,
     },
 
+    #[error("{} of the {} rows could not be labelled", with_commas(*refused), with_commas(*rows))]
+    #[diagnostic(help(
+        "the column label_error says why; --where \"label_error IS NOT NULL\" lists them"
+    ))]
+    RowsRefused { refused: u64, rows: u64 },
+
     // Answers.
     #[error("{rule} is wrong in {} of the positions", with_commas(*wrong))]
     RuleIsWrong { rule: String, wrong: u64 },
@@ -77,6 +83,7 @@ impl Cause for CliError {
             | Self::UnevenPredicts
             | Self::UnknownErrorFormat { .. }
             | Self::EmptyList { .. }
+            | Self::RowsRefused { .. }
             | Self::LinesRefused { .. } => Fault::BadInput,
 
             Self::RuleIsWrong { .. }

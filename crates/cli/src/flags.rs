@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use endlab::{FileRule, Lab, Prepared, Result, Rule, Selection, Text, read_rule};
+use endlab::{FileRule, Lab, NamedSql, Prepared, Result, Rule, Selection, Text, read_rule};
 
 use crate::error::CliError;
 use crate::session::Session;
@@ -15,6 +15,13 @@ pub struct SelectionFlags {
     /// The table, such as KPvK
     table: String,
 
+    #[command(flatten)]
+    rows: RowFlags,
+}
+
+/// Which rows of some tables are meant.
+#[derive(Args)]
+pub struct RowFlags {
     /// Keep only the rows where this holds, such as "file_of(wp) <= 4"
     #[arg(long = "where", value_name = "SQL", allow_hyphen_values = true)]
     filter: Option<String>,
@@ -23,6 +30,18 @@ pub struct SelectionFlags {
     #[arg(long)]
     canonical: bool,
 
+    /// Take a row for each move, with `move`, `move_outcome`, and `after_X` for each column or
+    /// feature X
+    #[arg(long)]
+    moves: bool,
+
+    #[command(flatten)]
+    names: NameFlags,
+}
+
+/// The user's own names.
+#[derive(Args)]
+pub struct NameFlags {
     /// Name an expression, for use in others; may be repeated
     #[arg(long, value_name = "NAME=SQL")]
     feature: Vec<String>,
@@ -40,18 +59,28 @@ pub struct Selected {
 
 impl SelectionFlags {
     pub fn read(&self, lab: &Lab) -> Result<Selected> {
-        let mut selection = lab.select(&self.table)?;
+        self.rows.narrow(lab, lab.select(&self.table)?)
+    }
+}
+
+impl RowFlags {
+    pub fn narrow(&self, lab: &Lab, mut selection: Selection) -> Result<Selected> {
         selection.filter = self.filter.as_ref().map(|sql| Text::new("--where", sql));
         selection.canonical = self.canonical;
+        selection.moves = self.moves;
+        self.names.add_to(lab, selection)
+    }
+}
 
+impl NameFlags {
+    pub fn add_to(&self, lab: &Lab, mut selection: Selection) -> Result<Selected> {
         let file_rules = match &self.file {
             Some(file) => lab.add_definitions(&mut selection, file)?,
             None => Vec::new(),
         };
         for feature in &self.feature {
-            let (name, sql) = feature.split_once('=').ok_or(CliError::UnnamedFeature)?;
-            let name = Text::new("--feature", name.trim());
-            selection = selection.with_feature(name, Text::new("--feature", sql));
+            let NamedSql { name, sql } = named_sql(feature)?;
+            selection = selection.with_feature(name, sql);
         }
 
         Ok(Selected {
@@ -59,6 +88,15 @@ impl SelectionFlags {
             file_rules,
         })
     }
+}
+
+/// The value of a `--feature`.
+pub fn named_sql(feature: &str) -> Result<NamedSql> {
+    let (name, sql) = feature.split_once('=').ok_or(CliError::UnnamedFeature)?;
+    Ok(NamedSql {
+        name: Text::new("--feature", name.trim()),
+        sql: Text::new("--feature", sql),
+    })
 }
 
 /// Instead of a command's own work, the solving that comes before it.

@@ -41,11 +41,34 @@ impl Session {
     }
 }
 
-fn print(text: impl Display) -> Result<()> {
-    match writeln!(io::stdout(), "{text}") {
-        Ok(()) => Ok(()),
-        // When the reader has gone, as `head` does, there is nothing left to do.
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => std::process::exit(0),
-        Err(error) => Err(CliError::StandardOutput(error).into()),
+/// Standard output, for a command that writes as it goes.
+pub struct StandardOutput;
+
+impl Write for StandardOutput {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        io::stdout().write(bytes).inspect_err(exit_if_unread)
     }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().flush().inspect_err(exit_if_unread)
+    }
+}
+
+/// When the reader has gone, as `head` does, there is nothing left to do.
+fn exit_if_unread(error: &io::Error) {
+    if error.kind() == io::ErrorKind::BrokenPipe {
+        std::process::exit(0);
+    }
+}
+
+/// Prints a text as it is, at once.
+pub fn print_now(text: &str) -> Result<()> {
+    let printed = StandardOutput.write_all(text.as_bytes());
+    Ok(printed
+        .and_then(|()| StandardOutput.flush())
+        .map_err(CliError::StandardOutput)?)
+}
+
+fn print(text: impl Display) -> Result<()> {
+    print_now(&format!("{text}\n"))
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use endlab_table::{Cause, Fault, budget_in_words};
+use endlab_table::{Cause, Fault, budget_in_words, with_commas};
 
 /// A question is refused before any other crate hears of it.
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
@@ -32,6 +32,23 @@ pub enum LabError {
     #[diagnostic(help("remove it, or choose another name"))]
     AlreadyExists { path: PathBuf },
 
+    #[error("the name {} must end in {endings}", path.display())]
+    UnknownFormat {
+        path: PathBuf,
+        endings: &'static str,
+    },
+
+    #[error("only positions of chess can be written as EPD or PGN")]
+    #[diagnostic(help("write .csv or .parquet"))]
+    NoFens,
+
+    // Finding positions.
+    #[error("no table is named")]
+    NoTable,
+
+    #[error("more than {} positions can only be listed in a file", with_commas(*limit as u64))]
+    TooManyToShow { limit: usize },
+
     // Pipelines.
     #[error("there is no pipeline {}", path.display())]
     #[diagnostic(help("the bundled studies are {}", bundled.join(", ")))]
@@ -57,7 +74,6 @@ pub enum LabError {
 
     // Lists of positions.
     #[error("{file} is a CSV file with columns, and a list has one position a line")]
-    #[diagnostic(help("save the column of FENs alone, and probe that"))]
     ListHasColumns { file: String },
 
     #[error("{} has no file for {ending}", folder.display())]

@@ -66,12 +66,16 @@ fn epd_line(wrong: &WrongPosition) -> String {
     let fields: Vec<_> = wrong.diagram.text.split(' ').take(EPD_FIELDS).collect();
     let position = fields.join(" ");
 
-    // EPD has no escapes, so a rule's name must lose whatever would end its operand.
-    let would_end = |letter: char| letter.is_control() || letter == '"' || letter == ';';
-    let rule = wrong.rule.replace(would_end, " ");
+    let rule = epd_operand(wrong.rule);
 
     let WrongPosition {
         outcome, verdict, ..
     } = wrong;
     format!(r#"{position} id "{rule}"; c0 "{outcome}"; c1 "rule says {verdict}";"#)
+}
+
+/// EPD has no escapes, so a text must lose whatever would end its operand.
+pub(crate) fn epd_operand(text: &str) -> String {
+    let would_end = |letter: char| letter.is_control() || letter == '"' || letter == ';';
+    text.replace(would_end, " ")
 }

@@ -1,6 +1,7 @@
 //! The single files that a user names.
 
 use std::fs::File;
+use std::io::{self, Seek};
 use std::path::Path;
 
 use endlab_table::{Error, Result, StrayBytes, Text, read_text};
@@ -32,26 +33,32 @@ pub(crate) fn check_new_file(path: &Path) -> Result<()> {
 }
 
 /// Writes a file that is there whole or not at all, and that replaces none.
-pub(crate) fn write_new_file(
+pub(crate) fn write_new_file<T>(
     path: &Path,
-    write: impl FnOnce(&mut File) -> Result<()>,
-) -> Result<()> {
+    write: impl FnOnce(&mut File) -> Result<T>,
+) -> Result<T> {
     check_new_file(path)?;
+    let refused = || Error::io("write", path);
 
     let parent = path
         .parent()
         .filter(|folder| !folder.as_os_str().is_empty());
     let folder = parent.unwrap_or(Path::new("."));
 
+    // The writing may take long, and a file with no name is gone even if the process is killed.
+    let mut draft = tempfile::tempfile_in(folder).map_err(refused())?;
+    let written = write(&mut draft)?;
+    draft.rewind().map_err(refused())?;
+
     // tempfile's own files are for their owner alone, and this one should get the usual rights.
     let mut file = tempfile::Builder::new()
         .make_in(folder, |path| File::create_new(path))
-        .map_err(Error::io("write", path))?;
-    write(file.as_file_mut())?;
+        .map_err(refused())?;
+    io::copy(&mut draft, file.as_file_mut()).map_err(refused())?;
 
     file.persist_noclobber(path)
         .map_err(Error::io("write", path))?;
-    Ok(())
+    Ok(written)
 }
 
 #[cfg(test)]
@@ -64,7 +71,7 @@ mod tests {
     fn a_write_that_fails_halfway_leaves_no_file() {
         let folder = tempfile::tempdir().unwrap();
 
-        let written = write_new_file(&folder.path().join("wrong.epd"), |file| {
+        let written: Result<()> = write_new_file(&folder.path().join("wrong.epd"), |file| {
             file.write_all(b"half").unwrap();
             Err(LabError::NoSearch.into())
         });

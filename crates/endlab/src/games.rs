@@ -68,12 +68,7 @@ impl Lab {
         let monitor = self.monitor();
         let read = endlab_games::read(files, endings, monitor)?;
 
-        monitor.note(&census_in_words(&read.census));
-        // A skipped game changes the numbers, so it is a warning, which a quiet user still gets.
-        for skipped in &read.census.skipped {
-            monitor.warn(&skipped.in_words());
-        }
-
+        self.tell_of_games(&read.census);
         for (ending, reached) in endings.iter().zip(&read.reached) {
             let games = with_commas(reached.games);
             let occurrences = with_commas(reached.total());
@@ -83,6 +78,14 @@ impl Lab {
             ));
         }
         Ok(read)
+    }
+
+    pub(crate) fn tell_of_games(&self, census: &Census) {
+        self.monitor().note(&census_in_words(census));
+        // A skipped game changes the numbers, so it is a warning, which a quiet user still gets.
+        for skipped in &census.skipped {
+            self.monitor().warn(&skipped.in_words());
+        }
     }
 }
 

@@ -68,10 +68,14 @@ impl Lab {
     /// Gives a selection the features that a pipeline file defines for its table, and gives back
     /// the file's rules for that table.
     pub fn add_definitions(&self, selection: &mut Selection, file: &Path) -> Result<Vec<FileRule>> {
-        let table = selection.table().name();
+        let selected: Vec<_> = selection
+            .tables()
+            .iter()
+            .map(|table| table.name())
+            .collect();
         let names_table = |pattern: &Text| {
             let tables = self.context.catalog.tables(std::slice::from_ref(pattern));
-            tables.is_ok_and(|tables| tables.iter().any(|other| other.name() == table))
+            tables.is_ok_and(|tables| tables.iter().any(|it| selected.contains(&it.name())))
         };
         let definitions = Pipeline::read(file)?.definitions(names_table);
 

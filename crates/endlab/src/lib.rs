@@ -41,9 +41,12 @@ mod columns;
 mod error;
 mod error_file;
 mod files;
+mod find;
 mod folder;
 mod games;
 mod lab;
+mod label;
+mod map;
 mod memory;
 mod plan;
 mod probe;
@@ -58,11 +61,13 @@ mod template;
 pub use arrow_array::RecordBatchReader;
 pub use endlab_chess::{Ignored, MAX_MEN, TablebaseError};
 pub use endlab_discover::{DEFAULT_BUDGET, MAX_BUDGET, MAX_RULES, SearchError};
+pub use endlab_exchange::{ExchangeError, RowFormat};
 pub use endlab_frames::{MatrixCell, Pivot, Score, pivot};
+pub use endlab_label::{Destination, LabelRequest, Labelled, NamedSql, USUAL_MAX_MEN};
 pub use endlab_publish::{EntryKind, Export, Exported, Extent, RemoveError, Removed};
 pub use endlab_query::{
-    Breakdown, Counterexample, Counts, Discovery, Feature, Part, QueryError, Reader, Rule,
-    RuleScore, Scoring, Search, Selection, Weighted,
+    Amount, Breakdown, Counterexample, Counts, Discovery, Feature, Finding, MapRequest, Order,
+    Part, QueryError, Reader, Rule, RuleScore, Scoring, Search, Selection, Shown, Weighted,
 };
 pub use endlab_report::board_text;
 pub use endlab_slice_store::Cache;
@@ -79,9 +84,11 @@ pub use crate::columns::{ColumnSummary, Columns, FunctionSummary};
 pub use crate::error::LabError;
 pub use crate::error_file::{ErrorFile, ErrorFormat};
 pub use crate::files::read_rule;
+pub use crate::find::{Counting, Found, FoundInFile, FoundPosition};
 pub use crate::folder::{Removal, Verified};
 pub use crate::games::GamesCounted;
 pub use crate::lab::{Lab, Macros};
+pub use crate::map::{Ink, Mapped, PictureFile};
 pub use crate::memory::Memory;
 pub use crate::plan::{Prepared, SolvedStep};
 pub use crate::probe::{ListedLine, PositionList, Probe, ProbedOutcome};

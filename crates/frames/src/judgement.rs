@@ -18,6 +18,17 @@ pub enum Judgement {
 }
 
 impl Judgement {
+    /// Its name in a map.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Found => "found",
+            Self::Wrong => "wrong",
+            Self::Missed => "missed",
+            Self::Rejected => "rejected",
+            Self::Abstained => "abstained",
+        }
+    }
+
     /// `predicts` is empty for a rule that names outcomes.
     pub fn of(verdict: &Scalar, outcome: Outcome, predicts: &[Outcome]) -> Self {
         let is_predicted = predicts.contains(&outcome);

@@ -57,12 +57,12 @@ impl<'a> Stream<'a> {
 }
 
 /// A file that the user named: one text, or a zip archive of several.
-pub struct GamesFile<'a> {
+pub struct PackedFile<'a> {
     path: &'a Path,
     stream: Stream<'static>,
 }
 
-impl<'a> GamesFile<'a> {
+impl<'a> PackedFile<'a> {
     /// Opens a file, or standard input for `-`.
     pub fn open(path: &'a Path) -> Result<Self> {
         let Input { reader, name } = Input::open(path)?;
@@ -75,9 +75,32 @@ impl<'a> GamesFile<'a> {
         &self.stream.name
     }
 
+    /// Its first bytes.
+    pub fn head(&self) -> &[u8] {
+        &self.stream.head
+    }
+
+    /// Whether it has members.
+    pub fn is_archive(&self) -> bool {
+        is_zip(self.head())
+    }
+
+    /// The same file, which must be no archive, as its text.
+    pub fn unpacked(self) -> Result<Self> {
+        Ok(Self {
+            stream: self.stream.into_text()?,
+            ..self
+        })
+    }
+
+    /// All its bytes.
+    pub fn into_reader(self) -> Box<dyn Read + Send> {
+        self.stream.reader
+    }
+
     /// Visits its text, or that of each of its members.
-    pub fn for_each_text(self, mut visit: impl FnMut(Stream) -> Result<()>) -> Result<()> {
-        if !is_zip(&self.stream.head) {
+    pub(crate) fn for_each_text(self, mut visit: impl FnMut(Stream) -> Result<()>) -> Result<()> {
+        if !self.is_archive() {
             return visit(self.stream.into_text()?);
         }
 
@@ -105,8 +128,8 @@ impl<'a> GamesFile<'a> {
         Ok(())
     }
 
-    /// A zip archive lists its members at its end, so one from a pipe is put in a temporary file.
-    fn into_seekable(self) -> Result<File> {
+    /// For a format that has its index at its end. One from a pipe is put in a temporary file.
+    pub fn into_seekable(self) -> Result<File> {
         if !is_standard_input(self.path) && self.path.is_file() {
             return File::open(self.path).map_err(Error::unreadable(self.path));
         }
@@ -176,7 +199,7 @@ mod tests {
         std::fs::write(&file, bytes).unwrap();
 
         let mut texts = Vec::new();
-        GamesFile::open(file.path())?.for_each_text(|stream| {
+        PackedFile::open(file.path())?.for_each_text(|stream| {
             texts.push(io::read_to_string(stream.reader).unwrap());
             Ok(())
         })?;

@@ -9,7 +9,8 @@
 //! A position is counted as a *row* of its ending's table: the men's squares and the side to move,
 //! made canonical under the board's symmetries and a swap of colours.
 //!
-//! Start at [`read`]. [`Occurrences`] can also be saved as a file of counts, and read back.
+//! Start at [`read`]. [`Occurrences`] can also be saved as a file of counts, and read back. A
+//! [`GameReader`] gives the positions themselves, with who played what.
 
 mod census;
 mod content;
@@ -19,7 +20,9 @@ mod input;
 mod occurrences;
 mod packed_key;
 mod pgn;
+mod positions;
 mod read;
+mod reader;
 mod replay;
 mod skipped;
 mod start;
@@ -28,7 +31,10 @@ mod text_summary;
 pub use census::Census;
 pub use counts_file::error::CountsError;
 pub use error::GamesError;
+pub use input::{PackedFile, is_standard_input, unreadable};
 pub use occurrences::Occurrences;
 pub use packed_key::PackedKey;
+pub use positions::{Game, GamePosition, GameTags};
 pub use read::{GamesRead, read};
+pub use reader::GameReader;
 pub use skipped::{NumberedMove, Reason, Skipped, SkippedGame};

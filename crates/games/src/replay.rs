@@ -1,4 +1,4 @@
-//! Playing a game through, and keeping the positions of the wanted endings.
+//! Playing a game through, and keeping what is wanted of its positions.
 
 use endlab_chess::{MAX_MEN, Material, canonical_row};
 use shakmaty::fen::Epd;
@@ -9,13 +9,23 @@ use crate::packed_key::PackedKey;
 use crate::pgn::characters::{excerpt, is_binary};
 use crate::pgn::movetext::read_game;
 use crate::pgn::written::{Flaw, WrittenGame, WrittenMove};
+use crate::positions::{GamePosition, GameTags};
 use crate::skipped::{NumberedMove, Reason, Skip};
 use crate::start::start_of;
 
 /// A transcript holds a move as its two squares and its promotion.
 const BYTES_PER_MOVE: usize = 3;
 
-/// A hash of a game's start and moves, whatever its tags, comments and spelling.
+/// What to keep of a game.
+#[derive(Clone, Copy)]
+pub enum Wanted<'a> {
+    /// Its occurrences in these endings, for either colour.
+    Endings(&'a [Material]),
+    /// Its tags, and each of its positions that has few enough men.
+    Positions { max_men: usize },
+}
+
+/// A hash of a game's start and moves, whatever its comments and spelling.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Fingerprint(u128);
 
@@ -28,6 +38,9 @@ pub struct PlayedGame {
     pub occurrences: Vec<Occurrence>,
     /// Occurrences with a right to castle or to take en passant, which no row has.
     pub with_rights: u64,
+    pub positions: Vec<GamePosition>,
+    /// They are read only if there are `positions`.
+    pub tags: GameTags,
 }
 
 /// A position of a wanted ending.
@@ -39,6 +52,10 @@ pub struct Occurrence {
 }
 
 impl PlayedGame {
+    pub fn has_something_wanted(&self) -> bool {
+        !self.occurrences.is_empty() || self.with_rights > 0 || !self.positions.is_empty()
+    }
+
     /// The rows that it went through in one of the wanted endings.
     pub fn rows_of(&self, ending_index: usize) -> Box<[PackedKey]> {
         self.occurrences
@@ -50,11 +67,11 @@ impl PlayedGame {
 }
 
 /// Plays the game of a frame, if it holds one.
-pub fn replay(frame: &[u8], wanted: &[Material]) -> Option<Result<PlayedGame, Skip>> {
+pub fn replay(frame: &[u8], wanted: Wanted) -> Option<Result<PlayedGame, Skip>> {
     let game = read_game(frame);
 
     // Random bytes spell a tag or a move now and then, but hardly both.
-    let has_tags_and_moves = game.has_tags && !game.moves.is_empty();
+    let has_tags_and_moves = !game.tags.is_empty() && !game.moves.is_empty();
     if !has_tags_and_moves && is_binary(frame) {
         return Some(Err(Reason::Binary.into()));
     }
@@ -62,7 +79,7 @@ pub fn replay(frame: &[u8], wanted: &[Material]) -> Option<Result<PlayedGame, Sk
     game.is_game().then(|| play(&game, wanted))
 }
 
-fn play(game: &WrittenGame, wanted: &[Material]) -> Result<PlayedGame, Skip> {
+fn play(game: &WrittenGame, wanted: Wanted) -> Result<PlayedGame, Skip> {
     let mut replay = Replay::new(start_of(game)?, wanted);
     let skip = match &game.flaw {
         None => replay.play_moves(&game.moves).err(),
@@ -79,14 +96,15 @@ fn play(game: &WrittenGame, wanted: &[Material]) -> Result<PlayedGame, Skip> {
 
     match skip {
         Some(skip) => Err(skip),
-        None => Ok(replay.finish()),
+        None => Ok(replay.finish(game)),
     }
 }
 
 /// A game in play.
 struct Replay<'a> {
-    wanted: &'a [Material],
+    wanted: Wanted<'a>,
     position: Chess,
+    plies: usize,
     /// The next move's number, counted on from the last that the file gives.
     move_number: u32,
     /// The start and the moves, in one spelling. Its hash is the fingerprint.
@@ -95,7 +113,7 @@ struct Replay<'a> {
 }
 
 impl<'a> Replay<'a> {
-    fn new(start: Chess, wanted: &'a [Material]) -> Self {
+    fn new(start: Chess, wanted: Wanted<'a>) -> Self {
         let from_fen = start != Chess::default();
         let mut transcript = Vec::new();
         if from_fen {
@@ -106,6 +124,7 @@ impl<'a> Replay<'a> {
             wanted,
             move_number: start.fullmoves().get(),
             position: start,
+            plies: 0,
             transcript,
             played: PlayedGame {
                 from_fen,
@@ -149,21 +168,38 @@ impl<'a> Replay<'a> {
         ];
         self.transcript.extend(bytes);
 
+        // Men never come back, so once a position is kept, each later one is too.
+        if let Some(last) = self.played.positions.last_mut() {
+            last.played = Some(legal);
+        }
         self.position.play_unchecked(legal);
+        self.plies += 1;
         self.record_position();
     }
 
-    /// Notes the position on the board, if it is of a wanted ending.
+    /// Notes the position on the board, if it is wanted.
     fn record_position(&mut self) {
-        let position = &self.position;
-        if position.board().occupied().count() > MAX_MEN {
-            return;
-        }
+        let men = self.position.board().occupied().count();
 
+        match self.wanted {
+            Wanted::Endings(endings) if men <= MAX_MEN => self.record_occurrences(endings),
+            Wanted::Positions { max_men } if men <= max_men => {
+                self.played.positions.push(GamePosition {
+                    ply: self.plies,
+                    position: self.position.clone(),
+                    played: None,
+                });
+            }
+            _ => {}
+        }
+    }
+
+    fn record_occurrences(&mut self, endings: &[Material]) {
+        let position = &self.position;
         let can_take_en_passant = position.ep_square(EnPassantMode::Legal).is_some();
         let has_rights = position.castles().any() || can_take_en_passant;
 
-        for (ending_index, material) in self.wanted.iter().enumerate() {
+        for (ending_index, material) in endings.iter().enumerate() {
             let Some(key) = canonical_row(position, material) else {
                 continue;
             };
@@ -212,7 +248,20 @@ impl<'a> Replay<'a> {
         }
     }
 
-    fn finish(mut self) -> PlayedGame {
+    fn finish(mut self, game: &WrittenGame) -> PlayedGame {
+        if !self.played.positions.is_empty() {
+            self.played.tags = GameTags::of(game);
+        }
+
+        // Pupils who play one exercise alike have still each played it.
+        if self.played.from_fen {
+            let GameTags { white, black, .. } = &self.played.tags;
+            for player in [white, black] {
+                self.transcript
+                    .extend(player.iter().flat_map(|name| name.bytes()));
+                self.transcript.push(0);
+            }
+        }
         self.played.fingerprint = Fingerprint(xxh3_128(&self.transcript));
         self.played
     }
@@ -225,7 +274,10 @@ mod tests {
     use super::*;
 
     fn check_skip(moves: &str, reason: Reason, at: &str) {
-        let skip = replay(moves.as_bytes(), &[]).unwrap().err().unwrap();
+        let skip = replay(moves.as_bytes(), Wanted::Endings(&[]))
+            .unwrap()
+            .err()
+            .unwrap();
 
         assert_eq!(skip.reason, reason);
         assert_eq!(skip.at.unwrap().to_string(), at);
@@ -244,7 +296,10 @@ mod tests {
     fn positions_count_from_the_loss_of_rights_until_a_null_move() {
         let game = br#"[FEN "4k3/8/8/8/8/8/8/4K2R w K - 0 1"] 1. O-O Kd7 2. -- Kd6"#;
         let wanted = [parse_material("KRvK").unwrap()];
-        let played = replay(game, &wanted).unwrap().ok().unwrap();
+        let played = replay(game, Wanted::Endings(&wanted))
+            .unwrap()
+            .ok()
+            .unwrap();
 
         assert_eq!(played.with_rights, 1);
         assert_eq!(played.rows_of(0).len(), 2);

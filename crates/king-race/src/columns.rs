@@ -6,6 +6,7 @@ use crate::board::Board;
 
 /// The rows of a symmetry class: a position and its mirror image.
 pub const CLASS_SIZE: i32 = 2;
+const KING_STEPS: i64 = 8;
 
 /// What a column holds.
 #[derive(Clone, Copy)]
@@ -18,6 +19,8 @@ pub enum Field {
     Outcome,
     Dtm,
     OutcomeAfterPass,
+    LegalMoves,
+    GoodMoves,
     Files,
     Ranks,
     Weight,
@@ -25,7 +28,7 @@ pub enum Field {
 
 impl Field {
     /// In the order of the table's columns, which begin with those of the key.
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 13] = [
         Self::WhiteFile,
         Self::WhiteRank,
         Self::BlackFile,
@@ -34,6 +37,8 @@ impl Field {
         Self::Outcome,
         Self::Dtm,
         Self::OutcomeAfterPass,
+        Self::LegalMoves,
+        Self::GoodMoves,
         Self::Files,
         Self::Ranks,
         Self::Weight,
@@ -79,6 +84,8 @@ impl Field {
                 Column::new("dtm", Kind::Int(0, i16::MAX.into()), Role::Depth, meaning).or_null()
             }
             Self::OutcomeAfterPass => Column::outcome_after_pass(),
+            Self::LegalMoves => Column::legal_moves(KING_STEPS),
+            Self::GoodMoves => Column::good_moves(KING_STEPS),
             Self::Files => parameter("files", board.files, "The board's width"),
             Self::Ranks => parameter("ranks", board.ranks, "The board's height"),
             Self::Weight => Column::weight(CLASS_SIZE.into()),

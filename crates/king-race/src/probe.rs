@@ -2,7 +2,6 @@
 
 use endlab_table::{Analysis, Diagram, Result, Table};
 
-use crate::notation::PositionText;
 use crate::table::KingRace;
 
 /// A position of the king race, and all that is known of it.
@@ -26,12 +25,10 @@ pub struct RaceProbe {
 /// assert!(probe("4k3/8/8/8/8/8/8/3K4 w").is_none());
 /// ```
 pub fn probe(text: &str) -> Option<Result<RaceProbe>> {
-    let size = PositionText::split(text).size?;
-    Some(probe_on_board(size, text))
+    Some(KingRace::named_in(text)?.and_then(|race| probe_on_board(&race, text)))
 }
 
-fn probe_on_board(size: &str, text: &str) -> Result<RaceProbe> {
-    let race = KingRace::new(size)?;
+fn probe_on_board(race: &KingRace, text: &str) -> Result<RaceProbe> {
     let key = race.parse_position(text)?;
 
     Ok(RaceProbe {

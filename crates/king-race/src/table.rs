@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 
 use endlab_table::small::{self, SmallTable};
 use endlab_table::{
-    Analysis, ArrayRef, AssessedMove, Column, Diagram, Key, Man, Move, Notation, Play, Request,
-    Result, Scan, Starter, Table, arrays,
+    Analysis, ArrayRef, AssessedMove, Column, Diagram, Key, Man, Move, MoveRequest, MoveRows,
+    Notation, Play, RandomAccess, Request, Result, Scan, Starter, Table, arrays,
 };
 
 use crate::board::Board;
@@ -44,6 +44,11 @@ impl KingRace {
             columns: Field::ALL.map(|field| field.column(board)).into(),
             solution: OnceLock::new(),
         })
+    }
+
+    /// The board that a position names, if it names one.
+    pub fn named_in(position: &str) -> Option<Result<Self>> {
+        notation::PositionText::split(position).size.map(Self::new)
     }
 
     /// A row's result, its moves, best first, and best play.
@@ -84,17 +89,36 @@ impl KingRace {
             .collect()
     }
 
-    fn describe_move(&self, before: Position, after: Position) -> Move {
+    fn describe_move(&self, start: usize, before: Position, after: Position) -> Move {
         let from = before.king(before.turn);
         let to = after.king(before.turn);
 
         Move {
+            start,
             name: notation::write_move(self.board, after),
             man: before.turn.king_letter(),
             files: to.file - from.file,
             ranks: to.rank - from.rank,
-            outcome: self.solution().outcome(after),
         }
+    }
+
+    /// Some columns of positions in which the race may be over.
+    fn arrays(&self, positions: &[Position], names: &[String]) -> Result<Vec<ArrayRef>> {
+        let array = |name: &String| Ok(self.array(self.require_column(name)?, positions, false));
+        names.iter().map(array).collect()
+    }
+
+    fn legal_moves(&self, position: Position) -> impl Iterator<Item = Position> {
+        let is_on = !self.board.is_over(position);
+        self.board.moves(position).filter(move |_| is_on)
+    }
+
+    fn good_moves(&self, position: Position) -> usize {
+        let outcome = self.solution().outcome(position);
+        let is_lost = outcome == position.turn.other().win();
+
+        let is_good = |&after: &Position| !is_lost && self.solution().outcome(after) == outcome;
+        self.legal_moves(position).filter(is_good).count()
     }
 }
 
@@ -132,7 +156,10 @@ impl SmallTable for KingRace {
             Field::Turn => Some(row.turn.is_white().into()),
             Field::Outcome => Some(self.solution().outcome(row) as i32),
             Field::Dtm => self.solution().plies(row).map(i32::from),
+            Field::OutcomeAfterPass if self.board.is_over(row) => None,
             Field::OutcomeAfterPass => Some(self.solution().outcome(row.passed()) as i32),
+            Field::LegalMoves => Some(self.legal_moves(row).count() as i32),
+            Field::GoodMoves => Some(self.good_moves(row) as i32),
             Field::Files => Some(self.board.files),
             Field::Ranks => Some(self.board.ranks),
             Field::Weight => Some(weight),
@@ -181,6 +208,10 @@ impl Table for KingRace {
         Ok(self)
     }
 
+    fn random_access(&self) -> Option<&dyn RandomAccess> {
+        Some(self)
+    }
+
     fn starter(&self) -> Starter {
         Starter {
             king_distance: "greatest(abs(wk_file - bk_file), abs(wk_rank - bk_rank))",
@@ -190,16 +221,32 @@ impl Table for KingRace {
 }
 
 impl Play for KingRace {
-    fn moves(&self, key: &Key) -> Result<Vec<Move>> {
-        let position = Position::of(key);
-        let moves = self.board.moves(position);
+    fn moves(&self, starts: &[Key], request: &MoveRequest) -> Result<MoveRows> {
+        let mut moves = Vec::new();
+        let mut reached = Vec::new();
+        for (start, before) in starts.iter().map(Position::of).enumerate() {
+            for after in self.board.moves(before) {
+                moves.push(self.describe_move(start, before, after));
+                reached.push(after);
+            }
+        }
 
-        Ok(moves
-            .map(|after| self.describe_move(position, after))
-            .collect())
+        let after = self.arrays(&reached, request.after)?;
+        Ok(MoveRows { moves, after })
     }
 
     fn best_line(&self, key: &Key) -> Result<Vec<String>> {
         Ok(self.written_line(Position::of(key)))
+    }
+}
+
+impl RandomAccess for KingRace {
+    fn row_of(&self, key: Key) -> Option<Key> {
+        self.board.is_row(Position::of(&key)).then_some(key)
+    }
+
+    fn rows_at(&self, keys: &[Key], columns: &[String]) -> Result<Vec<ArrayRef>> {
+        let rows: Vec<_> = keys.iter().map(Position::of).collect();
+        self.arrays(&rows, columns)
     }
 }

@@ -3,12 +3,15 @@
 use std::sync::Arc;
 
 use endlab_chess::{
-    ChessTable, Ignored, PLAIN_KPK, PlainKpk, Prober, Tablebase, diagram_of, parse_material,
-    read_position,
+    ChessTable, Ignored, MAX_MEN, Material, PLAIN_KPK, ParsedPosition, PlainKpk, Prober, Tablebase,
+    diagram_of, material_of, parse_fen, parse_material, read_position,
 };
 use endlab_king_race::{KING_RACE, KingRace};
 use endlab_shared_king::{SHARED_KING, SharedKing};
 use endlab_table::{Analysis, Diagram, Function, Monitor, Outcome, Result, Table, Text};
+use rayon::prelude::*;
+
+use shakmaty::Position;
 
 use crate::error::QueryError;
 use crate::name_ranges::{self, MAX_TABLES};
@@ -82,8 +85,18 @@ impl Catalog {
         })
     }
 
+    /// The table that a position is of. It is one of chess unless it names the king race.
+    pub fn table_of(&self, position: &str) -> Result<Arc<dyn Table>> {
+        if let Some(race) = KingRace::named_in(position) {
+            return Ok(Arc::new(race?));
+        }
+
+        let material = material_of(parse_fen(position)?.board());
+        Ok(Arc::new(ChessTable::new(&material, self.tablebase.clone())))
+    }
+
     /// The tables that some names stand for, each once. `{4..16}` in a name stands for each of
-    /// those numbers.
+    /// those numbers, and `4-men` for every ending of four men with White as the stronger side.
     pub fn tables(&self, patterns: &[Text]) -> Result<Vec<Arc<dyn Table>>> {
         let mut tables = Vec::new();
         for pattern in patterns {
@@ -94,7 +107,10 @@ impl Catalog {
     }
 
     fn add_tables(&self, pattern: &str, tables: &mut Vec<Arc<dyn Table>>) -> Result<()> {
-        for name in name_ranges::expand(pattern)? {
+        for name in name_ranges::expand(pattern)?
+            .into_iter()
+            .flat_map(endings_of)
+        {
             let table = self.table(&name)?;
             if tables.len() == MAX_TABLES {
                 return Err(QueryError::TooManyTables { limit: MAX_TABLES }.into());
@@ -139,6 +155,54 @@ impl Catalog {
             truth: self.prober.outcome(&parsed.position)?,
             ignored: parsed.ignored,
         })
+    }
+
+    /// The same for many positions, which are solved and read together. Each has its own error,
+    /// unless the solver has one.
+    pub fn outcomes(&self, texts: &[&str]) -> Result<Vec<Result<Probed<Outcome>>>> {
+        let read = |text: &&str| read_position(text).ok();
+        let parsed: Vec<_> = texts.par_iter().map(read).collect();
+
+        let positions: Vec<_> = parsed.iter().flatten().map(|it| &it.position).collect();
+        let mut outcomes = self.prober.outcomes(&positions)?.into_iter();
+        let with_outcome = |parsed: Option<_>| Some((parsed?, outcomes.next()?));
+        let known: Vec<_> = parsed.into_iter().map(with_outcome).collect();
+
+        let answer = |(known, text): (Option<(ParsedPosition, _)>, &&str)| match known {
+            Some((parsed, truth)) => Ok(Probed {
+                diagram: diagram_of(&parsed.position),
+                truth,
+                ignored: parsed.ignored,
+            }),
+            None => self.outcome(text),
+        };
+        Ok(known.into_par_iter().zip(texts).map(answer).collect())
+    }
+
+    /// Whether a text's answer, in full or as its outcome alone, needs nothing solved.
+    pub fn is_at_hand(&self, text: &str, in_full: bool) -> bool {
+        match parse_fen(text) {
+            Ok(position) => self.prober.is_at_hand(&position, in_full),
+            Err(_) => true,
+        }
+    }
+
+    /// Solves in one plan what the full answers for some positions need.
+    pub fn prepare_probes(&self, texts: &[&str]) -> Result<()> {
+        let positions: Vec<_> = texts.iter().filter_map(|it| parse_fen(it).ok()).collect();
+        self.prober.prepare(&positions.iter().collect::<Vec<_>>())
+    }
+}
+
+/// The names that `4-men` stands for. Any other stands for itself.
+fn endings_of(name: String) -> Vec<String> {
+    let lower = name.trim().to_lowercase();
+    match lower.strip_suffix("-men").and_then(|men| men.parse().ok()) {
+        Some(men @ 2..=MAX_MEN) => Material::all_with(men)
+            .iter()
+            .map(Material::to_string)
+            .collect(),
+        _ => vec![name],
     }
 }
 

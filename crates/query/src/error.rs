@@ -42,6 +42,20 @@ pub enum QueryError {
     #[error("games can be counted only on one table of chess")]
     NoGamesReach,
 
+    #[error("games are counted by position, so they cannot weigh rows of moves")]
+    GamesOnMoves,
+
+    // Lists and maps.
+    #[error("a sample is at most {} rows of each table", with_commas(*limit as u64))]
+    SampleTooLarge { limit: usize },
+
+    #[error("at most {} rows can be put in order", with_commas(*limit as u64))]
+    TooManyToOrder { limit: usize },
+
+    #[error("the position has no man `{name}`")]
+    #[diagnostic(help("{near}"))]
+    NoSuchMan { name: String, near: String },
+
     // Lookups.
     #[error("there is no key column `{name}`")]
     #[diagnostic(help("{near}"))]

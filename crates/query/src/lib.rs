@@ -3,7 +3,8 @@
 //! ```text
 //! Selection ─ checked ─► Query ─ one pass ─► batches ─┬─► Reader
 //!                          ▲                          ├─► tallies ─► counts, scores
-//!                   tallies are asked                 └─► Dataset
+//!                   tallies are asked                 ├─► Finder
+//!                                                     └─► Dataset
 //! ```
 //!
 //! A [`Selection`] says which rows, as the user wrote it. A [`Query`] is the selection once its
@@ -16,6 +17,8 @@ mod dataset;
 mod discovery;
 mod domain;
 mod error;
+mod find;
+mod map;
 mod men;
 mod name_ranges;
 mod pass;
@@ -33,11 +36,13 @@ pub use dataset::{Dataset, Part, Writer, Written};
 pub use discovery::{Discovery, Search, discover};
 pub use domain::Domain;
 pub use error::QueryError;
+pub use find::{Amount, Finder, Finding, FoundRows, Listed, MAX_HELD_ROWS, Order};
+pub use map::{ManMap, MapRequest, MappedSquare, Shown, map};
 pub use men::{Coordinates, ManColumns, men_in};
 pub use pass::{Evaluated, Pass};
 pub use query::Query;
 pub use reader::Reader;
-pub use rows::{Relation, variant_of};
+pub use rows::{MOVE, MOVE_OUTCOME, Relation, variant_of};
 pub use scoring::{
     AskedRule, Audit, Breakdown, Counterexample, GroupKey, GroupScore, Intervals, Rule, RuleScore,
     Scoring, Weighted, WrongPosition, parse_outcomes, simplest_and_most_varied,

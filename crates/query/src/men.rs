@@ -1,7 +1,7 @@
 //! The men on the board, as a relation's columns place them.
 
 use endlab_rules::{Expression, Scope};
-use endlab_table::{Column, Result, Role};
+use endlab_table::{Column, Key, Result, Role, Table};
 
 /// The columns that place one man.
 #[derive(Clone, Debug)]
@@ -25,6 +25,21 @@ pub struct Coordinates {
     pub file: Expression,
     /// The rank.
     pub rank: Expression,
+}
+
+/// A square, by its file and its rank, each from 1.
+#[derive(Clone, Copy)]
+pub struct BoardSquare {
+    pub file: i32,
+    pub rank: i32,
+}
+
+/// The files of a board whose squares are numbers.
+const FILES: i32 = 8;
+
+fn place_in_key(table: &dyn Table, name: &str) -> usize {
+    let place = table.key_columns().iter().position(|it| it.name == name);
+    place.expect("a man's columns are part of the key")
 }
 
 /// The men that some columns place.
@@ -54,6 +69,35 @@ pub fn men_in(columns: &[Column]) -> Vec<ManColumns> {
 }
 
 impl ManColumns {
+    /// Where the man stands in one row of its table.
+    pub(crate) fn square_in(&self, table: &dyn Table, key: &Key) -> BoardSquare {
+        let value = |name: &str| key[place_in_key(table, name)];
+        match &self.placing {
+            Placing::Square(column) => BoardSquare {
+                file: value(column) % FILES + 1,
+                rank: value(column) / FILES + 1,
+            },
+            Placing::FileAndRank { file, rank } => BoardSquare {
+                file: value(file),
+                rank: value(rank),
+            },
+        }
+    }
+
+    /// The key with the man on another square. It need not be a row's.
+    pub(crate) fn moved_to(&self, table: &dyn Table, key: &Key, to: BoardSquare) -> Key {
+        let mut key = key.clone();
+        let mut set = |name: &str, value| key[place_in_key(table, name)] = value;
+        match &self.placing {
+            Placing::Square(column) => set(column, FILES * (to.rank - 1) + to.file - 1),
+            Placing::FileAndRank { file, rank } => {
+                set(file, to.file);
+                set(rank, to.rank);
+            }
+        }
+        key
+    }
+
     /// Where the man stands.
     pub fn coordinates(&self, scope: &mut Scope) -> Result<Coordinates> {
         Ok(match &self.placing {

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use endlab_rules::{Evaluation, Program, Sampling, Tally};
-use endlab_table::{ArrayRef, Monitor, Plan, RecordBatch, Result, Scan, Table, Work};
+use endlab_table::{ArrayRef, Key, Monitor, Plan, RecordBatch, Result, Scan, Table, Work};
 use rayon::prelude::*;
 
 use crate::rows::Stream;
@@ -27,6 +27,8 @@ pub struct Pass {
 pub struct Evaluated {
     /// Its table's place among the selection's.
     pub table: usize,
+    /// Its place in that table's scan.
+    pub number: usize,
     /// All its rows, also those that fail the filter.
     pub rows: RecordBatch,
     /// What was worked out.
@@ -40,6 +42,16 @@ impl Evaluated {
         partitions
             .flat_map(|partition| partition.ranges.clone())
             .collect()
+    }
+
+    /// The same rows, one by one.
+    pub fn passing_rows(&self) -> impl Iterator<Item = usize> + use<> {
+        self.passing().into_iter().flatten()
+    }
+
+    /// How many they are.
+    pub fn passing_count(&self) -> usize {
+        self.passing().iter().map(Range::len).sum()
     }
 
     /// The column of this name, which the pass must have asked for.
@@ -91,17 +103,49 @@ impl Pass {
 
         Ok(Evaluated {
             table: self.stream.batches()[batch].table,
+            number: self.stream.batches()[batch].number,
             evaluation: self.program.evaluate(&rows, sampling),
             rows,
         })
     }
 
+    /// Some rows of a table by their keys, as [`Stream::batch_at`] gives them.
+    pub(crate) fn evaluate_at(&self, table: usize, keys: &[Key]) -> Result<Evaluated> {
+        let rows = self.stream.batch_at(table, keys)?;
+        Ok(Evaluated {
+            table,
+            number: 0,
+            evaluation: self.program.evaluate(&rows, Sampling::NONE),
+            rows,
+        })
+    }
+
+    pub(crate) fn table(&self, table: usize) -> &dyn Table {
+        &*self.tables[table]
+    }
+
+    /// The batches of one table.
+    pub(crate) fn batches_of(&self, table: usize) -> Range<usize> {
+        let first_of = |table| self.stream.batches().partition_point(|it| it.table < table);
+        first_of(table)..first_of(table + 1)
+    }
+
+    /// Solves what those need.
+    pub(crate) fn solve_table(&mut self, table: usize) -> Result<()> {
+        self.stream.solve(self.batches_of(table))
+    }
+
     /// All batches, in runs short enough for [`Pass::map`] to hold.
     pub fn windows(&self) -> impl Iterator<Item = Range<usize>> + use<> {
-        let count = self.batch_count();
-        (0..count)
+        Self::windows_of(0..self.batch_count())
+    }
+
+    /// The same for some batches.
+    pub(crate) fn windows_of(batches: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        let end = batches.end;
+        batches
             .step_by(WINDOW)
-            .map(move |start| start..count.min(start + WINDOW))
+            .map(move |start| start..end.min(start + WINDOW))
     }
 
     /// What `read` makes of some batches. They are worked out side by side, and given in order.

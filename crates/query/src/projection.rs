@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use arrow_schema::Field;
 use endlab_rules::Expression;
-use endlab_table::{ArrayRef, Column, Result, Role};
+use endlab_table::{ArrayRef, Column, Result, Role, arrays};
 
 use crate::pass::Evaluated;
 use crate::query::Query;
+use crate::rows::names_in;
 use crate::selection::{Feature, Selection};
 
 /// A column to give.
@@ -15,6 +17,32 @@ pub struct Projected {
     pub column: Column,
     /// Its expression, if it is a feature.
     pub expression: Option<Expression>,
+}
+
+impl Projected {
+    /// If the `meaning` is empty, the SQL stands for it.
+    fn feature(name: String, meaning: &str, expression: Expression) -> Self {
+        let meaning = match meaning {
+            "" => &expression.sql,
+            meaning => meaning,
+        };
+        let mut column = Column::new(name, expression.kind.clone(), Role::Detail, meaning);
+        column.nullable = expression.nullable;
+
+        Self {
+            column,
+            expression: Some(expression),
+        }
+    }
+}
+
+/// A column, as users get it.
+pub fn field_of(column: &Column) -> Field {
+    Field::new(
+        &column.name,
+        arrays::public_type(&column.kind),
+        column.nullable,
+    )
 }
 
 /// The columns that have been asked for so far.
@@ -26,11 +54,25 @@ pub struct Projection {
 
 impl Projection {
     /// The default columns, and those that the selection names.
-    pub fn new(query: &Query, selection: &Selection) -> Result<Self> {
-        let named = query.relation().find_columns(&selection.columns)?;
+    pub fn new(query: &mut Query, selection: &Selection) -> Result<Self> {
+        let mut used = BTreeSet::new();
+        for list in &selection.columns {
+            for name in names_in(list) {
+                let blame = |error: endlab_table::Error| error.at(list.place());
+                if query.scope.feature_before(&name).is_some() {
+                    used.extend(query.scope.named(&name).map_err(blame)?.names);
+                } else {
+                    query
+                        .relation()
+                        .find_column(&name)
+                        .map_err(|error| list.blame(error))?;
+                    used.insert(name);
+                }
+            }
+        }
 
         Ok(Self {
-            used: named.iter().map(|column| column.name.clone()).collect(),
+            used,
             features: Vec::new(),
         })
     }
@@ -41,21 +83,12 @@ impl Projection {
         self.used.extend(expression.names.iter().cloned());
 
         let name = feature.name.as_str().to_lowercase();
-        let meaning = match feature.meaning.as_str() {
-            "" => &expression.sql,
-            meaning => meaning,
-        };
-        let mut column = Column::new(name, expression.kind.clone(), Role::Detail, meaning);
-        column.nullable = expression.nullable;
-
-        self.features.push(Projected {
-            column,
-            expression: Some(expression),
-        });
+        self.features
+            .push(Projected::feature(name, &feature.meaning, expression));
         Ok(())
     }
 
-    /// The relation's own columns, and then the features.
+    /// The relation's own columns, then the features, and then those that are used after the move.
     pub fn columns(&self, query: &Query) -> Vec<Projected> {
         let mut columns = Vec::new();
 
@@ -68,6 +101,13 @@ impl Projection {
             }
         }
         columns.extend(self.features.iter().cloned());
+
+        let mut after_move: Vec<_> = query.scope.features_after_move().collect();
+        after_move.retain(|&(name, _)| self.used.contains(name));
+        after_move.sort_unstable_by_key(|&(name, _)| name);
+        for (name, expression) in after_move {
+            columns.push(Projected::feature(name.to_owned(), "", expression.clone()));
+        }
         columns
     }
 }

@@ -48,6 +48,10 @@ impl Query {
         &self.relation
     }
 
+    pub(crate) fn shared_relation(&self) -> Arc<Relation> {
+        self.relation.clone()
+    }
+
     /// Its first table.
     pub fn table(&self) -> &dyn Table {
         &*self.relation.tables()[0]

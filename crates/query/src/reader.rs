@@ -4,11 +4,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use arrow_array::RecordBatchReader;
-use arrow_schema::{ArrowError, Field, Schema, SchemaRef};
-use endlab_table::{Column, RecordBatch, Result, arrays};
+use arrow_schema::{ArrowError, Schema, SchemaRef};
+use endlab_table::{RecordBatch, Result, arrays};
 
 use crate::pass::{Evaluated, Pass};
-use crate::projection::{Projection, Wanted};
+use crate::projection::{Projection, Wanted, field_of};
 use crate::query::Query;
 use crate::selection::Selection;
 
@@ -26,7 +26,7 @@ impl Selection {
     /// Solves what the rows need, and starts to read them.
     pub fn read(&self) -> Result<Reader> {
         let mut query = Query::new(self)?;
-        let mut projection = Projection::new(&query, self)?;
+        let mut projection = Projection::new(&mut query, self)?;
         for feature in &self.features {
             projection.add_feature(&mut query, feature)?;
         }
@@ -43,14 +43,6 @@ impl Selection {
             ready: Vec::new().into_iter(),
         })
     }
-}
-
-fn field_of(column: &Column) -> Field {
-    Field::new(
-        &column.name,
-        arrays::public_type(&column.kind),
-        column.nullable,
-    )
 }
 
 impl Reader {

@@ -22,6 +22,8 @@ mod svg;
 
 pub use board::diagram::board_svg;
 pub use board::map::{MapSquare, ValueCount, map_svg};
+pub use board::map_text::map_text;
+pub use board::print::{in_black_and_white, png};
 pub use board::text::board_text;
 pub use chart::axes::AxisLabels;
 pub use chart::grid::{GridCell, grid_chart};

@@ -26,6 +26,17 @@ const PINK: &str = "#e3aecb";
 const YELLOW: &str = "#f5ec7a";
 const GREY: &str = "#d9d9d9";
 
+/// What stands for each colour of a map on paper.
+pub const GREYS: [(&str, &str); 7] = [
+    (INK, "#000"),
+    (BLUE, PAPER),
+    (GREEN, PAPER),
+    (GREY, "#ddd"),
+    (YELLOW, "#c4c4c4"),
+    (ORANGE, "#aaa"),
+    (PINK, "#aaa"),
+];
+
 const NUMBER_FILLS: [&str; 6] = [BLUE, ORANGE, GREEN, PINK, YELLOW, GREY];
 
 /// How an area shows a value. It has a sign, so that colour is never the only signal.

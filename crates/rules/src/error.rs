@@ -140,6 +140,12 @@ pub enum RuleError {
     #[error("features refer to each other in a circle: {}", features.join(" → "))]
     Circle { features: Vec<String> },
 
+    #[error("`{feature}` has no value after the move, since it uses `{used}`")]
+    #[diagnostic(help(
+        "`{used}` must be a column or a feature of the position, and the name `after_{used}` must be free"
+    ))]
+    NoValueAfterMove { feature: String, used: String },
+
     // Calls.
     #[error("there is no function `{name}`")]
     #[diagnostic(help("{}", advice_on_function(name, known)))]

@@ -36,6 +36,7 @@
 //! # Ok::<(), endlab_table::Error>(())
 //! ```
 
+mod after;
 mod characters;
 mod checking;
 mod compose;

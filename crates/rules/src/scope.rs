@@ -53,7 +53,9 @@ pub struct Scope {
     pub(crate) functions: Functions,
     pub(crate) graph: Graph,
     pub(crate) texts: Texts,
-    features: Features,
+    pub(crate) features: Features,
+    /// Whether features have a value after a row's move.
+    pub(crate) has_moves: bool,
     spelling: Spelling,
     /// The columns and features that the expression being checked has named so far.
     names_met: BTreeSet<String>,
@@ -75,6 +77,7 @@ impl Scope {
             graph: Graph::new(),
             texts: Texts::new(),
             features: Features::default(),
+            has_moves: false,
             spelling: Spelling::default(),
             names_met: BTreeSet::new(),
         }
@@ -102,7 +105,7 @@ impl Scope {
         self.features.text(name).is_some() || self.column_index(name).is_some()
     }
 
-    fn column_index(&self, name: &str) -> Option<ColumnIndex> {
+    pub(crate) fn column_index(&self, name: &str) -> Option<ColumnIndex> {
         let position = self.columns.iter().position(|column| column.name == name);
         position.map(ColumnIndex)
     }
@@ -209,12 +212,14 @@ impl Scope {
         Some(Lowered { typed, sql })
     }
 
-    fn checked_feature(&mut self, name: &str) -> Result<Expression> {
+    pub(crate) fn checked_feature(&mut self, name: &str) -> Result<Expression> {
         if let Some(feature) = self.features.checked(name) {
             return Ok(feature.clone());
         }
-        let Some(text) = self.features.text(name).cloned() else {
-            return Err(self.no_such_name(name).into());
+        let text = match (self.features.text(name), self.feature_before(name)) {
+            (Some(text), _) => text.clone(),
+            (None, Some(before)) => self.text_after_move(before)?,
+            (None, None) => return Err(self.no_such_name(name).into()),
         };
 
         self.features.begin_checking(name, &text)?;
@@ -290,7 +295,10 @@ impl Scope {
     pub fn is_square(&self, expression: &Expression) -> bool {
         match expression.written.outermost() {
             Outermost::Name(name) => match self.column_index(&name) {
-                Some(index) => matches!(self.columns[index.0].role, Role::Square(_)),
+                Some(index) => matches!(
+                    self.columns[index.0].role,
+                    Role::Square(_) | Role::LaterSquare
+                ),
                 None => self
                     .features
                     .checked(&name)

@@ -18,6 +18,8 @@ pub enum Field {
     Exact,
     Temperature,
     Mean,
+    LegalMoves,
+    GoodMoves,
     Parameter(Parameter),
     Weight,
 }
@@ -45,6 +47,8 @@ impl Field {
             Self::Exact,
             Self::Temperature,
             Self::Mean,
+            Self::LegalMoves,
+            Self::GoodMoves,
             Self::Parameter(Parameter::Files),
             Self::Parameter(Parameter::WidestGap),
             Self::Parameter(Parameter::Spare),
@@ -57,6 +61,7 @@ impl Field {
     /// Its column in a model's table.
     pub fn column(self, model: Model) -> Column {
         let outcome = Kind::Outcome(&Outcome::ALL);
+        let most_moves = 2 * model.files as i64;
         let answer = |name, kind, meaning| Column::new(name, kind, Role::Answer, meaning);
         // A loopy game has no value.
         let of_value = |name, kind, meaning| Column {
@@ -85,6 +90,14 @@ impl Field {
                 of_value("temperature", Kind::Real, meaning).on_request()
             }
             Self::Mean => of_value("mean", Kind::Real, "The mean of value").on_request(),
+            Self::LegalMoves => Column {
+                meaning: "How many moves the two sides have together".to_owned(),
+                ..Column::legal_moves(most_moves)
+            },
+            Self::GoodMoves => Column {
+                meaning: "How many of the two sides' moves keep the outcome".to_owned(),
+                ..Column::good_moves(most_moves)
+            },
             Self::Parameter(parameter) => parameter.column(model),
             Self::Weight => Column::weight(model.rows() as i64),
         }

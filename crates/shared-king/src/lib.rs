@@ -14,6 +14,7 @@
 //! If the kings could not walk, the game would be the sum of its files. The table sets that sum
 //! beside the true value, for every starting position. A row has no side to move.
 
+mod after;
 mod columns;
 mod error;
 mod loopy;

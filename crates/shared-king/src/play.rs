@@ -1,28 +1,21 @@
-//! The moves from a starting position, and best play from it.
+//! The moves from a position, and best play from a starting one.
 
-use endlab_table::{Move, Outcome};
+use endlab_table::Move;
 
-use crate::loopy::LoopySolution;
 use crate::model::Model;
 use crate::position::Position;
 use crate::side::Side;
 use crate::valuer::Valuer;
 
-/// White's moves and then Black's, since a row has no side to move.
-pub fn moves(model: Model, valuer: &mut Valuer, start: Position) -> Vec<Move> {
-    let loopy = model.is_loopy().then(|| LoopySolution::of(model, [start]));
-    let mut moves = Vec::new();
+/// White's moves and then Black's, since a position has no side to move.
+pub fn plies(model: Model, before: Position) -> impl Iterator<Item = Ply> {
+    let is_on = !before.is_drawn(model);
+    let sides = Side::ALL.into_iter().filter(move |_| is_on);
 
-    for side in Side::ALL {
-        for after in start.moves(model, side) {
-            let outcome = match &loopy {
-                Some(loopy) => loopy.outcome(after),
-                None => valuer.outcome(after),
-            };
-            moves.push(Ply::between(start, after, side).describe(outcome));
-        }
-    }
-    moves
+    sides.flat_map(move |side| {
+        let moves = before.moves(model, side);
+        moves.map(move |after| Ply::between(before, after, side))
+    })
 }
 
 /// White starts. Each side takes the first move that wins, or else the first of all.
@@ -59,7 +52,8 @@ fn best_move(
 }
 
 /// One move, told by the numbers of the files that the mover's king is on before and after it.
-struct Ply {
+pub struct Ply {
+    pub after: Position,
     side: Side,
     from: i32,
     to: i32,
@@ -68,6 +62,7 @@ struct Ply {
 impl Ply {
     fn between(before: Position, after: Position, side: Side) -> Self {
         Self {
+            after,
             side,
             from: before.king(side).number(),
             to: after.king(side).number(),
@@ -88,24 +83,25 @@ impl Ply {
         }
     }
 
-    fn describe(&self, outcome: Outcome) -> Move {
+    /// `start` is the place of its row among those that were asked about.
+    pub fn describe(&self, start: usize) -> Move {
         let name = self.name();
 
         if self.is_advance() {
             Move {
+                start,
                 name,
                 man: self.side.pawn_letter(),
                 files: 0,
                 ranks: self.side.forward(),
-                outcome,
             }
         } else {
             Move {
+                start,
                 name,
                 man: self.side.king_letter(),
                 files: self.to - self.from,
                 ranks: 0,
-                outcome,
             }
         }
     }

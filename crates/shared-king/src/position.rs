@@ -138,6 +138,12 @@ impl Position {
         self.kings[side]
     }
 
+    /// The same position with no walk left to either king.
+    pub fn frozen(mut self) -> Self {
+        self.spare = BySide::from_fn(|_| 0);
+        self
+    }
+
     /// Whether the counter has ended the game.
     pub fn is_drawn(self, model: Model) -> bool {
         model.counter == Some(self.waited)

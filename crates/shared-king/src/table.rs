@@ -5,9 +5,11 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use endlab_table::small::{self, SmallTable};
 use endlab_table::{
-    ArrayRef, Column, Diagram, Key, Move, Play, Request, Result, Scan, Starter, Table, arrays,
+    ArrayRef, Column, Diagram, Key, MoveRequest, MoveRows, Play, Request, Result, Scan, Starter,
+    Table, arrays,
 };
 
+use crate::after::Judge;
 use crate::columns::Field;
 use crate::model::Model;
 use crate::position::Position;
@@ -19,11 +21,12 @@ use crate::{notation, play, settings};
 ///
 /// ```
 /// use endlab_shared_king::SharedKing;
-/// use endlab_table::Table;
+/// use endlab_table::{MoveRequest, Table};
 ///
 /// let table = SharedKing::new("files=2,gap=3,spare=1")?;
 /// let row = table.parse_position("gaps=1,3 wk=1 bk=2")?;
-/// let moves = table.play()?.moves(&row)?;
+/// let request = MoveRequest { with_names: true, after: &[] };
+/// let moves = table.play()?.moves(&[row], &request)?.moves;
 ///
 /// assert_eq!(moves[0].name, "White advances in file 1");
 /// assert_eq!(moves[1].name, "White's king goes to file 2");
@@ -99,6 +102,11 @@ impl SmallTable for SharedKing {
         let reals = |real: &dyn Fn(&Row) -> Option<f64>| arrays::of_reals(rows.iter().map(real));
 
         match self.field_of(column) {
+            field @ (Field::LegalMoves | Field::GoodMoves) => {
+                let starts: Vec<_> = rows.iter().map(|row| row.start).collect();
+                let mut valuer = self.valuer();
+                Judge::new(self.model, &mut valuer, &starts).array(field, &column.kind, &starts)
+            }
             Field::Gap(file) => ints(&|row| Some(row.start.gap(file).into())),
             Field::King(side) => ints(&|row| Some(row.start.king(side).number())),
             Field::Outcome => ints(&|row| Some(row.answers.outcome as i32)),
@@ -148,9 +156,27 @@ impl Table for SharedKing {
 }
 
 impl Play for SharedKing {
-    fn moves(&self, key: &Key) -> Result<Vec<Move>> {
-        let start = Position::of_key(self.model, key);
-        Ok(play::moves(self.model, &mut self.valuer(), start))
+    fn moves(&self, starts: &[Key], request: &MoveRequest) -> Result<MoveRows> {
+        let position_of = |key| Position::of_key(self.model, key);
+        let starts: Vec<_> = starts.iter().map(position_of).collect();
+
+        let mut moves = Vec::new();
+        let mut reached = Vec::new();
+        for (start, &before) in starts.iter().enumerate() {
+            for ply in play::plies(self.model, before) {
+                moves.push(ply.describe(start));
+                reached.push(ply.after);
+            }
+        }
+
+        let mut valuer = self.valuer();
+        let mut judge = Judge::new(self.model, &mut valuer, &starts);
+        let mut after = Vec::new();
+        for name in request.after {
+            let column = self.require_column(name)?;
+            after.push(judge.array(self.field_of(column), &column.after_move().kind, &reached));
+        }
+        Ok(MoveRows { moves, after })
     }
 
     fn best_line(&self, key: &Key) -> Result<Vec<String>> {

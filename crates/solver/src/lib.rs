@@ -25,6 +25,7 @@
 //! | `solution` | What is stored about a position? | `planes.rs`, `record.rs` |
 //! | `retrograde` | How is a slice solved? | `in_step.rs`, `attack.rs` |
 //! | `plan` | Which slices of which tables are solved, in what order? | `planner.rs` |
+//! | `mobility` | How many moves has each position, and how many good ones? | `counter.rs` |
 //!
 //! # Example
 //!
@@ -46,6 +47,7 @@
 
 mod geometry;
 mod kernels;
+mod mobility;
 mod plan;
 mod retrograde;
 mod solution;
@@ -53,17 +55,20 @@ mod solution;
 pub use endlab_simd::Isa;
 pub use geometry::address::{Address, BlockIndex, OuterAxis, Placement, SliceKey};
 pub use geometry::layout::{Layout, Place, StoredSlice};
-pub use geometry::material::{ManIndex, Material};
+pub use geometry::material::{Few, ManIndex, Material};
 pub use geometry::squares::{Square, ones};
 pub use geometry::symmetry::Symmetry;
 pub use kernels::bitmap::{Bitmap, Block};
-pub use kernels::legality::capturing_placements;
+pub use kernels::legality::{attacking_placements, capturing_placements};
+pub use mobility::MoveKind;
+pub use mobility::counter::MoveCounter;
 pub use plan::demand::{Demand, TableId};
 pub use plan::forecast::{Forecast, PlannedTable};
 pub use plan::observer::Observer;
 pub use plan::solver::Solver;
 pub use solution::census::{Census, CensusEntry, CensusKey, census, summaries};
+pub use solution::location::{Location, StoredBlock};
 pub use solution::metric::Metric;
 pub use solution::planes::{Planes, Value, Wdl};
 pub use solution::summary::{Summary, Total};
-pub use solution::table::{BlockValues, Location, Solution, StoredBlock};
+pub use solution::table::{BlockValues, Solution};

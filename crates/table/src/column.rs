@@ -5,7 +5,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use crate::Outcome;
+use crate::{AFTER, Outcome};
 
 /// The column that every table has, and that rules are judged by.
 pub const OUTCOME: &str = "outcome";
@@ -80,6 +80,8 @@ impl Kind {
 pub enum Role {
     /// The square of a man, from a1 = 0 to h8 = 63.
     Square(char),
+    /// The square of a man after a move.
+    LaterSquare,
     /// The file of a man, from 1.
     File(char),
     /// The rank of a man, from 1.
@@ -171,6 +173,44 @@ impl Column {
     pub fn weight(largest: i64) -> Self {
         let meaning = "Among canonical rows, how many positions this one stands for; otherwise 1";
         Self::new("weight", Kind::Int(1, largest), Role::Detail, meaning).on_request()
+    }
+
+    /// The column `legal_moves`, for a game with at most so many.
+    pub fn legal_moves(most: i64) -> Self {
+        let meaning = "How many moves there are";
+        let column = Self::new("legal_moves", Kind::Int(0, most), Role::Detail, meaning);
+        column.on_request().shadowable()
+    }
+
+    /// The column `good_moves`, for a game with at most so many.
+    pub fn good_moves(most: i64) -> Self {
+        let meaning = "How many moves keep the outcome; 0 if the side to move loses";
+        let column = Self::new("good_moves", Kind::Int(0, most), Role::Answer, meaning);
+        column.on_request().shadowable()
+    }
+
+    /// The column that has this one's value after a row's move.
+    pub fn after_move(&self) -> Self {
+        let role = match self.role {
+            Role::Square(_) => Role::LaterSquare,
+            Role::Answer | Role::Depth => Role::Answer,
+            _ => Role::Detail,
+        };
+        let kind = match (self.role, &self.kind) {
+            // A move may use up what every row has some of.
+            (Role::Setting, &Kind::Int(_, most)) => Kind::Int(0, most),
+            (_, kind) => kind.clone(),
+        };
+        let always_has_value = self.name == OUTCOME || self.role == Role::Turn;
+
+        let name = format!("{AFTER}{}", self.name);
+        let meaning = format!("`{}` after the move", self.name);
+        Self {
+            nullable: self.nullable || !always_has_value,
+            ..Self::new(name, kind, role, meaning)
+                .on_request()
+                .shadowable()
+        }
     }
 
     /// The same column, but it can be NULL.

@@ -1,7 +1,5 @@
 //! Positions and moves in a form that every game shares, for drawing and for writing down.
 
-use crate::Outcome;
-
 /// The values of a row's key columns, in their order; false and true are 0 and 1.
 pub type Key = Vec<i32>;
 
@@ -53,21 +51,6 @@ impl Diagram {
             None => format!("{remark}."),
         }
     }
-}
-
-/// A legal move.
-#[derive(Clone, PartialEq, Eq, Debug)]
-pub struct Move {
-    /// The move in writing: SAN, for chess.
-    pub name: String,
-    /// The FEN letter of the man that moves.
-    pub man: char,
-    /// How far it goes towards the last file.
-    pub files: i32,
-    /// How far it goes towards the last rank.
-    pub ranks: i32,
-    /// The outcome after it.
-    pub outcome: Outcome,
 }
 
 /// Moves with their numbers, as in PGN. A game with no side to move just lists them.

@@ -15,6 +15,8 @@ pub struct Request<'a> {
     pub columns: &'a [String],
     /// Whether to keep one row of each symmetry class.
     pub canonical: bool,
+    /// If the rows' moves will be listed, the columns that are then wanted after each.
+    pub after_moves: Option<&'a [String]>,
     /// Lets the table leave out, and not solve, rows that the stage will drop. It need not.
     pub prefilter: Option<Prefilter<'a>>,
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::{ArrayRef, Column, RecordBatch, Request, Result, Scan, Table, TableError, arrays};
+use crate::{ArrayRef, Column, RecordBatch, Request, Result, Scan, Table, arrays};
 
 /// A table that numbers the placements of its men, some of which are rows.
 pub trait SmallTable: Table + 'static {
@@ -30,11 +30,7 @@ pub trait SmallTable: Table + 'static {
 pub fn scan<T: SmallTable>(table: Arc<T>, request: &Request) -> Result<Box<dyn Scan>> {
     let mut columns = Vec::new();
     for name in request.columns {
-        let column = table.column(name).ok_or_else(|| TableError::NoSuchColumn {
-            table: table.name(),
-            column: name.clone(),
-        })?;
-        columns.push(column.clone());
+        columns.push(table.require_column(name)?.clone());
     }
 
     Ok(Box::new(SmallScan {

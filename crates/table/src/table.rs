@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::{Cause, Column, Count, Diagram, Function, Key, Move, Request, Result, Scan};
+use crate::{
+    Cause, Column, Count, Diagram, Function, Key, Play, RandomAccess, Request, Result, Scan,
+};
 
 /// A game that is solved exactly, with one row for each position.
 ///
@@ -24,6 +26,11 @@ pub trait Table: Send + Sync {
     /// A picture of a row.
     fn diagram(&self, key: &Key) -> Diagram;
 
+    /// A row in writing, as its column of that role has it if there is one.
+    fn write_position(&self, key: &Key) -> String {
+        self.diagram(key).text
+    }
+
     /// Its moves, or an error that says why it cannot list them.
     fn play(&self) -> Result<&dyn Play>;
 
@@ -32,6 +39,11 @@ pub trait Table: Send + Sync {
 
     /// The ending that it is, if recorded games can reach its rows.
     fn ending(&self) -> Option<Ending> {
+        None
+    }
+
+    /// Its rows by their keys, if it has a quicker way to them than a scan.
+    fn random_access(&self) -> Option<&dyn RandomAccess> {
         None
     }
 
@@ -63,15 +75,15 @@ pub trait Table: Send + Sync {
     fn column(&self, name: &str) -> Option<&Column> {
         self.columns().iter().find(|column| column.name == name)
     }
-}
 
-/// The moves of a table.
-pub trait Play {
-    /// The legal moves from a row.
-    fn moves(&self, key: &Key) -> Result<Vec<Move>>;
-
-    /// Best play from a row to the end of the game; empty in a draw.
-    fn best_line(&self, key: &Key) -> Result<Vec<String>>;
+    /// The same, or else an error.
+    fn require_column(&self, name: &str) -> Result<&Column> {
+        let missing = || TableError::NoSuchColumn {
+            table: self.name(),
+            column: name.to_owned(),
+        };
+        Ok(self.column(name).ok_or_else(missing)?)
+    }
 }
 
 /// A table whose rows recorded games can reach.

@@ -20,10 +20,10 @@ use shakmaty::{Color, File, Position, Role};
 use self::placement::{PLACEMENTS, Placement};
 use self::rules::Rules;
 pub use self::rules::{PLAIN_KPK, PlainError};
+use crate::columns::{Aspect, Field, fields};
 use crate::functions::FUNCTIONS;
 use crate::notation::fen::{diagram_of, parse_fen, position_of};
 use crate::scan::canonical::{Men, key, men_of};
-use crate::scan::columns::{Field, fields};
 use crate::table::{NOTE_ON_ROWS, STARTER};
 
 /// King and pawn against king, under rules that may be bent.
@@ -68,7 +68,7 @@ impl PlainField {
         ];
 
         match field {
-            Field::Square(man) => Some(MEN[man.0]),
+            Field::Of(man, Aspect::Square) => Some(MEN[man.0]),
             Field::Turn => Some(Self::Turn),
             Field::Outcome => Some(Self::Outcome),
             Field::Depth(Metric::Dtc) => Some(Self::Dtc),

@@ -8,6 +8,7 @@ use endlab_table::{Assessment, Outcome, Result};
 use shakmaty::{Chess, Color, EnPassantMode, Move, Position};
 
 use super::lookup::Lookup;
+use super::open_tables::Stored;
 use crate::tablebase::Tablebase;
 
 /// The half-move clock at which a game is drawn.
@@ -18,7 +19,7 @@ const SPOILT_PLIES: i64 = 1 << 16;
 
 /// Values positions from the tables.
 pub struct Evaluator {
-    lookup: Lookup,
+    pub lookup: Lookup,
 }
 
 impl Evaluator {
@@ -41,6 +42,42 @@ impl Evaluator {
         } else {
             self.lookup.value(position, metric)
         }
+    }
+
+    /// The same for many positions, which are solved and read together.
+    pub fn values(&self, positions: &[&Chess], metric: Metric) -> Result<Vec<Value>> {
+        let stored = positions.iter().map(|position| Stored {
+            board: position.board(),
+            turn: position.turn(),
+        });
+        let mut values = self
+            .lookup
+            .tables
+            .values(&stored.collect::<Vec<_>>(), metric)?;
+
+        for (value, position) in values.iter_mut().zip(positions) {
+            if position.ep_square(EnPassantMode::Legal).is_some() {
+                *value = self.search(position, metric)?;
+            }
+        }
+        Ok(values)
+    }
+
+    /// The results with the other side to move. A position in check has none.
+    pub fn values_after_pass(&self, positions: &[&Chess]) -> Result<Vec<Option<Value>>> {
+        let can_pass = positions.iter().filter(|position| !position.is_check());
+        let passed = can_pass.map(|position| Stored {
+            board: position.board(),
+            turn: !position.turn(),
+        });
+        let values = self
+            .lookup
+            .tables
+            .values(&passed.collect::<Vec<_>>(), Metric::Outcome)?;
+
+        let mut values = values.into_iter();
+        let value_of = |position: &&Chess| (!position.is_check()).then(|| values.next())?;
+        Ok(positions.iter().map(value_of).collect())
     }
 
     /// The value of a position's best move, or else of its mate or stalemate.
@@ -126,7 +163,7 @@ impl Evaluator {
 }
 
 /// Whether a win or a loss holds under the position's own clock.
-fn is_in_time(position: &Chess, by_dtz: Value) -> bool {
+pub fn is_in_time(position: &Chess, by_dtz: Value) -> bool {
     match Metric::Dtz.depth(by_dtz.mark) {
         // Mate ends the game whatever the clock says.
         Some(0) => true,

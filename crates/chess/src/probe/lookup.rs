@@ -1,42 +1,30 @@
-//! The stored value of a position, from the one block that has it.
+//! The stored value of one position, from the one block that has it.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use endlab_slice_store::StoreError;
-use endlab_solver::{
-    BlockValues, Demand, Layout, Location, Material, Metric, Solution, StoredBlock, Value,
-};
+use endlab_solver::{BlockValues, Demand, Layout, Metric, Solution, StoredBlock, Value};
 use endlab_table::Result;
 use rustc_hash::FxHashMap;
 use shakmaty::{Chess, Position};
 
-use crate::scan::canonical::{Men, men_of};
+use super::open_tables::{OpenTables, TableName};
+use crate::scan::canonical::{MaterialCode, Men, men_of, squares_of};
 use crate::tablebase::{Tablebase, TablebaseError};
 
 /// The blocks that are kept once they are read. One takes up to 6 kB.
 const MOST_KEPT_BLOCKS: usize = 4096;
 
-/// A tablebase, with the tables and the blocks that have been read from it.
+/// The open tables, and the blocks that have been read from them.
 pub struct Lookup {
-    tablebase: Arc<Tablebase>,
-    kept: Mutex<Kept>,
+    pub tables: OpenTables,
+    kept: Mutex<FxHashMap<BlockName, BlockValues>>,
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct TableName {
-    material: Material,
+#[derive(PartialEq, Eq, Hash)]
+struct BlockName {
+    men: MaterialCode,
     metric: Metric,
-}
-
-#[derive(Default)]
-struct Kept {
-    tables: FxHashMap<TableName, KeptTable>,
-    block_count: usize,
-}
-
-struct KeptTable {
-    table: Arc<Solution>,
-    blocks: FxHashMap<StoredBlock, BlockValues>,
+    block: StoredBlock,
 }
 
 /// The demand for the slice that a position is in.
@@ -52,107 +40,68 @@ pub fn demand_for(position: &Chess, metric: Metric) -> Demand {
 impl Lookup {
     pub fn new(tablebase: Arc<Tablebase>) -> Self {
         Self {
-            tablebase,
+            tables: OpenTables::new(tablebase),
             kept: Mutex::default(),
         }
     }
 
     /// Whether a position's value can be had without solving.
     pub fn is_ready(&self, position: &Chess, metric: Metric) -> bool {
-        self.held(&demand_for(position, metric)).is_some()
+        let demand = demand_for(position, metric);
+        let name = TableName {
+            material: demand.material,
+            metric,
+        };
+
+        // Slices may have been solved since the table was opened.
+        let slice = demand.slices[0];
+        self.tables.last_opened(&name).has(slice) || self.tables.open_anew(&name).has(slice)
     }
 
     /// The value of a position as if it had no right to take en passant.
     pub fn value(&self, position: &Chess, metric: Metric) -> Result<Value> {
-        let Men { material, squares } = men_of(position.board());
+        let material = men_of(position.board()).material;
         let name = TableName { material, metric };
 
-        if let Some(kept) = self.kept().tables.get(&name) {
-            let Location { block, placement } = kept.table.locate(&squares, position.turn());
-            if let Some(values) = kept.blocks.get(&block) {
-                return Ok(values.get(placement));
-            }
+        let table = self.tables.last_opened(&name);
+        let squares = squares_of(position.board(), &name.material);
+        let location = table.locate(&squares, position.turn());
+        let block = BlockName {
+            men: MaterialCode::of(position.board()),
+            metric,
+            block: location.block(),
+        };
+        if let Some(values) = self.kept().get(&block) {
+            return Ok(values.get(location.placement()));
         }
 
-        // The lock is not held meanwhile, so other threads can go on probing.
-        let demand = demand_for(position, metric);
-        let read = |table: &Solution| {
-            let location = table.locate(&squares, position.turn());
-            let values = table.read_block(location.block)?;
-            Ok::<_, StoreError>(values.map(|values| (location, values)))
-        };
-
         // The store gives up a file that turns out to be damaged, so its slices are then solved.
-        let from_store = self.held(&demand).and_then(|table| read(&table).ok()?);
-        let (location, values) = match from_store {
-            Some(found) => found,
+        let read = |table: &Solution| table.read_block(block.block).ok().flatten();
+        let values = match read(&table).or_else(|| read(&self.tables.open_anew(&name))) {
+            Some(values) => values,
             None => {
-                let mut solved = self.tablebase.solve(std::slice::from_ref(&demand))?;
-                let table = self.keep(&demand, solved.remove(0));
-                let found = read(&table).map_err(TablebaseError::from)?;
-                found.expect("a table has the slice that it was solved for")
+                let solved = self.tables.solve(&[demand_for(position, metric)])?;
+                let values = solved[0].read_block(block.block);
+                let values = values.map_err(TablebaseError::from)?;
+                values.expect("a table has the slice that it was solved for")
             }
         };
 
-        let value = values.get(location.placement);
-        self.kept().add_block(&name, location.block, values);
+        let value = values.get(location.placement());
+        self.keep(block, values);
         Ok(value)
     }
 
-    /// The table of a demand, if the store has its one slice.
-    fn held(&self, demand: &Demand) -> Option<Arc<Solution>> {
-        let has_slice = |table: &Arc<Solution>| table.has(demand.slices[0]);
-
-        let name = TableName::of(demand);
-        let kept = self.kept().tables.get(&name).map(|kept| kept.table.clone());
-        if let Some(table) = kept.filter(has_slice) {
-            return Some(table);
-        }
-
-        // Slices may have been solved since the table was opened.
-        Some(self.keep(demand, self.tablebase.held(demand))).filter(has_slice)
-    }
-
-    fn keep(&self, demand: &Demand, table: Solution) -> Arc<Solution> {
-        let table = Arc::new(table);
-        let with_no_blocks = || KeptTable {
-            table: table.clone(),
-            blocks: FxHashMap::default(),
-        };
-
-        let mut kept = self.kept();
-        let entry = kept.tables.entry(TableName::of(demand));
-        entry.or_insert_with(with_no_blocks).table = table.clone();
-        table
-    }
-
-    fn kept(&self) -> MutexGuard<'_, Kept> {
-        self.kept.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl TableName {
-    fn of(demand: &Demand) -> Self {
-        Self {
-            material: demand.material.clone(),
-            metric: demand.metric,
-        }
-    }
-}
-
-impl Kept {
     /// When there are too many blocks, all are dropped first.
-    fn add_block(&mut self, name: &TableName, block: StoredBlock, values: BlockValues) {
-        if self.block_count == MOST_KEPT_BLOCKS {
-            for kept in self.tables.values_mut() {
-                kept.blocks = FxHashMap::default();
-            }
-            self.block_count = 0;
+    fn keep(&self, block: BlockName, values: BlockValues) {
+        let mut kept = self.kept();
+        if kept.len() == MOST_KEPT_BLOCKS {
+            kept.clear();
         }
+        kept.insert(block, values);
+    }
 
-        if let Some(kept) = self.tables.get_mut(name) {
-            kept.blocks.insert(block, values);
-            self.block_count += 1;
-        }
+    fn kept(&self) -> MutexGuard<'_, FxHashMap<BlockName, BlockValues>> {
+        self.kept.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

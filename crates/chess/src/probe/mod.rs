@@ -7,22 +7,23 @@
 //! | [`mod@line`] | Best play to the end of the game |
 //! | [`ranking`] | A position's moves, best first |
 //! | [`evaluator`] | The value of any legal position, with en passant and the clock |
-//! | [`lookup`] | The value that a table stores |
+//! | [`lookup`] | The value that a table stores for one position |
+//! | [`open_tables`] | The tables, and the values that they store for many positions |
 
 mod evaluator;
 mod line;
 mod lookup;
+mod open_tables;
 mod ranking;
 
 use std::sync::Arc;
 
-use endlab_solver::{Metric, Value};
-use endlab_table::{Analysis, Assessment, Move, Outcome, Result};
-use shakmaty::san::SanPlus;
+use endlab_solver::{Metric, Solution, Value, Wdl};
+use endlab_table::{Analysis, Assessment, Outcome, Result};
 use shakmaty::{Chess, Position};
 
 use self::evaluator::Evaluator;
-pub use self::evaluator::{after, outcome_for};
+pub use self::evaluator::{after, is_in_time, outcome_for};
 use self::lookup::demand_for;
 use crate::tablebase::Tablebase;
 
@@ -89,6 +90,29 @@ impl Prober {
             && !self.evaluator.is_ready(position, Metric::Dtm)
     }
 
+    /// Whether a position's outcome, or all that [`Prober::probe`] gives, is likely to need nothing
+    /// solved.
+    pub fn is_at_hand(&self, position: &Chess, in_full: bool) -> bool {
+        let is_ready = |metric| self.evaluator.is_ready(position, metric);
+        if !in_full {
+            return is_ready(Metric::Outcome);
+        }
+
+        let is_drawn = || self.evaluator.outcome(position, Metric::Dtz).ok() == Some(Outcome::Draw);
+        is_ready(Metric::Dtz) && (is_ready(Metric::Dtm) || is_drawn())
+    }
+
+    /// Solves in few plans what [`Prober::probe`] would solve for some positions one by one.
+    pub fn prepare(&self, positions: &[&Chess]) -> Result<()> {
+        let values = self.values(positions, Metric::Dtz)?;
+
+        let each = positions.iter().zip(values);
+        let decided =
+            each.filter_map(|(&position, value)| (value.wdl != Wdl::Draw).then_some(position));
+        self.values(&decided.collect::<Vec<_>>(), Metric::Dtm)?;
+        Ok(())
+    }
+
     /// The outcome of a position, with no fifty-move rule. No depth is solved.
     pub fn outcome(&self, position: &Chess) -> Result<Outcome> {
         self.evaluator.outcome(position, Metric::Outcome)
@@ -109,15 +133,6 @@ impl Prober {
         Ok(line::in_writing(position, &moves.unwrap_or_default()))
     }
 
-    /// The moves and their outcomes, for which no depth is solved.
-    pub fn moves(&self, position: &Chess) -> Result<Vec<Move>> {
-        let moves = position.legal_moves();
-        moves
-            .iter()
-            .map(|&step| self.describe(position, step))
-            .collect()
-    }
-
     /// The value of a position, as the solver gives it.
     pub fn value(&self, position: &Chess, metric: Metric) -> Result<Value> {
         self.evaluator.value(position, metric)
@@ -128,19 +143,30 @@ impl Prober {
         self.evaluator.search(position, metric)
     }
 
-    fn describe(&self, position: &Chess, step: shakmaty::Move) -> Result<Move> {
-        let to = step.to();
-        let from = step.from().unwrap_or(to);
-        let value = self
-            .evaluator
-            .value_of_move(position, step, Metric::Outcome)?;
+    /// The values of many positions, which are solved and read together.
+    pub fn values(&self, positions: &[&Chess], metric: Metric) -> Result<Vec<Value>> {
+        self.evaluator.values(positions, metric)
+    }
 
-        Ok(Move {
-            name: SanPlus::from_move(position.clone(), step).to_string(),
-            man: step.role().of(position.turn()).char(),
-            files: i32::from(to.file()) - i32::from(from.file()),
-            ranks: i32::from(to.rank()) - i32::from(from.rank()),
-            outcome: outcome_for(position.turn(), value.wdl),
-        })
+    /// The outcomes of many positions.
+    pub fn outcomes(&self, positions: &[&Chess]) -> Result<Vec<Outcome>> {
+        let values = self.values(positions, Metric::Outcome)?;
+        let outcome = |(position, value): (&&Chess, Value)| outcome_for(position.turn(), value.wdl);
+        Ok(positions.iter().zip(values).map(outcome).collect())
+    }
+
+    pub(crate) fn values_after_pass(&self, positions: &[&Chess]) -> Result<Vec<Option<Value>>> {
+        self.evaluator.values_after_pass(positions)
+    }
+
+    pub(crate) fn tablebase(&self) -> &Tablebase {
+        &self.tablebase
+    }
+
+    /// Reads from these tables from now on. With no cache, they may be nowhere else.
+    pub(crate) fn keep_open(&self, tables: impl Iterator<Item = Solution>) {
+        for table in tables {
+            self.evaluator.lookup.tables.keep(table);
+        }
     }
 }

@@ -10,13 +10,15 @@ use arrow_array::{BooleanArray, Int8Array, Int16Array};
 use arrow_buffer::{BooleanBuffer, BooleanBufferBuilder, Buffer, NullBuffer};
 use endlab_simd::{Isa, dispatch};
 use endlab_slice_store::StoreError;
-use endlab_solver::{Bitmap, Layout, ManIndex, Metric, Place, Planes, Solution, Square};
+use endlab_solver::{
+    Bitmap, Layout, ManIndex, Metric, MoveCounter, MoveKind, Place, Planes, Solution, Square,
+};
 use endlab_table::ArrayRef;
 use shakmaty::{ByColor, Color};
 
+use crate::columns::{Aspect, Field, NamedField};
 use crate::notation::fen::write_fen;
 use crate::scan::blocks::BlockGroup;
-use crate::scan::columns::{Field, NamedField};
 use crate::scan::expand::{
     MaskedPlane, SLACK, bit_man_squares, chosen_bits, numbers, word_man_squares,
 };
@@ -38,6 +40,8 @@ enum Turn {
 /// The bits of a batch's blocks, from which any column can be made.
 pub struct BatchBits<'a> {
     solutions: &'a [Solution],
+    /// It is there if a field counts moves.
+    counter: Option<&'a MoveCounter>,
     layout: &'a Layout,
     choice: RowChoice,
     groups: Vec<GroupBits<'a>>,
@@ -48,6 +52,7 @@ impl<'a> BatchBits<'a> {
     /// `solutions` are by the metrics that `metrics_for` gives for the `fields`.
     pub fn new(
         solutions: &'a [Solution],
+        counter: Option<&'a MoveCounter>,
         groups: &[BlockGroup],
         choice: RowChoice,
         fields: &[NamedField],
@@ -58,6 +63,7 @@ impl<'a> BatchBits<'a> {
 
         Ok(Self {
             solutions,
+            counter,
             layout: solutions[0].layout(),
             choice,
             row_count: groups.iter().map(GroupBits::row_count).sum(),
@@ -69,10 +75,14 @@ impl<'a> BatchBits<'a> {
         self.row_count
     }
 
-    pub fn column(&self, field: Field) -> ArrayRef {
+    pub fn column(&self, field: Field) -> Result<ArrayRef, StoreError> {
         let truths = |bits| Arc::new(BooleanArray::new(bits, None));
-        match field {
-            Field::Square(man) => bytes(Buffer::from_vec(self.squares(man)), None),
+        let owner = |man| self.layout.material()[man].color;
+
+        Ok(match field {
+            Field::Of(man, Aspect::Square) => bytes(Buffer::from_vec(self.squares(man)), None),
+            Field::Of(man, Aspect::Attacked) => truths(self.is_attacked_by(!owner(man), man)),
+            Field::Of(man, Aspect::Defended) => truths(self.is_attacked_by(owner(man), man)),
             Field::Turn => truths(self.white_to_move()),
             Field::Outcome => outcomes(&self.does_not_win(Turn::AsInRow), None),
             Field::Outcome50 => self.outcomes50(),
@@ -82,18 +92,24 @@ impl<'a> BatchBits<'a> {
             Field::CanCapture => truths(self.can_capture()),
             Field::CanPromote => truths(self.bits(GroupBits::promoting)),
             Field::Quiet => truths(self.quiet()),
+            Field::Moves(kind) => self.move_counts(kind)?,
             Field::Fen => self.fens(),
             Field::Weight => self.weights(),
-        }
+        })
     }
 
     /// Each row's bit of some plane.
     fn bits<'s>(&'s self, plane: impl Fn(&'s GroupBits<'a>) -> &'s Bitmap) -> BooleanBuffer {
-        let masked = |group| MaskedPlane {
-            bits: plane(group),
+        self.bits_of(self.groups.iter().map(plane))
+    }
+
+    /// The same, given the plane of each group.
+    fn bits_of<'s>(&'s self, planes: impl Iterator<Item = &'s Bitmap>) -> BooleanBuffer {
+        let masked = |(bits, group): (_, &'s GroupBits)| MaskedPlane {
+            bits,
             chosen: &group.rows.chosen,
         };
-        let planes: Vec<_> = self.groups.iter().map(masked).collect();
+        let planes: Vec<_> = planes.zip(&self.groups).map(masked).collect();
         dispatch!(Isa::current(), chosen_bits(&planes, self.row_count))
     }
 
@@ -219,6 +235,28 @@ impl<'a> BatchBits<'a> {
         let not_in_check = self.pass_is_legal();
         let has_forcing_move = &self.can_capture() | &self.bits(GroupBits::promoting);
         &not_in_check & &!&has_forcing_move
+    }
+
+    fn is_attacked_by(&self, side: Color, man: ManIndex) -> BooleanBuffer {
+        let attacking = |group: &GroupBits| group.attacking(side, man);
+        let planes: Vec<_> = self.groups.iter().map(attacking).collect();
+        self.bits_of(planes.iter())
+    }
+
+    fn move_counts(&self, kind: MoveKind) -> Result<ArrayRef, StoreError> {
+        let counter = self
+            .counter
+            .expect("a scan that counts moves has a counter");
+        let count = |group: &GroupBits| group.move_counts(counter, kind);
+        let counts: Vec<_> = self.groups.iter().map(count).collect::<Result<_, _>>()?;
+
+        let plane_count = counts.iter().map(Vec::len).max().unwrap_or(0);
+        let bits_at = |bit: usize| {
+            let planes = counts.iter();
+            self.bits_of(planes.map(|planes| planes.get(bit).unwrap_or(&UNWRITTEN)))
+        };
+        let bits: Vec<_> = (0..plane_count).map(bits_at).collect();
+        Ok(bytes(numbers(&bits, self.row_count), None))
     }
 
     fn weights(&self) -> ArrayRef {

@@ -11,11 +11,13 @@ use endlab_table::{ArrayRef, Prefilter, RecordBatch, arrays};
 use rayon::prelude::*;
 use shakmaty::Color;
 
-use crate::scan::columns::square_column_name;
+use crate::columns::ManName;
 use crate::scan::rows::RowChoice;
 
 /// The blocks of a batch, at most.
-const BATCH_BLOCKS: usize = 64;
+pub const BATCH_BLOCKS: usize = 64;
+/// The same for a batch whose every row is to become a row for each of its moves.
+pub const MOVE_BATCH_BLOCKS: usize = 2;
 /// The neighbouring blocks that a group chooses from: one for each bit of `members`.
 const GROUP_SPAN: usize = u64::BITS as usize;
 /// The groups that are put to a prefilter at once.
@@ -41,6 +43,18 @@ impl BlockGroup {
         self.members.count_ones() as usize
     }
 
+    /// Its blocks, in groups of at least one and at most so many.
+    fn pieces(mut self, most_blocks: usize) -> impl Iterator<Item = Self> {
+        std::iter::from_fn(move || {
+            let members = match ones(self.members).nth(most_blocks) {
+                Some(first_left_out) => self.members & ((1 << first_left_out) - 1),
+                None => self.members,
+            };
+            self.members &= !members;
+            (members != 0).then_some(Self { members, ..self })
+        })
+    }
+
     /// Asks about each block in order.
     fn retain(&mut self, mut keep: impl FnMut(BlockIndex) -> bool) {
         for offset in ones(self.members) {
@@ -51,11 +65,12 @@ impl BlockGroup {
     }
 }
 
-/// The groups of each batch.
+/// The groups of each batch, which has at most `batch_blocks`.
 pub fn plan_batches(
     layout: &Layout,
     choice: RowChoice,
     prefilter: Option<Prefilter>,
+    batch_blocks: usize,
 ) -> Vec<Vec<BlockGroup>> {
     let keys = match choice {
         RowChoice::All => layout.all_keys(),
@@ -85,8 +100,10 @@ pub fn plan_batches(
             });
     }
 
-    groups.retain(|group| group.block_count() > 0);
-    into_batches(groups)
+    let pieces = groups
+        .into_iter()
+        .flat_map(|group| group.pieces(batch_blocks));
+    into_batches(pieces, batch_blocks)
 }
 
 /// The blocks of a slice that can hold rows, with White to move.
@@ -126,7 +143,7 @@ fn standing_columns(layout: &Layout, groups: &[BlockGroup]) -> RecordBatch {
             let square_in = |block| layout.standing_square(man, group.key, block);
             squares.extend(group.blocks().filter_map(square_in).map(u8::cast_signed));
         }
-        let name = square_column_name(layout.material(), man);
+        let name = ManName::of(layout.material(), man).to_string();
         columns.push((name, Arc::new(Int8Array::from(squares))));
     }
 
@@ -144,7 +161,10 @@ fn standing_columns(layout: &Layout, groups: &[BlockGroup]) -> RecordBatch {
 }
 
 /// Fills each batch with whole groups, until the next does not fit.
-fn into_batches(groups: Vec<BlockGroup>) -> Vec<Vec<BlockGroup>> {
+fn into_batches(
+    groups: impl Iterator<Item = BlockGroup>,
+    batch_blocks: usize,
+) -> Vec<Vec<BlockGroup>> {
     let mut batches: Vec<Vec<_>> = Vec::new();
     let mut room = 0;
 
@@ -153,7 +173,7 @@ fn into_batches(groups: Vec<BlockGroup>) -> Vec<Vec<BlockGroup>> {
             Some(batch) if group.block_count() <= room => batch.push(group),
             _ => {
                 batches.push(vec![group]);
-                room = BATCH_BLOCKS;
+                room = batch_blocks;
             }
         }
         room -= group.block_count();

@@ -4,9 +4,9 @@
 //! king, Black's king, the pieces. It has the first pawn on files a to d, or else White's king in
 //! the triangle a1–d1–d4.
 
-use endlab_solver::{Material, Square, Symmetry};
+use endlab_solver::{Few, Material, Square, Symmetry};
 use endlab_table::Key;
-use shakmaty::{Board, Chess, Color, Position};
+use shakmaty::{Board, Chess, Color, Position, Role};
 
 /// A position after a symmetry, with its twins in order again. The canonical one is the least.
 ///
@@ -49,18 +49,55 @@ impl Image {
 pub struct Men {
     pub material: Material,
     /// In the material's order.
-    pub squares: Vec<Square>,
+    pub squares: Few<Square>,
 }
 
 pub fn men_of(board: &Board) -> Men {
-    let mut men: Vec<_> = board.iter().collect();
-    men.sort_by_key(|&(square, piece)| (Material::order(piece), square));
-
-    let after_kings = men[2..].iter().map(|&(_, piece)| piece);
-    let squares = men.iter().map(|&(square, _)| Square::from(square));
+    let material = material_of(board);
     Men {
-        material: Material::with_kings(after_kings),
-        squares: squares.collect(),
+        squares: squares_of(board, &material),
+        material,
+    }
+}
+
+/// The ending of a board that has both kings.
+pub fn material_of(board: &Board) -> Material {
+    let others = board.occupied() & !board.kings();
+    Material::with_kings(
+        others
+            .into_iter()
+            .filter_map(|square| board.piece_at(square)),
+    )
+}
+
+/// The squares of a board that has these men, in their order.
+pub fn squares_of(board: &Board, material: &Material) -> Few<Square> {
+    let mut unlisted = board.occupied();
+    let mut squares = Few::new();
+
+    for &piece in material.men() {
+        if let Some(lowest) = (board.by_piece(piece) & unlisted).first() {
+            unlisted.discard(lowest);
+            squares.push(lowest.into());
+        }
+    }
+    squares
+}
+
+/// Stands for a board's material, and is far quicker to make and to compare.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct MaterialCode(u64);
+
+impl MaterialCode {
+    /// It has four bits for the number of each kind of man.
+    pub fn of(board: &Board) -> Self {
+        let mut code = 0;
+        for square in board.occupied() & !board.kings() {
+            let role = board.role_at(square).unwrap_or(Role::King) as usize;
+            let side = usize::from(board.white().contains(square));
+            code += 1 << (4 * (2 * role + side));
+        }
+        Self(code)
     }
 }
 

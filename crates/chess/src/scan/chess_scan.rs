@@ -2,32 +2,52 @@
 
 use std::sync::Arc;
 
-use endlab_solver::{Demand, Layout, Placement, Solution};
+use endlab_solver::{Demand, Layout, Metric, MoveCounter, Placement, SliceKey, Solution};
 use endlab_table::{Plan, RecordBatch, Request, Result, Scan, arrays};
 
+use crate::columns::{Field, NamedField, metrics_for};
+use crate::probe::Prober;
 use crate::scan::batch::BatchBits;
-use crate::scan::blocks::{BlockGroup, plan_batches};
-use crate::scan::columns::{NamedField, metrics_for};
+use crate::scan::blocks::{BATCH_BLOCKS, BlockGroup, MOVE_BATCH_BLOCKS, plan_batches};
 use crate::scan::rows::RowChoice;
 use crate::tablebase::{Tablebase, TablebaseError};
 
 /// The batches of one request.
 pub struct ChessScan {
-    tablebase: Arc<Tablebase>,
+    /// It keeps open the tables that moves lead to.
+    prober: Arc<Prober>,
     layout: Layout,
     fields: Vec<NamedField>,
+    /// What is read after each move, if the rows' moves will be listed.
+    metrics_after_moves: Vec<Metric>,
     choice: RowChoice,
     batches: Vec<Vec<BlockGroup>>,
     /// One for each metric that the fields need, once they are solved.
     solutions: Vec<Solution>,
+    counter: Option<MoveCounter>,
+}
+
+/// What some batches need.
+struct Demands {
+    /// One for each metric of the fields.
+    own: Vec<Demand>,
+    for_counter: Vec<Demand>,
+    after_moves: Vec<Demand>,
+}
+
+impl Demands {
+    fn all(&self) -> Vec<Demand> {
+        [&self.own[..], &self.for_counter, &self.after_moves].concat()
+    }
 }
 
 impl ChessScan {
-    /// `fields` are the request's columns.
+    /// `fields` are the request's columns, and `after_moves` those that it wants after each move.
     pub fn new(
-        tablebase: Arc<Tablebase>,
+        prober: Arc<Prober>,
         layout: &Layout,
         fields: Vec<NamedField>,
+        after_moves: &[NamedField],
         request: &Request,
     ) -> Self {
         let choice = if request.canonical {
@@ -35,33 +55,59 @@ impl ChessScan {
         } else {
             RowChoice::All
         };
+        let batch_blocks = match request.after_moves {
+            Some(_) => MOVE_BATCH_BLOCKS,
+            None => BATCH_BLOCKS,
+        };
 
         Self {
-            tablebase,
+            prober,
             layout: layout.clone(),
             fields,
+            metrics_after_moves: match after_moves {
+                [] => Vec::new(),
+                _ => metrics_for(after_moves),
+            },
             choice,
-            batches: plan_batches(layout, choice, request.prefilter),
+            batches: plan_batches(layout, choice, request.prefilter, batch_blocks),
             solutions: Vec::new(),
+            counter: None,
         }
     }
 
-    /// One for each metric.
-    fn demands_of(&self, batches: impl Iterator<Item = usize>) -> Vec<Demand> {
+    fn tablebase(&self) -> &Tablebase {
+        self.prober.tablebase()
+    }
+
+    fn demands_of(&self, batches: impl Iterator<Item = usize>) -> Demands {
         let groups = batches.flat_map(|batch| &self.batches[batch]);
-        let mut slices: Vec<_> = groups.map(|group| group.key).collect();
-        slices.dedup();
+        let mut slices: Vec<SliceKey> = Vec::new();
+        for group in groups {
+            if slices.last() != Some(&group.key) {
+                slices.push(group.key);
+            }
+        }
 
         let demand = |metric| Demand {
             material: self.layout.material().clone(),
             metric,
             slices: slices.clone(),
         };
-        metrics_for(&self.fields).into_iter().map(demand).collect()
+        let counts_moves = |named: &NamedField| matches!(named.field, Field::Moves(_));
+        let after_moves = self.metrics_after_moves.iter();
+
+        Demands {
+            own: metrics_for(&self.fields).into_iter().map(demand).collect(),
+            for_counter: match self.fields.iter().any(counts_moves) {
+                true => demand(Metric::Outcome).reached(),
+                false => Vec::new(),
+            },
+            after_moves: after_moves.flat_map(|&it| demand(it).reached()).collect(),
+        }
     }
 
     fn all_demands(&self) -> Vec<Demand> {
-        self.demands_of(0..self.batches.len())
+        self.demands_of(0..self.batches.len()).all()
     }
 }
 
@@ -76,33 +122,44 @@ impl Scan for ChessScan {
 
     fn solve(&mut self, batches: &[usize]) -> Result<()> {
         let demands = self.demands_of(batches.iter().copied());
-        self.solutions = self.tablebase.solve(&demands)?;
+        let mut tables = self.tablebase().solve(&demands.all())?.into_iter();
+
+        self.solutions = tables.by_ref().take(demands.own.len()).collect();
+        if !demands.for_counter.is_empty() {
+            let reached = tables.by_ref().take(demands.for_counter.len()).collect();
+            self.counter = Some(MoveCounter::new(reached).map_err(TablebaseError::from)?);
+        }
+        self.prober.keep_open(tables);
         Ok(())
     }
 
     fn batch(&self, index: usize) -> Result<RecordBatch> {
         let bits = BatchBits::new(
             &self.solutions,
+            self.counter.as_ref(),
             &self.batches[index],
             self.choice,
             &self.fields,
         )
         .map_err(TablebaseError::from)?;
 
-        let fields = self.fields.iter();
-        let columns = fields.map(|named| (named.name.as_str(), bits.column(named.field)));
+        let mut columns = Vec::new();
+        for NamedField { name, field } in &self.fields {
+            let array = bits.column(*field).map_err(TablebaseError::from)?;
+            columns.push((name.as_str(), array));
+        }
         Ok(arrays::batch(bits.row_count(), columns))
     }
 
     fn plan(&self) -> Plan {
-        self.tablebase.plan(&self.all_demands())
+        self.tablebase().plan(&self.all_demands())
     }
 
     fn require_room(&self) -> Result<()> {
-        self.tablebase.require_room(&self.all_demands())
+        self.tablebase().require_room(&self.all_demands())
     }
 
     fn solve_step(&self, name: &str) -> Result<()> {
-        self.tablebase.solve_step(&self.all_demands(), name)
+        self.tablebase().solve_step(&self.all_demands(), name)
     }
 }

@@ -4,7 +4,11 @@ use std::cell::OnceCell;
 
 use endlab_simd::{Isa, dispatch};
 use endlab_slice_store::StoreError;
-use endlab_solver::{Bitmap, BlockIndex, Layout, Planes, Solution, capturing_placements};
+use endlab_solver::{
+    Bitmap, BlockIndex, Layout, ManIndex, MoveCounter, MoveKind, Planes, Solution,
+    attacking_placements, capturing_placements,
+};
+use shakmaty::Color;
 
 use crate::scan::blocks::BlockGroup;
 use crate::scan::expand::count_by_block;
@@ -69,6 +73,21 @@ impl<'a> GroupBits<'a> {
         let BlockGroup { key, turn, .. } = self.group;
         self.capturing
             .get_or_init(|| capturing_placements(self.layout, key, turn, &self.blocks))
+    }
+
+    /// The placements where a man of `side` attacks the square of `man`.
+    pub fn attacking(&self, side: Color, man: ManIndex) -> Bitmap {
+        attacking_placements(self.layout, self.group.key, side, man, &self.blocks)
+    }
+
+    /// The bits of each placement's number of moves, lowest first.
+    pub fn move_counts(
+        &self,
+        counter: &MoveCounter,
+        kind: MoveKind,
+    ) -> Result<Vec<Bitmap>, StoreError> {
+        let BlockGroup { key, turn, .. } = self.group;
+        counter.count(kind, key, turn, &self.blocks, &self.planes[0])
     }
 
     /// The placements where the mover can promote.

@@ -161,6 +161,7 @@ fn scan_for_comparison(table: &Arc<ChessTable>) -> Result<Box<dyn Scan>> {
     Arc::clone(table).scan(&Request {
         columns: &columns,
         canonical: true,
+        after_moves: None,
         prefilter: None,
     })
 }

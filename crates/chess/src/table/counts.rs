@@ -6,8 +6,8 @@ use endlab_solver::{Demand, Material, Wdl, summaries};
 use endlab_table::{Count, Longest, Outcome, Result};
 use shakmaty::Color;
 
+use crate::columns::{Field, NamedField, metrics_for};
 use crate::probe::outcome_for;
-use crate::scan::columns::{Field, NamedField, metrics_for};
 use crate::tablebase::{Tablebase, TablebaseError};
 
 /// The rows by side to move, White first, and by outcome, with the longest of each of `depths`.

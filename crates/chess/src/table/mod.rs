@@ -1,22 +1,23 @@
 //! One ending as a [`Table`].
 
 mod counts;
+mod play;
 
 use std::sync::Arc;
 
 use endlab_solver::{Layout, Material};
 use endlab_table::{
-    Cause, Column, Count, Diagram, Ending, Function, Key, Move, Play, Request, Result, Scan,
-    Starter, Table, TableError,
+    Cause, Column, Count, Diagram, Ending, Function, Key, Play, RandomAccess, Request, Result,
+    Scan, Starter, Table, TableError,
 };
 use shakmaty::{Chess, EnPassantMode, Position};
 
+use crate::columns::{Field, NamedField, fields};
 use crate::functions::FUNCTIONS;
-use crate::notation::fen::{diagram_of, parse_fen, position_of};
+use crate::notation::fen::{diagram_of, fen_of_row, parse_fen, position_of};
 use crate::probe::Prober;
 use crate::scan::canonical::{Men, key, men_of};
 use crate::scan::chess_scan::ChessScan;
-use crate::scan::columns::{Field, NamedField, fields};
 use crate::table::counts::count_rows;
 use crate::tablebase::Tablebase;
 
@@ -72,12 +73,11 @@ pub fn ending_of(material: &Material) -> Ending {
 /// # Ok::<(), endlab_table::Error>(())
 /// ```
 pub struct ChessTable {
-    tablebase: Arc<Tablebase>,
     layout: Layout,
     columns: Vec<Column>,
     /// What each of the columns is made from.
     fields: Vec<Field>,
-    prober: Prober,
+    prober: Arc<Prober>,
 }
 
 impl ChessTable {
@@ -88,8 +88,7 @@ impl ChessTable {
             layout: Layout::new(material),
             columns,
             fields,
-            prober: Prober::new(tablebase.clone()),
-            tablebase,
+            prober: Arc::new(Prober::new(tablebase)),
         }
     }
 
@@ -136,13 +135,16 @@ impl Table for ChessTable {
 
     fn scan(self: Arc<Self>, request: &Request) -> Result<Box<dyn Scan>> {
         let fields = self.named_fields(request.columns)?;
-        let scan = ChessScan::new(self.tablebase.clone(), &self.layout, fields, request);
+        let after_moves = self.named_fields(request.after_moves.unwrap_or_default())?;
+
+        let prober = self.prober.clone();
+        let scan = ChessScan::new(prober, &self.layout, fields, &after_moves, request);
         Ok(Box::new(scan))
     }
 
     fn counts(&self, depths: &[String]) -> Result<Option<Vec<Count>>> {
         let depths = self.named_fields(depths)?;
-        count_rows(&self.tablebase, self.material(), &depths).map(Some)
+        count_rows(self.prober.tablebase(), self.material(), &depths).map(Some)
     }
 
     fn parse_position(&self, text: &str) -> Result<Key> {
@@ -167,6 +169,14 @@ impl Table for ChessTable {
         diagram_of(&self.position(key).unwrap_or_default())
     }
 
+    fn write_position(&self, key: &Key) -> String {
+        fen_of_row(self.material(), key)
+    }
+
+    fn random_access(&self) -> Option<&dyn RandomAccess> {
+        Some(self)
+    }
+
     fn play(&self) -> Result<&dyn Play> {
         Ok(self)
     }
@@ -181,16 +191,6 @@ impl Table for ChessTable {
 
     fn ending(&self) -> Option<Ending> {
         Some(ending_of(self.material()))
-    }
-}
-
-impl Play for ChessTable {
-    fn moves(&self, key: &Key) -> Result<Vec<Move>> {
-        self.prober.moves(&self.position(key)?)
-    }
-
-    fn best_line(&self, key: &Key) -> Result<Vec<String>> {
-        self.prober.best_line(&self.position(key)?)
     }
 }
 
@@ -219,6 +219,7 @@ mod tests {
         let request = Request {
             columns: &columns,
             canonical: true,
+            after_moves: None,
             prefilter: None,
         };
 
@@ -284,6 +285,7 @@ mod tests {
             let request = Request {
                 columns: &["fen", "outcome", "dtz"].map(str::to_owned),
                 canonical: false,
+                after_moves: None,
                 prefilter: None,
             };
 

@@ -41,6 +41,10 @@ pub struct Arguments {
     #[arg(long, value_name = "RULE", allow_hyphen_values = true)]
     repair: Option<String>,
 
+    /// Columns that conditions may use besides the men's squares, such as bn_attacked,bn_defended
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    columns: Vec<String>,
+
     /// How much to search. A unit of work is about a second on one core, and the same on any
     /// machine
     #[arg(long, value_name = "N", default_value_t = DEFAULT_BUDGET)]
@@ -77,11 +81,12 @@ impl Arguments {
 
     fn search(&self, lab: &Lab, selected: &Selected) -> Result<Search> {
         let features = selected.selection.features.iter();
+        let names = features.map(|feature| feature.name.clone());
         let mut search = Search {
             predicts: texts("--predicts", &self.predicts),
             max_rules: self.max_rules.map(usize::from),
             repair: None,
-            features: features.map(|feature| feature.name.clone()).collect(),
+            features: names.chain(texts("--columns", &self.columns)).collect(),
             budget: self.budget,
         };
 

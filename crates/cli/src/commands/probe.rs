@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use endlab::{Ignored, Outcome, PositionList, Probe, ProbedOutcome, Result};
+use endlab::{Ignored, ListedLine, Outcome, PositionList, Probe, ProbedOutcome, Result};
 use serde::Serialize;
 
 use crate::diagnostic;
 use crate::error::CliError;
-use crate::session::Session;
+use crate::session::{Session, print_now};
 use crate::text::probe::{in_full, on_one_line};
 
 const EXAMPLES: &str = "\
@@ -66,21 +66,7 @@ impl Arguments {
         let position = self.position.join(" ");
 
         match &self.file {
-            Some(path) if self.outcome => probe_file(
-                session,
-                path,
-                |position| lab.probe_outcome(position),
-                |number, it| format!("{number}: {}: {}", it.position, it.outcome.in_words()),
-            ),
-            Some(path) => probe_file(
-                session,
-                path,
-                |position| lab.probe(position),
-                |number, probe| match self.pgn {
-                    true => format!("{}\n", probe.pgn),
-                    false => format!("{number}: {}", on_one_line(probe)),
-                },
-            ),
+            Some(path) => self.probe_file(session, path),
             None if self.outcome => {
                 let probed = lab.probe_outcome(&position)?;
                 print_one(session, &probed, probed.outcome.in_words())
@@ -94,6 +80,33 @@ impl Arguments {
                 }
             }
         }
+    }
+
+    fn probe_file(&self, session: &Session, path: &Path) -> Result<()> {
+        let list = PositionList::read(path)?;
+        let mut printer = ListPrinter::new(session, &list.name);
+
+        if self.outcome {
+            let text = |number, probed: &ProbedOutcome| {
+                format!(
+                    "{number}: {}: {}",
+                    probed.position,
+                    probed.outcome.in_words()
+                )
+            };
+            session
+                .lab
+                .probe_outcomes(&list, |lines| printer.print(&lines, text))?;
+        } else {
+            let text = |number, probe: &Probe| match self.pgn {
+                true => format!("{}\n", probe.pgn),
+                false => format!("{number}: {}", on_one_line(probe)),
+            };
+            session
+                .lab
+                .probe_list(&list, |lines| printer.print(&lines, text))?;
+        }
+        printer.finish()
     }
 
     /// JSON and PGN must be all that standard output has.
@@ -119,48 +132,63 @@ fn print_one(session: &Session, answer: &impl Answer, text: &str) -> Result<()> 
     session.answer(answer, || text)
 }
 
-/// `text` writes an answer, given the number of its line.
-fn probe_file<T: Answer>(
-    session: &Session,
-    path: &Path,
-    question: impl Fn(&str) -> Result<T>,
-    text: impl Fn(usize, &T) -> String,
-) -> Result<()> {
-    let list = PositionList::read(path)?;
-    let mut progress = ListProgress::default();
-    let mut kept_for_json = Vec::new();
-
-    for line in list.probe(question) {
-        let number = line.line_number;
-        match &line.probe {
-            Ok(answer) => {
-                progress.add_probed(number, answer.ignored());
-                session.text_only(text(number, answer))?;
-            }
-            Err(error) => {
-                progress.refused += 1;
-                diagnostic::print_after(&format!("{}, line {number}: ", list.name), error);
-            }
-        }
-
-        if session.json {
-            kept_for_json.push(line);
-        }
-    }
-
-    session.json_only(&kept_for_json)?;
-    progress.finish(session, list.name.clone())
-}
-
-/// What has become of the lines of a list so far.
-#[derive(Default)]
-struct ListProgress {
+/// Prints the answers of a list as they come.
+struct ListPrinter<'a> {
+    session: &'a Session,
+    file: &'a str,
     probed: usize,
     refused: usize,
     lines_that_had: BTreeMap<Ignored, Vec<usize>>,
 }
 
-impl ListProgress {
+impl<'a> ListPrinter<'a> {
+    fn new(session: &'a Session, file: &'a str) -> Self {
+        Self {
+            session,
+            file,
+            probed: 0,
+            refused: 0,
+            lines_that_had: BTreeMap::new(),
+        }
+    }
+
+    /// `text` writes an answer, given the number of its line.
+    fn print<T: Answer>(
+        &mut self,
+        lines: &[ListedLine<T>],
+        text: impl Fn(usize, &T) -> String,
+    ) -> Result<()> {
+        let mut out = String::new();
+
+        for line in lines {
+            let number = line.line_number;
+            if self.session.json {
+                out += if self.probed + self.refused == 0 {
+                    "[\n"
+                } else {
+                    ",\n"
+                };
+                out += &serde_json::to_string_pretty(line).expect("an answer's keys are texts");
+            }
+
+            match &line.probe {
+                Ok(answer) => {
+                    self.add_probed(number, answer.ignored());
+                    if !self.session.json {
+                        out += &text(number, answer);
+                        out.push('\n');
+                    }
+                }
+                Err(error) => {
+                    self.refused += 1;
+                    print_now(&std::mem::take(&mut out))?;
+                    diagnostic::print_after(&format!("{}, line {number}: ", self.file), error);
+                }
+            }
+        }
+        print_now(&out)
+    }
+
     fn add_probed(&mut self, line_number: usize, ignored: &[Ignored]) {
         self.probed += 1;
         for &ignored in ignored {
@@ -172,7 +200,14 @@ impl ListProgress {
     }
 
     /// Says once what was ignored in many lines, and fails unless every line was probed.
-    fn finish(self, session: &Session, file: String) -> Result<()> {
+    fn finish(self) -> Result<()> {
+        let Self { session, .. } = self;
+        let file = self.file.to_owned();
+        if session.json {
+            let is_empty = self.probed + self.refused == 0;
+            print_now(if is_empty { "[]\n" } else { "\n]\n" })?;
+        }
+
         for (ignored, numbers) in self.lines_that_had {
             let lines = match numbers.len() {
                 1 => format!("line {}", numbers[0]),

@@ -1,6 +1,6 @@
 //! Answers as text for a terminal.
 
-mod board;
+pub mod board;
 mod numbers;
 pub mod plan;
 pub mod probe;

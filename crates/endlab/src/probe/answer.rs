@@ -40,6 +40,16 @@ pub struct ProbedOutcome {
     pub ignored: Vec<Ignored>,
 }
 
+impl From<Probed<Outcome>> for ProbedOutcome {
+    fn from(probed: Probed<Outcome>) -> Self {
+        Self {
+            position: probed.diagram.text,
+            outcome: probed.truth,
+            ignored: probed.ignored,
+        }
+    }
+}
+
 impl Probe {
     /// Best play with its move numbers, and a comment if the clock is what ends it.
     pub fn best_line(&self) -> String {
@@ -83,11 +93,6 @@ impl Lab {
 
     /// The outcome of such a position, which is far quicker to solve for.
     pub fn probe_outcome(&self, position: &str) -> Result<ProbedOutcome> {
-        let probed = self.context.catalog.outcome(position)?;
-        Ok(ProbedOutcome {
-            position: probed.diagram.text,
-            outcome: probed.truth,
-            ignored: probed.ignored,
-        })
+        self.context.catalog.outcome(position).map(Into::into)
     }
 }

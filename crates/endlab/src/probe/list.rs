@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use endlab_chess::board_offset;
+use endlab_exchange::is_heading;
 use endlab_table::{Error, Result, Source, StrayBytes, read_text};
 use serde::{Serialize, Serializer};
 
@@ -21,10 +22,10 @@ pub struct PositionList {
 }
 
 /// A line, without the space around it.
-struct Line {
+pub(super) struct Line {
     /// From 1.
-    number: usize,
-    text: String,
+    pub number: usize,
+    pub text: String,
 }
 
 /// What became of one line.
@@ -54,7 +55,7 @@ impl PositionList {
         Self::of(read_text(path, MAX_BYTES, StrayBytes::Replace)?)
     }
 
-    fn of(Source { name, text }: Source) -> Result<Self> {
+    pub(super) fn of(Source { name, text }: Source) -> Result<Self> {
         let mut lines = Vec::new();
         for (number, text) in (1..).zip(text.lines()) {
             if has_content(text) {
@@ -70,15 +71,8 @@ impl PositionList {
         Ok(Self { name, lines })
     }
 
-    /// Puts a question about each line, one at a time.
-    pub fn probe<T>(
-        &self,
-        question: impl Fn(&str) -> Result<T>,
-    ) -> impl Iterator<Item = ListedLine<T>> {
-        self.lines.iter().map(move |line| ListedLine {
-            line_number: line.number,
-            probe: question(&line.text),
-        })
+    pub(super) fn lines(&self) -> &[Line] {
+        &self.lines
     }
 }
 
@@ -94,12 +88,6 @@ fn has_content(line: &str) -> bool {
     let content = line.trim_matches(is_filler);
 
     !content.is_empty() && !content.starts_with('#') && !is_heading(content)
-}
-
-/// Whether a cell is what people write above a column of positions.
-fn is_heading(cell: &str) -> bool {
-    let name = cell.trim_matches([' ', '"']).to_ascii_lowercase();
-    ["fen", "epd", "position"].contains(&name.as_str())
 }
 
 /// Whether a header names several columns, or else the first positions all have another column
@@ -141,7 +129,12 @@ mod tests {
         let list = list(format!("FEN\n# mine\n;;\n{FEN}\nnonsense")).unwrap();
 
         let lab = crate::Lab::default();
-        let lines: Vec<_> = list.probe(|position| lab.probe(position)).collect();
+        let mut lines = Vec::new();
+        let keep = |some| {
+            lines.extend(some);
+            Ok(())
+        };
+        lab.probe_list(&list, keep).unwrap();
         let json = serde_json::to_value(lines).unwrap();
 
         assert_eq!(json[0]["line_number"], 4);

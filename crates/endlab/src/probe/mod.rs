@@ -1,6 +1,7 @@
 //! The truth about single positions.
 
 mod answer;
+mod batches;
 mod list;
 mod pgn;
 

@@ -16,8 +16,9 @@ use super::tokenizer::{Extent, Tokens};
 use super::written::{Flaw, WrittenGame, WrittenMove};
 use crate::skipped::Reason;
 
-/// Room for most games' moves.
+/// Room for most games' moves and tags.
 const USUAL_PLIES: usize = 160;
+const USUAL_TAGS: usize = 16;
 /// Annotators mark a new move so. It is also the knight's letter.
 const NOVELTY: &[u8] = b"N";
 
@@ -28,6 +29,7 @@ pub fn read_game(frame: &[u8]) -> WrittenGame<'_> {
         ..GameReader::default()
     };
     reader.game.moves = Vec::with_capacity(USUAL_PLIES);
+    reader.game.tags = Vec::with_capacity(USUAL_TAGS);
 
     for token in Tokens::new(frame, Extent::Whole) {
         reader.add(&token);
@@ -82,7 +84,7 @@ impl<'a> GameReader<'a> {
     }
 
     fn add_tag(&mut self, tag: Tag<'a>, token: &Token<'a>) {
-        self.game.has_tags = true;
+        self.game.tags.push(tag);
         if tag.is_named("FEN") {
             self.game.fen = Some(tag);
         } else if tag.is_named("Variant") {

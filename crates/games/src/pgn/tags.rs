@@ -61,6 +61,20 @@ impl<'a> Tag<'a> {
         self.written_value.ends_with(b"]")
     }
 
+    /// The value as its writer meant it, on one line.
+    pub fn text(&self) -> String {
+        let written: String = characters(self.written_value).collect();
+        let quoted = written.strip_suffix(']').unwrap_or(&written).trim();
+
+        let text = quoted.strip_prefix(is_quote).unwrap_or(quoted);
+        let text = text.strip_suffix(is_quote).unwrap_or(text);
+        let words: Vec<_> = text
+            .split(is_space)
+            .filter(|word| !word.is_empty())
+            .collect();
+        words.join(" ").replace("\\\"", "\"").replace("\\\\", "\\")
+    }
+
     /// The words of the value, with one space between them.
     pub fn value(&self) -> String {
         let written: String = characters(self.written_value).collect();
@@ -240,6 +254,14 @@ mod tests {
 
         let broken = value("[Event \"Club [A]\nnight\"]\n1. e4");
         assert_eq!(broken.unwrap(), "Club [A] night");
+    }
+
+    #[test]
+    fn a_text_keeps_its_own_brackets_and_quotes() {
+        let text = |tag: &str| Tag::at_bracket(tag.as_bytes()).unwrap().text();
+
+        assert_eq!(text(r#"[Event "Club [A]"]"#), "Club [A]");
+        assert_eq!(text(r#"[White "\"Doc\" a\\b"]"#), r#""Doc" a\b"#);
     }
 
     #[test]

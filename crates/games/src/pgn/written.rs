@@ -4,10 +4,10 @@ use super::notation::Notation;
 use super::tags::Tag;
 use crate::skipped::Reason;
 
-/// One game's main line, and the tags that bear on its play.
+/// One game's main line, and its tags.
 #[derive(Default)]
 pub struct WrittenGame<'a> {
-    pub has_tags: bool,
+    pub tags: Vec<Tag<'a>>,
     pub fen: Option<Tag<'a>>,
     /// Every `Variant` tag.
     pub variants: Vec<Tag<'a>>,
@@ -42,7 +42,7 @@ impl<'a> WrittenGame<'a> {
     pub fn is_game(&self) -> bool {
         // A rule of dashes under a title reads as null moves.
         let real_moves = self.moves.iter().filter(|step| !step.notation.is_null());
-        self.has_tags || self.looks_like_moves || real_moves.count() > 1
+        !self.tags.is_empty() || self.looks_like_moves || real_moves.count() > 1
     }
 
     /// Keeps a flaw, unless one is known that comes no later.

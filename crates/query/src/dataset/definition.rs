@@ -29,7 +29,7 @@ impl Dataset {
     /// A dataset with the selection's columns, and as yet none of its features.
     pub fn new(name: String, description: String, selection: &Selection) -> Result<Self> {
         let mut query = Query::new(selection)?;
-        let projection = Projection::new(&query, selection)?;
+        let projection = Projection::new(&mut query, selection)?;
 
         let outcome = query.scope.named(OUTCOME)?;
         Ok(Self {

@@ -19,6 +19,9 @@ pub fn assemble(selection: &Selection) -> Result<Relation> {
         if selection.ending().is_none() {
             return Err(QueryError::NoGamesReach.into());
         }
+        if selection.moves {
+            return Err(QueryError::GamesOnMoves.into());
+        }
         let column = OccurrenceColumn::new(relation.key_names(), occurrences.clone());
         relation.attach(Arc::new(column))?;
     }
@@ -26,7 +29,7 @@ pub fn assemble(selection: &Selection) -> Result<Relation> {
     attach_lookups(selection, &mut relation)?;
 
     if selection.moves {
-        relation.list_moves()?;
+        relation.list_moves(selection)?;
     }
     Ok(relation)
 }
@@ -54,6 +57,9 @@ fn attach_lookups(selection: &Selection, relation: &mut Relation) -> Result<()> 
 pub fn scope_of(selection: &Selection, relation: &Relation) -> Result<Scope> {
     let functions = selection.table().functions();
     let mut scope = Scope::new(relation.columns(), functions).with_spelling(selection.spelling);
+    if relation.is_by_move() {
+        scope = scope.with_moves();
+    }
 
     for feature in &selection.features {
         scope.define(&feature.name, &feature.sql)?;

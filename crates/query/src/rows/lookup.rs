@@ -184,11 +184,7 @@ impl Attachment for LookupColumn {
     }
 
     fn array(&self, batch: &RecordBatch) -> ArrayRef {
-        let no_examples = Sampling {
-            batch: 0,
-            scan_rows: 0,
-        };
-        let keys = self.program.evaluate(batch, no_examples).columns;
+        let keys = self.program.evaluate(batch, Sampling::NONE).columns;
 
         let Some(Ok(index)) = self.index.get() else {
             unreachable!("no batch is made unless the lookup is prepared");

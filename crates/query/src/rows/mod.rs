@@ -15,5 +15,5 @@ mod stream;
 pub use assemble::{assemble, scope_of};
 pub use moves::{MOVE, MOVE_OUTCOME};
 pub use occurrences::OCCURRENCES;
-pub use relation::{Relation, variant_of};
+pub use relation::{Relation, names_in, variant_of};
 pub use stream::{Prefilter, Stream};

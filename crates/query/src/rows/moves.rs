@@ -1,9 +1,21 @@
 //! A row for each move, so that a claim about moves is a tally like any other.
 
-use endlab_table::arrays::{self, Keys};
-use endlab_table::{BooleanBuffer, Column, Kind, Move, Outcome, RecordBatch, Result, Role, Table};
+use std::collections::BTreeSet;
+use std::iter::repeat_n;
+use std::sync::Arc;
 
+use endlab_table::arrays::{self, Keys};
+use endlab_table::{
+    AFTER, ArrayRef, BooleanBuffer, Column, Kind, Move, MoveRequest, MoveRows, OUTCOME, Outcome,
+    RecordBatch, Result, Role, Scalar, Table,
+};
+
+use super::attachment::Attachment;
+use super::relation::Relation;
+
+/// The column of a row's move.
 pub const MOVE: &str = "move";
+/// The column of the outcome after it.
 pub const MOVE_OUTCOME: &str = "move_outcome";
 const MOVE_MAN: &str = "move_man";
 const MOVE_FILES: &str = "move_files";
@@ -12,6 +24,7 @@ const MOVE_RANKS: &str = "move_ranks";
 /// No board is more than 64 squares wide or high.
 const DISTANCE: Kind = Kind::Int(-63, 63);
 
+/// The columns that tell of the move itself.
 pub fn columns(outcomes: &'static [Outcome]) -> Vec<Column> {
     let detail = |name, kind, meaning| Column::new(name, kind, Role::Detail, meaning);
     vec![
@@ -36,41 +49,131 @@ pub fn columns(outcomes: &'static [Outcome]) -> Vec<Column> {
     ]
 }
 
-/// The moves from the `wanted` rows of a batch, each with its position's columns.
-pub fn expand(
-    table: &dyn Table,
-    positions: &RecordBatch,
-    wanted: &BooleanBuffer,
-) -> Result<RecordBatch> {
-    let keys = Keys::of(table, positions);
+/// The columns of moves that a stream wants.
+pub struct MoveColumns {
+    relation: Arc<Relation>,
+    /// Such as `move_man` and `after_wk`.
+    wanted: BTreeSet<String>,
+    /// The columns of positions that are read after each move, attachments aside.
+    later: Vec<Column>,
+    /// The attachments that are worked out from those.
+    pub attachments: Vec<Arc<dyn Attachment>>,
+}
 
-    let mut moves: Vec<Move> = Vec::new();
-    let mut origins = Vec::new();
-    for row in wanted.set_indices() {
-        moves.extend(table.play()?.moves(&keys.at(row))?);
-        origins.resize(moves.len(), row);
+impl MoveColumns {
+    /// `names` may have those of other columns too.
+    pub fn new(relation: Arc<Relation>, names: &BTreeSet<String>) -> Self {
+        let mut wanted = names.clone();
+        wanted.retain(|name| {
+            relation
+                .column(name)
+                .is_some_and(|it| relation.is_of_move(it))
+        });
+        let mut later: BTreeSet<_> = wanted.iter().filter_map(|name| read_after(name)).collect();
+
+        let mut attachments = relation.attachments().to_vec();
+        attachments.retain(|attachment| later.remove(attachment.column().name.as_str()));
+        let inputs: Vec<_> = attachments.iter().flat_map(|it| it.inputs()).collect();
+        later.extend(inputs.iter().map(String::as_str));
+
+        let later = later.into_iter().filter_map(|name| relation.column(name));
+        Self {
+            later: later.cloned().collect(),
+            relation,
+            wanted,
+            attachments,
+        }
     }
 
-    let numbers = |number: fn(&Move) -> i32| {
-        arrays::of_ints(&DISTANCE, moves.iter().map(|step| Some(number(step))))
-    };
-    let own_columns = [
-        (
-            MOVE,
-            arrays::of_texts(moves.iter().map(|step| Some(&step.name))),
-        ),
-        (
-            MOVE_MAN,
-            arrays::of_texts(moves.iter().map(|step| Some(step.man.to_string()))),
-        ),
-        (MOVE_FILES, numbers(|step| step.files)),
-        (MOVE_RANKS, numbers(|step| step.ranks)),
-        (MOVE_OUTCOME, numbers(|step| step.outcome as i32)),
-    ];
+    /// The columns that the positions must have.
+    pub fn inputs(&self) -> Vec<String> {
+        let unchanged = self.later.iter().filter(|column| is_unchanged(column));
+        let mut names = self.relation.key_names();
+        names.extend(unchanged.map(|column| column.name.clone()));
+        names
+    }
 
-    let repeated = arrays::take(positions, &origins);
-    Ok(arrays::batch(
-        moves.len(),
-        arrays::columns(&repeated).chain(own_columns),
-    ))
+    /// The columns that a table is to give after each move.
+    pub fn asked_of(&self, table: &dyn Table) -> Vec<String> {
+        let changing = self.later.iter().filter(|column| !is_unchanged(column));
+        let mut names: Vec<_> = changing.map(|column| column.name.clone()).collect();
+        names.retain(|name| self.relation.takes_from(table, name));
+        names
+    }
+
+    /// The moves from the `chosen` rows of a batch, each with its position's columns.
+    pub fn expand(
+        &self,
+        table: &dyn Table,
+        positions: &RecordBatch,
+        chosen: &BooleanBuffer,
+    ) -> Result<RecordBatch> {
+        let keys = Keys::of(table, positions);
+        let rows: Vec<_> = chosen.set_indices().collect();
+        let starts: Vec<_> = rows.iter().map(|&row| keys.at(row)).collect();
+
+        let asked = self.asked_of(table);
+        let request = MoveRequest {
+            with_names: self.wanted.contains(MOVE),
+            after: &asked,
+        };
+        let MoveRows { moves, after } = table.play()?.moves(&starts, &request)?;
+
+        let origins: Vec<_> = moves.iter().map(|step| rows[step.start]).collect();
+        let before = arrays::take(positions, &origins);
+        let after = arrays::batch(moves.len(), asked.iter().map(String::as_str).zip(after));
+        let after = self.completed(after, &before);
+
+        let own_columns = self.wanted.iter().map(|name| {
+            let array = match read_after(name) {
+                Some(column) => after[column].clone(),
+                None => describe(&moves, name),
+            };
+            (name.as_str(), array)
+        });
+        let columns = arrays::columns(&before).chain(own_columns);
+        Ok(arrays::batch(moves.len(), columns))
+    }
+
+    /// Adds the columns after the moves that the table has not given.
+    fn completed(&self, mut after: RecordBatch, before: &RecordBatch) -> RecordBatch {
+        for column in &self.later {
+            let name = column.name.as_str();
+            if is_unchanged(column) {
+                after = arrays::with_column(&after, name, before[name].clone());
+            } else if after.column_by_name(name).is_none() {
+                let nulls = repeat_n(&Scalar::Null, after.num_rows());
+                after = arrays::with_column(&after, name, arrays::of_scalars(&column.kind, nulls));
+            }
+        }
+
+        for attachment in &self.attachments {
+            let array = attachment.array(&after);
+            after = arrays::with_column(&after, &attachment.column().name, array);
+        }
+        after
+    }
+}
+
+/// The column of positions whose value after the move a column of moves has, if it has one.
+fn read_after(name: &str) -> Option<&str> {
+    match name {
+        MOVE_OUTCOME => Some(OUTCOME),
+        _ => name.strip_prefix(AFTER),
+    }
+}
+
+/// Whether a column tells of the row's table or class, which no move changes.
+fn is_unchanged(column: &Column) -> bool {
+    column.role == Role::Parameter || column.name == "weight"
+}
+
+fn describe(moves: &[Move], column: &str) -> ArrayRef {
+    let moves = moves.iter();
+    match column {
+        MOVE => arrays::of_texts(moves.map(|step| Some(&step.name))),
+        MOVE_MAN => arrays::of_texts(moves.map(|step| Some(step.man.to_string()))),
+        MOVE_FILES => arrays::of_ints(&DISTANCE, moves.map(|step| Some(step.files))),
+        _ => arrays::of_ints(&DISTANCE, moves.map(|step| Some(step.ranks))),
+    }
 }

@@ -20,7 +20,8 @@ pub struct Relation {
     columns: Vec<Column>,
     canonical: bool,
     table_column: Option<String>,
-    by_move: bool,
+    /// If it has a row for each move, how many of the columns tell of the position.
+    position_columns: Option<usize>,
     attachments: Vec<Arc<dyn Attachment>>,
     /// The tables' columns whose names the user has taken for something else.
     shadowed: BTreeSet<String>,
@@ -30,6 +31,13 @@ pub struct Relation {
 pub fn variant_of(table: &dyn Table) -> String {
     let name = table.name();
     name.rsplit(':').next().unwrap_or_default().to_owned()
+}
+
+/// The names in a list with commas, in lower case.
+pub fn names_in(list: &Text) -> impl Iterator<Item = String> {
+    list.as_str()
+        .split(',')
+        .map(|word| word.trim().to_lowercase())
 }
 
 impl Relation {
@@ -53,7 +61,7 @@ impl Relation {
             columns,
             canonical: selection.canonical,
             table_column: None,
-            by_move: false,
+            position_columns: None,
             attachments: Vec::new(),
             shadowed,
         };
@@ -81,9 +89,12 @@ impl Relation {
     }
 
     /// Gives each position a row for each of its moves.
-    pub(super) fn list_moves(&mut self) -> Result<()> {
-        self.by_move = true;
-        for column in moves::columns(self.outcomes()) {
+    pub(super) fn list_moves(&mut self, selection: &Selection) -> Result<()> {
+        self.position_columns = Some(self.columns.len());
+        let mut after: Vec<_> = self.columns.iter().map(Column::after_move).collect();
+        after.retain(|column| !selection.has_own(&column.name));
+
+        for column in moves::columns(self.outcomes()).into_iter().chain(after) {
             self.add_column(column)?;
         }
         Ok(())
@@ -119,7 +130,7 @@ impl Relation {
 
     /// Whether it has a row for each move, rather than for each position.
     pub fn is_by_move(&self) -> bool {
-        self.by_move
+        self.position_columns.is_some()
     }
 
     /// The column that says which table a row is from, if there is one.
@@ -153,9 +164,8 @@ impl Relation {
     pub(crate) fn find_columns(&self, lists: &[Text]) -> Result<Vec<&Column>> {
         let mut columns = Vec::new();
         for list in lists {
-            for word in list.as_str().split(',') {
-                let column = self.find_column(&word.trim().to_lowercase());
-                columns.push(column.map_err(|error| list.blame(error))?);
+            for name in names_in(list) {
+                columns.push(self.find_column(&name).map_err(|error| list.blame(error))?);
             }
         }
         Ok(columns)
@@ -163,7 +173,8 @@ impl Relation {
 
     /// Whether a column tells of a row's move, and not of its position.
     pub(crate) fn is_of_move(&self, column: &Column) -> bool {
-        self.by_move && moves::columns(self.outcomes()).contains(column)
+        let of_moves = self.position_columns.map(|first| &self.columns[first..]);
+        of_moves.is_some_and(|columns| columns.contains(column))
     }
 
     /// Whether the column of this name comes from `table`.

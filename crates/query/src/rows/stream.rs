@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use endlab_rules::{Expression, Scope};
 use endlab_table::{
-    ArrayRef, BooleanBuffer, Column, RecordBatch, Request, Result, Scalar, Scan, arrays,
+    ArrayRef, BooleanBuffer, Column, Key, RandomAccess, RecordBatch, Request, Result, Scalar, Scan,
+    Table, arrays,
 };
 use rayon::prelude::*;
 
 use super::attachment::{Attachment, Foreseen};
-use super::moves;
+use super::moves::MoveColumns;
 use super::relation::Relation;
 
 /// Tables smaller than this are solved side by side, since each keeps only one thread busy.
@@ -53,7 +54,7 @@ pub struct BatchOrigin {
     /// Its table's place in the relation.
     pub table: usize,
     /// Its place in that table's scan.
-    number: usize,
+    pub number: usize,
     /// A bound on its positions.
     pub size: usize,
 }
@@ -64,6 +65,8 @@ pub struct Stream {
     names: BTreeSet<String>,
     /// Those whose columns are wanted.
     attachments: Vec<Arc<dyn Attachment>>,
+    /// They are there if it has a row for each move.
+    moves: Option<MoveColumns>,
     prefilter: Option<Prefilter>,
     scans: Vec<Box<dyn Scan>>,
     batches: Vec<BatchOrigin>,
@@ -100,14 +103,16 @@ impl Stream {
                 .iter()
                 .flat_map(|attachment| attachment.inputs()),
         );
-        if relation.is_by_move() {
-            names.extend(relation.key_names());
-        }
+        let moves = relation
+            .is_by_move()
+            .then(|| MoveColumns::new(relation.clone(), &names));
+        names.extend(moves.iter().flat_map(MoveColumns::inputs));
 
         let mut stream = Self {
             relation,
             names,
             attachments,
+            moves,
             prefilter,
             scans: Vec::new(),
             batches: Vec::new(),
@@ -128,8 +133,8 @@ impl Stream {
 
     fn scan(&self, table: usize) -> Result<Box<dyn Scan>> {
         let table = self.relation.tables()[table].clone();
-        let mut columns: Vec<_> = self.names.iter().cloned().collect();
-        columns.retain(|name| self.relation.takes_from(&*table, name));
+        let columns = self.asked_of(&*table);
+        let after_moves = self.moves.as_ref().map(|moves| moves.asked_of(&*table));
 
         let may_pass = self.prefilter.as_ref().map(|prefilter| {
             |partial: &RecordBatch| prefilter.may_pass_with(&self.attachments, partial)
@@ -137,8 +142,16 @@ impl Stream {
         table.scan(&Request {
             columns: &columns,
             canonical: self.relation.is_canonical(),
+            after_moves: after_moves.as_deref(),
             prefilter: may_pass.as_ref().map(|may_pass| may_pass as _),
         })
+    }
+
+    /// The wanted columns that come from a table.
+    fn asked_of(&self, table: &dyn Table) -> Vec<String> {
+        let mut columns: Vec<_> = self.names.iter().cloned().collect();
+        columns.retain(|name| self.relation.takes_from(table, name));
+        columns
     }
 
     pub fn batches(&self) -> &[BatchOrigin] {
@@ -152,6 +165,11 @@ impl Stream {
     /// A bound on the positions of all batches.
     pub fn size(&self) -> usize {
         self.batches.iter().map(|batch| batch.size).sum()
+    }
+
+    /// The same for the batches of one table.
+    pub fn size_of(&self, table: usize) -> usize {
+        self.scans[table].sizes().iter().sum()
     }
 
     /// Solves what these batches need.
@@ -179,9 +197,13 @@ impl Stream {
         results.into_iter().collect::<Result<()>>()?;
         large.into_iter().try_for_each(Job::run)?;
 
-        self.attachments
-            .iter()
-            .try_for_each(|attachment| attachment.prepare())
+        self.prepare_attachments()
+    }
+
+    fn prepare_attachments(&self) -> Result<()> {
+        let after_moves = self.moves.iter().flat_map(|moves| &moves.attachments);
+        let mut attachments = self.attachments.iter().chain(after_moves);
+        attachments.try_for_each(|attachment| attachment.prepare())
     }
 
     /// Solves everything.
@@ -192,8 +214,57 @@ impl Stream {
     /// A batch that is solved.
     pub fn batch(&self, index: usize) -> Result<RecordBatch> {
         let BatchOrigin { table, number, .. } = self.batches[index];
-        let mut batch = self.scans[table].batch(number)?;
+        let batch = self.completed(self.scans[table].batch(number)?, table);
 
+        let Some(moves) = &self.moves else {
+            return Ok(batch);
+        };
+        // Listing moves is slow, so positions that cannot pass are left out first.
+        let chosen = self.may_pass(&batch);
+        moves.expand(&*self.relation.tables()[table], &batch, &chosen)
+    }
+
+    /// The way to a table's rows by their keys, if each of its rows is one of this stream's.
+    pub fn random_access(&self, table: usize) -> Option<&dyn RandomAccess> {
+        let has_all_positions = !self.relation.is_canonical() && self.moves.is_none();
+        self.relation.tables()[table]
+            .random_access()
+            .filter(|_| has_all_positions)
+    }
+
+    /// Some rows of a table that has [`Stream::random_access`], in their order. Those whose keys
+    /// alone fail the filter are left out, and not solved for.
+    pub fn batch_at(&self, table: usize, keys: &[Key]) -> Result<RecordBatch> {
+        let own = &*self.relation.tables()[table];
+        let access = self.random_access(table).expect("the caller has asked");
+
+        let key_array = |(place, column): (usize, &Column)| {
+            arrays::of_ints(&column.kind, keys.iter().map(|key| Some(key[place])))
+        };
+        let key_columns = own.key_columns();
+        let names = key_columns.iter().map(|column| column.name.as_str());
+        let key_arrays = key_columns.iter().copied().enumerate().map(key_array);
+        let chosen = self.may_pass(&arrays::batch(keys.len(), names.zip(key_arrays)));
+        let keys: Vec<_> = chosen.set_indices().map(|row| keys[row].clone()).collect();
+
+        let names = self.asked_of(own);
+        let columns = names
+            .iter()
+            .map(String::as_str)
+            .zip(access.rows_at(&keys, &names)?);
+        self.prepare_attachments()?;
+        Ok(self.completed(arrays::batch(keys.len(), columns), table))
+    }
+
+    fn may_pass(&self, batch: &RecordBatch) -> BooleanBuffer {
+        match &self.prefilter {
+            Some(prefilter) => prefilter.may_pass(batch),
+            None => BooleanBuffer::new_set(batch.num_rows()),
+        }
+    }
+
+    /// Adds the wanted columns of positions that a table does not have.
+    fn completed(&self, mut batch: RecordBatch, table: usize) -> RecordBatch {
         for column in self.relation.columns() {
             if let Some(array) = self.padding(column, table, batch.num_rows()) {
                 batch = arrays::with_column(&batch, &column.name, array);
@@ -203,16 +274,7 @@ impl Stream {
             let array = attachment.array(&batch);
             batch = arrays::with_column(&batch, &attachment.column().name, array);
         }
-
-        if !self.relation.is_by_move() {
-            return Ok(batch);
-        }
-        // Listing moves is slow, so positions that cannot pass are left out first.
-        let wanted = match &self.prefilter {
-            Some(prefilter) => prefilter.may_pass(&batch),
-            None => BooleanBuffer::new_set(batch.num_rows()),
-        };
-        moves::expand(&*self.relation.tables()[table], &batch, &wanted)
+        batch
     }
 
     /// A wanted column that is the same throughout a table which does not have it: the table's own

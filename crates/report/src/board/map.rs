@@ -76,6 +76,12 @@ pub fn map_svg(title: &str, diagram: &Diagram, squares: &[MapSquare]) -> String 
 }
 
 impl MapSquare {
+    /// A square that stands for one position.
+    pub fn of_one_value(file: i32, rank: i32, value: Scalar) -> Self {
+        let values = vec![ValueCount { value, rows: 1 }];
+        Self { file, rank, values }
+    }
+
     fn rows(&self) -> u64 {
         self.values.iter().map(|count| count.rows).sum()
     }
@@ -136,26 +142,26 @@ fn grid_lines(diagram: &Diagram) -> String {
 }
 
 /// The values of a map, whose order decides how each looks.
-struct Legend<'a> {
+pub struct Legend<'a> {
     values: BTreeSet<&'a Scalar>,
 }
 
 impl<'a> Legend<'a> {
-    fn of(squares: &'a [MapSquare]) -> Self {
+    pub fn of(squares: &'a [MapSquare]) -> Self {
         let counts = squares.iter().flat_map(|square| &square.values);
         Self {
             values: counts.map(|count| &count.value).collect(),
         }
     }
 
-    fn swatch(&self, value: &Scalar) -> Swatch {
+    pub fn swatch(&self, value: &Scalar) -> Swatch {
         let earlier = self.values.iter().take_while(|&&other| other != value);
         let index = earlier.filter(|other| other.as_outcome().is_none()).count();
         Swatch::of_value(value, index)
     }
 
     /// A whole number is its own sign, and needs no line.
-    fn values_to_explain(&self) -> impl Iterator<Item = &'a Scalar> {
+    pub fn values_to_explain(&self) -> impl Iterator<Item = &'a Scalar> {
         let values = self.values.iter().copied();
         values.filter(|value| !matches!(value, Scalar::Int(_)))
     }
@@ -163,10 +169,7 @@ impl<'a> Legend<'a> {
     /// A value's swatch and its name, on the line with this top left corner.
     fn line(&self, value: &Scalar, corner: Pixel) -> String {
         let Swatch { fill, sign } = self.swatch(value);
-        let name = match value.as_outcome() {
-            Some(outcome) => outcome.in_words().to_owned(),
-            None => value.to_string(),
-        };
+        let name = name_of(value);
 
         let sign_at = corner.moved(LEGEND_SWATCH / 2, LEGEND_BASELINE);
         let name_at = corner.moved(LEGEND_SWATCH + 6, LEGEND_BASELINE);
@@ -176,6 +179,14 @@ impl<'a> Legend<'a> {
             svg::text(name_at, 12, Anchor::Start, &name),
         ]
         .concat()
+    }
+}
+
+/// What a legend calls a value.
+pub fn name_of(value: &Scalar) -> String {
+    match value.as_outcome() {
+        Some(outcome) => outcome.in_words().to_owned(),
+        None => value.to_string(),
     }
 }
 

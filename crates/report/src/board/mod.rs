@@ -3,7 +3,9 @@
 pub mod diagram;
 mod layout;
 pub mod map;
+pub mod map_text;
 pub mod men;
+pub mod print;
 pub mod text;
 
 /// The kings on a1 and c2 of a board of three files and two ranks.

@@ -36,7 +36,8 @@ pub fn board_text(diagram: &Diagram) -> Vec<String> {
     lines
 }
 
-fn letter_on(diagram: &Diagram, file: i32, rank: i32) -> char {
+/// The letter of the man on a square, or else a dot.
+pub fn letter_on(diagram: &Diagram, file: i32, rank: i32) -> char {
     let mut men = diagram.men.iter();
     let man = men.find(|man| man.file == file && man.rank == rank);
     man.map_or('.', |man| man.letter)

@@ -29,6 +29,11 @@ impl Features {
         self.checked.get(name)
     }
 
+    pub fn all_checked(&self) -> impl Iterator<Item = (&str, &Expression)> {
+        let checked = self.checked.iter();
+        checked.map(|(name, feature)| (name.as_str(), feature))
+    }
+
     /// In alphabetical order.
     pub fn names(&self) -> Vec<String> {
         let mut names: Vec<_> = self.texts.keys().cloned().collect();

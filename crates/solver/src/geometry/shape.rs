@@ -188,8 +188,9 @@ impl<'a> Shape<'a> {
         }
     }
 
+    /// The squares of one side's men that stand still in a block.
     #[inline(always)]
-    fn standing_squares_of(&self, color: Color, block: BlockIndex) -> u64 {
+    pub fn standing_squares_of(&self, color: Color, block: BlockIndex) -> u64 {
         let mut squares = 0;
         for man in self.material().indices() {
             if self.material()[man].color == color

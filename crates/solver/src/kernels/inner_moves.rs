@@ -21,40 +21,54 @@ use crate::kernels::tile::{Tile, tile};
 /// Times a byte, this gives that byte on every rank.
 const FILE_A: u64 = 0x0101_0101_0101_0101;
 
-/// One step of a slider.
+/// One step of a man.
 #[derive(Clone, Copy)]
-struct Direction {
+pub struct Direction {
     files: i32,
     ranks: i32,
 }
 
-const STRAIGHT: [Direction; 4] = [
-    Direction { files: 1, ranks: 0 },
-    Direction {
-        files: -1,
-        ranks: 0,
-    },
-    Direction { files: 0, ranks: 1 },
-    Direction {
-        files: 0,
-        ranks: -1,
-    },
+const fn by(files: i32, ranks: i32) -> Direction {
+    Direction { files, ranks }
+}
+
+const STRAIGHT: [Direction; 4] = [by(1, 0), by(-1, 0), by(0, 1), by(0, -1)];
+const DIAGONAL: [Direction; 4] = [by(1, 1), by(-1, 1), by(1, -1), by(-1, -1)];
+const LEAPS: [[Direction; 4]; 2] = [
+    [by(1, 2), by(-1, 2), by(1, -2), by(-1, -2)],
+    [by(2, 1), by(-2, 1), by(2, -1), by(-2, -1)],
 ];
-const DIAGONAL: [Direction; 4] = [
-    Direction { files: 1, ranks: 1 },
-    Direction {
-        files: -1,
-        ranks: 1,
-    },
-    Direction {
-        files: 1,
-        ranks: -1,
-    },
-    Direction {
-        files: -1,
-        ranks: -1,
-    },
-];
+
+/// The steps of a king or a piece.
+#[inline(always)]
+pub fn directions_of(role: Role) -> &'static [Direction] {
+    match role {
+        Role::Knight => LEAPS.as_flattened(),
+        Role::Bishop => &DIAGONAL,
+        Role::Rook => &STRAIGHT,
+        _ => [STRAIGHT, DIAGONAL].as_flattened(),
+    }
+}
+
+/// The same placements with the bit man one step on. Those that it would leave the board from go.
+#[inline(always)]
+pub fn step_bit_man<V: Vector>(placements: Tile<V>, direction: Direction) -> Tile<V> {
+    let step = direction.files + 8 * direction.ranks;
+    let landing = landing(direction.files);
+    tile!(|rank| placements.0[rank].shift(step) & landing)
+}
+
+/// The same for the word man.
+#[inline(always)]
+pub fn step_word_man<V: Vector>(placements: Tile<V>, direction: Direction) -> Tile<V> {
+    tile!(|rank| {
+        let from = rank.wrapping_add_signed(-direction.ranks as isize);
+        match placements.0.get(from) {
+            Some(words) => words.shift_lanes(direction.files),
+            None => V::zero(),
+        }
+    })
+}
 
 /// Adds the moves of the bit man, for which each word is an ordinary bitboard. No vector depends on
 /// another, so each is finished in registers before the next is loaded.

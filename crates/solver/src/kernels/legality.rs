@@ -1,12 +1,13 @@
-//! Which placements are legal positions, and in which of them the mover can capture.
+//! Which placements are legal positions, and in which of them a man is attacked or can be taken.
 //!
-//! Both follow from the men's squares alone, so neither is stored.
+//! All this follows from the men's squares alone, so none of it is stored.
 
 use endlab_simd::{Isa, Simd, Vector, dispatch};
 use shakmaty::Color;
 
 use crate::geometry::address::{BlockIndex, SliceKey};
 use crate::geometry::layout::Layout;
+use crate::geometry::material::ManIndex;
 use crate::geometry::shape::{Pattern, Shape};
 use crate::kernels::bitmap::{Bitmap, Block};
 use crate::kernels::scene::Scene;
@@ -77,6 +78,41 @@ fn with_captures<V: Vector>(
         }
     }
     capturing
+}
+
+/// For each of some blocks of a slice, the placements in which a man of `side` attacks the square
+/// of `target`, whether or not it is pinned. Those that are no position may come out as anything.
+pub fn attacking_placements(
+    layout: &Layout,
+    key: SliceKey,
+    side: Color,
+    target: ManIndex,
+    blocks: &[BlockIndex],
+) -> Bitmap {
+    let shape = Shape::alone(layout, key);
+    dispatch!(Isa::current(), with_attacks(shape, side, target, blocks))
+}
+
+#[inline(always)]
+fn with_attacks<V: Vector>(
+    _: Simd<V>,
+    shape: Shape,
+    side: Color,
+    target: ManIndex,
+    blocks: &[BlockIndex],
+) -> Bitmap {
+    let material = shape.material();
+    let mut attacked = Bitmap::zeroed(blocks.len());
+
+    for (attacked, &block) in attacked.iter_mut().zip(blocks) {
+        let scene = Scene::of(shape, block);
+        for attacker in material.indices() {
+            if attacker != target && material[attacker].color == side {
+                scene.add_attacks::<V>(attacker, target, attacked);
+            }
+        }
+    }
+    attacked
 }
 
 #[cfg(test)]

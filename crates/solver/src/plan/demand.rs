@@ -2,9 +2,13 @@
 
 use std::fmt;
 
+use rustc_hash::FxHashMap;
+
 use crate::geometry::address::SliceKey;
 use crate::geometry::layout::Layout;
 use crate::geometry::material::Material;
+use crate::geometry::shape::Shape;
+use crate::plan::planner::destinations;
 use crate::solution::metric::Metric;
 
 /// Some slices of one table.
@@ -26,6 +30,39 @@ impl Demand {
             metric,
             slices: Layout::new(material).stored_keys(),
         }
+    }
+
+    /// The demands for these slices and all that one move leads to from them. That of this table
+    /// comes first.
+    pub fn reached(&self) -> Vec<Self> {
+        let layout = Layout::new(&self.material);
+        let mut reached = FxHashMap::default();
+        reached.insert(self.material.clone(), (layout.clone(), self.slices.clone()));
+
+        // All king pairs have the same captures.
+        let starts = match layout.is_by_king_pairs() {
+            true => &self.slices[..self.slices.len().min(1)],
+            false => &self.slices,
+        };
+        for &key in starts {
+            for to in destinations(Shape::alone(&layout, key)) {
+                let entry = reached.entry(to.material.clone());
+                let (layout, slices) = entry.or_insert_with_key(|men| (Layout::new(men), vec![]));
+                slices.push(to.slice(layout));
+            }
+        }
+
+        let demand = |(material, (layout, slices)): (Material, (Layout, Vec<_>))| Self {
+            slices: match layout.is_by_king_pairs() {
+                true => layout.stored_keys(),
+                false => slices,
+            },
+            material,
+            metric: self.metric,
+        };
+        let mut demands: Vec<_> = reached.into_iter().map(demand).collect();
+        demands.sort_by_cached_key(|it| (it.material != self.material, it.material.to_string()));
+        demands
     }
 }
 

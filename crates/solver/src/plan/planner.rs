@@ -247,7 +247,7 @@ impl<'a> SliceSearch<'a> {
 }
 
 /// Where the captures and pawn moves of a slice lead, for either side.
-fn destinations(shape: Shape) -> Vec<Destination> {
+pub fn destinations(shape: Shape) -> Vec<Destination> {
     let mut all = Vec::new();
     for victim in shape.material().non_kings() {
         all.push(Destination::after_capture(shape, victim));

@@ -22,24 +22,24 @@ use crate::retrograde::successors::{SmallerTable, Successors};
 use crate::solution::planes::Planes;
 
 /// The captures of one side's men in one slice.
-pub struct Captures<'a>(Vec<Capture<'a>>);
+pub struct Captures(Vec<Capture>);
 
-struct Capture<'a> {
+struct Capture {
     victim: ManIndex,
-    after: After<'a>,
+    after: After,
 }
 
 /// The values after a capture.
-enum After<'a> {
+enum After {
     /// Of a piece. These are the whole slice, with the same axes but for the victim's.
     Piece(Planes),
     /// Of a pawn. That slice is as large as this one, so it is read strip by strip.
-    Pawn(Link<'a>),
+    Pawn(Link),
 }
 
-impl<'a> Captures<'a> {
+impl Captures {
     /// The captures of `turn`'s men.
-    pub fn of(shape: Shape, successors: &'a Successors, turn: Color) -> Result<Self, StoreError> {
+    pub fn of(shape: Shape, successors: &Successors, turn: Color) -> Result<Self, StoreError> {
         let mut captures = Vec::new();
         for victim in shape.material().army(turn) {
             let after = after_capture(shape, successors, victim)?;
@@ -62,11 +62,11 @@ impl<'a> Captures<'a> {
     }
 }
 
-fn after_capture<'a>(
+fn after_capture(
     shape: Shape,
-    successors: &'a Successors,
+    successors: &Successors,
     victim: ManIndex,
-) -> Result<After<'a>, StoreError> {
+) -> Result<After, StoreError> {
     let to = Destination::after_capture(shape, victim);
     let turn = shape.material()[victim].color;
     let fewer_blocks = BlockIndex::up_to(shape.layout.strip_count());

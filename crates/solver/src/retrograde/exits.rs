@@ -28,22 +28,22 @@ pub struct Exits<'a> {
     pub metric: Metric,
     /// The best of some promotions, as [`as_values`] gives them.
     pub promotions: Option<&'a Solution>,
-    pub others: Vec<Exit<'a>>,
+    pub others: Vec<Exit>,
 }
 
 /// One exit, in all the placements that allow it.
-pub struct Exit<'a> {
-    link: Link<'a>,
+pub struct Exit {
+    link: Link,
     victim: Option<Victim>,
     /// The square that a double step needs empty, as a set.
     passed: u64,
     /// Where each reply en passant leads.
-    replies: Vec<Link<'a>>,
+    replies: Vec<Link>,
 }
 
-impl<'a> Exit<'a> {
+impl Exit {
     /// An exit that has no reply en passant.
-    pub fn by(pawn_move: &PawnMove, link: Link<'a>) -> Self {
+    pub fn by(pawn_move: &PawnMove, link: Link) -> Self {
         Self {
             link,
             victim: pawn_move.victim,
@@ -52,15 +52,39 @@ impl<'a> Exit<'a> {
         }
     }
 
-    /// The places in a strip of the blocks in which the standing men allow it.
+    /// The square on which a king is in its way, as a set.
+    pub fn passed(&self) -> u64 {
+        self.passed
+    }
+
+    /// Whether the standing men of a block allow it.
+    pub fn is_open(&self, shape: Shape, block: BlockIndex) -> bool {
+        let is_there = |victim: Victim| block.square(victim.axis) == victim.square;
+        self.victim.is_none_or(is_there) && shape.occupied(block) & self.passed == 0
+    }
+
+    /// The opponent's values after it, for some blocks in which it is open.
+    pub fn read(
+        &self,
+        isa: Isa,
+        metric: Metric,
+        blocks: impl Iterator<Item = BlockIndex> + Clone,
+    ) -> Result<Planes, StoreError> {
+        let read = |link: &Link| link.read(blocks.clone());
+
+        let mut after = read(&self.link)?;
+        if !self.replies.is_empty() {
+            let replies = self.replies.iter().map(read).collect::<Result<_, _>>()?;
+            allow_replies(isa, metric, &mut after, replies);
+        }
+        Ok(after)
+    }
+
+    /// The places in a strip of the blocks in which it is open.
     fn offsets_in(&self, strip: Strip) -> Vec<BlockIndex> {
-        let allows = |&offset: &usize| {
-            let block = strip.block(offset);
-            let is_there = |victim: Victim| block.square(victim.axis) == victim.square;
-            self.victim.is_none_or(is_there) && strip.shape.occupied(block) & self.passed == 0
-        };
+        let is_open = |&offset: &usize| self.is_open(strip.shape, strip.block(offset));
         ones(strip.stored())
-            .filter(allows)
+            .filter(is_open)
             .map(BlockIndex)
             .collect()
     }
@@ -107,13 +131,8 @@ impl<'a> Exits<'a> {
             if offsets.is_empty() {
                 continue;
             }
-            let read = |link: &Link| link.read(offsets.iter().map(|offset| strip.block(offset.0)));
-
-            let mut after = read(&exit.link)?;
-            if !exit.replies.is_empty() {
-                let replies = exit.replies.iter().map(read).collect::<Result<_, _>>()?;
-                allow_replies(isa, self.metric, &mut after, replies);
-            }
+            let blocks = offsets.iter().map(|offset| strip.block(offset.0));
+            let after = exit.read(isa, self.metric, blocks)?;
 
             let offer = Offer {
                 planes: &after.for_other_side(),

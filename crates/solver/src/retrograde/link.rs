@@ -3,7 +3,7 @@
 //! The inner men stay on their axes, so a block before the move matches one block after it, bit for
 //! bit. A [`Link`] knows which block that is.
 
-use std::borrow::Cow;
+use std::sync::Arc;
 
 use endlab_slice_store::StoreError;
 use shakmaty::Color;
@@ -15,27 +15,27 @@ use crate::solution::planes::Planes;
 use crate::solution::table::Solution;
 
 /// The values that a move leads to. Their marks are the move's delay.
-pub struct Link<'a> {
-    source: Source<'a>,
+pub struct Link {
+    source: Source,
     /// The spot of the man on each outer axis of the source.
     outer_spots: Few<Spot>,
 }
 
-enum Source<'a> {
+enum Source {
     Stored {
-        table: &'a Solution,
+        table: Box<Solution>,
         key: SliceKey,
         turn: Color,
         delay_bits: usize,
     },
-    Unfolded(Cow<'a, Planes>),
+    Unfolded(Arc<Planes>),
 }
 
-impl<'a> Link<'a> {
+impl Link {
     /// A link into a table that is cut by pawns, with `turn` to move there.
-    pub fn to_table(table: &'a Solution, to: &Destination, turn: Color, delay_bits: usize) -> Self {
+    pub fn to_table(table: &Solution, to: &Destination, turn: Color, delay_bits: usize) -> Self {
         let source = Source::Stored {
-            table,
+            table: Box::new(table.clone()),
             key: to.slice(table.layout()),
             turn,
             delay_bits,
@@ -44,11 +44,11 @@ impl<'a> Link<'a> {
     }
 
     /// A link to planes that have these men of `to` on their outer axes.
-    pub fn to_planes(planes: Cow<'a, Planes>, to: &Destination, outer_men: &[ManIndex]) -> Self {
+    pub fn to_planes(planes: Arc<Planes>, to: &Destination, outer_men: &[ManIndex]) -> Self {
         Self::new(Source::Unfolded(planes), to, outer_men)
     }
 
-    fn new(source: Source<'a>, to: &Destination, outer_men: &[ManIndex]) -> Self {
+    fn new(source: Source, to: &Destination, outer_men: &[ManIndex]) -> Self {
         Self {
             source,
             outer_spots: outer_men.iter().map(|&man| to.spot(man)).collect(),
@@ -61,7 +61,7 @@ impl<'a> Link<'a> {
 
         match self.source {
             Source::Stored {
-                table,
+                ref table,
                 key,
                 turn,
                 delay_bits,

@@ -32,7 +32,7 @@ use crate::solution::table::Solution;
 /// Where all that is known of one slice comes from, with one side to move.
 struct Sources<'a> {
     exits: Exits<'a>,
-    captures: Captures<'a>,
+    captures: Captures,
     outcomes: Option<&'a Solution>,
 }
 

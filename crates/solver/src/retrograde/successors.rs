@@ -1,6 +1,6 @@
 //! The solved slices that the moves of one table lead to.
 
-use std::borrow::Cow;
+use std::sync::Arc;
 
 use endlab_slice_store::StoreError;
 use rustc_hash::FxHashMap;
@@ -44,7 +44,7 @@ pub enum SmallerTable {
     OnePiece(Planes),
     /// The last pawn is taken, and the table is unfolded. Its pieces are in the order of this
     /// layout.
-    Unfolded(Layout, Planes),
+    Unfolded(Layout, Arc<Planes>),
     /// The last pawn promotes, which is unfolded for each square.
     Promoted(Unfolder),
 }
@@ -98,7 +98,7 @@ impl SmallerTable {
         if missing == [pawn] && after.men().len() < material.men().len() {
             let layout = table.layout().clone();
             let planes = Unfolder::new(table, owner, delay_bits)?.unfold(None)?;
-            Ok(Self::Unfolded(layout, planes))
+            Ok(Self::Unfolded(layout, Arc::new(planes)))
         } else {
             Unfolder::new(table, !owner, delay_bits).map(Self::Promoted)
         }
@@ -108,7 +108,7 @@ impl SmallerTable {
 impl Successors<'_> {
     /// The values after a capture or a pawn move from a slice that is cut by pawns, with `turn` to
     /// move there.
-    pub fn link(&self, to: &Destination, turn: Color) -> Result<Link<'_>, StoreError> {
+    pub fn link(&self, to: &Destination, turn: Color) -> Result<Link, StoreError> {
         if to.material == *self.own.layout().material() {
             let delay_bits = delay_bits(self.own.metric(), Transition::PawnStep);
             return Ok(Link::to_table(self.own, to, turn, delay_bits));
@@ -119,7 +119,7 @@ impl Successors<'_> {
                 Ok(Link::to_table(table, to, turn, self.smaller.delay_bits))
             }
             SmallerTable::Unfolded(layout, planes) => {
-                Ok(Link::to_planes(Cow::Borrowed(planes), to, layout.axes()))
+                Ok(Link::to_planes(planes.clone(), to, layout.axes()))
             }
             SmallerTable::Promoted(unfolder) => unfolder.link_after_promotion(to),
             SmallerTable::OnePiece(_) => unreachable!("only king pairs read such a table"),

@@ -13,9 +13,8 @@
 //! A piece that has just been promoted is *held* to its square, and loses its axis. What is left of
 //! a king pair's plane is its *section*: words whose bits are the squares of the first other piece.
 
-use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use endlab_simd::{Simd, Vector, dispatch};
 use endlab_slice_store::StoreError;
@@ -112,7 +111,7 @@ impl Unfolder {
     }
 
     /// The values after a promotion. The new piece is the only one whose square is known.
-    pub fn link_after_promotion(&self, to: &Destination) -> Result<Link<'static>, StoreError> {
+    pub fn link_after_promotion(&self, to: &Destination) -> Result<Link, StoreError> {
         let layout = self.table.layout();
         let held = |&man: &ManIndex| {
             Some(HeldPiece {
@@ -124,7 +123,7 @@ impl Unfolder {
 
         let mut old_pieces = Few::from_slice(layout.axes());
         old_pieces.retain(|man| held(man).is_none());
-        Ok(Link::to_planes(Cow::Owned(planes), to, &old_pieces))
+        Ok(Link::to_planes(Arc::new(planes), to, &old_pieces))
     }
 
     /// The values with every piece on an outer axis, but for one that is `held`.

@@ -18,26 +18,13 @@ use crate::kernels::bitmap::Block;
 use crate::kernels::legality::legal_placements;
 use crate::kernels::tile::Tile;
 use crate::kernels::transpose::{swap_inner_men, swap_with_next_axis};
+use crate::solution::location::{Location, StoredBlock};
 use crate::solution::metric::Metric;
 use crate::solution::planes::{Planes, Value, Wdl};
 use crate::solution::record::{Framing, RecordReader};
 
-/// One block of a stored table.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct StoredBlock {
-    slice: SliceKey,
-    turn: Color,
-    index: BlockIndex,
-}
-
-/// Where a position's value is stored.
-#[derive(Clone, Copy)]
-pub struct Location {
-    /// The block.
-    pub block: StoredBlock,
-    /// The bit within it.
-    pub placement: Placement,
-}
+/// The positions that one thread reads at a time.
+const LOCATIONS_PER_TASK: usize = 2048;
 
 /// The values in one stored block. They do not say which placements are legal.
 pub struct BlockValues(Planes);
@@ -45,13 +32,18 @@ pub struct BlockValues(Planes);
 impl BlockValues {
     /// The value of a legal position.
     pub fn get(&self, placement: Placement) -> Value {
-        match self.0.get(placement) {
-            Some(value) if value.wdl != Wdl::Draw => value,
-            _ => Value {
-                wdl: Wdl::Draw,
-                mark: 0,
-            },
-        }
+        value_at(&self.0, placement)
+    }
+}
+
+/// A record keeps no mark for a draw.
+fn value_at(planes: &Planes, placement: Placement) -> Value {
+    match planes.get(placement) {
+        Some(value) if value.wdl != Wdl::Draw => value,
+        _ => Value {
+            wdl: Wdl::Draw,
+            mark: 0,
+        },
     }
 }
 
@@ -136,14 +128,7 @@ impl Solution {
     /// Where the value of a position is. `squares` are in the order of the men.
     pub fn locate(&self, squares: &[Square], turn: Color) -> Location {
         let address = self.orientation.address(self.layout.locate(squares));
-        Location {
-            block: StoredBlock {
-                slice: address.slice,
-                turn: self.orientation.turn(turn),
-                index: address.placement.block(),
-            },
-            placement: address.placement.within_block(),
-        }
+        Location::new(address, self.orientation.turn(turn))
     }
 
     /// The values in one block, unless its slice is missing. This is one small read.
@@ -160,8 +145,52 @@ impl Solution {
 
     /// The value of a legal position, unless its slice is missing.
     pub fn get(&self, squares: &[Square], turn: Color) -> Result<Option<Value>, StoreError> {
-        let Location { block, placement } = self.locate(squares, turn);
-        Ok(self.read_block(block)?.map(|values| values.get(placement)))
+        Ok(self.values(&[self.locate(squares, turn)])?[0])
+    }
+
+    /// The same for many positions. They are read in the order of the files, each block once.
+    pub fn values(&self, locations: &[Location]) -> Result<Vec<Option<Value>>, StoreError> {
+        let mut order: Vec<_> = locations.iter().copied().zip(0usize..).collect();
+        order.par_sort_unstable_by_key(|&(location, _)| location);
+        let sorted: Vec<_> = order.iter().map(|&(location, _)| location).collect();
+
+        let tasks = sorted.par_chunks(LOCATIONS_PER_TASK);
+        let found: Vec<_> = tasks
+            .map(|some| self.values_in_order(some))
+            .collect::<Result<_, _>>()?;
+
+        let mut values = vec![None; locations.len()];
+        for (&(_, place), value) in order.iter().zip(found.into_iter().flatten()) {
+            values[place] = value;
+        }
+        Ok(values)
+    }
+
+    fn values_in_order(&self, locations: &[Location]) -> Result<Vec<Option<Value>>, StoreError> {
+        let mut values = Vec::with_capacity(locations.len());
+
+        for of_slice in locations.chunk_by(|a, b| a.shares_slice_and_turn(*b)) {
+            let StoredBlock { slice, turn, .. } = of_slice[0].block();
+            if !self.shelf.has(slice.0) {
+                values.resize(values.len() + of_slice.len(), None);
+                continue;
+            }
+
+            let by_block = || of_slice.chunk_by(|a, b| a.block() == b.block());
+            let blocks = by_block().map(|of_block| of_block[0].block().index);
+            let mark_bits = self.metric.mark_bits();
+            let planes = self
+                .record(slice)
+                .blocks(self.isa, turn, blocks, mark_bits)?;
+
+            for (place, of_block) in by_block().enumerate() {
+                let first = Placement::first_of(BlockIndex(place));
+                let value =
+                    |at: &Location| value_at(&planes, Placement(first.0 + at.placement().0));
+                values.extend(of_block.iter().map(value).map(Some));
+            }
+        }
+        Ok(values)
     }
 
     /// Some blocks of a slice as it stands on the board, in the order given. The slice must be

@@ -62,9 +62,9 @@ fn kings_touch(board: &Board) -> bool {
 }
 
 /// Plays moves that are written as engines write them, or as players do.
-pub fn play(mut position: Chess, moves: &[&str]) -> Result<Chess, FenError> {
+pub fn play(mut position: Chess, moves: &[impl AsRef<str>]) -> Result<Chess, FenError> {
     for (number, written) in (1..).zip(moves) {
-        let step = legal_move(&position, written, number)?;
+        let step = legal_move(&position, written.as_ref(), number)?;
         position.play_unchecked(step);
     }
     Ok(position)

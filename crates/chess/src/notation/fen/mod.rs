@@ -17,6 +17,7 @@ mod ignored;
 mod legality;
 mod opcode;
 mod operations;
+mod usual;
 mod variant;
 mod wrapping;
 mod write;
@@ -64,22 +65,52 @@ pub fn parse_fen(text: &str) -> Result<Chess> {
 
 /// As [`parse_fen`], for a caller that can tell its user what was passed over.
 pub fn read_position(text: &str) -> Result<ParsedPosition> {
+    Ok(read_position_within(text, MAX_MEN)?)
+}
+
+/// The same, for a caller that wants no position of more than `max_men`.
+pub fn read_position_within(text: &str, max_men: usize) -> Result<ParsedPosition, FenError> {
+    let written = match usual::read(text) {
+        Some(setup) => WrittenPosition {
+            setup,
+            moves: Vec::new(),
+            ignored: Vec::new(),
+        },
+        None => read_in_full(text)?,
+    };
+
+    Ok(ParsedPosition {
+        position: covered_position(written.setup, &written.moves, max_men)?,
+        ignored: written.ignored,
+    })
+}
+
+/// What a text says, which need not be legal.
+struct WrittenPosition {
+    setup: Setup,
+    moves: Vec<String>,
+    ignored: Vec<Ignored>,
+}
+
+fn read_in_full(text: &str) -> Result<WrittenPosition, FenError> {
     if text.len() > MAX_BYTES {
-        return Err(FenError::TooLong { limit: MAX_BYTES }.into());
+        return Err(FenError::TooLong { limit: MAX_BYTES });
     }
 
     let bare = wrapping::unwrap(text)?;
     let fields = Fields::read(&bare)?;
     let operations = Operations::read(fields.rest, fields.extent)?;
-
     let setup = setup_with_counters(&fields, &operations)?;
-    let position = covered_position(setup, &operations.moves)?;
 
     let mut ignored = fields.ignored;
     if operations.columns_follow {
         ignored.push(Ignored::Columns);
     }
-    Ok(ParsedPosition { position, ignored })
+    Ok(WrittenPosition {
+        setup,
+        moves: operations.moves.into_iter().map(str::to_owned).collect(),
+        ignored,
+    })
 }
 
 /// The setup of the fields, with each counter from wherever it is given.
@@ -101,10 +132,10 @@ fn setup_with_counters(fields: &Fields, operations: &Operations) -> Result<Setup
 }
 
 /// The position after the moves, if a table covers it.
-fn covered_position(setup: Setup, moves: &[&str]) -> Result<Chess, FenError> {
+fn covered_position(setup: Setup, moves: &[String], max_men: usize) -> Result<Chess, FenError> {
     // Moves may lead from a position that no table covers to one that some table does.
     let men = setup.board.occupied().count();
-    if moves.is_empty() && men > MAX_MEN {
+    if moves.is_empty() && men > max_men {
         return Err(FenError::TooManyMen { men });
     }
 
@@ -112,7 +143,7 @@ fn covered_position(setup: Setup, moves: &[&str]) -> Result<Chess, FenError> {
     let position = legality::play(start, moves)?;
 
     let men = position.board().occupied().count();
-    if men > MAX_MEN {
+    if men > max_men {
         return Err(FenError::TooManyMenAfterMoves { men });
     }
     if position.castles().any() {

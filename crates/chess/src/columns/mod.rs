@@ -1,0 +1,284 @@
+//! The columns of chess: what each is made from, and what must be solved for them.
+
+mod man_name;
+
+use endlab_solver::{ManIndex, Material, Metric, MoveKind};
+use endlab_table::{Column, Kind, Outcome, Role};
+
+pub use self::man_name::ManName;
+use crate::notation::name::MAX_MEN;
+
+/// No ending of up to five men is longer by any count, nor one of six.
+const LONGEST_OF_FIVE_MEN: i64 = 254;
+const LONGEST_OF_SIX_MEN: i64 = 524;
+/// The fifty-move rule allows no more plies.
+const LONGEST_DTZ: i64 = 100;
+/// The positions in a symmetry class, at most.
+const LARGEST_CLASS: i64 = 8;
+/// Those of a king and four queens.
+const MOST_MOVES: i64 = 8 + 4 * 27;
+
+/// What a column is made from. A scan knows a man by its index, and a lone position by its name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Field<Man = ManIndex> {
+    Of(Man, Aspect),
+    Turn,
+    Outcome,
+    Outcome50,
+    OutcomeAfterPass,
+    Depth(Metric),
+    InCheck,
+    CanCapture,
+    CanPromote,
+    Quiet,
+    Moves(MoveKind),
+    Fen,
+    Weight,
+}
+
+/// What a column says of one man.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Aspect {
+    Square,
+    Attacked,
+    Defended,
+}
+
+/// A column that was asked for.
+pub struct NamedField {
+    pub name: String,
+    pub field: Field,
+}
+
+/// Every column of a table, with its field.
+pub fn fields(material: &Material) -> Vec<(Field, Column)> {
+    let men: Vec<_> = material.indices().collect();
+    let with_column = |field: Field| (field, field.named(material).column(men.len()));
+    Field::all(&men).into_iter().map(with_column).collect()
+}
+
+/// Every column of any table, with its field. A man that a position lacks is NULL.
+pub fn fields_of_any_ending() -> Vec<(Field<ManName>, Column)> {
+    let with_column = |field: Field<ManName>| {
+        let mut column = field.column(MAX_MEN);
+        column.nullable |= matches!(field, Field::Of(man, _) if !man.is_king());
+        (field, column)
+    };
+
+    let mut fields = Field::all(&ManName::all());
+    fields.retain(|&field| field != Field::Weight);
+    fields.into_iter().map(with_column).collect()
+}
+
+impl<Man: Copy + PartialEq> Field<Man> {
+    /// In the order of their columns. `men` has the kings first.
+    fn all(men: &[Man]) -> Vec<Self> {
+        let mut fields: Vec<_> = men
+            .iter()
+            .map(|&man| Self::Of(man, Aspect::Square))
+            .collect();
+        fields.extend([
+            Self::Turn,
+            Self::Outcome,
+            Self::Depth(Metric::Dtm),
+            Self::Depth(Metric::Dtc),
+            Self::Depth(Metric::Dtz),
+            Self::Outcome50,
+            Self::OutcomeAfterPass,
+            Self::InCheck,
+            Self::CanCapture,
+            Self::CanPromote,
+            Self::Quiet,
+        ]);
+        for &man in &men[2..] {
+            fields.extend([Aspect::Attacked, Aspect::Defended].map(|aspect| Self::Of(man, aspect)));
+        }
+        fields.extend([
+            Self::Moves(MoveKind::Legal),
+            Self::Moves(MoveKind::Good),
+            Self::Fen,
+            Self::Weight,
+        ]);
+        fields
+    }
+
+    /// Whether it is made from the values with the other side to move.
+    pub fn needs_pass(self) -> bool {
+        matches!(self, Self::OutcomeAfterPass | Self::InCheck | Self::Quiet)
+    }
+
+    /// What must be solved for some fields. The first metric also gives the outcomes.
+    pub fn metrics_for(fields: &[Self]) -> Vec<Metric> {
+        let mut metrics = vec![Metric::Dtz, Metric::Dtm, Metric::Dtc];
+        metrics.retain(|&metric| fields.contains(&Self::Depth(metric)));
+
+        // Every depth comes with the outcomes, but only DTZ knows of the fifty-move rule.
+        let lacks_outcome50 = fields.contains(&Self::Outcome50) && !metrics.contains(&Metric::Dtz);
+        if metrics.is_empty() || lacks_outcome50 {
+            metrics.insert(0, Metric::Outcome);
+        }
+        metrics
+    }
+}
+
+impl Field {
+    /// The same field, for a lone position of these men.
+    pub fn named(self, material: &Material) -> Field<ManName> {
+        match self {
+            Self::Of(man, aspect) => Field::Of(ManName::of(material, man), aspect),
+            Self::Turn => Field::Turn,
+            Self::Outcome => Field::Outcome,
+            Self::Outcome50 => Field::Outcome50,
+            Self::OutcomeAfterPass => Field::OutcomeAfterPass,
+            Self::Depth(metric) => Field::Depth(metric),
+            Self::InCheck => Field::InCheck,
+            Self::CanCapture => Field::CanCapture,
+            Self::CanPromote => Field::CanPromote,
+            Self::Quiet => Field::Quiet,
+            Self::Moves(kind) => Field::Moves(kind),
+            Self::Fen => Field::Fen,
+            Self::Weight => Field::Weight,
+        }
+    }
+}
+
+impl Field<ManName> {
+    /// Its column among positions of up to so many men.
+    pub fn column(self, men: usize) -> Column {
+        match self {
+            Self::Of(man, aspect) => man_column(man, aspect),
+            Self::Turn => Column::turn(),
+            Self::Outcome => outcome_column(
+                "outcome",
+                "The result of best play, with no fifty-move rule",
+            ),
+            Self::Outcome50 => {
+                let meaning = "The result under the fifty-move rule, from a fresh clock";
+                outcome_column("outcome50", meaning).on_request()
+            }
+            Self::OutcomeAfterPass => Column::outcome_after_pass(),
+            Self::Depth(metric) => depth_column(men, metric),
+            Self::InCheck => truth_column("in_check", "Whether the side to move is in check"),
+            Self::CanCapture => truth_column(
+                "can_capture",
+                "Whether the side to move has a legal capture",
+            ),
+            Self::CanPromote => {
+                let meaning = "Whether the side to move has a legal promotion";
+                truth_column("can_promote", meaning).shadowable()
+            }
+            Self::Quiet => {
+                let meaning =
+                    "Whether the side to move is not in check, and can neither capture nor promote";
+                truth_column("quiet", meaning).shadowable()
+            }
+            Self::Moves(MoveKind::Legal) => Column::legal_moves(MOST_MOVES),
+            Self::Moves(MoveKind::Good) => Column::good_moves(MOST_MOVES),
+            Self::Fen => {
+                let meaning = "The position as a FEN of four fields";
+                Column::new("fen", Kind::Text, Role::Written, meaning).on_request()
+            }
+            Self::Weight => Column::weight(LARGEST_CLASS),
+        }
+    }
+}
+
+fn man_column(man: ManName, aspect: Aspect) -> Column {
+    let words = man.in_words();
+    let attack_column = |suffix, side| {
+        let meaning = format!(
+            "Whether a man of {side} attacks the square of {words}, whatever the pins and the turn"
+        );
+        truth_column(&format!("{man}_{suffix}"), &meaning).shadowable()
+    };
+
+    match aspect {
+        Aspect::Attacked => attack_column("attacked", "the other side"),
+        Aspect::Defended => attack_column("defended", "its own side"),
+        Aspect::Square => {
+            let kind = match man.piece.role {
+                shakmaty::Role::Pawn => Kind::Int(8, 55),
+                _ => Kind::Int(0, 63),
+            };
+            let meaning = format!("The square of {words}, from a1 = 0 to h8 = 63");
+            Column::new(
+                man.to_string(),
+                kind,
+                Role::Square(man.piece.char()),
+                meaning,
+            )
+        }
+    }
+}
+
+fn outcome_column(name: &str, meaning: &str) -> Column {
+    Column::new(
+        name,
+        Kind::Outcome(Outcome::WITH_TURN),
+        Role::Answer,
+        meaning,
+    )
+}
+
+fn depth_column(men: usize, metric: Metric) -> Column {
+    let meaning = match metric {
+        Metric::Dtz => {
+            "Plies to mate, a capture or a pawn move, under the fifty-move rule; \
+             NULL where outcome50 is a draw"
+        }
+        Metric::Dtc => "Plies to mate, a capture or a promotion; NULL in a draw",
+        _ => "Plies to mate; NULL in a draw",
+    };
+    let longest = match metric {
+        Metric::Dtz => LONGEST_DTZ,
+        _ if men <= 5 => LONGEST_OF_FIVE_MEN,
+        _ => LONGEST_OF_SIX_MEN,
+    };
+
+    Column::new(metric.name(), Kind::Int(0, longest), Role::Depth, meaning)
+        .or_null()
+        .on_request()
+}
+
+fn truth_column(name: &str, meaning: &str) -> Column {
+    Column::new(name, Kind::Bool, Role::Detail, meaning).on_request()
+}
+
+/// What must be solved for some columns of a scan.
+pub fn metrics_for(columns: &[NamedField]) -> Vec<Metric> {
+    let fields: Vec<_> = columns.iter().map(|column| column.field).collect();
+    Field::metrics_for(&fields)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn outcomes_are_solved_apart_only_if_no_depth_gives_them() {
+        let metrics = |fields: [Field; 2]| Field::metrics_for(&fields);
+        let dtm = Field::Depth(Metric::Dtm);
+
+        assert_eq!(metrics([Field::Outcome, dtm]), [Metric::Dtm]);
+        assert_eq!(
+            metrics([Field::Outcome50, dtm]),
+            [Metric::Outcome, Metric::Dtm]
+        );
+        assert_eq!(
+            metrics([Field::Outcome50, Field::Depth(Metric::Dtz)]),
+            [Metric::Dtz]
+        );
+    }
+
+    #[test]
+    fn any_ending_has_the_columns_of_each() {
+        let all = fields_of_any_ending();
+
+        for material in Material::all_with(MAX_MEN) {
+            for (_, column) in fields(&material.swapped()) {
+                let is_there = all.iter().any(|(_, any)| any.name == column.name);
+                assert_eq!(is_there, column.name != "weight", "{}", column.name);
+            }
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! The tables that have been opened, and the stored values of many positions at once.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use endlab_slice_store::StoreError;
+use endlab_solver::{Demand, Layout, Material, Metric, Solution, Value, Wdl};
+use endlab_table::Result;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use shakmaty::{Board, Color};
+
+use crate::scan::canonical::{MaterialCode, men_of, squares_of};
+use crate::tablebase::{Tablebase, TablebaseError};
+
+/// Fewer positions are not worth another thread.
+const POSITIONS_PER_TASK: usize = 4096;
+
+/// A legal position as a table has it: with no right to take en passant.
+#[derive(Clone, Copy)]
+pub struct Stored<'a> {
+    pub board: &'a Board,
+    pub turn: Color,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct TableName {
+    pub material: Material,
+    pub metric: Metric,
+}
+
+/// A tablebase, with the tables that have been read from it.
+pub struct OpenTables {
+    tablebase: Arc<Tablebase>,
+    open: Mutex<FxHashMap<TableName, Arc<Solution>>>,
+}
+
+/// Some positions of one table, by their places among all.
+struct Group {
+    name: TableName,
+    places: Vec<usize>,
+}
+
+impl OpenTables {
+    pub fn new(tablebase: Arc<Tablebase>) -> Self {
+        Self {
+            tablebase,
+            open: Mutex::default(),
+        }
+    }
+
+    /// A table as it was last opened, with whatever slices the store then had.
+    pub fn last_opened(&self, name: &TableName) -> Arc<Solution> {
+        let open = self.open().get(name).cloned();
+        open.unwrap_or_else(|| self.open_anew(name))
+    }
+
+    /// A table with the slices that the store has now.
+    pub fn open_anew(&self, name: &TableName) -> Arc<Solution> {
+        let demand = Demand {
+            material: name.material.clone(),
+            metric: name.metric,
+            slices: Vec::new(),
+        };
+        self.keep(self.tablebase.held(&demand))
+    }
+
+    /// Meets some demands, and keeps their tables open.
+    pub fn solve(&self, demands: &[Demand]) -> Result<Vec<Arc<Solution>>> {
+        let tables = self.tablebase.solve(demands)?;
+        Ok(tables.into_iter().map(|table| self.keep(table)).collect())
+    }
+
+    /// The values of some positions. The slices that they lack are solved in one plan, and each
+    /// block is read once.
+    pub fn values(&self, positions: &[Stored], metric: Metric) -> Result<Vec<Value>> {
+        let not_yet_known = Value {
+            wdl: Wdl::Draw,
+            mark: 0,
+        };
+        let mut values = vec![not_yet_known; positions.len()];
+
+        let mut groups = by_table(positions, metric);
+        let read_held = |group: &Group| {
+            // The store gives up a file that turns out to be damaged, so its slices are then solved.
+            let held = group.read(&self.last_opened(&group.name), positions);
+            held.unwrap_or_else(|_| vec![None; group.places.len()])
+        };
+        let held: Vec<_> = groups.par_iter().map(read_held).collect();
+        for (group, found) in groups.iter_mut().zip(held) {
+            group.hand_over(found, &mut values);
+        }
+
+        groups.retain(|group| !group.places.is_empty());
+        if groups.is_empty() {
+            return Ok(values);
+        }
+
+        let demands: Vec<_> = groups.iter().map(|it| it.demand(positions)).collect();
+        for (group, table) in groups.iter_mut().zip(self.solve(&demands)?) {
+            let found = group.read(&table, positions);
+            group.hand_over(found.map_err(TablebaseError::from)?, &mut values);
+            assert!(
+                group.places.is_empty(),
+                "a table has what it was solved for"
+            );
+        }
+        Ok(values)
+    }
+
+    /// Takes a table for the one of its name.
+    pub fn keep(&self, table: Solution) -> Arc<Solution> {
+        let name = TableName {
+            material: table.layout().material().clone(),
+            metric: table.metric(),
+        };
+        let table = Arc::new(table);
+        self.open().insert(name, table.clone());
+        table
+    }
+
+    fn open(&self) -> MutexGuard<'_, FxHashMap<TableName, Arc<Solution>>> {
+        self.open.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn by_table(positions: &[Stored], metric: Metric) -> Vec<Group> {
+    let mut groups = Vec::new();
+    let mut group_of_code = FxHashMap::default();
+
+    for (place, position) in positions.iter().enumerate() {
+        let code = MaterialCode::of(position.board);
+        let group = *group_of_code.entry(code).or_insert(groups.len());
+        if group == groups.len() {
+            let material = men_of(position.board).material;
+            groups.push(Group {
+                name: TableName { material, metric },
+                places: Vec::new(),
+            });
+        }
+        groups[group].places.push(place);
+    }
+    groups
+}
+
+impl Group {
+    /// A position whose slice the table lacks has no value.
+    fn read(
+        &self,
+        table: &Solution,
+        positions: &[Stored],
+    ) -> Result<Vec<Option<Value>>, StoreError> {
+        let locate = |&place: &usize| {
+            let Stored { board, turn } = positions[place];
+            table.locate(&squares_of(board, &self.name.material), turn)
+        };
+
+        let places = self.places.par_iter().with_min_len(POSITIONS_PER_TASK);
+        table.values(&places.map(locate).collect::<Vec<_>>())
+    }
+
+    /// Moves the values that were found to their places, and keeps only the other positions.
+    fn hand_over(&mut self, found: Vec<Option<Value>>, values: &mut [Value]) {
+        let mut found = found.into_iter();
+        self.places.retain(|&place| match found.next().flatten() {
+            Some(value) => {
+                values[place] = value;
+                false
+            }
+            None => true,
+        });
+    }
+
+    fn demand(&self, positions: &[Stored]) -> Demand {
+        let TableName { material, metric } = self.name.clone();
+        let layout = Layout::new(&material);
+
+        let key_at = |&place: &usize| layout.key(&squares_of(positions[place].board, &material));
+        let mut slices: Vec<_> = self.places.iter().map(key_at).collect();
+        slices.sort_unstable();
+        slices.dedup();
+
+        Demand {
+            material,
+            metric,
+            slices,
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! The columns of positions that come one by one, of any endings: a user's own, those after some
+//! moves, or a sample.
+//!
+//! What a scan reads off bitmaps is here worked out on each board, by [`situation`]. [`arrays`] makes
+//! the columns, and looks up the answers of all the positions together.
+
+mod arrays;
+mod situation;
+
+use std::sync::Arc;
+
+use endlab_table::{ArrayRef, Column, Result, TableError};
+
+pub use self::arrays::{Clock, arrays_of};
+pub use self::situation::Situation;
+use crate::columns::{Field, ManName, fields_of_any_ending};
+use crate::probe::Prober;
+use crate::tablebase::Tablebase;
+
+/// The columns of all endings together, for positions that a user brings.
+///
+/// ```
+/// use std::sync::Arc;
+///
+/// use endlab_chess::{AnyEnding, Situation, Tablebase, parse_fen};
+///
+/// let chess = AnyEnding::new(Arc::new(Tablebase::default()));
+/// let position = Situation::from(parse_fen("k7/8/1K6/8/8/8/8/7R w")?);
+///
+/// let arrays = chess.arrays(&[&position], &["dtm", "wq"])?;
+/// assert!(arrays[0].is_valid(0) && arrays[1].is_null(0));
+/// # Ok::<(), endlab_table::Error>(())
+/// ```
+pub struct AnyEnding {
+    prober: Prober,
+    columns: Vec<Column>,
+    /// What each of the columns is made from.
+    fields: Vec<Field<ManName>>,
+}
+
+impl AnyEnding {
+    /// Nothing is solved until it is asked for.
+    pub fn new(tablebase: Arc<Tablebase>) -> Self {
+        let (fields, columns) = fields_of_any_ending().into_iter().unzip();
+        Self {
+            prober: Prober::new(tablebase),
+            columns,
+            fields,
+        }
+    }
+
+    /// Every column that it can give. A man that a position lacks is NULL.
+    pub fn columns(&self) -> &[Column] {
+        &self.columns
+    }
+
+    /// Some columns of some positions, each under its own clock. It solves what they need.
+    pub fn arrays(&self, situations: &[&Situation], names: &[&str]) -> Result<Vec<ArrayRef>> {
+        let mut fields = Vec::new();
+        for &name in names {
+            let place = self.columns.iter().position(|column| column.name == name);
+            let place = place.ok_or_else(|| TableError::NoSuchColumn {
+                table: "chess".to_owned(),
+                column: name.to_owned(),
+            })?;
+            fields.push(self.fields[place]);
+        }
+        arrays_of(&self.prober, situations, &fields, Clock::Own)
+    }
+
+    /// For each position, the moves that keep its win or its draw, in SAN and with spaces between.
+    pub fn holding_moves(&self, situations: &[&Situation]) -> Result<Vec<String>> {
+        arrays::holding_moves(&self.prober, situations)
+    }
+}

@@ -1,0 +1,144 @@
+//! One position, and what its board alone tells.
+
+use shakmaty::fen::Epd;
+use shakmaty::san::SanPlus;
+use shakmaty::{Bitboard, Chess, EnPassantMode, Move, Piece, Position, Square};
+
+use crate::columns::{Aspect, ManName};
+use crate::probe::after;
+
+/// A legal position of few enough men, perhaps as a move has left it.
+#[derive(Clone, Debug)]
+pub struct Situation {
+    /// The position.
+    pub position: Chess,
+    /// The move before which its men were named.
+    last_move: Option<Move>,
+}
+
+impl From<Chess> for Situation {
+    fn from(position: Chess) -> Self {
+        Self {
+            position,
+            last_move: None,
+        }
+    }
+}
+
+impl Situation {
+    /// The position after a legal move, in which the men keep the names that they had before.
+    pub fn after(position: &Chess, step: Move) -> Self {
+        Self {
+            position: after(position, step),
+            last_move: Some(step),
+        }
+    }
+
+    /// A square, or a truth as 0 or 1. There is none for a man that is taken, promoted or absent.
+    pub(crate) fn aspect_of(&self, man: ManName, aspect: Aspect) -> Option<i32> {
+        let square = self.square_of(man)?;
+        let board = self.position.board();
+        let is_attacked_by = |side| board.attacks_to(square, side, board.occupied()).any();
+
+        Some(match aspect {
+            Aspect::Square => square.into(),
+            Aspect::Attacked => is_attacked_by(!man.piece.color).into(),
+            Aspect::Defended => is_attacked_by(man.piece.color).into(),
+        })
+    }
+
+    fn square_of(&self, man: ManName) -> Option<Square> {
+        let Some(step) = self.last_move else {
+            return man.square_among(self.position.board().by_piece(man.piece));
+        };
+
+        let before = man.square_among(self.squares_before(step, man.piece))?;
+        if step.from() == Some(before) {
+            return (!step.is_promotion()).then(|| step.to());
+        }
+        (victim_square(step) != Some(before)).then_some(before)
+    }
+
+    /// Where the men of one kind were before the last move.
+    fn squares_before(&self, step: Move, piece: Piece) -> Bitboard {
+        let mut squares = self.position.board().by_piece(piece);
+
+        if piece.color == self.position.turn() {
+            let was_taken = step.capture() == Some(piece.role);
+            squares.extend(victim_square(step).filter(|_| was_taken));
+        } else {
+            squares.discard(step.to());
+            squares.extend(step.from().filter(|_| step.role() == piece.role));
+        }
+        squares
+    }
+
+    pub(crate) fn can_capture(&self) -> bool {
+        !self.position.capture_moves().is_empty()
+    }
+
+    pub(crate) fn can_promote(&self) -> bool {
+        !self.position.promotion_moves().is_empty()
+    }
+
+    pub(crate) fn is_quiet(&self) -> bool {
+        !self.position.is_check() && !self.can_capture() && !self.can_promote()
+    }
+
+    /// Its FEN, of four fields.
+    pub(crate) fn fen(&self) -> String {
+        Epd::from_position(&self.position, EnPassantMode::Legal).to_string()
+    }
+
+    /// A legal move in SAN.
+    pub fn name_of(&self, step: Move) -> String {
+        SanPlus::from_move(self.position.clone(), step).to_string()
+    }
+}
+
+fn victim_square(step: Move) -> Option<Square> {
+    match step {
+        Move::EnPassant { from, to } => Some(Square::from_coords(to.file(), from.rank())),
+        _ => step.is_capture().then(|| step.to()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use shakmaty::san::San;
+
+    use super::*;
+    use crate::notation::fen::parse_fen;
+
+    /// The men but the kings, by their names before a move and their squares after it.
+    fn men_after(fen: &str, step: &str) -> String {
+        let position = parse_fen(fen).unwrap();
+        let step = step.parse::<San>().unwrap().to_move(&position).unwrap();
+        let situation = Situation::after(&position, step);
+
+        let placed = |man: ManName| Some(format!("{man} {}", situation.square_of(man)?));
+        let men: Vec<_> = ManName::all()
+            .into_iter()
+            .skip(2)
+            .filter_map(placed)
+            .collect();
+        men.join(", ")
+    }
+
+    #[test]
+    fn twins_keep_their_names_when_one_passes_the_other() {
+        assert_eq!(men_after("7k/8/8/8/8/1P6/P7/K7 w", "a4"), "wp1 a4, wp2 b3");
+    }
+
+    #[test]
+    fn a_man_that_is_taken_or_promoted_is_gone_and_its_twin_keeps_its_name() {
+        assert_eq!(
+            men_after("1n5k/P6n/8/8/8/8/Q7/K7 w", "axb8=Q"),
+            "wq a2, bn1 h7"
+        );
+        assert_eq!(
+            men_after("7k/p7/8/pP6/8/8/8/K7 w - a6", "bxa6"),
+            "wp a6, bp2 a7"
+        );
+    }
+}

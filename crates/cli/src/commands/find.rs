@@ -1,0 +1,131 @@
+//! `endlab find`.
+
+use std::path::PathBuf;
+
+use clap::{Args, value_parser};
+use endlab::{
+    Amount, Counting, Finding, Found, FoundPosition, Order, Outcome, Result, Text, with_commas,
+};
+
+use crate::flags::{RowFlags, texts};
+use crate::session::Session;
+use crate::text::board::board_beside;
+
+/// What is listed with no `--output`, unless the user says.
+const USUAL_LIMIT: usize = 20;
+
+const EXAMPLES: &str = "\
+Examples:
+  endlab find KPvK --canonical --where \"white_to_move AND outcome = 'draw' \
+      AND outcome_after_pass = 'white_wins'\"
+  endlab find KQvKR --order-by dtm --descending --limit 3
+  endlab find KRvKP --where \"good_moves = 1\" --sample 50 --output exercises.pgn
+  endlab find 4-men --sample 10000 --seed 1 --columns dtz --output sample.parquet";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// The tables, such as KPvK. 4-men stands for all of four men with White as the stronger side
+    #[arg(required = true, value_name = "TABLE")]
+    tables: Vec<String>,
+
+    #[command(flatten)]
+    rows: RowFlags,
+
+    /// Columns to add to the position and its outcome; `endlab columns` lists them
+    #[arg(long, value_name = "A,B")]
+    columns: Vec<String>,
+
+    /// Sort by this expression, with NULL last
+    #[arg(long, value_name = "SQL", allow_hyphen_values = true)]
+    order_by: Option<String>,
+
+    /// Put the greatest first
+    #[arg(long, requires = "order_by")]
+    descending: bool,
+
+    /// List only the first N [default: 20, or all with --output]
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+
+    /// Draw N rows of each table at random, none twice
+    #[arg(long, value_name = "N", conflicts_with = "limit")]
+    #[arg(value_parser = value_parser!(u64).range(1..))]
+    sample: Option<u64>,
+
+    /// The same seed draws the same sample [default: 0]
+    #[arg(long, value_name = "S", requires = "sample", conflicts_with = "limit")]
+    seed: Option<u64>,
+
+    /// Write to this new .epd, .pgn, .csv or .parquet file
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl Arguments {
+    pub fn run(&self, session: &Session) -> Result<()> {
+        let lab = &session.lab;
+        let tables = lab.select_all(&texts("TABLE", &self.tables))?;
+        let mut selection = self.rows.narrow(lab, tables)?.selection;
+        selection.columns = texts("--columns", &self.columns);
+
+        // A count would cost more than a sample or a file's first rows, so only JSON waits for it.
+        let is_first_shown = self.output.is_none() && self.sample.is_none();
+        let counting = match session.json || is_first_shown {
+            true => Counting::Always,
+            false => Counting::IfFree,
+        };
+
+        let Some(path) = &self.output else {
+            let found = lab.find(&selection, &self.finding(), counting)?;
+            return session.answer(&found, || text(&found));
+        };
+        let found = lab.find_to_file(&selection, &self.finding(), counting, path)?;
+        session.answer(&found, || {
+            format!("{}, in {}", how_many(found.written, found.rows), found.path)
+        })
+    }
+
+    fn finding(&self) -> Finding {
+        let order = self.order_by.as_ref().map(|sql| Order {
+            sql: Text::new("--order-by", sql),
+            descending: self.descending,
+        });
+        let amount = match (self.sample, self.limit, &self.output) {
+            (Some(size), ..) => Amount::Sample {
+                size: size.try_into().unwrap_or(usize::MAX),
+                seed: self.seed.unwrap_or(0),
+            },
+            (_, Some(limit), _) => Amount::First(limit),
+            (_, _, Some(_)) => Amount::All,
+            _ => Amount::First(USUAL_LIMIT),
+        };
+        Finding { order, amount }
+    }
+}
+
+fn text(found: &Found) -> String {
+    let mut parts: Vec<_> = found.positions.iter().map(board_of).collect();
+    parts.push(how_many(found.positions.len() as u64, found.rows));
+    parts.join("\n\n")
+}
+
+fn board_of(position: &FoundPosition) -> String {
+    let outcome = position.text("outcome").and_then(Outcome::from_name);
+
+    let mut remarks = Vec::from_iter(outcome.map(|it| it.in_words().to_owned()));
+    remarks.extend(position.text("move").map(|step| format!("move {step}")));
+    remarks.extend(position.remarks());
+    board_beside(&position.diagram, &remarks.join(", "))
+}
+
+fn how_many(listed: u64, matching: Option<u64>) -> String {
+    let rows = |count| match count {
+        1 => "1 row".to_owned(),
+        _ => format!("{} rows", with_commas(count)),
+    };
+    match matching {
+        Some(all) if all > listed => format!("{} of {}", with_commas(listed), rows(all)),
+        _ => rows(listed),
+    }
+}

@@ -1,0 +1,109 @@
+//! `endlab label`.
+
+use std::path::PathBuf;
+
+use clap::{Args, value_parser};
+use endlab::{
+    Destination, LabelRequest, Labelled, MAX_MEN, Result, RowFormat, Text, USUAL_MAX_MEN,
+    with_commas,
+};
+
+use crate::error::CliError;
+use crate::flags::{named_sql, texts};
+use crate::session::{Session, StandardOutput};
+
+const EXAMPLES: &str = "\
+Examples:
+  endlab label puzzles.csv --columns dtm,good_moves --output labelled.csv
+  endlab label games.pgn --by table                          # a census of endings
+  endlab label games.pgn --where \"move_outcome <> outcome\"   # the blunders
+
+The columns are those of `endlab columns`, for any man, and `ending` and `holding_moves`.
+Expressions may use the file's own columns too.";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// Lines of FEN or EPD, CSV, Parquet or PGN; text may be compressed; - reads standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+
+    /// Write to this new .csv or .parquet file [default: CSV on standard output]
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// Columns to add to `table` and `outcome`
+    #[arg(long, value_name = "A,B")]
+    columns: Vec<String>,
+
+    /// Keep only the rows where this holds
+    #[arg(long = "where", value_name = "SQL", allow_hyphen_values = true)]
+    filter: Option<String>,
+
+    /// Add an expression as a column, which others may use; may be repeated
+    #[arg(long, value_name = "NAME=SQL")]
+    feature: Vec<String>,
+
+    /// Count the rows, and the games, for each value of this. `table` counts both colours together
+    #[arg(
+        long,
+        value_name = "COLUMN",
+        conflicts_with = "columns",
+        allow_hyphen_values = true
+    )]
+    by: Option<String>,
+
+    /// The column of positions in CSV or Parquet [default: fen, in any letter case]
+    #[arg(long, value_name = "NAME")]
+    fen_column: Option<String>,
+
+    /// Leave a position with more men unanswered. Six may take hours to solve for
+    #[arg(long, value_name = "N", default_value_t = USUAL_MAX_MEN as u8)]
+    #[arg(value_parser = value_parser!(u8).range(2..=MAX_MEN as i64))]
+    max_men: u8,
+}
+
+impl Arguments {
+    pub fn run(&self, session: &Session) -> Result<()> {
+        let features = self.feature.iter().map(|it| named_sql(it));
+        let request = LabelRequest {
+            columns: texts("--columns", &self.columns),
+            filter: self.filter.as_ref().map(|sql| Text::new("--where", sql)),
+            features: features.collect::<Result<_>>()?,
+            by: self.by.as_ref().map(|sql| Text::new("--by", sql)),
+            fen_column: self.fen_column.clone(),
+            max_men: self.max_men.into(),
+        };
+
+        let labelled = match &self.output {
+            Some(path) => {
+                let labelled = session.lab.label_to_file(&self.files, &request, path)?;
+                let written = with_commas(labelled.written);
+                session.answer(&labelled, || {
+                    format!("{written} rows, in {}", path.display())
+                })?;
+                labelled
+            }
+            None => self.print(session, &request)?,
+        };
+
+        let Labelled { refused, rows, .. } = labelled;
+        if refused > 0 {
+            return Err(CliError::RowsRefused { refused, rows }.into());
+        }
+        Ok(())
+    }
+
+    fn print(&self, session: &Session, request: &LabelRequest) -> Result<Labelled> {
+        let destination = Destination {
+            out: &mut StandardOutput,
+            name: "to standard output".to_owned(),
+            format: if session.json {
+                RowFormat::Json
+            } else {
+                RowFormat::Csv
+            },
+        };
+        session.lab.label(&self.files, request, destination)
+    }
+}

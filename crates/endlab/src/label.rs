@@ -1,0 +1,54 @@
+//! The answers for the positions in a user's own files.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use endlab_chess::AnyEnding;
+use endlab_exchange::RowFormat;
+use endlab_label::{Destination, LabelRequest, Labelled};
+use endlab_table::Result;
+
+use crate::error::LabError;
+use crate::files::write_new_file;
+use crate::lab::Lab;
+
+impl Lab {
+    /// Writes the rows of lists, CSV, Parquet or PGN files with their answers, as it reads them.
+    /// `-` is standard input. A bad row is written with its reason, and counted.
+    pub fn label(
+        &self,
+        files: &[PathBuf],
+        request: &LabelRequest,
+        destination: Destination,
+    ) -> Result<Labelled> {
+        let chess = AnyEnding::new(self.tablebase.clone());
+        let labelled = endlab_label::label(&chess, files, request, destination, self.monitor())?;
+
+        if let Some(census) = &labelled.reading {
+            self.tell_of_games(census);
+        }
+        Ok(labelled)
+    }
+
+    /// The same, into a new `.csv` or `.parquet` file, which is there whole or not at all.
+    pub fn label_to_file(
+        &self,
+        files: &[PathBuf],
+        request: &LabelRequest,
+        path: &Path,
+    ) -> Result<Labelled> {
+        let format = RowFormat::of_path(path).ok_or_else(|| LabError::UnknownFormat {
+            path: path.to_owned(),
+            endings: ".csv or .parquet",
+        })?;
+
+        write_new_file(path, |file| {
+            let destination = Destination {
+                out: file as &mut (dyn Write + Send),
+                name: path.display().to_string(),
+                format,
+            };
+            self.label(files, request, destination)
+        })
+    }
+}

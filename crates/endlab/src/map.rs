@@ -1,0 +1,152 @@
+//! One man of a position, tried on every square.
+
+use std::io::Write;
+use std::path::Path;
+
+use endlab_query::{ManMap, MapRequest, MappedSquare, Selection};
+use endlab_report::{MapSquare, in_black_and_white, map_svg, map_text, png};
+use endlab_table::{Error, Result, Scalar, square_name};
+use serde::ser::SerializeStruct;
+use serde::{Serialize, Serializer};
+
+use crate::error::LabError;
+use crate::files::{check_new_file, write_new_file};
+use crate::lab::Lab;
+
+/// What happens with one man on each square.
+pub struct Mapped(pub ManMap);
+
+/// Whether a map has colours. It always has signs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ink {
+    /// For a screen.
+    Colour,
+    /// For paper.
+    BlackAndWhite,
+}
+
+/// A picture that is yet to be written.
+pub struct PictureFile<'a> {
+    path: &'a Path,
+    is_png: bool,
+}
+
+impl<'a> PictureFile<'a> {
+    /// Refuses a path that is taken, or that does not end in `.svg` or `.png`.
+    pub fn at(path: &'a Path) -> Result<Self> {
+        let ends_in = |ending| {
+            path.extension()
+                .is_some_and(|it| it.eq_ignore_ascii_case(ending))
+        };
+        if !ends_in("svg") && !ends_in("png") {
+            return Err(Error::from(LabError::UnknownFormat {
+                path: path.to_owned(),
+                endings: ".svg or .png",
+            }));
+        }
+
+        check_new_file(path)?;
+        Ok(Self {
+            path,
+            is_png: ends_in("png"),
+        })
+    }
+
+    /// Writes a map's [`Mapped::svg`].
+    pub fn write(&self, svg: String) -> Result<()> {
+        let bytes = if self.is_png {
+            png(&svg)
+        } else {
+            svg.into_bytes()
+        };
+        write_new_file(self.path, |file| {
+            file.write_all(&bytes)
+                .map_err(Error::io("write", self.path))
+        })
+    }
+}
+
+impl Mapped {
+    /// What it shows, in a line.
+    pub fn title(&self) -> String {
+        let ManMap { sql, man, .. } = &self.0;
+        format!("{sql}, by the square of {man}")
+    }
+
+    /// The board and its legend, for a terminal.
+    pub fn lines(&self, ink: Ink) -> Vec<String> {
+        map_text(
+            &self.0.background,
+            &self.legal_squares(),
+            ink == Ink::Colour,
+        )
+    }
+
+    /// The board and its legend, as a picture.
+    pub fn svg(&self, ink: Ink) -> String {
+        let svg = map_svg(&self.title(), &self.0.background, &self.legal_squares());
+        match ink {
+            Ink::Colour => svg,
+            Ink::BlackAndWhite => in_black_and_white(&svg),
+        }
+    }
+
+    fn legal_squares(&self) -> Vec<MapSquare> {
+        let drawn = |square: &MappedSquare| {
+            Some(MapSquare::of_one_value(
+                square.file,
+                square.rank,
+                square.value.clone()?,
+            ))
+        };
+        self.0.squares.iter().filter_map(drawn).collect()
+    }
+}
+
+/// A value that is NULL looks like an illegal square among `squares`, so those are listed too.
+impl Serialize for Mapped {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let name = |square: &MappedSquare| square_name(square.file, square.rank);
+        let value = |square: &MappedSquare| square.value.clone().unwrap_or(Scalar::Null);
+
+        let squares = &self.0.squares;
+        let values: indexmap::IndexMap<_, _> =
+            squares.iter().map(|it| (name(it), value(it))).collect();
+        let illegal: Vec<_> = squares
+            .iter()
+            .filter(|it| it.value.is_none())
+            .map(name)
+            .collect();
+
+        let mut fields = serializer.serialize_struct("Mapped", 4)?;
+        fields.serialize_field("position", &self.0.position.text)?;
+        fields.serialize_field("man", &self.0.man)?;
+        fields.serialize_field("squares", &values)?;
+        fields.serialize_field("illegal", &illegal)?;
+        fields.end()
+    }
+}
+
+impl Lab {
+    /// Every row of the table that a position is of. Nothing is solved yet.
+    pub fn select_around(&self, position: &str) -> Result<Selection> {
+        Ok(Selection::of(self.context.catalog.table_of(position)?))
+    }
+
+    /// Lifts one man from a position of a selection's table, and tries it on every square.
+    ///
+    /// ```
+    /// use endlab::{Ink, Lab, MapRequest, Shown};
+    ///
+    /// let lab = Lab::default();
+    /// let position = "7k/8/8/P7/8/8/8/7K w".to_owned();
+    /// let rows = lab.select_around(&position)?;
+    ///
+    /// let map = lab.map(&rows, &MapRequest { position, man: "bk".into(), shown: Shown::Outcome })?;
+    /// assert_eq!(map.lines(Ink::BlackAndWhite)[0], " 8  =  =  =  =  +  +  +  + ");
+    /// # Ok::<(), endlab::Error>(())
+    /// ```
+    pub fn map(&self, selection: &Selection, request: &MapRequest) -> Result<Mapped> {
+        endlab_query::map(selection, request).map(Mapped)
+    }
+}

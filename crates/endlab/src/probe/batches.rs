@@ -1,0 +1,123 @@
+//! Probing a list: many lines at a time, and each answer as soon as it can be had.
+
+use endlab_table::Result;
+use rayon::prelude::*;
+
+use super::answer::{Probe, ProbedOutcome};
+use super::list::{ListedLine, PositionList};
+use crate::lab::Lab;
+
+/// The most lines that are answered together: about a tenth of a second's work.
+const MOST_PROBES: usize = 256;
+const MOST_OUTCOMES: usize = 1 << 15;
+/// Past so many lines, it costs too much to ask of each whether it is at hand.
+const MOST_ASKED: usize = 256;
+
+impl Lab {
+    /// Probes each line of a list, and hands the answers on in order, some at a time. A bad line has
+    /// its own error.
+    pub fn probe_list(
+        &self,
+        list: &PositionList,
+        hand_on: impl FnMut(Vec<ListedLine<Probe>>) -> Result<()>,
+    ) -> Result<()> {
+        let catalog = &self.context.catalog;
+        let probe_all = |texts: &[&str]| {
+            // If this fails, so does the line that is at fault, and with its number.
+            _ = catalog.prepare_probes(texts);
+            texts.par_iter().map(|text| self.probe(text)).collect()
+        };
+        in_batches(
+            list,
+            MOST_PROBES,
+            |text| catalog.is_at_hand(text, true),
+            probe_all,
+            hand_on,
+        )
+    }
+
+    /// The same for their outcomes alone.
+    pub fn probe_outcomes(
+        &self,
+        list: &PositionList,
+        hand_on: impl FnMut(Vec<ListedLine<ProbedOutcome>>) -> Result<()>,
+    ) -> Result<()> {
+        let catalog = &self.context.catalog;
+        let probe_all = |texts: &[&str]| match catalog.outcomes(texts) {
+            Ok(answers) => answers
+                .into_iter()
+                .map(|it| it.map(ProbedOutcome::from))
+                .collect(),
+            Err(_) => texts.iter().map(|text| self.probe_outcome(text)).collect(),
+        };
+        in_batches(
+            list,
+            MOST_OUTCOMES,
+            |text| catalog.is_at_hand(text, false),
+            probe_all,
+            hand_on,
+        )
+    }
+}
+
+/// The batches grow from one line, and a line that must be solved for starts a new one, so that the
+/// answers before it do not wait.
+fn in_batches<T>(
+    list: &PositionList,
+    most: usize,
+    is_at_hand: impl Fn(&str) -> bool,
+    answer: impl Fn(&[&str]) -> Vec<Result<T>>,
+    mut hand_on: impl FnMut(Vec<ListedLine<T>>) -> Result<()>,
+) -> Result<()> {
+    let mut rest = list.lines();
+    let mut room = 1;
+
+    while !rest.is_empty() {
+        let mut texts: Vec<_> = rest.iter().take(room).map(|it| it.text.as_str()).collect();
+        if room <= MOST_ASKED
+            && let Some(first_to_solve @ 1..) = texts.iter().position(|text| !is_at_hand(text))
+        {
+            texts.truncate(first_to_solve);
+        }
+
+        let (lines, later) = rest.split_at(texts.len());
+        let numbered = lines
+            .iter()
+            .zip(answer(&texts))
+            .map(|(line, probe)| ListedLine {
+                line_number: line.number,
+                probe,
+            });
+        hand_on(numbered.collect())?;
+
+        rest = later;
+        room = most.min(2 * room);
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use endlab_table::Source;
+
+    use super::*;
+
+    #[test]
+    fn answers_at_hand_do_not_wait_for_a_later_line() {
+        let source = Source {
+            name: String::new(),
+            text: "a\nb\nc\nd\nslow\nf\ng\nh".to_owned(),
+        };
+        let answer = |texts: &[&str]| texts.iter().map(|_| Ok(())).collect();
+
+        let mut firsts = Vec::new();
+        let note_first = |lines: Vec<ListedLine<()>>| {
+            firsts.push(lines[0].line_number);
+            Ok(())
+        };
+        let list = PositionList::of(source).unwrap();
+        in_batches(&list, 8, |text| text != "slow", answer, note_first).unwrap();
+
+        assert_eq!(firsts, [1, 2, 4, 5]);
+    }
+}

@@ -1,0 +1,388 @@
+//! Labelling some files, from opening them to the last row written.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use arrow_schema::{Schema, SchemaRef};
+use endlab_chess::{AnyEnding, MAX_MEN};
+use endlab_exchange::{RowFormat, RowReader, RowWriter, Source};
+use endlab_games::{GameReader, PackedFile, is_standard_input};
+use endlab_table::{Error, Kind, Monitor, RecordBatch, Result, Text, Work, arrays, with_commas};
+
+use crate::chunk::{CHUNK_ROWS, Chunk};
+use crate::error::LabelError;
+use crate::game_rows::{self, GameRows};
+use crate::groups::Groups;
+use crate::labeller::Labeller;
+use crate::summary::Labelled;
+
+/// With six, one row may take hours to solve for.
+pub const USUAL_MAX_MEN: usize = 5;
+/// The rows that decide the types of a CSV file's columns, for expressions.
+const FIRST_ROWS: usize = 4096;
+
+/// What to say of each row.
+#[derive(Clone)]
+pub struct LabelRequest {
+    /// The columns to give besides the usual ones. Each text may be a list with commas.
+    pub columns: Vec<Text>,
+    /// The condition that the rows meet.
+    pub filter: Option<Text>,
+    /// Named expressions, which become columns.
+    pub features: Vec<NamedSql>,
+    /// Instead of the rows, their counts by these expressions, with commas between.
+    pub by: Option<Text>,
+    /// The column of positions, unless it is `fen`.
+    pub fen_column: Option<String>,
+    /// A row with more men gets no answers.
+    pub max_men: usize,
+}
+
+/// A feature.
+#[derive(Clone)]
+pub struct NamedSql {
+    /// Its name.
+    pub name: Text,
+    /// Its expression.
+    pub sql: Text,
+}
+
+/// Where the rows go.
+pub struct Destination<'a> {
+    /// Gets the bytes.
+    pub out: &'a mut (dyn Write + Send),
+    /// What messages call it.
+    pub name: String,
+    /// In what form.
+    pub format: RowFormat,
+}
+
+impl Default for LabelRequest {
+    fn default() -> Self {
+        Self {
+            columns: Vec::new(),
+            filter: None,
+            features: Vec::new(),
+            by: None,
+            fen_column: None,
+            max_men: USUAL_MAX_MEN,
+        }
+    }
+}
+
+/// Writes the rows of some files with their answers, as it reads them. `-` is standard input.
+///
+/// A bad row is no error here: it is written with its reason, and counted.
+pub fn label(
+    chess: &AnyEnding,
+    files: &[PathBuf],
+    request: &LabelRequest,
+    destination: Destination,
+    monitor: &dyn Monitor,
+) -> Result<Labelled> {
+    if !(2..=MAX_MEN).contains(&request.max_men) {
+        return Err(LabelError::UnfitMaxMen {
+            men: request.max_men,
+        }
+        .into());
+    }
+    let open = |path| Source::open(path, request.fen_column.as_deref());
+    let (first_path, others) = files.split_first().ok_or(LabelError::NoFile)?;
+
+    let mut first = open(first_path)?;
+    let heading = Heading::of(&first);
+    // A slip in the last file should not cost the work on all the others. A pipe can be read once.
+    for path in others.iter().filter(|path| !is_standard_input(path)) {
+        if path.metadata().map_err(Error::unreadable(path))?.is_file() {
+            heading.require_alike(&Heading::of(&open(path)?))?;
+        }
+    }
+
+    let first_chunk = match &mut first {
+        Source::Rows(reader) => next_chunk(&mut **reader, FIRST_ROWS, request.max_men)?,
+        Source::Games(_) => None,
+    };
+    let mut job = Job::new(
+        chess,
+        request,
+        &heading,
+        first_chunk.as_ref(),
+        destination,
+        monitor,
+    )?;
+
+    let work = Work::begin(monitor, "labelling", files.len() as u64);
+    job.read(first, first_chunk)?;
+    for path in others {
+        work.step();
+        let source = open(path)?;
+        heading.require_alike(&Heading::of(&source))?;
+        job.read(source, None)?;
+    }
+    drop(work);
+    job.finish()
+}
+
+fn next_chunk(reader: &mut dyn RowReader, most: usize, max_men: usize) -> Result<Option<Chunk>> {
+    let rows = reader.read(most)?;
+    Ok(rows.map(|rows| Chunk::of_rows(rows, reader.fen_column(), max_men)))
+}
+
+/// A file's name and its columns.
+struct Heading {
+    file: String,
+    schema: SchemaRef,
+    has_games: bool,
+}
+
+impl Heading {
+    fn of(source: &Source) -> Self {
+        let (file, schema) = match source {
+            Source::Games(file) => (file.name(), game_rows::schema()),
+            Source::Rows(reader) => (reader.name(), reader.schema()),
+        };
+        Self {
+            file: file.to_owned(),
+            schema,
+            has_games: matches!(source, Source::Games(_)),
+        }
+    }
+
+    fn require_alike(&self, other: &Self) -> Result<(), LabelError> {
+        if self.has_games == other.has_games && self.schema.fields() == other.schema.fields() {
+            return Ok(());
+        }
+
+        let names_agree =
+            columns_in_words(&self.schema, false) == columns_in_words(&other.schema, false);
+        let in_words = |heading: &Self| match heading.has_games {
+            true => "those of games".to_owned(),
+            false => columns_in_words(&heading.schema, names_agree),
+        };
+        Err(LabelError::ColumnsDiffer {
+            file: other.file.clone(),
+            first: self.file.clone(),
+            found: in_words(other),
+            expected: in_words(self),
+        })
+    }
+}
+
+fn columns_in_words(schema: &Schema, with_types: bool) -> String {
+    let words = schema.fields().iter().map(|field| match with_types {
+        true => format!("{} {}", field.name(), field.data_type()),
+        false => field.name().clone(),
+    });
+    format!("({})", words.collect::<Vec<_>>().join(", "))
+}
+
+/// Labelling that is under way.
+struct Job<'a> {
+    max_men: usize,
+    monitor: &'a dyn Monitor,
+    sink: Sink<'a>,
+    /// They are there if the files hold games.
+    games: Option<GameReader<'a>>,
+    waiting: GameRows,
+}
+
+/// Takes chunks, and writes or counts their rows.
+struct Sink<'a> {
+    labeller: Labeller<'a>,
+    writer: RowWriter<'a>,
+    /// They are there if the rows are counted instead of written.
+    groups: Option<Groups>,
+    summary: Labelled,
+    monitor: &'a dyn Monitor,
+}
+
+impl<'a> Job<'a> {
+    fn new<'out: 'a>(
+        chess: &'a AnyEnding,
+        request: &LabelRequest,
+        heading: &Heading,
+        first: Option<&Chunk>,
+        destination: Destination<'out>,
+        monitor: &'a dyn Monitor,
+    ) -> Result<Self> {
+        let no_rows = RecordBatch::new_empty(heading.schema.clone());
+        let first_rows = first.map_or(&no_rows, |chunk| &chunk.own);
+        let labeller = Labeller::new(chess, request, first_rows, heading.has_games)?;
+
+        let groups = request.by.as_ref().map(|_| Groups::new(heading.has_games));
+        let schema = match &groups {
+            Some(groups) => groups.schema(labeller.outputs()),
+            None => labeller.schema_after(&heading.schema),
+        };
+        let Destination { out, name, format } = destination;
+
+        Ok(Self {
+            max_men: request.max_men,
+            monitor,
+            sink: Sink {
+                writer: RowWriter::new(out, &name, format, schema)?,
+                labeller,
+                groups,
+                summary: Labelled::default(),
+                monitor,
+            },
+            games: heading
+                .has_games
+                .then(|| GameReader::of_positions(request.max_men, monitor)),
+            waiting: GameRows::default(),
+        })
+    }
+
+    /// `first` is the chunk that has been read from it already, if one has.
+    fn read(&mut self, source: Source, first: Option<Chunk>) -> Result<()> {
+        match source {
+            Source::Rows(mut reader) => self.read_rows(&mut *reader, first),
+            Source::Games(file) => self.read_games(file),
+        }
+    }
+
+    fn read_rows(&mut self, reader: &mut dyn RowReader, first: Option<Chunk>) -> Result<()> {
+        let file = reader.name().to_owned();
+        let max_men = self.max_men;
+        let mut next = match first {
+            Some(chunk) => Some(chunk),
+            None => next_chunk(reader, CHUNK_ROWS, max_men)?,
+        };
+        let mut rows_before = 0;
+
+        while let Some(chunk) = next {
+            let place = |row: usize| format!("{file}, row {}", rows_before + row + 1);
+
+            // One thread reads ahead while the others label.
+            let (taken, read) = rayon::join(
+                || self.sink.take(&chunk, place),
+                || next_chunk(reader, CHUNK_ROWS, max_men),
+            );
+            taken?;
+            next = read?;
+            rows_before += chunk.len();
+        }
+
+        reader.note_omissions(self.monitor);
+        Ok(())
+    }
+
+    fn read_games(&mut self, file: PackedFile) -> Result<()> {
+        let games = self.games.as_mut().expect("all the files are of one kind");
+
+        games.read_positions(file, |game| {
+            self.waiting.add(game);
+            if self.waiting.len() >= CHUNK_ROWS {
+                self.sink.take_games(&self.waiting.take())?;
+            }
+            Ok(())
+        })
+    }
+
+    fn finish(mut self) -> Result<Labelled> {
+        if self.waiting.len() > 0 {
+            self.sink.take_games(&self.waiting.take())?;
+        }
+
+        let Sink {
+            labeller,
+            mut writer,
+            groups,
+            mut summary,
+            ..
+        } = self.sink;
+        if let Some(groups) = groups {
+            writer.write(&groups.columns(labeller.outputs()))?;
+        }
+
+        summary.written = writer.finish()?;
+        summary.reading = self.games.map(|games| games.census);
+        summary.tell(self.max_men, &labeller.misfits, self.monitor);
+        Ok(summary)
+    }
+}
+
+impl Sink<'_> {
+    /// `place` words where a row of the chunk is.
+    fn take(&mut self, chunk: &Chunk, place: impl Fn(usize) -> String) -> Result<()> {
+        self.summary.add(&chunk.readings, place, self.monitor);
+        let mut rows = self.labeller.passing(chunk)?;
+
+        match &mut self.groups {
+            None => self.writer.write(&self.labeller.labelled(chunk, &rows)?)?,
+            Some(groups) => {
+                rows.retain(|&row| chunk.readings[row].situation().is_some());
+                let values = self.labeller.values(chunk, &rows)?;
+                groups.add(chunk, &rows, self.labeller.outputs(), &values);
+            }
+        }
+
+        self.monitor
+            .detail(&format!("{} rows", with_commas(self.summary.rows)));
+        Ok(())
+    }
+
+    fn take_games(&mut self, chunk: &Chunk) -> Result<()> {
+        let cell = |name: &str, row| arrays::scalar(&chunk.own[name], &Kind::Text, row);
+        self.take(chunk, |row| {
+            format!(
+                "{}, game {}, ply {}",
+                cell("file", row),
+                cell("game", row),
+                cell("ply", row)
+            )
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+
+    const WON: &str = "k7/8/1K6/8/8/8/8/7R w - - 0 1";
+
+    fn labelled(text: &str, request: &LabelRequest) -> String {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, text.replace('@', WON)).unwrap();
+
+        let mut out = Vec::new();
+        let destination = Destination {
+            out: &mut out,
+            name: String::new(),
+            format: RowFormat::Csv,
+        };
+        let chess = AnyEnding::new(Arc::default());
+        label(&chess, &[file.path().to_owned()], request, destination, &()).unwrap();
+        String::from_utf8(out).unwrap().replace(WON, "@")
+    }
+
+    #[test]
+    fn a_name_that_is_taken_gets_a_prefix_in_the_output_and_in_expressions() {
+        let request = LabelRequest {
+            filter: Some("outcome <> endlab_outcome AND rating > 9".into()),
+            ..LabelRequest::default()
+        };
+
+        let csv = labelled(
+            "Outcome,rating,FEN\ndraw,10,@\ndraw,9,@\nwhite_wins,10,@",
+            &request,
+        );
+
+        let expected = "Outcome,rating,FEN,table,endlab_outcome,label_error\n\
+                        draw,10,@,KRvK,white_wins,\n";
+        assert_eq!(csv, expected);
+    }
+
+    #[test]
+    fn games_count_once_in_each_ending_whichever_side_is_stronger() {
+        let games = "[FEN \"@\"] 1. Rh7 Kb8 * [FEN \"K7/8/1k6/8/8/8/8/7r b\"] 1... Rb1 *";
+        let request = LabelRequest {
+            by: Some("table".into()),
+            ..LabelRequest::default()
+        };
+
+        assert_eq!(labelled(games, &request), "table,rows,games\nKRvK,5,2\n");
+    }
+}

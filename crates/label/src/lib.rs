@@ -1,0 +1,26 @@
+//! The answers for the positions in users' own files and games.
+//!
+//! ```text
+//! rows  ─┐                    ┌─ the same rows, with their answers
+//!        ├─► Chunk ─ Labeller ┤
+//! games ─┘                    └─ their counts by some columns
+//! ```
+//!
+//! [`label`] has the whole course. A `chunk` is some of the user's rows with their positions, and
+//! `game_rows` makes one of games. `names` says which columns there are, `values` makes them, with
+//! `own_columns` for the user's, and `labeller` filters the rows and gives their answers.
+
+mod chunk;
+mod error;
+mod game_rows;
+mod groups;
+mod job;
+mod labeller;
+mod names;
+mod own_columns;
+mod summary;
+mod values;
+
+pub use error::LabelError;
+pub use job::{Destination, LabelRequest, NamedSql, USUAL_MAX_MEN, label};
+pub use summary::Labelled;

@@ -1,0 +1,235 @@
+//! Rows on their way to a list, and as they are handed on.
+
+use std::iter::repeat_n;
+use std::sync::Arc;
+
+use arrow_schema::{DataType, Field, Schema, SchemaRef};
+use endlab_rules::Expression;
+use endlab_table::arrays::{self, ArrayView};
+use endlab_table::{ArrayRef, Column, Diagram, Key, Kind, RecordBatch, Result, Role, Table};
+use rayon::prelude::*;
+
+use crate::pass::Evaluated;
+use crate::projection::{Projection, Wanted, field_of};
+use crate::query::Query;
+use crate::rows::{MOVE, Relation};
+use crate::selection::Selection;
+
+/// The rows that get their texts together.
+const PUBLISHED_ROWS: usize = 1 << 16;
+
+/// Which arrays some held rows have:
+///
+/// ```text
+///   the table's place │ the key columns │ the columns that are listed │ the order's key, if any
+/// ```
+#[derive(Clone)]
+pub struct Layout {
+    relation: Arc<Relation>,
+    keys: Vec<Column>,
+    listed: Arc<Wanted>,
+    order_key: Option<Expression>,
+}
+
+/// Some rows, with the arrays that a [`Layout`] says.
+pub struct Held(Vec<ArrayRef>);
+
+/// Some rows of a list.
+pub struct FoundRows {
+    /// `table`, the position in writing, and the other columns, with the types that users get.
+    pub batch: RecordBatch,
+    relation: Arc<Relation>,
+    held: Held,
+    key_count: usize,
+}
+
+impl FoundRows {
+    /// A picture of a row.
+    pub fn diagram(&self, row: usize) -> Diagram {
+        let (table, key) = self.held.position(&self.relation, self.key_count, row);
+        table.diagram(&key)
+    }
+}
+
+impl Layout {
+    /// A list has the side to move, the answers, and what the selection or the order names.
+    pub fn new(
+        query: &mut Query,
+        selection: &Selection,
+        order: Option<&Expression>,
+    ) -> Result<Self> {
+        let mut projection = Projection::new(query, selection)?;
+        let mut named = projection.used.clone();
+        for feature in &selection.features {
+            projection.add_feature(query, feature)?;
+        }
+        if let Some(order) = order {
+            let is_answer = |column: &&Column| matches!(column.role, Role::Answer | Role::Depth);
+            let answers = query.scope.columns_of(order).filter(is_answer);
+            named.extend(answers.map(|column| column.name.clone()));
+            projection.used.extend(named.iter().cloned());
+        }
+
+        let relation = query.shared_relation();
+        let mut listed = projection.columns(query);
+        listed.retain(|it| {
+            it.expression.is_some() || is_listed(&it.column, named.contains(&it.column.name))
+        });
+
+        let mut keys = relation.columns().to_vec();
+        keys.retain(Column::is_key);
+        Ok(Self {
+            relation,
+            keys,
+            listed: Arc::new(Wanted::of(listed)),
+            order_key: order.cloned(),
+        })
+    }
+
+    /// The columns that a pass must have.
+    pub fn names(&self) -> Vec<String> {
+        [self.relation.key_names(), self.listed.names.clone()].concat()
+    }
+
+    /// The expressions that a pass must work out. The order's key is the last.
+    pub fn expressions(&self) -> Vec<Expression> {
+        let features = self.listed.expressions.iter();
+        features.chain(&self.order_key).cloned().collect()
+    }
+
+    /// The kind of each held array.
+    pub fn kinds(&self) -> Vec<Kind> {
+        let columns = self.keys.iter().chain(&self.listed.columns);
+
+        let mut kinds = vec![self.table_kind()];
+        kinds.extend(columns.map(|column| column.kind.clone()));
+        kinds.extend(self.order_key.iter().map(|key| key.kind.clone()));
+        kinds
+    }
+
+    fn table_kind(&self) -> Kind {
+        let names = self.relation.tables().iter().map(|table| table.name());
+        Kind::Label(names.collect())
+    }
+
+    pub fn schema(&self) -> SchemaRef {
+        let is_fen = |column: &Column| matches!(column.role, Role::Square(_));
+        let position = match self.keys.iter().any(is_fen) {
+            true => "fen",
+            false => "position",
+        };
+
+        let texts = ["table", position].map(|name| Field::new(name, DataType::Utf8, false));
+        let listed = self.listed.columns.iter().map(field_of);
+        Arc::new(Schema::new(
+            texts.into_iter().chain(listed).collect::<Vec<_>>(),
+        ))
+    }
+
+    /// Some rows of a batch.
+    pub fn hold(&self, batch: &Evaluated, rows: &[usize]) -> Held {
+        let table = repeat_n(Some(batch.table as i32), rows.len());
+        let keys = self.keys.iter().map(|key| batch.array(&key.name));
+        let others = keys.chain(self.listed.arrays(batch));
+
+        let pick = |array: ArrayRef| arrays::pick(&array, rows.iter().map(|&row| Some(row as u32)));
+        let mut held = vec![arrays::of_ints(&Kind::Int(0, i32::MAX.into()), table)];
+        held.extend(others.map(pick));
+        Held(held)
+    }
+
+    /// The same rows with their texts, some at a time.
+    pub fn publish(&self, held: &Held) -> impl Iterator<Item = FoundRows> {
+        let starts = (0..held.len()).step_by(PUBLISHED_ROWS);
+        starts.map(|start| self.with_texts(held.slice(start, PUBLISHED_ROWS)))
+    }
+
+    fn with_texts(&self, held: Held) -> FoundRows {
+        let key_count = self.keys.len();
+        let write = |row| {
+            let (table, key) = held.position(&self.relation, key_count, row);
+            Some(table.write_position(&key))
+        };
+        let positions: Vec<_> = (0..held.len()).into_par_iter().map(write).collect();
+
+        let mut columns = vec![
+            arrays::to_public(&held.0[0], &self.table_kind()),
+            arrays::of_texts(positions.into_iter()),
+        ];
+        let listed = self.listed.columns.iter().zip(&held.0[1 + key_count..]);
+        columns.extend(listed.map(|(column, array)| arrays::to_public(array, &column.kind)));
+
+        FoundRows {
+            batch: RecordBatch::try_new(self.schema(), columns).expect("they fit the schema"),
+            relation: self.relation.clone(),
+            held,
+            key_count,
+        }
+    }
+}
+
+/// The position in writing stands for the squares, and every list has it and the table.
+fn is_listed(column: &Column, is_named: bool) -> bool {
+    let is_usual = matches!(column.role, Role::Turn | Role::Answer | Role::Depth)
+        || [MOVE, "weight"].contains(&column.name.as_str());
+    let is_always_there = column.role == Role::Written || column.name == "table";
+
+    !is_always_there && (is_named || is_usual && column.by_default)
+}
+
+impl Held {
+    /// Some pieces, one after another.
+    pub fn joined(kinds: &[Kind], pieces: &[Self]) -> Self {
+        let join = |(place, kind): (usize, &Kind)| {
+            let pieces: Vec<_> = pieces.iter().map(|piece| piece.0[place].clone()).collect();
+            arrays::joined(kind, &pieces)
+        };
+        Self(kinds.par_iter().enumerate().map(join).collect())
+    }
+
+    pub fn len(&self) -> usize {
+        self.0[0].len()
+    }
+
+    /// At most so many rows, from `start` on.
+    pub fn slice(&self, start: usize, most: usize) -> Self {
+        let length = most.min(self.len() - start);
+        Self(
+            self.0
+                .iter()
+                .map(|array| array.slice(start, length))
+                .collect(),
+        )
+    }
+
+    pub fn pick(&self, rows: &[usize]) -> Self {
+        let rows = || rows.iter().map(|&row| Some(row as u32));
+        Self(
+            self.0
+                .iter()
+                .map(|array| arrays::pick(array, rows()))
+                .collect(),
+        )
+    }
+
+    /// For rows that are listed in order.
+    pub fn order_key(&self) -> &ArrayRef {
+        &self.0[self.0.len() - 1]
+    }
+
+    fn position<'a>(
+        &self,
+        relation: &'a Relation,
+        key_count: usize,
+        row: usize,
+    ) -> (&'a dyn Table, Key) {
+        let int = |array: &ArrayRef| ArrayView::of(array).int(row);
+        let table = &*relation.tables()[int(&self.0[0]) as usize];
+
+        // A key column that is NULL is one of another table.
+        let keys = self.0[1..=key_count]
+            .iter()
+            .filter(|array| array.is_valid(row));
+        (table, keys.map(|array| int(array) as i32).collect())
+    }
+}

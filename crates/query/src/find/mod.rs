@@ -1,0 +1,378 @@
+//! Listing some of a selection's rows: the first, the least by some expression, or a sample.
+//!
+//! Rows travel as [`held`] arrays, which are small, and get their texts only when they are handed
+//! on. [`ranking`] keeps the least of many, and [`sampling`] draws rows without a scan.
+
+mod held;
+mod ranking;
+mod sampling;
+
+use arrow_schema::SchemaRef;
+use endlab_rules::Outputs;
+use endlab_table::{Monitor, Result, Text, Work};
+
+pub use self::held::FoundRows;
+use self::held::{Held, Layout};
+use self::ranking::{Least, Ranker};
+use self::sampling::{draw_rows, priority, seed_for};
+use crate::error::QueryError;
+use crate::pass::{Evaluated, Pass};
+use crate::query::Query;
+use crate::selection::Selection;
+
+/// The most rows of a sample, or of a list in order. They are held in memory.
+pub const MAX_HELD_ROWS: usize = 20_000_000;
+
+/// Which rows to list, and in what order.
+#[derive(Clone, Default)]
+pub struct Finding {
+    /// Without it, they come table by table: in the order of its rows, or of the draw.
+    pub order: Option<Order>,
+    /// How many.
+    pub amount: Amount,
+}
+
+/// What to sort by. NULL comes last either way.
+#[derive(Clone)]
+pub struct Order {
+    /// An expression.
+    pub sql: Text,
+    /// Whether the greatest comes first.
+    pub descending: bool,
+}
+
+/// How many rows to list.
+#[derive(Clone, Copy, Default)]
+pub enum Amount {
+    /// Every one.
+    #[default]
+    All,
+    /// The first so many.
+    First(usize),
+    /// So many of each table, each row as likely as any other and none twice.
+    Sample {
+        /// How many.
+        size: usize,
+        /// The same seed gives the same rows.
+        seed: u64,
+    },
+}
+
+/// What a listing came to.
+#[derive(Clone, Copy, Default)]
+pub struct Listed {
+    /// The rows that were handed on.
+    pub rows: u64,
+    /// All that meet the filter, if the listing had to see every one.
+    pub matching: Option<u64>,
+}
+
+/// A listing that has been checked. Nothing is solved yet.
+pub struct Finder {
+    query: Query,
+    pass: Pass,
+    layout: Layout,
+    amount: Amount,
+    ranker: Option<Ranker>,
+}
+
+impl Finder {
+    /// Checks a selection's names, and the order.
+    pub fn new(selection: &Selection, finding: &Finding) -> Result<Self> {
+        if matches!(finding.amount, Amount::Sample { size, .. } if size > MAX_HELD_ROWS) {
+            return Err(QueryError::SampleTooLarge {
+                limit: MAX_HELD_ROWS,
+            }
+            .into());
+        }
+
+        let mut query = Query::new(selection)?;
+        let order = finding.order.as_ref();
+        let key = order
+            .map(|it| query.scope.expression(&it.sql))
+            .transpose()?;
+        let layout = Layout::new(&mut query, selection, key.as_ref())?;
+
+        let filter = query.filter().cloned();
+        let outputs = Outputs {
+            columns: layout.expressions(),
+            partition: Some(query.scope.partition(filter.as_ref(), &[])?),
+            ..Outputs::default()
+        };
+        Ok(Self {
+            pass: query.pass(outputs, &layout.names())?,
+            ranker: order
+                .zip(key)
+                .map(|(it, key)| Ranker::new(&key.kind, it.descending)),
+            amount: finding.amount,
+            query,
+            layout,
+        })
+    }
+
+    /// The columns of the rows that it lists.
+    pub fn schema(&self) -> SchemaRef {
+        self.layout.schema()
+    }
+
+    /// Solves, and hands the rows on, some at a time.
+    pub fn run(
+        &mut self,
+        monitor: &dyn Monitor,
+        mut hand_on: impl FnMut(FoundRows) -> Result<()>,
+    ) -> Result<Listed> {
+        let layout = self.layout.clone();
+        let mut rows = 0;
+        let mut publish = |held: Held| {
+            rows += held.len() as u64;
+            layout.publish(&held).try_for_each(&mut hand_on)
+        };
+
+        let matching = match (self.amount, self.ranker.clone()) {
+            (Amount::Sample { size, seed }, None) => {
+                self.sample_each_table(size, seed, monitor, &mut publish)?;
+                None
+            }
+            (Amount::Sample { size, seed }, Some(ranker)) => {
+                let mut least = Least::new(usize::MAX, layout.kinds());
+                self.sample_each_table(size, seed, monitor, &mut |held| {
+                    least.add(ranker.ranks_of(held.order_key()), held)
+                })?;
+                publish(least.finish())?;
+                None
+            }
+            (_, Some(ranker)) => Some(self.list_least(&ranker, monitor, &mut publish)?),
+            (_, None) => self.list_first(monitor, &mut publish)?,
+        };
+        Ok(Listed { rows, matching })
+    }
+
+    /// Counts the rows that meet the filter.
+    pub fn count(&self, monitor: &dyn Monitor) -> Result<u64> {
+        let relation = self.query.relation();
+        let is_whole =
+            self.query.filter().is_none() && !relation.is_canonical() && !relation.is_by_move();
+        if is_whole {
+            let tables = relation.tables().iter().map(|table| table.counts(&[]));
+            if let Some(tables) = tables.collect::<Result<Option<Vec<_>>>>()? {
+                return Ok(tables.iter().flatten().map(|count| count.rows).sum());
+            }
+        }
+
+        if self.pass.batch_count() == 0 {
+            return Ok(0);
+        }
+        let mut query = self.query.clone();
+        let all = query.ask(None, &[], 0);
+        Ok(query.count(monitor)?[all].rows())
+    }
+
+    fn limit(&self) -> usize {
+        match self.amount {
+            Amount::First(limit) => limit,
+            _ => usize::MAX,
+        }
+    }
+
+    fn table_count(&self) -> usize {
+        self.query.relation().tables().len()
+    }
+
+    /// It gives the number of all that meet the filter, unless it stops before the end.
+    fn list_first(
+        &mut self,
+        monitor: &dyn Monitor,
+        publish: &mut dyn FnMut(Held) -> Result<()>,
+    ) -> Result<Option<u64>> {
+        let limit = self.limit();
+        let mut listed = 0;
+
+        for table in 0..self.table_count() {
+            self.pass.solve_table(table)?;
+            let batches = self.pass.batches_of(table);
+            let work = Work::begin(monitor, "listing", batches.len() as u64);
+
+            for window in Pass::windows_of(batches) {
+                let first_rows = |batch: Evaluated| {
+                    let rows: Vec<_> = batch.passing_rows().take(limit).collect();
+                    self.layout.hold(&batch, &rows)
+                };
+                for held in self.pass.map(window, first_rows)? {
+                    let held = held.slice(0, limit - listed);
+                    listed += held.len();
+                    publish(held)?;
+                    work.step();
+                }
+                if listed == limit {
+                    return Ok(None);
+                }
+            }
+        }
+        Ok(Some(listed as u64))
+    }
+
+    /// It gives the number of all that meet the filter.
+    fn list_least(
+        &mut self,
+        ranker: &Ranker,
+        monitor: &dyn Monitor,
+        publish: &mut dyn FnMut(Held) -> Result<()>,
+    ) -> Result<u64> {
+        let mut least = Least::new(self.limit(), self.layout.kinds());
+        let mut matching = 0;
+
+        for table in 0..self.table_count() {
+            matching += self.scan_for_least(table, monitor, &mut least, |batch, _, keep| {
+                let key = batch
+                    .evaluation
+                    .columns
+                    .last()
+                    .expect("the order is an expression");
+                ranker.least_of(key, batch.passing_rows(), keep)
+            })?;
+        }
+        publish(least.finish())?;
+        Ok(matching)
+    }
+
+    fn sample_each_table(
+        &mut self,
+        size: usize,
+        seed: u64,
+        monitor: &dyn Monitor,
+        take: &mut dyn FnMut(Held) -> Result<()>,
+    ) -> Result<()> {
+        let work = Work::begin(monitor, "sampling", self.table_count() as u64);
+
+        for table in 0..self.table_count() {
+            let seed = seed_for(&self.query.relation().tables()[table].name(), seed);
+            let drawn = draw_rows(&self.pass, &self.layout, table, size, seed)?;
+
+            take(match drawn {
+                Some(drawn) => drawn,
+                None => self.sample_by_scan(table, size, seed, monitor)?,
+            })?;
+            work.step();
+        }
+        Ok(())
+    }
+
+    /// Each row gets a random priority, and the least win.
+    fn sample_by_scan(
+        &mut self,
+        table: usize,
+        size: usize,
+        seed: u64,
+        monitor: &dyn Monitor,
+    ) -> Result<Held> {
+        let mut least = Least::new(size, self.layout.kinds());
+        self.scan_for_least(table, monitor, &mut least, |batch, number, keep| {
+            let rank = |row| priority(seed, number, row);
+            ranking::least_rows(batch.passing_rows(), rank, keep)
+        })?;
+        Ok(least.finish())
+    }
+
+    /// Adds the rows that `choose` picks from each batch of a table, given the batch's number there
+    /// and how many may be kept. It gives the number of the rows that meet the filter.
+    fn scan_for_least(
+        &mut self,
+        table: usize,
+        monitor: &dyn Monitor,
+        least: &mut Least,
+        choose: impl Fn(&Evaluated, usize, &ranking::Keep) -> ranking::Chosen + Sync,
+    ) -> Result<u64> {
+        self.pass.solve_table(table)?;
+        let batches = self.pass.batches_of(table);
+        let work = Work::begin(monitor, "ranking", batches.len() as u64);
+        let mut matching = 0;
+
+        for window in Pass::windows_of(batches) {
+            let keep = least.keep();
+            let best_of = |batch: Evaluated| {
+                let chosen = choose(&batch, batch.number, &keep);
+                let held = self.layout.hold(&batch, &chosen.rows);
+                (chosen.ranks, held, batch.passing_count())
+            };
+
+            for (ranks, held, passing) in self.pass.map(window, best_of)? {
+                least.add(ranks, held)?;
+                matching += passing as u64;
+                work.step();
+            }
+        }
+        Ok(matching)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use arrow_array::cast::AsArray;
+
+    use super::*;
+    use crate::catalog::Context;
+
+    fn find(table: &str, filter: &str, finding: Finding) -> Vec<String> {
+        let table = Context::default().catalog.table(table).unwrap();
+        let selection = Selection::of(table).with_filter(filter);
+
+        let mut positions = Vec::new();
+        let keep = |found: FoundRows| {
+            let texts = found.batch.column(1).as_string::<i32>().iter().flatten();
+            positions.extend(texts.map(str::to_owned));
+            Ok(())
+        };
+        Finder::new(&selection, &finding)
+            .unwrap()
+            .run(&(), keep)
+            .unwrap();
+        positions
+    }
+
+    fn sample(size: usize, seed: u64) -> Finding {
+        Finding {
+            order: None,
+            amount: Amount::Sample { size, seed },
+        }
+    }
+
+    #[test]
+    fn the_first_rows_in_order_begin_the_whole_list_in_order() {
+        let deepest = |amount| Finding {
+            order: Some(Order {
+                sql: "dtm".into(),
+                descending: true,
+            }),
+            amount,
+        };
+
+        let all = find("KPvK", "true", deepest(Amount::All));
+        let first = find("KPvK", "true", deepest(Amount::First(300)));
+
+        assert_eq!(all.len(), 331_352);
+        assert_eq!(first, all[..300]);
+    }
+
+    #[test]
+    fn a_sample_has_no_repeat_and_follows_its_seed_whether_drawn_or_scanned() {
+        for filter in ["white_to_move", "wk = 9 AND wp = 30"] {
+            let rows = find("KPvK", filter, sample(50, 1));
+
+            assert_eq!(BTreeSet::from_iter(&rows).len(), 50);
+            assert_eq!(rows, find("KPvK", filter, sample(50, 1)));
+            assert_ne!(rows, find("KPvK", filter, sample(50, 2)));
+        }
+    }
+
+    #[test]
+    fn a_sample_of_more_than_there_are_is_all_of_them() {
+        let mut all = find("4x4", "true", Finding::default());
+        let mut sampled = find("4x4", "true", sample(10_000, 1));
+
+        all.sort_unstable();
+        sampled.sort_unstable();
+        assert_eq!(sampled, all);
+    }
+}

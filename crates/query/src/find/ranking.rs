@@ -1,0 +1,244 @@
+//! Keeping the least of many rows. Of equal rows, the earlier comes first.
+
+use std::cmp::Reverse;
+
+use endlab_table::arrays::ArrayView;
+use endlab_table::{ArrayRef, Kind, Result};
+
+use super::MAX_HELD_ROWS;
+use super::held::Held;
+use crate::error::QueryError;
+
+/// So many rows more than are wanted may gather before the worst are dropped.
+const SPARE_ROWS: usize = 1024;
+
+/// Where a row comes. One order has only one of the first three kinds.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub enum Rank {
+    Number(i64),
+    Rising(Box<str>),
+    Falling(Reverse<Box<str>>),
+    Null,
+}
+
+/// Ranks the values of one expression as DuckDB's `ORDER BY` would.
+#[derive(Clone)]
+pub struct Ranker {
+    /// For each code of a label, how many of the labels come before it in the alphabet.
+    alphabet: Option<Vec<i64>>,
+    descending: bool,
+}
+
+impl Ranker {
+    pub fn new(kind: &Kind, descending: bool) -> Self {
+        let alphabet = kind.labels().map(|labels| {
+            let before = |label| labels.iter().filter(|&other| other < label).count() as i64;
+            labels.iter().map(before).collect()
+        });
+        Self {
+            alphabet,
+            descending,
+        }
+    }
+
+    /// The rank of every value of an array.
+    pub fn ranks_of(&self, array: &ArrayRef) -> Vec<Rank> {
+        (0..array.len()).map(self.ranking(array)).collect()
+    }
+
+    /// The rows that may be among the least.
+    pub fn least_of(
+        &self,
+        array: &ArrayRef,
+        rows: impl Iterator<Item = usize>,
+        keep: &Keep,
+    ) -> Chosen {
+        least_rows(rows, self.ranking(array), keep)
+    }
+
+    fn ranking<'a>(&'a self, array: &'a ArrayRef) -> impl Fn(usize) -> Rank + 'a {
+        let values = ArrayView::of(array);
+        let nulls = array.nulls();
+
+        move |row| {
+            let number = match (values, &self.alphabet) {
+                _ if nulls.is_some_and(|nulls| nulls.is_null(row)) => return Rank::Null,
+                (ArrayView::Text(texts), _) if self.descending => {
+                    return Rank::Falling(Reverse(texts.value(row).into()));
+                }
+                (ArrayView::Text(texts), _) => return Rank::Rising(texts.value(row).into()),
+                (ArrayView::Real(reals), _) => in_order_of_size(reals[row]),
+                (codes, Some(alphabet)) => alphabet[codes.int(row) as usize],
+                (numbers, None) => numbers.int(row),
+            };
+            Rank::Number(if self.descending { !number } else { number })
+        }
+    }
+}
+
+/// The bits of a negative fraction grow with its size, so they are flipped.
+fn in_order_of_size(real: f64) -> i64 {
+    let bits = (real + 0.0).to_bits() as i64;
+    if bits < 0 { bits ^ i64::MAX } else { bits }
+}
+
+/// Which rows are still worth keeping.
+pub struct Keep {
+    most: usize,
+    /// As many rows as are wanted have been seen with this rank or a lesser.
+    below: Option<Rank>,
+}
+
+/// Some rows, in their order, and the rank of each.
+pub struct Chosen {
+    pub rows: Vec<usize>,
+    pub ranks: Vec<Rank>,
+}
+
+/// The least of some rows, which rise.
+pub fn least_rows(
+    rows: impl Iterator<Item = usize>,
+    rank_of: impl Fn(usize) -> Rank,
+    keep: &Keep,
+) -> Chosen {
+    let mut below = keep.below.clone();
+    let mut kept = Vec::new();
+
+    for row in rows {
+        let rank = rank_of(row);
+        if below.as_ref().is_some_and(|below| rank >= *below) {
+            continue;
+        }
+        kept.push((rank, row));
+        if is_crowded(kept.len(), keep.most) {
+            below = drop_all_but(keep.most, &mut kept);
+        }
+    }
+
+    drop_all_but(keep.most, &mut kept);
+    kept.sort_unstable_by_key(|&(_, row)| row);
+    let (ranks, rows) = kept.into_iter().unzip();
+    Chosen { rows, ranks }
+}
+
+fn is_crowded(held: usize, wanted: usize) -> bool {
+    held.saturating_sub(SPARE_ROWS) / 2 > wanted
+}
+
+/// Keeps the least `most`. It gives the rank of the first that is dropped.
+fn drop_all_but(most: usize, ranked: &mut Vec<(Rank, usize)>) -> Option<Rank> {
+    if ranked.len() <= most {
+        return None;
+    }
+    let (_, (first_dropped, _), _) = ranked.select_nth_unstable(most);
+    let first_dropped = first_dropped.clone();
+
+    ranked.truncate(most);
+    Some(first_dropped)
+}
+
+/// The least rows so far, of all batches.
+pub struct Least {
+    keep: Keep,
+    kinds: Vec<Kind>,
+    pieces: Vec<Held>,
+    /// Of the rows of all the pieces.
+    ranks: Vec<Rank>,
+}
+
+impl Least {
+    pub fn new(most: usize, kinds: Vec<Kind>) -> Self {
+        Self {
+            keep: Keep { most, below: None },
+            kinds,
+            pieces: Vec::new(),
+            ranks: Vec::new(),
+        }
+    }
+
+    /// What a later batch must beat.
+    pub fn keep(&self) -> Keep {
+        Keep {
+            most: self.keep.most,
+            below: self.keep.below.clone(),
+        }
+    }
+
+    pub fn add(&mut self, ranks: Vec<Rank>, rows: Held) -> Result<()> {
+        if !ranks.is_empty() {
+            self.ranks.extend(ranks);
+            self.pieces.push(rows);
+        }
+
+        if self.ranks.len().min(self.keep.most) > MAX_HELD_ROWS {
+            return Err(QueryError::TooManyToOrder {
+                limit: MAX_HELD_ROWS,
+            }
+            .into());
+        }
+        if is_crowded(self.ranks.len(), self.keep.most) {
+            self.put_in_order();
+        }
+        Ok(())
+    }
+
+    /// The least rows, in order.
+    pub fn finish(mut self) -> Held {
+        self.put_in_order();
+        self.pieces.remove(0)
+    }
+
+    fn put_in_order(&mut self) {
+        let mut ranked: Vec<_> = self.ranks.drain(..).zip(0..).collect();
+        if let Some(first_dropped) = drop_all_but(self.keep.most, &mut ranked) {
+            self.keep.below = Some(first_dropped);
+        }
+        ranked.sort_unstable();
+
+        let (ranks, rows): (_, Vec<_>) = ranked.into_iter().unzip();
+        self.ranks = ranks;
+        self.pieces = vec![Held::joined(&self.kinds, &self.pieces).pick(&rows)];
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use endlab_table::{Outcome, arrays};
+
+    use super::*;
+
+    fn order_of(array: &ArrayRef, kind: &Kind, descending: bool) -> Vec<usize> {
+        let ranks = Ranker::new(kind, descending).ranks_of(array);
+        let mut rows: Vec<_> = (0..ranks.len()).collect();
+        rows.sort_by_key(|&row| &ranks[row]);
+        rows
+    }
+
+    #[test]
+    fn null_comes_last_either_way() {
+        let reals = arrays::of_reals([Some(0.5), None, Some(-2.0), Some(-0.25)].into_iter());
+
+        assert_eq!(order_of(&reals, &Kind::Real, false), [2, 3, 0, 1]);
+        assert_eq!(order_of(&reals, &Kind::Real, true), [0, 3, 2, 1]);
+    }
+
+    #[test]
+    fn outcomes_go_by_their_names() {
+        let kind = Kind::Outcome(Outcome::WITH_TURN);
+        let white_draw_black = arrays::of_ints(&kind, (0..3).map(Some));
+
+        assert_eq!(order_of(&white_draw_black, &kind, false), [2, 1, 0]);
+    }
+
+    #[test]
+    fn of_equal_rows_the_earlier_are_kept() {
+        let keep = Keep {
+            most: 3,
+            below: None,
+        };
+
+        let chosen = least_rows(0..9000, |row| Rank::Number((row as i64 + 1) % 2000), &keep);
+
+        assert_eq!(chosen.rows, [1999, 3999, 5999]);
+    }
+}

@@ -1,0 +1,209 @@
+//! What happens on each square, when one man of a position is lifted and put there.
+
+use endlab_frames::Judgement;
+use endlab_rules::{Expression, Outputs};
+use endlab_table::{
+    Diagram, Key, Kind, OUTCOME, Outcome, Result, Scalar, Table, Text, arrays, near_names,
+    square_name,
+};
+
+use crate::error::QueryError;
+use crate::men::{BoardSquare, ManColumns, men_in};
+use crate::query::Query;
+use crate::scoring::{Rule, as_condition, parse_outcomes};
+use crate::selection::Selection;
+
+/// What to map.
+pub struct MapRequest {
+    /// A position of the selection's table.
+    pub position: String,
+    /// The man to lift: its name, such as `bk`, or its square.
+    pub man: Text,
+    /// What each square shows.
+    pub shown: Shown,
+}
+
+/// What the squares of a map show.
+#[derive(Default)]
+pub enum Shown {
+    /// Who wins.
+    #[default]
+    Outcome,
+    /// The value of an expression.
+    Value(Text),
+    /// How a rule fares.
+    Rule(Rule),
+}
+
+/// One man's squares.
+pub struct ManMap {
+    /// The man's name.
+    pub man: String,
+    /// The position as it was given.
+    pub position: Diagram,
+    /// The same without the man.
+    pub background: Diagram,
+    /// What is shown, in SQL.
+    pub sql: String,
+    /// Every square, from a1 along the ranks.
+    pub squares: Vec<MappedSquare>,
+}
+
+/// One square of a map.
+pub struct MappedSquare {
+    /// Its file, from 1.
+    pub file: i32,
+    /// Its rank, from 1.
+    pub rank: i32,
+    /// There is none if the position is illegal with the man there.
+    pub value: Option<Scalar>,
+}
+
+/// An expression to show, and what it predicts if it is a rule that can be wrong.
+struct Checked {
+    expression: Expression,
+    predicts: Option<Vec<Outcome>>,
+}
+
+/// Maps a man. Only the positions on the map are solved for.
+pub fn map(selection: &Selection, request: &MapRequest) -> Result<ManMap> {
+    let mut query = Query::new(selection)?;
+    let checked = check(&mut query, &request.shown)?;
+
+    let table = selection.table();
+    let key = table.parse_position(&request.position)?;
+    let man = find_man(table, &key, &request.man)?;
+    let position = table.diagram(&key);
+
+    let ranks = 1..=position.ranks;
+    let squares =
+        ranks.flat_map(|rank| (1..=position.files).map(move |file| BoardSquare { file, rank }));
+    let row_with_man_on = |square| {
+        let access = table.random_access()?;
+        access.row_of(man.moved_to(table, &key, square))
+    };
+    let rows: Vec<_> = squares
+        .map(|square| (square, row_with_man_on(square)))
+        .collect();
+
+    let keys: Vec<_> = rows.iter().filter_map(|(_, row)| row.clone()).collect();
+    let mut values = values_at(&query, &checked, &keys)?.into_iter();
+    let mapped = |(BoardSquare { file, rank }, row): (_, Option<Key>)| MappedSquare {
+        file,
+        rank,
+        value: row.and_then(|_| values.next()),
+    };
+
+    let lifted = man.square_in(table, &key);
+    let mut background = position.clone();
+    background
+        .men
+        .retain(|it| (it.file, it.rank) != (lifted.file, lifted.rank));
+    Ok(ManMap {
+        squares: rows.into_iter().map(mapped).collect(),
+        man: man.name,
+        sql: checked.expression.sql,
+        position,
+        background,
+    })
+}
+
+fn check(query: &mut Query, shown: &Shown) -> Result<Checked> {
+    let value = |expression| Checked {
+        expression,
+        predicts: None,
+    };
+    let rule = match shown {
+        Shown::Outcome => return query.scope.named(OUTCOME).map(value),
+        Shown::Value(sql) => return query.scope.expression(sql).map(value),
+        Shown::Rule(rule) => rule,
+    };
+
+    let possible = query.relation().outcomes();
+    let mut verdict = query.scope.rule(&rule.sql, possible)?;
+    let predicts = parse_outcomes(&rule.predicts, possible)?;
+    if !predicts.is_empty() {
+        verdict = as_condition(&mut query.scope, verdict, &predicts);
+    } else if verdict.kind == Kind::Bool {
+        return Err(rule.sql.blame(QueryError::PredictsNothing));
+    }
+
+    Ok(Checked {
+        expression: verdict,
+        predicts: Some(predicts),
+    })
+}
+
+fn find_man(table: &dyn Table, key: &Key, name: &Text) -> Result<ManColumns> {
+    let men = men_in(table.columns());
+    let wanted = name.as_str().trim().to_lowercase();
+
+    let is_wanted = |man: &&ManColumns| {
+        let BoardSquare { file, rank } = man.square_in(table, key);
+        man.name == wanted || square_name(file, rank) == wanted
+    };
+    men.iter().find(is_wanted).cloned().ok_or_else(|| {
+        let near = near_names(&wanted, men.iter().map(|man| man.name.as_str()));
+        name.blame(QueryError::NoSuchMan { name: wanted, near })
+    })
+}
+
+fn values_at(query: &Query, checked: &Checked, keys: &[Key]) -> Result<Vec<Scalar>> {
+    let outputs = Outputs {
+        columns: vec![checked.expression.clone()],
+        ..Outputs::default()
+    };
+    let truth = checked.predicts.as_ref().map(|_| OUTCOME.to_owned());
+    let batch = query
+        .pass(outputs, truth.as_slice())?
+        .evaluate_at(0, keys)?;
+
+    let value_at = |row| {
+        let value = arrays::scalar(&batch.evaluation.columns[0], &checked.expression.kind, row);
+        let Some(predicts) = &checked.predicts else {
+            return value;
+        };
+        let code = arrays::ArrayView::of(&batch.rows[OUTCOME]).int(row);
+        let judgement = Judgement::of(&value, Outcome::ALL[code as usize], predicts);
+        Scalar::Text(judgement.name().to_owned())
+    };
+    Ok((0..keys.len()).map(value_at).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::catalog::Context;
+
+    fn map_of(position: &str, man: &str, shown: Shown) -> Vec<String> {
+        let table = Context::default().catalog.table_of(position).unwrap();
+        let request = MapRequest {
+            position: position.to_owned(),
+            man: man.into(),
+            shown,
+        };
+
+        let squares = map(&Selection::of(table), &request).unwrap().squares;
+        let text = |square: MappedSquare| square.value.map_or("-".to_owned(), |it| it.to_string());
+        squares.into_iter().map(text).collect()
+    }
+
+    #[test]
+    fn a_pawn_may_pass_its_twin_but_not_stand_on_it_or_on_a_back_rank() {
+        let values = map_of("7k/8/8/8/8/8/PP6/K7 w", "a2", Shown::Value("wp2".into()));
+
+        assert_eq!(values[7..12], ["-", "9", "-", "10", "11"]);
+    }
+
+    #[test]
+    fn a_rule_is_judged_on_each_square() {
+        let rule = Rule::new("file_of(bk) > 6").predicting(Outcome::WhiteWins);
+
+        let values = map_of("7k/8/8/P7/8/8/8/7K w", "BK", Shown::Rule(rule));
+
+        assert_eq!(
+            values[59..],
+            ["rejected", "missed", "missed", "found", "found"]
+        );
+    }
+}

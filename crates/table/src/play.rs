@@ -1,0 +1,56 @@
+//! What a table offers besides its scan: the moves from some rows, and rows by their keys.
+
+use crate::{ArrayRef, Key, Result};
+
+/// Makes the name of a column or a feature into that of its value after a move.
+pub const AFTER: &str = "after_";
+
+/// The moves of a table.
+pub trait Play {
+    /// The legal moves from some rows, those of the first row first.
+    fn moves(&self, starts: &[Key], request: &MoveRequest) -> Result<MoveRows>;
+
+    /// Best play from a row to the end of the game; empty in a draw.
+    fn best_line(&self, key: &Key) -> Result<Vec<String>>;
+}
+
+/// What is wanted of some moves.
+#[derive(Clone, Copy)]
+pub struct MoveRequest<'a> {
+    /// Whether they must be written down, which takes longer than all the rest.
+    pub with_names: bool,
+    /// The table's columns whose values after each move are wanted.
+    pub after: &'a [String],
+}
+
+/// Some moves.
+pub struct MoveRows {
+    /// The moves.
+    pub moves: Vec<Move>,
+    /// An array for each of [`MoveRequest::after`]. Men keep the names that they had before.
+    pub after: Vec<ArrayRef>,
+}
+
+/// A legal move.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub struct Move {
+    /// The place of its row among those that were asked about.
+    pub start: usize,
+    /// The move in writing: SAN, for chess. It may be empty unless names were asked for.
+    pub name: String,
+    /// The FEN letter of the man that moves.
+    pub man: char,
+    /// How far it goes towards the last file.
+    pub files: i32,
+    /// How far it goes towards the last rank.
+    pub ranks: i32,
+}
+
+/// A table that can give any few of its rows for less than a scan costs.
+pub trait RandomAccess {
+    /// The key with its twins in order, if it is a row's. Every man must be on the board.
+    fn row_of(&self, key: Key) -> Option<Key>;
+
+    /// Some columns of some rows. It solves what they need.
+    fn rows_at(&self, keys: &[Key], columns: &[String]) -> Result<Vec<ArrayRef>>;
+}
