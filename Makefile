@@ -85,12 +85,13 @@ check-statistics:
 	$(CHECK_STATISTICS) $(or $(TABLES),$(if $(SAMPLE),$(SAMPLED_ENDINGS)))
 
 check-six-men:
-	$(CHECK_STATISTICS) KRBvKRN KRNvKNN KNNNNvK KQRvKQR KRRvKRB KRRvKRR KRRRvKR KRRPvKR KRPvKRB KRPPvKR KRPvKRP KPPPPvK
+	$(CHECK_STATISTICS) KRBvKRN KRNvKNN KNNNNvK KQRvKQR KRRvKRB KRRvKRR KRRRvKR KRRPvKR KRPvKRB KRPPvKR KRPvKRP KQRvKRR
 
 # BENCH picks benchmarks by name, and GAMES names PGN files. SYZYGY_TB names a built syzygy1/tb, and RTBPATH its smaller tables.
 # BASELINE names another endlab binary: then, unless BENCH says otherwise, only the two are compared.
 bench: build $(call needs,test)
-	"$(RUN)/python" -m benchmarks $(or $(BENCH),$(if $(BASELINE),baseline))
+	$(CARGO) build --release --locked --example read_syzygy
+	READ_SYZYGY="$(RELEASE)/examples/read_syzygy" "$(RUN)/python" -m benchmarks $(or $(BENCH),$(if $(BASELINE),baseline))
 
 CASES ?= 60000
 SEED ?= 2

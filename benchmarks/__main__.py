@@ -5,13 +5,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import baseline, export, games, scoring, solver
+from benchmarks import baseline, export, games, label, scoring, solver
 
 BENCHMARKS = {
     "solver": solver.against_syzygy,
     "threads": solver.on_two_threads,
     "score": scoring.against_duckdb,
     "games": games.against_python_chess,
+    "label": label.against_syzygy_readers,
     "export": export.against_duckdb_and_polars,
     "scale": export.from_four_men_to_five,
     "baseline": baseline.against_another_endlab,

@@ -1,11 +1,12 @@
 import os
+import subprocess
 from pathlib import Path
 
 import duckdb
 import pyarrow
 import pytest
 
-from harness import DUCKDB_LIMITS, READER_THREADS, ROOT, endlab
+from harness import BINARY, DUCKDB_LIMITS, READER_THREADS, ROOT, endlab
 
 MOST_ENDLAB_THREADS = 4
 
@@ -39,3 +40,15 @@ def studies(tmp_path_factory):
     folder = tmp_path_factory.mktemp("studies")
     endlab("run", *sorted(ROOT.glob("pipelines/*.toml")), "--output", folder)
     return folder
+
+
+@pytest.fixture
+def shell(tmp_path, tmp_path_factory):
+    """Runs a block of the docs in `tmp_path`, and gives what it prints."""
+    # The binary under test may have any name.
+    programs = tmp_path_factory.mktemp("programs")
+    (programs / "endlab").symlink_to(Path(BINARY).resolve())
+    path = os.pathsep.join([str(programs), str(ROOT / ".venv/bin"), os.environ["PATH"]])
+
+    options = {"cwd": tmp_path, "env": {**os.environ, "PATH": path}, "encoding": "utf-8"}
+    return lambda block: subprocess.check_output(["bash", "-euc", block], **options)

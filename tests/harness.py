@@ -1,12 +1,15 @@
 """Running the release binary, and reading what it writes."""
 
 import contextlib
+import csv
+import io
 import json
 import os
 import subprocess
 from pathlib import Path
 
 import duckdb
+import pyarrow.parquet
 
 ROOT = Path(__file__).resolve().parent.parent
 BINARY = os.environ.get("ENDLAB", str(ROOT / "target" / "release" / "endlab"))
@@ -63,3 +66,15 @@ def write_pipeline(folder, text, name="study"):
 def published(folder):
     """What readers see: all but endlab's own notes."""
     return {path: data for path, data in contents(folder).items() if not path.startswith(".endlab")}
+
+
+def csv_rows(text):
+    return list(csv.DictReader(io.StringIO(text, newline="")))
+
+
+def found(folder, *arguments):
+    """The rows that `find` writes to a Parquet file."""
+    path = folder / "found.parquet"
+    path.unlink(missing_ok=True)
+    endlab("find", *arguments, "--output", path)
+    return pyarrow.parquet.read_table(path).to_pylist()

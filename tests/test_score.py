@@ -1,15 +1,12 @@
 """`score` and `init` as users meet them, and the tutorial."""
 
-import os
 import re
-import subprocess
-from pathlib import Path
 
 import chess
 import duckdb
 import pytest
 
-from harness import BINARY, ROOT, SQUARE, as_json, endlab, refusal
+from harness import ROOT, SQUARE, as_json, endlab, refusal
 
 SCORE = ["score", "KPvK", "--rule", SQUARE, "--predicts", "white_wins", "--where", "file_of(wp) <= 4"]
 
@@ -70,17 +67,11 @@ def test_a_new_study_takes_one_file(tmp_path, table):
     assert "| No. | Claim | Verdict |" in (tmp_path / "output/reports/new.md").read_text()
 
 
-def test_the_tutorial_runs_and_prints_what_it_says(tmp_path, tmp_path_factory):
-    # The binary under test may have any name.
-    programs = tmp_path_factory.mktemp("programs")
-    (programs / "endlab").symlink_to(Path(BINARY).resolve())
-    path = os.pathsep.join([str(programs), str(ROOT / ".venv/bin"), os.environ["PATH"]])
-
+def test_the_tutorial_runs_and_prints_what_it_says(shell):
     blocks, printed = re.findall(r"```(sh|text)\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.S), ""
     assert len(blocks) > 6
     for language, block in blocks:
         if language == "sh":
-            options = {"cwd": tmp_path, "env": {**os.environ, "PATH": path}, "encoding": "utf-8"}
-            printed = subprocess.check_output(["bash", "-euc", block], **options)
+            printed = shell(block)
         else:
             assert all(line.split() in map(str.split, printed.splitlines()) for line in block.splitlines()), printed

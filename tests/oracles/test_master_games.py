@@ -1,8 +1,11 @@
-"""The committed counts, against the games that they were made from."""
+"""The master games: the committed counts, the census and the blunders."""
 
 import os
 from pathlib import Path
 
+import chess
+
+from chess_reference import after, holding_moves, syzygy_outcome
 from harness import ROOT, as_json, endlab
 
 GAMES = sorted((Path(os.environ["ORACLES"]).resolve().parent / "games").glob("*.pgn*"))
@@ -13,3 +16,24 @@ def test_the_games_give_the_committed_counts():
     assert (result["reading"]["games"], result["games"], result["occurrences"]) == (51_334, 165, 781)
     committed = (ROOT / "pipelines/kpk-games.csv").read_text().splitlines()
     assert endlab("games", "KPvK", *GAMES).stdout.splitlines() == [line for line in committed if "source:" not in line]
+
+
+def test_a_census_has_the_games_of_king_and_pawn():
+    census = as_json("label", *GAMES, "--by", "table", "--max-men", 3)
+
+    assert {"table": "KPvK", "rows": 781, "games": 165} in census
+
+
+def test_the_blunders_with_up_to_four_men_are_those_of_syzygy(syzygy):
+    played = as_json("label", *GAMES, "--max-men", 4, "--where", "move IS NOT NULL")
+    blunders = as_json("label", *GAMES, "--max-men", 4, "--where", "move_outcome <> outcome")
+
+    def is_blunder(row):
+        board = chess.Board(row["fen"])
+        return syzygy_outcome(syzygy, after(board, board.parse_san(row["move"]))) != syzygy_outcome(syzygy, board)
+
+    assert blunders == list(filter(is_blunder, played))
+    assert blunders
+    for row in blunders:
+        board = chess.Board(row["fen"])
+        assert set(row["holding_moves"].split()) == set(map(board.san, holding_moves(syzygy, board)))

@@ -70,7 +70,7 @@ impl Mapped {
     /// What it shows, in a line.
     pub fn title(&self) -> String {
         let ManMap { sql, man, .. } = &self.0;
-        format!("{sql}, by the square of {man}")
+        format!("By the square of {man}: {sql}")
     }
 
     /// The board and its legend, for a terminal.

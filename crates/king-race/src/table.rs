@@ -89,13 +89,12 @@ impl KingRace {
             .collect()
     }
 
-    fn describe_move(&self, start: usize, before: Position, after: Position) -> Move {
+    fn describe_move(start: usize, before: Position, after: Position) -> Move {
         let from = before.king(before.turn);
         let to = after.king(before.turn);
 
         Move {
             start,
-            name: notation::write_move(self.board, after),
             man: before.turn.king_letter(),
             files: to.file - from.file,
             ranks: to.rank - from.rank,
@@ -226,13 +225,21 @@ impl Play for KingRace {
         let mut reached = Vec::new();
         for (start, before) in starts.iter().map(Position::of).enumerate() {
             for after in self.board.moves(before) {
-                moves.push(self.describe_move(start, before, after));
+                moves.push(Self::describe_move(start, before, after));
                 reached.push(after);
             }
         }
 
         let after = self.arrays(&reached, request.after)?;
-        Ok(MoveRows { moves, after })
+        let names = reached
+            .iter()
+            .map(|&it| Some(notation::write_move(self.board, it)));
+        let names = request.with_names.then(|| arrays::of_texts(names));
+        Ok(MoveRows {
+            moves,
+            names,
+            after,
+        })
     }
 
     fn best_line(&self, key: &Key) -> Result<Vec<String>> {

@@ -73,7 +73,7 @@ impl Ply {
         self.from == self.to
     }
 
-    fn name(&self) -> String {
+    pub fn name(&self) -> String {
         let side = self.side.name();
 
         if self.is_advance() {
@@ -85,12 +85,9 @@ impl Ply {
 
     /// `start` is the place of its row among those that were asked about.
     pub fn describe(&self, start: usize) -> Move {
-        let name = self.name();
-
         if self.is_advance() {
             Move {
                 start,
-                name,
                 man: self.side.pawn_letter(),
                 files: 0,
                 ranks: self.side.forward(),
@@ -98,7 +95,6 @@ impl Ply {
         } else {
             Move {
                 start,
-                name,
                 man: self.side.king_letter(),
                 files: self.to - self.from,
                 ranks: 0,

@@ -161,10 +161,12 @@ impl Play for SharedKing {
         let starts: Vec<_> = starts.iter().map(position_of).collect();
 
         let mut moves = Vec::new();
+        let mut names = Vec::new();
         let mut reached = Vec::new();
         for (start, &before) in starts.iter().enumerate() {
             for ply in play::plies(self.model, before) {
                 moves.push(ply.describe(start));
+                names.push(request.with_names.then(|| ply.name()));
                 reached.push(ply.after);
             }
         }
@@ -176,7 +178,14 @@ impl Play for SharedKing {
             let column = self.require_column(name)?;
             after.push(judge.array(self.field_of(column), &column.after_move().kind, &reached));
         }
-        Ok(MoveRows { moves, after })
+        let names = request
+            .with_names
+            .then(|| arrays::of_texts(names.into_iter()));
+        Ok(MoveRows {
+            moves,
+            names,
+            after,
+        })
     }
 
     fn best_line(&self, key: &Key) -> Result<Vec<String>> {

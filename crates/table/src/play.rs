@@ -17,7 +17,7 @@ pub trait Play {
 /// What is wanted of some moves.
 #[derive(Clone, Copy)]
 pub struct MoveRequest<'a> {
-    /// Whether they must be written down, which takes longer than all the rest.
+    /// Whether they must be written down.
     pub with_names: bool,
     /// The table's columns whose values after each move are wanted.
     pub after: &'a [String],
@@ -27,17 +27,17 @@ pub struct MoveRequest<'a> {
 pub struct MoveRows {
     /// The moves.
     pub moves: Vec<Move>,
+    /// Each in writing, if that was asked for: SAN, for chess.
+    pub names: Option<ArrayRef>,
     /// An array for each of [`MoveRequest::after`]. Men keep the names that they had before.
     pub after: Vec<ArrayRef>,
 }
 
 /// A legal move.
-#[derive(Clone, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Move {
     /// The place of its row among those that were asked about.
     pub start: usize,
-    /// The move in writing: SAN, for chess. It may be empty unless names were asked for.
-    pub name: String,
     /// The FEN letter of the man that moves.
     pub man: char,
     /// How far it goes towards the last file.

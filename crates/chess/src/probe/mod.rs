@@ -18,13 +18,15 @@ mod ranking;
 
 use std::sync::Arc;
 
-use endlab_solver::{Metric, Solution, Value, Wdl};
+use endlab_solver::{Material, Metric, Solution, Value, Wdl};
 use endlab_table::{Analysis, Assessment, Outcome, Result};
 use shakmaty::{Chess, Position};
 
 use self::evaluator::Evaluator;
 pub use self::evaluator::{after, is_in_time, outcome_for};
 use self::lookup::demand_for;
+pub use self::open_tables::Placed;
+use self::open_tables::TableName;
 use crate::tablebase::Tablebase;
 
 /// With fewer men, the depths follow the outcome within a second.
@@ -153,6 +155,20 @@ impl Prober {
         let values = self.values(positions, Metric::Outcome)?;
         let outcome = |(position, value): (&&Chess, Value)| outcome_for(position.turn(), value.wdl);
         Ok(positions.iter().zip(values).map(outcome).collect())
+    }
+
+    /// The values of many rows of one table.
+    pub(crate) fn values_in(
+        &self,
+        material: &Material,
+        rows: &[impl Placed],
+        metric: Metric,
+    ) -> Result<Vec<Value>> {
+        let name = TableName {
+            material: material.clone(),
+            metric,
+        };
+        self.evaluator.lookup.tables.values_in(name, rows)
     }
 
     pub(crate) fn values_after_pass(&self, positions: &[&Chess]) -> Result<Vec<Option<Value>>> {

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use endlab_slice_store::StoreError;
-use endlab_solver::{Demand, Layout, Material, Metric, Solution, Value, Wdl};
+use endlab_solver::{Demand, Few, Layout, Material, Metric, Solution, Square, Value, Wdl};
 use endlab_table::Result;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -20,6 +20,24 @@ const POSITIONS_PER_TASK: usize = 4096;
 pub struct Stored<'a> {
     pub board: &'a Board,
     pub turn: Color,
+}
+
+/// A position whose men are known to be those of one table.
+pub trait Placed: Sync {
+    /// Their squares, in the table's order.
+    fn squares(&self, material: &Material) -> Few<Square>;
+
+    fn turn(&self) -> Color;
+}
+
+impl Placed for Stored<'_> {
+    fn squares(&self, material: &Material) -> Few<Square> {
+        squares_of(self.board, material)
+    }
+
+    fn turn(&self) -> Color {
+        self.turn
+    }
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -73,13 +91,26 @@ impl OpenTables {
     /// The values of some positions. The slices that they lack are solved in one plan, and each
     /// block is read once.
     pub fn values(&self, positions: &[Stored], metric: Metric) -> Result<Vec<Value>> {
+        self.values_by_group(by_table(positions, metric), positions)
+    }
+
+    /// The same for positions that are all of one table.
+    pub fn values_in(&self, name: TableName, positions: &[impl Placed]) -> Result<Vec<Value>> {
+        let places = (0..positions.len()).collect();
+        self.values_by_group(vec![Group { name, places }], positions)
+    }
+
+    fn values_by_group(
+        &self,
+        mut groups: Vec<Group>,
+        positions: &[impl Placed],
+    ) -> Result<Vec<Value>> {
         let not_yet_known = Value {
             wdl: Wdl::Draw,
             mark: 0,
         };
         let mut values = vec![not_yet_known; positions.len()];
 
-        let mut groups = by_table(positions, metric);
         let read_held = |group: &Group| {
             // The store gives up a file that turns out to be damaged, so its slices are then solved.
             let held = group.read(&self.last_opened(&group.name), positions);
@@ -147,11 +178,11 @@ impl Group {
     fn read(
         &self,
         table: &Solution,
-        positions: &[Stored],
+        positions: &[impl Placed],
     ) -> Result<Vec<Option<Value>>, StoreError> {
         let locate = |&place: &usize| {
-            let Stored { board, turn } = positions[place];
-            table.locate(&squares_of(board, &self.name.material), turn)
+            let position = &positions[place];
+            table.locate(&position.squares(&self.name.material), position.turn())
         };
 
         let places = self.places.par_iter().with_min_len(POSITIONS_PER_TASK);
@@ -170,11 +201,11 @@ impl Group {
         });
     }
 
-    fn demand(&self, positions: &[Stored]) -> Demand {
+    fn demand(&self, positions: &[impl Placed]) -> Demand {
         let TableName { material, metric } = self.name.clone();
         let layout = Layout::new(&material);
 
-        let key_at = |&place: &usize| layout.key(&squares_of(positions[place].board, &material));
+        let key_at = |&place: &usize| layout.key(&positions[place].squares(&material));
         let mut slices: Vec<_> = self.places.iter().map(key_at).collect();
         slices.sort_unstable();
         slices.dedup();

@@ -1,10 +1,11 @@
 //! The columns of some situations.
 
 use endlab_solver::{Metric, MoveKind, Value, Wdl};
-use endlab_table::{ArrayRef, Kind, Outcome, Result, arrays};
+use endlab_table::{ArrayRef, Kind, Result, arrays};
 use rayon::prelude::*;
 use shakmaty::{Chess, Move, Position};
 
+use super::answers::Answers;
 use super::situation::Situation;
 use crate::columns::{Field, ManName};
 use crate::notation::name::MAX_MEN;
@@ -29,9 +30,7 @@ struct Columns<'a> {
     positions: Vec<&'a Chess>,
     /// Whether `outcome50` must heed a clock.
     has_clocks: bool,
-    /// The first gives the outcomes.
-    metrics: Vec<Metric>,
-    values: Vec<Vec<Value>>,
+    answers: Answers,
 }
 
 /// An array for each field. Only what the fields need is solved.
@@ -48,21 +47,14 @@ pub fn arrays_of(
 
     let mut needed = fields.to_vec();
     needed.extend(has_clocks.then_some(Field::Depth(Metric::Dtz)));
-    let is_looked_up =
-        |field: &_| matches!(field, Field::Outcome | Field::Outcome50 | Field::Depth(_));
-    let metrics = match needed.iter().any(is_looked_up) {
-        true => Field::metrics_for(&needed),
-        false => Vec::new(),
-    };
+    let turns = positions.iter().map(|position| position.turn()).collect();
 
-    let look_up = |&metric| prober.values(&positions, metric);
     let columns = Columns {
-        values: metrics.iter().map(look_up).collect::<Result<_>>()?,
+        answers: Answers::new(&needed, turns, |metric| prober.values(&positions, metric))?,
         prober,
         situations,
         positions,
         has_clocks,
-        metrics,
     };
     fields.iter().map(|&field| columns.array(field)).collect()
 }
@@ -85,10 +77,10 @@ impl Columns<'_> {
             Field::Quiet => of_board(&|it| Some(it.is_quiet().into())),
             Field::Weight => of_board(&|_| Some(1)),
             Field::Fen => arrays::of_texts(self.situations.iter().map(|it| Some(it.fen()))),
-            Field::Outcome => self.outcomes(&kind, &self.values[0], |_, _| true),
+            Field::Outcome => self.answers.outcomes(&kind),
             Field::Outcome50 => self.outcomes50(&kind),
             Field::OutcomeAfterPass => self.outcomes_after_pass(&kind)?,
-            Field::Depth(metric) => self.depths(&kind, metric),
+            Field::Depth(metric) => self.answers.depths(&kind, metric),
             Field::Moves(MoveKind::Legal) => {
                 of_board(&|it| Some(it.position.legal_moves().len() as i32))
             }
@@ -100,31 +92,12 @@ impl Columns<'_> {
         })
     }
 
-    fn values_by(&self, metric: Metric) -> &[Value] {
-        let place = self.metrics.iter().position(|&other| other == metric);
-        &self.values[place.expect("the metrics of the fields are looked up")]
-    }
-
-    /// A win or a loss counts as a draw unless it `holds`.
-    fn outcomes(
-        &self,
-        kind: &Kind,
-        values: &[Value],
-        holds: impl Fn(&Chess, Value) -> bool,
-    ) -> ArrayRef {
-        let code = |(position, &value): (&&Chess, &Value)| match holds(position, value) {
-            true => Some(outcome_for(position.turn(), value.wdl) as i32),
-            false => Some(Outcome::Draw as i32),
-        };
-        arrays::of_ints(kind, self.positions.iter().zip(values).map(code))
-    }
-
     fn outcomes50(&self, kind: &Kind) -> ArrayRef {
-        if self.has_clocks {
-            return self.outcomes(kind, self.values_by(Metric::Dtz), is_in_time);
+        if !self.has_clocks {
+            return self.answers.fresh_outcomes50(kind);
         }
-        // By the first metric, the lowest bit of a mark says that the rule makes a draw.
-        self.outcomes(kind, &self.values[0], |_, value| value.mark & 1 == 0)
+        let comes_in_time = |place: usize, value| is_in_time(self.positions[place], value);
+        self.answers.outcomes_if(kind, Metric::Dtz, comes_in_time)
     }
 
     fn outcomes_after_pass(&self, kind: &Kind) -> Result<ArrayRef> {
@@ -137,11 +110,6 @@ impl Columns<'_> {
             kind,
             self.positions.iter().zip(values).map(code),
         ))
-    }
-
-    fn depths(&self, kind: &Kind, metric: Metric) -> ArrayRef {
-        let depth = |value: &Value| metric.depth(value.mark).filter(|_| value.wdl != Wdl::Draw);
-        arrays::of_ints(kind, self.values_by(metric).iter().map(depth))
     }
 }
 

@@ -4,6 +4,7 @@
 //! What a scan reads off bitmaps is here worked out on each board, by [`situation`]. [`arrays`] makes
 //! the columns, and looks up the answers of all the positions together.
 
+mod answers;
 mod arrays;
 mod situation;
 
@@ -11,8 +12,9 @@ use std::sync::Arc;
 
 use endlab_table::{ArrayRef, Column, Result, TableError};
 
+pub use self::answers::Answers;
 pub use self::arrays::{Clock, arrays_of};
-pub use self::situation::Situation;
+pub use self::situation::{Situation, victim_square};
 use crate::columns::{Field, ManName, fields_of_any_ending};
 use crate::probe::Prober;
 use crate::tablebase::Tablebase;

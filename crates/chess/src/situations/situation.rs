@@ -96,7 +96,8 @@ impl Situation {
     }
 }
 
-fn victim_square(step: Move) -> Option<Square> {
+/// The square of the man that a move takes, if it takes one.
+pub fn victim_square(step: Move) -> Option<Square> {
     match step {
         Move::EnPassant { from, to } => Some(Square::from_coords(to.file(), from.rank())),
         _ => step.is_capture().then(|| step.to()),

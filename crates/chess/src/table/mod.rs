@@ -1,7 +1,9 @@
 //! One ending as a [`Table`].
 
 mod counts;
+mod move_list;
 mod play;
+mod reached;
 
 use std::sync::Arc;
 

@@ -66,18 +66,17 @@ pub enum Counting {
 }
 
 impl FoundPosition {
-    /// The columns that its picture does not show, each as `dtm 17`. The outcome and the move are
-    /// not among them.
+    /// The columns that its picture does not show, each as `dtm 17`. The outcome, the move and
+    /// any NULL are not among them.
     pub fn remarks(&self) -> Vec<String> {
         let told_apart = [TABLE, "fen", "white_to_move", "outcome", "move"];
 
         let others = self
             .columns
             .iter()
-            .filter(|(name, _)| !told_apart.contains(&name.as_str()));
+            .filter(|(name, value)| !told_apart.contains(&name.as_str()) && !value.is_null());
         let remark = |(name, value): (_, &Value)| match value {
             Value::String(text) => format!("{name} {text}"),
-            Value::Null => format!("{name} NULL"),
             other => format!("{name} {other}"),
         };
         others.map(remark).collect()

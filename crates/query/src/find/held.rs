@@ -27,9 +27,13 @@ const PUBLISHED_ROWS: usize = 1 << 16;
 pub struct Layout {
     relation: Arc<Relation>,
     keys: Vec<Column>,
+    key_places: KeyPlaces,
     listed: Arc<Wanted>,
     order_key: Option<Expression>,
 }
+
+/// For each table, the held arrays that make its key. Tables may order the same columns otherwise.
+type KeyPlaces = Arc<[Vec<usize>]>;
 
 /// Some rows, with the arrays that a [`Layout`] says.
 pub struct Held(Vec<ArrayRef>);
@@ -40,13 +44,13 @@ pub struct FoundRows {
     pub batch: RecordBatch,
     relation: Arc<Relation>,
     held: Held,
-    key_count: usize,
+    key_places: KeyPlaces,
 }
 
 impl FoundRows {
     /// A picture of a row.
     pub fn diagram(&self, row: usize) -> Diagram {
-        let (table, key) = self.held.position(&self.relation, self.key_count, row);
+        let (table, key) = self.held.position(&self.relation, &self.key_places, row);
         table.diagram(&key)
     }
 }
@@ -79,6 +83,7 @@ impl Layout {
         let mut keys = relation.columns().to_vec();
         keys.retain(Column::is_key);
         Ok(Self {
+            key_places: key_places(&relation, &keys),
             relation,
             keys,
             listed: Arc::new(Wanted::of(listed)),
@@ -147,7 +152,7 @@ impl Layout {
     fn with_texts(&self, held: Held) -> FoundRows {
         let key_count = self.keys.len();
         let write = |row| {
-            let (table, key) = held.position(&self.relation, key_count, row);
+            let (table, key) = held.position(&self.relation, &self.key_places, row);
             Some(table.write_position(&key))
         };
         let positions: Vec<_> = (0..held.len()).into_par_iter().map(write).collect();
@@ -163,9 +168,19 @@ impl Layout {
             batch: RecordBatch::try_new(self.schema(), columns).expect("they fit the schema"),
             relation: self.relation.clone(),
             held,
-            key_count,
+            key_places: self.key_places.clone(),
         }
     }
+}
+
+fn key_places(relation: &Relation, keys: &[Column]) -> KeyPlaces {
+    let place_of = |column: &Column| {
+        let place = keys.iter().position(|key| key.name == column.name);
+        1 + place.expect("a relation has the keys of all its tables")
+    };
+    let places_of =
+        |table: &Arc<dyn Table>| table.key_columns().into_iter().map(place_of).collect();
+    relation.tables().iter().map(places_of).collect()
 }
 
 /// The position in writing stands for the squares, and every list has it and the table.
@@ -220,16 +235,13 @@ impl Held {
     fn position<'a>(
         &self,
         relation: &'a Relation,
-        key_count: usize,
+        key_places: &KeyPlaces,
         row: usize,
     ) -> (&'a dyn Table, Key) {
-        let int = |array: &ArrayRef| ArrayView::of(array).int(row);
-        let table = &*relation.tables()[int(&self.0[0]) as usize];
+        let int = |&place: &usize| ArrayView::of(&self.0[place]).int(row) as i32;
 
-        // A key column that is NULL is one of another table.
-        let keys = self.0[1..=key_count]
-            .iter()
-            .filter(|array| array.is_valid(row));
-        (table, keys.map(|array| int(array) as i32).collect())
+        let table = int(&0) as usize;
+        let key = key_places[table].iter().map(int).collect();
+        (&*relation.tables()[table], key)
     }
 }

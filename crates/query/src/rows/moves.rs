@@ -117,7 +117,11 @@ impl MoveColumns {
             with_names: self.wanted.contains(MOVE),
             after: &asked,
         };
-        let MoveRows { moves, after } = table.play()?.moves(&starts, &request)?;
+        let MoveRows {
+            moves,
+            names,
+            after,
+        } = table.play()?.moves(&starts, &request)?;
 
         let origins: Vec<_> = moves.iter().map(|step| rows[step.start]).collect();
         let before = arrays::take(positions, &origins);
@@ -127,6 +131,7 @@ impl MoveColumns {
         let own_columns = self.wanted.iter().map(|name| {
             let array = match read_after(name) {
                 Some(column) => after[column].clone(),
+                None if name == MOVE => names.clone().expect("they were asked for"),
                 None => describe(&moves, name),
             };
             (name.as_str(), array)
@@ -171,8 +176,10 @@ fn is_unchanged(column: &Column) -> bool {
 fn describe(moves: &[Move], column: &str) -> ArrayRef {
     let moves = moves.iter();
     match column {
-        MOVE => arrays::of_texts(moves.map(|step| Some(&step.name))),
-        MOVE_MAN => arrays::of_texts(moves.map(|step| Some(step.man.to_string()))),
+        MOVE_MAN => {
+            let letters: String = moves.map(|step| step.man).collect();
+            arrays::of_texts(letters.split_inclusive(|_| true).map(Some))
+        }
         MOVE_FILES => arrays::of_ints(&DISTANCE, moves.map(|step| Some(step.files))),
         _ => arrays::of_ints(&DISTANCE, moves.map(|step| Some(step.ranks))),
     }

@@ -266,11 +266,18 @@ impl<'a> Machine<'a> {
             .unwrap_or_default();
         let label_codes: Vec<_> = labels.iter().map(|label| self.texts.code(label)).collect();
 
+        let mut code = 0;
+        let mut last_text = None;
         for (out, row) in out.iter_mut().zip(self.rows()) {
-            let code = match values {
-                ArrayView::Text(texts) => self.texts.code(texts.value(row)),
-                _ => label_codes[values.int(row) as usize],
-            };
+            if let ArrayView::Text(texts) = values {
+                // Neighbours are often alike, as the moves of one man are.
+                let text = texts.value(row);
+                if last_text.replace(text) != Some(text) {
+                    code = self.texts.code(text);
+                }
+            } else {
+                code = label_codes[values.int(row) as usize];
+            }
             *out = T::from_int(code);
         }
     }
