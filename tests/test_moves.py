@@ -7,7 +7,7 @@ from chess_reference import after, men_after, men_of, plain_columns
 from harness import as_json, database, endlab, found, matrix, write_pipeline
 
 # Twins, en passant, promotions with a capture, and a stronger side that is Black.
-TABLES = ["KPvKP", "KRvKP", "KNNvK", "KvKPP", "KQvKR", "KRBvKR"]
+TABLES = ["KPvKP", "KRvKP", "KNNvK", "KvKPP", "KQvKR", "KRPvKR"]
 
 
 def columns_of(table):
@@ -21,7 +21,7 @@ def scattered(table):
     """A filter that keeps a few thousand rows, and that only a scan can serve."""
     men = [name for name in columns_of(table) if len(name) <= 3]
     scatter = " + ".join(f"{man} * {weight}" for man, weight in zip(men, [7919, 3571, 1013, 389, 101], strict=False))
-    return f"({scatter}) % {9973 if len(men) == 4 else 299_993} = 17"
+    return f"({scatter}) % 9973 = 17" + (" AND wp = sq('b7')" if len(men) == 5 else "")
 
 
 @pytest.mark.parametrize("table", TABLES)
