@@ -6,8 +6,8 @@ use endlab::{Memory, Result};
 use serde_json::json;
 
 use crate::commands::{
-    cache, columns, discover, export, find, games, init, label, map, probe, rediscover, remove,
-    run, score, solve, verify,
+    cache, columns, discover, export, find, games, init, label, map, probe, prove, rediscover,
+    remove, run, score, solve, verify,
 };
 use crate::session::Session;
 
@@ -69,6 +69,8 @@ enum Command {
     Remove(remove::Arguments),
     /// Measure rules against the truth
     Score(score::Arguments),
+    /// Prove a way of playing against every defence, or show where it fails
+    Prove(prove::Arguments),
     /// Search for short rules: exact, most accurate, or never wrong
     Discover(discover::Arguments),
     /// Search anew for the discovered rules of pipelines
@@ -108,6 +110,7 @@ impl Cli {
             Command::Export(arguments) => arguments.run(session),
             Command::Remove(arguments) => arguments.run(session),
             Command::Score(arguments) => arguments.run(session),
+            Command::Prove(arguments) => arguments.run(session),
             Command::Discover(arguments) => arguments.run(session),
             Command::Rediscover(arguments) => arguments.run(session),
             Command::Init(arguments) => arguments.run(session),

@@ -42,6 +42,9 @@ pub enum CliError {
     #[error("{rule} is wrong in {} of the positions", with_commas(*wrong))]
     RuleIsWrong { rule: String, wrong: u64 },
 
+    #[error("the strategy fails from {} of the positions", with_commas(*failing))]
+    StrategyFails { failing: u64 },
+
     #[error("{count} of the rules came out differently")]
     #[diagnostic(help("add --update to keep them"))]
     RulesDiffer { count: usize },
@@ -87,6 +90,7 @@ impl Cause for CliError {
             | Self::LinesRefused { .. } => Fault::BadInput,
 
             Self::RuleIsWrong { .. }
+            | Self::StrategyFails { .. }
             | Self::RulesDiffer { .. }
             | Self::FolderDiffers { .. }
             | Self::PositionsDiffer { .. }

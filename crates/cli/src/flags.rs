@@ -1,6 +1,6 @@
 //! The flags that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use endlab::{FileRule, Lab, NamedSql, Prepared, Result, Rule, Selection, Text, read_rule};
@@ -73,6 +73,10 @@ impl RowFlags {
 }
 
 impl NameFlags {
+    pub fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
+    }
+
     pub fn add_to(&self, lab: &Lab, mut selection: Selection) -> Result<Selected> {
         let file_rules = match &self.file {
             Some(file) => lab.add_definitions(&mut selection, file)?,

@@ -50,6 +50,7 @@ mod map;
 mod memory;
 mod plan;
 mod probe;
+mod prove;
 mod rediscover;
 mod run;
 mod score;
@@ -72,6 +73,7 @@ pub use endlab_query::{
 pub use endlab_report::board_text;
 pub use endlab_slice_store::Cache;
 pub use endlab_store::{Contradiction, Findings, StoreError};
+pub use endlab_strategy::{Failure, Goal, Played, Reason, Side, Step, Strategy};
 pub use endlab_study::{FileRule, Run, StudyError};
 pub use endlab_table::{
     Analysis, AssessedMove, Assessment, Cause, Count, Diagram, Error, Fault, Monitor, Outcome,
@@ -92,6 +94,7 @@ pub use crate::map::{Ink, Mapped, PictureFile};
 pub use crate::memory::Memory;
 pub use crate::plan::{Prepared, SolvedStep};
 pub use crate::probe::{ListedLine, PositionList, Probe, ProbedOutcome};
+pub use crate::prove::{Proved, ProvedStep};
 pub use crate::rediscover::{Rediscovered, Rediscovery, RefoundRule};
 pub use crate::run::{RunRequest, Runs};
 pub use crate::score::{ScoreRequest, Scored};

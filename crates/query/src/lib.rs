@@ -42,7 +42,7 @@ pub use men::{Coordinates, ManColumns, men_in};
 pub use pass::{Evaluated, Pass};
 pub use query::Query;
 pub use reader::Reader;
-pub use rows::{MOVE, MOVE_OUTCOME, Relation, variant_of};
+pub use rows::{Attachment, Foreseen, MOVE, MOVE_OUTCOME, Relation, variant_of};
 pub use scoring::{
     AskedRule, Audit, Breakdown, Counterexample, GroupKey, GroupScore, Intervals, Rule, RuleScore,
     Scoring, Weighted, WrongPosition, parse_outcomes, simplest_and_most_varied,

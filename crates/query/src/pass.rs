@@ -125,7 +125,7 @@ impl Pass {
     }
 
     /// The batches of one table.
-    pub(crate) fn batches_of(&self, table: usize) -> Range<usize> {
+    pub fn batches_of(&self, table: usize) -> Range<usize> {
         let first_of = |table| self.stream.batches().partition_point(|it| it.table < table);
         first_of(table)..first_of(table + 1)
     }
@@ -141,7 +141,7 @@ impl Pass {
     }
 
     /// The same for some batches.
-    pub(crate) fn windows_of(batches: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    pub fn windows_of(batches: Range<usize>) -> impl Iterator<Item = Range<usize>> {
         let end = batches.end;
         batches
             .step_by(WINDOW)

@@ -6,6 +6,8 @@ use endlab_games::Occurrences;
 use endlab_rules::Spelling;
 use endlab_table::{Table, Text};
 
+use crate::rows::Attachment;
+
 /// Some rows of one table or of several, and the columns that are wanted of them.
 ///
 /// It owns all that it needs, so it can be sent between threads and read many times. Its
@@ -22,6 +24,8 @@ pub struct Selection {
     pub features: Vec<Feature>,
     /// Columns that hold a value of another row.
     pub lookups: Vec<Lookup>,
+    /// Columns that are worked out above this crate, such as those of a strategy.
+    pub attachments: Vec<Arc<dyn Attachment>>,
     /// Other names that the user has taken, which must not be read as columns.
     pub reserved_names: Vec<Text>,
     /// The columns to give besides the default ones. Each text may be a list with commas.
@@ -80,6 +84,7 @@ impl Selection {
             filter: None,
             features: Vec::new(),
             lookups: Vec::new(),
+            attachments: Vec::new(),
             reserved_names: Vec::new(),
             columns: Vec::new(),
             canonical: false,

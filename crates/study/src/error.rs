@@ -64,6 +64,14 @@ pub enum StudyError {
     #[diagnostic(help("add it to `breakdowns`"))]
     NoSuchBreakdown,
 
+    // Strategies.
+    #[error("{file} has no strategy of this name")]
+    #[diagnostic(help("{near}"))]
+    NoSuchStrategy { file: String, near: String },
+
+    #[error("there is already a strategy of this name")]
+    StrategyNamedTwice,
+
     // Claims and their figures.
     #[error("this claim's `tolerance` is not a percentage from 0 to 100")]
     BadTolerance,

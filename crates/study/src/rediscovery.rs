@@ -63,7 +63,7 @@ impl<'a> SearchedRule<'a> {
     }
 
     fn rows_to_search(&self, context: &Context) -> Result<Query> {
-        let mut datasets = Datasets::new(&context.catalog, self.pipeline, None)?;
+        let mut datasets = Datasets::new(context, self.pipeline, None)?;
         define_verdicts(&mut datasets)?;
 
         // A list may be learnt on other rows than those that it is scored on.

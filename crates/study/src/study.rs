@@ -49,7 +49,7 @@ impl<'a> Study<'a> {
     ) -> Result<Self> {
         let name = pipeline.name()?;
 
-        let mut datasets = Datasets::new(&context.catalog, pipeline, games)?;
+        let mut datasets = Datasets::new(context, pipeline, games)?;
         let sections = Sections::ask(&mut datasets)?;
         datasets.fix_columns()?;
 

@@ -10,6 +10,7 @@ pub mod init;
 pub mod label;
 pub mod map;
 pub mod probe;
+pub mod prove;
 pub mod rediscover;
 pub mod remove;
 pub mod run;

@@ -27,6 +27,9 @@ pub fn assemble(selection: &Selection) -> Result<Relation> {
     }
 
     attach_lookups(selection, &mut relation)?;
+    for attachment in &selection.attachments {
+        relation.attach(attachment.clone())?;
+    }
 
     if selection.moves {
         relation.list_moves(selection)?;

@@ -1,7 +1,7 @@
 //! The rows of a selection before its filter: the tables' own, and the columns joined to them.
 //!
 //! A [`Relation`] says which columns there are and where each comes from, and a [`Stream`] makes
-//! its batches. `lookup` and `occurrences` are the two kinds of [`attachment`].
+//! its batches. `lookup` and `occurrences` are two kinds of [`attachment`].
 
 mod assemble;
 mod attachment;
@@ -13,6 +13,7 @@ mod relation;
 mod stream;
 
 pub use assemble::{assemble, scope_of};
+pub use attachment::{Attachment, Foreseen};
 pub use moves::{MOVE, MOVE_OUTCOME};
 pub use occurrences::OCCURRENCES;
 pub use relation::{Relation, names_in, variant_of};

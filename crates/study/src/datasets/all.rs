@@ -1,14 +1,16 @@
 //! All the datasets of a study.
 
+use std::collections::BTreeSet;
 use std::ops::{Index, IndexMut};
 
-use endlab_query::{Catalog, Dataset};
+use endlab_query::{Context, Dataset, Selection};
 use endlab_store::check_folder_name;
 use endlab_table::{Result, near_names};
 
 use super::one::{DatasetId, StudyDataset};
 use super::selection::{Reached, select};
 use crate::error::StudyError;
+use crate::measures::strategy::StudyStrategy;
 use crate::pipeline::Pipeline;
 use crate::pipeline::spec::{DatasetSpec, Written};
 
@@ -22,7 +24,7 @@ pub struct Datasets<'a> {
 }
 
 impl<'a> Datasets<'a> {
-    pub fn new(catalog: &Catalog, pipeline: &'a Pipeline, games: Option<&Reached>) -> Result<Self> {
+    pub fn new(context: &Context, pipeline: &'a Pipeline, games: Option<&Reached>) -> Result<Self> {
         if pipeline.spec.dataset.is_empty() {
             let file = pipeline.source.name.clone();
             return Err(StudyError::NoDataset { file }.into());
@@ -33,15 +35,17 @@ impl<'a> Datasets<'a> {
             all: Vec::new(),
         };
         for spec in &pipeline.spec.dataset {
-            let added = datasets.add(catalog, spec, games);
+            let added = datasets.add(context, spec, games);
             added.map_err(|error| pipeline.blame(&spec.name, error))?;
         }
+
+        datasets.check_strategies()?;
         Ok(datasets)
     }
 
     fn add(
         &mut self,
-        catalog: &Catalog,
+        context: &Context,
         spec: &'a DatasetSpec,
         games: Option<&Reached>,
     ) -> Result<()> {
@@ -51,12 +55,61 @@ impl<'a> Datasets<'a> {
             return Err(StudyError::DatasetNamedTwice.into());
         }
 
-        let selection = select(catalog, self.pipeline, spec, games)?;
+        let mut selection = select(&context.catalog, self.pipeline, spec, games)?;
+        let strategies = self.add_strategies(context, spec, &mut selection)?;
         let dataset = Dataset::new(name.clone(), spec.description.trim().to_owned(), &selection)?;
 
         let id = DatasetId(self.all.len());
-        self.all
-            .push(StudyDataset::new(id, self.pipeline, spec, dataset));
+        self.all.push(StudyDataset::new(
+            id,
+            self.pipeline,
+            spec,
+            dataset,
+            strategies,
+        ));
+        Ok(())
+    }
+
+    /// The strategies of a dataset. Its selection gets their columns.
+    fn add_strategies(
+        &self,
+        context: &Context,
+        dataset: &DatasetSpec,
+        selection: &mut Selection,
+    ) -> Result<Vec<StudyStrategy<'a>>> {
+        let pipeline = self.pipeline;
+        let specs = pipeline.spec.strategy.iter();
+
+        let mut strategies: Vec<StudyStrategy> = Vec::new();
+        for spec in specs.filter(|spec| pipeline.belongs_to(Some(dataset), &spec.dataset)) {
+            strategies.push(StudyStrategy::new(
+                pipeline,
+                spec,
+                selection,
+                context.monitor.clone(),
+            )?);
+        }
+
+        for StudyStrategy {
+            prover, columns, ..
+        } in &strategies
+        {
+            selection.attachments.extend(columns.attachments(prover));
+        }
+        Ok(strategies)
+    }
+
+    /// Refuses a strategy whose dataset is not there, or whose name is taken.
+    fn check_strategies(&mut self) -> Result<()> {
+        let pipeline = self.pipeline;
+        let mut names = BTreeSet::new();
+
+        for spec in &pipeline.spec.strategy {
+            if !names.insert(spec.name.get_ref().to_lowercase()) {
+                return Err(pipeline.blame(&spec.name, StudyError::StrategyNamedTwice));
+            }
+            self.find(spec.dataset.as_ref())?;
+        }
         Ok(())
     }
 
@@ -95,7 +148,7 @@ impl<'a> Datasets<'a> {
         }
 
         for shared in self.pipeline.features(&self.pipeline.spec.features) {
-            if !self.iter().any(|each| each.dataset.uses(&shared)) {
+            if !self.iter().any(|each| each.uses(&shared)) {
                 self[FIRST].check(&shared.name)?;
             }
         }
@@ -120,8 +173,6 @@ impl IndexMut<DatasetId> for Datasets<'_> {
 
 #[cfg(test)]
 mod tests {
-    use endlab_query::Context;
-
     use super::*;
 
     #[test]
@@ -134,7 +185,7 @@ mod tests {
             ]
         "#;
         let pipeline = Pipeline::of_text(text).unwrap();
-        let mut datasets = Datasets::new(&Context::default().catalog, &pipeline, None).unwrap();
+        let mut datasets = Datasets::new(&Context::default(), &pipeline, None).unwrap();
         datasets.fix_columns().unwrap();
 
         let features_in = |each: &StudyDataset| {

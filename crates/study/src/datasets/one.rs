@@ -8,6 +8,7 @@ use endlab_query::{Asked, Dataset, Feature, GroupKey, Query};
 use endlab_rules::{Expression, Scope};
 use endlab_table::{Result, Text};
 
+use crate::measures::strategy::StudyStrategy;
 use crate::pipeline::Pipeline;
 use crate::pipeline::spec::{DatasetSpec, Written};
 
@@ -20,6 +21,7 @@ pub struct StudyDataset<'a> {
     pub pipeline: &'a Pipeline,
     pub spec: &'a DatasetSpec,
     pub dataset: Dataset,
+    pub strategies: Vec<StudyStrategy<'a>>,
     /// The columns of its rules' verdicts.
     verdicts: Vec<Feature>,
 }
@@ -46,12 +48,14 @@ impl<'a> StudyDataset<'a> {
         pipeline: &'a Pipeline,
         spec: &'a DatasetSpec,
         dataset: Dataset,
+        strategies: Vec<StudyStrategy<'a>>,
     ) -> Self {
         Self {
             id,
             pipeline,
             spec,
             dataset,
+            strategies,
             verdicts: Vec::new(),
         }
     }
@@ -66,6 +70,13 @@ impl<'a> StudyDataset<'a> {
 
     pub fn scope(&mut self) -> &mut Scope {
         &mut self.dataset.query.scope
+    }
+
+    /// Whether its files or its strategies need a feature.
+    pub fn uses(&self, feature: &Feature) -> bool {
+        let name = feature.name.as_str().to_lowercase();
+        let mut strategies = self.strategies.iter();
+        self.dataset.uses(feature) || strategies.any(|it| it.prover.names().contains(&name))
     }
 
     /// Makes a rule's verdict a name that any expression can use, and a column.

@@ -13,5 +13,6 @@ pub mod position;
 pub mod rule;
 mod rule_expectations;
 mod sections;
+pub mod strategy;
 
 pub use sections::Sections;

@@ -5,7 +5,7 @@ use endlab_rules::check_name;
 use endlab_table::Text;
 
 use super::file::Pipeline;
-use super::spec::{DatasetSpec, Features, RuleSpec};
+use super::spec::{DatasetSpec, Features, RuleSpec, Written};
 use super::text_or::TextOr;
 
 /// A rule's column is cut to so many letters, which leaves room for a prefix.
@@ -101,14 +101,25 @@ impl Pipeline {
     /// The rules of a dataset, or of a file that has none. A rule that names no dataset belongs to
     /// the first.
     pub(crate) fn rules_of(&self, dataset: Option<&DatasetSpec>) -> Vec<&RuleSpec> {
+        let rules = self.spec.rule.iter();
+        rules
+            .filter(|rule| self.belongs_to(dataset, &rule.dataset))
+            .collect()
+    }
+
+    /// Whether a section is about a dataset, given the one that it names.
+    pub(crate) fn belongs_to(
+        &self,
+        dataset: Option<&DatasetSpec>,
+        named: &Option<Written>,
+    ) -> bool {
         let first = self.spec.dataset.first().map(|first| &first.name);
-        let belongs = |rule: &&RuleSpec| match (dataset, rule.dataset.as_ref().or(first)) {
+        match (dataset, named.as_ref().or(first)) {
             (Some(dataset), Some(named)) => {
                 named.get_ref().eq_ignore_ascii_case(dataset.name.get_ref())
             }
             _ => true,
-        };
-        self.spec.rule.iter().filter(belongs).collect()
+        }
     }
 
     pub(crate) fn rule(&self, spec: &RuleSpec) -> Rule {

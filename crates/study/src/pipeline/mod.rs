@@ -5,6 +5,7 @@ mod edit;
 mod file;
 mod malformed;
 pub mod spec;
+mod strategies;
 mod text_or;
 
 pub use definitions::{Definitions, FileRule};

@@ -3,6 +3,7 @@
 //! The sections repeat `note`, `dataset` and `where`, since serde cannot flatten a struct while it
 //! refuses unknown keys.
 
+use endlab_strategy::{Goal, Side};
 use indexmap::IndexMap;
 use serde::Deserialize;
 use toml::Spanned;
@@ -36,6 +37,8 @@ pub struct Spec {
     pub dataset: Vec<DatasetSpec>,
     #[serde(default)]
     pub rule: Vec<RuleSpec>,
+    #[serde(default)]
+    pub strategy: Vec<StrategySpec>,
     #[serde(default)]
     pub claim: Vec<ClaimSpec>,
     #[serde(default)]
@@ -149,6 +152,58 @@ pub struct RuleExpectations {
     pub matrix: IndexMap<Written, IndexMap<Written, Expected>>,
     #[serde(default)]
     pub accuracy_by: IndexMap<Written, Expected>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StrategySpec {
+    pub name: Written,
+    pub title: Option<String>,
+    #[serde(default)]
+    pub description: String,
+    pub dataset: Option<Written>,
+    #[serde(default)]
+    pub side: Side,
+    #[serde(default)]
+    pub goal: Goal,
+    #[serde(rename = "where")]
+    pub filter: Option<Written>,
+    #[serde(default)]
+    pub features: Features,
+    pub step: Vec<StepSpec>,
+    /// The position that its game starts from.
+    pub game: Option<Written>,
+    #[serde(default)]
+    pub without_each: bool,
+    #[serde(default)]
+    pub expect: StrategyExpectations,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StepSpec {
+    pub name: Written,
+    #[serde(default)]
+    pub text: String,
+    pub sql: Written,
+    pub prefer: Option<Written>,
+    #[serde(default)]
+    pub expect: StepExpectations,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StrategyExpectations {
+    pub positions: Option<Expected>,
+    pub proved: Option<Expected>,
+    pub longest: Option<Expected>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StepExpectations {
+    pub positions: Option<Expected>,
+    pub proved_without: Option<Expected>,
 }
 
 #[derive(Deserialize)]

@@ -5,19 +5,21 @@ use endlab_report::{Document, Element, ReportLink, Span, explorer_html, html, ma
 use endlab_store::{ClaimEntry, DatasetEntry, ExplorerEntry, NewFile, StudyEntry};
 use endlab_table::Result;
 
-use super::{claims, data, graphics, rules, summaries};
+use super::{claims, data, graphics, rules, strategies, summaries};
 use crate::datasets::Results;
 use crate::expectations::Checks;
 use crate::measures::Sections;
 use crate::measures::claim::JudgedClaim;
 use crate::measures::rule::ScoredRule;
+use crate::measures::strategy::ProvedStrategy;
 
-/// A study's claims and rules, all of which are as its pipeline expects.
+/// A study's claims, rules and strategies, all of which are as its pipeline expects.
 pub struct Findings<'a> {
     sections: &'a Sections<'a>,
     results: &'a Results<'a>,
     claims: Vec<JudgedClaim<'a>>,
     rules: Vec<ScoredRule<'a>>,
+    strategies: Vec<ProvedStrategy<'a>>,
     /// How many expected values were compared.
     pub checked: usize,
 }
@@ -53,12 +55,21 @@ impl<'a> Findings<'a> {
             .map(|rule| rule.score(results, &mut checks));
         let rules = rules.collect::<Result<_>>()?;
 
+        let mut strategies = Vec::new();
+        for dataset in results.datasets.iter() {
+            for strategy in &dataset.strategies {
+                strategies.push(strategy.prove(dataset.name(), &mut checks)?);
+            }
+        }
+        strategies.sort_by_key(|proved| proved.strategy.spec.name.span().start);
+
         let checked = checks.finish()?;
         Ok(Self {
             sections,
             results,
             claims,
             rules,
+            strategies,
             checked,
         })
     }
@@ -147,6 +158,7 @@ impl<'a> Findings<'a> {
         claims::write_overview(&mut page, &self.claims);
         page.prose(&results.pipeline.spec.summary);
 
+        strategies::write(&mut page, &self.strategies);
         claims::write_details(&mut page, results, &self.claims)?;
         rules::write(&mut page, results, &self.rules)?;
         graphics::write_maps(&mut page, results, &self.sections.maps)?;

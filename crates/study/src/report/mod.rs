@@ -11,6 +11,7 @@ mod pictures;
 mod rules;
 mod score_sheet;
 mod score_sql;
+mod strategies;
 mod summaries;
 
 pub use assemble::{Findings, Report, sample_paths};

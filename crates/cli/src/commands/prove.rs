@@ -1,0 +1,157 @@
+//! `endlab prove`.
+
+use std::path::Path;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, value_parser};
+use endlab::{Goal, Lab, Proved, Result, Side, Step, Strategy, Text, with_commas};
+
+use crate::error::CliError;
+use crate::flags::{NameFlags, rule_text};
+use crate::grid::Grid;
+use crate::session::Session;
+use crate::text::board::board_beside;
+
+/// What is shown of a step's SQL.
+const SHOWN_LETTERS: usize = 70;
+
+const EXAMPLES: &str = "\
+Examples:
+  endlab prove KRvK --step \"after_dtm < dtm\"                     # best play
+  endlab prove KPvK --step \"move_man = 'P' AND move_outcome = outcome\" \\
+      --step \"move_outcome = outcome\"                            # goes round
+  endlab prove KRvK --file pipelines/strategies.toml --strategy bratko
+
+A step is a condition on a row of moves. In a position, the first step that some move fits decides,
+and every move that fits it is tried against every reply.";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// The table, such as KRvK: of up to four men, or a king race
+    table: String,
+
+    /// A step, as SQL or @FILE; repeat it for each, in order
+    #[arg(long, value_name = "SQL", allow_hyphen_values = true)]
+    #[arg(required_unless_present = "strategy", conflicts_with = "strategy")]
+    step: Vec<String>,
+
+    /// Take the steps, side, goal and `where` of this [[strategy]] in --file
+    #[arg(long, value_name = "NAME", requires = "file")]
+    strategy: Option<String>,
+
+    /// Who plays by the steps [default: white]
+    #[arg(long, ignore_case = true, value_parser = either(["white", "black"], [Side::White, Side::Black]))]
+    side: Option<Side>,
+
+    /// Whether to win, or only not to lose [default: win]
+    #[arg(long, ignore_case = true, value_parser = either(["win", "hold"], [Goal::Win, Goal::Hold]))]
+    goal: Option<Goal>,
+
+    /// Start only from the positions where this holds. Play may then go anywhere
+    #[arg(long = "where", value_name = "SQL", allow_hyphen_values = true)]
+    filter: Option<String>,
+
+    #[command(flatten)]
+    names: NameFlags,
+
+    /// How many counterexamples to show
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u8).range(..=100))]
+    examples: u8,
+
+    /// Exit with status 1 if the strategy fails from any position
+    #[arg(long)]
+    fail_on_error: bool,
+}
+
+/// A flag that takes one of two words.
+fn either<T>(words: [&'static str; 2], values: [T; 2]) -> impl TypedValueParser<Value = T>
+where
+    T: Copy + Send + Sync + 'static,
+{
+    let value_of = move |word: String| values[usize::from(word.eq_ignore_ascii_case(words[1]))];
+    PossibleValuesParser::new(words).map(value_of)
+}
+
+impl Arguments {
+    pub fn run(&self, session: &Session) -> Result<()> {
+        let lab = &session.lab;
+        let mut rows = self.names.add_to(lab, lab.select(&self.table)?)?.selection;
+        rows.filter = self.filter.as_ref().map(|sql| Text::new("--where", sql));
+
+        let mut strategy = self.steps(lab, self.names.file())?;
+        strategy.side = self.side.unwrap_or(strategy.side);
+        strategy.goal = self.goal.unwrap_or(strategy.goal);
+
+        let answer = lab.prove(&rows, &strategy, self.examples.into())?;
+        session.answer(&answer, || text(&answer, strategy.task()))?;
+
+        let failing = answer.positions - answer.proved;
+        if self.fail_on_error && failing > 0 {
+            return Err(CliError::StrategyFails { failing }.into());
+        }
+        Ok(())
+    }
+
+    fn steps(&self, lab: &Lab, file: Option<&Path>) -> Result<Strategy> {
+        if let (Some(name), Some(file)) = (&self.strategy, file) {
+            return lab.strategy_in(file, &Text::new("--strategy", name));
+        }
+
+        let mut strategy = Strategy::default();
+        for (number, sql) in (1..).zip(&self.step) {
+            strategy.steps.push(Step {
+                name: Text::new("--step", &format!("step {number}")),
+                sql: rule_text("--step", sql)?,
+                prefer: None,
+            });
+        }
+        Ok(strategy)
+    }
+}
+
+fn text(answer: &Proved, task: &str) -> String {
+    let length = answer
+        .longest
+        .map(|plies| format!(", in at most {plies} plies"));
+    let finding = format!(
+        "{}, {task}: proved in {} of {} positions{}",
+        answer.table,
+        with_commas(answer.proved),
+        with_commas(answer.positions),
+        length.unwrap_or_default()
+    );
+
+    let mut steps = Grid::new(2, ["step", "a move fits if", "positions"]);
+    for step in &answer.steps {
+        steps.push([
+            &step.name,
+            &shortened(&step.sql),
+            &with_commas(step.positions),
+        ]);
+    }
+
+    let mut parts = vec![finding, steps.to_string()];
+    for failure in &answer.counterexamples {
+        parts.push(board_beside(&failure.played.diagram, &failure.in_words()));
+    }
+    if let Some(game) = answer
+        .game
+        .as_ref()
+        .filter(|_| answer.proved == answer.positions)
+    {
+        parts.push(board_beside(&game.diagram, "A game under the strategy"));
+        parts.push(game.line());
+    }
+    parts.join("\n\n")
+}
+
+fn shortened(sql: &str) -> String {
+    let words: Vec<_> = sql.split_whitespace().collect();
+    let line = words.join(" ");
+
+    match line.chars().count() > SHOWN_LETTERS {
+        true => format!("{line:.SHOWN_LETTERS$}…"),
+        false => line,
+    }
+}

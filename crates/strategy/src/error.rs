@@ -1,0 +1,45 @@
+//! Why a strategy cannot be put to the proof.
+
+use endlab_table::{Cause, with_commas};
+
+/// A strategy that is refused.
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
+#[allow(missing_docs)]
+pub enum StrategyError {
+    #[error("a strategy has from 1 to {limit} steps, not {steps}")]
+    UnfitStepCount { steps: usize, limit: usize },
+
+    #[error("there is already a step named `{name}`")]
+    StepNamedTwice { name: String },
+
+    #[error("a preference is a number or a condition, but this is text")]
+    PrefersText,
+
+    #[error("{table} has no side to move, so no strategy can be played in it")]
+    NoTurn { table: String },
+
+    #[error("a strategy needs every position once, so its rows cannot be canonical or of moves")]
+    NotAllPositions,
+
+    #[error(
+        "a strategy is proved on at most {} placements of the men, and this has {}",
+        with_commas(*limit),
+        with_commas(*placements)
+    )]
+    #[diagnostic(help("that admits any one ending of up to four men"))]
+    TooLarge { placements: u64, limit: u64 },
+
+    #[error("a strategy needs the column `{name}`, which a name of yours hides")]
+    ColumnHidden { name: String },
+
+    #[error("there is no position to start from, with {task}")]
+    #[diagnostic(help(
+        "play starts where the side is to move, the filter holds and the goal is within reach"
+    ))]
+    NoStart { task: &'static str },
+
+    #[error("the strategy is not proved from this position, so it has no game to show")]
+    NoGame,
+}
+
+impl Cause for StrategyError {}

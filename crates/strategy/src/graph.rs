@@ -1,0 +1,178 @@
+//! The moves that can be played under a strategy, between the positions of one table.
+
+use rustc_hash::FxHashMap;
+
+use crate::numbering::NodeId;
+
+/// A place among a strategy's steps or a position's moves, where there is none.
+const NONE: u8 = u8::MAX;
+/// The most steps that a node can tell apart.
+pub const MAX_STEPS: usize = NONE as usize;
+
+/// A fact about a position.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mark {
+    /// It is a row, and best play would reach the goal. Only these have moves in the graph.
+    InReach,
+    /// Play starts there.
+    Start,
+    /// The side has moves there, and none fits a step.
+    Stuck,
+    /// The strategy allows a move there that loses the goal.
+    Blunders,
+    /// Play can come back to it, and the goal is to win.
+    OnCycle,
+    /// Play from there can reach a position with one of the last three marks.
+    Fails,
+    /// Its marks and its plies are final.
+    Settled,
+}
+
+/// One placement, in 12 bytes.
+#[derive(Clone, Copy)]
+pub struct Node {
+    first_edge: u32,
+    /// Once it is settled, the most plies that play can last. Until then, `settle` works in it.
+    pub plies: u32,
+    degree: u8,
+    marks: u8,
+    step: u8,
+    exit: u8,
+}
+
+/// What can be played from a position.
+pub struct Choice<'a> {
+    /// The step that decides, if the strategy's side is to move.
+    pub step: Option<u8>,
+    /// The positions that the moves lead to.
+    pub targets: &'a [NodeId],
+    /// The place among all its moves of one that ends play, by leaving the table or by losing the
+    /// goal. It is one of the latter if there are any.
+    pub exit: Option<u8>,
+}
+
+pub struct Graph {
+    pub nodes: Vec<Node>,
+    /// Each is a place in `jumps`. A table has few different jumps, so this halves the memory.
+    edges: Vec<u16>,
+    /// What a move adds to a position's number, wrapping round.
+    jumps: Vec<u32>,
+    jump_places: FxHashMap<u32, u16>,
+}
+
+impl Node {
+    const UNREACHED: Self = Self {
+        first_edge: 0,
+        plies: 0,
+        degree: 0,
+        marks: 0,
+        step: NONE,
+        exit: NONE,
+    };
+
+    pub fn is(&self, mark: Mark) -> bool {
+        self.marks >> mark as u8 & 1 == 1
+    }
+
+    pub fn mark(&mut self, mark: Mark) {
+        self.marks |= 1 << mark as u8;
+    }
+
+    pub fn step(&self) -> Option<usize> {
+        (self.step != NONE).then_some(self.step.into())
+    }
+
+    /// As [`Choice::exit`].
+    pub fn exit(&self) -> Option<usize> {
+        (self.exit != NONE).then_some(self.exit.into())
+    }
+
+    /// How many of its moves stay in the graph.
+    pub fn degree(&self) -> u8 {
+        self.degree
+    }
+}
+
+impl Graph {
+    pub fn new(placements: usize) -> Self {
+        Self {
+            nodes: vec![Node::UNREACHED; placements],
+            edges: Vec::new(),
+            jumps: Vec::new(),
+            jump_places: FxHashMap::default(),
+        }
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = NodeId> + use<> {
+        0..self.nodes.len() as NodeId
+    }
+
+    pub fn set_moves(&mut self, source: NodeId, choice: Choice) {
+        let first_edge = self.edges.len();
+        for target in choice.targets {
+            let place = self.place_of(target.wrapping_sub(source));
+            self.edges.push(place);
+        }
+
+        let node = &mut self[source];
+        node.first_edge = first_edge.try_into().expect("four men have fewer moves");
+        node.degree = choice.targets.len() as u8;
+        node.step = choice.step.unwrap_or(NONE);
+        node.exit = choice.exit.unwrap_or(NONE);
+    }
+
+    fn place_of(&mut self, jump: u32) -> u16 {
+        *self.jump_places.entry(jump).or_insert_with(|| {
+            let place = self.jumps.len().try_into();
+            self.jumps.push(jump);
+            place.expect("a move changes at most two squares of a key")
+        })
+    }
+
+    /// Where one of a node's moves leads. `place` is less than its degree.
+    pub fn target(&self, source: NodeId, place: u8) -> NodeId {
+        let edge = self.edges[self[source].first_edge as usize + usize::from(place)];
+        source.wrapping_add(self.jumps[usize::from(edge)])
+    }
+
+    pub fn targets(&self, source: NodeId) -> impl Iterator<Item = NodeId> {
+        (0..self[source].degree).map(move |place| self.target(source, place))
+    }
+}
+
+impl std::ops::Index<NodeId> for Graph {
+    type Output = Node;
+
+    fn index(&self, id: NodeId) -> &Node {
+        &self.nodes[id as usize]
+    }
+}
+
+impl std::ops::IndexMut<NodeId> for Graph {
+    fn index_mut(&mut self, id: NodeId) -> &mut Node {
+        &mut self.nodes[id as usize]
+    }
+}
+
+#[cfg(test)]
+impl Graph {
+    /// Given each node's targets, and the nodes that are stuck.
+    pub fn of_lists(lists: &[&[NodeId]], stuck: &[NodeId]) -> Self {
+        let mut graph = Self::new(lists.len());
+        for (source, &targets) in graph.ids().zip(lists) {
+            graph[source].mark(Mark::InReach);
+            graph.set_moves(
+                source,
+                Choice {
+                    step: None,
+                    targets,
+                    exit: None,
+                },
+            );
+        }
+        for &id in stuck {
+            graph[id].mark(Mark::Stuck);
+        }
+        graph
+    }
+}

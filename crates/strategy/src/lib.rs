@@ -1,0 +1,34 @@
+//! Proving a way of playing.
+//!
+//! ```text
+//! Strategy ─► Prover ─ three passes ─► Graph ─ settled ─┬─► Proof: counts, lines, examples
+//!                                                       └─► columns of a dataset
+//! ```
+//!
+//! | Module | Its job |
+//! |---|---|
+//! | `numbering` | gives each position of a table a number |
+//! | `passes` | lists the moves that the strategy allows, and all of the other side's |
+//! | `graph` | holds them |
+//! | `settle` | finds where play can fail, and how long it can last |
+//! | `lines` | finds the shortest way to a failure, and a game to show |
+//! | `proof` | puts all that in players' terms |
+
+mod choice;
+mod columns;
+mod error;
+mod graph;
+mod lines;
+mod numbering;
+mod passes;
+mod proof;
+mod prover;
+mod settle;
+mod spelling;
+mod strategy;
+
+pub use columns::StrategyColumns;
+pub use error::StrategyError;
+pub use proof::{Failure, Figures, Played, Proof, Reason};
+pub use prover::Prover;
+pub use strategy::{Goal, Side, Step, Strategy};

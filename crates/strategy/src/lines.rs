@@ -1,0 +1,199 @@
+//! Lines of play through a settled graph.
+
+use std::collections::VecDeque;
+use std::collections::hash_map::Entry;
+use std::iter::successors;
+
+use rustc_hash::FxHashMap;
+
+use crate::graph::{Graph, Mark, Node};
+use crate::numbering::NodeId;
+use crate::proof::Reason;
+
+/// Each side must move away, and back.
+const SHORTEST_CYCLE: usize = 4;
+
+/// Some positions, each a move after the last.
+pub struct Line {
+    pub nodes: Vec<NodeId>,
+    /// Whether the last one's exit is played too.
+    pub takes_exit: bool,
+}
+
+impl Line {
+    pub fn plies(&self) -> usize {
+        self.nodes.len() - 1 + usize::from(self.takes_exit)
+    }
+}
+
+/// The nodes that some sources lead to, the nearest first, by way of those that `may_pass`.
+struct Nearest<'a> {
+    graph: &'a Graph,
+    may_pass: fn(&Node) -> bool,
+    /// A source has none.
+    parents: FxHashMap<NodeId, Option<NodeId>>,
+    queue: VecDeque<Found>,
+}
+
+#[derive(Clone, Copy)]
+struct Found {
+    node: NodeId,
+    plies: usize,
+}
+
+impl<'a> Nearest<'a> {
+    fn new(graph: &'a Graph, sources: &[NodeId], may_pass: fn(&Node) -> bool) -> Self {
+        Self {
+            graph,
+            may_pass,
+            parents: sources.iter().map(|&source| (source, None)).collect(),
+            queue: sources
+                .iter()
+                .map(|&node| Found { node, plies: 0 })
+                .collect(),
+        }
+    }
+
+    /// From a source to a node that has been found.
+    fn way_to(&self, node: NodeId) -> Vec<NodeId> {
+        let mut nodes: Vec<_> = successors(Some(node), |node| self.parents[node]).collect();
+        nodes.reverse();
+        nodes
+    }
+}
+
+impl Iterator for Nearest<'_> {
+    type Item = Found;
+
+    fn next(&mut self) -> Option<Found> {
+        let found = self.queue.pop_front()?;
+
+        let targets = self.graph.targets(found.node);
+        for node in targets.filter(|&target| (self.may_pass)(&self.graph[target])) {
+            if let Entry::Vacant(parent) = self.parents.entry(node) {
+                parent.insert(Some(found.node));
+                let plies = found.plies + 1;
+                self.queue.push_back(Found { node, plies });
+            }
+        }
+        Some(found)
+    }
+}
+
+/// Of some failing starts, one that is nearest to where the strategy goes wrong.
+pub fn nearest_to_a_fault(graph: &Graph, starts: &[NodeId]) -> Option<NodeId> {
+    let is_fault = |node: &Node| Reason::ALL.iter().any(|reason| node.is(reason.mark()));
+
+    let mut nearest = Nearest::new(graph, starts, |node| node.is(Mark::Fails));
+    let fault = nearest.find(|found| is_fault(&graph[found.node]))?;
+    Some(nearest.way_to(fault.node)[0])
+}
+
+/// The shortest line that shows why the strategy fails from a start, if it does.
+pub fn shortest_failure(graph: &Graph, start: NodeId) -> Option<(Reason, Line)> {
+    let mut nearest = Nearest::new(graph, &[start], |node| node.is(Mark::Fails));
+    let mut best = None;
+    let mut shortest = usize::MAX;
+
+    while let Some(found) = nearest.next().filter(|found| found.plies < shortest) {
+        let Some((reason, ending)) = failure_at(graph, found.node, shortest - found.plies) else {
+            continue;
+        };
+        let mut nodes = nearest.way_to(found.node);
+        nodes.extend(&ending.nodes[1..]);
+
+        let line = Line { nodes, ..ending };
+        shortest = line.plies();
+        best = Some((reason, line));
+    }
+    best
+}
+
+/// How the strategy goes wrong at a node itself, in fewer plies than `limit`, which is not 0.
+fn failure_at(graph: &Graph, id: NodeId, limit: usize) -> Option<(Reason, Line)> {
+    let line = |nodes, takes_exit| Line { nodes, takes_exit };
+    let node = &graph[id];
+
+    if node.is(Mark::Stuck) {
+        Some((Reason::NoStepFits, line(vec![id], false)))
+    } else if node.is(Mark::Blunders) && limit > 1 {
+        Some((Reason::GoalLost, line(vec![id], true)))
+    } else if node.is(Mark::OnCycle) && limit > SHORTEST_CYCLE {
+        Some((
+            Reason::GoesRound,
+            line(shortest_cycle(graph, id, limit)?, false),
+        ))
+    } else {
+        None
+    }
+}
+
+/// From a node back to itself, in fewer plies than `limit`.
+fn shortest_cycle(graph: &Graph, id: NodeId, limit: usize) -> Option<Vec<NodeId>> {
+    let mut nearest = Nearest::new(graph, &[id], |node| node.is(Mark::OnCycle));
+
+    let mut near_enough = nearest.by_ref().take_while(|found| found.plies + 1 < limit);
+    let last = near_enough.find(|found| graph.targets(found.node).any(|target| target == id))?;
+
+    let mut nodes = nearest.way_to(last.node);
+    nodes.push(id);
+    Some(nodes)
+}
+
+/// The longest game from a start where the strategy wins.
+pub fn longest_game(graph: &Graph, start: NodeId) -> Line {
+    let next = |&id: &NodeId| {
+        let mut targets = graph.targets(id);
+        targets.find(|&target| graph[target].plies + 1 == graph[id].plies)
+    };
+
+    let nodes: Vec<_> = successors(Some(start), next).collect();
+    let takes_exit = nodes.len() == graph[start].plies as usize;
+    Line { nodes, takes_exit }
+}
+
+/// The shortest game from a start to a position with no move, or else to a move that leaves the
+/// table. The former comes first, since the other side can often just give a man away.
+pub fn shortest_game(graph: &Graph, start: NodeId) -> Option<Line> {
+    let game_to = |takes_exit: bool, is_end: fn(&Node) -> bool| {
+        let mut nearest = Nearest::new(graph, &[start], |_| true);
+        let end = nearest.find(|found| is_end(&graph[found.node]))?;
+        let nodes = nearest.way_to(end.node);
+        Some(Line { nodes, takes_exit })
+    };
+
+    game_to(false, |node| node.degree() == 0 && node.exit().is_none())
+        .or_else(|| game_to(true, |node| node.exit().is_some()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::settle::settle;
+    use crate::strategy::Goal;
+
+    fn failure(lists: &[&[NodeId]], stuck: &[NodeId]) -> (Reason, Vec<NodeId>) {
+        let mut graph = Graph::of_lists(lists, stuck);
+        settle(&mut graph, Goal::Win);
+
+        let (reason, line) = shortest_failure(&graph, 0).unwrap();
+        (reason, line.nodes)
+    }
+
+    #[test]
+    fn a_short_cycle_nearby_beats_a_long_one_through_the_start() {
+        let lists: &[&[NodeId]] = &[&[1], &[2], &[3], &[4], &[5, 1], &[6], &[7], &[0]];
+
+        assert_eq!(
+            failure(lists, &[]),
+            (Reason::GoesRound, vec![0, 1, 2, 3, 4, 1])
+        );
+    }
+
+    #[test]
+    fn a_position_with_no_step_comes_first_if_it_is_nearer() {
+        let lists: &[&[NodeId]] = &[&[1], &[2, 4], &[3], &[0], &[]];
+
+        assert_eq!(failure(lists, &[4]), (Reason::NoStepFits, vec![0, 1, 4]));
+    }
+}

@@ -1,0 +1,264 @@
+//! What a settled graph says, in players' terms.
+
+use endlab_query::simplest_and_most_varied;
+use endlab_table::{Diagram, Result, numbered_line};
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+
+use crate::graph::{Graph, Mark, Node};
+use crate::lines::{longest_game, nearest_to_a_fault, shortest_failure, shortest_game};
+use crate::numbering::NodeId;
+use crate::spelling::Spelling;
+use crate::strategy::Goal;
+
+/// So many positions of one kind are looked at, to pick the simplest.
+const CANDIDATES: usize = 48;
+
+/// How a strategy fares.
+#[derive(Default)]
+pub struct Proof {
+    /// For each table.
+    pub tables: Vec<Figures>,
+    /// For each step, some positions that it decides, each with the moves that it allows.
+    examples: Vec<Vec<Played>>,
+    failures: Vec<Failure>,
+    /// A game under it: for a win, the longest, unless its start was given.
+    pub game: Option<Played>,
+}
+
+/// The counts of some starts.
+#[derive(Clone, Default, PartialEq, Eq, Debug)]
+pub struct Figures {
+    /// All of them.
+    pub positions: u64,
+    /// Those from which the strategy cannot fail.
+    pub proved: u64,
+    /// The most plies that a proved win can take.
+    pub longest: Option<u32>,
+    /// Those that each step decides.
+    pub steps: Vec<u64>,
+}
+
+/// A position, and some moves.
+#[derive(Clone, Debug)]
+pub struct Played {
+    /// The position.
+    pub diagram: Diagram,
+    /// The moves, as players write them.
+    pub moves: Vec<String>,
+}
+
+/// A start from which a strategy fails, with the shortest line that shows it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Failure {
+    /// The start and the line.
+    #[serde(flatten)]
+    pub played: Played,
+    /// What is wrong at the line's end.
+    pub reason: Reason,
+}
+
+/// How a strategy can fail.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Reason {
+    /// The side has moves, and none fits a step.
+    NoStepFits,
+    /// The last move is allowed, and throws the win or the draw away.
+    GoalLost,
+    /// The last move repeats a position, and the goal is to win.
+    GoesRound,
+}
+
+impl Reason {
+    pub(crate) const ALL: [Self; 3] = [Self::NoStepFits, Self::GoalLost, Self::GoesRound];
+
+    /// As JSON and reports give it.
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::NoStepFits => "no step fits",
+            Self::GoalLost => "the goal is lost",
+            Self::GoesRound => "play goes round",
+        }
+    }
+
+    pub(crate) fn mark(self) -> Mark {
+        match self {
+            Self::NoStepFits => Mark::Stuck,
+            Self::GoalLost => Mark::Blunders,
+            Self::GoesRound => Mark::OnCycle,
+        }
+    }
+}
+
+impl Serialize for Reason {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.in_words())
+    }
+}
+
+impl Played {
+    /// Its moves as one line of play, with their numbers.
+    pub fn line(&self) -> String {
+        numbered_line(&self.moves, self.diagram.white_to_move, 1)
+    }
+}
+
+impl Serialize for Played {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_map(None)?;
+        fields.serialize_entry("position", &self.diagram.text)?;
+        fields.serialize_entry("line", &self.moves)?;
+        fields.serialize_entry("link", &self.diagram.link)?;
+        fields.end()
+    }
+}
+
+impl Failure {
+    /// Such as "After 1. Ra2 Kc3, no step fits".
+    pub fn in_words(&self) -> String {
+        match self.played.moves.as_slice() {
+            [] => format!("Here {}", self.reason.in_words()),
+            _ => format!("After {}, {}", self.played.line(), self.reason.in_words()),
+        }
+    }
+}
+
+impl Figures {
+    fn of(graph: &Graph, starts: &[NodeId], step_count: usize, goal: Goal) -> Self {
+        let mut figures = Self {
+            positions: starts.len() as u64,
+            steps: vec![0; step_count],
+            ..Self::default()
+        };
+
+        for node in starts.iter().map(|&id| &graph[id]) {
+            if let Some(step) = node.step() {
+                figures.steps[step] += 1;
+            }
+            if !node.is(Mark::Fails) {
+                figures.proved += 1;
+                figures.longest = figures
+                    .longest
+                    .max((goal == Goal::Win).then_some(node.plies));
+            }
+        }
+        figures
+    }
+}
+
+impl Proof {
+    /// The counts of all the tables together.
+    pub fn total(&self) -> Figures {
+        let tables = || self.tables.iter();
+        let of_step = |step| tables().map(|table| table.steps[step]).sum();
+
+        Figures {
+            positions: tables().map(|table| table.positions).sum(),
+            proved: tables().map(|table| table.proved).sum(),
+            longest: tables().filter_map(|table| table.longest).max(),
+            steps: (0..self.examples.len()).map(of_step).collect(),
+        }
+    }
+
+    /// A simple position that a step decides, with the moves that it allows there.
+    pub fn example_of(&self, step: usize) -> Option<&Played> {
+        let examples = self.examples[step].iter().collect();
+        simplest_and_most_varied(examples, 1, |played| &played.diagram).pop()
+    }
+
+    /// At most so many failures. The reasons take turns, and for each the shortest lines come first.
+    pub fn failures(&self, wanted: usize) -> Vec<Failure> {
+        let mut ranked = Vec::new();
+
+        for reason in Reason::ALL {
+            let mut alike: Vec<_> = self
+                .failures
+                .iter()
+                .filter(|it| it.reason == reason)
+                .collect();
+            alike.sort_by_key(|failure| failure.played.moves.len());
+
+            let by_length = alike.chunk_by(|a, b| a.played.moves.len() == b.played.moves.len());
+            let best = by_length.flat_map(|equals| {
+                simplest_and_most_varied(equals.to_vec(), wanted, |it| &it.played.diagram)
+            });
+            ranked.extend(best.take(wanted).enumerate());
+        }
+
+        ranked.sort_by_key(|&(rank, failure)| (rank, failure.played.moves.len()));
+        let best = ranked.into_iter().take(wanted);
+        best.map(|(_, failure)| failure.clone()).collect()
+    }
+
+    pub(crate) fn new(step_count: usize) -> Self {
+        Self {
+            examples: vec![Vec::new(); step_count],
+            ..Self::default()
+        }
+    }
+
+    /// Takes in the next table.
+    pub(crate) fn add(&mut self, spelling: Spelling, goal: Goal) -> Result<()> {
+        let graph = spelling.graph;
+        let starts: Vec<_> = graph
+            .ids()
+            .filter(|&id| graph[id].is(Mark::Start))
+            .collect();
+        let figures = Figures::of(graph, &starts, self.examples.len(), goal);
+
+        for (step, examples) in self.examples.iter_mut().enumerate() {
+            let shows_step = |node: &Node| node.step() == Some(step) && !node.is(Mark::Blunders);
+            for id in some_of(graph, &starts, shows_step) {
+                examples.push(spelling.allowed(id)?);
+            }
+        }
+
+        for start in starts_that_fail_soonest(graph, &starts) {
+            let (reason, line) = shortest_failure(graph, start).expect("it is marked as failing");
+            let played = spelling.played(&line)?;
+            self.failures.push(Failure { played, reason });
+        }
+
+        let is_longest_yet = figures.longest > self.total().longest;
+        if self.game.is_none() || is_longest_yet {
+            let is_longest = |node: &Node| figures.longest.is_none_or(|most| node.plies == most);
+            let proved = some_of(graph, &starts, |it| !it.is(Mark::Fails) && is_longest(it));
+            if let Some(&start) = proved.get(proved.len() / 2) {
+                self.game = game_from(spelling, start, goal)?;
+            }
+        }
+        self.tables.push(figures);
+        Ok(())
+    }
+}
+
+/// A game from a position where the strategy is proved, unless none can end.
+pub fn game_from(spelling: Spelling, start: NodeId, goal: Goal) -> Result<Option<Played>> {
+    let line = match goal {
+        Goal::Win => Some(longest_game(spelling.graph, start)),
+        Goal::Hold => shortest_game(spelling.graph, start),
+    };
+    line.map(|line| spelling.played(&line)).transpose()
+}
+
+/// Some where the strategy goes wrong at once, in each way; or else the one nearest to a fault.
+fn starts_that_fail_soonest(graph: &Graph, starts: &[NodeId]) -> Vec<NodeId> {
+    let at_fault = |reason: Reason| some_of(graph, starts, |node| node.is(reason.mark()));
+    let mut found: Vec<_> = Reason::ALL.into_iter().flat_map(at_fault).collect();
+    found.sort_unstable();
+    found.dedup();
+
+    if found.is_empty() {
+        let mut failing = starts.to_vec();
+        failing.retain(|&id| graph[id].is(Mark::Fails));
+        found.extend(nearest_to_a_fault(graph, &failing));
+    }
+    found
+}
+
+/// A few of the starts that meet a condition, spread evenly among them.
+fn some_of(graph: &Graph, starts: &[NodeId], is_wanted: impl Fn(&Node) -> bool) -> Vec<NodeId> {
+    let wanted = || starts.iter().copied().filter(|&id| is_wanted(&graph[id]));
+    let stride = wanted().count().div_ceil(CANDIDATES).max(1);
+    wanted().step_by(stride).collect()
+}

@@ -1,0 +1,283 @@
+//! Checking a strategy, and putting it to the proof.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, OnceLock};
+
+use endlab_query::{Query, Relation, Selection};
+use endlab_table::{AFTER, Key, Kind, Monitor, OUTCOME, Result, TURN, Table, Text};
+
+use crate::error::StrategyError;
+use crate::graph::{MAX_STEPS, Mark, Node};
+use crate::numbering::Numbering;
+use crate::passes::{Checked, CheckedStep, Passes};
+use crate::proof::{Proof, game_from};
+use crate::settle::settle;
+use crate::spelling::Spelling;
+use crate::strategy::{Side, Step, Strategy};
+
+/// Of all the tables together. Each takes 12 bytes, and each move that can be played 2.
+const MAX_PLACEMENTS: u64 = 1 << 25;
+
+/// A strategy that has been checked. Nothing is solved until its proof is asked for.
+///
+/// ```
+/// use std::sync::Arc;
+///
+/// use endlab_query::{Context, Selection};
+/// use endlab_strategy::{Prover, Step, Strategy};
+///
+/// let rows = Selection::of(Context::default().catalog.table("KQvK")?);
+/// let best_play = Step { name: "nearer".into(), sql: "after_dtm < dtm".into(), prefer: None };
+/// let strategy = Strategy { steps: vec![best_play], ..Strategy::default() };
+///
+/// let figures = Prover::new(&rows, strategy, Arc::new(()))?.proof()?.total();
+/// assert_eq!((figures.proved, figures.longest), (figures.positions, Some(19)));
+/// # Ok::<(), endlab_table::Error>(())
+/// ```
+pub struct Prover {
+    /// The strategy.
+    pub strategy: Strategy,
+    checked: Checked,
+    pub(crate) numberings: Vec<Numbering>,
+    game_start: Option<GameStart>,
+    monitor: Arc<dyn Monitor>,
+    proved: OnceLock<Result<Proved>>,
+}
+
+/// The position that a game is to be shown from.
+struct GameStart {
+    text: Text,
+    table: usize,
+    key: Key,
+}
+
+pub(crate) struct Proved {
+    proof: Proof,
+    /// For each table, its settled nodes.
+    pub nodes: Vec<Vec<Node>>,
+}
+
+impl Prover {
+    /// Play starts from the selection's rows, and may go anywhere in their tables.
+    pub fn new(rows: &Selection, strategy: Strategy, monitor: Arc<dyn Monitor>) -> Result<Self> {
+        if rows.canonical || rows.moves {
+            return Err(StrategyError::NotAllPositions.into());
+        }
+        check_steps(&strategy.steps)?;
+
+        Ok(Self {
+            numberings: number_tables(rows.tables())?,
+            checked: check(rows, &strategy)?,
+            strategy,
+            game_start: None,
+            monitor,
+            proved: OnceLock::new(),
+        })
+    }
+
+    /// Makes its game start from a position, in the first table that can read it.
+    pub fn show_game_from(&mut self, position: &Text) -> Result<()> {
+        let tables = self.relation().tables();
+        let read = |table: usize| tables[table].parse_position(position.as_str());
+
+        let table = (0..tables.len()).find(|&it| read(it).is_ok()).unwrap_or(0);
+        self.game_start = Some(GameStart {
+            key: read(table).map_err(|error| position.blame(error))?,
+            text: position.clone(),
+            table,
+        });
+        Ok(())
+    }
+
+    /// Its tables, and the columns of their positions.
+    pub fn relation(&self) -> &Relation {
+        self.checked.positions.relation()
+    }
+
+    /// The columns and features that its filters and its steps name.
+    pub fn names(&self) -> BTreeSet<String> {
+        let steps = self.checked.steps.iter();
+        let of_steps = steps.flat_map(|step| step.prefer.iter().chain([&step.fits]));
+        let expressions = of_steps.chain([&self.checked.is_start]);
+
+        let names = expressions.flat_map(|expression| &expression.names);
+        let with_feature_before = names.flat_map(|name| [name, name.trim_start_matches(AFTER)]);
+        with_feature_before.map(str::to_owned).collect()
+    }
+
+    /// Solves, and proves. That is done once.
+    pub fn proof(&self) -> Result<&Proof> {
+        Ok(&self.proved()?.proof)
+    }
+
+    /// The proof of the strategy with one step left out.
+    pub fn proof_without(&self, step: usize) -> Result<Proof> {
+        let mut steps = self.checked.steps.clone();
+        steps.remove(step);
+        Ok(self.prove(&steps, None)?.proof)
+    }
+
+    pub(crate) fn proved(&self) -> Result<&Proved> {
+        let prove = || self.prove(&self.checked.steps, self.game_start.as_ref());
+        self.proved
+            .get_or_init(prove)
+            .as_ref()
+            .map_err(Clone::clone)
+    }
+
+    fn prove(&self, steps: &[CheckedStep], game_start: Option<&GameStart>) -> Result<Proved> {
+        let goal = self.strategy.goal;
+        let passes = Passes::new(&self.checked, steps, &*self.monitor)?;
+        let mut proof = Proof::new(steps.len());
+        let mut nodes = Vec::new();
+        let mut chosen_game = None;
+
+        for (place, numbering) in self.numberings.iter().enumerate() {
+            let mut graph = passes.graph_of(place, numbering)?;
+            settle(&mut graph, goal);
+
+            let spelling = Spelling {
+                table: &*self.relation().tables()[place],
+                numbering,
+                graph: &graph,
+            };
+            proof.add(spelling, goal)?;
+            if let Some(start) = game_start.filter(|start| start.table == place) {
+                let id = numbering.number(&start.key);
+                if !graph[id].is(Mark::InReach) || graph[id].is(Mark::Fails) {
+                    return Err(start.text.blame(StrategyError::NoGame));
+                }
+                chosen_game = game_from(spelling, id, goal)?;
+            }
+            nodes.push(graph.nodes);
+        }
+
+        if proof.total().positions == 0 {
+            let task = self.strategy.task();
+            return Err(StrategyError::NoStart { task }.into());
+        }
+        proof.game = chosen_game.or(proof.game);
+        Ok(Proved { proof, nodes })
+    }
+}
+
+fn check_steps(steps: &[Step]) -> Result<()> {
+    if !(1..=MAX_STEPS).contains(&steps.len()) {
+        return Err(StrategyError::UnfitStepCount {
+            steps: steps.len(),
+            limit: MAX_STEPS,
+        }
+        .into());
+    }
+
+    let mut names = BTreeSet::new();
+    for Step { name, .. } in steps {
+        if !names.insert(name.as_str()) {
+            return Err(name.blame(StrategyError::StepNamedTwice {
+                name: name.as_str().to_owned(),
+            }));
+        }
+    }
+    Ok(())
+}
+
+fn number_tables(tables: &[Arc<dyn Table>]) -> Result<Vec<Numbering>> {
+    let mut numberings = Vec::new();
+    for table in tables {
+        table.play()?;
+        if table.column(TURN).is_none() {
+            return Err(StrategyError::NoTurn {
+                table: table.name(),
+            }
+            .into());
+        }
+        numberings.push(Numbering::of(&**table));
+    }
+
+    let placements = numberings.iter().map(Numbering::placements).sum();
+    if placements > MAX_PLACEMENTS {
+        return Err(StrategyError::TooLarge {
+            placements,
+            limit: MAX_PLACEMENTS,
+        }
+        .into());
+    }
+    Ok(numberings)
+}
+
+fn check(rows: &Selection, strategy: &Strategy) -> Result<Checked> {
+    let outcomes = strategy.outcomes();
+    let names: Vec<_> = outcomes
+        .iter()
+        .map(|outcome| format!("'{outcome}'"))
+        .collect();
+    let is_in_reach = format!("{OUTCOME} IN ({})", names.join(", "));
+    let is_own_turn = format!("{TURN} = {}", strategy.side == Side::White);
+
+    let mut whole = with_own_features(rows, strategy);
+    let mut positions = Query::new(&whole.clone().with_filter(is_in_reach.as_str()))?;
+    let mut is_start = positions.scope.condition(&is_own_turn.as_str().into())?;
+    for filter in rows.filter.iter().chain(&strategy.filter) {
+        let condition = positions.scope.condition(filter)?;
+        is_start = positions.scope.both(&is_start, &condition);
+    }
+
+    whole.moves = true;
+    let moves_where = |sql: String| Query::new(&whole.clone().with_filter(sql.as_str()));
+    let other_moves = moves_where(format!("{is_in_reach} AND NOT {is_own_turn}"))?;
+    let mut own_moves = moves_where(format!("{is_in_reach} AND {is_own_turn}"))?;
+    require_keys_after_moves(own_moves.relation())?;
+
+    let steps = strategy
+        .steps
+        .iter()
+        .map(|step| check_step(&mut own_moves, step));
+    Ok(Checked {
+        steps: steps.collect::<Result<_>>()?,
+        positions,
+        is_start,
+        own_moves,
+        other_moves,
+        outcomes,
+    })
+}
+
+fn with_own_features(rows: &Selection, strategy: &Strategy) -> Selection {
+    let is_own = |name: &Text| {
+        let mut own = strategy.features.iter();
+        own.any(|own| own.name.as_str().eq_ignore_ascii_case(name.as_str()))
+    };
+
+    let mut whole = rows.clone();
+    whole.occurrences = None;
+    whole.features.retain(|feature| !is_own(&feature.name));
+    whole.features.extend(strategy.features.iter().cloned());
+    whole
+}
+
+fn require_keys_after_moves(moves: &Relation) -> Result<(), StrategyError> {
+    let mut names = moves
+        .key_names()
+        .into_iter()
+        .map(|key| format!("{AFTER}{key}"));
+    match names.find(|name| moves.column(name).is_none()) {
+        Some(name) => Err(StrategyError::ColumnHidden { name }),
+        None => Ok(()),
+    }
+}
+
+fn check_step(moves: &mut Query, step: &Step) -> Result<CheckedStep> {
+    let fits = moves.scope.condition(&step.sql)?;
+    let Some(sql) = &step.prefer else {
+        return Ok(CheckedStep { fits, prefer: None });
+    };
+
+    let prefer = moves.scope.expression(sql)?;
+    if !matches!(prefer.kind, Kind::Int(..) | Kind::Bool) {
+        return Err(sql.blame(StrategyError::PrefersText));
+    }
+    Ok(CheckedStep {
+        fits,
+        prefer: Some(prefer),
+    })
+}

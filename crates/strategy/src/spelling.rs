@@ -1,0 +1,83 @@
+//! From a graph's numbers back to positions and moves.
+
+use endlab_table::arrays;
+use endlab_table::{Diagram, Kind, MoveRequest, Result, Table};
+
+use crate::graph::Graph;
+use crate::lines::Line;
+use crate::numbering::{NodeId, Numbering};
+use crate::proof::Played;
+
+/// A settled graph, with its table.
+#[derive(Clone, Copy)]
+pub struct Spelling<'a> {
+    pub table: &'a dyn Table,
+    pub numbering: &'a Numbering,
+    pub graph: &'a Graph,
+}
+
+struct NamedMove {
+    name: String,
+    target: NodeId,
+}
+
+impl Spelling<'_> {
+    pub fn diagram(&self, id: NodeId) -> Diagram {
+        self.table.diagram(&self.numbering.key(id))
+    }
+
+    pub fn played(&self, line: &Line) -> Result<Played> {
+        let mut names = Vec::new();
+
+        for (place, &id) in line.nodes.iter().enumerate() {
+            let mut moves = self.moves_from(id)?;
+            let played = match line.nodes.get(place + 1) {
+                Some(&next) => moves.iter().position(|step| step.target == next),
+                None => self.graph[id].exit().filter(|_| line.takes_exit),
+            };
+            names.extend(played.map(|place| moves.swap_remove(place).name));
+        }
+
+        Ok(Played {
+            diagram: self.diagram(line.nodes[0]),
+            moves: names,
+        })
+    }
+
+    /// A position, with moves that the strategy allows there. Of those that end play, it has one.
+    pub fn allowed(&self, id: NodeId) -> Result<Played> {
+        let is_allowed = |(place, step): &(usize, NamedMove)| {
+            let mut targets = self.graph.targets(id);
+            self.graph[id].exit() == Some(*place) || targets.any(|target| target == step.target)
+        };
+
+        let allowed = self
+            .moves_from(id)?
+            .into_iter()
+            .enumerate()
+            .filter(is_allowed);
+        Ok(Played {
+            diagram: self.diagram(id),
+            moves: allowed.map(|(_, step)| step.name).collect(),
+        })
+    }
+
+    fn moves_from(&self, id: NodeId) -> Result<Vec<NamedMove>> {
+        let request = MoveRequest {
+            with_names: true,
+            after: &self.numbering.columns(""),
+        };
+        let rows = self
+            .table
+            .play()?
+            .moves(&[self.numbering.key(id)], &request)?;
+
+        let names = rows.names.expect("they were asked for");
+        let targets = self.numbering.numbers_of(rows.after.iter(), names.len());
+        let named = |(row, target)| NamedMove {
+            name: arrays::scalar(&names, &Kind::Text, row).to_string(),
+            target,
+        };
+        Ok(targets.into_iter().enumerate().map(named).collect())
+    }
+}

@@ -1,0 +1,73 @@
+//! A way of playing, as the user wrote it.
+
+use endlab_query::Feature;
+use endlab_table::{Outcome, Text};
+use serde::{Deserialize, Serialize};
+
+/// Steps in order. In a position, the first that some legal move fits decides.
+#[derive(Clone, Default)]
+pub struct Strategy {
+    /// The steps.
+    pub steps: Vec<Step>,
+    /// Who plays by them.
+    pub side: Side,
+    /// What they are to achieve.
+    pub goal: Goal,
+    /// A condition on the positions to start from, besides the selection's own.
+    pub filter: Option<Text>,
+    /// Features that only it uses. One replaces a selection's feature of the same name.
+    pub features: Vec<Feature>,
+}
+
+/// One kind of move to look for.
+#[derive(Clone)]
+pub struct Step {
+    /// What people call it.
+    pub name: Text,
+    /// A condition on a row of moves.
+    pub sql: Text,
+    /// Of the moves that fit, only those with the least value of this are left.
+    pub prefer: Option<Text>,
+}
+
+/// A player.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Debug, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum Side {
+    #[default]
+    White,
+    Black,
+}
+
+/// What a strategy is for.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Debug, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Goal {
+    /// To win, so play must end.
+    #[default]
+    Win,
+    /// Not to lose, so play may go on for ever.
+    Hold,
+}
+
+impl Strategy {
+    /// The outcomes in which the goal is within reach.
+    pub(crate) fn outcomes(&self) -> Vec<Outcome> {
+        let win = Outcome::win_for(self.side == Side::White);
+        match self.goal {
+            Goal::Win => vec![win],
+            Goal::Hold => vec![win, Outcome::Draw],
+        }
+    }
+
+    /// Such as "White to win".
+    pub fn task(&self) -> &'static str {
+        match (self.side, self.goal) {
+            (Side::White, Goal::Win) => "White to win",
+            (Side::White, Goal::Hold) => "White to hold",
+            (Side::Black, Goal::Win) => "Black to win",
+            (Side::Black, Goal::Hold) => "Black to hold",
+        }
+    }
+}

@@ -1,0 +1,257 @@
+//! The part of a report that puts strategies to the proof.
+
+use endlab_publish::identifier;
+use endlab_query::variant_of;
+use endlab_report::HeadingLevel::{Section, Subsection};
+use endlab_report::{Document, Element, Picture, Sheet, Span};
+use endlab_strategy::{Figures, Goal, Played, StrategyColumns};
+use endlab_table::{Scalar, with_commas};
+
+use super::pictures::{add_pictures, position_picture};
+use super::score_sql::union_of;
+use crate::measures::strategy::ProvedStrategy;
+use crate::pipeline::spec::one_line;
+
+const FAILURES_SHOWN: usize = 3;
+/// With more, only their total is given.
+const MOST_TABLES_LISTED: usize = 12;
+
+pub fn write(page: &mut Document, strategies: &[ProvedStrategy]) {
+    for proved in strategies {
+        let spec = proved.strategy.spec;
+        let name = proved.strategy.spec.name.get_ref().to_lowercase();
+
+        page.heading(Section, spec.title.as_ref().unwrap_or(spec.name.get_ref()));
+        page.prose(&finding(proved));
+        page.prose(&spec.description);
+        page.sheet(figures_sheet(proved));
+
+        page.heading(Subsection, "The steps");
+        page.prose(
+            "Play the first step that some move fits. If several fit it, any of them will do.",
+        );
+        page.sheet(steps_sheet(proved));
+        add_pictures(page, &format!("{name}-step"), step_pictures(proved));
+
+        if let Some(game) = &proved.proof.game {
+            page.heading(Subsection, "A game");
+            add_pictures(
+                page,
+                &format!("{name}-game"),
+                vec![game_picture(proved, game)],
+            );
+        }
+        write_failures(page, &name, proved);
+        write_without_each(page, proved);
+        write_sql(page, proved);
+    }
+}
+
+fn finding(proved: &ProvedStrategy) -> String {
+    let total = proved.proof.total();
+    let positions = with_commas(total.positions);
+
+    let extent = match total.proved {
+        0 => format!("proved in none of the {positions} positions"),
+        all if all == total.positions => format!("proved in all {positions} positions"),
+        some => format!(
+            "proved in {} of the {positions} positions",
+            with_commas(some)
+        ),
+    };
+    let length = total
+        .longest
+        .map(|plies| format!(", in at most {plies} plies"));
+    let task = proved.strategy.prover.strategy.task();
+    format!("{task}: {extent}{}.", length.unwrap_or_default())
+}
+
+fn figures_sheet(proved: &ProvedStrategy) -> Sheet {
+    let StrategyColumns {
+        proved: is_proved,
+        plies,
+        ..
+    } = &proved.strategy.columns;
+    let relation = proved.strategy.prover.relation();
+    let dataset = identifier(proved.dataset);
+
+    let mut lines = Vec::new();
+    let mut selects = Vec::new();
+    let mut add = |label: &str, figures: &Figures, filter: &str| {
+        let label = Scalar::Text(label.to_owned());
+        selects.push(format!(
+            "SELECT {}, count({is_proved}), count(*) FILTER ({is_proved}), \
+             max({plies}) FILTER ({is_proved}) FROM {dataset}{filter}",
+            label.to_sql()
+        ));
+
+        let longest = figures
+            .longest
+            .map_or(Scalar::Null, |plies| count(plies.into()));
+        lines.push(vec![
+            label,
+            count(figures.positions),
+            count(figures.proved),
+            longest,
+        ]);
+    };
+
+    let tables = relation.tables();
+    match relation
+        .table_column()
+        .filter(|_| tables.len() <= MOST_TABLES_LISTED)
+    {
+        Some(column) => {
+            for (table, figures) in tables.iter().zip(&proved.proof.tables) {
+                let variant = variant_of(&**table);
+                add(&variant, figures, &format!(" WHERE {column} = '{variant}'"));
+            }
+        }
+        None if tables.len() == 1 => add(&tables[0].name(), &proved.proof.total(), ""),
+        None => add(&format!("All {}", tables.len()), &proved.proof.total(), ""),
+    }
+
+    let header = ["Table", "Positions", "Proved", "Longest, in plies"];
+    Sheet::of_values(header, lines, Some(union_of(&selects)))
+}
+
+fn steps_sheet(proved: &ProvedStrategy) -> Sheet {
+    let StrategyColumns {
+        step: deciding,
+        proved: is_proved,
+        ..
+    } = &proved.strategy.columns;
+    let steps = proved.strategy.spec.step.iter();
+
+    let mut lines = Vec::new();
+    let mut selects = Vec::new();
+    for ((number, step), positions) in (1..).zip(steps).zip(proved.proof.total().steps) {
+        let name = Scalar::Text(step.name.get_ref().clone());
+        let words = Scalar::Text(one_line(&step.text));
+
+        selects.push(format!(
+            "SELECT {number}, {name}, {words}, count({is_proved}) FROM {} WHERE {deciding} = {name}",
+            identifier(proved.dataset),
+            name = name.to_sql(),
+            words = words.to_sql(),
+        ));
+        lines.push(vec![count(number), name, words, count(positions)]);
+    }
+
+    let header = ["No.", "Step", "The move", "Positions"];
+    Sheet::of_values(header, lines, Some(union_of(&selects)))
+}
+
+fn step_pictures(proved: &ProvedStrategy) -> Vec<Picture> {
+    let mut pictures = Vec::new();
+
+    for (place, step) in proved.strategy.spec.step.iter().enumerate() {
+        if let Some(Played { diagram, moves }) = proved.proof.example_of(place) {
+            let name = step.name.get_ref();
+            let remark = format!("Step {}, “{name}”: {}", place + 1, moves.join(" or "));
+            pictures.push(position_picture(diagram, &remark, &[]));
+        }
+    }
+    pictures
+}
+
+fn game_picture(proved: &ProvedStrategy, game: &Played) -> Picture {
+    let remark = match proved.strategy.prover.strategy.goal {
+        Goal::Win => "The longest game that the strategy allows from here",
+        Goal::Hold => "The strategy holds",
+    };
+    position_picture(&game.diagram, remark, &game.moves)
+}
+
+fn write_failures(page: &mut Document, name: &str, proved: &ProvedStrategy) {
+    let failures = proved.proof.failures(FAILURES_SHOWN);
+    if failures.is_empty() {
+        return;
+    }
+
+    page.heading(Subsection, "Where it fails");
+    let failures = failures.iter();
+    let pictures = failures.map(|it| position_picture(&it.played.diagram, &it.in_words(), &[]));
+    add_pictures(page, &format!("{name}-failure"), pictures.collect());
+}
+
+/// These proofs leave no columns, so no query gives their figures.
+fn write_without_each(page: &mut Document, proved: &ProvedStrategy) {
+    if proved.without.is_empty() {
+        return;
+    }
+
+    let mut lines = Vec::new();
+    for (step, proof) in proved.strategy.spec.step.iter().zip(&proved.without) {
+        let total = proof.total();
+        let longest = total
+            .longest
+            .map_or(Scalar::Null, |plies| count(plies.into()));
+        let failure = proof.failures(1).pop();
+
+        lines.push([
+            Span::text(step.name.get_ref()),
+            Span::count(total.proved),
+            Span::Value(longest),
+            failure.as_ref().map_or(Span::Value(Scalar::Null), |it| {
+                Span::Code(it.played.diagram.text.clone())
+            }),
+            Span::Text(failure.map_or("Nothing".to_owned(), |it| it.in_words())),
+        ]);
+    }
+
+    page.heading(Subsection, "Without each step");
+    let header = [
+        "Left out",
+        "Proved",
+        "Longest, in plies",
+        "From",
+        "What goes wrong",
+    ];
+    page.sheet(Sheet::of_spans(header, lines));
+}
+
+fn write_sql(page: &mut Document, proved: &ProvedStrategy) {
+    let strategy = &proved.strategy.prover.strategy;
+    let code = |sql: &str| Span::Code(one_line(sql));
+
+    page.heading(Subsection, "The steps in SQL");
+    if let Some(filter) = &strategy.filter {
+        let spans = vec![
+            Span::text("Play starts where "),
+            code(filter.as_str()),
+            Span::text("."),
+        ];
+        page.push(Element::Paragraph(spans));
+    }
+
+    let steps = strategy.steps.iter().map(|step| {
+        let prefer = step.prefer.as_ref().map(|sql| code(sql.as_str()));
+        let prefer = prefer.unwrap_or(Span::Value(Scalar::Null));
+        [
+            Span::text(step.name.as_str()),
+            code(step.sql.as_str()),
+            prefer,
+        ]
+    });
+    page.sheet(Sheet::of_spans(
+        ["Step", "A move fits if", "Prefer the least"],
+        steps,
+    ));
+
+    let features = strategy.features.iter();
+    let features = features.map(|it| {
+        [
+            code(it.name.as_str()),
+            Span::text(&it.meaning),
+            code(it.sql.as_str()),
+        ]
+    });
+    if !strategy.features.is_empty() {
+        page.sheet(Sheet::of_spans(["Feature", "Meaning", "SQL"], features));
+    }
+}
+
+fn count(count: u64) -> Scalar {
+    Scalar::Int(count as i64)
+}
