@@ -19,6 +19,9 @@ pub struct Proved {
     pub side: Side,
     /// What it is to achieve.
     pub goal: Goal,
+    /// How it fares, in a sentence.
+    #[serde(skip)]
+    pub finding: String,
     /// The starts.
     pub positions: u64,
     /// Those from which it cannot fail.
@@ -79,6 +82,7 @@ impl Lab {
             table: rows.table().name(),
             side: strategy.side,
             goal: strategy.goal,
+            finding: format!("{}: {}", strategy.task(), total.in_words()),
             positions: total.positions,
             proved: total.proved,
             longest: total.longest,

@@ -1,7 +1,7 @@
 //! What a settled graph says, in players' terms.
 
 use endlab_query::simplest_and_most_varied;
-use endlab_table::{Diagram, Result, numbered_line};
+use endlab_table::{Diagram, Result, numbered_line, with_commas};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
@@ -124,6 +124,23 @@ impl Failure {
 }
 
 impl Figures {
+    /// Such as "proved in all 10 positions, in at most 7 plies".
+    pub fn in_words(&self) -> String {
+        let positions = with_commas(self.positions);
+        let extent = match (self.proved, self.positions) {
+            (1, 1) => "the one position".to_owned(),
+            (0, _) => format!("none of the {positions} positions"),
+            (proved, all) if proved == all => format!("all {positions} positions"),
+            (proved, _) => format!("{} of the {positions} positions", with_commas(proved)),
+        };
+
+        match self.longest {
+            Some(1) => format!("proved in {extent}, in one ply"),
+            Some(plies) => format!("proved in {extent}, in at most {plies} plies"),
+            None => format!("proved in {extent}"),
+        }
+    }
+
     fn of(graph: &Graph, starts: &[NodeId], step_count: usize, goal: Goal) -> Self {
         let mut figures = Self {
             positions: starts.len() as u64,

@@ -180,13 +180,15 @@ impl Group {
         table: &Solution,
         positions: &[impl Placed],
     ) -> Result<Vec<Option<Value>>, StoreError> {
-        let locate = |&place: &usize| {
-            let position = &positions[place];
-            table.locate(&position.squares(&self.name.material), position.turn())
-        };
-
         let places = self.places.par_iter().with_min_len(POSITIONS_PER_TASK);
-        table.values(&places.map(locate).collect::<Vec<_>>())
+        let locations = places.map_init(
+            || table.locator(),
+            |locate, &place| {
+                let position = &positions[place];
+                locate(&position.squares(&self.name.material), position.turn())
+            },
+        );
+        table.values(&locations.collect::<Vec<_>>())
     }
 
     /// Moves the values that were found to their places, and keeps only the other positions.

@@ -22,6 +22,7 @@ pub struct Reached {
 
 impl Reached {
     /// `key` is that of `before`, in which the move is legal.
+    #[inline]
     pub fn new(key: &[i32], before: &Chess, step: Move) -> Self {
         let victim = victim_square(step);
         let mut squares = [None; MAX_MEN];
@@ -46,6 +47,7 @@ impl Reached {
     }
 
     /// A square, or a truth as 0 or 1. There is none for a man that is taken or promoted.
+    #[inline]
     pub fn aspect_of(&self, material: &Material, man: ManIndex, aspect: Aspect) -> Option<i32> {
         let square = self.squares[man.0].filter(|_| self.promotion_of(man.0).is_none())?;
         let side = material[man].color;
@@ -80,8 +82,10 @@ impl Reached {
 
 /// Only for one that is a row.
 impl Placed for Reached {
+    #[inline]
     fn squares(&self, material: &Material) -> Few<u8> {
-        let mut squares: Few<_> = self.squares.into_iter().flatten().map(u8::from).collect();
+        let squares = self.squares.map(|square| square.map_or(0, u8::from));
+        let mut squares = Few::from_slice(&squares[..material.men().len()]);
         if material.men().windows(2).any(|pair| pair[0] == pair[1]) {
             material.turn_and_sort_twins(material.indices(), &mut squares, Symmetry::IDENTITY);
         }

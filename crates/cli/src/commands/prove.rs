@@ -84,7 +84,7 @@ impl Arguments {
         strategy.goal = self.goal.unwrap_or(strategy.goal);
 
         let answer = lab.prove(&rows, &strategy, self.examples.into())?;
-        session.answer(&answer, || text(&answer, strategy.task()))?;
+        session.answer(&answer, || text(&answer))?;
 
         let failing = answer.positions - answer.proved;
         if self.fail_on_error && failing > 0 {
@@ -110,18 +110,7 @@ impl Arguments {
     }
 }
 
-fn text(answer: &Proved, task: &str) -> String {
-    let length = answer
-        .longest
-        .map(|plies| format!(", in at most {plies} plies"));
-    let finding = format!(
-        "{}, {task}: proved in {} of {} positions{}",
-        answer.table,
-        with_commas(answer.proved),
-        with_commas(answer.positions),
-        length.unwrap_or_default()
-    );
-
+fn text(answer: &Proved) -> String {
     let mut steps = Grid::new(2, ["step", "a move fits if", "positions"]);
     for step in &answer.steps {
         steps.push([
@@ -131,7 +120,10 @@ fn text(answer: &Proved, task: &str) -> String {
         ]);
     }
 
-    let mut parts = vec![finding, steps.to_string()];
+    let mut parts = vec![
+        format!("{}, {}", answer.table, answer.finding),
+        steps.to_string(),
+    ];
     for failure in &answer.counterexamples {
         parts.push(board_beside(&failure.played.diagram, &failure.in_words()));
     }

@@ -104,8 +104,17 @@ impl Orientation {
 
     /// Where a position's bit is stored.
     pub fn address(&self, asked: Address) -> Address {
-        let StoredSlice { key, symmetry } = self.slice(asked.slice);
-        let square_on = |&axis: &usize| -> Square { symmetry.apply(asked.placement.square(axis)) };
+        self.address_in(self.slice(asked.slice), asked.placement)
+    }
+
+    /// The same, given the stored slice that stands for the position's own.
+    #[inline]
+    pub fn address_in(
+        &self,
+        StoredSlice { key, symmetry }: StoredSlice,
+        asked: Placement,
+    ) -> Address {
+        let square_on = |&axis: &usize| -> Square { symmetry.apply(asked.square(axis)) };
         let placement = Placement::from_outermost(self.axes.iter().rev().map(square_on));
 
         let block = self.stored.twins().sorted(placement.block());

@@ -18,7 +18,7 @@ pub struct StoredBlock {
 }
 
 /// A slice, a side to move and a placement in one number, so that millions are quickly sorted.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Location(u64);
 
 impl Location {
@@ -39,6 +39,12 @@ impl Location {
             turn: Color::from_white(self.0 >> TURN_SHIFT & 1 == 1),
             index: self.in_slice().block(),
         }
+    }
+
+    /// Sorts blocks as the files have them.
+    #[inline]
+    pub(crate) fn block_order(self) -> u64 {
+        self.0 / Placement::PER_BLOCK as u64
     }
 
     /// The bit within that block.

@@ -131,6 +131,23 @@ impl Solution {
         Location::new(address, self.orientation.turn(turn))
     }
 
+    /// The same for many positions in turn, which is quicker while they stay in one slice.
+    pub fn locator(&self) -> impl FnMut(&[Square], Color) -> Location {
+        let mut last: Option<(SliceKey, StoredSlice)> = None;
+
+        move |squares, turn| {
+            let asked = self.layout.locate(squares);
+            let stored = match last {
+                Some((key, stored)) if key == asked.slice => stored,
+                _ => self.orientation.slice(asked.slice),
+            };
+            last = Some((asked.slice, stored));
+
+            let address = self.orientation.address_in(stored, asked.placement);
+            Location::new(address, self.orientation.turn(turn))
+        }
+    }
+
     /// The values in one block, unless its slice is missing. This is one small read.
     pub fn read_block(&self, block: StoredBlock) -> Result<Option<BlockValues>, StoreError> {
         if !self.shelf.has(block.slice.0) {
@@ -151,7 +168,7 @@ impl Solution {
     /// The same for many positions. They are read in the order of the files, each block once.
     pub fn values(&self, locations: &[Location]) -> Result<Vec<Option<Value>>, StoreError> {
         let mut order: Vec<_> = locations.iter().copied().zip(0usize..).collect();
-        order.par_sort_unstable_by_key(|&(location, _)| location);
+        order.par_sort_unstable_by_key(|&(location, _)| location.block_order());
         let sorted: Vec<_> = order.iter().map(|&(location, _)| location).collect();
 
         let tasks = sorted.par_chunks(LOCATIONS_PER_TASK);

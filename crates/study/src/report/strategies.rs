@@ -5,7 +5,7 @@ use endlab_query::variant_of;
 use endlab_report::HeadingLevel::{Section, Subsection};
 use endlab_report::{Document, Element, Picture, Sheet, Span};
 use endlab_strategy::{Figures, Goal, Played, StrategyColumns};
-use endlab_table::{Scalar, with_commas};
+use endlab_table::Scalar;
 
 use super::pictures::{add_pictures, position_picture};
 use super::score_sql::union_of;
@@ -22,7 +22,8 @@ pub fn write(page: &mut Document, strategies: &[ProvedStrategy]) {
         let name = proved.strategy.spec.name.get_ref().to_lowercase();
 
         page.heading(Section, spec.title.as_ref().unwrap_or(spec.name.get_ref()));
-        page.prose(&finding(proved));
+        let task = proved.strategy.prover.strategy.task();
+        page.prose(&format!("{task}: {}.", proved.proof.total().in_words()));
         page.prose(&spec.description);
         page.sheet(figures_sheet(proved));
 
@@ -45,25 +46,6 @@ pub fn write(page: &mut Document, strategies: &[ProvedStrategy]) {
         write_without_each(page, proved);
         write_sql(page, proved);
     }
-}
-
-fn finding(proved: &ProvedStrategy) -> String {
-    let total = proved.proof.total();
-    let positions = with_commas(total.positions);
-
-    let extent = match total.proved {
-        0 => format!("proved in none of the {positions} positions"),
-        all if all == total.positions => format!("proved in all {positions} positions"),
-        some => format!(
-            "proved in {} of the {positions} positions",
-            with_commas(some)
-        ),
-    };
-    let length = total
-        .longest
-        .map(|plies| format!(", in at most {plies} plies"));
-    let task = proved.strategy.prover.strategy.task();
-    format!("{task}: {extent}{}.", length.unwrap_or_default())
 }
 
 fn figures_sheet(proved: &ProvedStrategy) -> Sheet {

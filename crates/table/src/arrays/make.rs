@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use arrow_array::types::{Int8Type, Int16Type, Int32Type, Int64Type};
 use arrow_array::{ArrowPrimitiveType, BooleanArray, Float64Array, PrimitiveArray, StringArray};
-use arrow_buffer::NullBuffer;
+use arrow_buffer::NullBufferBuilder;
 
 use crate::{ArrayRef, Kind, Scalar};
 
@@ -38,11 +38,15 @@ where
     // A value outside its range is a fault in endlab, which must stop the run and not reach a file.
     let narrow = |value| T::Native::try_from(value).expect("a value is within its column's range");
 
-    let (values, valid): (Vec<_>, Vec<_>) = values
-        .map(|value| (narrow(value.unwrap_or(0)), value.is_some()))
-        .unzip();
-    let nulls = valid.contains(&false).then(|| NullBuffer::from(valid));
-    Arc::new(PrimitiveArray::<T>::new(values.into(), nulls))
+    // It takes no room until the first NULL.
+    let mut nulls = NullBufferBuilder::new(values.size_hint().0);
+    let narrow_or_note = |value: Option<i64>| {
+        nulls.append(value.is_some());
+        narrow(value.unwrap_or(0))
+    };
+
+    let values: Vec<_> = values.map(narrow_or_note).collect();
+    Arc::new(PrimitiveArray::<T>::new(values.into(), nulls.finish()))
 }
 
 /// Texts.

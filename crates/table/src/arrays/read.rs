@@ -36,7 +36,7 @@ impl<'a> ArrayView<'a> {
     }
 
     /// A whole number, a code or a truth value; zero for the other kinds.
-    #[inline]
+    #[inline(always)]
     pub fn int(self, row: usize) -> i64 {
         match self {
             Self::I8(values) => values[row].into(),
