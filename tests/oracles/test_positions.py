@@ -57,6 +57,8 @@ def test_the_mutual_zugzwangs_are_as_many_as_published(table):
         return as_json("find", table, "--canonical", "--where", where)["rows"]
 
     ours = [count("draw", "white_wins"), count("black_wins", "draw"), count("black_wins", "white_wins")]
+    # Where whoever moves loses, a position is published together with its colour-swapped twin.
+    ours[-1] /= 2
 
     assert ours == [int(number) for number in list(ZUGZWANGS[table].values())[2:]]
 
