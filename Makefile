@@ -1,4 +1,4 @@
-# `make all`, `deep`, `discover` and `dist` need Rust. The other targets need Python 3.11 or later too, and set up the rest.
+# `make all`, `deep` and `discover` need Rust. The other targets need Python 3.11 or later too, and set up the rest.
 
 CARGO ?= cargo
 PYTHON ?= python3
@@ -18,8 +18,8 @@ RUN := $(abspath $(VENV))/bin
 CARGO_TEST := $(CARGO) test --release --locked --config profile.release.overflow-checks=true
 needs = $(patsubst %,$(VENV)/%.installed,$(1))
 
-.PHONY: all build deep discover notebooks cluster dist venv clean lint check-statistics check-six-men bench fuzz
-.PHONY: test test-all test-rust test-python test-oracles test-browser test-notebooks test-cluster test-release
+.PHONY: all build deep discover package lab notebooks cluster dist venv clean lint check-statistics check-six-men bench fuzz
+.PHONY: test test-all test-rust test-python test-package test-oracles test-browser test-notebooks test-cluster test-release
 # The targets share one binary, and each may use every core.
 .NOTPARALLEL:
 
@@ -37,7 +37,14 @@ deep: build
 discover: build
 	"$(ENDLAB)" rediscover $(PIPELINES) --update $(if $(RULES),--rule $(RULES))
 
-notebooks: all $(call needs,notebooks)
+# Builds the Python package in place, and installs it in the virtual environment.
+package: $(call needs,package)
+	VIRTUAL_ENV="$(abspath $(VENV))" "$(RUN)/maturin" develop --release --quiet
+
+lab: package $(call needs,notebooks)
+	"$(RUN)/marimo" run notebooks/lab.py --host 127.0.0.1 $(FLAGS)
+
+notebooks: all package $(call needs,notebooks)
 	OUTPUT="$(abspath $(OUTPUT))" "$(RUN)/marimo" edit notebooks
 
 # Exports TABLE to EXPORTS on local workers, or on the cluster at SCHEDULER. FLAGS go to the driver and to `endlab export`.
@@ -47,14 +54,15 @@ cluster: build $(call needs,cluster)
 	"$(RUN)/python" -m cluster "$(TABLE)" --output "$(EXPORTS)" $(if $(SCHEDULER),--scheduler "$(SCHEDULER)") $(FLAGS)
 
 dist: ARCHIVE = endlab-$(lastword $(shell "$(ENDLAB)" --version))-$(shell rustc --print host-tuple)
-dist: build
+dist: build $(call needs,package)
 	rm -rf "$(RELEASE)/archive"
 	mkdir -p "$(RELEASE)/archive/$(ARCHIVE)/completions" "$(DIST)"
 	cp -R "$(ENDLAB)" LICENSE README.md docs pipelines "$(RELEASE)/archive/$(ARCHIVE)"
 	for shell in bash zsh fish; do "$(ENDLAB)" completions $$shell > "$(RELEASE)/archive/$(ARCHIVE)/completions/endlab.$$shell" || exit; done
 	tar -czf "$(DIST)/$(ARCHIVE).tar.gz" -C "$(RELEASE)/archive" "$(ARCHIVE)"
+	"$(RUN)/maturin" build --release --interpreter "$(RUN)/python" --out "$(DIST)"
 
-test: test-rust test-python
+test: test-rust test-python test-package
 
 test-all: lint test test-browser test-notebooks test-cluster test-oracles test-release check-statistics fuzz
 
@@ -64,18 +72,19 @@ test-rust:
 test-python: build $(call needs,test)
 	"$(RUN)/pytest" tests
 
-lint: $(call needs,lint test notebooks cluster)
-	$(CARGO) fmt --check
-	$(CARGO) clippy --release --locked --all-targets -- -D warnings
+lint: $(call needs,lint test package notebooks cluster)
+	$(CARGO) fmt --all --check
+	$(CARGO) clippy --release --locked --workspace --all-targets -- -D warnings
 	"$(RUN)/ruff" check
 	"$(RUN)/ruff" format --check
 	"$(RUN)/mypy"
 
 # Each runs a folder of tests/. The oracles are in ORACLES, and the browser is the `chromium` on PATH.
 test-browser: $(call needs,browser)
-test-notebooks: $(call needs,notebooks)
+test-package: package $(call needs,lint)
+test-notebooks: package $(call needs,notebooks browser)
 test-cluster: $(call needs,cluster)
-test-oracles test-browser test-notebooks test-cluster test-release: build $(call needs,test)
+test-package test-oracles test-browser test-notebooks test-cluster test-release: build $(call needs,test)
 	"$(RUN)/pytest" tests/$(@:test-%=%)
 
 # All 145 endings, or those in TABLES, against the statistics in ORACLES.
@@ -89,7 +98,7 @@ check-six-men:
 
 # BENCH picks benchmarks by name, and GAMES names PGN files. SYZYGY_TB names a built syzygy1/tb, and RTBPATH its smaller tables.
 # BASELINE names another endlab binary: then, unless BENCH says otherwise, only the two are compared.
-bench: build $(call needs,test)
+bench: build package $(call needs,test)
 	$(CARGO) build --release --locked --example read_syzygy
 	READ_SYZYGY="$(RELEASE)/examples/read_syzygy" "$(RUN)/python" -m benchmarks $(or $(BENCH),$(if $(BASELINE),baseline))
 
@@ -98,11 +107,11 @@ SEED ?= 2
 fuzz:
 	PROPTEST_CASES=$(CASES) PROPTEST_RNG_SEED=$(SEED) $(CARGO_TEST) --test parsers
 
-venv: $(call needs,test lint browser notebooks cluster)
+venv: $(call needs,test lint package browser notebooks cluster)
 
 clean:
 	$(CARGO) clean
-	rm -rf $(VENV)
+	rm -rf $(VENV) python/endlab/*.so
 
 $(VENV)/bin/pip:
 	$(PYTHON) -m venv $(VENV)

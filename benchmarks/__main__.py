@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import baseline, export, games, label, scoring, solver
+from benchmarks import baseline, export, games, label, package, scoring, solver
 
 BENCHMARKS = {
     "solver": solver.against_syzygy,
@@ -15,6 +15,7 @@ BENCHMARKS = {
     "label": label.against_syzygy_readers,
     "export": export.against_duckdb_and_polars,
     "scale": export.from_four_men_to_five,
+    "python": package.from_python,
     "baseline": baseline.against_another_endlab,
 }
 

@@ -1,8 +1,10 @@
 """endlab as people install it, far from the checkout."""
 
 import os
+import re
 import shutil
 import subprocess
+import sys
 import tarfile
 import tempfile
 from pathlib import Path
@@ -22,9 +24,15 @@ def same_parquet(binary, folder, studies):
     return all(data == (studies / path).read_bytes() for path, data in written.items())
 
 
-def test_from_the_archive(tmp_path, studies):
-    subprocess.run(["make", "dist", f"DIST={tmp_path}"], cwd=ROOT, check=True)
-    [path] = tmp_path.glob("*.tar.gz")
+@pytest.fixture(scope="module")
+def dist(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dist")
+    subprocess.run(["make", "dist", f"DIST={folder}"], cwd=ROOT, check=True)
+    return folder
+
+
+def test_from_the_archive(tmp_path, studies, dist):
+    [path] = dist.glob("*.tar.gz")
     with tarfile.open(path) as archive:
         archive.extractall(tmp_path / "unpacked", filter="data")
     [top] = (tmp_path / "unpacked").iterdir()
@@ -32,7 +40,26 @@ def test_from_the_archive(tmp_path, studies):
     assert same_parquet(top / "endlab", tmp_path / "empty", studies)
 
 
-@pytest.fixture
+def check_package(tmp_path, studies, requirement, environment):
+    """Installs it in a new environment, and runs the README's example and a study."""
+    programs = tmp_path / "venv/bin"
+    subprocess.run([sys.executable, "-m", "venv", programs.parent], check=True)
+    pins = ["--constraint", ROOT / "requirements/data.txt"]
+    subprocess.run([programs / "pip", "install", "--quiet", *pins, requirement], env=environment, check=True)
+
+    [example] = re.findall(r"```python\n(import endlab\n.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
+    without_rust = {"ENDLAB_CACHE": str(tmp_path / "cache"), "PATH": str(programs)}
+    printed = subprocess.check_output([programs / "python", "-c", example], cwd=tmp_path, env=without_rust)
+    assert b"white_wins" in printed
+    assert same_parquet(programs / "endlab", tmp_path / "empty", studies)
+
+
+def test_from_the_wheel(tmp_path, studies, dist):
+    [wheel] = dist.glob("*-abi3-*.whl")
+    check_package(tmp_path, studies, f"{wheel}[polars]", {**os.environ, "PATH": ""})
+
+
+@pytest.fixture(scope="module")
 def built_dependencies():
     """A target folder with copies of other people's crates as built. In the real one, cargo would replace endlab."""
     # /tmp may be held in memory, and this is over a gigabyte.
@@ -44,21 +71,33 @@ def built_dependencies():
         yield name
 
 
-def test_from_git(tmp_path, studies, built_dependencies):
-    # A repository of its own, since the checkout may be shallow or hold changes.
-    source = tmp_path / "source"
-    for folder in ["crates", "pipelines"]:
-        shutil.copytree(ROOT / folder, source / folder)
-    for file in ["Cargo.toml", "Cargo.lock"]:
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    """The address of a repository of its own, since the checkout may be shallow or hold changes."""
+    source = tmp_path_factory.mktemp("source")
+    for folder in ["crates", "pipelines", "python"]:
+        shutil.copytree(ROOT / folder, source / folder, ignore=shutil.ignore_patterns("*.so", "__pycache__"))
+    for file in ["Cargo.toml", "Cargo.lock", "pyproject.toml", "README.md", "LICENSE"]:
         shutil.copy(ROOT / file, source)
+
+    if IS_SAMPLE:
+        # Optimising endlab's own crates takes most of the time, and what `make dist` built has been through it.
+        manifest = source / "Cargo.toml"
+        unoptimised = re.sub(r"(?m)^endlab\S*\.opt-level.*\n", "", manifest.read_text())
+        manifest.write_text(f"{unoptimised}\n[profile.release]\nopt-level = 0\n")
 
     git = ["git", "-c", "user.name=test", "-c", "user.email=test@localhost", "-c", "commit.gpgsign=false"]
     for step in [["init"], ["add", "--all"], ["commit", "--message", "Snapshot"]]:
         subprocess.run([*git, *step], cwd=source, check=True)
+    return source.as_uri()
 
-    command = ["cargo", "install", "--locked", "--git", source.as_uri(), "--root", tmp_path]
-    if IS_SAMPLE:
-        # Optimising endlab's own crates takes most of the time, and the archive's binary has been through it.
-        command += ["--config", "profile.release.opt-level=0"]
+
+def test_from_git_with_cargo(tmp_path, studies, repository, built_dependencies):
+    command = ["cargo", "install", "--locked", "--git", repository, "--root", tmp_path]
     subprocess.run(command, cwd=tmp_path, check=True, env={**os.environ, "CARGO_TARGET_DIR": built_dependencies})
     assert same_parquet(tmp_path / "bin/endlab", tmp_path / "empty", studies)
+
+
+def test_from_git_with_pip(tmp_path, studies, repository, built_dependencies):
+    environment = {**os.environ, "CARGO_TARGET_DIR": built_dependencies}
+    check_package(tmp_path, studies, f"endlab[polars] @ git+{repository}", environment)

@@ -48,6 +48,21 @@ pub fn render(prefix: &str, error: &Error) -> String {
     }
 }
 
+/// A place as plain text: its name and line, that line, and a mark below the fault.
+pub fn excerpt(place: &Place) -> String {
+    let Excerpt { text, span } = Excerpt::around(place);
+    let line = line_around(&text, span.start);
+
+    let indent = " ".repeat(text[line.start..span.start].chars().count());
+    let mark = "^".repeat(text[span].chars().count().max(1));
+    let name = &place.source.name;
+    format!(
+        "in {name}, line {}:\n    {}\n    {indent}{mark}",
+        place.line(),
+        &text[line]
+    )
+}
+
 fn handler() -> GraphicalReportHandler {
     let in_colour = stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
     let theme = if in_colour {

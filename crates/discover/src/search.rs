@@ -35,6 +35,7 @@ use crate::work::{SECOND, Work};
 /// Both are fixed, so that the result does not depend on the threads.
 const LINES: u64 = 2;
 const ROUNDS: u64 = 16;
+const WORK_BETWEEN_CHECKPOINTS: usize = SECOND as usize / 10;
 
 /// The rows to draw where checks will supply the hard cases.
 const FEW_ROWS: f64 = 2048.0;
@@ -197,11 +198,12 @@ impl Search<'_> {
 
     fn run<'a>(&self, mut best: Line<'a>, rounds: Range<u64>) -> Line<'a> {
         for round in rounds {
+            let start = self.budget_of_line * round / ROUNDS;
             let deadline = self.budget_of_line * (round + 1) / ROUNDS;
             let run_copy = |number| {
                 let mut line = best.clone();
                 line.editor().random = Rng::with_seed(round * LINES + number);
-                line.run(deadline);
+                self.run_until(&mut line, start..deadline);
                 line
             };
             let lines: Vec<_> = (0..LINES).into_par_iter().map(run_copy).collect();
@@ -214,6 +216,15 @@ impl Search<'_> {
             self.monitor.advance(1);
         }
         best
+    }
+
+    /// A line goes on where it stopped, so the pauses change nothing that it finds.
+    fn run_until(&self, line: &mut Line, work: Range<u64>) {
+        for pause in work.clone().step_by(WORK_BETWEEN_CHECKPOINTS) {
+            line.run(pause);
+            self.monitor.checkpoint();
+        }
+        line.run(work.end);
     }
 }
 

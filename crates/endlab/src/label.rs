@@ -1,11 +1,11 @@
 //! The answers for the positions in a user's own files.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use endlab_chess::AnyEnding;
 use endlab_exchange::RowFormat;
-use endlab_label::{Destination, LabelRequest, Labelled};
+use endlab_label::{Destination, Input, LabelRequest, Labelled};
 use endlab_table::Result;
 
 use crate::error::LabError;
@@ -13,16 +13,16 @@ use crate::files::write_new_file;
 use crate::lab::Lab;
 
 impl Lab {
-    /// Writes the rows of lists, CSV, Parquet or PGN files with their answers, as it reads them.
-    /// `-` is standard input. A bad row is written with its reason, and counted.
+    /// Writes the rows of lists, CSV, Parquet, PGN or Arrow batches with their answers, as it reads
+    /// them. A bad row is written with its reason, and counted.
     pub fn label(
         &self,
-        files: &[PathBuf],
+        input: Input,
         request: &LabelRequest,
         destination: Destination,
     ) -> Result<Labelled> {
         let chess = AnyEnding::new(self.tablebase.clone());
-        let labelled = endlab_label::label(&chess, files, request, destination, self.monitor())?;
+        let labelled = endlab_label::label(&chess, input, request, destination, self.monitor())?;
 
         if let Some(census) = &labelled.reading {
             self.tell_of_games(census);
@@ -33,7 +33,7 @@ impl Lab {
     /// The same, into a new `.csv` or `.parquet` file, which is there whole or not at all.
     pub fn label_to_file(
         &self,
-        files: &[PathBuf],
+        input: Input,
         request: &LabelRequest,
         path: &Path,
     ) -> Result<Labelled> {
@@ -43,12 +43,12 @@ impl Lab {
         })?;
 
         write_new_file(path, |file| {
-            let destination = Destination {
+            let destination = Destination::Written {
                 out: file as &mut (dyn Write + Send),
                 name: path.display().to_string(),
                 format,
             };
-            self.label(files, request, destination)
+            self.label(input, request, destination)
         })
     }
 }

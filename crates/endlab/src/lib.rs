@@ -38,6 +38,7 @@
 mod bundled;
 mod cache;
 mod columns;
+mod drawn;
 mod error;
 mod error_file;
 mod files;
@@ -62,13 +63,13 @@ mod template;
 pub use arrow_array::RecordBatchReader;
 pub use endlab_chess::{Ignored, MAX_MEN, TablebaseError};
 pub use endlab_discover::{DEFAULT_BUDGET, MAX_BUDGET, MAX_RULES, SearchError};
-pub use endlab_exchange::{ExchangeError, RowFormat};
+pub use endlab_exchange::{ArrowReader, ExchangeError, HeldRows, RowFormat};
 pub use endlab_frames::{MatrixCell, Pivot, Score, pivot};
-pub use endlab_label::{Destination, LabelRequest, Labelled, NamedSql, USUAL_MAX_MEN};
+pub use endlab_label::{Destination, Input, LabelRequest, Labelled, NamedSql, USUAL_MAX_MEN};
 pub use endlab_publish::{EntryKind, Export, Exported, Extent, RemoveError, Removed};
 pub use endlab_query::{
-    Amount, Breakdown, Counterexample, Counts, Discovery, Feature, Finding, MapRequest, Order,
-    Part, QueryError, Reader, Rule, RuleScore, Scoring, Search, Selection, Shown, Weighted,
+    Amount, Breakdown, Counterexample, Counts, Discovery, Feature, Finding, MapRequest, Model,
+    Order, Part, QueryError, Reader, Rule, RuleScore, Scoring, Search, Selection, Shown, Weighted,
 };
 pub use endlab_report::board_text;
 pub use endlab_slice_store::Cache;
@@ -77,12 +78,13 @@ pub use endlab_strategy::{Failure, Goal, Played, Reason, Side, Step, Strategy};
 pub use endlab_study::{FileRule, Run, StudyError};
 pub use endlab_table::{
     Analysis, AssessedMove, Assessment, Cause, Count, Diagram, Error, Fault, Monitor, Outcome,
-    Place, Plan, PlanStep, Result, Scalar, Text, budget_in_words, size_in_words, time_in_words,
-    with_commas,
+    Place, Plan, PlanStep, Result, Scalar, Text, Work, budget_in_words, size_in_words,
+    time_in_words, with_commas,
 };
 
 pub use crate::cache::{CacheContents, CacheListing, CachedTable, cache_from_environment};
 pub use crate::columns::{ColumnSummary, Columns, FunctionSummary};
+pub use crate::drawn::Drawn;
 pub use crate::error::LabError;
 pub use crate::error_file::{ErrorFile, ErrorFormat};
 pub use crate::files::read_rule;

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use endlab_query::{ManMap, MapRequest, MappedSquare, Selection};
 use endlab_report::{MapSquare, in_black_and_white, map_svg, map_text, png};
-use endlab_table::{Error, Result, Scalar, square_name};
+use endlab_table::{Diagram, Error, Result, Scalar, square_name};
+use indexmap::IndexMap;
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
@@ -84,7 +85,16 @@ impl Mapped {
 
     /// The board and its legend, as a picture.
     pub fn svg(&self, ink: Ink) -> String {
-        let svg = map_svg(&self.title(), &self.0.background, &self.legal_squares());
+        self.svg_of(&self.0.background, ink)
+    }
+
+    /// The same, with the lifted man put back on its square.
+    pub fn svg_with_man(&self, ink: Ink) -> String {
+        self.svg_of(&self.0.position, ink)
+    }
+
+    fn svg_of(&self, men: &Diagram, ink: Ink) -> String {
+        let svg = map_svg(&self.title(), men, &self.legal_squares());
         match ink {
             Ink::Colour => svg,
             Ink::BlackAndWhite => in_black_and_white(&svg),
@@ -110,19 +120,24 @@ impl Serialize for Mapped {
         let value = |square: &MappedSquare| square.value.clone().unwrap_or(Scalar::Null);
 
         let squares = &self.0.squares;
-        let values: indexmap::IndexMap<_, _> =
-            squares.iter().map(|it| (name(it), value(it))).collect();
+        let values: IndexMap<_, _> = squares.iter().map(|it| (name(it), value(it))).collect();
         let illegal: Vec<_> = squares
             .iter()
             .filter(|it| it.value.is_none())
             .map(name)
             .collect();
 
-        let mut fields = serializer.serialize_struct("Mapped", 4)?;
+        let positions: IndexMap<_, _> = squares.iter().map(|it| (name(it), &it.position)).collect();
+        let men: IndexMap<_, _> = self.0.men.iter().map(|it| (&it.name, &it.square)).collect();
+
+        let mut fields = serializer.serialize_struct("Mapped", 7)?;
+        fields.serialize_field("table", &self.0.table)?;
         fields.serialize_field("position", &self.0.position.text)?;
         fields.serialize_field("man", &self.0.man)?;
         fields.serialize_field("squares", &values)?;
         fields.serialize_field("illegal", &illegal)?;
+        fields.serialize_field("men", &men)?;
+        fields.serialize_field("positions", &positions)?;
         fields.end()
     }
 }

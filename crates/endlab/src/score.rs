@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use endlab_games::Census;
 use endlab_query::{Audit, Rule, RuleScore, Scoring, Selection};
-use endlab_table::Result;
+use endlab_table::{Result, with_commas};
 use serde::{Serialize, Serializer};
 
 use crate::error_file::ErrorFile;
@@ -47,11 +47,21 @@ pub struct Scored {
 }
 
 impl Scored {
-    /// The occurrences in the rows that were scored. One row of each symmetry class is credited
-    /// with them all, and a filter may leave that one out.
-    pub fn occurrences_scored(&self) -> u64 {
+    /// The occurrences that are not in the rows that were scored, if there are any. One row of each
+    /// symmetry class is credited with them all, and a filter may leave that one out.
+    pub fn left_out_in_words(&self) -> Option<String> {
+        let games = self.games.as_ref()?;
         let cells = self.rules.iter().take(1).flat_map(|rule| &rule.matrix);
-        cells.filter_map(|cell| cell.occurrences).sum()
+        let scored: u64 = cells.filter_map(|cell| cell.occurrences).sum();
+
+        (scored < games.occurrences).then(|| {
+            format!(
+                "{} of the {} occurrences; each is credited to {}",
+                with_commas(games.occurrences - scored),
+                with_commas(games.occurrences),
+                games.ending.credited_to
+            )
+        })
     }
 }
 

@@ -65,6 +65,10 @@ impl Monitor for SolveLog {
         self.monitor.advance(steps);
     }
 
+    fn checkpoint(&self) {
+        self.monitor.checkpoint();
+    }
+
     fn end(&self) {
         self.monitor.end();
     }

@@ -10,6 +10,6 @@ mod text_kind;
 mod write;
 
 pub use error::ExchangeError;
-pub use read::{BadRow, RowReader, Rows, Source, is_heading};
+pub use read::{ArrowReader, BadRow, RowReader, Rows, Source, is_heading};
 pub use text_kind::TextKind;
-pub use write::{RowFormat, RowWriter, json_rows};
+pub use write::{HeldRows, RowFormat, RowWriter, json_rows};

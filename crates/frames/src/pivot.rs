@@ -27,6 +27,18 @@ pub struct PivotLine {
     pub rows: Vec<u64>,
 }
 
+impl PivotLine {
+    /// What the rule does, such as "does not fire".
+    pub fn verdict_in_words(&self) -> String {
+        match &self.verdict {
+            Scalar::Bool(true) => "fires".to_owned(),
+            Scalar::Bool(false) => "does not fire".to_owned(),
+            Scalar::Null => "no opinion".to_owned(),
+            outcome => format!("says {outcome}"),
+        }
+    }
+}
+
 /// Lays some matrices out under one head.
 pub fn pivot(matrices: &[&[MatrixCell]]) -> Result<Pivot> {
     try_pivot(matrices).map_err(from_polars)

@@ -1,6 +1,6 @@
 //! From confusion matrices to scores.
 
-use endlab_table::{Outcome, Result};
+use endlab_table::{Outcome, Result, Scalar};
 use polars::prelude::*;
 use serde::ser::Error as _;
 use serde::{Serialize, Serializer};
@@ -33,6 +33,27 @@ pub struct Score {
 }
 
 impl Score {
+    /// The heads of its [`Score::values`] after the first, which is what the rows are called.
+    pub const HEADS: [&str; 7] = [
+        "Fires",
+        "Wrong",
+        "Missed",
+        "Accuracy, %",
+        "Baseline, %",
+        "Precision, %",
+        "Coverage, %",
+    ];
+
+    /// Its counts and its rounded shares, for a table on a page.
+    pub fn values(&self) -> Vec<Scalar> {
+        let counts = self.counts().map(|count| Scalar::Int(count as i64));
+        let shares = self.shares().map(|share| match share {
+            Some(share) => Scalar::Real(round_share(share, 2)),
+            None => Scalar::Null,
+        });
+        [counts, shares].concat()
+    }
+
     /// Its counts, in the order of its fields.
     pub fn counts(&self) -> [u64; 4] {
         [self.rows, self.fires, self.wrong, self.missed]

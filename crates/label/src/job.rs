@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use arrow_schema::{Schema, SchemaRef};
 use endlab_chess::{AnyEnding, MAX_MEN};
-use endlab_exchange::{RowFormat, RowReader, RowWriter, Source};
+use endlab_exchange::{ArrowReader, HeldRows, RowFormat, RowReader, RowWriter, Source};
 use endlab_games::{GameReader, PackedFile, is_standard_input};
 use endlab_table::{Error, Kind, Monitor, RecordBatch, Result, Text, Work, arrays, with_commas};
 
@@ -47,14 +47,27 @@ pub struct NamedSql {
     pub sql: Text,
 }
 
+/// Where the rows come from.
+pub enum Input {
+    /// Files of one kind, with the same columns. `-` is standard input.
+    Files(Vec<PathBuf>),
+    /// A program.
+    Batches(ArrowReader),
+}
+
 /// Where the rows go.
-pub struct Destination<'a> {
-    /// Gets the bytes.
-    pub out: &'a mut (dyn Write + Send),
-    /// What messages call it.
-    pub name: String,
-    /// In what form.
-    pub format: RowFormat,
+pub enum Destination<'a> {
+    /// To a file or a pipe.
+    Written {
+        /// Gets the bytes.
+        out: &'a mut (dyn Write + Send),
+        /// What messages call it.
+        name: String,
+        /// In what form.
+        format: RowFormat,
+    },
+    /// To memory.
+    Held(&'a mut HeldRows),
 }
 
 impl Default for LabelRequest {
@@ -70,12 +83,12 @@ impl Default for LabelRequest {
     }
 }
 
-/// Writes the rows of some files with their answers, as it reads them. `-` is standard input.
+/// Writes some rows with their answers, as it reads them.
 ///
 /// A bad row is no error here: it is written with its reason, and counted.
 pub fn label(
     chess: &AnyEnding,
-    files: &[PathBuf],
+    input: Input,
     request: &LabelRequest,
     destination: Destination,
     monitor: &dyn Monitor,
@@ -86,10 +99,17 @@ pub fn label(
         }
         .into());
     }
-    let open = |path| Source::open(path, request.fen_column.as_deref());
-    let (first_path, others) = files.split_first().ok_or(LabelError::NoFile)?;
 
-    let mut first = open(first_path)?;
+    let files;
+    let open = |path| Source::open(path, request.fen_column.as_deref());
+    let (mut first, others) = match input {
+        Input::Batches(reader) => (Source::Rows(Box::new(reader)), &[][..]),
+        Input::Files(paths) => {
+            files = paths;
+            let (first, others) = files.split_first().ok_or(LabelError::NoFile)?;
+            (open(first)?, others)
+        }
+    };
     let heading = Heading::of(&first);
     // A slip in the last file should not cost the work on all the others. A pipe can be read once.
     for path in others.iter().filter(|path| !is_standard_input(path)) {
@@ -111,7 +131,7 @@ pub fn label(
         monitor,
     )?;
 
-    let work = Work::begin(monitor, "labelling", files.len() as u64);
+    let work = Work::begin(monitor, "labelling", 1 + others.len() as u64);
     job.read(first, first_chunk)?;
     for path in others {
         work.step();
@@ -214,13 +234,18 @@ impl<'a> Job<'a> {
             Some(groups) => groups.schema(labeller.outputs()),
             None => labeller.schema_after(&heading.schema),
         };
-        let Destination { out, name, format } = destination;
+        let writer = match destination {
+            Destination::Written { out, name, format } => {
+                RowWriter::new(out, &name, format, schema)?
+            }
+            Destination::Held(rows) => RowWriter::holding(rows, schema),
+        };
 
         Ok(Self {
             max_men: request.max_men,
             monitor,
             sink: Sink {
-                writer: RowWriter::new(out, &name, format, schema)?,
+                writer,
                 labeller,
                 groups,
                 summary: Labelled::default(),
@@ -348,13 +373,14 @@ mod tests {
         std::fs::write(&file, text.replace('@', WON)).unwrap();
 
         let mut out = Vec::new();
-        let destination = Destination {
+        let destination = Destination::Written {
             out: &mut out,
             name: String::new(),
             format: RowFormat::Csv,
         };
         let chess = AnyEnding::new(Arc::default());
-        label(&chess, &[file.path().to_owned()], request, destination, &()).unwrap();
+        let input = Input::Files(vec![file.path().to_owned()]);
+        label(&chess, input, request, destination, &()).unwrap();
         String::from_utf8(out).unwrap().replace(WON, "@")
     }
 

@@ -22,5 +22,5 @@ mod summary;
 mod values;
 
 pub use error::LabelError;
-pub use job::{Destination, LabelRequest, NamedSql, USUAL_MAX_MEN, label};
+pub use job::{Destination, Input, LabelRequest, NamedSql, USUAL_MAX_MEN, label};
 pub use summary::Labelled;

@@ -45,6 +45,16 @@ impl Default for Search {
     }
 }
 
+impl Search {
+    /// Asks for the exceptions to a rule. What it predicts holds, unless the search says otherwise.
+    pub fn repair_rule(&mut self, rule: Rule) {
+        self.repair = Some(rule.sql);
+        if self.predicts.is_empty() {
+            self.predicts = rule.predicts;
+        }
+    }
+}
+
 /// A list of rules, and how its SQL fares on all the rows.
 #[derive(Serialize)]
 pub struct Discovery {

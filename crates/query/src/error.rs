@@ -135,6 +135,21 @@ pub enum QueryError {
         needed: u64,
         free: u64,
     },
+
+    // Models.
+    #[error("`{model}` gave {verdicts} verdicts for a batch of {rows} rows")]
+    ModelMiscounts {
+        model: String,
+        verdicts: usize,
+        rows: usize,
+    },
+
+    #[error("`{model}` gave {found}")]
+    #[diagnostic(help(
+        "a verdict is true or false, 1 or 0, or an outcome's name; \
+         compare a probability or an evaluation with a threshold"
+    ))]
+    UnfitVerdict { model: String, found: String },
 }
 
 impl Cause for QueryError {

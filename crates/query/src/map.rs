@@ -37,16 +37,28 @@ pub enum Shown {
 
 /// One man's squares.
 pub struct ManMap {
+    /// The name of the position's table.
+    pub table: String,
     /// The man's name.
     pub man: String,
     /// The position as it was given.
     pub position: Diagram,
     /// The same without the man.
     pub background: Diagram,
+    /// Every man of the position.
+    pub men: Vec<PlacedMan>,
     /// What is shown, in SQL.
     pub sql: String,
     /// Every square, from a1 along the ranks.
     pub squares: Vec<MappedSquare>,
+}
+
+/// A man, and where it stands.
+pub struct PlacedMan {
+    /// Such as `wp2`.
+    pub name: String,
+    /// Such as `e4`.
+    pub square: String,
 }
 
 /// One square of a map.
@@ -57,6 +69,8 @@ pub struct MappedSquare {
     pub rank: i32,
     /// There is none if the position is illegal with the man there.
     pub value: Option<Scalar>,
+    /// That position in writing, if it is legal.
+    pub position: Option<String>,
 }
 
 /// An expression to show, and what it predicts if it is a rule that can be wrong.
@@ -91,7 +105,8 @@ pub fn map(selection: &Selection, request: &MapRequest) -> Result<ManMap> {
     let mapped = |(BoardSquare { file, rank }, row): (_, Option<Key>)| MappedSquare {
         file,
         rank,
-        value: row.and_then(|_| values.next()),
+        value: row.as_ref().and_then(|_| values.next()),
+        position: row.map(|key| table.write_position(&key)),
     };
 
     let lifted = man.square_in(table, &key);
@@ -100,12 +115,25 @@ pub fn map(selection: &Selection, request: &MapRequest) -> Result<ManMap> {
         .men
         .retain(|it| (it.file, it.rank) != (lifted.file, lifted.rank));
     Ok(ManMap {
+        table: table.name(),
         squares: rows.into_iter().map(mapped).collect(),
         man: man.name,
+        men: placed_men(table, &key),
         sql: checked.expression.sql,
         position,
         background,
     })
+}
+
+fn placed_men(table: &dyn Table, key: &Key) -> Vec<PlacedMan> {
+    let placed = |man: ManColumns| {
+        let BoardSquare { file, rank } = man.square_in(table, key);
+        PlacedMan {
+            name: man.name,
+            square: square_name(file, rank),
+        }
+    };
+    men_in(table.columns()).into_iter().map(placed).collect()
 }
 
 fn check(query: &mut Query, shown: &Shown) -> Result<Checked> {

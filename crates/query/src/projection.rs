@@ -1,10 +1,12 @@
 //! The columns that a reader or a dataset gives.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use arrow_schema::Field;
+use arrow_array::RecordBatchOptions;
+use arrow_schema::{Field, Schema, SchemaRef};
 use endlab_rules::Expression;
-use endlab_table::{ArrayRef, Column, Result, Role, arrays};
+use endlab_table::{ArrayRef, Column, RecordBatch, Result, Role, arrays};
 
 use crate::pass::Evaluated;
 use crate::query::Query;
@@ -112,6 +114,15 @@ impl Projection {
     }
 }
 
+/// The columns of a selection's rows: the default ones, those that it names, and its features.
+pub fn all_columns(query: &mut Query, selection: &Selection) -> Result<Vec<Projected>> {
+    let mut projection = Projection::new(query, selection)?;
+    for feature in &selection.features {
+        projection.add_feature(query, feature)?;
+    }
+    Ok(projection.columns(query))
+}
+
 /// Some projected columns, as a pass must be asked for them.
 #[derive(Default)]
 pub struct Wanted {
@@ -141,5 +152,24 @@ impl Wanted {
         let own = self.names.iter().map(|name| batch.array(name));
         own.chain(batch.evaluation.columns.iter().cloned())
             .collect()
+    }
+
+    /// The columns, as users get them.
+    pub fn schema(&self) -> SchemaRef {
+        let fields: Vec<_> = self.columns.iter().map(field_of).collect();
+        Arc::new(Schema::new(fields))
+    }
+
+    /// The rows of a batch that pass the filter, with codes turned into texts.
+    pub fn public_batch(&self, schema: &SchemaRef, batch: &Evaluated) -> RecordBatch {
+        let names = self.columns.iter().map(|column| column.name.as_str());
+        let all_rows = arrays::batch(batch.rows.num_rows(), names.zip(self.arrays(batch)));
+        let passing = arrays::filter(&all_rows, &batch.passing());
+
+        let columns = self.columns.iter().zip(passing.columns());
+        let columns = columns.map(|(column, array)| arrays::to_public(array, &column.kind));
+        let options = RecordBatchOptions::new().with_row_count(Some(passing.num_rows()));
+        RecordBatch::try_new_with_options(schema.clone(), columns.collect(), &options)
+            .expect("the schema is made from the same columns")
     }
 }

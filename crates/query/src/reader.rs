@@ -1,14 +1,13 @@
 //! A selection as a stream of Arrow batches.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use arrow_array::RecordBatchReader;
-use arrow_schema::{ArrowError, Schema, SchemaRef};
-use endlab_table::{RecordBatch, Result, arrays};
+use arrow_schema::{ArrowError, SchemaRef};
+use endlab_table::{RecordBatch, Result};
 
-use crate::pass::{Evaluated, Pass};
-use crate::projection::{Projection, Wanted, field_of};
+use crate::pass::Pass;
+use crate::projection::{Wanted, all_columns};
 use crate::query::Query;
 use crate::selection::Selection;
 
@@ -23,20 +22,26 @@ pub struct Reader {
 }
 
 impl Selection {
+    /// The columns that [`Selection::read`] gives. The selection is checked, and nothing is solved.
+    pub fn schema(&self) -> Result<SchemaRef> {
+        Ok(Wanted::of(all_columns(&mut Query::new(self)?, self)?).schema())
+    }
+
     /// Solves what the rows need, and starts to read them.
     pub fn read(&self) -> Result<Reader> {
+        self.read_only(|_| true)
+    }
+
+    /// The same for those of its columns whose names pass a test. No others are solved for.
+    pub fn read_only(&self, is_wanted: impl Fn(&str) -> bool) -> Result<Reader> {
         let mut query = Query::new(self)?;
-        let mut projection = Projection::new(&mut query, self)?;
-        for feature in &self.features {
-            projection.add_feature(&mut query, feature)?;
-        }
+        let mut columns = all_columns(&mut query, self)?;
+        columns.retain(|projected| is_wanted(&projected.column.name));
 
-        let wanted = Wanted::of(projection.columns(&query));
+        let wanted = Wanted::of(columns);
         let pass = query.find_rows(None, &[], wanted.expressions.clone(), &wanted.names)?;
-
-        let fields: Vec<_> = wanted.columns.iter().map(field_of).collect();
         Ok(Reader {
-            schema: Arc::new(Schema::new(fields)),
+            schema: wanted.schema(),
             wanted,
             windows: Box::new(pass.windows()),
             pass,
@@ -46,47 +51,33 @@ impl Selection {
 }
 
 impl Reader {
-    fn read_window(&self, window: Range<usize>) -> Result<Vec<RecordBatch>, ArrowError> {
-        let Self { schema, wanted, .. } = self;
+    /// The next batch, with an error that can still be told apart.
+    pub fn next_batch(&mut self) -> Result<Option<RecordBatch>> {
+        loop {
+            if let Some(batch) = self.ready.find(|batch| batch.num_rows() > 0) {
+                return Ok(Some(batch));
+            }
+            let Some(window) = self.windows.next() else {
+                return Ok(None);
+            };
 
-        let batches = self
-            .pass
-            .map(window, |batch| public_batch(schema, wanted, &batch));
-        let batches = batches.map_err(|error| ArrowError::ExternalError(Box::new(error)))?;
-        batches.into_iter().collect()
+            let publish = |batch| self.wanted.public_batch(&self.schema, &batch);
+            self.ready = self.pass.map(window, publish)?.into_iter();
+        }
     }
-}
 
-/// The rows of a batch that pass the filter, with codes turned into texts.
-fn public_batch(
-    schema: &SchemaRef,
-    wanted: &Wanted,
-    batch: &Evaluated,
-) -> Result<RecordBatch, ArrowError> {
-    let names = wanted.columns.iter().map(|column| column.name.as_str());
-    let all_rows = arrays::batch(batch.rows.num_rows(), names.zip(wanted.arrays(batch)));
-    let passing = arrays::filter(&all_rows, &batch.passing());
-
-    let columns = wanted.columns.iter().zip(passing.columns());
-    let columns = columns.map(|(column, array)| arrays::to_public(array, &column.kind));
-    RecordBatch::try_new(schema.clone(), columns.collect())
+    /// How many more times it will make batches.
+    pub fn windows_left(&self) -> usize {
+        self.windows.size_hint().0
+    }
 }
 
 impl Iterator for Reader {
     type Item = Result<RecordBatch, ArrowError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        loop {
-            if let Some(batch) = self.ready.find(|batch| batch.num_rows() > 0) {
-                return Some(Ok(batch));
-            }
-
-            let window = self.windows.next()?;
-            match self.read_window(window) {
-                Ok(batches) => self.ready = batches.into_iter(),
-                Err(error) => return Some(Err(error)),
-            }
-        }
+        let batch = self.next_batch().transpose()?;
+        Some(batch.map_err(|error| ArrowError::ExternalError(Box::new(error))))
     }
 }
 

@@ -6,6 +6,7 @@ use endlab_games::Occurrences;
 use endlab_rules::Spelling;
 use endlab_table::{Table, Text};
 
+use crate::model::ModelColumn;
 use crate::rows::Attachment;
 
 /// Some rows of one table or of several, and the columns that are wanted of them.
@@ -26,6 +27,8 @@ pub struct Selection {
     pub lookups: Vec<Lookup>,
     /// Columns that are worked out above this crate, such as those of a strategy.
     pub attachments: Vec<Arc<dyn Attachment>>,
+    /// The columns of models' verdicts.
+    pub(crate) models: Vec<Arc<ModelColumn>>,
     /// Other names that the user has taken, which must not be read as columns.
     pub reserved_names: Vec<Text>,
     /// The columns to give besides the default ones. Each text may be a list with commas.
@@ -85,6 +88,7 @@ impl Selection {
             features: Vec::new(),
             lookups: Vec::new(),
             attachments: Vec::new(),
+            models: Vec::new(),
             reserved_names: Vec::new(),
             columns: Vec::new(),
             canonical: false,

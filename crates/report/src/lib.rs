@@ -33,7 +33,8 @@ pub use explorer::data::{Explorer, ExplorerBoard, ExplorerMan, ExplorerRule, Mar
 pub use explorer::page::{EXPLORER_SCRIPT, ReportLink, explorer_html};
 pub use explorer::positions::{ExplorerPosition, KindsByPosition, SquareNumber};
 pub use page::document::{Document, Element, HeadingLevel, Language, Picture, PictureKind};
-pub use page::html::{STYLE, html};
+pub use page::html::{STYLE, html, html_fragment};
 pub use page::markdown::markdown;
+pub use page::pictures::{add_pictures, position_picture, titled_picture};
 pub use page::sheet::{ClaimSummary, Sheet};
 pub use page::span::{Span, display_value};

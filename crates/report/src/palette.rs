@@ -65,6 +65,17 @@ impl Swatch {
         }
     }
 
+    /// So does the way that a rule fares.
+    fn of_judgement(name: &str) -> Option<Self> {
+        match name {
+            "found" => Some(Self::new(GREEN, "●")),
+            "wrong" => Some(Self::new(PINK, "×")),
+            "missed" => Some(Self::new(YELLOW, "▲")),
+            "rejected" | "abstained" => Some(Self::new(GREY, "·")),
+            _ => None,
+        }
+    }
+
     /// Any other value goes by `index`, its place among the picture's values that are not outcomes.
     pub fn of_value(value: &Scalar, index: usize) -> Self {
         if let Some(outcome) = value.as_outcome() {
@@ -72,6 +83,11 @@ impl Swatch {
         }
         if let Scalar::Int(number) = value {
             return Self::new(NUMBER_FILLS[index % NUMBER_FILLS.len()], number);
+        }
+        if let Scalar::Text(text) = value
+            && let Some(swatch) = Self::of_judgement(text)
+        {
+            return swatch;
         }
 
         // The colours of the common outcomes come last, since a picture may show those too.

@@ -23,6 +23,10 @@ pub trait Monitor: Send + Sync {
     /// Steps of the work begun last are done.
     fn advance(&self, steps: u64) {}
 
+    /// Long work is between two small steps. Here, and in [`Monitor::advance`], a monitor may stop
+    /// it by unwinding, which leaves no file half written.
+    fn checkpoint(&self) {}
+
     /// The work begun last is over.
     fn end(&self) {}
 

@@ -61,6 +61,10 @@ impl Observer for Progress<'_> {
         self.monitor.advance(work);
     }
 
+    fn ply_done(&self) {
+        self.monitor.checkpoint();
+    }
+
     fn work_ends(&self, table: &TableId, is_solved: bool) {
         let mut state = self.state();
         let Some(stopwatch) = state.stopwatch.take() else {

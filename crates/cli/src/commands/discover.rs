@@ -1,11 +1,11 @@
 //! `endlab discover`.
 
 use clap::{Args, ValueEnum, value_parser};
-use endlab::{DEFAULT_BUDGET, Discovery, Lab, MAX_BUDGET, MAX_RULES, Result, Search, with_commas};
+use endlab::{DEFAULT_BUDGET, Lab, MAX_BUDGET, MAX_RULES, Result, Search, with_commas};
 
 use crate::flags::{Selected, SelectionFlags, rule_text, take_rule, texts};
 use crate::session::Session;
-use crate::text::score::ScoreGrid;
+use crate::text::discover::in_full;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -98,32 +98,9 @@ impl Arguments {
             .iter()
             .find(|named| named.rule.name == *repair)
         {
-            Some(named) => {
-                let rule = take_rule(lab, named);
-                search.repair = Some(rule.sql);
-                if search.predicts.is_empty() {
-                    search.predicts = rule.predicts;
-                }
-            }
+            Some(named) => search.repair_rule(take_rule(lab, named)),
             None => search.repair = Some(rule_text("--repair", repair)?),
         }
         Ok(search)
     }
-}
-
-fn in_full(found: &Discovery) -> String {
-    let mut scores = ScoreGrid::new("");
-    if let Some(before) = &found.before {
-        scores.push("before", before);
-    }
-    scores.push("found", &found.score);
-
-    let parts = [
-        "The first rule that fits decides.",
-        &found.english,
-        &found.sql,
-        &format!("{}\n{}", found.domain, found.headline),
-        &scores.finish(),
-    ];
-    parts.join("\n\n")
 }

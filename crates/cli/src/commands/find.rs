@@ -3,13 +3,11 @@
 use std::path::PathBuf;
 
 use clap::{Args, value_parser};
-use endlab::{
-    Amount, Counting, Finding, Found, FoundPosition, Order, Outcome, Result, Text, with_commas,
-};
+use endlab::{Amount, Counting, Finding, Order, Result, Text};
 
 use crate::flags::{RowFlags, texts};
 use crate::session::Session;
-use crate::text::board::board_beside;
+use crate::text;
 
 /// What is listed with no `--output`, unless the user says.
 const USUAL_LIMIT: usize = 20;
@@ -78,12 +76,10 @@ impl Arguments {
 
         let Some(path) = &self.output else {
             let found = lab.find(&selection, &self.finding(), counting)?;
-            return session.answer(&found, || text(&found));
+            return session.answer(&found, || text::find::boards(&found));
         };
         let found = lab.find_to_file(&selection, &self.finding(), counting, path)?;
-        session.answer(&found, || {
-            format!("{}, in {}", how_many(found.written, found.rows), found.path)
-        })
+        session.answer(&found, || text::find::in_file(&found))
     }
 
     fn finding(&self) -> Finding {
@@ -101,31 +97,5 @@ impl Arguments {
             _ => Amount::First(USUAL_LIMIT),
         };
         Finding { order, amount }
-    }
-}
-
-fn text(found: &Found) -> String {
-    let mut parts: Vec<_> = found.positions.iter().map(board_of).collect();
-    parts.push(how_many(found.positions.len() as u64, found.rows));
-    parts.join("\n\n")
-}
-
-fn board_of(position: &FoundPosition) -> String {
-    let outcome = position.text("outcome").and_then(Outcome::from_name);
-
-    let mut remarks = Vec::from_iter(outcome.map(|it| it.in_words().to_owned()));
-    remarks.extend(position.text("move").map(|step| format!("move {step}")));
-    remarks.extend(position.remarks());
-    board_beside(&position.diagram, &remarks.join(", "))
-}
-
-fn how_many(listed: u64, matching: Option<u64>) -> String {
-    let rows = |count| match count {
-        1 => "1 row".to_owned(),
-        _ => format!("{} rows", with_commas(count)),
-    };
-    match matching {
-        Some(all) if all > listed => format!("{} of {}", with_commas(listed), rows(all)),
-        _ => rows(listed),
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 use endlab::{
-    Destination, LabelRequest, Labelled, MAX_MEN, Result, RowFormat, Text, USUAL_MAX_MEN,
+    Destination, Input, LabelRequest, Labelled, MAX_MEN, Result, RowFormat, Text, USUAL_MAX_MEN,
     with_commas,
 };
 
@@ -77,7 +77,10 @@ impl Arguments {
 
         let labelled = match &self.output {
             Some(path) => {
-                let labelled = session.lab.label_to_file(&self.files, &request, path)?;
+                let labelled =
+                    session
+                        .lab
+                        .label_to_file(Input::Files(self.files.clone()), &request, path)?;
                 let written = with_commas(labelled.written);
                 session.answer(&labelled, || {
                     format!("{written} rows, in {}", path.display())
@@ -95,7 +98,7 @@ impl Arguments {
     }
 
     fn print(&self, session: &Session, request: &LabelRequest) -> Result<Labelled> {
-        let destination = Destination {
+        let destination = Destination::Written {
             out: &mut StandardOutput,
             name: "to standard output".to_owned(),
             format: if session.json {
@@ -104,6 +107,8 @@ impl Arguments {
                 RowFormat::Csv
             },
         };
-        session.lab.label(&self.files, request, destination)
+        session
+            .lab
+            .label(Input::Files(self.files.clone()), request, destination)
     }
 }

@@ -8,6 +8,7 @@ use endlab::{FileRule, Ink, Lab, MapRequest, Mapped, PictureFile, Result, Rule, 
 
 use crate::flags::{NameFlags, Selected, rule_text, take_rule, texts};
 use crate::session::Session;
+use crate::text;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -111,10 +112,6 @@ impl Arguments {
 
     fn text(&self, map: &Mapped) -> String {
         let can_show_colour = stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none();
-
-        let mut lines = vec![map.0.position.caption(&map.title()), String::new()];
-        lines.extend(map.lines(self.ink_if(can_show_colour)));
-        let lines: Vec<_> = lines.iter().map(|line| line.trim_end()).collect();
-        lines.join("\n")
+        text::map::board(map, self.ink_if(can_show_colour))
     }
 }

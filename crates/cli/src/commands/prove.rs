@@ -4,16 +4,12 @@ use std::path::Path;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
-use endlab::{Goal, Lab, Proved, Result, Side, Step, Strategy, Text, with_commas};
+use endlab::{Goal, Lab, Result, Side, Step, Strategy, Text};
 
 use crate::error::CliError;
 use crate::flags::{NameFlags, rule_text};
-use crate::grid::Grid;
 use crate::session::Session;
-use crate::text::board::board_beside;
-
-/// What is shown of a step's SQL.
-const SHOWN_LETTERS: usize = 70;
+use crate::text;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -84,7 +80,7 @@ impl Arguments {
         strategy.goal = self.goal.unwrap_or(strategy.goal);
 
         let answer = lab.prove(&rows, &strategy, self.examples.into())?;
-        session.answer(&answer, || text(&answer))?;
+        session.answer(&answer, || text::prove::in_full(&answer))?;
 
         let failing = answer.positions - answer.proved;
         if self.fail_on_error && failing > 0 {
@@ -107,43 +103,5 @@ impl Arguments {
             });
         }
         Ok(strategy)
-    }
-}
-
-fn text(answer: &Proved) -> String {
-    let mut steps = Grid::new(2, ["step", "a move fits if", "positions"]);
-    for step in &answer.steps {
-        steps.push([
-            &step.name,
-            &shortened(&step.sql),
-            &with_commas(step.positions),
-        ]);
-    }
-
-    let mut parts = vec![
-        format!("{}, {}", answer.table, answer.finding),
-        steps.to_string(),
-    ];
-    for failure in &answer.counterexamples {
-        parts.push(board_beside(&failure.played.diagram, &failure.in_words()));
-    }
-    if let Some(game) = answer
-        .game
-        .as_ref()
-        .filter(|_| answer.proved == answer.positions)
-    {
-        parts.push(board_beside(&game.diagram, "A game under the strategy"));
-        parts.push(game.line());
-    }
-    parts.join("\n\n")
-}
-
-fn shortened(sql: &str) -> String {
-    let words: Vec<_> = sql.split_whitespace().collect();
-    let line = words.join(" ");
-
-    match line.chars().count() > SHOWN_LETTERS {
-        true => format!("{line:.SHOWN_LETTERS$}…"),
-        false => line,
     }
 }

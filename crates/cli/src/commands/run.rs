@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use endlab::{Result, Run, RunRequest};
+use endlab::{Result, RunRequest};
 
 use crate::session::Session;
+use crate::text::run::line;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -41,13 +42,4 @@ impl Arguments {
             .run(&request, |run| session.text_only(line(run)))?;
         session.json_only(&runs)
     }
-}
-
-fn line(run: &Run) -> String {
-    let state = match run.checked {
-        _ if run.was_current => "up to date".to_owned(),
-        1 => "1 expected value matches".to_owned(),
-        checked => format!("{checked} expected values match"),
-    };
-    format!("{}: {state}, {}", run.name, run.report)
 }

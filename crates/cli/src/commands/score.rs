@@ -3,9 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, value_parser};
-use endlab::{
-    ErrorFile, FileRule, Lab, Result, Rule, ScoreRequest, Scored, Scoring, Text, with_commas,
-};
+use endlab::{ErrorFile, FileRule, Lab, Result, Rule, ScoreRequest, Scored, Scoring, Text};
 
 use crate::error::CliError;
 use crate::flags::{Selected, SelectionFlags, rule_text, take_rule, texts};
@@ -79,12 +77,16 @@ impl Arguments {
             needs_predictions: self.fail_on_error,
         };
         let scored = lab.score(&selection, &request)?;
-        warn_of_occurrences_left_out(lab, &scored);
+        if let Some(left_out) = scored.left_out_in_words() {
+            lab.monitor()
+                .warn(&format!("--where leaves out {left_out}"));
+        }
 
         if session.json {
             session.json_only(&scored)?;
         } else {
-            session.text_only(text::score::all_rules(&selection, &scored)?)?;
+            let filter = selection.filter.as_ref().map(Text::as_str);
+            session.text_only(text::score::all_rules(filter, &scored)?)?;
         }
 
         if self.fail_on_error {
@@ -153,20 +155,6 @@ impl Arguments {
             ErrorFile::at(path).ok_or_else(|| CliError::UnknownErrorFormat { path: path.clone() })
         };
         self.errors.as_ref().map(file_at).transpose()
-    }
-}
-
-fn warn_of_occurrences_left_out(lab: &Lab, scored: &Scored) {
-    let Some(games) = &scored.games else { return };
-
-    let left_out = games.occurrences - scored.occurrences_scored();
-    if left_out > 0 {
-        lab.monitor().warn(&format!(
-            "--where leaves out {} of the {} occurrences; each is credited to {}",
-            with_commas(left_out),
-            with_commas(games.occurrences),
-            games.ending.credited_to
-        ));
     }
 }
 

@@ -1,9 +1,15 @@
 //! Answers as text for a terminal.
 
-pub mod board;
+mod board;
+pub mod columns;
+pub mod discover;
+pub mod find;
+pub mod map;
 mod numbers;
-pub mod plan;
+pub(crate) mod plan;
 pub mod probe;
+pub mod prove;
+pub mod run;
 pub mod score;
 
-pub use numbers::files;
+pub(crate) use numbers::files;

@@ -25,7 +25,7 @@ pub fn in_full(probe: &Probe) -> String {
     parts.join("\n\n")
 }
 
-pub fn on_one_line(probe: &Probe) -> String {
+pub(crate) fn on_one_line(probe: &Probe) -> String {
     let analysis = &probe.analysis;
     let line = format!("{}: {}", probe.position, result(analysis.assessment));
 

@@ -1,8 +1,7 @@
 //! The scores of some rules.
 
 use endlab::{
-    Breakdown, MatrixCell, Outcome, Result, RuleScore, Scalar, Score, Scored, Selection, Weighted,
-    pivot, with_commas,
+    Breakdown, MatrixCell, Outcome, Result, RuleScore, Score, Scored, Weighted, pivot, with_commas,
 };
 
 use super::board::board_beside;
@@ -21,11 +20,12 @@ const HEADS: [&str; 8] = [
     "precision",
     "coverage",
 ];
-const NO_SCORE: &str =
+/// What stands in place of the score of a condition that predicts nothing.
+pub const NO_SCORE: &str =
     "Add --predicts, such as --predicts white_wins, for accuracy, precision and counterexamples.";
 
 /// Labelled scores, one below another.
-pub struct ScoreGrid(Grid);
+pub(crate) struct ScoreGrid(Grid);
 
 impl ScoreGrid {
     pub fn new(title: &str) -> Self {
@@ -44,8 +44,9 @@ impl ScoreGrid {
     }
 }
 
-pub fn all_rules(selection: &Selection, scored: &Scored) -> Result<String> {
-    let mut parts = vec![headline(selection, scored)];
+/// The matrix, the score and the counterexamples of each rule. `filter` is what chose the rows.
+pub fn all_rules(filter: Option<&str>, scored: &Scored) -> Result<String> {
+    let mut parts = vec![headline(filter, scored)];
     if let Some(games) = &scored.games {
         parts.push(format!(
             "Each position of a game is credited to {}.",
@@ -69,12 +70,12 @@ pub fn all_rules(selection: &Selection, scored: &Scored) -> Result<String> {
     Ok(parts.join("\n\n"))
 }
 
-fn headline(selection: &Selection, scored: &Scored) -> String {
+fn headline(filter: Option<&str>, scored: &Scored) -> String {
     let table = &scored.table;
     let rows = with_commas(scored.rules.first().map_or(0, |rule| rule.rows));
 
-    match &selection.filter {
-        Some(filter) => format!("{table} where {}: {rows} rows", filter.as_str().trim()),
+    match filter {
+        Some(filter) => format!("{table} where {}: {rows} rows", filter.trim()),
         None => format!("{table}: {rows} rows"),
     }
 }
@@ -183,7 +184,7 @@ fn matrix_grid(
 
     for line in table.lines {
         let prefix = prefixes[line.matrix].as_ref();
-        let label = format!("{prefix}{}", verdict_in_words(&line.verdict));
+        let label = format!("{prefix}{}", line.verdict_in_words());
         grid.push(
             [label]
                 .into_iter()
@@ -191,13 +192,4 @@ fn matrix_grid(
         );
     }
     Ok(grid.to_string())
-}
-
-fn verdict_in_words(verdict: &Scalar) -> String {
-    match verdict {
-        Scalar::Bool(true) => "fires".to_owned(),
-        Scalar::Bool(false) => "does not fire".to_owned(),
-        Scalar::Null => "no opinion".to_owned(),
-        outcome => format!("says {outcome}"),
-    }
 }

@@ -5,9 +5,9 @@ mod position_file;
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
-use endlab_exchange::{RowFormat, RowWriter, json_rows};
+use endlab_exchange::{HeldRows, RowFormat, RowWriter, json_rows};
 use endlab_query::{Finder, Finding, FoundRows, Listed, Selection};
-use endlab_table::{Diagram, Error, Result, Text};
+use endlab_table::{Diagram, Error, Outcome, Result, Text};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -28,6 +28,9 @@ pub struct Found {
     pub rows: Option<u64>,
     /// Those that were asked for.
     pub positions: Vec<FoundPosition>,
+    /// The same, with the columns that a file of them has.
+    #[serde(skip)]
+    pub held: HeldRows,
 }
 
 /// One row of a list.
@@ -80,6 +83,16 @@ impl FoundPosition {
             other => format!("{name} {other}"),
         };
         others.map(remark).collect()
+    }
+
+    /// Its outcome, its move and its remarks, on one line.
+    pub fn in_words(&self) -> String {
+        let outcome = self.text("outcome").and_then(Outcome::from_name);
+
+        let mut remarks = Vec::from_iter(outcome.map(|it| it.in_words().to_owned()));
+        remarks.extend(self.text("move").map(|step| format!("move {step}")));
+        remarks.extend(self.remarks());
+        remarks.join(", ")
     }
 
     /// A column of text, if it has one of this name.
@@ -139,8 +152,10 @@ impl Lab {
         let mut finder = Finder::new(selection, finding)?;
 
         let mut positions = Vec::new();
+        let mut batches = Vec::new();
         let listed = finder.run(self.monitor(), |rows| {
             positions.extend(positions_in(&rows)?);
+            batches.push(rows.batch);
             if positions.len() > MAX_SHOWN {
                 return Err(LabError::TooManyToShow { limit: MAX_SHOWN }.into());
             }
@@ -150,6 +165,10 @@ impl Lab {
         Ok(Found {
             rows: self.matching(&finder, listed, counting)?,
             positions,
+            held: HeldRows {
+                schema: finder.schema(),
+                batches,
+            },
         })
     }
 

@@ -14,7 +14,7 @@ use endlab_games::PackedFile;
 use endlab_table::{Monitor, RecordBatch, Result};
 
 use self::cells::CellReader;
-use self::columnar::ParquetReader;
+pub use self::columnar::ArrowReader;
 use self::shape::Shape;
 pub use self::shape::is_heading;
 use crate::error::ExchangeError;
@@ -80,7 +80,9 @@ impl<'a> Source<'a> {
             return Err(ExchangeError::Spreadsheet { file }.into());
         }
         if file.head().starts_with(PARQUET_MAGIC) {
-            return Ok(Self::Rows(Box::new(ParquetReader::new(file, fen_column)?)));
+            return Ok(Self::Rows(Box::new(ArrowReader::of_parquet(
+                file, fen_column,
+            )?)));
         }
         if file.is_archive() {
             return Ok(Self::Games(file));

@@ -52,6 +52,26 @@ enum Encoder<'a> {
     Csv(Out<'a>),
     Parquet(Box<ArrowWriter<Out<'a>>>),
     Json(Out<'a>),
+    Held(&'a mut HeldRows),
+}
+
+/// Rows that are kept in memory.
+#[derive(Clone)]
+pub struct HeldRows {
+    /// Their columns.
+    pub schema: SchemaRef,
+    /// The rows, in order.
+    pub batches: Vec<RecordBatch>,
+}
+
+/// With no column.
+impl Default for HeldRows {
+    fn default() -> Self {
+        Self {
+            schema: Arc::new(Schema::empty()),
+            batches: Vec::new(),
+        }
+    }
 }
 
 /// Writes batches of one schema.
@@ -100,6 +120,17 @@ impl<'a> RowWriter<'a> {
         })
     }
 
+    /// Keeps the rows in memory, with the types that Parquet would give them.
+    pub fn holding(rows: &'a mut HeldRows, schema: SchemaRef) -> Self {
+        rows.schema = with_plain_texts(&schema);
+        Self {
+            encoder: Encoder::Held(rows),
+            schema,
+            destination: "memory".to_owned(),
+            rows: 0,
+        }
+    }
+
     /// Writes some rows, given an array for each column.
     pub fn write(&mut self, columns: &[ArrayRef]) -> Result<()> {
         let destination = &self.destination;
@@ -121,6 +152,7 @@ impl<'a> RowWriter<'a> {
                 out.write_all(text.as_bytes())
                     .map_err(unwritable(destination))?;
             }
+            Encoder::Held(rows) => rows.batches.push(in_utf8("Arrow")?),
         }
         self.rows += columns[0].len() as u64;
         Ok(())
@@ -130,6 +162,7 @@ impl<'a> RowWriter<'a> {
     pub fn finish(self) -> Result<u64> {
         let destination = &self.destination;
         let out = match self.encoder {
+            Encoder::Held(_) => return Ok(self.rows),
             Encoder::Csv(out) => out,
             Encoder::Parquet(writer) => writer.into_inner().map_err(unwritable(destination))?,
             Encoder::Json(out) => {

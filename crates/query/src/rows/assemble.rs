@@ -34,6 +34,10 @@ pub fn assemble(selection: &Selection) -> Result<Relation> {
     if selection.moves {
         relation.list_moves(selection)?;
     }
+    // They come last, so that a model which sees moves is judged as a rule about moves.
+    for model in &selection.models {
+        relation.add_model(model.clone())?;
+    }
     Ok(relation)
 }
 

@@ -9,6 +9,7 @@ use super::attachment::Attachment;
 use super::merge::merge_columns;
 use super::moves;
 use crate::error::QueryError;
+use crate::model::ModelColumn;
 use crate::selection::Selection;
 
 const USUAL_TABLE_COLUMN: &str = "variant";
@@ -23,6 +24,7 @@ pub struct Relation {
     /// If it has a row for each move, how many of the columns tell of the position.
     position_columns: Option<usize>,
     attachments: Vec<Arc<dyn Attachment>>,
+    models: Vec<Arc<ModelColumn>>,
     /// The tables' columns whose names the user has taken for something else.
     shadowed: BTreeSet<String>,
 }
@@ -63,6 +65,7 @@ impl Relation {
             table_column: None,
             position_columns: None,
             attachments: Vec::new(),
+            models: Vec::new(),
             shadowed,
         };
         match &selection.table_column {
@@ -85,6 +88,12 @@ impl Relation {
     pub(super) fn attach(&mut self, attachment: Arc<dyn Attachment>) -> Result<()> {
         self.add_column(attachment.column().clone())?;
         self.attachments.push(attachment);
+        Ok(())
+    }
+
+    pub(super) fn add_model(&mut self, model: Arc<ModelColumn>) -> Result<()> {
+        self.add_column(model.column.clone())?;
+        self.models.push(model);
         Ok(())
     }
 
@@ -180,6 +189,10 @@ impl Relation {
     /// Whether the column of this name comes from `table`.
     pub(super) fn takes_from(&self, table: &dyn Table, name: &str) -> bool {
         table.column(name).is_some() && !self.shadowed.contains(name)
+    }
+
+    pub(super) fn models(&self) -> &[Arc<ModelColumn>] {
+        &self.models
     }
 
     pub(super) fn attachments(&self) -> &[Arc<dyn Attachment>] {

@@ -14,6 +14,7 @@ use rayon::prelude::*;
 use super::attachment::{Attachment, Foreseen};
 use super::moves::MoveColumns;
 use super::relation::Relation;
+use crate::model::ModelColumn;
 
 /// Tables smaller than this are solved side by side, since each keeps only one thread busy.
 const SMALL_TABLE: usize = 1 << 20;
@@ -65,6 +66,7 @@ pub struct Stream {
     names: BTreeSet<String>,
     /// Those whose columns are wanted.
     attachments: Vec<Arc<dyn Attachment>>,
+    models: Vec<Arc<ModelColumn>>,
     /// They are there if it has a row for each move.
     moves: Option<MoveColumns>,
     prefilter: Option<Prefilter>,
@@ -95,6 +97,10 @@ impl Stream {
         mut names: BTreeSet<String>,
         prefilter: Option<Prefilter>,
     ) -> Result<Self> {
+        let mut models = relation.models().to_vec();
+        models.retain(|model| names.remove(&model.column.name));
+        names.extend(models.iter().flat_map(|model| model.inputs()));
+
         let mut attachments = relation.attachments().to_vec();
         attachments.retain(|attachment| names.contains(&attachment.column().name));
 
@@ -112,6 +118,7 @@ impl Stream {
             relation,
             names,
             attachments,
+            models,
             moves,
             prefilter,
             scans: Vec::new(),
@@ -217,11 +224,18 @@ impl Stream {
         let batch = self.completed(self.scans[table].batch(number)?, table);
 
         let Some(moves) = &self.moves else {
-            return Ok(batch);
+            return self.with_verdicts(batch);
         };
         // Listing moves is slow, so positions that cannot pass are left out first.
         let chosen = self.may_pass(&batch);
-        moves.expand(&*self.relation.tables()[table], &batch, &chosen)
+        self.with_verdicts(moves.expand(&*self.relation.tables()[table], &batch, &chosen)?)
+    }
+
+    fn with_verdicts(&self, mut batch: RecordBatch) -> Result<RecordBatch> {
+        for model in &self.models {
+            batch = arrays::with_column(&batch, &model.column.name, model.array(&batch)?);
+        }
+        Ok(batch)
     }
 
     /// The way to a table's rows by their keys, if each of its rows is one of this stream's.
@@ -253,7 +267,7 @@ impl Stream {
             .map(String::as_str)
             .zip(access.rows_at(&keys, &names)?);
         self.prepare_attachments()?;
-        Ok(self.completed(arrays::batch(keys.len(), columns), table))
+        self.with_verdicts(self.completed(arrays::batch(keys.len(), columns), table))
     }
 
     fn may_pass(&self, batch: &RecordBatch) -> BooleanBuffer {

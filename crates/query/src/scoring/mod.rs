@@ -16,7 +16,7 @@ pub use asked_rule::AskedRule;
 pub use audit::{Audit, Scoring};
 pub use breakdown::{Breakdown, GroupKey, GroupScore};
 pub use counterexample::{Counterexample, simplest_and_most_varied};
-pub use rule::{Rule, as_condition, parse_outcomes};
+pub use rule::{Rule, as_condition, parse_outcome, parse_outcomes};
 pub use rule_score::RuleScore;
 pub use weighted::{Intervals, Weighted};
 pub use wrong_rows::WrongPosition;

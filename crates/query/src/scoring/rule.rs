@@ -48,7 +48,8 @@ pub fn parse_outcomes(lists: &[Text], possible: &[Outcome]) -> Result<Vec<Outcom
     Ok(outcomes)
 }
 
-fn parse_outcome(word: &str, possible: &[Outcome]) -> Result<Outcome, QueryError> {
+/// Reads one outcome, in any letter case.
+pub fn parse_outcome(word: &str, possible: &[Outcome]) -> Result<Outcome, QueryError> {
     let name = word.to_lowercase().replace([' ', '-'], "_");
     let outcome = possible.iter().find(|outcome| outcome.name() == name);
 

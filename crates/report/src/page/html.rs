@@ -9,6 +9,7 @@ use crate::page::span::{Span, display_value};
 
 /// The style sheet, which is to be in the site's top folder as `style.css`.
 pub const STYLE: &str = include_str!("../site/style.css");
+const FRAGMENT_STYLE: &str = include_str!("fragment.css");
 
 /// A page with at least so many sections lists them at its top.
 const SECTIONS_FOR_CONTENTS: usize = 3;
@@ -16,24 +17,32 @@ const SECTIONS_FOR_CONTENTS: usize = 3;
 /// Writes a page. `root` leads from it to the site's top folder: it is empty, or like `../`.
 pub fn html(document: &Document, root: &str) -> String {
     let mut outline = Outline::default();
-    let mut body = Vec::new();
-
-    for element in &document.elements {
-        body.push(match element {
-            Element::Heading { level, text } => outline.add_heading(*level, text),
-            Element::Paragraph(spans) => format!("<p>{}</p>", line(spans)),
-            Element::Links(links) => format!("<p class=\"actions\">{}</p>", line(links)),
-            Element::Code { language, text } => listing(*language, text),
-            Element::Sheet(sheet) => table(sheet),
-            Element::Queries(queries) => folded_sql("Queries", &queries.join("\n\n")),
-            Element::Pictures(pictures) => gallery(pictures),
-        });
-    }
+    let mut body = blocks(&document.elements, &mut outline);
 
     if let Some(contents) = outline.contents() {
         body.insert(0, contents);
     }
     frame(&document.title, root, &body.join("\n"))
+}
+
+/// Writes what a page holds, with a style of its own, for a place in a notebook.
+pub fn html_fragment(document: &Document) -> String {
+    let title = xml(&document.title);
+    let body = blocks(&document.elements, &mut Outline::default()).join("\n");
+    format!("<div class=\"endlab\"><style>{FRAGMENT_STYLE}</style><h4>{title}</h4>\n{body}</div>")
+}
+
+fn blocks(elements: &[Element], outline: &mut Outline) -> Vec<String> {
+    let block = |element: &Element| match element {
+        Element::Heading { level, text } => outline.add_heading(*level, text),
+        Element::Paragraph(spans) => format!("<p>{}</p>", line(spans)),
+        Element::Links(links) => format!("<p class=\"actions\">{}</p>", line(links)),
+        Element::Code { language, text } => listing(*language, text),
+        Element::Sheet(sheet) => table(sheet),
+        Element::Queries(queries) => folded_sql("Queries", &queries.join("\n\n")),
+        Element::Pictures(pictures) => gallery(pictures),
+    };
+    elements.iter().map(block).collect()
 }
 
 /// What every page of the site has around its body.

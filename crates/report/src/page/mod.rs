@@ -6,5 +6,6 @@
 pub mod document;
 pub mod html;
 pub mod markdown;
+pub mod pictures;
 pub mod sheet;
 pub mod span;

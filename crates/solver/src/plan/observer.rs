@@ -15,6 +15,9 @@ pub trait Observer: Sync {
     /// So much of the forecast's [`work`](Forecast::work) is done.
     fn advanced(&self, work: u64) {}
 
+    /// Another ply is solved, in some slices.
+    fn ply_done(&self) {}
+
     /// Work on a table stops, for good if it `is_solved`.
     fn work_ends(&self, table: &TableId, is_solved: bool) {}
 }

@@ -132,6 +132,7 @@ impl Workshop<'_> {
             metric: cost.metric,
             group: &Group::new(cost.layout, keys),
             spill,
+            ply_done: &|| self.observer.ply_done(),
         };
 
         let work_of_stage = keys.len() as u64 * cost.work() / STAGES;

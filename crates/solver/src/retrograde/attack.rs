@@ -106,6 +106,7 @@ impl<'a, 'g> Attack<'a, 'g> {
                 has_waiting = self.has_waiting();
             }
             ply.0 += pace.plies();
+            (self.in_step.ply_done)();
         }
         Ok(Ending::Decided)
     }

@@ -36,6 +36,7 @@ pub struct InStep<'a> {
     pub metric: Metric,
     pub group: &'a Group<'a>,
     pub spill: &'a Spill<'a>,
+    pub ply_done: &'a (dyn Fn() + Sync),
 }
 
 impl<'a> InStep<'a> {

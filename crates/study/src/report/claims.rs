@@ -2,12 +2,13 @@
 
 use endlab_query::simplest_and_most_varied;
 use endlab_report::HeadingLevel::{Section, Subsection};
-use endlab_report::{ClaimSummary, Document, Element, Picture, Sheet, Span};
+use endlab_report::{
+    ClaimSummary, Document, Element, Picture, Sheet, Span, add_pictures, position_picture,
+};
 use endlab_rules::Example;
 use endlab_table::Result;
 
 use super::figures::sheets;
-use super::pictures::{add_pictures, position_picture};
 use crate::datasets::{DatasetId, Results};
 use crate::measures::claim::JudgedClaim;
 use crate::measures::figure::MeasuredFigure;

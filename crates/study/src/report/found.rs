@@ -1,10 +1,12 @@
 //! The part of a report that sets discovered rules beside the others on the same rows.
 
 use endlab_report::HeadingLevel::Subsection;
-use endlab_report::{AxisLabels, Document, Picture, PictureKind, Point, Series, line_chart};
+use endlab_report::{
+    AxisLabels, Document, Picture, PictureKind, Point, Series, add_pictures, line_chart,
+    titled_picture,
+};
 use endlab_table::Result;
 
-use super::pictures::{add_pictures, titled_picture};
 use super::score_sheet::{ScoreLine, side_by_side};
 use super::score_sql::Unit;
 use crate::datasets::Results;

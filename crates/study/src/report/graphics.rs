@@ -1,10 +1,9 @@
 //! The parts of a report that hold its maps and its charts.
 
 use endlab_report::HeadingLevel::Section;
-use endlab_report::{Document, Element, Picture, PictureKind};
+use endlab_report::{Document, Element, Picture, PictureKind, add_pictures, titled_picture};
 use endlab_table::Result;
 
-use super::pictures::{add_pictures, titled_picture};
 use crate::datasets::Results;
 use crate::measures::chart::Chart;
 use crate::measures::map::Map;

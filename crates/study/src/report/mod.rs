@@ -7,7 +7,6 @@ mod figures;
 mod found;
 mod games;
 mod graphics;
-mod pictures;
 mod rules;
 mod score_sheet;
 mod score_sql;

@@ -3,10 +3,9 @@
 use endlab_frames::pivot;
 use endlab_query::Domain;
 use endlab_report::HeadingLevel::{Section, Subsection};
-use endlab_report::{Document, Element, Language, Sheet, Span};
+use endlab_report::{Document, Element, Language, Sheet, Span, add_pictures, position_picture};
 use endlab_table::{Result, Scalar};
 
-use super::pictures::{add_pictures, position_picture};
 use super::score_sheet::{ScoreLine, breakdown_sheet, side_by_side};
 use super::score_sql::Unit;
 use super::{found, games};

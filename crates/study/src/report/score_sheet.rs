@@ -1,6 +1,6 @@
 //! Sheets with a score on each line.
 
-use endlab_frames::{Score, round_share};
+use endlab_frames::Score;
 use endlab_query::{Breakdown, GroupKey};
 use endlab_report::Sheet;
 use endlab_rules::RuleSize;
@@ -11,17 +11,6 @@ use crate::datasets::Results;
 use crate::measures::rule::StudyRule;
 use crate::pipeline::spec::one_line;
 
-/// The heads of a score's columns, after the first, which is its unit.
-const SCORE_HEADS: [&str; 7] = [
-    "Fires",
-    "Wrong",
-    "Missed",
-    "Accuracy, %",
-    "Baseline, %",
-    "Precision, %",
-    "Coverage, %",
-];
-
 /// One line of [`side_by_side`].
 pub struct ScoreLine<'a> {
     pub rule: &'a StudyRule<'a>,
@@ -30,22 +19,12 @@ pub struct ScoreLine<'a> {
     pub score: Score,
 }
 
-/// The values under a score's heads.
-pub fn score_values(score: &Score) -> Vec<Scalar> {
-    let counts = score.counts().map(|count| Scalar::Int(count as i64));
-    let shares = score.shares().map(|share| match share {
-        Some(share) => Scalar::Real(round_share(share, 2)),
-        None => Scalar::Null,
-    });
-    [counts, shares].concat()
-}
-
 fn score_heads(unit: Unit) -> Vec<&'static str> {
     let first = match unit {
         Unit::Rows => "Rows",
         Unit::Occurrences => "Occurrences",
     };
-    [&[first][..], &SCORE_HEADS].concat()
+    [&[first][..], &Score::HEADS].concat()
 }
 
 /// A line for each rule.
@@ -71,7 +50,7 @@ pub fn side_by_side(results: &Results, lines: &[ScoreLine], unit: Unit) -> Sheet
 
         let columns = score_columns(results, rule, unit);
         selects.push(format!("{select}{columns}\n{}", rule.rows.sql_from));
-        row.extend(score_values(score));
+        row.extend(score.values());
         rows.push(row);
     }
     Sheet::of_values(header, rows, Some(union_of(&selects)))
@@ -86,7 +65,7 @@ pub fn breakdown_sheet(results: &Results, rule: &StudyRule, breakdown: &Breakdow
     let rows = breakdown.groups.iter().map(|group| {
         [
             group.shown.clone(),
-            score_values(&group.score.unwrap_or_default()),
+            group.score.unwrap_or_default().values(),
         ]
         .concat()
     });

@@ -3,11 +3,10 @@
 use endlab_publish::identifier;
 use endlab_query::variant_of;
 use endlab_report::HeadingLevel::{Section, Subsection};
-use endlab_report::{Document, Element, Picture, Sheet, Span};
+use endlab_report::{Document, Element, Picture, Sheet, Span, add_pictures, position_picture};
 use endlab_strategy::{Figures, Goal, Played, StrategyColumns};
 use endlab_table::Scalar;
 
-use super::pictures::{add_pictures, position_picture};
 use super::score_sql::union_of;
 use crate::measures::strategy::ProvedStrategy;
 use crate::pipeline::spec::one_line;

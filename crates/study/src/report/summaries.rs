@@ -1,9 +1,9 @@
 //! A report's sheets, as Parquet.
 
+use endlab_frames::Score;
 use endlab_store::{NewFile, ParquetFile};
 use endlab_table::{Column, Kind, Result, Role, Scalar, arrays};
 
-use super::score_sheet::score_values;
 use crate::datasets::Results;
 use crate::measures::claim::JudgedClaim;
 use crate::measures::rule::ScoredRule;
@@ -127,11 +127,11 @@ fn scores(results: &Results, rules: &[ScoredRule]) -> Summary {
 
     let mut lines = Vec::new();
     for scored in rules {
-        let line = |by, group, score| {
+        let line = |by, group, score: Score| {
             [
                 rule_values(results, scored),
                 vec![by, group],
-                score_values(&score),
+                score.values(),
             ]
             .concat()
         };

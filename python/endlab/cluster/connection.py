@@ -11,7 +11,7 @@ from distributed.client import ClosedClientError
 from distributed.comm.core import CommClosedError
 from distributed.system import MEMORY_LIMIT
 
-from cluster.errors import FailedError, RefusedError, SchedulerError
+from .errors import FailedError, RefusedError, SchedulerError
 
 # Dask cannot see the memory of a child process, so a task books it as a resource of this name.
 MEMORY = "MEMORY"

@@ -1,4 +1,4 @@
-"""`python -m cluster TABLE [--output DIR] [options] [flags of endlab solve or endlab export]`"""
+"""`python -m endlab.cluster TABLE [--output DIR] [options] [flags of endlab solve or endlab export]`"""
 
 import argparse
 import logging
@@ -9,11 +9,11 @@ from pathlib import Path
 from dask.utils import parse_bytes
 from distributed import KilledWorker
 
-from cluster.connection import connect
-from cluster.errors import BAD_INPUT, FailedError, RefusedError, SchedulerError
-from cluster.exporting import Export, write
-from cluster.runner import Runner, Task
-from cluster.solving import solve_tables
+from .connection import connect
+from .errors import BAD_INPUT, FailedError, RefusedError, SchedulerError
+from .exporting import Export, write
+from .runner import Runner, Task
+from .solving import solve_tables
 
 INTERRUPTED = 130
 USUAL_MEMORY = 4 << 30
@@ -31,7 +31,7 @@ def size(text: str) -> int:
 
 def parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        prog="python -m cluster",
+        prog=f"python -m {__package__}",
         description="Solve a table on a Dask cluster, and count its rows or export them in parts.",
         epilog="Other flags, such as --columns and --where, go to `endlab`. Put them after the table.",
         allow_abbrev=False,

@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from cluster.errors import FailedError
-from cluster.runner import Runner, Task
+from .errors import FailedError
+from .runner import Runner, Task
 
 # The note of a part that found all its work done.
 ALL_WRITTEN = re.compile(r"resuming, with (\d+) of \1 units written")

@@ -3,8 +3,8 @@
 import sys
 from dataclasses import replace
 
-from cluster.errors import RefusedError
-from cluster.runner import Runner, Task
+from .errors import RefusedError
+from .runner import Runner, Task
 
 # A plan of fewer CPU seconds is not worth a task for each table.
 SHORTEST_SPREAD = 10

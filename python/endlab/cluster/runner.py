@@ -10,8 +10,8 @@ from typing import Any
 
 from distributed import Client, Future, as_completed
 
-from cluster.connection import memory_hint
-from cluster.errors import BAD_INPUT, FailedError, RefusedError
+from .connection import memory_hint
+from .errors import BAD_INPUT, FailedError, RefusedError
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,10 @@
 //! Pictures with their captions. A picture gets its name when it is added to a page.
 
-use endlab_report::{Document, Element, Picture, PictureKind, Span, board_svg};
 use endlab_table::{Diagram, numbered_line};
+
+use crate::board::diagram::board_svg;
+use crate::page::document::{Document, Element, Picture, PictureKind};
+use crate::page::span::Span;
 
 /// Adds some pictures, as `NAME-1`, `NAME-2` and so on.
 pub fn add_pictures(page: &mut Document, name: &str, mut pictures: Vec<Picture>) {

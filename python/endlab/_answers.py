@@ -1,0 +1,197 @@
+"""Answers. Their attributes are the JSON fields of their commands, which docs/cli.md lists."""
+
+from __future__ import annotations
+
+import json
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from ._rows import Rows
+
+if TYPE_CHECKING:
+    from . import _native
+
+
+class Record(dict[str, Any]):
+    """A part of an answer: a dict whose keys are attributes too."""
+
+    def __getattribute__(self, name: str) -> Any:
+        # A field comes before a method, since a group of a breakdown has `values`.
+        return self[name] if name in self else super().__getattribute__(name)
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self]
+
+
+class Answer:
+    """What a question gives. It prints as its command's text, and draws itself in a notebook."""
+
+    def __init__(self, native: _native.Answer) -> None:
+        self._native = native
+
+    @cached_property
+    def _fields(self) -> Record:
+        fields: Record = json.loads(self._native.json(), object_hook=Record)
+        return fields
+
+    def to_dict(self) -> dict[str, Any]:
+        """What the command prints with `--json`, as plain dicts and lists."""
+        fields: dict[str, Any] = json.loads(self._native.json())
+        return fields
+
+    def __getitem__(self, name: str) -> Any:
+        return self._fields[name]
+
+    # A type checker is to know only the fields that each class declares.
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            if name.startswith("_") or name not in self._fields:
+                raise AttributeError(f"{type(self).__name__} has no field {name!r}", name=name, obj=self)
+            return self._fields[name]
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self._fields]
+
+    def __repr__(self) -> str:
+        return self._native.text()
+
+    def _repr_html_(self) -> str | None:
+        return self._native.html()
+
+
+class Score(Answer):
+    """How some rules fare. The first rule's fields are its own too. Shares are percentages.
+
+    A condition that predicts nothing has only `matrix`, and no score.
+    """
+
+    table: str
+    rules: list[Record]
+    name: str
+    sql: str
+    predicts: list[str]
+    rows: int
+    matrix: list[Record]
+    fires: int
+    wrong: int
+    missed: int
+    accuracy: float | None
+    baseline: float | None
+    precision: float | None
+    coverage: float | None
+    breakdowns: list[Record]
+    counterexamples: list[Record]
+    games: int
+    occurrences: int
+    reading: Record
+    weighted: Record
+
+
+class Probe(Answer):
+    """A position's result, its moves from the best down, and best play."""
+
+    position: str
+    outcome: str
+    outcome50: str
+    dtm: int | None
+    dtz: int | None
+    moves: list[Record]
+    line: list[str]
+    pgn: str
+    link: str | None
+
+
+class Found(Answer, Rows):
+    """Some positions: as `positions`, and as an Arrow stream. `rows` counts all that match."""
+
+    rows: int
+    positions: list[Record]
+    written: int
+    path: str
+
+    def _stream(self) -> _native.Stream:
+        return self._native.stream()
+
+
+class Labelled(Answer, Rows):
+    """The user's rows and their answers, as an Arrow stream, and the counts of what became of them."""
+
+    rows: int
+    labelled: int
+    too_many_men: int
+    refused: int
+    written: int
+    reading: Record
+
+    def _stream(self) -> _native.Stream:
+        return self._native.stream()
+
+
+class Map(Answer):
+    """What happens with one man on each square. An illegal square has None."""
+
+    table: str
+    position: str
+    man: str
+    squares: dict[str, Any]
+    illegal: list[str]
+    men: dict[str, str]
+    positions: dict[str, str | None]
+
+    def svg(self, *, colour: bool = True, with_man: bool = False) -> str:
+        """The board and its legend, as a picture. `with_man` puts the lifted man back on its square."""
+        return self._native.svg(colour, with_man) or ""
+
+
+class Proof(Answer):
+    """How a strategy fares against every defence."""
+
+    table: str
+    side: str
+    goal: str
+    positions: int
+    proved: int
+    longest: int | None
+    steps: list[Record]
+    counterexamples: list[Record]
+    game: Record | None
+
+
+class Discovery(Answer):
+    """A list of rules, as SQL, English, C and Rust, and its score on all the rows."""
+
+    table: str
+    domain: Any
+    sql: str
+    english: str
+    c: str
+    rust: str
+    rules: int
+    conditions: int
+    predicts: list[str]
+    rows: int
+    matrix: list[Record]
+    abstained: int
+    fires: int
+    wrong: int
+    missed: int
+    accuracy: float | None
+    baseline: float | None
+    precision: float | None
+    coverage: float | None
+    before: Record | None
+
+
+class Columns(Answer):
+    """What expressions on a table may use."""
+
+    table: str
+    columns: list[Record]
+    functions: list[Record]
+
+
+class Runs(Answer):
+    """The studies that were run, each with the path of its report."""
+
+    studies: list[Record]

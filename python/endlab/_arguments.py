@@ -1,0 +1,173 @@
+"""From the many forms in which users give an argument to the one that the native module takes."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, runtime_checkable
+
+from ._errors import InputError
+
+if TYPE_CHECKING:
+    import pyarrow
+
+
+@runtime_checkable
+class Board(Protocol):
+    """A board of python-chess, or anything else that can write its FEN."""
+
+    def fen(self) -> str: ...
+
+
+FilePath: TypeAlias = str | os.PathLike[str]
+Position: TypeAlias = str | Board
+Texts: TypeAlias = str | Iterable[str]
+Paths: TypeAlias = FilePath | Iterable[FilePath]
+Function: TypeAlias = Callable[["pyarrow.RecordBatch"], Any]
+Rule: TypeAlias = str | Function
+
+
+@dataclass(frozen=True)
+class Step:
+    """One step of a strategy, for `prove`."""
+
+    sql: str
+    """A condition on a row of moves."""
+    name: str = ""
+    """What to call it, if not "step 1", "step 2" and so on."""
+    prefer: str | None = None
+    """Of the moves that fit, only those with the least value of this are left."""
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which rows of some tables are meant."""
+
+    tables: list[str]
+    where: str | None = None
+    columns: list[str] = field(default_factory=list)
+    features: list[tuple[str, str]] = field(default_factory=list)
+    file: FilePath | None = None
+    canonical: bool = False
+    moves: bool = False
+
+
+@dataclass(frozen=True)
+class GivenRule:
+    """A rule in SQL, or a function with its name as `text`."""
+
+    name: str
+    text: str
+    function: Function | None
+    predicts: list[str]
+
+
+def text(keyword: str, value: object) -> str:
+    if not isinstance(value, str):
+        raise InputError(f"{keyword} must be a text, not {type(value).__name__}")
+    return value
+
+
+def optional_text(keyword: str, value: object) -> str | None:
+    return None if value is None else text(keyword, value)
+
+
+def texts(keyword: str, values: Texts | None) -> list[str]:
+    if values is None:
+        return []
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        return [text(keyword, values)]
+    return [text(f"each of {keyword}", value) for value in values]
+
+
+def paths(values: Paths | None) -> list[FilePath]:
+    if values is None:
+        return []
+    return [values] if isinstance(values, str | os.PathLike) else list(values)
+
+
+def named_sql(features: Mapping[str, str] | None) -> list[tuple[str, str]]:
+    if not isinstance(features, Mapping | None):
+        raise InputError('features must map names to SQL, as {"gap": "dist(wk, bk)"} does')
+    return [
+        (text("a feature's name", name), text(f"the feature {name}", sql)) for name, sql in (features or {}).items()
+    ]
+
+
+def select(
+    tables: Texts,
+    where: str | None = None,
+    columns: Texts | None = None,
+    features: Mapping[str, str] | None = None,
+    file: FilePath | None = None,
+    canonical: bool = False,
+    moves: bool = False,
+) -> Selection:
+    return Selection(
+        tables=texts("table", tables),
+        where=optional_text("where", where),
+        columns=texts("columns", columns),
+        features=named_sql(features),
+        file=file,
+        canonical=bool(canonical),
+        moves=bool(moves),
+    )
+
+
+def position_text(position: Position) -> str:
+    if isinstance(position, str):
+        return position
+    if isinstance(position, Board):
+        return position.fen()
+    raise InputError(f"a position must be a FEN or a board of python-chess, not {type(position).__name__}")
+
+
+def given_rule(name: str, rule: Rule, predicts: list[str]) -> GivenRule:
+    if not callable(rule):
+        return GivenRule(name, text("a rule that is no function", rule), None, predicts)
+
+    function_name = getattr(rule, "__name__", type(rule).__name__)
+    return GivenRule(name, function_name, lambda batch: as_array(function_name, rule(batch)), predicts)
+
+
+def as_array(function_name: str, verdicts: Any) -> pyarrow.Array:
+    """What a function gave, be that from NumPy, pandas, Polars or pyarrow, or a list."""
+    import pyarrow
+
+    try:
+        if hasattr(verdicts, "__arrow_c_stream__"):
+            return pyarrow.chunked_array(verdicts).combine_chunks()
+        if hasattr(verdicts, "__array__") and not hasattr(verdicts, "__arrow_c_array__"):
+            return pyarrow.array(verdicts.__array__())
+        return pyarrow.array(verdicts)
+    except (TypeError, pyarrow.ArrowException) as error:
+        found = type(verdicts).__name__
+        message = f"`{function_name}` must give an array with a verdict for each row, but gave a {found}: {error}"
+        raise InputError(message) from error
+
+
+def positions_as_stream(source: Any, column: str) -> object:
+    """An Arrow stream of rows. What holds only positions gets them as its one column."""
+    import pyarrow
+
+    if hasattr(source, "__arrow_c_stream__") and not is_one_column(source):
+        return source
+    if isinstance(source, Mapping):
+        return pyarrow.table(dict(source))
+
+    if isinstance(source, pyarrow.Array | pyarrow.ChunkedArray):
+        return pyarrow.table({column: source})
+    if isinstance(source, Board) or not isinstance(source, Iterable):
+        source = [source]
+    fens = [None if is_missing(position) else position_text(position) for position in source]
+    return pyarrow.table({column: pyarrow.array(fens, pyarrow.string())})
+
+
+def is_one_column(source: object) -> bool:
+    return type(source).__name__ in ("Series", "ChunkedArray")
+
+
+def is_missing(value: object) -> bool:
+    """pandas has NaN for a missing text."""
+    return value is None or (isinstance(value, float) and value != value)

@@ -1,0 +1,335 @@
+"""A function for each question. Each shapes its arguments, and leaves the rest to the native module."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from types import EllipsisType
+from typing import Any
+
+from . import _native
+from ._answers import Columns, Discovery, Found, Labelled, Map, Probe, Proof, Runs, Score
+from ._arguments import (
+    FilePath,
+    GivenRule,
+    Paths,
+    Position,
+    Rule,
+    Step,
+    Texts,
+    given_rule,
+    named_sql,
+    optional_text,
+    paths,
+    position_text,
+    positions_as_stream,
+    select,
+    text,
+    texts,
+)
+from ._errors import InputError
+
+USUAL_LIMIT = 20
+
+
+def configure(
+    *, threads: int | None = None, memory: str | None = None, cache: bool = True, progress: bool = True
+) -> None:
+    """Sets what later questions may use. What is left out goes back to its default.
+
+    Args:
+        threads: One for each core by default.
+        memory: The solver's budget, such as "8G". By default `ENDLAB_MEMORY`, or three quarters of the machine's.
+        cache: Whether to keep solved tables on the disk, where `ENDLAB_CACHE` says.
+        progress: Whether work of more than a second shows a bar, on a terminal or in a notebook.
+    """
+    _native.configure(threads, optional_text("memory", memory), cache, progress)
+
+
+def columns(table: Texts, *, moves: bool = False) -> Columns:
+    """The columns and the functions that SQL on a table may use, with their meanings."""
+    return Columns(_native.columns(select(table, moves=moves)))
+
+
+def score(
+    table: str,
+    rule: Rule | Iterable[Rule] | Mapping[str, Rule] | None = None,
+    *,
+    predicts: Texts | None = None,
+    where: str | None = None,
+    columns: Texts | None = None,
+    features: Mapping[str, str] | None = None,
+    file: FilePath | None = None,
+    canonical: bool = False,
+    moves: bool = False,
+    by: Texts | None = None,
+    examples: int = 3,
+    games: Paths | None = None,
+    errors: FilePath | None = None,
+) -> Score:
+    """Measures a rule against the truth, in every position. Rows are chosen as for `table`.
+
+    Args:
+        rule: SQL, the name of a rule in `file`, or a function; or several, as a list or by name. By default, the
+            rules of `file`. A function gets the batches of `table(...)` in any order, one at a time and on this
+            thread. It gives an array with a verdict for each row: true or false, 1 or 0, an outcome's name, or None.
+            With `moves` it is judged by `move_outcome`.
+        predicts: The outcomes that a rule predicts where it is true, such as "white_wins".
+        columns: Columns that a function's batches have besides the usual ones and the features.
+        by: Expressions to break the score down by. Commas within one cross several.
+        examples: How many counterexamples to give of each rule.
+        games: PGN files. The rule is also scored on the positions that they reach.
+        errors: A new .epd or .parquet file for every position where a rule is wrong.
+
+    >>> score("KPvK", lambda batch: batch["white_to_move"], predicts="white_wins").fires
+    163328
+    """
+    rows = select(text("table", table), where, columns, features, file, canonical, moves)
+    rules = given_rules(rule, texts("predicts", predicts))
+    return Score(_native.score(rows, rules, texts("by", by), examples, paths(games), errors))
+
+
+def given_rules(rules: Any, predicts: list[str]) -> list[GivenRule]:
+    if rules is None:
+        return []
+    if isinstance(rules, Mapping):
+        return [given_rule(str(name), rule, predicts) for name, rule in rules.items()]
+
+    is_one = isinstance(rules, str) or callable(rules) or not isinstance(rules, Iterable)
+    numbered = enumerate([rules] if is_one else rules, start=1)
+    return [given_rule(f"rule {number}", rule, predicts) for number, rule in numbered]
+
+
+def probe(position: Position, *, outcome_only: bool = False) -> Probe:
+    """A position's result, its moves and best play. For many positions, `label` is far quicker.
+
+    Args:
+        position: A FEN, a board of python-chess, or a position of the king race.
+        outcome_only: Gives only `position` and `outcome`, which are far quicker to solve for.
+
+    >>> probe("8/1P6/k7/8/K7/8/8/8 w").moves[0].san
+    'b8=R'
+    """
+    return Probe(_native.probe(position_text(position), outcome_only))
+
+
+def label(
+    rows: Any,
+    *,
+    columns: Texts | None = None,
+    where: str | None = None,
+    features: Mapping[str, str] | None = None,
+    by: str | None = None,
+    fen_column: str | None = None,
+    max_men: int = 5,
+    output: FilePath | None = None,
+) -> Labelled:
+    """The same rows, in order, with `table`, `outcome`, any `columns`, and `label_error`.
+
+    A row that is unreadable or illegal has no answers, says why in `label_error`, and is warned of.
+
+    Args:
+        rows: A frame, or any other Arrow stream, with a column of FENs; a list of FENs or boards; the name of a
+            file of FENs, CSV, Parquet or PGN; or a list of such files as `pathlib.Path`s.
+        columns: More answers, such as "dtz".
+        where: Keeps only the rows where this SQL holds. It may use the rows' own columns.
+        features: Names for SQL expressions, which become columns.
+        by: Counts the rows for each value of this expression instead.
+        fen_column: The column of positions, if it is not `fen`.
+        max_men: A position with more men is left unanswered. Six may take hours to solve for.
+        output: A new .csv or .parquet file, for rows that would not fit in memory.
+
+    >>> label(["7k/8/6K1/8/8/8/8/R7 w"], columns=["dtm"]).to_arrow()["dtm"].to_pylist()
+    [1]
+    """
+    asked = {
+        "columns": texts("columns", columns),
+        "filter": optional_text("where", where),
+        "features": named_sql(features),
+        "by": optional_text("by", by),
+        "fen_column": optional_text("fen_column", fen_column),
+        "max_men": max_men,
+    }
+
+    is_list_of_files = isinstance(rows, list | tuple) and rows and all(isinstance(it, os.PathLike) for it in rows)
+    if is_list_of_files or isinstance(rows, str | os.PathLike):
+        return Labelled(_native.label(None, paths(rows), asked, output))
+    return Labelled(_native.label(positions_as_stream(rows, fen_column or "fen"), [], asked, output))
+
+
+def find(
+    table: Texts,
+    *,
+    where: str | None = None,
+    columns: Texts | None = None,
+    features: Mapping[str, str] | None = None,
+    file: FilePath | None = None,
+    canonical: bool = False,
+    moves: bool = False,
+    order_by: str | None = None,
+    descending: bool = False,
+    limit: int | EllipsisType | None = ...,
+    sample: int | None = None,
+    seed: int = 0,
+    output: FilePath | None = None,
+) -> Found:
+    """Lists positions of one table or of several, up to a million unless they go to a file.
+
+    Rows are chosen as for `table`.
+
+    Args:
+        order_by: Sorts by this expression, with NULL last.
+        limit: Only the first so many, or with None all. By default 20, or all with `output`.
+        sample: Draws so many rows of each table at random instead, none twice, and the same for the same `seed`.
+        output: A new .epd, .pgn, .csv or .parquet file.
+
+    >>> find("KQvK", order_by="dtm", descending=True, limit=1).positions[0].dtm
+    20
+    """
+    if sample is not None and isinstance(limit, int):
+        raise InputError("give limit= or sample=, not both")
+    if descending and order_by is None:
+        raise InputError("descending= needs order_by=")
+    if isinstance(limit, EllipsisType):
+        limit = USUAL_LIMIT if output is None else None
+
+    rows = select(table, where, columns, features, file, canonical, moves)
+    asked = {
+        "order_by": optional_text("order_by", order_by),
+        "descending": bool(descending),
+        "limit": limit,
+        "sample": sample,
+        "seed": seed,
+    }
+    return Found(_native.find(rows, asked, output))
+
+
+def map(
+    position: Position,
+    man: str,
+    *,
+    value: str | None = None,
+    rule: Rule | None = None,
+    predicts: Texts | None = None,
+    columns: Texts | None = None,
+    features: Mapping[str, str] | None = None,
+    file: FilePath | None = None,
+    output: FilePath | None = None,
+    colour: bool = True,
+) -> Map:
+    """Lifts one man from a position, and gives the outcome with it on each square.
+
+    Args:
+        man: Its column, such as "bk", or its square.
+        value: Shows this SQL instead of the outcome.
+        rule: Shows how this rule fares instead. It, `predicts` and `columns` are as for `score`.
+        output: A new .svg or .png file to draw it in, in `colour` or for paper.
+
+    >>> map("7k/8/8/P7/8/8/8/7K w", "bk").squares["d8"]
+    'draw'
+    """
+    if value is not None and rule is not None:
+        raise InputError("give value= or rule=, not both")
+    if predicts is not None and rule is None:
+        raise InputError("predicts= needs rule=")
+
+    asked = {
+        "position": position_text(position),
+        "man": text("man", man),
+        "value": optional_text("value", value),
+        "rule": None if rule is None else given_rule("rule", rule, texts("predicts", predicts)),
+        "output": output,
+        "in_colour": bool(colour),
+    }
+    return Map(_native.map(select([], None, columns, features, file), asked))
+
+
+def prove(
+    table: str,
+    steps: str | Iterable[str | Step] | Mapping[str, str] | None = None,
+    *,
+    side: str | None = None,
+    goal: str | None = None,
+    where: str | None = None,
+    features: Mapping[str, str] | None = None,
+    file: FilePath | None = None,
+    strategy: str | None = None,
+    examples: int = 3,
+) -> Proof:
+    """Plays a strategy against every defence, from every position in which its goal is within reach.
+
+    Args:
+        steps: Conditions on a row of moves, in order: as SQL, as `Step`s, or by name. In a position, the first that
+            some move fits decides.
+        side: "white", the default, or "black".
+        goal: "win", the default, or "hold".
+        where: Starts only from the positions where this holds.
+        strategy: The name of a `[[strategy]]` in `file`, instead of `steps`.
+        examples: How many counterexamples to give.
+
+    >>> prove("KQvK", "after_dtm < dtm").longest
+    19
+    """
+    if (steps is None) == (strategy is None):
+        raise InputError("give either steps, or strategy= with file=")
+    if strategy is not None and file is None:
+        raise InputError("strategy= needs file=")
+
+    given = {
+        "steps": given_steps(steps or []),
+        "name": optional_text("strategy", strategy),
+        "side": optional_text("side", side),
+        "goal": optional_text("goal", goal),
+    }
+    return Proof(_native.prove(select(text("table", table), where, None, features, file), given, examples))
+
+
+def given_steps(steps: str | Iterable[str | Step] | Mapping[str, str]) -> list[Step]:
+    if isinstance(steps, Mapping):
+        return [Step(text("a step", sql), str(name)) for name, sql in steps.items()]
+
+    listed = [steps] if isinstance(steps, str | Step) else steps
+    as_steps = (step if isinstance(step, Step) else Step(text("a step", step)) for step in listed)
+    return [replace(step, name=step.name or f"step {number}") for number, step in enumerate(as_steps, start=1)]
+
+
+def discover(
+    table: str,
+    *,
+    predicts: Texts | None = None,
+    max_rules: int | None = None,
+    repair: str | None = None,
+    budget: int = 60,
+    where: str | None = None,
+    columns: Texts | None = None,
+    features: Mapping[str, str] | None = None,
+    file: FilePath | None = None,
+    canonical: bool = False,
+) -> Discovery:
+    """Searches for a short list of rules: by default, an exact one. Rows are chosen as for `table`.
+
+    Args:
+        predicts: Finds a recogniser of these outcomes: never wrong, and silent where it is not sure.
+        max_rules: Finds the most accurate list of so many rules.
+        repair: Finds the exceptions that make this rule sound: SQL, or the name of a rule in `file`.
+        budget: How much to search. A unit is about a second on one core, and the same on any machine.
+        columns: Columns that conditions may use besides the men's squares and the features.
+
+    >>> discover("king-race:4x4", budget=1).wrong
+    0
+    """
+    rows = select(text("table", table), where, columns, features, file, canonical)
+    repair = optional_text("repair", repair)
+    return Discovery(_native.discover(rows, texts("predicts", predicts), max_rules, repair, budget))
+
+
+def run(pipelines: Paths, *, output: FilePath = "output", games: Paths | None = None) -> Runs:
+    """Runs studies: writes their datasets and reports, and checks their claims.
+
+    Args:
+        pipelines: Pipeline files, or the names of bundled studies, such as "kpk".
+        output: The folder to write to.
+        games: PGN files. Rules are also scored by how often these reach each position.
+    """
+    if not (files := paths(pipelines)):
+        raise InputError("name at least one pipeline")
+    return Runs(_native.run(files, output, paths(games)))

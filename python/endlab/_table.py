@@ -1,0 +1,71 @@
+"""A table's rows, made as they are read."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from . import _native
+from ._arguments import FilePath, Selection, Texts, select
+from ._rows import Rows
+
+if TYPE_CHECKING:
+    import polars
+
+
+class Table(Rows):
+    """Some rows of a table, with the columns and types of its Parquet files. `table` makes one."""
+
+    def __init__(self, selection: Selection) -> None:
+        self._selection = selection
+        self._no_rows = _native.schema(selection)
+
+    def _stream(self) -> _native.Stream:
+        return _native.read(self._selection, None)
+
+    def _heading(self) -> _native.Stream:
+        return self._no_rows
+
+    def lazy(self) -> polars.LazyFrame:
+        """A frame of Polars that solves on demand.
+
+        Only the columns that a query uses are solved for, a row limit ends the scan, and comparisons of columns
+        with values or with each other narrow it.
+        """
+        from ._lazy import scan
+
+        return scan(self._selection, self.schema)
+
+    def __reduce__(self) -> tuple[type[Table], tuple[Selection]]:
+        return Table, (self._selection,)
+
+    def __repr__(self) -> str:
+        where = f" where {self._selection.where}" if self._selection.where else ""
+        return f"<endlab.Table {', '.join(self._selection.tables)}{where}: {', '.join(self.schema.names)}>"
+
+
+def table(
+    name: Texts,
+    *,
+    where: str | None = None,
+    columns: Texts | None = None,
+    features: Mapping[str, str] | None = None,
+    file: FilePath | None = None,
+    canonical: bool = False,
+    moves: bool = False,
+) -> Table:
+    """The rows of a table, as an Arrow stream. They are checked now, and solved for when they are read.
+
+    Args:
+        name: Such as "KPvK" or "king-race:9x10". Several tables, as a list or as "4-men", get the column `table`.
+        where: Keeps only the rows where this SQL holds.
+        columns: Columns to add to the usual ones, such as "dtm". `endlab.columns` lists them.
+        features: Names for SQL expressions. Each becomes a column, and other expressions may use it.
+        file: A pipeline file to take features from.
+        canonical: Keeps one row of each symmetry class, with its `weight`.
+        moves: Gives a row for each move, with `move`, `move_outcome`, and on request `after_X` for each column X.
+
+    >>> table("KPvK", where="rank_of(wp) = 7", columns=["dtm"]).to_arrow().num_rows
+    55160
+    """
+    return Table(select(name, where, columns, features, file, canonical, moves))

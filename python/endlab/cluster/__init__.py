@@ -1,0 +1,1 @@
+"""Solving a table, or exporting it in parts, on a Dask cluster."""

@@ -1,0 +1,84 @@
+//! What `endlab.configure` sets.
+
+use std::sync::{Mutex, PoisonError};
+
+use endlab::{Cache, Lab, Memory, cache_from_environment};
+use pyo3::prelude::*;
+
+use crate::error::{InputError, exception};
+use crate::options::within;
+
+const MAX_THREADS: usize = 1024;
+
+static SETTINGS: Mutex<Settings> = Mutex::new(Settings {
+    threads: None,
+    memory: None,
+    uses_cache: true,
+    shows_progress: true,
+});
+
+#[derive(Clone, Copy)]
+struct Settings {
+    threads: Option<usize>,
+    memory: Option<Memory>,
+    uses_cache: bool,
+    shows_progress: bool,
+}
+
+/// What one task may use.
+pub struct Resources {
+    /// 0 stands for one on each core.
+    pub threads: usize,
+    pub memory: Memory,
+    pub cache: Option<Cache>,
+    pub shows_progress: bool,
+}
+
+impl Resources {
+    /// By the settings, and else by the environment as it is now.
+    pub fn current() -> PyResult<Self> {
+        let settings = *SETTINGS.lock().unwrap_or_else(PoisonError::into_inner);
+        Lab::check_instruction_set().map_err(exception)?;
+
+        let memory = match (settings.memory, std::env::var("ENDLAB_MEMORY")) {
+            (Some(memory), _) => memory,
+            (None, Ok(size)) => parse_memory("ENDLAB_MEMORY", &size)?,
+            (None, Err(_)) => Memory::usual(),
+        };
+        let cache = match settings.uses_cache {
+            true => cache_from_environment().map_err(exception)?,
+            false => None,
+        };
+
+        Ok(Self {
+            threads: settings.threads.unwrap_or(0),
+            memory,
+            cache,
+            shows_progress: settings.shows_progress,
+        })
+    }
+}
+
+fn parse_memory(name: &str, size: &str) -> PyResult<Memory> {
+    size.parse()
+        .map_err(|advice| InputError::new_err(format!("{name} is `{size}`: {advice}")))
+}
+
+#[pyfunction]
+pub fn configure(
+    threads: Option<i64>,
+    memory: Option<&str>,
+    cache: bool,
+    progress: bool,
+) -> PyResult<()> {
+    let threads = threads.map(|count| within("threads", count, 1..=MAX_THREADS));
+    let memory = memory.map(|size| parse_memory("memory", size));
+
+    *SETTINGS.lock().unwrap_or_else(PoisonError::into_inner) = Settings {
+        threads: threads.transpose()?,
+        memory: memory.transpose()?,
+        uses_cache: cache,
+        shows_progress: progress,
+    };
+    Ok(())
+}

@@ -1,0 +1,117 @@
+//! Rows as Arrow streams, which Python's libraries take over without a copy.
+
+use std::sync::{Mutex, PoisonError};
+
+use arrow_array::ffi_stream::FFI_ArrowArrayStream;
+use arrow_array::{RecordBatch, RecordBatchIterator, RecordBatchReader};
+use arrow_pyarrow::ToPyArrow;
+use arrow_schema::ffi::FFI_ArrowSchema;
+use arrow_schema::{ArrowError, SchemaRef};
+use endlab::{HeldRows, Work};
+use pyo3::prelude::*;
+use pyo3::types::PyCapsule;
+
+use crate::error::Failure;
+use crate::options::Rows;
+use crate::task::{Task, ask};
+
+type Batches = Box<dyn Iterator<Item = PyResult<RecordBatch>> + Send>;
+
+/// Rows that can be read once: through a capsule, or as pyarrow's batches.
+#[pyclass(frozen, module = "endlab._native")]
+pub struct Stream {
+    schema: SchemaRef,
+    batches: Mutex<Option<Batches>>,
+}
+
+impl Stream {
+    fn new(schema: SchemaRef, batches: Batches) -> Self {
+        Self {
+            schema,
+            batches: Mutex::new(Some(batches)),
+        }
+    }
+
+    fn take(&self) -> PyResult<Batches> {
+        let mut batches = self.batches.lock().unwrap_or_else(PoisonError::into_inner);
+        batches
+            .take()
+            .ok_or_else(|| Failure::new_err("the stream has another reader"))
+    }
+}
+
+impl From<HeldRows> for Stream {
+    fn from(rows: HeldRows) -> Self {
+        Self::new(rows.schema, Box::new(rows.batches.into_iter().map(Ok)))
+    }
+}
+
+#[pymethods]
+impl Stream {
+    fn schema_capsule<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyCapsule>> {
+        let schema = FFI_ArrowSchema::try_from(&*self.schema);
+        let schema = schema.map_err(|error| Failure::new_err(error.to_string()))?;
+        PyCapsule::new_with_value(py, schema, c"arrow_schema")
+    }
+
+    fn capsule<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyCapsule>> {
+        // The C interface carries only a text, which must not hold a zero byte.
+        let as_text =
+            |error: PyErr| ArrowError::CDataInterface(error.to_string().replace('\0', ""));
+        let batches = self.take()?.map(move |batch| batch.map_err(as_text));
+
+        let reader = RecordBatchIterator::new(batches, self.schema.clone());
+        let stream = FFI_ArrowArrayStream::new(Box::new(reader));
+        PyCapsule::new_with_value(py, stream, c"arrow_array_stream")
+    }
+
+    fn __iter__(this: Bound<'_, Self>) -> Bound<'_, Self> {
+        this
+    }
+
+    fn __next__<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        // No lock is held while it waits, since that gives up the GIL.
+        let mut batches = self.take()?;
+        let next = batches.next();
+        *self.batches.lock().unwrap_or_else(PoisonError::into_inner) = Some(batches);
+
+        next.map(|batch| batch?.to_pyarrow(py)).transpose()
+    }
+}
+
+/// Checks some rows, and gives a stream with their columns and no batch. Nothing is solved.
+#[pyfunction]
+pub fn schema(py: Python, rows: Rows) -> PyResult<Stream> {
+    let schema = ask(py, move |lab, _| rows.select(lab)?.selection.schema())?;
+    Ok(Stream::new(schema, Box::new(std::iter::empty())))
+}
+
+/// Solves for some rows, or for `only` some of their columns, and starts to make their batches.
+#[pyfunction]
+pub fn read(py: Python, rows: Rows, only: Option<Vec<String>>) -> PyResult<Stream> {
+    let mut task = Task::start(move |lab, caller| {
+        let is_wanted = |name: &str| {
+            only.as_ref()
+                .is_none_or(|only| only.iter().any(|it| it == name))
+        };
+        let mut reader = rows.select(lab)?.selection.read_only(is_wanted)?;
+        caller.give(RecordBatch::new_empty(reader.schema()));
+
+        let mut windows_left = reader.windows_left();
+        let work = Work::begin(lab.monitor(), "reading", windows_left as u64);
+        while let Some(batch) = reader.next_batch()? {
+            caller.give(batch);
+            (reader.windows_left()..windows_left).for_each(|_| work.step());
+            windows_left = reader.windows_left();
+        }
+        Ok(())
+    })?;
+
+    // Waiting here for the solver makes its errors, and Ctrl-C, exceptions of their own classes.
+    let schema = task.next(py)?.expect("the schema comes first").schema();
+    let next = move || {
+        let next = Python::try_attach(|py| task.next(py).transpose());
+        next.unwrap_or_else(|| Some(Err(Failure::new_err("Python is ending"))))
+    };
+    Ok(Stream::new(schema, Box::new(std::iter::from_fn(next))))
+}

@@ -1,0 +1,126 @@
+"""The lab, in Chromium."""
+
+import contextlib
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+
+import chess
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from harness import ROOT, database
+
+PATIENCE_MS = 120_000
+COLOURS = {"white_wins": "#8ecbf0", "draw": "#d9d9d9"}
+# The fill of each square of a chessboard's map that has one, by the square's number.
+FILLS = """picture => Object.fromEntries([...picture.querySelectorAll('rect[width="30"][fill]')].map(
+    square => [(square.x.baseVal.value - 20) / 30 + 8 * (7 - (square.y.baseVal.value - 5) / 30), square.getAttribute("fill")]
+))"""
+# The fill of each name in its legend.
+LEGEND = """picture => Object.fromEntries([...picture.querySelectorAll('text[font-size="12"]')].map(
+    name => [name.textContent, name.previousElementSibling.previousElementSibling?.getAttribute("fill")]
+))"""
+
+
+@pytest.fixture(scope="module")
+def address():
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        port = free.getsockname()[1]
+
+    command = [sys.executable, "-m", "marimo", "run", "notebooks/lab.py", "--headless", "--host", "127.0.0.1"]
+    environment = {**os.environ, "MARIMO_SKIP_UPDATE_CHECK": "1"}
+    with subprocess.Popen([*command, "--port", str(port)], cwd=ROOT, env=environment) as server:
+        while server.poll() is None:
+            with contextlib.suppress(ConnectionRefusedError), socket.create_connection(("127.0.0.1", port)):
+                break
+            time.sleep(0.1)
+        yield f"http://127.0.0.1:{port}/"
+        server.terminate()
+
+
+@pytest.fixture
+def lab(address):
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
+        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-background-networking"])
+        page = browser.new_page(viewport={"width": 1200, "height": 1500})
+        page.set_default_timeout(PATIENCE_MS)
+        page.route(lambda url: not url.startswith(address), lambda route: route.abort())
+
+        page.goto(address)
+        expect(page.get_by_text("KPvK: 331,352 rows")).to_be_visible()
+        yield page
+
+
+def enter(lab, label, text):
+    box = lab.get_by_label(label)
+    box.fill(text)
+    box.press("Enter")
+
+
+def square(lab, name):
+    return lab.locator(f'[data-square="{name}"]')
+
+
+def expect_position(lab, start):
+    expect(lab.locator(".lab-board code")).to_contain_text(start)
+
+
+def fills(picture):
+    return {int(number): fill for number, fill in picture.evaluate(FILLS).items()}
+
+
+def test_the_colours_follow_the_dataset(lab, studies):
+    enter(lab, "Table or position", "7k/8/8/P7/8/8/8/7K w")
+    expect_position(lab, "7k/8/8/P7/8/8/8/7K w")
+    enter(lab, "A rule, in SQL", "dist(bk, wp) > 2")
+    square(lab, "a5").drag_to(square(lab, "c4"))
+    expect_position(lab, "7k/8/8/8/2P5/8/8/7K w")
+    lab.get_by_role("button", name="White to move").click()
+    square(lab, "h1").click()
+    expect(lab.locator(".status")).to_contain_text("With wk on h1")
+    square(lab, "e2").click()
+    expect_position(lab, "7k/8/8/8/2P5/8/4K3/8 b")
+    square(lab, "h8").click()
+    expect(lab.locator("#judged title")).to_contain_text("bk")
+
+    with database(studies) as db:
+        where = f"wk = {chess.E2} AND wp = {chess.C4} AND NOT white_to_move"
+        rows = db.sql(f"SELECT bk, outcome, dist(bk, wp) > 2 FROM kpk WHERE {where}").fetchall()
+        [(wrong,)] = db.sql("SELECT count(*) FROM kpk WHERE dist(bk, wp) > 2 AND outcome = 'draw'").fetchall()
+    assert fills(lab.locator(".picture svg")) == {bk: COLOURS[outcome] for bk, outcome, _ in rows}
+
+    judged = lab.locator("#judged svg")
+    legend = judged.evaluate(LEGEND)
+    names = {(True, True): "found", (True, False): "wrong", (False, True): "missed", (False, False): "rejected"}
+    assert fills(judged) == {bk: legend[names[fires, outcome == "white_wins"]] for bk, outcome, fires in rows}
+    expect(lab.get_by_role("cell", name=f"{wrong:,}").first).to_be_visible()
+
+
+def test_bad_input_is_explained_in_place(lab):
+    enter(lab, "A rule, in SQL", "dist(bk, wq) > 2 OR '<b>' = ''")
+    expect(lab.locator("pre[role=alert]")).to_contain_text("'<b>'")
+
+    enter(lab, "Table or position", "7k/8/8/Q7/8/8/8/7K w")
+    expect(lab.get_by_text("KQvK: 368,452 rows")).to_be_visible()
+    square(lab, "g2").click()
+    expect(lab.locator(".problem")).to_have_text("with bk on g2, the position is illegal")
+
+    enter(lab, "Table or position", "KXvK")
+    expect(lab.locator("pre[role=alert]")).to_contain_text("KXvK")
+
+
+def test_the_race_is_played_by_keyboard(lab):
+    enter(lab, "Table or position", "king-race:9x10 e1 d10 w")
+    expect_position(lab, "e1 d10 w")
+
+    square(lab, "d10").focus()
+    for key in ["ArrowDown", "ArrowRight", "Enter"]:
+        lab.keyboard.press(key)
+    expect_position(lab, "e1 e9 w")

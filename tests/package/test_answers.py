@@ -1,0 +1,167 @@
+"""Each function answers as its command does."""
+
+import subprocess
+import sys
+
+import chess
+import pandas
+import polars
+import pyarrow
+import pyarrow.parquet
+import pytest
+
+import endlab
+import harness
+from harness import ROOT, SQUARE, as_json, published
+
+FEN = "7k/8/8/P7/8/8/8/7K w"
+STRATEGIES = ROOT / "pipelines/strategies.toml"
+QUESTIONS = {
+    "score": (
+        lambda: endlab.score("KPvK", [SQUARE, "gap > 3"], predicts="white_wins", features={"gap": "dist(wk, bk)"}),
+        ["score", "KPvK", "--rule", SQUARE, "--rule", "gap > 3", "--predicts", "white_wins"]
+        + ["--feature", "gap=dist(wk, bk)"],
+    ),
+    "score by": (
+        lambda: endlab.score("KRvKN", "dist(bk, bn) = 1", predicts=["draw"], by="white_to_move", canonical=True),
+        ["score", "KRvKN", "--rule", "dist(bk, bn) = 1", "--predicts", "draw", "--by", "white_to_move", "--canonical"],
+    ),
+    "score a file": (
+        lambda: endlab.score("KPvK", "key_squares", file=ROOT / "pipelines/kpk.toml", examples=7),
+        ["score", "KPvK", "--rule", "key_squares", "--file", ROOT / "pipelines/kpk.toml", "--examples", 7],
+    ),
+    "probe": (lambda: endlab.probe(chess.Board(FEN)), ["probe", FEN]),
+    "probe the outcome": (lambda: endlab.probe(FEN, outcome_only=True), ["probe", FEN, "--outcome"]),
+    "probe the race": (lambda: endlab.probe("king-race:9x10 e1 d10 w"), ["probe", "king-race:9x10 e1 d10 w"]),
+    "find": (
+        lambda: endlab.find("KQvK", order_by="dtm", descending=True, limit=5),
+        ["find", "KQvK", "--order-by", "dtm", "--descending", "--limit", 5],
+    ),
+    "find a sample": (
+        lambda: endlab.find(["KPvK", "KRvK"], sample=4, seed=3, columns="dtz"),
+        ["find", "KPvK", "KRvK", "--sample", 4, "--seed", 3, "--columns", "dtz"],
+    ),
+    "map": (lambda: endlab.map(chess.Board(FEN), "bk", value="dtm"), ["map", FEN, "--man", "bk", "--value", "dtm"]),
+    "map a rule": (
+        lambda: endlab.map(FEN, "h8", rule=SQUARE, predicts="white_wins"),
+        ["map", FEN, "--man", "h8", "--rule", SQUARE, "--predicts", "white_wins"],
+    ),
+    "prove": (
+        lambda: endlab.prove("KRvK", "move_outcome = outcome"),
+        ["prove", "KRvK", "--step", "move_outcome = outcome"],
+    ),
+    "prove a file": (
+        lambda: endlab.prove("KRvK", file=STRATEGIES, strategy="bratko"),
+        ["prove", "KRvK", "--file", STRATEGIES, "--strategy", "bratko"],
+    ),
+    "discover": (
+        lambda: endlab.discover("KPvK", predicts="white_wins", max_rules=2, budget=1),
+        ["discover", "KPvK", "--predicts", "white_wins", "--max-rules", 2, "--budget", 1],
+    ),
+    "columns": (lambda: endlab.columns("KPvK"), ["columns", "KPvK"]),
+}
+
+
+@pytest.mark.parametrize("name", QUESTIONS)
+def test_the_fields_are_the_commands(name):
+    ask, command = QUESTIONS[name]
+    answer, expected = ask(), as_json(*command)
+
+    assert answer.to_dict() == expected
+    assert {field: getattr(answer, field) for field in expected} == expected
+    assert set(expected) <= set(type(answer).__annotations__)
+    assert repr(answer).strip()
+
+
+@pytest.mark.parametrize("name", ["score", "probe", "find", "map", "prove"])
+def test_an_answer_draws_its_boards(name):
+    assert "<svg" in QUESTIONS[name][0]()._repr_html_()
+
+
+def test_users_text_stays_text_in_a_drawing():
+    rules = {"<script>": "'<img src=x>' <> ''", "other": "true"}
+    page = endlab.score("KPvK", rules, predicts="draw")._repr_html_()
+    assert ["<script>" in page, "<img" in page, "&lt;img" in page] == [False, False, True]
+
+
+def test_a_study_has_the_bytes_of_the_commands(tmp_path):
+    [study] = endlab.run("kpk", output=tmp_path / "function").studies
+    harness.endlab("run", "kpk", "--output", tmp_path / "command")
+
+    assert study.name == "kpk"
+    assert published(tmp_path / "function") == published(tmp_path / "command")
+
+
+def test_the_command_is_in_the_package():
+    def packaged(*arguments):
+        return subprocess.run([sys.executable, "-m", "endlab", *arguments], capture_output=True, encoding="utf-8")
+
+    assert packaged("probe", FEN).stdout == harness.endlab("probe", FEN).stdout
+    assert packaged("--version").stdout == f"endlab {endlab.__version__}\n"
+
+    refused = packaged("solve", "KXvK")
+    assert (refused.returncode, refused.stderr) == (2, harness.refusal("solve", "KXvK"))
+
+
+FENS = [FEN, "8/8/8/8/8/k7/p7/K7 b", "7k/8/6K1/8/8/8/8/R7 w"]
+FRAME = {"id": ["007", "008", "009"], "fen": FENS, "score": [0.5, None, 2.0]}
+
+
+@pytest.mark.parametrize("kind", [dict, pyarrow.table, polars.DataFrame, pandas.DataFrame])
+def test_a_frame_is_labelled_as_its_file_is(tmp_path, kind):
+    pyarrow.parquet.write_table(pyarrow.table(FRAME), tmp_path / "in.parquet")
+    harness.endlab("label", tmp_path / "in.parquet", "--columns", "dtz", "--output", tmp_path / "out.parquet")
+    expected = pyarrow.parquet.read_table(tmp_path / "out.parquet")
+
+    labelled = endlab.label(kind(FRAME), columns=["dtz"])
+    assert pyarrow.table(labelled).to_pylist() == expected.to_pylist()
+    assert endlab.label(tmp_path / "in.parquet", columns=["dtz"]).to_arrow().equals(expected)
+
+
+@pytest.mark.parametrize(
+    "positions",
+    [FENS, iter(FENS), list(map(chess.Board, FENS)), polars.Series(FENS), pandas.Series(FENS), pyarrow.array(FENS)],
+    ids=lambda positions: type(positions).__name__,
+)
+def test_bare_positions_are_labelled(positions):
+    assert endlab.label(positions).to_polars()["outcome"].to_list() == [endlab.probe(fen).outcome for fen in FENS]
+
+
+def test_a_bad_row_is_warned_of_and_loses_no_other():
+    with pytest.warns(endlab.EndlabWarning, match="row 2"):
+        labelled = endlab.label([FEN, "8/8 w", FEN])
+
+    rows = labelled.to_polars()
+    assert (labelled.labelled, labelled.refused) == (2, 1)
+    assert rows["outcome"].to_list() == ["white_wins", None, "white_wins"]
+    assert rows["label_error"].is_null().to_list() == [True, False, True]
+
+
+@pytest.mark.parametrize(
+    ("ask", "words"),
+    [
+        (lambda: endlab.table("KXvK"), "KXvK"),
+        (lambda: endlab.table("KQRBvKQR"), "six"),
+        (lambda: endlab.table("KPvK", where="rank_of(wq) = 2"), "wq"),
+        (lambda: endlab.table("KPvK", features=["gap"]), "features must map names to SQL"),
+        (lambda: endlab.table(7), "table must be a text"),
+        (lambda: endlab.score("KPvK", "dist(wk", predicts="draw"), "dist(wk"),
+        (lambda: endlab.score("KPvK", "true", predicts="drawn"), "drawn"),
+        (lambda: endlab.score("KPvK", "true", examples=-1), "examples must be from 0 to 100"),
+        (lambda: endlab.score("KPvK"), "give a rule"),
+        (lambda: endlab.probe(chess.Board()), "32"),
+        (lambda: endlab.probe(None), "a position must be"),
+        (lambda: endlab.label({"board": [1]}), "fen_column="),
+        (lambda: endlab.find("KPvK", sample=3, limit=3), "not both"),
+        (lambda: endlab.map(FEN, "wq"), "wq"),
+        (lambda: endlab.prove("KRvK", "true", side="red"), "side must be"),
+        (lambda: endlab.run("no-such-study"), "no-such-study"),
+        (lambda: endlab.configure(memory="lots"), "lots"),
+    ],
+)
+def test_bad_input_is_a_value_error_that_names_the_cause(ask, words):
+    with pytest.raises(endlab.InputError) as caught:
+        ask()
+    assert isinstance(caught.value, ValueError)
+    assert words in str(caught.value)
+    assert " --" not in str(caught.value)

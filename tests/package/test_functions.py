@@ -1,0 +1,88 @@
+"""A Python function is scored as the same rule in SQL is."""
+
+import threading
+
+import numpy
+import polars
+import pyarrow.compute
+import pytest
+
+import endlab
+from harness import ROOT
+
+FEATURES = {"gap": "dist(bk, wp)"}
+ASKED = {"predicts": "white_wins", "features": FEATURES, "by": ["rank_of(wp)", "white_to_move"], "examples": 9}
+FAR = {
+    "pyarrow": lambda batch: pyarrow.compute.greater(batch["gap"], 3),
+    "numpy": lambda batch: batch["gap"].to_numpy() > 3,
+    "numbers": lambda batch: (batch["gap"].to_numpy() > 3).astype(numpy.int64),
+    "polars": lambda batch: polars.DataFrame(batch)["gap"] > 3,
+    "pandas": lambda batch: batch.to_pandas()["gap"] > 3,
+    "list": lambda batch: [gap > 3 for gap in batch["gap"].to_pylist()],
+}
+
+
+def figures(score):
+    [rule] = score.to_dict()["rules"]
+    return {**rule, "sql": None}
+
+
+@pytest.mark.parametrize("kind", FAR)
+def test_any_kind_of_array_is_scored(kind):
+    assert figures(endlab.score("KPvK", FAR[kind], **ASKED)) == figures(endlab.score("KPvK", "gap > 3", **ASKED))
+
+
+@pytest.mark.parametrize("rows", [{"where": "wk < 20"}, {"canonical": True}, {"moves": True}], ids=str)
+def test_any_rows_are_scored(rows):
+    in_sql = endlab.score("KPvK", "gap > 3", **ASKED, **rows)
+    assert figures(endlab.score("KPvK", FAR["numpy"], **ASKED, **rows)) == figures(in_sql)
+
+
+def test_a_function_may_name_outcomes_or_abstain():
+    def judge(batch):
+        return [{1: "draw", 7: "white_wins"}.get(gap) for gap in batch["gap"].to_pylist()]
+
+    sql = "CASE gap WHEN 1 THEN 'draw' WHEN 7 THEN 'white_wins' END"
+    assert figures(endlab.score("KPvK", judge, features=FEATURES)) == figures(
+        endlab.score("KPvK", sql, features=FEATURES)
+    )
+
+
+def test_a_function_is_weighted_by_games_and_mapped(tmp_path):
+    games = tmp_path / "games.pgn"
+    games.write_text('[FEN "7k/8/8/P7/8/8/8/7K w - - 0 1"]\n\n1. a6 Kg7 2. a7 Kf7 *\n')
+    in_games = [figures(endlab.score("KPvK", rule, games=games, **ASKED)) for rule in [FAR["numpy"], "gap > 3"]]
+    assert in_games[0] == in_games[1]
+
+    asked = {"predicts": "white_wins", "features": FEATURES}
+    maps = [endlab.map("7k/8/8/P7/8/8/8/7K w", "bk", rule=rule, **asked) for rule in [FAR["numpy"], "gap > 3"]]
+    assert maps[0].squares == maps[1].squares
+
+
+def test_a_function_sees_every_row_on_the_callers_thread_and_may_ask_endlab():
+    threads, batches = set(), []
+
+    def cheat(batch):
+        threads.add(threading.get_ident())
+        batches.append(polars.DataFrame(batch))
+        return endlab.label(batch["fen"]).to_arrow()["outcome"]
+
+    asked = {"columns": "fen", "where": "wp = 12", "file": ROOT / "pipelines/kpk.toml"}
+    assert endlab.score("KPvK", cheat, examples=0, **asked).accuracy == 100
+    assert threads == {threading.get_ident()}
+    assert polars.concat(batches).sort("fen").equals(endlab.table("KPvK", **asked).to_polars().sort("fen"))
+
+
+@pytest.mark.parametrize(
+    ("function", "words"),
+    [
+        (lambda batch: [True], "gave 1"),
+        (lambda batch: True, "must give an array"),
+        (lambda batch: numpy.zeros((batch.num_rows, 2)), "must give an array"),
+        (lambda batch: numpy.full(batch.num_rows, 0.7), "0.7"),
+        (lambda batch: ["won"] * batch.num_rows, "won"),
+    ],
+)
+def test_what_is_no_verdict_is_refused(function, words):
+    with pytest.raises(endlab.InputError, match=words):
+        endlab.score("KPvK", function, predicts="white_wins")
