@@ -34,7 +34,7 @@ def scan(selection: Selection, schema: pyarrow.Schema) -> polars.LazyFrame:
         narrowed = selection if predicate is None or n_rows is not None else narrow(selection, predicate)
 
         rows_left = n_rows
-        for batch in _native.read(narrowed, needed or schema.names[:1]):
+        for batch in _native.read(narrowed, needed or schema.names[:1], text_views=True):
             frame = polars.DataFrame(batch)
             if rows_left is not None:
                 frame = frame.head(rows_left)

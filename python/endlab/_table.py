@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
@@ -21,7 +22,12 @@ class Table(Rows):
         self._no_rows = _native.schema(selection)
 
     def _stream(self) -> _native.Stream:
-        return _native.read(self._selection, None)
+        return _native.read(self._selection, None, text_views=False)
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        # Polars never asks for a schema, but must copy all texts that are not views. Its frame is the same either way.
+        reader = sys._getframe(1).f_globals.get("__name__", "")
+        return _native.read(self._selection, None, text_views=reader.startswith("polars.")).capsule()
 
     def _heading(self) -> _native.Stream:
         return self._no_rows
@@ -66,6 +72,6 @@ def table(
         moves: Gives a row for each move, with `move`, `move_outcome`, and on request `after_X` for each column X.
 
     >>> table("KPvK", where="rank_of(wp) = 7", columns=["dtm"]).to_arrow().num_rows
-    55160
+    55192
     """
     return Table(select(name, where, columns, features, file, canonical, moves))

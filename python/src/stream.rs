@@ -88,13 +88,21 @@ pub fn schema(py: Python, rows: Rows) -> PyResult<Stream> {
 
 /// Solves for some rows, or for `only` some of their columns, and starts to make their batches.
 #[pyfunction]
-pub fn read(py: Python, rows: Rows, only: Option<Vec<String>>) -> PyResult<Stream> {
+pub fn read(
+    py: Python,
+    rows: Rows,
+    only: Option<Vec<String>>,
+    text_views: bool,
+) -> PyResult<Stream> {
     let mut task = Task::start(move |lab, caller| {
         let is_wanted = |name: &str| {
             only.as_ref()
                 .is_none_or(|only| only.iter().any(|it| it == name))
         };
         let mut reader = rows.select(lab)?.selection.read_only(is_wanted)?;
+        if text_views {
+            reader = reader.with_text_views();
+        }
         caller.give(RecordBatch::new_empty(reader.schema()));
 
         let mut windows_left = reader.windows_left();

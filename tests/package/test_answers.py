@@ -141,7 +141,7 @@ def test_a_bad_row_is_warned_of_and_loses_no_other():
     ("ask", "words"),
     [
         (lambda: endlab.table("KXvK"), "KXvK"),
-        (lambda: endlab.table("KQRBvKQR"), "six"),
+        (lambda: endlab.table("KQRBvKQR"), "the limit is 6"),
         (lambda: endlab.table("KPvK", where="rank_of(wq) = 2"), "wq"),
         (lambda: endlab.table("KPvK", features=["gap"]), "features must map names to SQL"),
         (lambda: endlab.table(7), "table must be a text"),

@@ -32,10 +32,15 @@ def test_any_kind_of_array_is_scored(kind):
     assert figures(endlab.score("KPvK", FAR[kind], **ASKED)) == figures(endlab.score("KPvK", "gap > 3", **ASKED))
 
 
-@pytest.mark.parametrize("rows", [{"where": "wk < 20"}, {"canonical": True}, {"moves": True}], ids=str)
+@pytest.mark.parametrize("rows", [{"where": "wk < 20"}, {"canonical": True}], ids=str)
 def test_any_rows_are_scored(rows):
     in_sql = endlab.score("KPvK", "gap > 3", **ASKED, **rows)
     assert figures(endlab.score("KPvK", FAR["numpy"], **ASKED, **rows)) == figures(in_sql)
+
+
+def test_a_function_of_moves_is_judged_by_the_outcome_after_them():
+    in_sql = endlab.score("KPvK", "gap > 3 AND move_outcome IS NOT NULL", moves=True, **ASKED)
+    assert figures(endlab.score("KPvK", FAR["numpy"], moves=True, **ASKED)) == figures(in_sql)
 
 
 def test_a_function_may_name_outcomes_or_abstain():

@@ -23,7 +23,6 @@ CASES = {
     "KRvK": ({"canonical": True}, ["--canonical"]),
     "KQvK": ({"moves": True, "where": "wk = 0"}, ["--moves", "--where", "wk = 0"]),
     "king-race:6x7": ({}, []),
-    "KBvK": ({"where": "false"}, ["--where", "false"]),
 }
 
 
@@ -50,6 +49,10 @@ def test_a_stream_is_its_parquet(tmp_path, name):
     assert duckdb.sql("FROM rows").to_arrow_table().equals(in_files.to_arrow_table())
 
 
+def test_a_filter_that_nothing_meets_leaves_the_columns():
+    assert endlab.table("KBvK", where="false").to_polars().equals(endlab.table("KBvK").to_polars().clear())
+
+
 def test_duckdb_joins_a_table_with_itself():
     rows = endlab.table("KPvK", columns="outcome_after_pass")
     joined = """SELECT count(*) FROM rows a JOIN rows b USING (wk, bk, wp)
@@ -62,12 +65,16 @@ def scans(monkeypatch):
     """What each scan asked the native module for, and how many rows it took."""
     made, read = [], _native.read
 
-    def watched(selection, only):
-        scan = {"where": selection.where, "columns": set(only), "rows": 0}
-        made.append(scan)
-        for batch in read(selection, only):
+    def counted(batches, scan):
+        for batch in batches:
             scan["rows"] += batch.num_rows
             yield batch
+
+    def watched(selection, only, text_views):
+        if only is None:
+            return read(selection, only, text_views)
+        made.append({"columns": set(only), "rows": 0})
+        return counted(read(selection, only, text_views), made[-1])
 
     monkeypatch.setattr(_native, "read", watched)
     return made
@@ -89,7 +96,7 @@ KEPT_BY_POLARS = [col("wp") % 8 == 0, col("outcome") == "it's", col("outcome") <
 def test_a_lazy_filter_keeps_the_rows_that_polars_would(scans, condition):
     rows = endlab.table("KPvK", where="wk <> 3 -- a comment", columns="dtm", features={"gap": "dist(wk, bk)"})
     lazily = rows.lazy().filter(condition).select("bk").collect()
-    scan = scans[0]
+    [scan] = scans
 
     assert scan["columns"] == {"bk", *condition.meta.root_names()}
     if any(condition is pushed for pushed in PUSHED):
@@ -103,7 +110,7 @@ def test_a_row_limit_ends_the_scan(scans):
     assert scans[0]["rows"] < 1_000_000
 
     first_draws = rows.lazy().head(5000).filter(col("outcome") == "draw").collect()
-    assert first_draws.equals(polars.DataFrame(next(rows.batches())).head(5000).filter(col("outcome") == "draw"))
+    assert first_draws.equals(rows.to_polars().head(5000).filter(col("outcome") == "draw"))
 
 
 def test_a_column_that_is_not_used_is_not_solved_for(tmp_path, monkeypatch):

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use arrow_array::RecordBatchOptions;
-use arrow_schema::{Field, Schema, SchemaRef};
+use arrow_schema::{DataType, Field, Schema, SchemaRef};
 use endlab_rules::Expression;
+use endlab_store::pandas_hints;
 use endlab_table::{ArrayRef, Column, RecordBatch, Result, Role, arrays};
 
 use crate::pass::Evaluated;
@@ -157,7 +158,19 @@ impl Wanted {
     /// The columns, as users get them.
     pub fn schema(&self) -> SchemaRef {
         let fields: Vec<_> = self.columns.iter().map(field_of).collect();
-        Arc::new(Schema::new(fields))
+        Arc::new(Schema::new_with_metadata(
+            fields,
+            pandas_hints(&self.columns),
+        ))
+    }
+
+    /// The same, with outcomes and other labels as views of texts.
+    pub fn schema_with_views(&self) -> SchemaRef {
+        let field = |column: &Column| match column.kind.labels() {
+            Some(_) => field_of(column).with_data_type(DataType::Utf8View),
+            None => field_of(column),
+        };
+        Arc::new(Schema::new(Vec::from_iter(self.columns.iter().map(field))))
     }
 
     /// The rows of a batch that pass the filter, with codes turned into texts.
@@ -166,10 +179,17 @@ impl Wanted {
         let all_rows = arrays::batch(batch.rows.num_rows(), names.zip(self.arrays(batch)));
         let passing = arrays::filter(&all_rows, &batch.passing());
 
-        let columns = self.columns.iter().zip(passing.columns());
-        let columns = columns.map(|(column, array)| arrays::to_public(array, &column.kind));
+        let mut columns = Vec::new();
+        for (place, array) in passing.columns().iter().enumerate() {
+            let kind = &self.columns[place].kind;
+            columns.push(match (kind.labels(), schema.field(place).data_type()) {
+                (Some(labels), DataType::Utf8View) => arrays::to_label_views(array, &labels),
+                _ => arrays::to_public(array, kind),
+            });
+        }
+
         let options = RecordBatchOptions::new().with_row_count(Some(passing.num_rows()));
-        RecordBatch::try_new_with_options(schema.clone(), columns.collect(), &options)
+        RecordBatch::try_new_with_options(schema.clone(), columns, &options)
             .expect("the schema is made from the same columns")
     }
 }

@@ -51,6 +51,14 @@ impl Selection {
 }
 
 impl Reader {
+    /// Gives outcomes and other labels as views of texts, which Polars takes without a copy.
+    pub fn with_text_views(self) -> Self {
+        Self {
+            schema: self.wanted.schema_with_views(),
+            ..self
+        }
+    }
+
     /// The next batch, with an error that can still be told apart.
     pub fn next_batch(&mut self) -> Result<Option<RecordBatch>> {
         loop {

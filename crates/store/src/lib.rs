@@ -40,6 +40,7 @@ mod verify;
 
 pub use disk::{free_bytes, sha256, write_atomically};
 pub use encoding::file::{ParquetBytes, ParquetFile};
+pub use encoding::schema::pandas_hints;
 pub use error::StoreError;
 pub use layout::{FORMAT, check_folder_name};
 pub use manifest::Manifest;

@@ -1,5 +1,6 @@
 //! What a file's footer says about its columns.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use endlab_table::{Column, Kind};
@@ -60,16 +61,23 @@ pub fn metadata(columns: &[Column]) -> Vec<KeyValue> {
         KeyValue::new(MEANINGS_KEY.to_owned(), Value::from(meanings).to_string()),
     ];
 
-    let hints: Vec<_> = columns.iter().filter_map(pandas_hint).collect();
-    if !hints.is_empty() {
-        let pandas = json!({ "index_columns": [], "column_indexes": [], "columns": hints });
-        metadata.push(KeyValue::new(PANDAS_KEY.to_owned(), pandas.to_string()));
-    }
+    let hints = pandas_hints(columns).into_iter();
+    metadata.extend(hints.map(|(key, value)| KeyValue::new(key, value)));
     metadata
 }
 
-/// Unless it is told, pandas reads whole numbers with NULLs as floats, and truths with NULLs as
-/// objects.
+/// Metadata for a file or an Arrow schema. Unless it is told, pandas reads whole numbers with NULLs
+/// as floats, and truths with NULLs as objects.
+pub fn pandas_hints(columns: &[Column]) -> HashMap<String, String> {
+    let hints: Vec<_> = columns.iter().filter_map(pandas_hint).collect();
+    if hints.is_empty() {
+        return HashMap::new();
+    }
+
+    let pandas = json!({ "index_columns": [], "column_indexes": [], "columns": hints });
+    HashMap::from([(PANDAS_KEY.to_owned(), pandas.to_string())])
+}
+
 fn pandas_hint(column: &Column) -> Option<Value> {
     if !column.nullable {
         return None;

@@ -12,5 +12,5 @@ mod read;
 pub use batches::{batch, columns, filter, take, with_column};
 pub use gather::{joined, pick};
 pub use make::{of_ints, of_reals, of_scalars, of_texts};
-pub use public::{public_type, to_public};
+pub use public::{public_type, to_label_views, to_public};
 pub use read::{ArrayView, Keys, scalar};
