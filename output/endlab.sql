@@ -15,13 +15,17 @@ CREATE OR REPLACE TEMP MACRO manhattan(_a, _b) AS abs(file_of(_a) - file_of(_b))
 -- Whether a square is dark, as a1 is
 CREATE OR REPLACE TEMP MACRO is_dark(_s) AS (file_of(_s) + rank_of(_s)) % 2 = 0;
 
+CREATE OR REPLACE TEMP VIEW bahr AS SELECT * FROM read_parquet('data/bahr/**/*.parquet');
+CREATE OR REPLACE TEMP VIEW centurini AS SELECT * FROM read_parquet('data/centurini/**/*.parquet');
 CREATE OR REPLACE TEMP VIEW engine_kbpk AS SELECT * FROM read_parquet('data/engine_kbpk/**/*.parquet');
 CREATE OR REPLACE TEMP VIEW engine_kbpkp AS SELECT * FROM read_parquet('data/engine_kbpkp/**/*.parquet');
 CREATE OR REPLACE TEMP VIEW engine_kpk AS SELECT * FROM read_parquet('data/engine_kpk/**/*.parquet');
 CREATE OR REPLACE TEMP VIEW engine_kqkp AS SELECT * FROM read_parquet('data/engine_kqkp/**/*.parquet');
 CREATE OR REPLACE TEMP VIEW engine_krkp AS SELECT * FROM read_parquet('data/engine_krkp/**/*.parquet');
+CREATE OR REPLACE TEMP VIEW floating_square AS SELECT * FROM read_parquet('data/floating_square/**/*.parquet');
 CREATE OR REPLACE TEMP VIEW fortress AS SELECT * FROM read_parquet('data/fortress/**/*.parquet');
 CREATE OR REPLACE TEMP VIEW fortress_given_up AS SELECT * FROM read_parquet('data/fortress_given_up/**/*.parquet');
+CREATE OR REPLACE TEMP VIEW joined_pawns AS SELECT * FROM read_parquet('data/joined_pawns/**/*.parquet');
 CREATE OR REPLACE TEMP VIEW kbpk AS SELECT * FROM read_parquet('data/kbpk/**/*.parquet', hive_types = {'pawn_file': 'INTEGER'});
 CREATE OR REPLACE TEMP VIEW kbpk_moves AS SELECT * FROM read_parquet('data/kbpk_moves/**/*.parquet');
 CREATE OR REPLACE TEMP VIEW kbpkp AS SELECT * FROM read_parquet('data/kbpkp/**/*.parquet', hive_types = {'pawn_file': 'INTEGER'});
@@ -31,10 +35,22 @@ CREATE OR REPLACE TEMP VIEW king_race AS SELECT * FROM read_parquet('data/king_r
 CREATE OR REPLACE TEMP VIEW king_race_moves AS SELECT * FROM read_parquet('data/king_race_moves/**/*.parquet');
 CREATE OR REPLACE TEMP VIEW kpk AS SELECT * FROM read_parquet('data/kpk/**/*.parquet', hive_types = {'pawn_file': 'INTEGER'});
 CREATE OR REPLACE TEMP VIEW kpk_plain AS SELECT * FROM read_parquet('data/kpk_plain/**/*.parquet', hive_types = {'pawn_file': 'INTEGER'});
+CREATE OR REPLACE TEMP VIEW lucena AS SELECT * FROM read_parquet('data/lucena/**/*.parquet');
+CREATE OR REPLACE TEMP VIEW pawn_play AS SELECT * FROM read_parquet('data/pawn_play/**/*.parquet');
+CREATE OR REPLACE TEMP VIEW philidor AS SELECT * FROM read_parquet('data/philidor/**/*.parquet');
+CREATE OR REPLACE TEMP VIEW queen_and_pawn AS SELECT * FROM read_parquet('data/queen_and_pawn/**/*.parquet');
+CREATE OR REPLACE TEMP VIEW race_boards AS SELECT * FROM read_parquet('data/race_boards/**/*.parquet');
+CREATE OR REPLACE TEMP VIEW race_published AS SELECT * FROM read_parquet('data/race_published/**/*.parquet');
+CREATE OR REPLACE TEMP VIEW rook_mate AS SELECT * FROM read_parquet('data/rook_mate/**/*.parquet');
+CREATE OR REPLACE TEMP VIEW rook_on_file AS SELECT * FROM read_parquet('data/rook_on_file/**/*.parquet');
 CREATE OR REPLACE TEMP VIEW shared_king AS SELECT * FROM read_parquet('data/shared_king/**/*.parquet', hive_types = {'files': 'INTEGER', 'spare': 'INTEGER'});
 CREATE OR REPLACE TEMP VIEW shared_king_second_spare AS SELECT * FROM read_parquet('data/shared_king_second_spare/**/*.parquet', hive_types = {'files': 'INTEGER'});
 CREATE OR REPLACE TEMP VIEW shared_king_step AS SELECT * FROM read_parquet('data/shared_king_step/**/*.parquet', hive_types = {'files': 'INTEGER', 'spare': 'INTEGER'});
 CREATE OR REPLACE TEMP VIEW shared_king_unlimited AS SELECT * FROM read_parquet('data/shared_king_unlimited/**/*.parquet', hive_types = {'files': 'INTEGER'});
+CREATE OR REPLACE TEMP VIEW short_side AS SELECT * FROM read_parquet('data/short_side/**/*.parquet');
+CREATE OR REPLACE TEMP VIEW troitsky AS SELECT * FROM read_parquet('data/troitsky/**/*.parquet');
+CREATE OR REPLACE TEMP VIEW vancura AS SELECT * FROM read_parquet('data/vancura/**/*.parquet');
+CREATE OR REPLACE TEMP VIEW zugzwangs AS SELECT * FROM read_parquet('data/zugzwangs/**/*.parquet');
 
 -- Dividing by zero gives NULL. DuckDB 1 does that by itself, and does not take this line.
 SET error_on_division_by_zero = false;
