@@ -56,14 +56,14 @@ def _(board: mo.ui.anywidget, rule: mo.ui.text, predicts: mo.ui.dropdown) -> Non
     _shown = board.widget.map
     try:
         _judged = endlab.map(_shown.position, _shown.man, rule=rule.value, predicts=predicts.value)
-        _svg = _judged.svg(with_man=True).replace("<svg ", '<svg style="width: 420px; height: auto" ', 1)
+        _svg = _judged.svg(with_man=True).replace("<svg ", '<svg style="width: 100%; height: auto" ', 1)
         _picture = mo.Html(f'<div id="judged">{_svg}</div>')
     except endlab.Error as _error:
         _picture = problem(_error)
 
     _truth = mo.vstack([mo.md("## The truth\nDrag the men. Click one to map it: its square is framed."), board])
     _rule = mo.vstack([mo.md("## The rule\nHow it fares with that man on each square."), _picture])
-    mo.hstack([_truth, _rule], widths="equal", wrap=True)
+    mo.hstack([_part.style(width="min(420px, 85vw)") for _part in (_truth, _rule)], justify="start", gap=3, wrap=True)
 
 
 @app.cell

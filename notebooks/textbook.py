@@ -15,7 +15,8 @@ with app.setup:
 @app.cell
 def _() -> None:
     _won = db.sql("""
-        SELECT rank_of(wp) AS pawn_rank, if(behind, 'behind', 'in front') AS rook, 100 * avg(white_wins::INT) AS "won, %"
+        SELECT rank_of(wp) AS pawn_rank, if(behind, 'behind', 'in front') AS rook,
+            100 * avg(white_wins::INT) AS "won, %"
         FROM rook_on_file GROUP BY ALL
     """).pl()
     _opening = "# The textbook\n## DuckDB: does the rook belong behind its pawn?"

@@ -212,7 +212,7 @@ def test_the_published_race_needs_its_knights_move():
 )
 def test_bad_input_is_refused_with_its_cause(tmp_path, arguments, cause):
     assert cause in refusal("prove", *arguments, env={"ENDLAB_CACHE": tmp_path})
-    assert not [path for path in tmp_path.rglob("*KRP*")]
+    assert not list(tmp_path.rglob("*KRP*"))
 
 
 @pytest.mark.parametrize(

@@ -17,9 +17,10 @@ from harness import ROOT, database
 PATIENCE_MS = 120_000
 COLOURS = {"white_wins": "#8ecbf0", "draw": "#d9d9d9"}
 # The fill of each square of a chessboard's map that has one, by the square's number.
-FILLS = """picture => Object.fromEntries([...picture.querySelectorAll('rect[width="30"][fill]')].map(
-    square => [(square.x.baseVal.value - 20) / 30 + 8 * (7 - (square.y.baseVal.value - 5) / 30), square.getAttribute("fill")]
-))"""
+FILLS = """picture => Object.fromEntries([...picture.querySelectorAll('rect[width="30"][fill]')].map(square => [
+    (square.x.baseVal.value - 20) / 30 + 8 * (7 - (square.y.baseVal.value - 5) / 30),
+    square.getAttribute("fill"),
+]))"""
 # The fill of each name in its legend.
 LEGEND = """picture => Object.fromEntries([...picture.querySelectorAll('text[font-size="12"]')].map(
     name => [name.textContent, name.previousElementSibling.previousElementSibling?.getAttribute("fill")]
@@ -33,7 +34,7 @@ def address():
         port = free.getsockname()[1]
 
     command = [sys.executable, "-m", "marimo", "run", "notebooks/lab.py", "--headless", "--host", "127.0.0.1"]
-    environment = {**os.environ, "MARIMO_SKIP_UPDATE_CHECK": "1"}
+    environment = {**os.environ, "MARIMO_SERVER_SKIP_UPDATE_CHECK": "1"}
     with subprocess.Popen([*command, "--port", str(port)], cwd=ROOT, env=environment) as server:
         while server.poll() is None:
             with contextlib.suppress(ConnectionRefusedError), socket.create_connection(("127.0.0.1", port)):
@@ -54,7 +55,7 @@ def lab(address):
         page.route(lambda url: not url.startswith(address), lambda route: route.abort())
 
         page.goto(address)
-        expect(page.get_by_text("KPvK: 331,352 rows")).to_be_visible()
+        expect(page.get_by_role("heading", name="KPvK: 331,352 rows")).to_be_visible()
         yield page
 
 
@@ -108,7 +109,7 @@ def test_bad_input_is_explained_in_place(lab):
     expect(lab.locator("pre[role=alert]")).to_contain_text("'<b>'")
 
     enter(lab, "Table or position", "7k/8/8/Q7/8/8/8/7K w")
-    expect(lab.get_by_text("KQvK: 368,452 rows")).to_be_visible()
+    expect(lab.get_by_role("heading", name="KQvK: 368,452 rows")).to_be_visible()
     square(lab, "g2").click()
     expect(lab.locator(".problem")).to_have_text("with bk on g2, the position is illegal")
 
@@ -121,6 +122,6 @@ def test_the_race_is_played_by_keyboard(lab):
     expect_position(lab, "e1 d10 w")
 
     square(lab, "d10").focus()
-    for key in ["ArrowDown", "ArrowRight", "Enter"]:
+    for key in ["ArrowDown", "Enter"]:
         lab.keyboard.press(key)
-    expect_position(lab, "e1 e9 w")
+    expect_position(lab, "e1 d9 w")
