@@ -1,4 +1,5 @@
-# `make all`, `deep` and `discover` need Rust. The other targets need Python 3.11 or later too, and set up the rest.
+# `make all`, `deep` and `discover` need Rust. The other targets need Python 3.11 or later too, and `lint`
+# needs Node.js 18 or later. They set up the rest.
 
 CARGO ?= cargo
 PYTHON ?= python3
@@ -72,12 +73,14 @@ test-rust:
 test-python: build $(call needs,test)
 	"$(RUN)/pytest" tests
 
-lint: $(call needs,lint test package notebooks cluster)
+lint: node_modules/.installed $(call needs,lint test package notebooks cluster)
 	$(CARGO) fmt --all --check
 	$(CARGO) clippy --release --locked --workspace --all-targets -- -D warnings
 	"$(RUN)/ruff" check
 	"$(RUN)/ruff" format --check
 	"$(RUN)/mypy"
+	node_modules/.bin/eslint crates/report/src/site notebooks/board
+	node_modules/.bin/tsc --project jsconfig.json
 
 # Each runs a folder of tests/. The oracles are in ORACLES, and the browser is the `chromium` on PATH.
 test-browser: $(call needs,browser)
@@ -111,11 +114,15 @@ venv: $(call needs,test lint package browser notebooks cluster)
 
 clean:
 	$(CARGO) clean
-	rm -rf $(VENV) python/endlab/*.so
+	rm -rf $(VENV) node_modules python/endlab/*.so
 
 $(VENV)/bin/pip:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/%.installed: requirements/%.txt requirements/data.txt $(VENV)/bin/pip
 	$(VENV)/bin/pip install --quiet --requirement $<
+	touch $@
+
+node_modules/.installed: package.json
+	npm install --silent --no-package-lock --no-audit --no-fund
 	touch $@

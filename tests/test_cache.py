@@ -30,8 +30,11 @@ def test_two_processes_share_a_cache_within_its_limit(tmp_path):
     with concurrent.futures.ThreadPoolExecutor() as pool:
         runs = list(pool.map(lambda _: solved("KRvKP", tmp_path, ENDLAB_CACHE_LIMIT="1M"), range(4)))
     assert all((counts, warnings) == (runs[0][0], "") for counts, _, warnings in runs)
+    assert as_json("cache", env={"ENDLAB_CACHE": tmp_path})["bytes"] <= 1 << 20
+
+    # Between them, they may have evicted everything.
+    solved("KRvK", tmp_path)
     (tmp_path / "v2" / "mine.txt").write_text("mine")
-    assert 0 < as_json("cache", env={"ENDLAB_CACHE": tmp_path})["bytes"] <= 1 << 20
     endlab("cache", "clear", env={"ENDLAB_CACHE": tmp_path})
     assert [path.name for path in tmp_path.glob("*/*")] == ["mine.txt"]
 

@@ -106,8 +106,8 @@ def test_too_many_men_are_counted_and_no_error(saved):
 
 def test_en_passant_and_the_clock_count_as_in_a_probe(saved):
     fens = [
-        "7K/8/8/8/pP6/8/8/7k b - b3 0 1",
-        "7K/8/8/8/pP6/8/8/7k b - - 0 1",
+        "8/8/8/8/pP6/8/8/K6k b - b3 0 1",
+        "8/8/8/8/pP6/8/8/K6k b - - 0 1",
         "8/8/8/4k3/8/8/8/R3K3 w - - 0 1",
         "8/8/8/4k3/8/8/8/R3K3 w - - 95 80",
     ]

@@ -165,6 +165,9 @@ class Discovery(Answer):
     domain: Any
     sql: str
     english: str
+    each_rule: list[Record]
+    terms: list[str]
+    mirrored: bool
     c: str
     rust: str
     rules: int

@@ -298,6 +298,7 @@ def discover(
     predicts: Texts | None = None,
     max_rules: int | None = None,
     repair: str | None = None,
+    teach: bool = False,
     budget: int = 60,
     where: str | None = None,
     columns: Texts | None = None,
@@ -311,6 +312,7 @@ def discover(
         predicts: Finds a recogniser of these outcomes: never wrong, and silent where it is not sure.
         max_rules: Finds the most accurate list of so many rules.
         repair: Finds the exceptions that make this rule sound: SQL, or the name of a rule in `file`.
+        teach: Finds a card: 8 rules by default, each one sentence of at most three named ideas.
         budget: How much to search. A unit is about a second on one core, and the same on any machine.
         columns: Columns that conditions may use besides the men's squares and the features.
 
@@ -319,7 +321,7 @@ def discover(
     """
     rows = select(text("table", table), where, columns, features, file, canonical)
     repair = optional_text("repair", repair)
-    return Discovery(_native.discover(rows, texts("predicts", predicts), max_rules, repair, budget))
+    return Discovery(_native.discover(rows, texts("predicts", predicts), max_rules, repair, budget, bool(teach)))
 
 
 def run(pipelines: Paths, *, output: FilePath = "output", games: Paths | None = None) -> Runs:

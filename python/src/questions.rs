@@ -334,6 +334,7 @@ pub fn discover(
     max_rules: Option<i64>,
     repair: Option<String>,
     budget: i64,
+    teach: bool,
 ) -> PyResult<Answer> {
     let max_rules = max_rules.map(|most| within("max_rules", most, 1..=MAX_RULES));
     let mut search = Search {
@@ -342,6 +343,8 @@ pub fn discover(
         repair: text("repair", &repair),
         features: Vec::new(),
         budget: within("budget", budget, 1..=MAX_BUDGET as usize)? as u32,
+        teaches: teach,
+        whole_board: true,
     };
 
     ask(py, move |lab, _| {

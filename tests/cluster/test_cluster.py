@@ -118,11 +118,18 @@ def test_two_workers_solve_a_plan_in_order_and_count_as_one_process_does(tmp_pat
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])
 def test_a_lost_scheduler_is_one_line_and_finished_parts_are_kept(tmp_path, single_run, scheduler, ending):
     export = [*EXPORT, "--output", tmp_path / "out", "--parts", 6]
-    driver = drive(*export, "--scheduler", scheduler.address)
+    # The last part never finishes, or else the export could end before the scheduler does.
+    wrapper = tmp_path / "endlab"
+    stall = f'case "$*" in *6/6*) while [ -e "{wrapper}" ]; do sleep 0.1; done; exit 1 ;; esac'
+    wrapper.write_text(f'#!/bin/sh\n{stall}\nexec "{BINARY}" "$@"\n')
+    wrapper.chmod(0o755)
+
+    driver = drive(*export, "--scheduler", scheduler.address, "--endlab", wrapper)
     assert "1 of 6 done" in driver.stderr.readline()
     scheduler.process.send_signal(ending)
 
     log = driver.communicate(timeout=600)[1]
+    wrapper.unlink()
     [line] = [line for line in log.splitlines() if " done: " not in line]
     assert (driver.returncode, f"lost the scheduler at {scheduler.address}" in line) == (1, True), log
 

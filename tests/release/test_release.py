@@ -40,12 +40,12 @@ def test_from_the_archive(tmp_path, studies, dist):
     assert same_parquet(top / "endlab", tmp_path / "empty", studies)
 
 
-def check_package(tmp_path, studies, requirement, environment):
+def check_package(tmp_path, studies, requirements, environment):
     """Installs it in a new environment, and runs the README's example and a study."""
     programs = tmp_path / "venv/bin"
     subprocess.run([sys.executable, "-m", "venv", programs.parent], check=True)
     pins = ["--constraint", ROOT / "requirements/data.txt"]
-    subprocess.run([programs / "pip", "install", "--quiet", *pins, requirement], env=environment, check=True)
+    subprocess.run([programs / "pip", "install", "--quiet", *pins, *requirements], env=environment, check=True)
 
     [example] = re.findall(r"```python\n(import endlab\n.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
     without_rust = {"ENDLAB_CACHE": str(tmp_path / "cache"), "PATH": str(programs)}
@@ -56,7 +56,7 @@ def check_package(tmp_path, studies, requirement, environment):
 
 def test_from_the_wheel(tmp_path, studies, dist):
     [wheel] = dist.glob("*-abi3-*.whl")
-    check_package(tmp_path, studies, f"{wheel}[polars]", {**os.environ, "PATH": ""})
+    check_package(tmp_path, studies, [f"{wheel}[polars]"], {**os.environ, "PATH": ""})
 
 
 @pytest.fixture(scope="module")
@@ -100,4 +100,4 @@ def test_from_git_with_cargo(tmp_path, studies, repository, built_dependencies):
 
 def test_from_git_with_pip(tmp_path, studies, repository, built_dependencies):
     environment = {**os.environ, "CARGO_TARGET_DIR": built_dependencies}
-    check_package(tmp_path, studies, f"endlab[polars] @ git+{repository}", environment)
+    check_package(tmp_path, studies, [f"git+{repository}", "polars"], environment)

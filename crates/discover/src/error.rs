@@ -12,6 +12,12 @@ pub enum SearchError {
     #[error("this rule is never right, so no exception can mend it")]
     RuleNeverRight,
 
+    #[error(
+        "the ideas tell more than {limit} kinds of position apart, which is the limit for a card"
+    )]
+    #[diagnostic(help("narrow the rows, or offer fewer features"))]
+    TooManyKinds { limit: usize },
+
     /// More rules or a larger budget may find one.
     #[error("no sound repair was found")]
     NoSoundRepair,
@@ -20,7 +26,7 @@ pub enum SearchError {
 impl Cause for SearchError {
     fn fault(&self) -> Fault {
         match self {
-            Self::MenDiffer | Self::RuleNeverRight => Fault::BadInput,
+            Self::MenDiffer | Self::RuleNeverRight | Self::TooManyKinds { .. } => Fault::BadInput,
             Self::NoSoundRepair => Fault::Failure,
         }
     }

@@ -12,6 +12,8 @@ pub const MAX_RULES: usize = 200;
 const DEFAULT_EXCEPTIONS: usize = 6;
 /// The most rules of any other recogniser, unless the goal says.
 const DEFAULT_RECOGNISER_RULES: usize = 64;
+/// The most rules of a card, unless the goal says.
+const DEFAULT_CARD_RULES: usize = 8;
 
 /// What to search for.
 ///
@@ -30,6 +32,8 @@ pub struct Goal {
     pub max_rules: Option<usize>,
     /// The condition to find exceptions to. The rows must be those where it holds.
     pub repairs: Option<Expression>,
+    /// Whether the list is to be a card: short rules, in a vocabulary of ideas. A card is not exact.
+    pub teaches: bool,
 }
 
 /// The rows that a list must not get wrong.
@@ -59,7 +63,7 @@ impl Goal {
 
     /// Whether the list is to name the outcome of every row, with no error.
     pub fn is_exact(&self) -> bool {
-        !self.is_recogniser() && self.max_rules.is_none()
+        !self.is_recogniser() && self.max_rules.is_none() && !self.teaches
     }
 
     pub(crate) fn is_repair(&self) -> bool {
@@ -69,6 +73,7 @@ impl Goal {
     pub(crate) fn most_rules(&self) -> usize {
         match self.max_rules {
             Some(most) => most,
+            None if self.teaches => DEFAULT_CARD_RULES,
             None if !self.is_recogniser() => MAX_RULES,
             None if self.is_repair() => DEFAULT_EXCEPTIONS,
             None => DEFAULT_RECOGNISER_RULES,

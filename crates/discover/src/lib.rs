@@ -44,6 +44,7 @@
 //! | `separate` | Finds one condition that keeps two sets of rows apart |
 //! | `edit` | Works out what hangs on each part of a list, and changes the parts |
 //! | `strategy` | Chooses the changes to try, and the lists to keep |
+//! | `card` | Another search, for short rules of named ideas, which needs none of the four above |
 //! | `print` | Writes the result as SQL, English or code |
 //!
 //! # Example
@@ -88,6 +89,7 @@
 //! # Ok::<(), endlab_table::Error>(())
 //! ```
 
+mod card;
 mod edit;
 mod error;
 mod goal;
@@ -106,9 +108,11 @@ mod work;
 
 pub use error::SearchError;
 pub use goal::{Goal, MAX_RULES};
+pub use print::english::ListWords;
 pub use print::found::Found;
 pub use print::sql::SqlForm;
 pub use rows::all_rows::Batches;
 pub use search::search;
-pub use vocabulary::admission::{Vocabulary, objection};
+pub use vocabulary::admission::{FeatureWords, TermStyle, Vocabulary, objection};
+pub use vocabulary::men::pawn_to_mirror_by;
 pub use work::{DEFAULT_BUDGET, MAX_BUDGET};

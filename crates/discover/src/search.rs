@@ -15,6 +15,7 @@ use endlab_table::{Monitor, Result};
 use fastrand::Rng;
 use rayon::prelude::*;
 
+use crate::card::search_card;
 use crate::edit::editor::Editor;
 use crate::edit::fit::Fit;
 use crate::edit::simplify::simplify;
@@ -51,7 +52,9 @@ pub fn search(
     budget: u32,
     monitor: &dyn Monitor,
 ) -> Result<Option<Found>> {
-    let _progress = endlab_table::Work::begin(monitor, "searching", ROUNDS);
+    if goal.teaches {
+        vocabulary.keep_most_ideas();
+    }
 
     let all_rows = AllRows::new(batches, &vocabulary, goal);
     let counts = all_rows.count();
@@ -62,7 +65,9 @@ pub fn search(
         [] => return Ok(None),
         [Class::SILENT] if goal.is_repair() => return Err(SearchError::RuleNeverRight.into()),
         [only] => List::always(only),
+        _ if goal.teaches => search_card(&all_rows, goal, budget, monitor)?,
         _ => {
+            let _progress = endlab_table::Work::begin(monitor, "searching", ROUNDS);
             vocabulary.terms = distinct_terms(&all_rows, counts);
             let search = Search {
                 all_rows: AllRows::new(batches, &vocabulary, goal),

@@ -77,3 +77,13 @@ pub fn rate_forms(terms: usize, forms: usize, vectors: usize) -> Work {
 pub fn weigh_finalists(finalists: usize, rows: usize) -> Work {
     (6 * rows + (finalists + 1) * (2 * rows + 300)) as Work
 }
+
+/// Finding a card's verdict on every kind of row.
+pub fn judge_kinds(kinds: usize) -> Work {
+    20 * kinds as Work + 1000
+}
+
+/// Finding what each idea would gain in one rule of a card, which matches some of the kinds.
+pub fn weigh_ideas(kinds: usize, matching: usize) -> Work {
+    (kinds / 6 + 14 * matching + 10_000) as Work
+}

@@ -97,7 +97,12 @@ impl Lab {
     /// # Ok::<(), endlab::Error>(())
     /// ```
     pub fn discover(&self, selection: &Selection, search: &Search) -> Result<Discovery> {
-        endlab_query::discover(Query::new(selection)?, search, self.monitor())
+        endlab_query::discover(
+            Query::new(selection)?,
+            &selection.features,
+            search,
+            self.monitor(),
+        )
     }
 
     /// The SQL after which DuckDB reads rules as endlab does.

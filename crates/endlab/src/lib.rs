@@ -69,7 +69,8 @@ pub use endlab_label::{Destination, Input, LabelRequest, Labelled, NamedSql, USU
 pub use endlab_publish::{EntryKind, Export, Exported, Extent, RemoveError, Removed};
 pub use endlab_query::{
     Amount, Breakdown, Counterexample, Counts, Discovery, Feature, Finding, MapRequest, Model,
-    Order, Part, QueryError, Reader, Rule, RuleScore, Scoring, Search, Selection, Shown, Weighted,
+    Order, Part, QueryError, Reader, Rule, RuleOfList, RuleScore, Scoring, Search, Selection,
+    Shown, Weighted,
 };
 pub use endlab_report::board_text;
 pub use endlab_slice_store::Cache;

@@ -71,16 +71,20 @@ impl Lab {
             let mut all_edits = Vec::new();
 
             for rule in searched_rules(&pipeline).filter(|rule| is_wanted(rule.name())) {
-                let Refound { discovery, edits } = rule.rediscover(&self.context)?;
+                let Refound {
+                    discovery,
+                    is_same,
+                    edits,
+                } = rule.rediscover(&self.context)?;
                 let refound = RefoundRule {
                     pipeline: on_disk.path.display().to_string(),
                     name: rule.name().to_owned(),
-                    same: edits.is_empty(),
+                    same: is_same,
                     sql: discovery.sql,
                     headline: discovery.headline,
                 };
 
-                if request.update && !refound.same {
+                if request.update && !edits.is_empty() {
                     all_edits.extend(edits);
                     on_disk.replace(&pipeline.edited(&all_edits)?)?;
                 }

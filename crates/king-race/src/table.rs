@@ -89,6 +89,24 @@ impl KingRace {
             .collect()
     }
 
+    fn picture_of(&self, position: Position) -> Diagram {
+        let king = |side: Side| Man {
+            letter: side.king_letter(),
+            file: position.king(side).file,
+            rank: position.king(side).rank,
+        };
+
+        Diagram {
+            files: self.board.files,
+            ranks: self.board.ranks,
+            men: vec![king(Side::White), king(Side::Black)],
+            white_to_move: Some(position.turn.is_white()),
+            text: notation::write_position(self.board, position),
+            notation: Notation::Own,
+            link: None,
+        }
+    }
+
     fn describe_move(start: usize, before: Position, after: Position) -> Move {
         let from = before.king(before.turn);
         let to = after.king(before.turn);
@@ -185,22 +203,7 @@ impl Table for KingRace {
     }
 
     fn diagram(&self, key: &Key) -> Diagram {
-        let position = Position::of(key);
-        let king = |side: Side| Man {
-            letter: side.king_letter(),
-            file: position.king(side).file,
-            rank: position.king(side).rank,
-        };
-
-        Diagram {
-            files: self.board.files,
-            ranks: self.board.ranks,
-            men: vec![king(Side::White), king(Side::Black)],
-            white_to_move: Some(position.turn.is_white()),
-            text: notation::write_position(self.board, position),
-            notation: Notation::Own,
-            link: None,
-        }
+        self.picture_of(Position::of(key))
     }
 
     fn play(&self) -> Result<&dyn Play> {
@@ -244,6 +247,21 @@ impl Play for KingRace {
 
     fn best_line(&self, key: &Key) -> Result<Vec<String>> {
         Ok(self.written_line(Position::of(key)))
+    }
+
+    fn follow(&self, key: &Key, line: &[String]) -> Result<Vec<Diagram>> {
+        let mut position = Position::of(key);
+        let mut diagrams = Vec::new();
+
+        for name in line {
+            let mut moves = self.board.moves(position).into_iter();
+            let Some(next) = moves.find(|&it| notation::write_move(self.board, it) == *name) else {
+                break;
+            };
+            position = next;
+            diagrams.push(self.picture_of(position));
+        }
+        Ok(diagrams)
     }
 }
 

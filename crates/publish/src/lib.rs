@@ -10,6 +10,6 @@ mod export;
 mod remove;
 
 pub use change::{check_descriptions, publish};
-pub use descriptions::{address_from, identifier, macros};
+pub use descriptions::{identifier, macros};
 pub use export::{Export, Exported, Extent};
 pub use remove::{EntryKind, RemoveError, Removed, remove};

@@ -3,7 +3,10 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use endlab_discover::{Batches, DEFAULT_BUDGET, Found, Goal, SqlForm, Vocabulary, objection};
+use endlab_discover::{
+    Batches, DEFAULT_BUDGET, FeatureWords, Found, Goal, SqlForm, TermStyle, Vocabulary, objection,
+    pawn_to_mirror_by,
+};
 use endlab_frames::{MatrixCell, Score};
 use endlab_rules::{Expression, Language};
 use endlab_table::{Monitor, OUTCOME, Outcome, RecordBatch, Result, Text, arrays, with_commas};
@@ -13,7 +16,8 @@ use crate::domain::Domain;
 use crate::error::QueryError;
 use crate::pass::Pass;
 use crate::query::Query;
-use crate::scoring::{AskedRule, Rule, as_condition, parse_outcomes};
+use crate::scoring::{AskedList, AskedRule, Rule, RuleOfList, as_condition, parse_outcomes};
+use crate::selection::Feature;
 
 /// Rows beyond this many bytes are made again for each check, and not kept.
 const KEPT_BYTES: usize = 1 << 30;
@@ -31,6 +35,10 @@ pub struct Search {
     pub features: Vec<Text>,
     /// The units of work.
     pub budget: u32,
+    /// Whether to find a card: a few short rules in named ideas.
+    pub teaches: bool,
+    /// Whether a list that is found with a pawn on files a to d is stated for the whole board.
+    pub whole_board: bool,
 }
 
 impl Default for Search {
@@ -41,6 +49,8 @@ impl Default for Search {
             repair: None,
             features: Vec::new(),
             budget: DEFAULT_BUDGET,
+            teaches: false,
+            whole_board: true,
         }
     }
 }
@@ -81,6 +91,12 @@ pub struct Discovery {
     pub before: Option<Score>,
     /// The list in words.
     pub english: String,
+    /// What each of its rules decides, and then its "otherwise".
+    pub each_rule: Vec<RuleOfList>,
+    /// The definitions of the terms in its words.
+    pub terms: Vec<String>,
+    /// Whether it does just as well on the mirror images of its rows, which are no rows of it.
+    pub mirrored: bool,
     /// The list as a function in C.
     pub c: String,
     /// The list as a function in Rust.
@@ -97,12 +113,25 @@ pub struct Discovery {
 }
 
 /// Searches among the rows of a query, and scores the result on all of them.
-pub fn discover(mut query: Query, search: &Search, monitor: &dyn Monitor) -> Result<Discovery> {
+/// `features` are those of its selection, which know their words.
+pub fn discover(
+    mut query: Query,
+    features: &[Feature],
+    search: &Search,
+    monitor: &dyn Monitor,
+) -> Result<Discovery> {
     if query.relation().is_by_move() {
         return Err(QueryError::SearchOnMoves.into());
     }
     let goal = goal_of(&mut query, search)?;
-    let found = find(&query, search, &goal, monitor)?;
+    let is_half = search.whole_board && is_half_of_board(&query, monitor)?;
+    let style = match (search.teaches, is_half) {
+        (true, _) => TermStyle::Ideas,
+        (false, true) => TermStyle::MirroredCounts,
+        (false, false) => TermStyle::Counts,
+    };
+    let vocabulary = vocabulary_of(&query, style, features, search, monitor)?;
+    let found = find(&query, vocabulary, search, &goal, monitor)?;
 
     // What is scored is the printed SQL, read as a user's would be, and not the search's own idea.
     let sql = found.sql(SqlForm::Outcome)?;
@@ -113,8 +142,12 @@ pub fn discover(mut query: Query, search: &Search, monitor: &dyn Monitor) -> Res
         };
         AskedRule::ask(&mut query, &rule, None, &[], 0)
     };
-    let list = ask(&Text::new("expression", &sql))?;
+    let text = Text::new("expression", &sql);
+    let list = ask(&text)?;
     let repaired = search.repair.as_ref().map(ask).transpose()?;
+    let words = found.english();
+    let arms = query.scope.expression(&text)?;
+    let each_rule = AskedList::ask(&mut query, &arms, &list, &words, None)?;
 
     let counted = query.count(monitor)?;
     let before = repaired
@@ -123,6 +156,8 @@ pub fn discover(mut query: Query, search: &Search, monitor: &dyn Monitor) -> Res
     let after = list.score(&query, &counted)?;
     let score = after.score.unwrap_or_default();
 
+    // What a user wrote may tell left from right.
+    let mirrored = is_half && !found.uses_features() && goal.repairs.is_none();
     let domain = Domain::of(&query, None);
     let headline = headline(&found, &goal, &score);
     let about = format!("{domain}\n{headline}");
@@ -135,7 +170,12 @@ pub fn discover(mut query: Query, search: &Search, monitor: &dyn Monitor) -> Res
         score,
         matrix: after.matrix,
         before: before.and_then(|before| before.score),
-        english: domain.above_words(&found.english()),
+        english: domain.above_words(&words, mirrored),
+        each_rule: each_rule
+            .as_ref()
+            .map_or(Vec::new(), |it| it.rules(&counted)),
+        terms: each_rule.map_or(Vec::new(), |it| it.words.terms),
+        mirrored,
         c: found.code(Language::C, &about),
         rust: found.code(Language::Rust, &about),
         domain,
@@ -156,6 +196,7 @@ fn goal_of(query: &mut Query, search: &Search) -> Result<Goal> {
     Ok(Goal {
         repairs: repairs.transpose()?,
         max_rules: search.max_rules,
+        teaches: search.teaches,
         predicts,
     })
 }
@@ -175,15 +216,50 @@ fn rule_to_repair(query: &mut Query, text: &Text, predicts: &[Outcome]) -> Resul
     Ok(rule)
 }
 
-fn find(query: &Query, search: &Search, goal: &Goal, monitor: &dyn Monitor) -> Result<Found> {
-    let mut vocabulary = Vocabulary::new(&query.scope, query.relation().columns())?;
-    for feature in &search.features {
-        if let Some(objection) = vocabulary.add_feature(feature)? {
-            let name = feature.as_str();
+/// Whether the pawn is on files a to d in every row.
+fn is_half_of_board(query: &Query, monitor: &dyn Monitor) -> Result<bool> {
+    let pawn = pawn_to_mirror_by(query.relation().columns());
+    let Some(pawn) = pawn.filter(|_| query.filter().is_some()) else {
+        return Ok(false);
+    };
+
+    let sql = Text::new("expression", format!("file_of({pawn}) > 4"));
+    let mut rows = query.narrowed(None, &sql);
+    let on_other_half = rows.scope.condition(&sql)?;
+    let others = rows.ask(Some(&on_other_half), &[], 0);
+    Ok(rows.count(monitor)?[others].rows() == 0)
+}
+
+fn vocabulary_of(
+    query: &Query,
+    style: TermStyle,
+    features: &[Feature],
+    search: &Search,
+    monitor: &dyn Monitor,
+) -> Result<Vocabulary> {
+    let mut vocabulary = Vocabulary::in_style(&query.scope, query.relation().columns(), style)?;
+
+    for offered in &search.features {
+        let name = offered.as_str();
+        let feature = features
+            .iter()
+            .find(|it| it.name.as_str().eq_ignore_ascii_case(name));
+        let words = feature.map_or_else(FeatureWords::default, |it| it.words.clone());
+
+        if let Some(objection) = vocabulary.add_feature(offered, &words)? {
             monitor.note(&format!("the feature `{name}` is left out: {objection}"));
         }
     }
+    Ok(vocabulary)
+}
 
+fn find(
+    query: &Query,
+    vocabulary: Vocabulary,
+    search: &Search,
+    goal: &Goal,
+    monitor: &dyn Monitor,
+) -> Result<Found> {
     let rows = SearchedRows::new(query, goal.repairs.as_ref(), &vocabulary)?;
     let found = endlab_discover::search(&rows, vocabulary, goal, search.budget, monitor)?;
 

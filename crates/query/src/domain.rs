@@ -8,6 +8,8 @@ use serde::{Serialize, Serializer};
 
 use crate::query::Query;
 
+/// The sentence above every list.
+pub const HOW_TO_READ_A_LIST: &str = "The first rule that fits decides.";
 /// With more tables than this, only the first and the last are named.
 const TABLES_NAMED: usize = 4;
 
@@ -33,9 +35,18 @@ impl Domain {
         }
     }
 
-    /// A rule in words, below a line that gives its rows.
-    pub fn above_words(&self, words: &str) -> String {
-        format!("For {self}:\n{words}")
+    /// The rows that a list speaks of, and how to read it.
+    pub fn heading(&self, is_mirrored: bool) -> String {
+        let mirror = match is_mirrored {
+            true => ", and for the mirror images of those positions",
+            false => "",
+        };
+        format!("For {self}{mirror}:\n{HOW_TO_READ_A_LIST}")
+    }
+
+    /// A list in words, below its heading.
+    pub fn above_words(&self, words: &str, is_mirrored: bool) -> String {
+        format!("{}\n{words}", self.heading(is_mirrored))
     }
 
     /// A rule's SQL, below a comment that gives its rows.

@@ -35,7 +35,7 @@ pub use catalog::{Catalog, Context, Probed};
 pub use counts::{Counts, count, counting_pass};
 pub use dataset::{Dataset, Part, Writer, Written};
 pub use discovery::{Discovery, Search, discover};
-pub use domain::Domain;
+pub use domain::{Domain, HOW_TO_READ_A_LIST};
 pub use error::QueryError;
 pub use find::{Amount, Finder, Finding, FoundRows, Listed, MAX_HELD_ROWS, Order};
 pub use map::{ManMap, MapRequest, MappedSquare, PlacedMan, Shown, map};
@@ -46,8 +46,9 @@ pub use query::Query;
 pub use reader::Reader;
 pub use rows::{Attachment, Foreseen, MOVE, MOVE_OUTCOME, Relation, variant_of};
 pub use scoring::{
-    AskedRule, Audit, Breakdown, Counterexample, GroupKey, GroupScore, Intervals, Rule, RuleScore,
-    Scoring, Weighted, WrongPosition, parse_outcomes, simplest_and_most_varied,
+    AskedList, AskedRule, Audit, Breakdown, Counterexample, GroupKey, GroupScore, Intervals, Rule,
+    RuleOfList, RuleScore, Scoring, Weighted, WrongPosition, parse_outcomes,
+    simplest_and_most_varied,
 };
 pub use selection::{Feature, KeyOverride, Lookup, Selection};
 pub use tallies::{Asked, Counted, has_more_groups_than};

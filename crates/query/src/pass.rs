@@ -7,7 +7,7 @@ use endlab_rules::{Evaluation, Program, Sampling, Tally};
 use endlab_table::{ArrayRef, Key, Monitor, Plan, RecordBatch, Result, Scan, Table, Work};
 use rayon::prelude::*;
 
-use crate::rows::Stream;
+use crate::rows::{Relation, Stream};
 use crate::tallies::Counted;
 
 /// The batches that are worked out side by side before any is handed on, when order matters.
@@ -20,6 +20,7 @@ pub struct Pass {
     pub(crate) stream: Stream,
     program: Program,
     tables: Vec<Arc<dyn Table>>,
+    key_names: Vec<String>,
     scan_rows: usize,
 }
 
@@ -61,12 +62,13 @@ impl Evaluated {
 }
 
 impl Pass {
-    pub(crate) fn new(stream: Stream, program: Program, tables: &[Arc<dyn Table>]) -> Self {
+    pub(crate) fn new(stream: Stream, program: Program, relation: &Relation) -> Self {
         Self {
             scan_rows: stream.size(),
             stream,
             program,
-            tables: tables.to_vec(),
+            tables: relation.tables().to_vec(),
+            key_names: relation.key_names(),
         }
     }
 
@@ -187,6 +189,7 @@ impl Pass {
         Counted {
             // With no batch at all, each tally must still be there, empty.
             tallies: self.merge(tallies, Vec::new()),
+            key_names: self.key_names.clone(),
             tables: batches
                 .map(|batch| self.tables[batch.table].clone())
                 .collect(),

@@ -195,7 +195,7 @@ impl Query {
             filter,
         });
         let stream = Stream::new(self.relation.clone(), names, prefilter)?;
-        Ok(Pass::new(stream, program, self.relation.tables()))
+        Ok(Pass::new(stream, program, &self.relation))
     }
 
     /// Refuses a pass whose filter has ruled out every batch unseen.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use endlab_discover::FeatureWords;
 use endlab_games::Occurrences;
 use endlab_rules::Spelling;
 use endlab_table::{Table, Text};
@@ -52,6 +53,8 @@ pub struct Feature {
     pub sql: Text,
     /// What it says. If this is empty, the SQL stands for it.
     pub meaning: String,
+    /// How a discovered list speaks of it.
+    pub words: FeatureWords,
 }
 
 /// A column that holds a value of another row.
@@ -116,6 +119,7 @@ impl Selection {
             name: name.into(),
             sql: sql.into(),
             meaning: String::new(),
+            words: FeatureWords::default(),
         });
         self
     }

@@ -5,7 +5,7 @@ use std::ops::{Index, RangeFrom};
 use std::sync::Arc;
 
 use endlab_rules::{Example, Tally};
-use endlab_table::{Diagram, Table};
+use endlab_table::{Column, Diagram, Key, Table};
 
 /// Stands for a tally until it is counted.
 #[derive(Clone, Copy)]
@@ -16,6 +16,8 @@ pub struct Counted {
     pub(crate) tallies: Vec<Tally>,
     /// The table that each batch is from.
     pub(crate) tables: Vec<Arc<dyn Table>>,
+    /// The columns that make an example's key. With several tables, they are those of them all.
+    pub(crate) key_names: Vec<String>,
 }
 
 impl Counted {
@@ -24,9 +26,19 @@ impl Counted {
         &*self.tables[example.batch]
     }
 
+    /// An example's key in its own table.
+    pub fn key_of(&self, example: &Example) -> Key {
+        let value_of = |column: &Column| {
+            let place = self.key_names.iter().position(|name| *name == column.name);
+            example.key[place.expect("a relation has the key columns of its tables")]
+        };
+        let columns = self.table_of(example).key_columns();
+        columns.into_iter().map(value_of).collect()
+    }
+
     /// A picture of an example.
     pub fn diagram(&self, example: &Example) -> Diagram {
-        self.table_of(example).diagram(&example.key)
+        self.table_of(example).diagram(&self.key_of(example))
     }
 }
 

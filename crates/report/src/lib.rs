@@ -5,7 +5,7 @@
 //!                                    ├── Picture ── Document ─┤
 //! shares ─── line_chart, grid_chart ─┘                        └── html
 //!
-//! Explorer ── explorer_html
+//! Explorer ── explorer_html          SparringPage ── sparring_html
 //! ```
 //!
 //! Nothing here reads a table or writes a file. A user's text is escaped here and nowhere else, so
@@ -18,6 +18,8 @@ mod escape;
 mod explorer;
 mod page;
 mod palette;
+mod site;
+mod sparring;
 mod svg;
 
 pub use board::diagram::board_svg;
@@ -30,11 +32,13 @@ pub use chart::grid::{GridCell, grid_chart};
 pub use chart::line::{Point, Series, line_chart};
 pub use error::ReportError;
 pub use explorer::data::{Explorer, ExplorerBoard, ExplorerMan, ExplorerRule, Mark, PositionKind};
-pub use explorer::page::{EXPLORER_SCRIPT, ReportLink, explorer_html};
+pub use explorer::page::{ReportLink, explorer_html};
 pub use explorer::positions::{ExplorerPosition, KindsByPosition, SquareNumber};
 pub use page::document::{Document, Element, HeadingLevel, Language, Picture, PictureKind};
-pub use page::html::{STYLE, html, html_fragment};
+pub use page::html::{html, html_fragment};
 pub use page::markdown::markdown;
 pub use page::pictures::{add_pictures, position_picture, titled_picture};
-pub use page::sheet::{ClaimSummary, Sheet};
+pub use page::sheet::Sheet;
 pub use page::span::{Span, display_value};
+pub use site::SITE_FILES;
+pub use sparring::{SparringPage, sparring_html};

@@ -37,6 +37,7 @@
 //! ```
 
 mod after;
+mod arms;
 mod characters;
 mod checking;
 mod compose;
@@ -54,6 +55,7 @@ mod syntax;
 mod testing;
 mod translate;
 
+pub use arms::NumberedArms;
 pub use characters::{cure_for, name_of as name_of_character};
 pub use checking::expression::Expression;
 pub use checking::functions::{BUILT_IN, BuiltIn};

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use arrow_buffer::BooleanBuffer;
 use endlab_table::{Column, Function, Kind, Outcome, RecordBatch, Result, Role, Text};
 
+use crate::arms::{NumberedArms, number_arms};
 use crate::checking::columns::lower_column;
 use crate::checking::expression::Expression;
 use crate::checking::features::Features;
@@ -325,6 +326,11 @@ impl Scope {
             rules: count_rules(&expression.written),
             conditions: count_conditions(&inlined, &self.columns),
         })
+    }
+
+    /// The SQL that tells which arm of a `CASE` decides, if the expression is one.
+    pub fn numbered_arms(&self, expression: &Expression) -> Option<NumberedArms> {
+        number_arms(&expression.written)
     }
 
     /// As [`RuleSize::conditions`], for SQL that has no features and has not been checked.

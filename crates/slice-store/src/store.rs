@@ -27,10 +27,11 @@ use crate::shelf::{Place, Resident, Shelf};
 use crate::spill::Spill;
 
 /// For the program itself, its plan, and the batches that it makes of a table. A small budget
-/// admits only small tables, and for those half of it is enough.
+/// admits only small tables, and for those `SMALL_PROGRAM_PARTS` of it are enough.
 const PROGRAM_BYTES: u64 = 128 << 20;
 /// The parts of the budget, out of 32, that the picture above shows.
 const PARTS: u64 = 32;
+const SMALL_PROGRAM_PARTS: u64 = 18;
 const UNWRITTEN_PARTS: u64 = 1;
 const RESIDENT_PARTS: u64 = 2;
 const SOLVING_PARTS: u64 = PARTS - UNWRITTEN_PARTS - RESIDENT_PARTS;
@@ -94,13 +95,13 @@ impl SliceStore {
     /// What the budget leaves for solving.
     pub fn memory_for_solving(&self) -> u64 {
         let part = self.memory / PARTS;
-        part * SOLVING_PARTS - PROGRAM_BYTES.min(part * PARTS / 2)
+        part * SOLVING_PARTS - PROGRAM_BYTES.min(part * SMALL_PROGRAM_PARTS)
     }
 
     /// The least budget that leaves so many bytes for solving.
     pub fn budget_for(solving: u64) -> u64 {
         let part_if_large = (solving + PROGRAM_BYTES).div_ceil(SOLVING_PARTS);
-        let part_if_small = solving.div_ceil(SOLVING_PARTS - PARTS / 2);
+        let part_if_small = solving.div_ceil(SOLVING_PARTS - SMALL_PROGRAM_PARTS);
         (part_if_large.min(part_if_small) * PARTS).max(Self::LEAST_BUDGET)
     }
 

@@ -45,7 +45,7 @@ pub use error::StoreError;
 pub use layout::{FORMAT, check_folder_name};
 pub use manifest::Manifest;
 pub use manifest::entries::{
-    ClaimEntry, ColumnEntry, DatasetEntry, ExplorerEntry, FileEntry, StudyEntry,
+    ClaimEntry, ColumnEntry, DatasetEntry, ExplorerEntry, FileEntry, QuestionEntry, StudyEntry,
 };
 pub use output::change::{Change, NewFile, Stamp};
 pub use output::folder::Folder;

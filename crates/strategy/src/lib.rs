@@ -13,6 +13,7 @@
 //! | `settle` | finds where play can fail, and how long it can last |
 //! | `lines` | finds the shortest way to a failure, and a game to show |
 //! | `proof` | puts all that in players' terms |
+//! | `sparring` | lists every game from one start, for a reader to play |
 
 mod choice;
 mod columns;
@@ -24,6 +25,7 @@ mod passes;
 mod proof;
 mod prover;
 mod settle;
+mod sparring;
 mod spelling;
 mod strategy;
 
@@ -31,4 +33,5 @@ pub use columns::StrategyColumns;
 pub use error::StrategyError;
 pub use proof::{Failure, Figures, Played, Proof, Reason};
 pub use prover::Prover;
+pub use sparring::{Sparring, Turn};
 pub use strategy::{Goal, Side, Step, Strategy};

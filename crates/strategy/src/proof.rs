@@ -8,6 +8,7 @@ use serde::{Serialize, Serializer};
 use crate::graph::{Graph, Mark, Node};
 use crate::lines::{longest_game, nearest_to_a_fault, shortest_failure, shortest_game};
 use crate::numbering::NodeId;
+use crate::sparring::Sparring;
 use crate::spelling::Spelling;
 use crate::strategy::Goal;
 
@@ -24,6 +25,8 @@ pub struct Proof {
     failures: Vec<Failure>,
     /// A game under it: for a win, the longest, unless its start was given.
     pub game: Option<Played>,
+    /// Every game from the same start, if that was asked for and they are not too many.
+    pub sparring: Option<Sparring>,
 }
 
 /// The counts of some starts.

@@ -12,6 +12,7 @@ use crate::numbering::Numbering;
 use crate::passes::{Checked, CheckedStep, Passes};
 use crate::proof::{Proof, game_from};
 use crate::settle::settle;
+use crate::sparring::Sparring;
 use crate::spelling::Spelling;
 use crate::strategy::{Side, Step, Strategy};
 
@@ -37,6 +38,8 @@ const MAX_PLACEMENTS: u64 = 1 << 25;
 pub struct Prover {
     /// The strategy.
     pub strategy: Strategy,
+    /// Whether its proof is to have [`Proof::sparring`].
+    pub spars: bool,
     checked: Checked,
     pub(crate) numberings: Vec<Numbering>,
     game_start: Option<GameStart>,
@@ -69,6 +72,7 @@ impl Prover {
             numberings: number_tables(rows.tables())?,
             checked: check(rows, &strategy)?,
             strategy,
+            spars: false,
             game_start: None,
             monitor,
             proved: OnceLock::new(),
@@ -114,18 +118,23 @@ impl Prover {
     pub fn proof_without(&self, step: usize) -> Result<Proof> {
         let mut steps = self.checked.steps.clone();
         steps.remove(step);
-        Ok(self.prove(&steps, None)?.proof)
+        Ok(self.prove(&steps, None, false)?.proof)
     }
 
     pub(crate) fn proved(&self) -> Result<&Proved> {
-        let prove = || self.prove(&self.checked.steps, self.game_start.as_ref());
+        let prove = || self.prove(&self.checked.steps, self.game_start.as_ref(), self.spars);
         self.proved
             .get_or_init(prove)
             .as_ref()
             .map_err(Clone::clone)
     }
 
-    fn prove(&self, steps: &[CheckedStep], game_start: Option<&GameStart>) -> Result<Proved> {
+    fn prove(
+        &self,
+        steps: &[CheckedStep],
+        game_start: Option<&GameStart>,
+        spars: bool,
+    ) -> Result<Proved> {
         let goal = self.strategy.goal;
         let passes = Passes::new(&self.checked, steps, &*self.monitor)?;
         let mut proof = Proof::new(steps.len());
@@ -148,6 +157,14 @@ impl Prover {
                     return Err(start.text.blame(StrategyError::NoGame));
                 }
                 chosen_game = game_from(spelling, id, goal)?;
+            }
+
+            let game = chosen_game
+                .as_ref()
+                .or(proof.game.as_ref())
+                .filter(|_| spars);
+            if let Some(start) = game.and_then(|game| spelling.table.key_of(&game.diagram)) {
+                proof.sparring = Sparring::from(spelling, numbering.number(&start))?;
             }
             nodes.push(graph.nodes);
         }

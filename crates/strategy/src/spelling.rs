@@ -16,9 +16,9 @@ pub struct Spelling<'a> {
     pub graph: &'a Graph,
 }
 
-struct NamedMove {
-    name: String,
-    target: NodeId,
+pub struct NamedMove {
+    pub name: String,
+    pub target: NodeId,
 }
 
 impl Spelling<'_> {
@@ -62,7 +62,7 @@ impl Spelling<'_> {
         })
     }
 
-    fn moves_from(&self, id: NodeId) -> Result<Vec<NamedMove>> {
+    pub fn moves_from(&self, id: NodeId) -> Result<Vec<NamedMove>> {
         let request = MoveRequest {
             with_names: true,
             after: &self.numbering.columns(""),

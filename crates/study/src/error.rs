@@ -125,13 +125,21 @@ pub enum StudyError {
     #[error("a chart needs 1 to {points} points, in at most {series} series")]
     ChartOfBadSize { points: usize, series: usize },
 
+    // The story.
+    #[error("no {kinds} has this title or this name")]
+    #[diagnostic(help("{near}"))]
+    NoSuchPart { kinds: &'static str, near: String },
+
+    #[error("more than one part of the study has this title or this name")]
+    #[diagnostic(help("give each a `title` of its own, and write that here"))]
+    AmbiguousPart,
+
+    #[error("the report shows this already")]
+    PartShownTwice,
+
     // Explorers.
     #[error("an explorer needs positions on a board, with the same men in every row")]
     Unexplorable,
-
-    #[error("an explorer colours by the square of a king")]
-    #[diagnostic(help("write wk or bk"))]
-    NoKing,
 
     #[error("the explorer's dataset has no such rule")]
     #[diagnostic(help("{near}"))]

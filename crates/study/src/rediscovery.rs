@@ -4,7 +4,7 @@ use endlab_discover::SqlForm;
 use endlab_query::{Context, Discovery, Query, discover};
 use endlab_table::Result;
 
-use crate::datasets::Datasets;
+use crate::datasets::{Datasets, StudyDataset};
 use crate::measures::rule::{define_verdicts, search_of};
 use crate::pipeline::spec::{RuleSpec, SearchSpec, Written};
 use crate::pipeline::{Edit, Pipeline};
@@ -22,6 +22,8 @@ pub struct SearchedRule<'a> {
 pub struct Refound {
     /// The list, and its score.
     pub discovery: Discovery,
+    /// Whether the pipeline has that list, in whatever words.
+    pub is_same: bool,
     /// What would make the pipeline say the same.
     pub edits: Vec<Edit>,
 }
@@ -49,26 +51,32 @@ impl<'a> SearchedRule<'a> {
 
     /// Runs its search.
     pub fn rediscover(&self, context: &Context) -> Result<Refound> {
-        let query = self.rows_to_search(context)?;
+        let mut datasets = Datasets::new(context, self.pipeline, None)?;
+        define_verdicts(&mut datasets)?;
+        let dataset = datasets.find(self.spec.dataset.as_ref())?;
+
+        let features = self.pipeline.features_of(Some(dataset.spec));
+        let query = self.rows_to_search(dataset)?;
         let search = search_of(self.pipeline, self.spec, self.search)?;
-        let discovery = discover(query, &search, &*context.monitor)
+        let discovery = discover(query, &features, &search, &*context.monitor)
             .map_err(|error| self.pipeline.blame(&self.spec.name, error))?;
 
         let sql = discovery.found.sql(SqlForm::Condition)?;
         let mut edits = Vec::from_iter(self.edit(&["sql"], &self.spec.sql, sql));
+        let is_same = edits.is_empty();
         if let Some(words) = &self.search.words {
             edits.extend(self.edit(&["search", "words"], words, discovery.found.english()));
         }
-        Ok(Refound { discovery, edits })
+        Ok(Refound {
+            discovery,
+            is_same,
+            edits,
+        })
     }
 
-    fn rows_to_search(&self, context: &Context) -> Result<Query> {
-        let mut datasets = Datasets::new(context, self.pipeline, None)?;
-        define_verdicts(&mut datasets)?;
-
+    fn rows_to_search(&self, dataset: &mut StudyDataset) -> Result<Query> {
         // A list may be learnt on other rows than those that it is scored on.
         let filter = self.search.filter.as_ref().or(self.spec.filter.as_ref());
-        let dataset = datasets.find(self.spec.dataset.as_ref())?;
         let rows = dataset.reported_rows(filter)?;
 
         let blamed = self.pipeline.text(&self.spec.name);

@@ -1,6 +1,6 @@
 //! What a table offers besides its scan: the moves from some rows, and rows by their keys.
 
-use crate::{ArrayRef, Key, Result};
+use crate::{ArrayRef, Diagram, Key, Result};
 
 /// Makes the name of a column or a feature into that of its value after a move.
 pub const AFTER: &str = "after_";
@@ -12,6 +12,11 @@ pub trait Play {
 
     /// Best play from a row to the end of the game; empty in a draw.
     fn best_line(&self, key: &Key) -> Result<Vec<String>>;
+
+    /// The position after each move of a line; none in a game whose moves are not of one man.
+    fn follow(&self, _key: &Key, _line: &[String]) -> Result<Vec<Diagram>> {
+        Ok(Vec::new())
+    }
 }
 
 /// What is wanted of some moves.

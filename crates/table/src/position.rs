@@ -43,13 +43,15 @@ pub struct Diagram {
 }
 
 impl Diagram {
-    /// Who is to move, if the game says, and then a remark as a sentence.
+    /// Who is to move, if the game says, and then a remark as a sentence, if there is one.
     pub fn caption(&self, remark: &str) -> String {
-        match self.white_to_move {
-            Some(true) => format!("White to move. {remark}."),
-            Some(false) => format!("Black to move. {remark}."),
-            None => format!("{remark}."),
-        }
+        let turn = match self.white_to_move {
+            Some(true) => "White to move",
+            Some(false) => "Black to move",
+            None => "",
+        };
+        let sentences = [turn, remark].into_iter().filter(|it| !it.is_empty());
+        Vec::from_iter(sentences.map(|sentence| format!("{sentence}."))).join(" ")
     }
 }
 

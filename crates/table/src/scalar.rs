@@ -152,6 +152,24 @@ pub fn with_commas(count: u64) -> String {
     }
 }
 
+/// A percentage with one decimal, or with as many more as keep it from reading as 0 or 100.
+///
+/// ```
+/// assert_eq!(endlab_table::share_in_words(67.168), "67.2%");
+/// assert_eq!(endlab_table::share_in_words(99.9941), "99.99%");
+/// assert_eq!(endlab_table::share_in_words(100.0), "100%");
+/// ```
+pub fn share_in_words(share: f64) -> String {
+    let is_extreme = |share: f64| share == 0.0 || share == 100.0;
+    if is_extreme(share) {
+        return format!("{share}%");
+    }
+
+    let mut roundings = (1..).map(|decimals| format!("{share:.decimals$}"));
+    let rounded = roundings.find(|text| !text.parse().is_ok_and(is_extreme));
+    rounded.unwrap_or_default() + "%"
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -63,6 +63,12 @@ pub trait Table: Send + Sync {
         Ok(None)
     }
 
+    /// The row that a picture shows, if it is one of its own.
+    fn key_of(&self, diagram: &Diagram) -> Option<Key> {
+        let key = self.parse_position(&diagram.text).ok()?;
+        (self.diagram(&key) == *diagram).then_some(key)
+    }
+
     /// The columns that make a [`Key`], in its order.
     fn key_columns(&self) -> Vec<&Column> {
         self.columns()

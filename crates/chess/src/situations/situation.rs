@@ -138,8 +138,8 @@ mod tests {
             "wq a2, bn1 h7"
         );
         assert_eq!(
-            men_after("7k/p7/8/pP6/8/8/8/K7 w - a6", "bxa6"),
-            "wp a6, bp2 a7"
+            men_after("7k/2p5/8/pP6/8/8/8/K7 w - a6", "bxa6"),
+            "wp a6, bp2 c7"
         );
     }
 }

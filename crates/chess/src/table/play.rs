@@ -1,13 +1,14 @@
 //! The moves of an ending, and its rows by their keys.
 
 use endlab_solver::{Few, Square, Symmetry};
-use endlab_table::{ArrayRef, Key, MoveRequest, MoveRows, Play, RandomAccess, Result};
+use endlab_table::{ArrayRef, Diagram, Key, MoveRequest, MoveRows, Play, RandomAccess, Result};
 use rayon::prelude::*;
 use shakmaty::Position;
 
 use super::ChessTable;
 use super::move_list::MoveList;
 use crate::columns::Field;
+use crate::notation::fen::{diagram_of, play};
 use crate::situations::{Clock, Situation, arrays_of};
 
 impl ChessTable {
@@ -29,6 +30,17 @@ impl Play for ChessTable {
 
     fn best_line(&self, key: &Key) -> Result<Vec<String>> {
         self.prober.best_line(&self.position(key)?)
+    }
+
+    fn follow(&self, key: &Key, line: &[String]) -> Result<Vec<Diagram>> {
+        let mut position = self.position(key)?;
+        let mut diagrams = Vec::new();
+
+        for name in line {
+            position = play(position, &[name])?;
+            diagrams.push(diagram_of(&position));
+        }
+        Ok(diagrams)
     }
 }
 

@@ -9,6 +9,7 @@ use crate::text::discover::in_full;
 
 const EXAMPLES: &str = "\
 Examples:
+  endlab discover KPvK --teach                                  # a card of plain sentences
   endlab discover KPvK --where \"file_of(wp) <= 4\"               # an exact list
   endlab discover KPvK --max-rules 6                            # the most accurate short one
   endlab discover KRvKP --predicts white_wins --max-rules 8     # a recogniser that is never wrong
@@ -40,6 +41,10 @@ pub struct Arguments {
     /// Find the exceptions that make this rule sound: SQL, @FILE, or the name of a rule in --file
     #[arg(long, value_name = "RULE", allow_hyphen_values = true)]
     repair: Option<String>,
+
+    /// Find a card that a coach could teach: 8 rules by default, each of at most three named ideas
+    #[arg(long)]
+    teach: bool,
 
     /// Columns that conditions may use besides the men's squares, such as bn_attacked,bn_defended
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
@@ -88,6 +93,8 @@ impl Arguments {
             repair: None,
             features: names.chain(texts("--columns", &self.columns)).collect(),
             budget: self.budget,
+            teaches: self.teach,
+            whole_board: true,
         };
 
         let Some(repair) = &self.repair else {

@@ -97,7 +97,7 @@ impl Arguments {
         let mut strategy = Strategy::default();
         for (number, sql) in (1..).zip(&self.step) {
             strategy.steps.push(Step {
-                name: Text::new("--step", &format!("step {number}")),
+                name: Text::new("--step", format!("step {number}")),
                 sql: rule_text("--step", sql)?,
                 prefer: None,
             });

@@ -1,7 +1,8 @@
 //! A discovered list.
 
-use endlab::Discovery;
+use endlab::{Discovery, RuleOfList};
 
+use super::board::board_beside;
 use super::score::ScoreGrid;
 
 /// In words and in SQL, with its score.
@@ -13,11 +14,34 @@ pub fn in_full(found: &Discovery) -> String {
     scores.push("found", &found.score);
 
     let parts = [
-        "The first rule that fits decides.",
-        &found.english,
+        &in_words(found),
         &found.sql,
         &format!("{}\n{}", found.domain, found.headline),
         &scores.finish(),
     ];
+    parts.map(String::as_str).join("\n\n")
+}
+
+/// Each rule with its share and a board, and then the terms.
+fn in_words(found: &Discovery) -> String {
+    let Some((otherwise, rules)) = found.each_rule.split_last() else {
+        return found.english.clone();
+    };
+    let illustrated = |number: String, rule: &RuleOfList| {
+        let record = match &rule.diagram {
+            Some(diagram) => board_beside(diagram, &rule.record()),
+            None => rule.record() + ".",
+        };
+        format!("{number}{}\n\n{record}", rule.words)
+    };
+
+    let mut parts = vec![found.domain.heading(found.mirrored)];
+    for (number, rule) in (1..).zip(rules) {
+        parts.push(illustrated(format!("{number}. "), rule));
+    }
+    parts.push(illustrated(String::new(), otherwise));
+    if !found.terms.is_empty() {
+        parts.push(format!("Terms:\n- {}", found.terms.join("\n- ")));
+    }
     parts.join("\n\n")
 }

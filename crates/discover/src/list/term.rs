@@ -4,6 +4,8 @@ use std::ops::Index;
 
 use endlab_rules::Expression;
 
+use crate::vocabulary::race::Leg;
+
 /// How far a player would have to reach for something. Among lists of one size, less is better.
 pub type Obscurity = i64;
 
@@ -45,6 +47,11 @@ pub struct Definition {
     pub hidden_conditions: usize,
     /// Its name, if it is a user's feature.
     pub feature: Option<String>,
+    /// The sentences that define its words, and those that define the words of its denial.
+    pub glossary_if_true: Vec<String>,
+    pub glossary_if_false: Vec<String>,
+    /// Its part in a race, if it is a king's distance from something.
+    pub leg: Option<Leg>,
 }
 
 impl Definition {
@@ -56,7 +63,17 @@ impl Definition {
             obscurity,
             hidden_conditions: 0,
             feature: None,
+            glossary_if_true: Vec::new(),
+            glossary_if_false: Vec::new(),
+            leg: None,
         }
+    }
+
+    /// The same, with one more sentence that defines its words.
+    pub fn defined_by(mut self, sentence: &str) -> Self {
+        self.glossary_if_true.push(sentence.to_owned());
+        self.glossary_if_false.push(sentence.to_owned());
+        self
     }
 
     /// 1 where a condition holds, and 0 elsewhere.

@@ -1,48 +1,139 @@
-//! A list in words.
+//! A list in words: numbered rules, what holds otherwise, and the terms that need defining.
 
 use endlab_rules::decision_list::{Comparison, Operators, Relation, Verdict};
-use endlab_table::square_name;
+use endlab_table::{Outcome, TURN, square_name};
 
 use crate::goal::Goal;
 use crate::list::class::Class;
 use crate::list::rules::List;
 use crate::list::term::{Nature, Term, Terms};
 use crate::print::comparison::{comparisons, lone_term};
+use crate::vocabulary::race::Lead;
 
 const OPERATORS: Operators = Operators {
     plus: "plus",
     minus: "minus",
     relation,
 };
+const ABOVE_TERMS: &str = "\n\nTerms:\n- ";
+const BETWEEN_TERMS: &str = "\n- ";
+
+/// A list's words, taken apart again.
+#[derive(PartialEq, Eq, Debug)]
+pub struct ListWords {
+    /// A sentence for each rule, and a last one for the rows that none decides.
+    pub rules: Vec<String>,
+    /// The definitions of their terms.
+    pub terms: Vec<String>,
+}
+
+impl ListWords {
+    /// Reads what [`Found::english`](crate::Found::english) wrote.
+    pub fn read(english: &str) -> Self {
+        let (list, terms) = english.split_once(ABOVE_TERMS).unwrap_or((english, ""));
+
+        let mut rules: Vec<String> = Vec::new();
+        for line in list.lines().filter(|line| !line.trim().is_empty()) {
+            let number = format!("{}. ", rules.len() + 1);
+            match (line.strip_prefix("   -"), rules.last_mut()) {
+                (Some(condition), Some(rule)) => *rule += condition,
+                _ => rules.push(line.strip_prefix(&number).unwrap_or(line).to_owned()),
+            }
+        }
+
+        let terms = terms.split(BETWEEN_TERMS).filter(|term| !term.is_empty());
+        Self {
+            rules,
+            terms: terms.map(str::to_owned).collect(),
+        }
+    }
+}
+
+/// One condition in words.
+struct Clause {
+    words: String,
+    glossary: Vec<String>,
+}
 
 pub fn english(list: &List, terms: &Terms, goal: &Goal) -> String {
     let mut text = String::new();
+    let mut glossary: Vec<String> = Vec::new();
+
     for (number, rule) in (1..).zip(&list.rules) {
-        let conditions: Vec<_> = comparisons(rule, terms).iter().map(condition).collect();
-        text += &format!("{number}. {}, if\n", verdict(rule.class, goal));
-        text += &format!("   - {}.\n", conditions.join(", and\n   - "));
+        let mut conditions = Vec::new();
+        for clause in comparisons(rule, terms).iter().map(clause) {
+            conditions.push(clause.words);
+            for definition in clause.glossary {
+                if !glossary.contains(&definition) {
+                    glossary.push(definition);
+                }
+            }
+        }
+
+        let verdict = verdict(rule.class, goal);
+        text += &match goal.teaches {
+            true => format!("{number}. {verdict} if {}.\n", conditions.join(", and ")),
+            false => format!(
+                "{number}. {verdict}, if\n   - {}.\n",
+                conditions.join(", and\n   - ")
+            ),
+        };
     }
 
-    text += if list.rules.is_empty() {
+    // The vocabulary defines a word before it uses it.
+    let in_order = terms.iter().flat_map(|it| {
+        [
+            &it.definition.glossary_if_true,
+            &it.definition.glossary_if_false,
+        ]
+    });
+    let in_order: Vec<_> = in_order.flatten().collect();
+    glossary.sort_by_key(|sentence| in_order.iter().position(|it| *it == sentence));
+
+    text += &otherwise(list, goal);
+    if !glossary.is_empty() {
+        text += ABOVE_TERMS;
+        text += &glossary.join(BETWEEN_TERMS);
+    }
+    text
+}
+
+fn otherwise(list: &List, goal: &Goal) -> String {
+    let opening = if list.rules.is_empty() {
         "Always"
     } else {
         "Otherwise"
     };
-    if goal.is_repair() {
-        text += ", where the rule fires";
+    let scope = if goal.is_repair() {
+        ", where the rule fires"
+    } else {
+        ""
+    };
+    let verdict = verdict(list.otherwise, goal);
+
+    if !goal.teaches {
+        return format!("{opening}{scope}: {verdict}.");
     }
-    text + &format!(": {}.", verdict(list.otherwise, goal))
+    let verdict = verdict
+        .replace("It is", "it is")
+        .replace("There is", "there is");
+    format!("{opening}{scope}, {verdict}.")
 }
 
 fn verdict(class: Class, goal: &Goal) -> String {
-    match goal.verdict(class) {
-        Verdict::Outcome(outcome) => outcome.in_words().to_owned(),
-        Verdict::Fires => {
-            let outcomes: Vec<_> = goal.predicts.iter().map(|each| each.in_words()).collect();
-            outcomes.join(" or ")
-        }
-        Verdict::Silent => "No opinion".to_owned(),
-    }
+    let outcomes = match goal.verdict(class) {
+        Verdict::Outcome(outcome) => vec![outcome],
+        Verdict::Fires => goal.predicts.clone(),
+        Verdict::Silent if goal.teaches => return "There is no verdict".to_owned(),
+        Verdict::Silent => return "No opinion".to_owned(),
+    };
+
+    let in_words = |(place, outcome): (usize, &Outcome)| match (place, outcome) {
+        (0, Outcome::Draw) if goal.teaches => "It is a draw",
+        (_, Outcome::Draw) if goal.teaches => "it is a draw",
+        _ => outcome.in_words(),
+    };
+    Vec::from_iter(outcomes.iter().enumerate().map(in_words)).join(" or ")
 }
 
 fn relation(relation: Relation) -> &'static str {
@@ -54,6 +145,59 @@ fn relation(relation: Relation) -> &'static str {
         Relation::AtLeast => "is at least",
         Relation::More => "is more than",
     }
+}
+
+fn clause(comparison: &Comparison<&Term>) -> Clause {
+    if let Some(lead) = as_race(comparison) {
+        return Clause {
+            words: lead.words(),
+            glossary: lead.glossary(),
+        };
+    }
+
+    let is_denial = lone_term(comparison).is_some() && comparison.constant == 0;
+    let glossary_of = |term: &&Term| match is_denial {
+        true => term.definition.glossary_if_false.clone(),
+        false => term.definition.glossary_if_true.clone(),
+    };
+    let terms = comparison.left.iter().chain(&comparison.right);
+    Clause {
+        words: condition(comparison),
+        glossary: terms.flat_map(glossary_of).collect(),
+    }
+}
+
+/// A comparison of the two kings' distances from one goal, in which the side to move gains a tempo.
+fn as_race<'a>(comparison: &Comparison<&'a Term>) -> Option<Lead<'a>> {
+    let [nearer, farther] = match comparison.relation {
+        Relation::Less | Relation::AtMost => [&comparison.left, &comparison.right],
+        Relation::More | Relation::AtLeast => [&comparison.right, &comparison.left],
+        Relation::Equal | Relation::Differs => return None,
+    };
+    // The comparison says that `nearer + margin <= farther`.
+    let margin = match comparison.relation {
+        Relation::Less => 1 - comparison.constant,
+        Relation::AtMost => -comparison.constant,
+        Relation::More => 1 + comparison.constant,
+        _ => comparison.constant,
+    };
+
+    // Black's tempo is written as White's, on the other side.
+    let (own, other, tempo, is_white) = match (nearer.as_slice(), farther.as_slice()) {
+        (&[own], &[other, tempo]) => (own, other, tempo, true),
+        (&[own, tempo], &[other]) => (own, other, tempo, false),
+        _ => return None,
+    };
+    let own = own.definition.leg.as_ref()?;
+    let other = other.definition.leg.as_ref()?;
+
+    let is_tempo = tempo.definition.sql == format!("{TURN}::INT");
+    let are_rivals = own.goal == other.goal && own.is_white != other.is_white;
+    (is_tempo && are_rivals && own.is_white == is_white).then_some(Lead {
+        is_white,
+        goal: &own.goal,
+        spare: margin - i16::from(is_white),
+    })
 }
 
 fn condition(comparison: &Comparison<&Term>) -> String {
@@ -77,4 +221,18 @@ fn condition(comparison: &Comparison<&Term>) -> String {
 fn file_name(file: i16) -> String {
     let on_first_rank = square_name(file.into(), 1);
     on_first_rank.trim_end_matches('1').to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn words_are_read_back_as_sentences_and_terms() {
+        let words =
+            ListWords::read("1. Draw, if\n   - a, and\n   - b.\nOtherwise: c.\n\nTerms:\n- d\n- e");
+
+        assert_eq!(words.rules, ["Draw, if a, and b.", "Otherwise: c."]);
+        assert_eq!(words.terms, ["d", "e"]);
+    }
 }

@@ -38,12 +38,18 @@ impl Found {
         rules.map(|rule| rule.condition_count(terms)).sum()
     }
 
+    /// Whether it uses a feature of the user's.
+    pub fn uses_features(&self) -> bool {
+        let mut used = self.list.terms().into_iter();
+        used.any(|term| self.vocabulary.terms[term].is_feature())
+    }
+
     /// A `CASE` in the table's own columns.
     pub fn sql(&self, form: SqlForm) -> Result<String> {
         sql(&self.list, &self.vocabulary, &self.goal, form)
     }
 
-    /// Numbered rules, of which the first that fits decides.
+    /// Numbered rules, of which the first that fits decides, and the definitions of their terms.
     pub fn english(&self) -> String {
         english(&self.list, &self.vocabulary.terms, &self.goal)
     }

@@ -5,6 +5,6 @@
 
 mod code;
 mod comparison;
-mod english;
+pub mod english;
 pub mod found;
 pub mod sql;

@@ -3,10 +3,12 @@
 use endlab_rules::Scope;
 use endlab_table::{Column, Kind, OUTCOME, Outcome, Result, Role, Text};
 
+use crate::card::MAX_IDEAS;
 use crate::error::SearchError;
 use crate::list::rules::MAX_CONDITIONS;
-use crate::list::term::{Definition, Extent, PLAIN, Term, Terms, TruthWords};
-use crate::vocabulary::geometry;
+use crate::list::term::{Definition, Extent, PLAIN, Term, TermId, Terms, TruthWords};
+use crate::vocabulary::men::Mirror;
+use crate::vocabulary::{geometry, ideas};
 
 const MAX_FEATURES: usize = 64;
 /// A term and its negative must both fit a byte.
@@ -23,6 +25,9 @@ enum Objection {
 
     #[error("it is neither a whole number nor a condition")]
     GivesOtherKind,
+
+    #[error("a card names only conditions")]
+    IsNoIdea,
 
     #[error("it hides more than {MAX_CONDITIONS} conditions")]
     HidesTooMuch,
@@ -50,17 +55,67 @@ pub fn objection(column: &Column) -> Option<String> {
     Objection::to_column(column).map(|objection| objection.to_string())
 }
 
+/// Which terms a vocabulary starts with.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum TermStyle {
+    /// What a player would count.
+    Counts,
+    /// The same, but a position and its mirror image have the same values.
+    MirroredCounts,
+    /// What a coach would name. Each is true or false, and none tells left from right.
+    Ideas,
+}
+
+/// How a list speaks of a user's feature.
+#[derive(Clone, Default, Debug)]
+pub struct FeatureWords {
+    /// The clause that says it holds, such as "Black's king is cut off".
+    pub if_true: Option<String>,
+    /// The clause that says it does not.
+    pub if_false: Option<String>,
+    /// The sentence that defines it, if any.
+    pub meaning: String,
+}
+
+impl FeatureWords {
+    fn of_truth(&self, name: &str) -> TruthWords {
+        let denial = match &self.if_true {
+            Some(yes) => format!("it is not so that {yes}"),
+            None => format!("`{name}` does not hold"),
+        };
+        TruthWords {
+            yes: self.if_true.clone().unwrap_or(format!("`{name}` holds")),
+            no: self.if_false.clone().unwrap_or(denial),
+        }
+    }
+
+    fn definition(&self, name: &str) -> Option<String> {
+        let meaning = self.meaning.trim_end_matches('.');
+        match &self.if_true {
+            _ if meaning.is_empty() => None,
+            Some(_) => Some(format!("{meaning}.")),
+            None => Some(format!("`{name}`: {meaning}.")),
+        }
+    }
+}
+
 /// The terms that a search may use.
 #[derive(Clone)]
 pub struct Vocabulary {
     pub(crate) terms: Terms,
     pub(crate) scope: Scope,
     pub(crate) columns: Vec<Column>,
+    style: TermStyle,
 }
 
 impl Vocabulary {
     /// The terms that follow from the columns. `scope` has those columns, and any features.
     pub fn new(scope: &Scope, columns: &[Column]) -> Result<Self> {
+        Self::in_style(scope, columns, TermStyle::Counts)
+    }
+
+    /// The same, with terms of any style.
+    pub fn in_style(scope: &Scope, columns: &[Column], style: TermStyle) -> Result<Self> {
         let may_lack_man = |column: &Column| {
             column.nullable && matches!(column.role, Role::Square(_) | Role::File(_))
         };
@@ -72,8 +127,16 @@ impl Vocabulary {
             terms: Terms::default(),
             scope: scope.clone(),
             columns: columns.to_vec(),
+            style,
         };
-        for definition in geometry::definitions(columns) {
+        let definitions = match style {
+            TermStyle::Counts => geometry::definitions(columns, None),
+            TermStyle::MirroredCounts => {
+                geometry::definitions(columns, Mirror::of(columns).as_ref())
+            }
+            TermStyle::Ideas => ideas::definitions(columns),
+        };
+        for definition in definitions {
             // On a huge board some distances are too large, and the search does without them.
             vocabulary.admit(definition)?;
         }
@@ -81,9 +144,21 @@ impl Vocabulary {
     }
 
     /// Adds a feature of the scope, or says why it cannot be a term.
-    pub fn add_feature(&mut self, name: &Text) -> Result<Option<String>> {
-        let objection = self.admit_feature(name)?;
+    pub fn add_feature(&mut self, name: &Text, words: &FeatureWords) -> Result<Option<String>> {
+        let objection = self.admit_feature(name, words)?;
         Ok(objection.map(|objection| objection.to_string()))
+    }
+
+    /// Keeps as many ideas as a card can choose from: the user's, and the plainest of the others.
+    pub(crate) fn keep_most_ideas(&mut self) {
+        let is_feature = |id: &TermId| self.terms[*id].is_feature();
+        let (features, mut kept): (Vec<_>, Vec<_>) = self.terms.ids().partition(is_feature);
+
+        kept.sort_by_key(|&id| self.terms[id].definition.obscurity);
+        kept.truncate(MAX_IDEAS - features.len());
+        kept.sort();
+        kept.extend(features);
+        self.terms = self.terms.only(&kept);
     }
 
     /// The columns that the terms need.
@@ -104,7 +179,7 @@ impl Vocabulary {
         }
     }
 
-    fn admit_feature(&mut self, name: &Text) -> Result<Option<Objection>> {
+    fn admit_feature(&mut self, name: &Text, words: &FeatureWords) -> Result<Option<Objection>> {
         let feature = self.scope.feature(name)?;
         let name = name.as_str().to_lowercase();
         let to_a_column = self
@@ -117,7 +192,12 @@ impl Vocabulary {
 
         // A printed list stands alone, so it spells the feature out.
         let sql = self.scope.inlined(&feature)?;
-        let hidden_conditions = self.scope.conditions_in(&sql)?;
+        let is_card = self.style == TermStyle::Ideas;
+        // An idea is learnt once, so it counts as one condition whatever is in it.
+        let hidden_conditions = match is_card {
+            true => 0,
+            false => self.scope.conditions_in(&sql)?,
+        };
         let with_null_as = |value| {
             if feature.nullable {
                 format!("coalesce({sql}, {value})")
@@ -125,17 +205,15 @@ impl Vocabulary {
                 format!("({sql})")
             }
         };
-        let definition = match feature.kind {
+        let mut definition = match feature.kind {
+            Kind::Bool => Definition::truth(&with_null_as("false"), words.of_truth(&name), PLAIN),
+            Kind::Int(..) if is_card => return Ok(Some(Objection::IsNoIdea)),
             Kind::Int(..) => Definition::number(with_null_as("0"), format!("`{name}`"), PLAIN),
-            Kind::Bool => {
-                let words = TruthWords {
-                    yes: format!("`{name}` holds"),
-                    no: format!("`{name}` does not hold"),
-                };
-                Definition::truth(&with_null_as("false"), words, PLAIN)
-            }
             _ => return Ok(Some(Objection::GivesOtherKind)),
         };
+        if let Some(sentence) = words.definition(&name) {
+            definition = definition.defined_by(&sentence);
+        }
 
         if hidden_conditions > MAX_CONDITIONS {
             return Ok(Some(Objection::HidesTooMuch));
@@ -180,7 +258,9 @@ mod tests {
         let sql = Text::new("sql", sql);
         vocabulary.scope.define(&name, &sql).unwrap();
 
-        vocabulary.add_feature(&name).unwrap()
+        vocabulary
+            .add_feature(&name, &FeatureWords::default())
+            .unwrap()
     }
 
     #[test]

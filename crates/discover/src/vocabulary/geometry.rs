@@ -5,16 +5,14 @@
 
 use endlab_table::{Column, Kind, Role};
 
-use crate::list::term::{
-    Definition, FAMILIAR, FAR_FETCHED, Nature, Obscurity, PLAIN, TruthWords, UNUSUAL,
-};
+use crate::list::term::{Definition, FAMILIAR, FAR_FETCHED, Obscurity, PLAIN, TruthWords, UNUSUAL};
 use crate::vocabulary::men::Piece::{Bishop, King, Knight, Pawn, Queen, Rook};
-use crate::vocabulary::men::{Ahead, Aside, Gaps, Man, Piece, Spot};
+use crate::vocabulary::men::{Ahead, Aside, Gaps, Man, Mirror, Piece, Spot};
 
 /// The terms of a table with these columns. The first is zero.
-pub fn definitions(columns: &[Column]) -> Vec<Definition> {
+pub fn definitions(columns: &[Column], mirror: Option<&Mirror>) -> Vec<Definition> {
     let board = Board {
-        men: Man::all(columns),
+        men: Man::all(columns, mirror),
         files: board_length(columns, "files"),
         ranks: board_length(columns, "ranks"),
     };
@@ -30,7 +28,7 @@ pub fn definitions(columns: &[Column]) -> Vec<Definition> {
             terms.extend(between(earlier, man));
         }
         if board.has_one_of(&[Bishop, Knight]) {
-            terms.extend(man.spot.is_dark());
+            terms.extend(man.is_dark(&man.spot));
         }
         if man.piece == Pawn {
             terms.extend(board.around_pawn(man));
@@ -94,7 +92,7 @@ fn between(a: &Man, b: &Man) -> Vec<Definition> {
         UNUSUAL,
     );
 
-    let distance = a.spot.distance(&b.spot, PLAIN);
+    let distance = a.distance(&b.spot, PLAIN);
     let mut terms = vec![distance, file_gap.clone(), rank_gap.clone()];
     if either_is(&[King, Knight]) {
         terms.push(a.spot.manhattan(&b.spot));
@@ -113,21 +111,22 @@ fn between(a: &Man, b: &Man) -> Vec<Definition> {
 }
 
 /// How far a king is from the squares before a pawn, among which are its key squares.
-fn king_before_pawn(king: &Spot, pawn: &Man) -> Vec<Definition> {
+fn king_before_pawn(king: &Man, pawn: &Man) -> Vec<Definition> {
     let two_ahead = pawn.square_ahead(Ahead::Two, Aside::Straight);
     let mut terms = vec![king.distance(&two_ahead, FAMILIAR)];
 
     for ahead in [Ahead::One, Ahead::Two, Ahead::Promotion] {
         let middle = pawn.square_ahead(ahead, Aside::Straight);
-        let Gaps { files, ranks } = king.gaps(&middle);
+        let Gaps { files, ranks } = king.spot.gaps(&middle);
         terms.push(Definition::number(
             format!("greatest({files} - 1, {ranks})"),
-            king.words_between(&middle, "distance") + " or one beside it",
+            king.spot.words_between(&middle, "distance") + " or one beside it",
             UNUSUAL,
         ));
 
         for aside in [Aside::Left, Aside::Right] {
-            terms.push(king.distance(&pawn.square_ahead(ahead, aside), FAR_FETCHED));
+            let distance = king.distance(&pawn.square_ahead(ahead, aside), FAR_FETCHED);
+            terms.push(pawn.one_sided(distance));
         }
     }
     terms
@@ -161,10 +160,7 @@ impl Board {
         let to_corner = format!("greatest({to_side}, {to_end})");
 
         let mut terms = vec![
-            Definition {
-                nature: Nature::File,
-                ..Definition::number(file, format!("the file of {}", spot.words), FAMILIAR)
-            },
+            man.file(),
             Definition::number(rank, format!("the rank of {}", spot.words), PLAIN),
             distance_to("the nearer side of the board", spot, to_side, FAMILIAR),
         ];
@@ -224,15 +220,15 @@ impl Board {
 
         let promotion = pawn.square_ahead(Ahead::Promotion, Aside::Straight);
         if self.has_one_of(&[Bishop]) {
-            terms.extend(promotion.is_dark());
+            terms.extend(pawn.is_dark(&promotion));
         }
 
         let one_ahead = pawn.square_ahead(Ahead::One, Aside::Straight);
         for man in self.men.iter().filter(|man| man.piece != Pawn) {
-            terms.push(man.spot.distance(&promotion, PLAIN));
-            terms.push(man.spot.distance(&one_ahead, FAMILIAR));
+            terms.push(man.distance(&promotion, PLAIN));
+            terms.push(man.distance(&one_ahead, FAMILIAR));
             if man.piece == King {
-                terms.extend(king_before_pawn(&man.spot, pawn));
+                terms.extend(king_before_pawn(man, pawn));
             }
         }
         terms
@@ -252,7 +248,7 @@ mod tests {
         };
         let columns: Vec<_> = letters.chars().map(column).collect();
 
-        let mut terms = definitions(&columns).into_iter();
+        let mut terms = definitions(&columns, None).into_iter();
         terms.find(|term| term.words == words).map(|term| term.sql)
     }
 

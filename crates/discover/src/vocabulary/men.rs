@@ -2,7 +2,47 @@
 
 use endlab_table::{Column, Role};
 
-use crate::list::term::{Definition, FAMILIAR, Obscurity, TruthWords, UNUSUAL};
+use crate::list::term::{Definition, FAMILIAR, Nature, Obscurity, TruthWords, UNUSUAL};
+use crate::vocabulary::race::Leg;
+
+const DISTANCE: &str = "A distance is counted in king moves, as on an empty board.";
+const MANHATTAN: &str = "The Manhattan distance is the file distance plus the rank distance.";
+
+/// The column of the pawn by whose wing a board can be mirrored: White's, or else Black's. There is
+/// none if the table has twins, whose order a mirror would change.
+pub fn pawn_to_mirror_by(columns: &[Column]) -> Option<String> {
+    let men = Man::all(columns, None);
+    let has_twins = men.iter().any(|man| man.name.ends_with(char::is_numeric));
+
+    let pawn = men.into_iter().find(|man| man.piece == Piece::Pawn);
+    pawn.filter(|_| !has_twins).map(|pawn| pawn.name)
+}
+
+/// Sees every position with one pawn on files a to d.
+#[derive(Clone)]
+pub struct Mirror {
+    /// The SQL that is true where the board must be mirrored.
+    is_needed: String,
+    sentence: String,
+}
+
+impl Mirror {
+    pub fn of(columns: &[Column]) -> Option<Self> {
+        let name = pawn_to_mirror_by(columns)?;
+        let pawn = Man::all(columns, None)
+            .into_iter()
+            .find(|man| man.name == name)?;
+
+        Some(Self {
+            is_needed: format!("{} > 4", pawn.spot.file),
+            sentence: format!(
+                "Files, left, right and colours are as seen with {} on files a to d. If it is on \
+                 files e to h, mirror the board first.",
+                pawn.spot.words
+            ),
+        })
+    }
+}
 
 /// A place on the board, which may differ from row to row.
 #[derive(Clone)]
@@ -22,6 +62,16 @@ pub struct Gaps {
 }
 
 impl Spot {
+    /// A square of a chessboard, which needs no words.
+    pub fn at(file: &str, rank: &str) -> Self {
+        Self {
+            words: String::new(),
+            file: file.to_owned(),
+            rank: rank.to_owned(),
+            square: Some(format!("square({file}, {rank})")),
+        }
+    }
+
     pub fn gaps(&self, other: &Self) -> Gaps {
         Gaps {
             files: format!("abs({} - {})", self.file, other.file),
@@ -42,6 +92,7 @@ impl Spot {
             _ => format!("greatest({files}, {ranks})"),
         };
         Definition::number(sql, self.words_between(other, "distance"), obscurity)
+            .defined_by(DISTANCE)
     }
 
     /// In steps along files and ranks.
@@ -52,17 +103,7 @@ impl Spot {
             _ => format!("({files} + {ranks})"),
         };
         let words = self.words_between(other, "Manhattan distance");
-        Definition::number(sql, words, UNUSUAL)
-    }
-
-    /// Whether its square is dark, in a game that has squares.
-    pub fn is_dark(&self) -> Option<Definition> {
-        let condition = format!("is_dark({})", self.square.as_ref()?);
-        let words = TruthWords {
-            yes: format!("the square of {} is dark", self.words),
-            no: format!("the square of {} is light", self.words),
-        };
-        Some(Definition::truth(&condition, words, FAMILIAR))
+        Definition::number(sql, words, UNUSUAL).defined_by(MANHATTAN)
     }
 }
 
@@ -106,6 +147,7 @@ impl Piece {
 pub enum Ahead {
     One,
     Two,
+    Three,
     Promotion,
 }
 
@@ -120,17 +162,20 @@ pub enum Aside {
 pub struct Man {
     pub piece: Piece,
     pub is_white: bool,
+    /// Such as `wp2`.
+    pub name: String,
     pub spot: Spot,
+    mirror: Option<Mirror>,
 }
 
 impl Man {
     /// The men that some columns place, in the columns' order.
-    pub fn all(columns: &[Column]) -> Vec<Self> {
-        let placed_by = |column| Self::placed_by(column, columns);
+    pub fn all(columns: &[Column], mirror: Option<&Mirror>) -> Vec<Self> {
+        let placed_by = |column| Self::placed_by(column, columns, mirror);
         columns.iter().filter_map(placed_by).collect()
     }
 
-    fn placed_by(column: &Column, columns: &[Column]) -> Option<Self> {
+    fn placed_by(column: &Column, columns: &[Column], mirror: Option<&Mirror>) -> Option<Self> {
         let name = &column.name;
         let (Role::Square(letter) | Role::File(letter)) = column.role else {
             return None;
@@ -165,8 +210,70 @@ impl Man {
         Some(Self {
             piece,
             is_white,
+            name: name.clone(),
             spot,
+            mirror: mirror.cloned(),
         })
+    }
+
+    /// The same, called "the pawn" if there is no other.
+    pub fn briefly_named(mut self, columns: &[Column]) -> Self {
+        let men = Self::all(columns, None);
+        if men.iter().filter(|man| man.piece == self.piece).count() == 1 {
+            self.spot.words = format!("the {}", self.piece.name());
+        }
+        self
+    }
+
+    /// The SQL of something that a mirror changes.
+    fn unless_mirrored(&self, plain: &str, mirrored: &str) -> String {
+        match &self.mirror {
+            Some(Mirror { is_needed, .. }) => {
+                format!("CASE WHEN {is_needed} THEN {mirrored} ELSE {plain} END")
+            }
+            None => plain.to_owned(),
+        }
+    }
+
+    /// A term that tells left from right, with a word on the mirror if there is one.
+    pub fn one_sided(&self, term: Definition) -> Definition {
+        match &self.mirror {
+            Some(mirror) => term.defined_by(&mirror.sentence),
+            None => term,
+        }
+    }
+
+    pub fn file(&self) -> Definition {
+        let Spot { file, words, .. } = &self.spot;
+        let sql = self.unless_mirrored(file, &format!("9 - {file}"));
+
+        self.one_sided(Definition {
+            nature: Nature::File,
+            ..Definition::number(sql, format!("the file of {words}"), FAMILIAR)
+        })
+    }
+
+    /// Whether a spot of this man's is dark, in a game that has squares.
+    pub fn is_dark(&self, spot: &Spot) -> Option<Definition> {
+        let is_dark = format!("is_dark({})", spot.square.as_ref()?);
+        let condition = self.unless_mirrored(&is_dark, &format!("NOT {is_dark}"));
+        let words = TruthWords {
+            yes: format!("the square of {} is dark", spot.words),
+            no: format!("the square of {} is light", spot.words),
+        };
+        Some(self.one_sided(Definition::truth(&condition, words, FAMILIAR)))
+    }
+
+    /// Its distance from a goal, which for a king is its part in a race there.
+    pub fn distance(&self, goal: &Spot, obscurity: Obscurity) -> Definition {
+        let leg = Leg {
+            is_white: self.is_white,
+            goal: goal.words.clone(),
+        };
+        Definition {
+            leg: (self.piece == Piece::King).then_some(leg),
+            ..self.spot.distance(goal, obscurity)
+        }
     }
 
     pub fn is_one_of(&self, pieces: &[Piece]) -> bool {
@@ -182,13 +289,17 @@ impl Man {
             Ahead::One => format!("({} {forward} 1)", pawn.rank),
             Ahead::Two if self.is_white => format!("least({} + 2, 8)", pawn.rank),
             Ahead::Two => format!("greatest({} - 2, 1)", pawn.rank),
+            Ahead::Three if self.is_white => format!("least({} + 3, 8)", pawn.rank),
+            Ahead::Three => format!("greatest({} - 3, 1)", pawn.rank),
             Ahead::Promotion if self.is_white => "8".to_owned(),
             Ahead::Promotion => "1".to_owned(),
         };
+        let left = format!("greatest({} - 1, 1)", pawn.file);
+        let right = format!("least({} + 1, 8)", pawn.file);
         let file = match aside {
-            Aside::Left => format!("greatest({} - 1, 1)", pawn.file),
+            Aside::Left => self.unless_mirrored(&left, &right),
             Aside::Straight => pawn.file.clone(),
-            Aside::Right => format!("least({} + 1, 8)", pawn.file),
+            Aside::Right => self.unless_mirrored(&right, &left),
         };
         let square = match (ahead, aside, &pawn.square) {
             (Ahead::One, Aside::Straight, Some(square)) => format!("{square} {forward} 8"),
@@ -201,8 +312,9 @@ impl Man {
             Aside::Right => "the square right of ",
         };
         let before = match ahead {
-            Ahead::One => "the square ahead of",
+            Ahead::One => "the square in front of",
             Ahead::Two => "the square two ahead of",
+            Ahead::Three => "the square three ahead of",
             Ahead::Promotion => "the promotion square of",
         };
         Spot {

@@ -1,7 +1,7 @@
 //! Which descriptions a folder gets.
 
 use endlab_query::Catalog;
-use endlab_report::{EXPLORER_SCRIPT, STYLE, html, markdown};
+use endlab_report::{SITE_FILES, html, markdown};
 use endlab_store::{Manifest, NewFile};
 
 use super::card::card;
@@ -49,11 +49,13 @@ pub fn descriptions(
     }
 
     if has_site {
-        files.extend([
-            NewFile::text("site/index.html", html(&index(&present), "")),
-            NewFile::text("site/style.css", STYLE.to_owned()),
-            NewFile::text("site/explorer.js", EXPLORER_SCRIPT.to_owned()),
-        ]);
+        files.push(NewFile::text(
+            "site/index.html",
+            html(&index(&present, catalog), ""),
+        ));
+        for (name, text) in SITE_FILES {
+            files.push(NewFile::text(format!("site/{name}"), text.to_owned()));
+        }
     }
     files
 }

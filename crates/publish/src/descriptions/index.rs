@@ -1,21 +1,40 @@
 //! The site's first page.
 
-use endlab_report::HeadingLevel::Section;
-use endlab_report::{ClaimSummary, Document, Element, Sheet, Span};
+use endlab_query::Catalog;
+use endlab_report::HeadingLevel::{Section, Subsection};
+use endlab_report::{Document, Element, Sheet, Span, add_pictures, position_picture};
 use endlab_store::{ExplorerEntry, Manifest, StudyEntry};
 
-pub fn index(manifest: &Manifest) -> Document {
+const ON_VARIANTS: &str = "These studies are not about chess itself, but about smaller games that \
+    are played with its men.";
+
+pub fn index(manifest: &Manifest, catalog: &Catalog) -> Document {
     let mut page = Document::new("Rules of thumb, measured");
+
+    // Studies that open with a question come first, and then those that can be explored.
+    let mut studies: Vec<_> = manifest.studies.iter().collect();
+    studies.sort_by_key(|(_, study)| (study.question.is_none(), study.explorers.is_empty()));
+    let (variants, chess): (Vec<_>, Vec<_>) = studies.into_iter().partition(|it| it.1.is_variant);
+
+    if let Some((name, study)) = chess.iter().chain(&variants).next() {
+        write_question(&mut page, name, study, catalog);
+    }
     page.prose(
         "Each study solves a small game exactly, and tests what people say about it on every \
          position.",
     );
 
-    // Studies that can be explored come first.
-    let mut studies: Vec<_> = manifest.studies.iter().collect();
-    studies.sort_by_key(|(_, study)| study.explorers.is_empty());
-    for (name, study) in studies {
-        write_study(&mut page, name, study);
+    for (heading, note, studies) in [
+        ("Chess endings", "", chess),
+        ("Variants", ON_VARIANTS, variants),
+    ] {
+        if !studies.is_empty() {
+            page.heading(Section, heading);
+            page.prose(note);
+        }
+        for (name, study) in studies {
+            write_study(&mut page, name, study);
+        }
     }
 
     page.heading(Section, "Datasets");
@@ -31,28 +50,48 @@ pub fn index(manifest: &Manifest) -> Document {
     page
 }
 
-fn write_study(page: &mut Document, name: &str, study: &StudyEntry) {
-    let first_paragraph = study.summary.split("\n\n").next().unwrap_or_default();
-    page.heading(Section, &study.title);
-    page.prose(first_paragraph);
+fn write_question(
+    page: &mut Document,
+    name: &str,
+    study: &StudyEntry,
+    catalog: &Catalog,
+) -> Option<()> {
+    let question = study.question.as_ref()?;
+    let table = catalog.table_of(&question.position).ok()?;
+    let diagram = table.diagram(&table.parse_position(&question.position).ok()?);
 
-    let report = format!("reports/{name}.html");
-    let mut links = vec![Span::link("Read the report", &report)];
-    for explorer in &study.explorers {
-        links.push(Span::link(&explorer.title, address_from("", explorer)));
-    }
-    page.push(Element::Links(links));
+    page.push(Element::Lead(Span::prose(&question.text)));
+    add_pictures(page, "question", vec![position_picture(&diagram, "", &[])]);
 
-    let claims = study.claims.iter().map(|claim| ClaimSummary {
-        statement: claim.statement.clone(),
-        verdict: claim.verdict.clone(),
+    let spans = vec![
+        Span::Text(format!("{}. Read on in ", question.answer)),
+        Span::link(&study.title, format!("reports/{name}.html")),
+        Span::text("."),
+    ];
+    page.push(Element::Folded {
+        label: "The answer",
+        spans,
     });
-    if let Some(sheet) = Sheet::of_claims(claims, &report) {
-        page.sheet(sheet);
-    }
+    Some(())
 }
 
-/// An explorer's address from a page of the site. `to_top` leads from that page to the top folder.
-pub fn address_from(to_top: &str, explorer: &ExplorerEntry) -> String {
-    explorer.path.replacen("site/", to_top, 1)
+fn write_study(page: &mut Document, name: &str, study: &StudyEntry) {
+    page.heading(Subsection, &study.title);
+    page.prose(match study.finding.as_str() {
+        "" => study.summary.split("\n\n").next().unwrap_or_default(),
+        finding => finding,
+    });
+
+    let mut links = vec![Span::link(
+        "Read the report",
+        format!("reports/{name}.html"),
+    )];
+    for explorer in &study.explorers {
+        links.push(Span::link(&explorer.title, address_of(explorer)));
+    }
+    page.push(Element::Links(links));
+}
+
+fn address_of(explorer: &ExplorerEntry) -> String {
+    explorer.path.replacen("site/", "", 1)
 }

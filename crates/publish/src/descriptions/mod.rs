@@ -8,4 +8,3 @@ mod index;
 
 pub use duckdb::{identifier, macros};
 pub use folder::descriptions;
-pub use index::address_from;

@@ -80,7 +80,7 @@ pub fn man_svg(letter: char, corner: Pixel, side: i32) -> String {
     let scale = f64::from(side) / f64::from(DESIGN_SIZE);
 
     format!(
-        "<g transform=\"translate({x} {y}) scale({scale})\" stroke-width=\"3.5\" \
+        "<g data-man=\"{letter}\" transform=\"translate({x} {y}) scale({scale})\" stroke-width=\"3.5\" \
          stroke-linejoin=\"round\" stroke-linecap=\"round\">\
          <path d=\"{outline}\" fill=\"{fill}\" stroke=\"{INK}\"/>\
          <path d=\"{details}\" fill=\"none\" stroke=\"{contrast}\" stroke-width=\"2.5\"/>\

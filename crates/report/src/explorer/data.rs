@@ -11,9 +11,9 @@ use crate::explorer::positions::{ExplorerPosition, KindsByPosition};
 pub struct Explorer {
     /// The men. Whatever else is listed for each man is in this order.
     pub men: Vec<ExplorerMan>,
-    /// The king by whose square the board is coloured at the start, as an index into `men`.
+    /// The man by whose square the board is coloured at the start, as an index into `men`.
     #[serde(rename = "mapped")]
-    pub mapped_king: usize,
+    pub mapped_man: usize,
     /// The rules to choose from.
     pub rules: Vec<ExplorerRule>,
     /// What a position can be. Each is listed once, and the boards refer to it by its index.
@@ -166,7 +166,7 @@ mod tests {
                 name: "wk".to_owned(),
                 letter: 'K',
             }],
-            mapped_king: 0,
+            mapped_man: 0,
             rules: vec![ExplorerRule {
                 name: "far".to_owned(),
                 title: "Far".to_owned(),

@@ -13,7 +13,6 @@
 //!     start      [first man's square, second man's square, ..., 1 if White is to move]
 //!     cells      the kind of each position, packed as `positions` describes
 //!   is_chess   whether to link to an analysis board
-//! drawings     the SVG of each man, by its letter
 //! outcomes     [{ name, words, fill, sign }, ...], by their codes
 //! ```
 

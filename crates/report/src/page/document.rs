@@ -1,5 +1,7 @@
 //! A page, before it is written as Markdown or HTML.
 
+use endlab_table::BoardMove;
+
 use crate::page::sheet::Sheet;
 use crate::page::span::Span;
 
@@ -42,7 +44,11 @@ impl Document {
     /// Adds a heading.
     pub fn heading(&mut self, level: HeadingLevel, text: impl Into<String>) {
         let text = text.into();
-        self.push(Element::Heading { level, text });
+        self.push(Element::Heading {
+            level,
+            text,
+            anchor: None,
+        });
     }
 
     /// Adds a sheet.
@@ -84,10 +90,23 @@ pub enum Element {
         level: HeadingLevel,
         /// Its words.
         text: String,
+        /// What links call it, if not its words. It must not be a user's text.
+        anchor: Option<String>,
     },
+    /// The sentence that a page opens with.
+    Lead(Vec<Span>),
     /// A paragraph.
     Paragraph(Vec<Span>),
-    /// Links to other pages of the site, which Markdown leaves out.
+    /// Items with bullets.
+    List(Vec<Vec<Span>>),
+    /// A paragraph that is hidden until its label is clicked.
+    Folded {
+        /// The label.
+        label: &'static str,
+        /// The paragraph.
+        spans: Vec<Span>,
+    },
+    /// Links that stand out, as buttons.
     Links(Vec<Span>),
     /// Text that keeps its lines and spaces.
     Code {
@@ -158,6 +177,8 @@ pub struct Picture {
     pub caption: Vec<Vec<Span>>,
     /// What it is, which decides the room that it gets.
     pub kind: PictureKind,
+    /// Moves from its position, which the site can play through.
+    pub line: Vec<BoardMove>,
 }
 
 /// What a picture is.

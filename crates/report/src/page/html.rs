@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use serde_json::json;
+
 use crate::escape::xml;
 use crate::page::document::{Document, Element, HeadingLevel, Language, Picture, PictureKind};
 use crate::page::sheet::{Alignment, Sheet};
-use crate::page::span::{Span, display_value};
+use crate::page::span::{Span, display_share, display_value};
+use crate::site::scripts;
 
-/// The style sheet, which is to be in the site's top folder as `style.css`.
-pub const STYLE: &str = include_str!("../site/style.css");
 const FRAGMENT_STYLE: &str = include_str!("fragment.css");
 
 /// A page with at least so many sections lists them at its top.
@@ -20,7 +21,15 @@ pub fn html(document: &Document, root: &str) -> String {
     let mut body = blocks(&document.elements, &mut outline);
 
     if let Some(contents) = outline.contents() {
-        body.insert(0, contents);
+        // They follow whatever opens the page.
+        let is_heading = |element: &Element| matches!(element, Element::Heading { .. });
+        body.insert(
+            document.elements.iter().position(is_heading).unwrap_or(0),
+            contents,
+        );
+    }
+    if document.pictures().any(|picture| !picture.line.is_empty()) {
+        body.push(scripts(&json!({}), root, &["lines"]));
     }
     frame(&document.title, root, &body.join("\n"))
 }
@@ -34,7 +43,19 @@ pub fn html_fragment(document: &Document) -> String {
 
 fn blocks(elements: &[Element], outline: &mut Outline) -> Vec<String> {
     let block = |element: &Element| match element {
-        Element::Heading { level, text } => outline.add_heading(*level, text),
+        Element::Heading {
+            level,
+            text,
+            anchor,
+        } => outline.add_heading(*level, text, anchor.as_deref()),
+        Element::Lead(spans) => format!("<p class=\"lead\">{}</p>", line(spans)),
+        Element::List(items) => list(items),
+        Element::Folded { label, spans } => {
+            format!(
+                "<details><summary>{label}</summary><p>{}</p></details>",
+                line(spans)
+            )
+        }
         Element::Paragraph(spans) => format!("<p>{}</p>", line(spans)),
         Element::Links(links) => format!("<p class=\"actions\">{}</p>", line(links)),
         Element::Code { language, text } => listing(*language, text),
@@ -88,8 +109,8 @@ struct Outline {
 
 impl Outline {
     /// Notes a heading, and gives its HTML.
-    fn add_heading(&mut self, level: HeadingLevel, text: &str) -> String {
-        let anchor = self.new_anchor(text);
+    fn add_heading(&mut self, level: HeadingLevel, text: &str, anchor: Option<&str>) -> String {
+        let anchor = self.new_anchor(anchor.unwrap_or(text));
         if level == HeadingLevel::Section {
             self.section_links.push(link(text, &format!("#{anchor}")));
         }
@@ -98,7 +119,7 @@ impl Outline {
         format!("<h{number} id=\"{anchor}\">{}</h{number}>", xml(text))
     }
 
-    /// "Claim 1" is `claim-1`, as on GitHub, so one link serves Markdown and HTML.
+    /// "The square" is `the-square`, as on GitHub, so one link serves Markdown and HTML.
     fn new_anchor(&mut self, heading: &str) -> String {
         let words: Vec<&str> = heading
             .split(|letter: char| !letter.is_ascii_alphanumeric())
@@ -125,6 +146,14 @@ impl Outline {
     }
 }
 
+fn list(items: &[Vec<Span>]) -> String {
+    let items: String = items
+        .iter()
+        .map(|item| format!("<li>{}</li>", line(item)))
+        .collect();
+    format!("<ul>{items}</ul>")
+}
+
 fn line(spans: &[Span]) -> String {
     spans.iter().map(span).collect()
 }
@@ -135,10 +164,12 @@ fn span(span: &Span) -> String {
         Span::Strong(text) => format!("<strong>{}</strong>", xml(text)),
         Span::Code(code) => format!("<code>{}</code>", xml(code)),
         Span::Link { text, address } => link(text, address),
+        Span::Local { text, in_html, .. } => link(text, in_html),
         Span::Verdict(verdict) => {
             let verdict = xml(verdict);
             format!(r#"<span class="verdict" data-verdict="{verdict}">{verdict}</span>"#)
         }
+        Span::Share(share) => display_share(*share),
         Span::Value(value) => xml(&display_value(value)),
     }
 }
@@ -208,7 +239,11 @@ fn figure(picture: &Picture) -> String {
     }
 
     let svg = picture.svg.trim_end();
-    format!("<figure>{svg}<figcaption>{caption}</figcaption></figure>\n")
+    let moves = match picture.line.as_slice() {
+        [] => String::new(),
+        line => format!(" data-line=\"{}\"", xml(&json!(line).to_string())),
+    };
+    format!("<figure{moves}>{svg}<figcaption>{caption}</figcaption></figure>\n")
 }
 
 #[cfg(test)]

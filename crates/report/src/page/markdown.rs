@@ -3,7 +3,7 @@
 use crate::escape;
 use crate::page::document::{Document, Element, Language, Picture, PictureKind};
 use crate::page::sheet::{Alignment, Sheet};
-use crate::page::span::{Span, display_value};
+use crate::page::span::{Span, display_share, display_value};
 
 const TITLE_LEVEL: usize = 1;
 const SHORTEST_FENCE: usize = 3;
@@ -15,9 +15,23 @@ pub fn markdown(document: &Document, picture_folder: &str) -> String {
 
     for element in &document.elements {
         parts.push(match element {
-            Element::Heading { level, text } => heading(level.number(), text),
+            Element::Heading {
+                level,
+                text,
+                anchor,
+            } => {
+                let anchor = anchor
+                    .iter()
+                    .map(|name| format!("<a id=\"{name}\"></a>\n\n"));
+                anchor.chain([heading(level.number(), text)]).collect()
+            }
+            Element::Lead(spans) => format!("> {}", line(spans)),
             Element::Paragraph(spans) => line(spans),
-            Element::Links(_) => continue,
+            Element::List(items) => {
+                Vec::from_iter(items.iter().map(|item| format!("- {}", line(item)))).join("\n")
+            }
+            Element::Folded { label, spans } => folded(label, &line(spans)),
+            Element::Links(links) => Vec::from_iter(links.iter().map(span)).join(" · "),
             Element::Code { language, text } => fenced(*language, text),
             Element::Sheet(sheet) => table(sheet),
             Element::Queries(queries) => folded_sql("Queries", &queries.join("\n\n")),
@@ -46,7 +60,13 @@ fn span(span: &Span) -> String {
         }
         Span::Code(code) if fits_in_backticks(code) => format!("`{code}`"),
         Span::Code(code) => escape::markdown(code),
-        Span::Link { text, address } => format!("[{}]({address})", escape::markdown(text)),
+        Span::Link { text, address }
+        | Span::Local {
+            text,
+            in_markdown: address,
+            ..
+        } => format!("[{}]({address})", escape::markdown(text)),
+        Span::Share(share) => display_share(*share),
         Span::Value(value) => escape::markdown(&display_value(value)),
     }
 }
@@ -68,8 +88,11 @@ fn fenced(language: Language, code: &str) -> String {
 }
 
 fn folded_sql(summary: &str, sql: &str) -> String {
-    let listing = fenced(Language::Sql, sql);
-    format!("<details><summary>{summary}</summary>\n\n{listing}\n\n</details>")
+    folded(summary, &fenced(Language::Sql, sql))
+}
+
+fn folded(summary: &str, content: &str) -> String {
+    format!("<details><summary>{summary}</summary>\n\n{content}\n\n</details>")
 }
 
 fn table(sheet: &Sheet) -> String {
@@ -156,14 +179,6 @@ mod tests {
     }
 
     #[test]
-    fn links_to_the_site_leave_no_trace() {
-        let mut page = Document::new("Title");
-        page.push(Element::Links(vec![Span::link("Home", "index.html")]));
-
-        assert_eq!(markdown(&page, ""), "# Title\n");
-    }
-
-    #[test]
     fn diagrams_go_three_to_a_table_and_charts_one() {
         let tables_for_four = |kind| {
             let picture = Picture {
@@ -172,6 +187,7 @@ mod tests {
                 description: String::new(),
                 caption: Vec::new(),
                 kind,
+                line: Vec::new(),
             };
             gallery(&vec![picture; 4], "kpk").split("\n\n").count()
         };

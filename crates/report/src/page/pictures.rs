@@ -25,6 +25,7 @@ pub fn titled_picture(kind: PictureKind, svg: String, title: &str, note: &str) -
         description: title.to_owned(),
         caption,
         kind,
+        line: Vec::new(),
     }
 }
 
@@ -45,5 +46,6 @@ pub fn position_picture(diagram: &Diagram, remark: &str, line: &[String]) -> Pic
         description: diagram.text.clone(),
         caption: caption.into_iter().map(|line| vec![line]).collect(),
         kind: PictureKind::Diagram,
+        line: Vec::new(),
     }
 }

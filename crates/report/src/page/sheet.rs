@@ -15,15 +15,6 @@ pub struct Sheet {
     pub query: Option<String>,
 }
 
-/// What a list of claims says of one.
-#[derive(Clone, Debug)]
-pub struct ClaimSummary {
-    /// What is claimed, as the user wrote it.
-    pub statement: String,
-    /// The verdict in words.
-    pub verdict: String,
-}
-
 impl Sheet {
     /// A table that no query gives.
     pub fn of_spans<const COLUMNS: usize>(
@@ -51,33 +42,6 @@ impl Sheet {
         }
     }
 
-    /// A table of claims and their verdicts, unless there are none.
-    ///
-    /// Each links to the heading "Claim N" of the page at `address`, which is empty for this page.
-    pub fn of_claims(
-        claims: impl IntoIterator<Item = ClaimSummary>,
-        address: &str,
-    ) -> Option<Self> {
-        let mut rows = Vec::new();
-        for (number, claim) in (1..).zip(claims) {
-            rows.push(vec![
-                Span::link(number.to_string(), format!("{address}#claim-{number}")),
-                // An entry is one span, so it cannot set a part of itself as code.
-                Span::Text(claim.statement.replace('`', "")),
-                Span::Verdict(claim.verdict),
-            ]);
-        }
-        if rows.is_empty() {
-            return None;
-        }
-
-        Some(Self {
-            header: ["No.", "Claim", "Verdict"].map(str::to_owned).into(),
-            rows,
-            query: None,
-        })
-    }
-
     /// How each column lines up.
     pub(crate) fn alignments(&self) -> Vec<Alignment> {
         let columns = 0..self.header.len();
@@ -103,7 +67,7 @@ pub enum Alignment {
 fn is_number_or_null(entry: &Span) -> bool {
     matches!(
         entry,
-        Span::Value(Scalar::Int(_) | Scalar::Real(_) | Scalar::Null)
+        Span::Value(Scalar::Int(_) | Scalar::Real(_) | Scalar::Null) | Span::Share(_)
     )
 }
 
@@ -121,23 +85,5 @@ mod tests {
         let sheet = Sheet::of_values(["numbers", "mixed"], rows, None);
 
         assert_eq!(sheet.alignments(), [Alignment::Right, Alignment::Left]);
-    }
-
-    #[test]
-    fn claims_are_numbered_from_one_and_link_to_their_sections() {
-        let claim = ClaimSummary {
-            statement: "`wk` wins".to_owned(),
-            verdict: "fails".to_owned(),
-        };
-
-        let sheet = Sheet::of_claims([claim], "kpk.html").unwrap();
-
-        assert_eq!(sheet.rows[0][0], Span::link("1", "kpk.html#claim-1"));
-        assert_eq!(sheet.rows[0][1], Span::text("wk wins"));
-    }
-
-    #[test]
-    fn no_claims_make_no_sheet() {
-        assert!(Sheet::of_claims([], "").is_none());
     }
 }

@@ -1,6 +1,6 @@
 //! The parts of a line.
 
-use endlab_table::{Scalar, with_commas};
+use endlab_table::{Scalar, share_in_words, with_commas};
 
 /// A part of a line.
 #[derive(Clone, PartialEq, Debug)]
@@ -18,8 +18,19 @@ pub enum Span {
         /// Where it leads. Markdown writes it as it is, so it must not be a user's free text.
         address: String,
     },
+    /// A link to a file of the output folder, of which the site may have its own form.
+    Local {
+        /// What the reader sees.
+        text: String,
+        /// Where it leads from Markdown. As for any link, it must not be a user's free text.
+        in_markdown: String,
+        /// Where it leads from the site.
+        in_html: String,
+    },
     /// A claim's verdict in words, by which the style sheet picks its badge.
     Verdict(String),
+    /// A percentage in a table, with its sign.
+    Share(Option<f64>),
     /// A value in a table.
     Value(Scalar),
 }
@@ -77,6 +88,11 @@ impl Span {
         }
         spans
     }
+}
+
+/// A percentage as tables print it.
+pub(crate) fn display_share(share: Option<f64>) -> String {
+    share.map_or(display_value(&Scalar::Null), share_in_words)
 }
 
 /// A value as tables print it. Shares have two decimals, and other fractions all that they need.

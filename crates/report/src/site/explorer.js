@@ -1,207 +1,332 @@
-// The explorer: a position, and the result for each square of one king. The data's format is described in explorer.rs.
+// The explorer: a position, and the result for each square of one man. explorer/mod.rs describes its data.
+/* global DATA, Board, byId, element, manDrawing, manWords, fileName, coordinatesOf */
 "use strict";
 
-const { explorer, drawings, outcomes } = JSON.parse(document.getElementById("data").textContent);
-const form = document.getElementById("controls");
-const grid = document.getElementById("board");
+/**
+ * @typedef {object} Size One board of the explorer.
+ * @property {string} name
+ * @property {number} files
+ * @property {number} ranks
+ * @property {number[][]} squares
+ * @property {number[]} start
+ * @property {string | Uint32Array} cells
+ */
+/** @typedef {{ name: string, words: string, fill: string, sign: string }} Outcome */
+/** @typedef {{ outcome: Outcome, mark: number }} Found */
 
-const MEN = { k: "king", q: "queen", r: "rook", b: "bishop", n: "knight", p: "pawn" };
-const MARKS = ["", "right", "wrong", "missed"];
-const MARK_WORDS = ["", "the rule finds it", "the rule is wrong", "the rule misses it"];
+{
+  const MARKS = ["", "right", "wrong", "missed"];
+  const MARK_WORDS = ["", "the rule finds it", "the rule is wrong", "the rule misses it"];
 
-const men = explorer.men.map(([name, letter]) => {
-  const side = letter === letter.toUpperCase() ? "White" : "Black";
-  return { name, letter, words: `${side}'s ${MEN[letter.toLowerCase()]} ${name.replace(/\D/g, "")}`.trim() };
-});
-const kings = [...men.keys()].filter((man) => men[man].letter.toLowerCase() === "k");
+  /** @type {{ men: string[][], mapped: number, rules: string[][], kinds: number[][], boards: Size[], is_chess: boolean }} */
+  const explorer = DATA.explorer;
+  /** @type {Outcome[]} */
+  const outcomes = DATA.outcomes;
+  const men = explorer.men.map(([name, letter]) => {
+    return { name, letter, words: `${manWords(letter)} ${name.replace(/\D/g, "")}`.trim() };
+  });
 
-// `squares` and `held` go by the men's order; `rule` is -1 for none.
-const state = { board: null, squares: [], white: true, mapped: explorer.mapped, rule: -1, held: explorer.mapped, focus: 0 };
+  const form = /** @type {HTMLFormElement} */ (byId("controls"));
+  const board = new Board({ tap, drop });
 
-function cellsOf(board) {
-  if (typeof board.cells === "string") {
-    const bytes = atob(board.cells);
+  // `squares`, `mapped` and `held` go by the men's order; `rule` is -1 for none.
+  const state = {
+    size: explorer.boards[0],
+    /** @type {string[]} */
+    squares: [],
+    isWhitesTurn: true,
+    mapped: explorer.mapped,
+    held: explorer.mapped,
+    rule: -1,
+  };
+
+  /** @param {string} name */
+  function control(name) {
+    return /** @type {HTMLSelectElement} */ (form.elements.namedItem(name));
+  }
+
+  /** @param {string} square */
+  function numberOf(square) {
+    const { file, rank } = coordinatesOf(square);
+    return rank * state.size.files + file;
+  }
+
+  /** @param {number} number */
+  function nameOf(number) {
+    return fileName(number % state.size.files) + (Math.floor(number / state.size.files) + 1);
+  }
+
+  /** @param {Size} size */
+  function cellsOf(size) {
+    if (typeof size.cells !== "string") {
+      return size.cells;
+    }
+
+    const bytes = atob(size.cells);
     let at = 0;
+    /** @returns {number} */
     const next = () => {
       const byte = bytes.charCodeAt(at++);
       return byte < 128 ? byte : byte - 128 + 128 * next();
     };
-    const cells = new Uint32Array(board.squares.reduce((count, squares) => count * squares.length, 2));
-    for (let filled = 0; at < bytes.length; ) cells.fill(next(), filled, (filled += next()));
-    board.cells = cells;
+
+    const cells = new Uint32Array(size.squares.reduce((count, squares) => count * squares.length, 2));
+    for (let filled = 0; at < bytes.length; ) {
+      const kind = next();
+      const run = next();
+      cells.fill(kind, filled, filled + run);
+      filled += run;
+    }
+    size.cells = cells;
+    return cells;
   }
-  return board.cells;
-}
 
-// The outcome and the rule's mark, or null if the dataset has no such position.
-function lookUp(squares) {
-  const places = squares.map((square, man) => state.board.squares[man].indexOf(square));
-  if (places.includes(-1)) return null;
-  const index = places.reduceRight((index, place, man) => index * state.board.squares[man].length + place, +state.white);
-  const kind = explorer.kinds[cellsOf(state.board)[index] - 1];
-  return kind ? { outcome: outcomes[kind[0]], mark: state.rule < 0 ? 0 : kind[1 + state.rule] } : null;
-}
-
-function fileName(file) {
-  return (file < 26 ? "" : fileName(Math.floor(file / 26) - 1)) + String.fromCharCode(97 + (file % 26));
-}
-
-function squareName(square) {
-  return fileName(square % state.board.files) + (Math.floor(square / state.board.files) + 1);
-}
-
-function readAddress() {
-  const address = new URLSearchParams(location.hash.slice(1));
-  const board = explorer.boards.find(({ name }) => name === address.get("board")) ?? explorer.boards[0];
-  if (board !== state.board) setBoard(board);
-  state.squares = men.map(({ name }, man) => {
-    const named = [...Array(board.files * board.ranks).keys()].find((square) => squareName(square) === address.get(name)?.toLowerCase());
-    return named ?? board.start[man];
-  });
-  state.white = address.has("turn") ? address.get("turn") !== "b" : board.start[men.length] === 1;
-  state.mapped = kings.find((man) => men[man].name === address.get("map")) ?? explorer.mapped;
-  const rule = address.get("rule") ?? explorer.rules[0]?.[0];
-  state.rule = explorer.rules.findIndex(([name]) => name === rule);
-  draw();
-}
-
-function writeAddress() {
-  const address = new URLSearchParams(explorer.boards.length > 1 ? { board: state.board.name } : {});
-  men.forEach(({ name }, man) => address.set(name, squareName(state.squares[man])));
-  address.set("turn", state.white ? "w" : "b");
-  address.set("map", men[state.mapped].name);
-  address.set("rule", explorer.rules[state.rule]?.[0] ?? "");
-  history.replaceState(null, "", `#${address}`);
-}
-
-function element(tag, properties = {}, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
-
-function drawingOf(man) {
-  const innerHTML = `<svg viewBox="0 0 100 100" aria-hidden="true">${drawings[men[man].letter]}</svg>`;
-  return element("span", { className: "man", innerHTML });
-}
-
-function setBoard(board) {
-  Object.assign(state, { board, squares: board.start.slice(0, men.length), focus: board.start[state.held] });
-  const label = (text) => element("span", { className: "coordinate", ariaHidden: "true" }, text);
-  const files = [...Array(board.files).keys()];
-  const rows = [...Array(board.ranks).keys()].reverse().map((rank) => {
-    const cells = files.map((file) => {
-      const className = (file + rank) % 2 === 0 ? "dark" : "";
-      return element("button", { type: "button", role: "gridcell", className, value: rank * board.files + file });
+  /**
+   * The numbers of some squares, with those of like men in rising order, as a dataset has them.
+   * @param {string[]} squares
+   */
+  function withTwinsInOrder(squares) {
+    const numbers = squares.map(numberOf);
+    return men.map(({ letter }, man) => {
+      const twins = [...men.keys()].filter((other) => men[other].letter === letter);
+      return twins.map((twin) => numbers[twin]).sort((a, b) => a - b)[twins.indexOf(man)];
     });
-    return element("div", { role: "row" }, label(rank + 1), ...cells);
-  });
-  grid.style.setProperty("--files", board.files);
-  grid.replaceChildren(...rows, element("div", { ariaHidden: "true" }, label(""), ...files.map(fileName).map(label)));
-}
+  }
 
-function inWords(found) {
-  return found ? [found.outcome.words, MARK_WORDS[found.mark]].filter(Boolean).join("; ") : "no such position";
-}
+  /**
+   * The outcome and the rule's mark, or null if the dataset has no such position.
+   * @param {string[]} squares
+   * @returns {Found | null}
+   */
+  function lookUp(squares) {
+    const choices = state.size.squares;
+    const places = withTwinsInOrder(squares).map((number, man) => choices[man].indexOf(number));
+    if (places.includes(-1)) {
+      return null;
+    }
 
-function drawSquare(cell) {
-  const square = Number(cell.value);
-  const found = lookUp(state.squares.with(state.mapped, square));
-  const man = state.squares.indexOf(square);
-  Object.assign(cell.dataset, { square: squareName(square), outcome: found?.outcome.name ?? "", mark: MARKS[found?.mark ?? 0] });
-  cell.style.backgroundColor = found?.outcome.fill ?? "";
-  cell.classList.toggle("held", man === state.held);
-  cell.tabIndex = square === state.focus ? 0 : -1;
-  cell.ariaLabel = [squareName(square), men[man]?.words, (found || man < 0) && inWords(found)].filter(Boolean).join(", ");
-  cell.title = cell.ariaLabel;
-  cell.replaceChildren(element("span", { className: "sign" }, found?.outcome.sign ?? ""), ...(man < 0 ? [] : [drawingOf(man)]));
-  return found;
-}
+    const index = places.reduceRight((sum, place, man) => sum * choices[man].length + place, +state.isWhitesTurn);
+    const kind = explorer.kinds[cellsOf(state.size)[index] - 1];
+    return kind ? { outcome: outcomes[kind[0]], mark: state.rule < 0 ? 0 : kind[1 + state.rule] } : null;
+  }
 
-function fen() {
-  const letterOn = (square) => men[state.squares.indexOf(square)]?.letter ?? "1";
-  const ranks = [7, 6, 5, 4, 3, 2, 1, 0].map((rank) => [0, 1, 2, 3, 4, 5, 6, 7].map((file) => letterOn(8 * rank + file)).join(""));
-  return `${ranks.join("/").replace(/1+/g, (empty) => empty.length)}_${state.white ? "w" : "b"}`;
-}
+  /** @param {Size} size */
+  function setSize(size) {
+    if (size !== state.size || board.cells.size === 0) {
+      state.size = size;
+      board.resize(size.files, size.ranks);
+    }
+  }
 
-function drawLegend(shown) {
-  const entry = (words, count, fill, sign, mark) => {
+  function readAddress() {
+    const address = new URLSearchParams(location.hash.slice(1));
+    setSize(explorer.boards.find(({ name }) => name === address.get("board")) ?? explorer.boards[0]);
+
+    state.squares = men.map(({ name }, man) => {
+      const square = address.get(name)?.toLowerCase() ?? "";
+      return board.cells.has(square) ? square : nameOf(state.size.start[man]);
+    });
+    state.isWhitesTurn = address.has("turn") ? address.get("turn") !== "b" : state.size.start[men.length] === 1;
+
+    const mapped = men.findIndex(({ name }) => name === address.get("map"));
+    state.mapped = mapped < 0 ? explorer.mapped : mapped;
+    state.held = history.state?.held ?? state.mapped;
+
+    const rule = address.get("rule") ?? explorer.rules[0]?.[0];
+    state.rule = explorer.rules.findIndex(([name]) => name === rule);
+    draw();
+  }
+
+  function addressOfState() {
+    const address = new URLSearchParams(explorer.boards.length > 1 ? { board: state.size.name } : {});
+    men.forEach(({ name }, man) => address.set(name, state.squares[man]));
+    address.set("turn", state.isWhitesTurn ? "w" : "b");
+    address.set("map", men[state.mapped].name);
+    address.set("rule", explorer.rules[state.rule]?.[0] ?? "");
+    return `#${address}`;
+  }
+
+  /**
+   * Makes a change, which Back will undo. Picking a man up is none.
+   * @param {() => string | void} change It may give a remark.
+   */
+  function record(change) {
+    const before = addressOfState();
+    const remark = change();
+
+    const after = addressOfState();
+    if (after === before) {
+      history.replaceState({ held: state.held }, "");
+    } else {
+      history.pushState({ held: state.held }, "", after);
+    }
+    draw(remark ?? "");
+  }
+
+  /** @param {string} square */
+  function tap(square) {
+    record(() => {
+      const standing = state.squares.indexOf(square);
+      if (standing < 0) {
+        return placeHeldMan(square);
+      }
+      state.held = standing;
+    });
+  }
+
+  /**
+   * @param {string} from
+   * @param {string} to
+   */
+  function drop(from, to) {
+    tap(from);
+    record(() => (state.squares.includes(to) ? `Another man is on ${to}.` : placeHeldMan(to)));
+  }
+
+  /** @param {string} square */
+  function placeHeldMan(square) {
+    const { letter, words } = men[state.held];
+    const choices = state.size.squares.filter((_, man) => men[man].letter === letter).flat();
+    if (!choices.includes(numberOf(square))) {
+      return `${words} is never on ${square} here.`;
+    }
+    state.squares[state.held] = square;
+  }
+
+  /**
+   * The men keep their squares, or take the nearest that the new board has.
+   * @param {Size} size
+   */
+  function changeSize(size) {
+    const before = state.squares.map(coordinatesOf);
+    setSize(size);
+
+    /** @type {(man: number, squares: string[]) => string | undefined} */
+    const nearest = (man, squares) => {
+      const distance = (/** @type {string} */ square) => {
+        const { file, rank } = coordinatesOf(square);
+        return Math.hypot(file - before[man].file, rank - before[man].rank);
+      };
+      return squares.sort((a, b) => distance(a) - distance(b))[0];
+    };
+    const squares = men.map((_, man) => nearest(man, size.squares[man].map(nameOf)) ?? "a1");
+
+    const last = men.length - 1;
+    const legal = [...board.cells.keys()].filter((square) => lookUp(squares.with(last, square)));
+    const kept = squares.with(last, nearest(last, legal) ?? squares[last]);
+
+    const moved = men.filter((_, man) => kept[man] !== state.squares[man]).map(({ words }) => words);
+    state.squares = kept;
+    return moved.length > 0 ? `${moved.join(" and ")} moved, to fit this board.` : "";
+  }
+
+  /** @param {Found | null} found */
+  function inWords(found) {
+    return found ? [found.outcome.words, MARK_WORDS[found.mark]].filter(Boolean).join("; ") : "no such position";
+  }
+
+  /** @param {[string, HTMLButtonElement]} entry */
+  function drawSquare([square, cell]) {
+    const found = lookUp(state.squares.with(state.mapped, square));
+    const man = state.squares.indexOf(square);
+
+    cell.dataset.outcome = found?.outcome.name ?? "";
+    cell.dataset.mark = MARKS[found?.mark ?? 0];
+    cell.style.backgroundColor = found?.outcome.fill ?? "";
+    cell.classList.toggle("held", man === state.held);
+
+    const result = found || man < 0 ? inWords(found) : "";
+    cell.title = [square, men[man]?.words, result].filter(Boolean).join(", ");
+    cell.ariaLabel = cell.title;
+
+    const sign = element("span", { className: "sign" }, found?.outcome.sign ?? "");
+    cell.replaceChildren(sign, ...(man < 0 ? [] : [manDrawing(men[man].letter)]));
+    return found ? [found] : [];
+  }
+
+  function fen() {
+    const lines = [8, 7, 6, 5, 4, 3, 2, 1].map((rank) => {
+      const letters = [..."abcdefgh"].map((file) => men[state.squares.indexOf(file + rank)]?.letter ?? "1");
+      return letters.join("").replace(/1+/g, (empty) => String(empty.length));
+    });
+    return `${lines.join("/")}_${state.isWhitesTurn ? "w" : "b"}`;
+  }
+
+  /** @param {{ words: string, squares: number, fill?: string, sign?: string, mark?: string }} entry */
+  function legendEntry({ words, squares, fill = "", sign = "", mark = "" }) {
     const swatch = element("span", { className: "swatch" }, sign);
     swatch.style.backgroundColor = fill;
     swatch.dataset.mark = mark;
-    return element("li", {}, swatch, words, element("span", { className: "count" }, count));
-  };
-  const count = (test) => shown.filter(test).length;
-  const possible = outcomes.filter((_, code) => explorer.kinds.some((kind) => kind[0] === code));
-  const results = possible.map((own) => entry(own.words, count(({ outcome }) => outcome === own), own.fill, own.sign, ""));
-  const marks = (state.rule < 0 ? [] : [1, 2, 3]).map((own) => {
-    return entry(MARK_WORDS[own].replace("the", "The"), count(({ mark }) => mark === own), "#fff", "", MARKS[own]);
-  });
-  document.getElementById("legend").replaceChildren(...results, ...marks);
-}
-
-function draw(remark = "") {
-  drawLegend([...grid.querySelectorAll("button")].map(drawSquare).filter(Boolean));
-  const found = lookUp(state.squares);
-  const verdict = found ? `${inWords(found)}. ` : "This position is illegal, or not in the dataset. ";
-  const status = [remark, element("strong", {}, `${state.white ? "White" : "Black"} to move. `), verdict];
-  if (found && explorer.is_chess) {
-    status.push(element("a", { href: `https://lichess.org/analysis/standard/${fen()}` }, "Analyse on Lichess"));
+    return element("li", {}, swatch, words, element("span", { className: "count" }, String(squares)));
   }
-  document.getElementById("status").replaceChildren(...status);
-  const values = { held: state.held, turn: +state.white, map: state.mapped, rule: state.rule, board: state.board.name };
-  Object.entries(values).forEach(([name, value]) => (form.elements.namedItem(name).value = value));
-}
 
-function tap(square) {
-  const standing = state.squares.indexOf(square);
-  state.focus = square;
-  if (standing >= 0) {
-    state.held = standing;
-  } else if (state.board.squares[state.held].includes(square)) {
-    state.squares[state.held] = square;
-  } else {
-    return draw(`${men[state.held].words} is never on ${squareName(square)} here. `);
+  /** @param {Found[]} shown */
+  function drawLegend(shown) {
+    const possible = outcomes.filter((_, code) => explorer.kinds.some((kind) => kind[0] === code));
+    const results = possible.map((own) => {
+      return legendEntry({ ...own, squares: shown.filter(({ outcome }) => outcome === own).length });
+    });
+    const marks = (state.rule < 0 ? [] : [1, 2, 3]).map((own) => {
+      const squares = shown.filter(({ mark }) => mark === own).length;
+      return legendEntry({ words: MARK_WORDS[own].replace("the", "The"), squares, mark: MARKS[own] });
+    });
+    byId("legend").replaceChildren(...results, ...marks);
   }
-  draw();
-  writeAddress();
+
+  /** @param {string} remark */
+  function drawStatus(remark) {
+    const found = lookUp(state.squares);
+    const turn = element("strong", {}, `${state.isWhitesTurn ? "White" : "Black"} to move. `);
+    const verdict = found ? `${inWords(found)}. ` : "This position is illegal, or not in the dataset. ";
+
+    byId("status").replaceChildren(turn, verdict, element("em", {}, remark), " ");
+    if (found && explorer.is_chess) {
+      const href = `https://lichess.org/analysis/standard/${fen()}`;
+      byId("status").append(element("a", { href }, "Analyse on Lichess"));
+    }
+  }
+
+  function draw(remark = "") {
+    drawLegend([...board.cells].flatMap(drawSquare));
+    drawStatus(remark);
+
+    const values = { held: state.held, turn: +state.isWhitesTurn, map: state.mapped, rule: state.rule };
+    Object.entries(values).forEach(([name, value]) => (control(name).value = String(value)));
+    control("board").value = state.size.name;
+  }
+
+  /**
+   * @param {string} name
+   * @param {(Node | string)[][]} labels Each stands for its place among them.
+   */
+  function addChoices(name, labels) {
+    const choices = labels.map((label, place) => {
+      return element("label", {}, element("input", { type: "radio", name, value: String(place) }), ...label);
+    });
+    form.querySelector(`[data-choice=${name}]`)?.append(...choices);
+  }
+
+  function readControls() {
+    state.held = +control("held").value;
+    state.isWhitesTurn = control("turn").value === "1";
+    state.mapped = +control("map").value;
+    state.rule = +control("rule").value;
+
+    const size = explorer.boards[control("board").selectedIndex];
+    return size === state.size ? "" : changeSize(size);
+  }
+
+  const labelsOfMen = () => men.map(({ letter, words }) => [manDrawing(letter), words]);
+  addChoices("turn", [["Black"], ["White"]]);
+  addChoices("map", labelsOfMen());
+  addChoices("held", labelsOfMen());
+
+  const rules = explorer.rules.map(([, title], rule) => new Option(title, String(rule)));
+  control("rule").append(new Option("None", "-1"), ...rules);
+  control("board").append(...explorer.boards.map(({ name }) => new Option(name.replace("x", "×"), name)));
+  control("board").parentElement?.toggleAttribute("hidden", explorer.boards.length === 1);
+
+  form.addEventListener("change", () => record(readControls));
+  addEventListener("popstate", readAddress);
+  readAddress();
 }
-
-function walk(event) {
-  const { files, ranks } = state.board;
-  const steps = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1], Home: [-files, 0], End: [files, 0] };
-  const step = steps[event.key];
-  if (!step || event.altKey || event.metaKey) return;
-  event.preventDefault();
-  const [from, within] = [Number(event.target.value), (value, count) => Math.max(0, Math.min(count - 1, value))];
-  state.focus = within((from % files) + step[0], files) + files * within(Math.floor(from / files) + step[1], ranks);
-  draw();
-  grid.querySelector('[tabindex="0"]').focus();
-}
-
-function addChoices(name, choices) {
-  const choice = ([value, ...words]) => element("label", {}, element("input", { type: "radio", name, value }), ...words);
-  const group = document.getElementById(name);
-  // Else the form would take the group for one of its own buttons.
-  group.removeAttribute("id");
-  group.append(...choices.map(choice));
-}
-
-addChoices("held", men.map(({ words }, man) => [man, drawingOf(man), words]));
-addChoices("turn", [[1, "White"], [0, "Black"]]);
-addChoices("map", kings.map((man) => [man, men[man].words]));
-form.elements.rule.append(new Option("None", -1), ...explorer.rules.map(([, title], rule) => new Option(title, rule)));
-form.elements.board.append(...explorer.boards.map(({ name }) => new Option(name.replace("x", "×"), name)));
-form.elements.board.parentElement.hidden = explorer.boards.length === 1;
-
-form.addEventListener("change", () => {
-  const value = (name) => form.elements.namedItem(name).value;
-  Object.assign(state, { held: +value("held"), white: value("turn") === "1", mapped: +value("map"), rule: +value("rule") });
-  if (value("board") !== state.board.name) setBoard(explorer.boards.find(({ name }) => name === value("board")));
-  draw();
-  writeAddress();
-});
-grid.addEventListener("click", ({ target }) => target.matches("button") && tap(Number(target.value)));
-grid.addEventListener("keydown", walk);
-addEventListener("hashchange", readAddress);
-readAddress();

@@ -49,6 +49,15 @@ pub struct StudyEntry {
     pub title: String,
     /// What it found, in a few sentences.
     pub summary: String,
+    /// That in one sentence. An earlier release wrote none.
+    #[serde(default)]
+    pub finding: String,
+    /// A question that it opens with.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub question: Option<QuestionEntry>,
+    /// Whether it is about a game other than chess.
+    #[serde(default)]
+    pub is_variant: bool,
     /// Its claims.
     pub claims: Vec<ClaimEntry>,
     /// Its explorers.
@@ -56,6 +65,17 @@ pub struct StudyEntry {
     pub explorers: Vec<ExplorerEntry>,
     /// The report and all that goes with it.
     pub files: Vec<FileEntry>,
+}
+
+/// A position, and something to ask a reader about it.
+#[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
+pub struct QuestionEntry {
+    /// The question.
+    pub text: String,
+    /// The position, in writing.
+    pub position: String,
+    /// What happens there.
+    pub answer: String,
 }
 
 /// A page on which to move the men.

@@ -6,6 +6,7 @@ use endlab_rules::Expression;
 use endlab_table::{Kind, Result, Scalar};
 
 use super::figure::percent_sql;
+use super::naming::Naming;
 use super::observations::by_last_key;
 use crate::datasets::{AskedTally, Results, StudyDataset};
 use crate::error::StudyError;
@@ -22,6 +23,8 @@ pub struct Chart<'a> {
     pub sql: String,
     /// By the row of the grid or the series, then by `x`, then by the condition.
     tally: AskedTally,
+    x_naming: Naming,
+    line_naming: Naming,
 }
 
 /// The points that have one value of `y`, or of `series`.
@@ -48,12 +51,18 @@ impl<'a> Chart<'a> {
             x.sql, line.sql, rows.sql_from
         );
         let tally = dataset.ask(&rows, &[&line, &x, &holds], 0);
-        Ok(Self { spec, sql, tally })
+        Ok(Self {
+            spec,
+            sql,
+            tally,
+            x_naming: Naming::of(dataset, &x),
+            line_naming: Naming::of(dataset, &line),
+        })
     }
 
     pub fn svg(&self, results: &Results) -> Result<String> {
         let title = self.spec.title.get_ref();
-        let x = self.spec.x.get_ref();
+        let x = &self.x_naming.heading;
 
         let Some(lines) = self.lines(results)? else {
             let cause = StudyError::ChartOfBadSize {
@@ -63,12 +72,22 @@ impl<'a> Chart<'a> {
             return Err(results.pipeline.blame(&self.spec.title, cause));
         };
 
-        if let Some(y) = &self.spec.y {
-            let axes = AxisLabels { x, y: y.get_ref() };
+        if self.spec.y.is_some() {
+            let axes = AxisLabels {
+                x,
+                y: &self.line_naming.heading,
+            };
             return Ok(grid_chart(title, axes, &grid_cells(&lines)));
         }
         let series: Vec<_> = lines.into_iter().map(|line| self.series_of(line)).collect();
-        line_chart(title, AxisLabels { x, y: "% of rows" }, &series)
+        line_chart(
+            title,
+            AxisLabels {
+                x,
+                y: "% of the positions",
+            },
+            &series,
+        )
     }
 
     /// Its lines, unless they are none or too many to draw.
@@ -103,7 +122,7 @@ impl<'a> Chart<'a> {
 
     fn series_of(&self, Line { value, points }: Line) -> Series {
         let name = match &self.spec.series {
-            Some(series) => format!("{} = {value}", series.get_ref()),
+            Some(_) => self.line_naming.phrase(&value),
             None => String::new(),
         };
         Series { name, points }

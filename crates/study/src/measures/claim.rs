@@ -4,7 +4,7 @@ use endlab_table::{Result, Scalar};
 
 use super::figure::{Figure, Formula, MeasuredFigure, rows_of};
 use super::position::AskedPosition;
-use crate::datasets::{Datasets, Results, StudyDataset};
+use crate::datasets::{DatasetId, Datasets, Results, StudyDataset};
 use crate::error::StudyError;
 use crate::expectations::{Checks, Computed};
 use crate::pipeline::Pipeline;
@@ -49,6 +49,8 @@ pub struct Claim<'a> {
     pub shown: Vec<AskedPosition>,
     /// Never empty. With a `holds`, the first two count its rows and its exceptions.
     figures: Vec<Figure<'a>>,
+    /// Its own dataset.
+    pub dataset: DatasetId,
 }
 
 pub struct JudgedClaim<'a> {
@@ -76,10 +78,18 @@ impl<'a> Claim<'a> {
         for position in own_position.iter().chain(&pipeline.list(&spec.show)) {
             shown.push(AskedPosition::ask(&mut datasets[own_dataset], position)?);
         }
+
+        if shown.is_empty() {
+            let drawn = if spec.holds.is_some() { 2 } else { 1 };
+            for figure in &mut figures[..drawn] {
+                figure.ask_outcomes(&mut datasets[figure.rows.dataset])?;
+            }
+        }
         Ok(Self {
             spec,
             shown,
             figures,
+            dataset: own_dataset,
         })
     }
 
@@ -136,6 +146,12 @@ impl<'a> Claim<'a> {
 }
 
 impl<'a> JudgedClaim<'a> {
+    /// Its rows and its exceptions, if it has a `holds`.
+    pub fn counts(&self) -> Option<[u64; 2]> {
+        self.claim.spec.holds.as_ref()?;
+        Some([0, 1].map(|place| count_in(&self.figures[place]) as u64))
+    }
+
     /// The figure that counts its exceptions, if it has any.
     pub fn exceptions(&self) -> Option<&MeasuredFigure<'a>> {
         self.claim.spec.holds.as_ref()?;

@@ -3,8 +3,9 @@
 use endlab_frames::{Group, Observation, groups};
 use endlab_query::has_more_groups_than;
 use endlab_rules::{Cell, Example, Expression, Tally};
-use endlab_table::{Result, Scalar};
+use endlab_table::{OUTCOME, Outcome, Result, Scalar};
 
+use super::naming::Naming;
 use crate::datasets::{AskedTally, Datasets, Results, Rows, StudyDataset};
 use crate::error::StudyError;
 use crate::expectations::Computed;
@@ -42,8 +43,13 @@ pub struct Figure<'a> {
     pub expect: Option<&'a Expected>,
     /// The value that the claim's author gave.
     pub claimed: Option<&'a Expected>,
+    /// How readers are told its values, and its groups.
+    pub value_naming: Naming,
+    pub group_naming: Option<Naming>,
     /// By the value, and then by the group.
     tally: AskedTally,
+    /// The same, and then by the outcome, if its examples may be drawn.
+    outcomes: Option<AskedTally>,
 }
 
 pub struct MeasuredFigure<'a> {
@@ -66,9 +72,12 @@ impl<'a> Figure<'a> {
 
         Self {
             tally: dataset.ask(&rows, &keys, CANDIDATES),
+            value_naming: Naming::of(dataset, &formula.value),
+            group_naming: formula.by.as_ref().map(|by| Naming::of(dataset, by)),
             label: label.to_owned(),
             rows,
             formula,
+            outcomes: None,
             expect: None,
             claimed: None,
         }
@@ -94,6 +103,24 @@ impl<'a> Figure<'a> {
             claimed: spec.claimed.as_ref(),
             ..Self::new(dataset, spec.label.get_ref(), rows, formula)
         })
+    }
+
+    /// Asks for the outcomes of its examples.
+    pub fn ask_outcomes(&mut self, dataset: &mut StudyDataset) -> Result<()> {
+        let outcome = dataset.named(OUTCOME)?;
+        let mut keys = vec![&self.formula.value];
+        keys.extend(&self.formula.by);
+        keys.push(&outcome);
+
+        // A group keeps the rows of the lowest draws, so a part of it keeps all that it has of those.
+        self.outcomes = Some(dataset.ask(&self.rows, &keys, CANDIDATES));
+        Ok(())
+    }
+
+    pub fn outcome_of(&self, results: &Results, example: &Example) -> Option<Outcome> {
+        let mut cells = results[self.outcomes?].cells.iter();
+        let (key, _) = cells.find(|(_, cell)| cell.examples.contains(example))?;
+        key.last()?.as_outcome()
     }
 
     pub fn is_of_no_row(&self, results: &Results) -> bool {

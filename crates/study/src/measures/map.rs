@@ -1,9 +1,9 @@
 //! Maps: a value for each square of one man.
 
 use endlab_frames::groups;
-use endlab_query::{Coordinates, has_more_groups_than, men_in};
+use endlab_query::{Coordinates, ManColumns, has_more_groups_than, men_in};
 use endlab_report::{MapSquare, ValueCount, map_svg};
-use endlab_table::{Diagram, Man, OUTCOME, Result, Scalar, TURN, near_names};
+use endlab_table::{Diagram, Man, OUTCOME, Result, Scalar, TURN, Text, near_names};
 
 use super::observations::by_last_key;
 use crate::datasets::{AskedTally, Results, StudyDataset};
@@ -40,16 +40,7 @@ impl<'a> Map<'a> {
         };
 
         let mut men = men_in(dataset.query().relation().columns());
-        let name = spec.man.get_ref();
-        let Some(mapped) = men
-            .iter()
-            .position(|man| man.name.eq_ignore_ascii_case(name))
-        else {
-            let near = near_names(name, men.iter().map(|man| man.name.as_str()));
-            return Err(dataset
-                .pipeline
-                .blame(&spec.man, StudyError::NoSuchMan { near }));
-        };
+        let mapped = place_of_man(&men, &dataset.pipeline.text(&spec.man))?;
 
         let Coordinates { file, rank } = men.remove(mapped).coordinates(dataset.scope())?;
         let squares = dataset.ask(&rows, &[&file, &rank, &value], 1);
@@ -143,6 +134,17 @@ impl<'a> Map<'a> {
         }
         Ok(squares)
     }
+}
+
+/// The place of the man with a name.
+pub fn place_of_man(men: &[ManColumns], name: &Text) -> Result<usize> {
+    let names = || men.iter().map(|man| man.name.as_str());
+    let place = names().position(|it| it.eq_ignore_ascii_case(name.as_str()));
+
+    place.ok_or_else(|| {
+        let near = near_names(name.as_str(), names());
+        name.blame(StudyError::NoSuchMan { near })
+    })
 }
 
 /// The key that all the rows of a tally have, if they have but one.

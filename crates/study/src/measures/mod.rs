@@ -8,6 +8,7 @@ pub mod claim;
 pub mod explorer;
 pub mod figure;
 pub mod map;
+pub mod naming;
 mod observations;
 pub mod position;
 pub mod rule;

@@ -2,7 +2,7 @@
 
 use endlab_discover::{MAX_BUDGET, MAX_RULES};
 use endlab_frames::{Judgement, Score};
-use endlab_query::{AskedRule, Counterexample, RuleScore, Search, parse_outcomes};
+use endlab_query::{AskedList, AskedRule, Counterexample, RuleScore, Search, parse_outcomes};
 use endlab_rules::{Expression, RuleSize};
 use endlab_table::{Outcome, Result, Text};
 use toml::Spanned;
@@ -27,6 +27,8 @@ pub struct StudyRule<'a> {
     pub asked: AskedRule,
     /// Measured only in a study that sets discovered rules beside the others.
     pub size: Option<RuleSize>,
+    /// Its own rules, if it is a discovered list with words.
+    pub list: Option<AskedList>,
     wrong_at: Vec<WrongAt>,
 }
 
@@ -79,6 +81,8 @@ pub fn search_of(pipeline: &Pipeline, rule: &RuleSpec, spec: &SearchSpec) -> Res
         predicts: pipeline.list(&rule.predicts),
         repair: pipeline.optional_text(&spec.repair),
         features: pipeline.list(&spec.features),
+        teaches: spec.teach,
+        whole_board: spec.whole_board,
         ..Search::default()
     };
     if let Some(max_rules) = &spec.max_rules {
@@ -107,6 +111,23 @@ impl<'a> StudyRule<'a> {
         if let Some(search) = &spec.search {
             search_of(pipeline, spec, search)?;
         }
+        let mut list = None;
+        if let Some(words) = spec
+            .search
+            .as_ref()
+            .and_then(|search| search.words.as_ref())
+        {
+            let arms = dataset.expression(&spec.sql)?;
+            let query = &mut dataset.dataset.query;
+            list = AskedList::ask(
+                query,
+                &arms,
+                &asked,
+                words.get_ref(),
+                rows.condition.as_ref(),
+            )?;
+        }
+
         let needs_size = pipeline.spec.rule.iter().any(RuleSpec::is_discovered);
         let size = needs_size
             .then(|| dataset.scope().size_of(&asked.verdict))
@@ -119,6 +140,7 @@ impl<'a> StudyRule<'a> {
             own_filter: dataset.optional_condition(&spec.filter)?,
             asked,
             size,
+            list,
             wrong_at,
         })
     }

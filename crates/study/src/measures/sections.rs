@@ -6,8 +6,10 @@ use super::chart::Chart;
 use super::claim::Claim;
 use super::explorer::Explorer;
 use super::map::Map;
+use super::position::AskedPosition;
 use super::rule::{StudyRule, define_verdicts};
 use crate::datasets::Datasets;
+use crate::pipeline::story::Story;
 
 #[derive(Default)]
 pub struct Sections<'a> {
@@ -16,12 +18,17 @@ pub struct Sections<'a> {
     pub maps: Vec<Map<'a>>,
     pub charts: Vec<Chart<'a>>,
     pub explorers: Vec<Explorer<'a>>,
+    pub question: Option<AskedPosition>,
+    pub story: Story,
 }
 
 impl<'a> Sections<'a> {
     pub fn ask(datasets: &mut Datasets<'a>) -> Result<Self> {
         let spec = &datasets.pipeline.spec;
-        let mut sections = Self::default();
+        let mut sections = Self {
+            story: Story::of(datasets.pipeline)?,
+            ..Self::default()
+        };
         define_verdicts(datasets)?;
 
         for rule in &spec.rule {
@@ -44,6 +51,11 @@ impl<'a> Sections<'a> {
             sections
                 .explorers
                 .push(Explorer::ask(dataset, explorer, &sections.rules)?);
+        }
+        if let Some(question) = &spec.question {
+            let position = datasets.pipeline.text(&question.position);
+            let dataset = datasets.find(question.dataset.as_ref())?;
+            sections.question = Some(AskedPosition::ask(dataset, &position)?);
         }
         Ok(sections)
     }

@@ -1,11 +1,12 @@
 //! The names that a pipeline defines for a dataset: its features and its rules.
 
+use endlab_discover::FeatureWords;
 use endlab_query::{Feature, Rule};
 use endlab_rules::check_name;
 use endlab_table::Text;
 
 use super::file::Pipeline;
-use super::spec::{DatasetSpec, Features, RuleSpec, Written};
+use super::spec::{DatasetSpec, Features, RuleSpec, Written, one_line};
 use super::text_or::TextOr;
 
 /// A rule's column is cut to so many letters, which leaves room for a prefix.
@@ -73,11 +74,17 @@ impl Pipeline {
                     name,
                     sql: Text::written_at(self.place(feature), sql),
                     meaning: String::new(),
+                    words: FeatureWords::default(),
                 },
                 TextOr::Long(long) => Feature {
                     name,
                     sql: self.text(&long.sql),
                     meaning: long.meaning.clone(),
+                    words: FeatureWords {
+                        if_true: long.if_true.as_deref().map(one_line),
+                        if_false: long.if_false.as_deref().map(one_line),
+                        meaning: one_line(&long.meaning),
+                    },
                 },
             });
         }
@@ -136,6 +143,7 @@ impl Pipeline {
             name: self.column_of(spec),
             sql: self.text(&spec.sql),
             meaning,
+            words: FeatureWords::default(),
         }
     }
 

@@ -5,6 +5,7 @@ mod edit;
 mod file;
 mod malformed;
 pub mod spec;
+pub mod story;
 mod strategies;
 mod text_or;
 

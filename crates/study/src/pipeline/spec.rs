@@ -29,8 +29,14 @@ pub struct Spec {
     _format: Option<i64>,
     pub name: Option<Written>,
     pub title: Option<String>,
+    pub finding: Option<String>,
+    /// The title of the map or the chart that the report opens with.
+    pub picture: Option<Written>,
+    pub question: Option<QuestionSpec>,
     #[serde(default)]
     pub summary: String,
+    #[serde(default)]
+    pub chapter: Vec<ChapterSpec>,
     #[serde(default)]
     pub features: Features,
     #[serde(default)]
@@ -51,10 +57,33 @@ pub struct Spec {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
+pub struct QuestionSpec {
+    pub text: String,
+    pub position: Written,
+    pub dataset: Option<Written>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ChapterSpec {
+    pub title: String,
+    #[serde(default)]
+    pub text: String,
+    /// The rules to set side by side.
+    pub compare: Option<List>,
+    /// The claims, rules, strategies, maps and charts to tell of, in order.
+    pub show: Option<List>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct FeatureSpec {
     pub sql: Written,
     #[serde(default)]
     pub meaning: String,
+    /// How a discovered list says that it holds, and that it does not.
+    pub if_true: Option<String>,
+    pub if_false: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -134,6 +163,10 @@ pub struct SearchSpec {
     #[serde(rename = "where")]
     pub filter: Option<Written>,
     pub words: Option<Written>,
+    #[serde(default)]
+    pub teach: bool,
+    #[serde(default)]
+    pub whole_board: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -179,6 +212,12 @@ pub struct StrategySpec {
     pub expect: StrategyExpectations,
 }
 
+impl StrategySpec {
+    pub fn title(&self) -> &str {
+        self.title.as_ref().unwrap_or(self.name.get_ref())
+    }
+}
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct StepSpec {
@@ -209,6 +248,7 @@ pub struct StepExpectations {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ClaimSpec {
+    pub title: Option<String>,
     pub statement: Written,
     #[serde(default)]
     pub note: String,
@@ -225,6 +265,14 @@ pub struct ClaimSpec {
     pub expect: ClaimExpectations,
     #[serde(default)]
     pub figure: Vec<FigureSpec>,
+}
+
+impl ClaimSpec {
+    /// Its statement stands in for a title.
+    pub fn title(&self) -> String {
+        let title = self.title.as_ref().unwrap_or(self.statement.get_ref());
+        one_line(title).trim_end_matches('.').replace('`', "")
+    }
 }
 
 #[derive(Default, Deserialize)]

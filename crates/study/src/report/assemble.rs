@@ -1,25 +1,33 @@
 //! All the files of a study, besides those of its datasets.
 
-use endlab_publish::address_from;
-use endlab_report::{Document, Element, ReportLink, Span, explorer_html, html, markdown};
+use std::collections::BTreeMap;
+
+use endlab_report::{
+    Document, ReportLink, SparringPage, explorer_html, html, markdown, sparring_html,
+};
 use endlab_store::{ClaimEntry, DatasetEntry, ExplorerEntry, NewFile, StudyEntry};
+use endlab_strategy::{Goal, Side};
 use endlab_table::Result;
 
-use super::{claims, data, graphics, rules, strategies, summaries};
+use super::article::{Article, Opening};
+use super::links::Links;
+use super::part::Parts;
+use super::{appendix, strategies, summaries};
 use crate::datasets::Results;
 use crate::expectations::Checks;
 use crate::measures::Sections;
 use crate::measures::claim::JudgedClaim;
 use crate::measures::rule::ScoredRule;
 use crate::measures::strategy::ProvedStrategy;
+use crate::pipeline::spec::one_line;
 
 /// A study's claims, rules and strategies, all of which are as its pipeline expects.
 pub struct Findings<'a> {
-    sections: &'a Sections<'a>,
-    results: &'a Results<'a>,
-    claims: Vec<JudgedClaim<'a>>,
-    rules: Vec<ScoredRule<'a>>,
-    strategies: Vec<ProvedStrategy<'a>>,
+    pub(super) sections: &'a Sections<'a>,
+    pub(super) results: &'a Results<'a>,
+    pub(super) claims: Vec<JudgedClaim<'a>>,
+    pub(super) rules: Vec<ScoredRule<'a>>,
+    pub(super) strategies: Vec<ProvedStrategy<'a>>,
     /// How many expected values were compared.
     pub checked: usize,
 }
@@ -30,12 +38,14 @@ pub struct Report {
 }
 
 /// One path in each folder that a study writes in.
-pub fn sample_paths(study: &str) -> [String; 5] {
+pub fn sample_paths(study: &str) -> [String; 7] {
     [
         format!("reports/{study}.md"),
         format!("reports/{study}/map-1.svg"),
         format!("site/reports/{study}.html"),
+        format!("site/reports/{study}/appendix.html"),
         format!("site/explorers/{study}-1.html"),
+        format!("site/play/{study}/strategy.html"),
         format!("summaries/{study}/figures.parquet"),
     ]
 }
@@ -80,20 +90,19 @@ impl<'a> Findings<'a> {
         let mut files = Vec::new();
 
         let explorers = self.write_explorers(&mut files)?;
-        let page = self.page(&explorers, datasets)?;
+        let links = Links::of(name);
+        self.write_sparring_pages(&links, &mut files);
 
-        files.push(NewFile::text(
-            format!("reports/{name}.md"),
-            markdown(&page, name),
-        ));
-        files.push(NewFile::text(
-            format!("site/reports/{name}.html"),
-            html(&page, "../"),
-        ));
-        for picture in page.pictures() {
-            let path = format!("reports/{name}/{}.svg", picture.name);
-            files.push(NewFile::text(path, picture.svg.clone()));
-        }
+        let parts = Parts::of(self, &links)?;
+        let opening = Opening::of(self)?;
+        let article = Article {
+            findings: self,
+            links: &links,
+            parts: &parts,
+        };
+        let article = article.page(&opening, &explorers, datasets);
+        let appendix = appendix::page(self, &links, &parts, datasets)?;
+        self.write_pages(&article, &appendix, &mut files);
         files.extend(summaries::files(self.results, &self.claims, &self.rules)?);
 
         let claims = self.claims.iter().map(|judged| ClaimEntry {
@@ -101,7 +110,10 @@ impl<'a> Findings<'a> {
             verdict: judged.verdict.in_words().to_owned(),
         });
         let entry = StudyEntry {
-            title: page.title,
+            title: article.title,
+            finding: opening.finding,
+            question: opening.question.map(|question| question.entry),
+            is_variant: self.is_variant(),
             summary: self.results.pipeline.spec.summary.trim().to_owned(),
             claims: claims.collect(),
             explorers,
@@ -114,7 +126,7 @@ impl<'a> Findings<'a> {
         self.results.pipeline.name.as_str()
     }
 
-    fn title(&self) -> &str {
+    pub(super) fn title(&self) -> &str {
         let title = self.results.pipeline.spec.title.as_deref();
         title
             .filter(|title| !title.trim().is_empty())
@@ -145,25 +157,62 @@ impl<'a> Findings<'a> {
         Ok(entries)
     }
 
-    fn page(&self, explorers: &[ExplorerEntry], datasets: &[DatasetEntry]) -> Result<Document> {
-        let results = self.results;
-        let mut page = Document::new(self.title());
+    /// Whether no table of it is an ending of chess.
+    fn is_variant(&self) -> bool {
+        let mut datasets = self.results.datasets.iter();
+        !datasets.any(|dataset| dataset.query().table().column("fen").is_some())
+    }
 
-        if !explorers.is_empty() {
-            let link = |explorer: &ExplorerEntry| {
-                Span::link(&explorer.title, address_from("../", explorer))
-            };
-            page.push(Element::Links(explorers.iter().map(link).collect()));
+    fn write_pages(&self, article: &Document, appendix: &Document, files: &mut Vec<NewFile>) {
+        let name = self.name();
+        files.extend([
+            NewFile::text(format!("reports/{name}.md"), markdown(article, name)),
+            NewFile::text(
+                format!("reports/{name}/appendix.md"),
+                markdown(appendix, "."),
+            ),
+            NewFile::text(format!("site/reports/{name}.html"), html(article, "../")),
+            NewFile::text(
+                format!("site/reports/{name}/appendix.html"),
+                html(appendix, "../../"),
+            ),
+        ]);
+
+        let pictures = article.pictures().chain(appendix.pictures());
+        let by_name: BTreeMap<_, _> = pictures.map(|it| (&it.name, &it.svg)).collect();
+        for (picture, svg) in by_name {
+            files.push(NewFile::text(
+                format!("reports/{name}/{picture}.svg"),
+                svg.clone(),
+            ));
         }
-        claims::write_overview(&mut page, &self.claims);
-        page.prose(&results.pipeline.spec.summary);
+    }
 
-        strategies::write(&mut page, &self.strategies);
-        claims::write_details(&mut page, results, &self.claims)?;
-        rules::write(&mut page, results, &self.rules)?;
-        graphics::write_maps(&mut page, results, &self.sections.maps)?;
-        graphics::write_charts(&mut page, results, &self.sections.charts)?;
-        data::write(&mut page, results, datasets);
-        Ok(page)
+    fn write_sparring_pages(&self, links: &Links, files: &mut Vec<NewFile>) {
+        for proved in &self.strategies {
+            let Some(sparring) = &proved.proof.sparring else {
+                continue;
+            };
+            let spec = proved.strategy.spec;
+            let steps = spec
+                .step
+                .iter()
+                .map(|it| [it.name.get_ref().clone(), one_line(&it.text)]);
+
+            let page = SparringPage {
+                title: spec.title(),
+                report: ReportLink {
+                    title: self.title(),
+                    address: &format!("../../reports/{}.html", self.name()),
+                },
+                strategy_is_white: spec.side == Side::White,
+                strategy_wins: spec.goal == Goal::Win,
+                steps: steps.collect(),
+                start: &sparring.start,
+                turns: &sparring.turns,
+            };
+            let path = links.sparring_path(&strategies::name_of(proved));
+            files.push(NewFile::text(path, sparring_html(&page)));
+        }
     }
 }

@@ -1,14 +1,13 @@
-//! The part of a report that judges the claims.
+//! A claim as a part of a report.
 
 use endlab_query::simplest_and_most_varied;
-use endlab_report::HeadingLevel::{Section, Subsection};
-use endlab_report::{
-    ClaimSummary, Document, Element, Picture, Sheet, Span, add_pictures, position_picture,
-};
+use endlab_report::{Element, Picture, Span, add_pictures};
 use endlab_rules::Example;
-use endlab_table::Result;
+use endlab_table::{OUTCOME, Outcome, Result, share_in_words, with_commas};
 
-use super::figures::sheets;
+use super::boards::{Position, as_clause, capitalised, playable};
+use super::figures::{sheets, sheets_in_words};
+use super::part::Part;
 use crate::datasets::{DatasetId, Results};
 use crate::measures::claim::JudgedClaim;
 use crate::measures::figure::MeasuredFigure;
@@ -19,47 +18,60 @@ const EXCEPTIONS_SHOWN: usize = 3;
 struct Illustration<'a> {
     dataset: DatasetId,
     example: &'a Example,
-    remark: &'static str,
+    outcome: Outcome,
+    is_exception: bool,
 }
 
-pub fn write_overview(page: &mut Document, claims: &[JudgedClaim]) {
-    let summaries = claims.iter().map(|judged| ClaimSummary {
-        statement: judged.claim.statement(),
-        verdict: judged.verdict.in_words().to_owned(),
-    });
+pub fn part(results: &Results, number: usize, judged: &JudgedClaim) -> Result<Part> {
+    let spec = judged.claim.spec;
+    let mut part = Part::new(&spec.title(), format!("claim-{number}"));
 
-    if let Some(sheet) = Sheet::of_claims(summaries, "") {
-        page.sheet(sheet);
+    part.story.push(verdict(results, judged));
+    part.story.prose(&spec.note);
+    // The verdict's sentence has given the rows and the exceptions.
+    let told = judged.counts().map_or(0, |counts| counts.len());
+    for sheet in sheets_in_words(&judged.figures[told..]) {
+        part.story.sheet(sheet);
     }
+
+    let mut pictures = Vec::new();
+    for illustration in illustrations(results, judged)? {
+        pictures.push(illustration.picture(results, judged)?);
+    }
+    add_pictures(&mut part.story, &part.anchor, pictures);
+
+    for sheet in sheets(&judged.figures) {
+        part.proof.sheet(sheet);
+    }
+    Ok(part)
 }
 
-pub fn write_details(page: &mut Document, results: &Results, claims: &[JudgedClaim]) -> Result<()> {
-    if !claims.is_empty() {
-        page.heading(Section, "Claims");
+/// The statement, unless the title is that already, and how it fares.
+pub fn verdict(results: &Results, judged: &JudgedClaim) -> Element {
+    let mut spans = Vec::new();
+    if judged.claim.spec.title.is_some() {
+        spans = Span::prose(&format!("“{}”", judged.claim.statement()));
+        spans.push(Span::text(" "));
     }
-
-    for (number, judged) in (1..).zip(claims) {
-        let spec = judged.claim.spec;
-        page.heading(Subsection, format!("Claim {number}"));
-        page.push(statement_and_verdict(judged));
-        page.prose(&spec.note);
-        for sheet in sheets(&judged.figures) {
-            page.sheet(sheet);
-        }
-
-        let mut pictures = Vec::new();
-        for illustration in illustrations(results, judged)? {
-            pictures.push(illustration.picture(results, spec.line)?);
-        }
-        add_pictures(page, &format!("claim-{number}"), pictures);
-    }
-    Ok(())
-}
-
-fn statement_and_verdict(judged: &JudgedClaim) -> Element {
-    let mut spans = Span::prose(&judged.claim.statement());
-    spans.push(Span::text(" Verdict: "));
+    spans.push(Span::text("Verdict: "));
     spans.push(Span::Verdict(judged.verdict.in_words().to_owned()));
+
+    let noun = match results.datasets[judged.claim.dataset].spec.moves {
+        true => "moves",
+        false => "positions",
+    };
+    spans.push(Span::Text(match judged.counts() {
+        None | Some([1, _]) => ".".to_owned(),
+        Some([rows, 0]) => format!(" in all {} {noun}.", with_commas(rows)),
+        Some([rows, exceptions]) => {
+            let share = share_in_words(100.0 * exceptions as f64 / rows as f64);
+            format!(
+                ". It is untrue in {} of {} {noun} ({share}).",
+                with_commas(exceptions),
+                with_commas(rows)
+            )
+        }
+    }));
     Element::Paragraph(spans)
 }
 
@@ -75,50 +87,70 @@ fn illustrations<'a>(
         named.push(Illustration {
             dataset: found.dataset,
             example: found.example,
-            remark: found.outcome.in_words(),
+            outcome: found.outcome,
+            is_exception: false,
         });
     }
 
     Ok(match judged.exceptions() {
         _ if !named.is_empty() => named,
-        Some(exceptions) => best_examples(results, exceptions, EXCEPTIONS_SHOWN, "An exception"),
-        None => best_examples(results, &judged.figures[0], 1, "For example"),
+        Some(exceptions) => best_examples(results, exceptions, true),
+        None => best_examples(results, &judged.figures[0], false),
     })
 }
 
 fn best_examples<'a>(
     results: &Results,
     measured: &'a MeasuredFigure,
-    wanted: usize,
-    remark: &'static str,
+    is_exception: bool,
 ) -> Vec<Illustration<'a>> {
     let dataset = measured.figure.rows.dataset;
     let counted = results.counted(dataset);
+    let wanted = if is_exception { EXCEPTIONS_SHOWN } else { 1 };
 
     let candidates = measured
         .examples
         .iter()
         .map(|example| (example, counted.diagram(example)));
     let best = simplest_and_most_varied(candidates.collect(), wanted, |(_, diagram)| diagram);
-    best.into_iter()
-        .map(|(example, _)| Illustration {
+    let illustration = |(example, _)| {
+        Some(Illustration {
             dataset,
             example,
-            remark,
+            outcome: measured.figure.outcome_of(results, example)?,
+            is_exception,
         })
-        .collect()
+    };
+    best.into_iter().filter_map(illustration).collect()
 }
 
 impl Illustration<'_> {
-    fn picture(&self, results: &Results, with_best_play: bool) -> Result<Picture> {
-        let table = results.counted(self.dataset).table_of(self.example);
-        let key = &self.example.key;
+    fn picture(&self, results: &Results, judged: &JudgedClaim) -> Result<Picture> {
+        let position = Position::of(results.counted(self.dataset), self.example);
+        let Position { table, key } = &position;
 
-        let line = if with_best_play {
-            table.play()?.best_line(key)?
-        } else {
-            Vec::new()
+        let result = position.result(self.outcome)?;
+        let remark = match claimed_outcome(judged) {
+            _ if !self.is_exception => capitalised(result),
+            Some(claimed) => format!("The claim says that {}, but {result}", as_clause(claimed)),
+            None => format!("The claim is untrue here. {}", capitalised(result)),
         };
-        Ok(position_picture(&table.diagram(key), self.remark, &line))
+
+        let line = match judged.claim.spec.line {
+            true => table.play()?.best_line(key)?,
+            false => Vec::new(),
+        };
+        let tables = results.datasets[self.dataset].query().relation().tables();
+        playable(tables, &table.diagram(key), &remark, &line)
     }
+}
+
+/// The outcome that a claim promises, if that is all that it says.
+fn claimed_outcome(judged: &JudgedClaim) -> Option<Outcome> {
+    let holds = judged.claim.spec.holds.as_ref()?.get_ref().replace(' ', "");
+    let name = holds
+        .strip_prefix(OUTCOME)?
+        .strip_prefix("='")?
+        .strip_suffix('\'')?;
+    Outcome::from_name(name)
 }

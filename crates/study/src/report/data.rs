@@ -24,7 +24,7 @@ pub fn write(page: &mut Document, results: &Results, entries: &[DatasetEntry]) {
 }
 
 fn how_to_query(results: &Results) -> String {
-    let mut text = "Each query on this page runs in DuckDB, started in the output folder with \
+    let mut text = "Each query here runs in DuckDB, started in the output folder with \
          `duckdb -init endlab.sql`."
         .to_owned();
 

@@ -1,24 +1,44 @@
 //! A claim's figures as sheets, each with the query that gives it in DuckDB.
 
 use endlab_publish::identifier;
-use endlab_report::Sheet;
+use endlab_report::{Sheet, Span};
 use endlab_table::Scalar;
 
 use super::score_sql::{Unit, union_of};
-use crate::measures::figure::{Aggregate, Figure, Formula, MeasuredFigure, percent_sql};
+use crate::expectations::Computed;
+use crate::measures::figure::{
+    Aggregate, Figure, Formula, GroupValue, MeasuredFigure, percent_sql,
+};
+
+/// A longer sheet is left to the appendix.
+const MOST_LINES_IN_WORDS: usize = 12;
+
+/// The figures with their queries, and so with their values as DuckDB gives them.
+pub fn sheets(figures: &[MeasuredFigure]) -> Vec<Sheet> {
+    arrange(figures, sheet_of_single, sheet_of_grouped)
+}
+
+/// The figures for the article: with names for squares, outcomes and columns.
+pub fn sheets_in_words(figures: &[MeasuredFigure]) -> Vec<Sheet> {
+    let mut sheets = arrange(figures, single_in_words, grouped_in_words);
+    sheets.retain(|sheet| sheet.rows.len() <= MOST_LINES_IN_WORDS);
+    sheets
+}
+
+type MakeSheet = fn(&[&MeasuredFigure]) -> Sheet;
 
 /// One sheet for the figures of one number, and one for each run of figures that are grouped alike.
-pub fn sheets(figures: &[MeasuredFigure]) -> Vec<Sheet> {
+fn arrange(figures: &[MeasuredFigure], of_single: MakeSheet, of_grouped: MakeSheet) -> Vec<Sheet> {
     let (single, grouped): (Vec<_>, Vec<_>) = figures
         .iter()
         .partition(|measured| measured.figure.formula.by.is_none());
 
     let mut sheets = Vec::new();
     if !single.is_empty() {
-        sheets.push(sheet_of_single(&single));
+        sheets.push(of_single(&single));
     }
     for alike in grouped.chunk_by(|a, b| are_grouped_alike(a.figure, b.figure)) {
-        sheets.push(sheet_of_grouped(alike));
+        sheets.push(of_grouped(alike));
     }
     sheets
 }
@@ -76,6 +96,47 @@ fn sheet_of_grouped(figures: &[&MeasuredFigure]) -> Sheet {
         first.figure.rows.sql_from
     );
     Sheet::of_values(header, lines, Some(query))
+}
+
+fn single_in_words(figures: &[&MeasuredFigure]) -> Sheet {
+    let line = |measured: &&MeasuredFigure| {
+        let value = in_words(measured.figure, &measured.value());
+        [Span::Text(heading_of(measured.figure)), Span::Value(value)]
+    };
+    Sheet::of_spans(["Figure", "Value"], figures.iter().map(line))
+}
+
+fn grouped_in_words(figures: &[&MeasuredFigure]) -> Sheet {
+    let naming = figures[0].figure.group_naming.as_ref();
+    let naming = naming.expect("they are grouped");
+
+    let headings = figures.iter().map(|measured| heading_of(measured.figure));
+    let line = |(place, group): (usize, &GroupValue)| {
+        let values = figures
+            .iter()
+            .map(|it| in_words(it.figure, &it.groups[place].value));
+        [naming.value(&group.key)]
+            .into_iter()
+            .chain(values)
+            .collect()
+    };
+    let lines = figures[0].groups.iter().enumerate().map(line);
+    Sheet::of_values(
+        [naming.heading.clone()].into_iter().chain(headings),
+        lines,
+        None,
+    )
+}
+
+fn in_words(figure: &Figure, value: &Computed) -> Scalar {
+    let Computed::List(values) = value else {
+        return value.shown();
+    };
+
+    let named = values
+        .iter()
+        .map(|it| Computed::Exact(figure.value_naming.value(&it.shown())));
+    Computed::List(named.collect()).shown()
 }
 
 fn heading_of(figure: &Figure) -> String {

@@ -115,7 +115,7 @@ fn chart(rivals: &[&ScoredRule], yardstick: Yardstick) -> Result<Picture> {
         if is_discovered(scored) {
             curve.push(point);
         } else if series.len() < OTHERS_CHARTED {
-            let name = scored.rule.column.clone();
+            let name = format!("{:.32}", scored.rule.spec.title());
             series.push(Series {
                 name,
                 points: vec![point],

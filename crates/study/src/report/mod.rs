@@ -1,12 +1,22 @@
-//! Writing a study's report: one module for each part of its page.
+//! Writing a study's report: an article, and an appendix with the proof.
+//!
+//! Each claim, rule, strategy, map and chart becomes a `Part`, with a story and a proof. `article`
+//! tells the stories that the pipeline's chapters ask for. `appendix` has every proof, and the
+//! stories that are left.
 
+mod appendix;
+mod article;
 mod assemble;
+mod boards;
 mod claims;
 mod data;
 mod figures;
 mod found;
 mod games;
 mod graphics;
+mod links;
+mod part;
+mod rule_story;
 mod rules;
 mod score_sheet;
 mod score_sql;

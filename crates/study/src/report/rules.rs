@@ -1,14 +1,14 @@
-//! The part of a report that scores the rules.
+//! A rule as a part of a report, and the figures behind it.
 
 use endlab_frames::pivot;
-use endlab_query::Domain;
-use endlab_report::HeadingLevel::{Section, Subsection};
-use endlab_report::{Document, Element, Language, Sheet, Span, add_pictures, position_picture};
+use endlab_query::{AskedList, Domain};
+use endlab_report::{Document, Element, Language, Sheet, Span, add_pictures};
 use endlab_table::{Result, Scalar};
 
+use super::part::Part;
 use super::score_sheet::{ScoreLine, breakdown_sheet, side_by_side};
 use super::score_sql::Unit;
-use super::{found, games};
+use super::{found, games, rule_story};
 use crate::datasets::Results;
 use crate::measures::rule::{ScoredRule, StudyRule};
 
@@ -19,11 +19,8 @@ const KEY: &str = "A rule is wrong where it fires and the outcome is not one tha
     finds of the rows where it should fire; for a rule that names outcomes, the share where it \
     names one.";
 
-pub fn write(page: &mut Document, results: &Results, rules: &[ScoredRule]) -> Result<()> {
-    if rules.is_empty() {
-        return Ok(());
-    }
-
+/// Every rule's score, in all positions and in games.
+pub fn write_overview(page: &mut Document, results: &Results, rules: &[ScoredRule]) -> Result<()> {
     let lines: Vec<_> = rules
         .iter()
         .map(|scored| ScoreLine {
@@ -32,25 +29,40 @@ pub fn write(page: &mut Document, results: &Results, rules: &[ScoredRule]) -> Re
             score: scored.score(),
         })
         .collect();
-    page.heading(Section, "Rules");
     page.sheet(side_by_side(results, &lines, Unit::Rows));
     page.prose(KEY);
 
     games::write(page, results, rules);
-    found::write(page, results, rules)?;
+    found::write(page, results, rules)
+}
 
-    for (number, scored) in (1..).zip(rules) {
-        write_definition(page, results, scored.rule);
-        write_scores(page, results, scored)?;
-        write_counterexamples(page, scored, number);
+pub fn part(results: &Results, number: usize, scored: &ScoredRule) -> Result<Part> {
+    let rule = scored.rule;
+    let mut part = Part::new(rule.spec.title(), format!("rule-{number}"));
+
+    part.story.prose(&rule.spec.description);
+    part.story.prose(&rule_story::record(scored));
+    if let Some(list) = &rule.list {
+        let page = match rule_story::is_short(list) {
+            true => &mut part.story,
+            false => &mut part.proof,
+        };
+        rule_story::write_list(page, results, rule, list, &part.anchor)?;
+        part.proof.sheet(shares_sheet(results, rule, list));
     }
-    Ok(())
+    add_pictures(
+        &mut part.story,
+        &part.anchor,
+        rule_story::counterexamples(results, scored)?,
+    );
+
+    write_definition(&mut part.proof, results, rule);
+    write_scores(&mut part.proof, results, scored)?;
+    Ok(part)
 }
 
 fn write_definition(page: &mut Document, results: &Results, rule: &StudyRule) {
     let dataset = &results.datasets[rule.rows.dataset];
-    page.heading(Subsection, rule.spec.title());
-    page.prose(&rule.spec.description);
 
     // Outside the rows that it was made for, a discovered rule may be wrong.
     let mut sql = rule.spec.sql.get_ref().trim().to_owned();
@@ -58,13 +70,37 @@ fn write_definition(page: &mut Document, results: &Results, rule: &StudyRule) {
         let domain = Domain::of(dataset.query(), rule.rows.condition.as_ref());
         sql = domain.above_sql(&sql);
 
-        if let Some(words) = &search.words {
-            page.code(Language::Text, domain.above_words(words.get_ref().trim()));
+        // These are words that cannot be matched with the arms of its SQL.
+        if let Some(words) = search.words.as_ref().filter(|_| rule.list.is_none()) {
+            page.code(
+                Language::Text,
+                domain.above_words(words.get_ref().trim(), false),
+            );
         }
     }
 
     page.push(introduction(rule, dataset.name()));
     page.code(Language::Sql, sql);
+}
+
+/// The rows that each rule of a list decides.
+fn shares_sheet(results: &Results, rule: &StudyRule, list: &AskedList) -> Sheet {
+    let each = list.rules(results.counted(rule.rows.dataset));
+    let deciding = (1..).zip(&each).filter(|(_, rule)| rule.rows > 0);
+    let lines = deciding.map(|(number, it)| {
+        [number, it.rows as i64, it.wrong as i64]
+            .map(Scalar::Int)
+            .into()
+    });
+
+    let query = format!(
+        "FROM (SELECT {} AS rule, count(*), count(*) FILTER ({})\n{}\nGROUP BY 1)\nWHERE rule <= {} ORDER BY rule;",
+        list.decider.sql,
+        list.is_wrong.sql,
+        rule.rows.sql_from,
+        each.len()
+    );
+    Sheet::of_values(["Rule of the list", "Rows", "Wrong"], lines, Some(query))
 }
 
 /// The sentence above a rule's SQL.
@@ -134,17 +170,4 @@ fn matrix_sheet(ScoredRule { rule, answer, .. }: &ScoredRule) -> Result<Sheet> {
     let from = &rule.rows.sql_from;
     let query = format!("{select}\n{from}\nGROUP BY 1 ORDER BY 1 {order} NULLS LAST;");
     Ok(Sheet::of_values(header, lines, Some(query)))
-}
-
-fn write_counterexamples(page: &mut Document, scored: &ScoredRule, number: usize) {
-    let shown = if scored.pinned.is_empty() {
-        &scored.answer.counterexamples
-    } else {
-        &scored.pinned
-    };
-
-    let pictures = shown
-        .iter()
-        .map(|example| position_picture(&example.diagram, &example.in_words(), &[]));
-    add_pictures(page, &format!("rule-{number}"), pictures.collect());
 }

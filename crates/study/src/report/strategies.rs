@@ -2,11 +2,13 @@
 
 use endlab_publish::identifier;
 use endlab_query::variant_of;
-use endlab_report::HeadingLevel::{Section, Subsection};
 use endlab_report::{Document, Element, Picture, Sheet, Span, add_pictures, position_picture};
-use endlab_strategy::{Figures, Goal, Played, StrategyColumns};
-use endlab_table::Scalar;
+use endlab_strategy::{Failure, Figures, Goal, Played, StrategyColumns};
+use endlab_table::{Result, Scalar};
 
+use super::boards::{any_of, playable};
+use super::links::Links;
+use super::part::Part;
 use super::score_sql::union_of;
 use crate::measures::strategy::ProvedStrategy;
 use crate::pipeline::spec::one_line;
@@ -15,36 +17,62 @@ const FAILURES_SHOWN: usize = 3;
 /// With more, only their total is given.
 const MOST_TABLES_LISTED: usize = 12;
 
-pub fn write(page: &mut Document, strategies: &[ProvedStrategy]) {
-    for proved in strategies {
-        let spec = proved.strategy.spec;
-        let name = proved.strategy.spec.name.get_ref().to_lowercase();
+pub fn part(links: &Links, number: usize, proved: &ProvedStrategy) -> Result<Part> {
+    let spec = proved.strategy.spec;
+    let mut part = Part::new(spec.title(), format!("strategy-{number}"));
+    write_story(&mut part.story, links, proved)?;
 
-        page.heading(Section, spec.title.as_ref().unwrap_or(spec.name.get_ref()));
-        let task = proved.strategy.prover.strategy.task();
-        page.prose(&format!("{task}: {}.", proved.proof.total().in_words()));
-        page.prose(&spec.description);
-        page.sheet(figures_sheet(proved));
+    part.proof.sheet(figures_sheet(proved));
+    part.proof.sheet(steps_sheet(proved));
+    write_without_each(&mut part.proof, proved);
+    write_sql(&mut part.proof, proved);
+    Ok(part)
+}
 
-        page.heading(Subsection, "The steps");
-        page.prose(
-            "Play the first step that some move fits. If several fit it, any of them will do.",
-        );
-        page.sheet(steps_sheet(proved));
-        add_pictures(page, &format!("{name}-step"), step_pictures(proved));
+/// What names its pictures and its page.
+pub fn name_of(proved: &ProvedStrategy) -> String {
+    proved.strategy.spec.name.get_ref().to_lowercase()
+}
 
-        if let Some(game) = &proved.proof.game {
-            page.heading(Subsection, "A game");
-            add_pictures(
-                page,
-                &format!("{name}-game"),
-                vec![game_picture(proved, game)],
-            );
-        }
-        write_failures(page, &name, proved);
-        write_without_each(page, proved);
-        write_sql(page, proved);
+fn write_story(page: &mut Document, links: &Links, proved: &ProvedStrategy) -> Result<()> {
+    let name = name_of(proved);
+    let task = proved.strategy.prover.strategy.task();
+    page.prose(&format!("{task}: {}.", proved.proof.total().in_words()));
+    page.prose(&proved.strategy.spec.description);
+
+    page.prose("Play the first step that some move fits. If several fit it, any of them will do.");
+    page.sheet(Sheet {
+        query: None,
+        ..steps_sheet(proved)
+    });
+    add_pictures(page, &format!("{name}-step"), step_pictures(proved));
+
+    let mut games = Vec::new();
+    let tables = proved.strategy.prover.relation().tables();
+    if let Some(game) = &proved.proof.game {
+        let remark = match proved.strategy.prover.strategy.goal {
+            Goal::Win => "The longest game that the strategy allows from here",
+            Goal::Hold => "The strategy holds",
+        };
+        games.push(playable(tables, &game.diagram, remark, &game.moves)?);
     }
+    for Failure { played, reason } in proved.proof.failures(FAILURES_SHOWN) {
+        let when = if played.moves.is_empty() {
+            "here"
+        } else {
+            "after these moves"
+        };
+        let remark = format!("The strategy fails: {when}, {}", reason.in_words());
+        games.push(playable(tables, &played.diagram, &remark, &played.moves)?);
+    }
+    add_pictures(page, &format!("{name}-game"), games);
+
+    if proved.proof.sparring.is_some() {
+        page.push(Element::Links(vec![
+            links.to_site("Play against it", &links.sparring_path(&name)),
+        ]));
+    }
+    Ok(())
 }
 
 fn figures_sheet(proved: &ProvedStrategy) -> Sheet {
@@ -129,31 +157,11 @@ fn step_pictures(proved: &ProvedStrategy) -> Vec<Picture> {
     for (place, step) in proved.strategy.spec.step.iter().enumerate() {
         if let Some(Played { diagram, moves }) = proved.proof.example_of(place) {
             let name = step.name.get_ref();
-            let remark = format!("Step {}, “{name}”: {}", place + 1, moves.join(" or "));
+            let remark = format!("Step {}, “{name}”: {}", place + 1, any_of(moves));
             pictures.push(position_picture(diagram, &remark, &[]));
         }
     }
     pictures
-}
-
-fn game_picture(proved: &ProvedStrategy, game: &Played) -> Picture {
-    let remark = match proved.strategy.prover.strategy.goal {
-        Goal::Win => "The longest game that the strategy allows from here",
-        Goal::Hold => "The strategy holds",
-    };
-    position_picture(&game.diagram, remark, &game.moves)
-}
-
-fn write_failures(page: &mut Document, name: &str, proved: &ProvedStrategy) {
-    let failures = proved.proof.failures(FAILURES_SHOWN);
-    if failures.is_empty() {
-        return;
-    }
-
-    page.heading(Subsection, "Where it fails");
-    let failures = failures.iter();
-    let pictures = failures.map(|it| position_picture(&it.played.diagram, &it.in_words(), &[]));
-    add_pictures(page, &format!("{name}-failure"), pictures.collect());
 }
 
 /// These proofs leave no columns, so no query gives their figures.
@@ -181,7 +189,7 @@ fn write_without_each(page: &mut Document, proved: &ProvedStrategy) {
         ]);
     }
 
-    page.heading(Subsection, "Without each step");
+    page.prose("With each step left out in turn:");
     let header = [
         "Left out",
         "Proved",
@@ -196,7 +204,6 @@ fn write_sql(page: &mut Document, proved: &ProvedStrategy) {
     let strategy = &proved.strategy.prover.strategy;
     let code = |sql: &str| Span::Code(one_line(sql));
 
-    page.heading(Subsection, "The steps in SQL");
     if let Some(filter) = &strategy.filter {
         let spans = vec![
             Span::text("Play starts where "),

@@ -31,7 +31,7 @@ pub use self::board::board_offset;
 pub use self::error::{Counter, FenError};
 use self::fields::Fields;
 pub use self::ignored::Ignored;
-pub use self::legality::position_of;
+pub use self::legality::{play, position_of};
 use self::operations::Operations;
 pub use self::write::{diagram_of, fen_of_row, write_fen};
 use crate::notation::name::MAX_MEN;

@@ -13,6 +13,7 @@ use super::positions::{PositionColumns, TablePositions, position_in};
 use super::size::surely_exceeds;
 use crate::datasets::{AskedTally, Results, StudyDataset};
 use crate::error::StudyError;
+use crate::measures::map::place_of_man;
 use crate::measures::position::AskedPosition;
 use crate::measures::rule::StudyRule;
 use crate::pipeline::spec::ExplorerSpec;
@@ -28,7 +29,7 @@ pub struct Explorer<'a> {
     query: Query,
     columns: PositionColumns,
     men: Vec<ManColumns>,
-    mapped_king: usize,
+    mapped_man: usize,
     rules: Vec<ExplorerRule>,
     row_count: AskedTally,
     start: Option<AskedPosition>,
@@ -51,9 +52,8 @@ impl<'a> Explorer<'a> {
 
         let men =
             men_to_move(dataset.query()).ok_or_else(|| title.blame(StudyError::Unexplorable))?;
-        let mapped_king = match &spec.man {
-            Some(name) => king_named(&men, name.get_ref())
-                .ok_or_else(|| pipeline.blame(name, StudyError::NoKing))?,
+        let mapped_man = match &spec.man {
+            Some(name) => place_of_man(&men, &pipeline.text(name))?,
             None => 0,
         };
 
@@ -86,7 +86,7 @@ impl<'a> Explorer<'a> {
             query,
             columns,
             men,
-            mapped_king,
+            mapped_man,
             rules: rules.collect(),
             row_count: dataset.ask(&rows, &[], 0),
             start,
@@ -133,7 +133,7 @@ impl<'a> Explorer<'a> {
         });
         Ok(endlab_report::Explorer {
             men: men.collect(),
-            mapped_king: self.mapped_king,
+            mapped_man: self.mapped_man,
             rules: self.rules.clone(),
             kinds: kinds.into_iter().collect(),
             boards,
@@ -189,12 +189,6 @@ fn men_to_move(query: &Query) -> Option<Vec<ManColumns>> {
     is_explorable.then_some(men)
 }
 
-fn king_named(men: &[ManColumns], name: &str) -> Option<usize> {
-    let is_king = |man: &ManColumns| man.letter.eq_ignore_ascii_case(&'k');
-    men.iter()
-        .position(|man| is_king(man) && man.name.eq_ignore_ascii_case(name))
-}
-
 /// The rules that an explorer names, or else all of its dataset's.
 fn rules_to_show<'r, 'a>(
     dataset: &StudyDataset,
@@ -227,8 +221,9 @@ fn rules_to_show<'r, 'a>(
 /// The code of a rule's [`Mark`] in each row.
 fn mark_of(scope: &mut Scope, rule: &StudyRule) -> Expression {
     // A rule that people wrote holds beyond the rows that the report is about. A discovered one
-    // knows only those that it was made for.
-    let domain = if rule.spec.is_discovered() {
+    // knows only those that it was made for, unless it is stated for the whole board.
+    let search = rule.spec.search.as_ref();
+    let domain = if search.is_some_and(|search| !search.whole_board) {
         &rule.rows.condition
     } else {
         &rule.own_filter

@@ -1,0 +1,351 @@
+//! A card while it is searched for, and the changes that can be made to it.
+
+use fastrand::Rng;
+
+use super::kinds::{Ideas, Kind, Kinds};
+use crate::goal::Goal;
+use crate::list::class::Class;
+use crate::list::condition::{Condition, Test};
+use crate::list::form::{Form, SignedTerm};
+use crate::list::rules::{List, Rule};
+use crate::list::term::TermId;
+use crate::random::{below, one_of, shuffled};
+use crate::row_set::RowSet;
+use crate::work::{self, Work};
+
+const IDEAS_PER_RULE: usize = 3;
+/// A plain idea must put right one row in so many. An obscure one must do more.
+const ROWS_PER_IDEA: Value = 20_000;
+const IDEA_BYTES: usize = size_of::<Ideas>();
+
+/// Rows that a card gets right, less what it pays.
+pub type Value = i64;
+
+/// What a verdict on a row is worth.
+#[derive(Clone, Copy)]
+pub struct Stakes {
+    /// What it costs to fire wrongly, for a recogniser.
+    penalty: Option<Value>,
+}
+
+impl Stakes {
+    pub fn new(goal: &Goal, penalty: Value) -> Self {
+        let penalty = goal.is_recogniser().then_some(penalty);
+        Self { penalty }
+    }
+
+    /// One wrong firing outweighs nearly any gain. It is capped, so that no sum overflows.
+    pub fn strict(goal: &Goal, kinds: &Kinds) -> Self {
+        Self::new(goal, kinds.rows.min(Value::MAX / 4 / kinds.rows))
+    }
+
+    fn value(self, kind: &Kind, verdict: Class) -> Value {
+        let right = kind.rows[verdict.index()];
+        match self.penalty {
+            None => right,
+            Some(_) if verdict == Class::SILENT => 0,
+            Some(penalty) => right - penalty * kind.rows[Class::SILENT.index()],
+        }
+    }
+}
+
+/// An idea, or its opposite.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Literal {
+    idea: usize,
+    holds: bool,
+}
+
+#[derive(Clone, Copy)]
+struct DraftRule {
+    /// The ideas that it names, and those of them that must hold.
+    named: Ideas,
+    holding: Ideas,
+    class: Class,
+}
+
+impl DraftRule {
+    fn matches(&self, kind: &Kind) -> bool {
+        kind.ideas & self.named == self.holding
+    }
+
+    fn literals(self) -> impl Iterator<Item = Literal> {
+        let named = (0..Ideas::BITS as usize).filter(move |idea| self.named >> idea & 1 == 1);
+        named.map(move |idea| Literal {
+            idea,
+            holds: self.holding >> idea & 1 == 1,
+        })
+    }
+
+    fn with(mut self, Literal { idea, holds }: Literal) -> Self {
+        self.named |= 1 << idea;
+        self.holding |= Ideas::from(holds) << idea;
+        self
+    }
+
+    fn without(mut self, Literal { idea, .. }: Literal) -> Self {
+        self.named &= !(1 << idea);
+        self.holding &= self.named;
+        self
+    }
+}
+
+/// What a rule gains over the rules after it: as it is, and where each idea holds as well.
+struct Gains {
+    whole: Value,
+    by_idea: Vec<Value>,
+}
+
+impl Gains {
+    fn with(&self, Literal { idea, holds }: Literal) -> Value {
+        match holds {
+            true => self.by_idea[idea],
+            false => self.whole - self.by_idea[idea],
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Draft<'a> {
+    kinds: &'a Kinds,
+    goal: &'a Goal,
+    rules: Vec<DraftRule>,
+    otherwise: Class,
+    /// As of the last [`Draft::improve`].
+    value: Value,
+    work: Work,
+}
+
+impl<'a> Draft<'a> {
+    pub fn empty(kinds: &'a Kinds, goal: &'a Goal) -> Self {
+        let mut draft = Self {
+            kinds,
+            goal,
+            rules: Vec::new(),
+            otherwise: goal.otherwise().unwrap_or_else(|| kinds.commonest_class()),
+            value: 0,
+            work: 0,
+        };
+        draft.appraise(Stakes::strict(goal, kinds));
+        draft
+    }
+
+    pub fn value(&self) -> Value {
+        self.value
+    }
+
+    pub fn rule_count(&self) -> usize {
+        self.rules.len()
+    }
+
+    pub fn remove(&mut self, place: usize) {
+        self.rules.remove(place);
+    }
+
+    /// The work done since this was last asked.
+    pub fn take_work(&mut self) -> Work {
+        std::mem::take(&mut self.work)
+    }
+
+    /// Whether it is no recogniser, or never fires wrongly.
+    pub fn is_sound(&self) -> bool {
+        let fires_wrongly = |kind: &Kind| {
+            self.verdict(0, kind) == Class::FIRES && kind.rows[Class::SILENT.index()] > 0
+        };
+        !self.goal.is_recogniser() || !self.kinds.all.iter().any(fires_wrongly)
+    }
+
+    pub fn into_list(self) -> List {
+        let condition = |Literal { idea, holds }| Condition {
+            form: Form([
+                SignedTerm::plus(TermId(idea)),
+                SignedTerm::ZERO,
+                SignedTerm::ZERO,
+            ]),
+            test: Test::Equal,
+            bound: holds.into(),
+        };
+        let rule = |rule: &DraftRule| Rule {
+            conditions: rule.literals().map(condition).collect(),
+            class: rule.class,
+        };
+
+        List {
+            rules: self.rules.iter().map(rule).collect(),
+            otherwise: self.otherwise,
+        }
+    }
+
+    /// Adds a rule at a random place. It starts from one idea of a row that is judged wrongly, and
+    /// takes the best two others.
+    pub fn grow_rule(&mut self, stakes: Stakes, random: &mut Rng) {
+        let Some((kind, class)) = self.draw_error(random) else {
+            return;
+        };
+        let mut rule = DraftRule {
+            named: 0,
+            holding: 0,
+            class,
+        };
+        let of_kind = |idea| Literal {
+            idea,
+            holds: kind.ideas >> idea & 1 == 1,
+        };
+
+        let decider = self.rules.iter().position(|rule| rule.matches(kind));
+        let place = below(random, decider.unwrap_or(self.rules.len()) + 1);
+        let reaching = self.reaching(place);
+
+        let ideas = || 1..self.kinds.holding.len();
+        let mut next = one_of(random, &Vec::from_iter(ideas())).map(of_kind);
+        for _ in 1..IDEAS_PER_RULE {
+            rule = next.map_or(rule, |literal| rule.with(literal));
+            let gains = self.gains(rule, &reaching, place, stakes);
+            next = ideas().map(of_kind).max_by_key(|&it| gains.with(it));
+        }
+        self.rules.extend(next.map(|literal| rule.with(literal)));
+        self.rules[place..].rotate_right(usize::from(next.is_some()));
+    }
+
+    /// A kind, and the class of one of its rows that the card gets wrong, each such row being as
+    /// likely as any other.
+    fn draw_error(&mut self, random: &mut Rng) -> Option<(&'a Kind, Class)> {
+        self.work += work::judge_kinds(self.kinds.all.len());
+        let mut drawn = None;
+        let mut errors = 0;
+
+        for kind in &self.kinds.all {
+            let verdict = self.verdict(0, kind);
+            for (class, rows) in Class::all().into_iter().zip(kind.rows) {
+                if rows > 0 && class != verdict && self.goal.allows_rule_for(class) {
+                    errors += rows;
+                    if random.i64(0..errors) < rows {
+                        drawn = Some((kind, class));
+                    }
+                }
+            }
+        }
+        drawn
+    }
+
+    /// Changes one idea at a time, and drops rules, until nothing pays.
+    pub fn improve(&mut self, stakes: Stakes, random: &mut Rng) {
+        let mut has_changed = true;
+
+        while has_changed {
+            has_changed = false;
+            for place in shuffled(random, 0..self.rules.len()) {
+                if place < self.rules.len() {
+                    has_changed |= self.improve_rule(place, stakes);
+                }
+            }
+        }
+        self.appraise(stakes);
+    }
+
+    /// Makes the best change to one rule, and tells whether there was one.
+    fn improve_rule(&mut self, place: usize, stakes: Stakes) -> bool {
+        let present = self.rules[place];
+        let reaching = self.reaching(place);
+
+        let mut stems: Vec<_> = present.literals().map(|it| present.without(it)).collect();
+        if stems.len() < IDEAS_PER_RULE {
+            stems.push(present);
+        }
+
+        // To drop the rule is worth nothing, and the present one wins a tie.
+        let mut best = (0, false, None);
+        for stem in stems {
+            let gains = self.gains(stem, &reaching, place + 1, stakes);
+            let stem_price = self.price(stem);
+            let mut consider = |rule: DraftRule, profit: Value| {
+                let is_present = rule.named == present.named && rule.holding == present.holding;
+                if rule.named != 0 && (profit, is_present) > (best.0, best.1) {
+                    best = (profit, is_present, Some(rule));
+                }
+            };
+
+            consider(stem, gains.whole - stem_price);
+            for idea in (1..gains.by_idea.len()).filter(|idea| stem.named >> idea & 1 == 0) {
+                for literal in [true, false].map(|holds| Literal { idea, holds }) {
+                    let price = stem_price + self.price_of_idea(idea);
+                    consider(stem.with(literal), gains.with(literal) - price);
+                }
+            }
+        }
+
+        let (_, is_present, rule) = best;
+        self.rules.splice(place..=place, rule);
+        !is_present
+    }
+
+    /// The kinds that no rule before a place decides.
+    fn reaching(&self, place: usize) -> RowSet {
+        let mut reaching = RowSet::all(self.kinds.all.len());
+        for &rule in &self.rules[..place] {
+            reaching = reaching.without(&self.matching(rule, &reaching));
+        }
+        reaching
+    }
+
+    fn matching(&self, rule: DraftRule, among: &RowSet) -> RowSet {
+        let narrow = |kinds: RowSet, Literal { idea, holds }| match holds {
+            true => kinds.and(&self.kinds.holding[idea]),
+            false => kinds.without(&self.kinds.holding[idea]),
+        };
+        rule.literals().fold(among.clone(), narrow)
+    }
+
+    /// `later` is the place of the first rule that this one would take rows from.
+    fn gains(&mut self, rule: DraftRule, reaching: &RowSet, later: usize, stakes: Stakes) -> Gains {
+        let ideas = self.kinds.holding.len();
+        let matching = self.matching(rule, reaching);
+        self.work += work::weigh_ideas(self.kinds.all.len(), matching.count());
+
+        // Summing by each byte of the ideas first takes an eighth of the additions.
+        let mut by_byte = vec![[0; 256]; ideas.div_ceil(8).min(IDEA_BYTES)];
+        matching.for_each(|index| {
+            let kind = &self.kinds.all[index];
+            let replaced = self.verdict(later, kind);
+            if replaced != rule.class {
+                let gain = stakes.value(kind, rule.class) - stakes.value(kind, replaced);
+                for (sums, byte) in by_byte.iter_mut().zip(kind.ideas.to_le_bytes()) {
+                    sums[usize::from(byte)] += gain;
+                }
+            }
+        });
+
+        let where_it_holds = |idea: usize| -> Value {
+            let sums = by_byte[idea / 8].iter().enumerate();
+            sums.map(|(byte, sum)| sum * (byte >> (idea % 8) & 1) as Value)
+                .sum()
+        };
+        Gains {
+            whole: by_byte[0].iter().sum(),
+            by_idea: (0..ideas).map(where_it_holds).collect(),
+        }
+    }
+
+    /// What the rules from a place on say of a kind.
+    fn verdict(&self, first: usize, kind: &Kind) -> Class {
+        let decider = self.rules[first..].iter().find(|rule| rule.matches(kind));
+        decider.map_or(self.otherwise, |rule| rule.class)
+    }
+
+    fn appraise(&mut self, stakes: Stakes) {
+        self.work += work::judge_kinds(self.kinds.all.len());
+
+        let judged = |kind| stakes.value(kind, self.verdict(0, kind));
+        let earned: Value = self.kinds.all.iter().map(judged).sum();
+        let paid: Value = self.rules.iter().map(|&rule| self.price(rule)).sum();
+        self.value = earned - paid;
+    }
+
+    fn price(&self, rule: DraftRule) -> Value {
+        rule.literals().map(|it| self.price_of_idea(it.idea)).sum()
+    }
+
+    fn price_of_idea(&self, idea: usize) -> Value {
+        self.kinds.rows * (1 + self.kinds.obscurities[idea]) / ROWS_PER_IDEA
+    }
+}

@@ -1,0 +1,182 @@
+//! The ideas that players have names for. Each is true or false, and none tells left from right.
+//!
+//! Their order is that in which a rule names them.
+
+use endlab_table::{Column, Role, TURN};
+
+use crate::list::term::{Definition, FAMILIAR, Obscurity, PLAIN, TruthWords};
+use crate::vocabulary::men::Piece::{King, Pawn, Queen, Rook};
+use crate::vocabulary::men::{Gaps, Man};
+use crate::vocabulary::pawn_ideas::PawnRace;
+
+const OPPOSITION: &str = "A side has the opposition if the kings stand on one file or rank with one \
+    square between them, and the other side is to move.";
+const HANGING: &str =
+    "A man hangs if it is attacked and not defended, and the other side is to move.";
+const CUT_OFF: &str = "A piece cuts a king off from a man if the piece's file lies strictly between \
+    theirs, or its rank does.";
+const IN_CORNER: &str = "A king is in a corner if it is on a corner square or next to one.";
+
+/// An idea. `yes` and `no` say that it holds and that it does not.
+pub fn idea(sql: &str, yes: String, no: String, obscurity: Obscurity) -> Definition {
+    Definition::truth(&format!("({sql})"), TruthWords { yes, no }, obscurity)
+}
+
+/// An idea that says "SUBJECT is STATE".
+pub fn state(sql: &str, subject: &str, state: &str, obscurity: Obscurity) -> Definition {
+    let yes = format!("{subject} is {state}");
+    idea(sql, yes, format!("{subject} is not {state}"), obscurity)
+}
+
+/// The SQL that is true if a side is to move.
+pub fn is_turn_of(is_white: bool) -> String {
+    match is_white {
+        true => TURN.to_owned(),
+        false => format!("(NOT {TURN})"),
+    }
+}
+
+/// The ideas of a table with these columns. The first is zero, as in any vocabulary.
+pub fn definitions(columns: &[Column]) -> Vec<Definition> {
+    let mut ideas = vec![Definition::number("0", "0", PLAIN)];
+    let men = Man::all(columns, None).into_iter();
+    let men: Vec<_> = men.map(|man| man.briefly_named(columns)).collect();
+
+    let king_of = |is_white| {
+        men.iter()
+            .find(|it| it.piece == King && it.is_white == is_white)
+    };
+    let has_turn = columns.iter().any(|column| column.role == Role::Turn);
+    let (Some(white), Some(black), true) = (king_of(true), king_of(false), has_turn) else {
+        return ideas;
+    };
+    let king_of = |is_white| if is_white { white } else { black };
+
+    let to_move = |side: &str| format!("{side} is to move");
+    ideas.push(idea(TURN, to_move("White"), to_move("Black"), PLAIN));
+
+    let pawns = || men.iter().filter(|man| man.piece == Pawn);
+    for pawn in pawns() {
+        let race = PawnRace {
+            pawn,
+            escort: king_of(pawn.is_white),
+            chaser: king_of(!pawn.is_white),
+        };
+        ideas.extend(race.ideas(&men));
+    }
+
+    ideas.extend(between_kings(white, black));
+    for man in men.iter().filter(|man| man.piece != King) {
+        ideas.extend(safety_of(man, columns));
+    }
+    ideas.extend(tactics(columns));
+    for piece in men.iter().filter(|man| man.is_one_of(&[Rook, Queen])) {
+        let goals = pawns().chain([king_of(piece.is_white)]);
+        ideas.extend(goals.map(|goal| cut_off(piece, king_of(!piece.is_white), goal)));
+    }
+    if white.spot.square.is_some() {
+        ideas.extend([white, black].into_iter().flat_map(place_of_king));
+        let others = men.iter().filter(|man| !man.is_one_of(&[King, Pawn]));
+        ideas.extend(others.flat_map(|piece| [white, black].map(|king| near(king, piece))));
+    }
+    ideas
+}
+
+fn between_kings(white: &Man, black: &Man) -> Vec<Definition> {
+    let Gaps { files, ranks } = white.spot.gaps(&black.spot);
+    let face_to_face = format!("{files} + {ranks} = 2 AND {files} <> 1");
+
+    let opposition = |side: &str, is_white: bool| {
+        let sql = format!("{face_to_face} AND {}", is_turn_of(!is_white));
+        let yes = format!("{side} has the opposition");
+        let no = format!("{side} does not have the opposition");
+        idea(&sql, yes, no, PLAIN).defined_by(OPPOSITION)
+    };
+    let passed = format!("{} > {}", white.spot.rank, black.spot.rank);
+
+    vec![
+        opposition("White", true),
+        opposition("Black", false),
+        state(
+            &passed,
+            "White's king",
+            "on a higher rank than Black's",
+            FAMILIAR,
+        ),
+    ]
+}
+
+/// A pipeline may have given a column's name to a feature of its own.
+fn has_column(columns: &[Column], name: &str) -> bool {
+    columns.iter().any(|it| it.name == name && !it.nullable)
+}
+
+fn tactics(columns: &[Column]) -> Vec<Definition> {
+    let states = [
+        ("in_check", "in check"),
+        ("can_capture", "able to make a legal capture"),
+    ];
+    let known = states
+        .into_iter()
+        .filter(|(name, _)| has_column(columns, name));
+    known
+        .map(|(name, words)| state(name, "the side to move", words, PLAIN))
+        .collect()
+}
+
+fn safety_of(man: &Man, columns: &[Column]) -> Vec<Definition> {
+    let name = &man.spot.words;
+    let [attacked, defended] = ["attacked", "defended"].map(|it| format!("{}_{it}", man.name));
+
+    if !has_column(columns, &attacked) || !has_column(columns, &defended) {
+        return Vec::new();
+    }
+
+    let hangs = format!(
+        "{attacked} AND NOT {defended} AND {}",
+        is_turn_of(!man.is_white)
+    );
+    let [yes, no] = [format!("{name} hangs"), format!("{name} does not hang")];
+    vec![
+        idea(&hangs, yes, no, PLAIN).defined_by(HANGING),
+        state(&attacked, name, "attacked", PLAIN),
+        state(&defended, name, "defended", PLAIN),
+    ]
+}
+
+fn cut_off(piece: &Man, king: &Man, goal: &Man) -> Definition {
+    let [piece, king, goal] = [piece, king, goal].map(|man| &man.spot);
+    let between = |line: &str, a: &str, b: &str| format!("({line} - {a}) * ({line} - {b}) < 0");
+
+    let by_file = between(&piece.file, &king.file, &goal.file);
+    let by_rank = between(&piece.rank, &king.rank, &goal.rank);
+    let whom = format!("{} off from {}", king.words, goal.words);
+    let yes = format!("{} cuts {whom}", piece.words);
+    let no = format!("{} does not cut {whom}", piece.words);
+    idea(&format!("{by_file} OR {by_rank}"), yes, no, PLAIN).defined_by(CUT_OFF)
+}
+
+fn place_of_king(king: &Man) -> [Definition; 2] {
+    let spot = &king.spot;
+    let on_edge = format!("{} IN (1, 8) OR {} IN (1, 8)", spot.file, spot.rank);
+    let in_corner = format!(
+        "{} NOT BETWEEN 3 AND 6 AND {} NOT BETWEEN 3 AND 6",
+        spot.file, spot.rank
+    );
+
+    [
+        state(&on_edge, &spot.words, "on the edge of the board", FAMILIAR),
+        state(&in_corner, &spot.words, "in a corner", FAMILIAR).defined_by(IN_CORNER),
+    ]
+}
+
+fn near(king: &Man, piece: &Man) -> Definition {
+    let distance = king.spot.distance(&piece.spot, PLAIN).sql;
+    let place = format!("within two king moves of {}", piece.spot.words);
+    state(
+        &format!("{distance} <= 2"),
+        &king.spot.words,
+        &place,
+        FAMILIAR,
+    )
+}

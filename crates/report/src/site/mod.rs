@@ -1,0 +1,36 @@
+//! The files that all pages of the site share, and how a page starts its programs.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use crate::board::men::{DESIGN_SIZE, man_svg};
+use crate::svg::Pixel;
+
+/// The name and the text of each file that is to be in the site's top folder.
+pub const SITE_FILES: [(&str, &str); 6] = [
+    ("style.css", include_str!("style.css")),
+    ("page.js", include_str!("page.js")),
+    ("board.js", include_str!("board.js")),
+    ("explorer.js", include_str!("explorer.js")),
+    ("lines.js", include_str!("lines.js")),
+    ("sparring.js", include_str!("sparring.js")),
+];
+
+/// The elements that hand some programs their data, with the drawings of the men, and start them.
+/// They are plain scripts, since a page that is opened from a file may load no module.
+pub fn scripts(data: &Value, root: &str, programs: &[&str]) -> String {
+    let drawing = |letter| (letter, man_svg(letter, Pixel::ORIGIN, DESIGN_SIZE));
+    let drawings: BTreeMap<_, _> = "KQRBNPkqrbnp".chars().map(drawing).collect();
+
+    let mut data = data.clone();
+    data["drawings"] = json!(drawings);
+    // Within a script element, only `<` could start anything.
+    let data = data.to_string().replace('<', "\\u003c");
+
+    let mut html = format!("<script type=\"application/json\" id=\"data\">{data}</script>");
+    for program in ["page"].iter().chain(programs) {
+        html += &format!("\n<script src=\"{root}{program}.js\"></script>");
+    }
+    html
+}

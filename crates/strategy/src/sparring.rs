@@ -1,0 +1,118 @@
+//! Every game that can be played against a strategy from one start.
+
+use endlab_table::{BoardMove, Diagram, Result};
+use indexmap::IndexSet;
+use serde::{Serialize, Serializer};
+
+use crate::numbering::NodeId;
+use crate::spelling::{NamedMove, Spelling};
+
+/// A page holds them all, in about 100 bytes each.
+const MOST_POSITIONS: usize = 30_000;
+
+/// The strategy's one choice wherever it is to move, and all of the other side's moves.
+pub struct Sparring {
+    /// The position of the first turn.
+    pub start: Diagram,
+    /// One for each position that can arise.
+    pub turns: Vec<Turn>,
+}
+
+/// What can be played in one position.
+pub struct Turn {
+    /// The step that decides, if the strategy is to move.
+    step: Option<usize>,
+    /// Each with the turn that it leads to, unless it leaves the table.
+    moves: Vec<(BoardMove, Option<usize>)>,
+}
+
+impl Serialize for Turn {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.step, &self.moves).serialize(serializer)
+    }
+}
+
+impl Sparring {
+    /// The strategy must be proved from `start`. There is none if too many positions can arise.
+    pub(crate) fn from(spelling: Spelling, start: NodeId) -> Result<Option<Self>> {
+        let mut positions = IndexSet::from([start]);
+        let mut turns = Vec::new();
+
+        while let Some(&id) = positions.get_index(turns.len()) {
+            if positions.len() > MOST_POSITIONS {
+                return Ok(None);
+            }
+            let key = spelling.numbering.key(id);
+            let before = spelling.diagram(id);
+
+            let mut moves = Vec::new();
+            for NamedMove { name, target } in moves_to_offer(spelling, id)? {
+                let names = [name];
+                let after = spelling.table.play()?.follow(&key, &names)?;
+                let Some(shown) = BoardMove::along(&names, &before, &after).pop() else {
+                    return Ok(None);
+                };
+
+                let stays = spelling.graph.targets(id).any(|it| it == target);
+                moves.push((shown, stays.then(|| positions.insert_full(target).0)));
+            }
+
+            let step = spelling.graph[id].step();
+            turns.push(Turn { step, moves });
+        }
+
+        let start = spelling.diagram(start);
+        Ok(Some(Self { start, turns }))
+    }
+}
+
+/// Of the moves that the strategy allows, it plays the one that ends play soonest.
+fn moves_to_offer(spelling: Spelling, id: NodeId) -> Result<Vec<NamedMove>> {
+    let graph = spelling.graph;
+    let mut moves = spelling.moves_from(id)?;
+    if graph[id].step().is_none() {
+        return Ok(moves);
+    }
+
+    let best = graph.targets(id).min_by_key(|&target| graph[target].plies);
+    let in_table = moves.iter().position(|it| Some(it.target) == best);
+    Ok(Vec::from_iter(
+        graph[id]
+            .exit()
+            .or(in_table)
+            .map(|place| moves.swap_remove(place)),
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use endlab_query::{Context, Selection};
+
+    use crate::{Prover, Step, Strategy};
+
+    #[test]
+    fn the_strategy_has_one_move_and_the_reader_has_all() {
+        let rows = Selection::of(Context::default().catalog.table("KRvK").unwrap());
+        let step = Step {
+            name: "nearer".into(),
+            sql: "after_dtm < dtm".into(),
+            prefer: None,
+        };
+        let strategy = Strategy {
+            steps: vec![step],
+            ..Strategy::default()
+        };
+
+        let mut prover = Prover::new(&rows, strategy, Arc::new(())).unwrap();
+        prover.spars = true;
+        prover
+            .show_game_from(&"7k/8/5K2/8/8/8/8/R7 w".into())
+            .unwrap();
+
+        let sparring = prover.proof().unwrap().sparring.as_ref().unwrap();
+        let counts: Vec<_> = sparring.turns.iter().map(|it| it.moves.len()).collect();
+        assert_eq!(counts, [1, 1, 1, 0]);
+    }
+}

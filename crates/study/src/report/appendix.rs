@@ -1,0 +1,66 @@
+//! The page with a report's proof: every figure and its query, and what the article leaves out.
+
+use endlab_report::HeadingLevel::Section;
+use endlab_report::{Document, Element, Span};
+use endlab_store::DatasetEntry;
+use endlab_table::Result;
+
+use super::assemble::Findings;
+use super::links::{Links, from_appendix};
+use super::part::Parts;
+use super::{claims, data, rules};
+use crate::pipeline::story::PartId;
+
+pub fn page(
+    findings: &Findings,
+    links: &Links,
+    parts: &Parts,
+    datasets: &[DatasetEntry],
+) -> Result<Document> {
+    let mut page = Document::new(format!("{}: figures and queries", findings.title()));
+    page.push(Element::Paragraph(vec![
+        Span::text("This is the appendix to "),
+        links.to_article(findings.title()),
+        Span::text(". Its tables give values as DuckDB does, so that each can be checked against its query."),
+    ]));
+
+    let mut last_section = "";
+    for (&id, part) in &parts.0 {
+        if section_of(id) != last_section {
+            last_section = section_of(id);
+            page.heading(Section, last_section);
+            if let PartId::Rule(_) = id {
+                rules::write_overview(&mut page, findings.results, &findings.rules)?;
+            }
+        }
+
+        page.push(part.heading());
+        if !findings.sections.story.shows(id) {
+            page.elements
+                .extend(part.story.elements.iter().map(with_links_from_here));
+        } else if let PartId::Claim(place) = id {
+            page.push(claims::verdict(findings.results, &findings.claims[place]));
+        }
+        page.elements.extend(part.proof.elements.clone());
+    }
+
+    data::write(&mut page, findings.results, datasets);
+    Ok(page)
+}
+
+fn section_of(id: PartId) -> &'static str {
+    match id {
+        PartId::Claim(_) => "Claims",
+        PartId::Rule(_) => "Rules",
+        PartId::Strategy(_) => "Strategies",
+        PartId::Map(_) => "Maps",
+        PartId::Chart(_) => "Charts",
+    }
+}
+
+fn with_links_from_here(element: &Element) -> Element {
+    match element {
+        Element::Links(links) => Element::Links(links.iter().map(from_appendix).collect()),
+        other => other.clone(),
+    }
+}

@@ -1,0 +1,78 @@
+//! The ways from a report to the other files of its folder. Every name in them has been checked.
+
+use endlab_report::Span;
+
+/// The article is `reports/STUDY.md`, and the site has the same folders below `site/`.
+pub struct Links<'a> {
+    study: &'a str,
+}
+
+impl<'a> Links<'a> {
+    pub fn of(study: &'a str) -> Self {
+        Self { study }
+    }
+
+    /// From the article to a heading of the appendix.
+    pub fn to_appendix(&self, text: &str, anchor: &str) -> Span {
+        let fragment = if anchor.is_empty() {
+            String::new()
+        } else {
+            format!("#{anchor}")
+        };
+        page(text, &format!("{}/appendix", self.study), &fragment)
+    }
+
+    /// From the appendix.
+    pub fn to_article(&self, text: &str) -> Span {
+        page(text, &format!("../{}", self.study), "")
+    }
+
+    pub fn to_card(&self, dataset: &str) -> Span {
+        page("Columns and checksums", &format!("../cards/{dataset}"), "")
+    }
+
+    pub fn to_files(&self, dataset: &str) -> Span {
+        Span::Local {
+            text: dataset.to_owned(),
+            in_markdown: format!("../data/{dataset}"),
+            in_html: format!("../../data/{dataset}/"),
+        }
+    }
+
+    /// From the article to a page that only the site has. `path` is from the output folder.
+    pub fn to_site(&self, text: &str, path: &str) -> Span {
+        Span::Local {
+            text: text.to_owned(),
+            in_markdown: format!("../{path}"),
+            in_html: path.replacen("site/", "../", 1),
+        }
+    }
+
+    pub fn sparring_path(&self, strategy: &str) -> String {
+        format!("site/play/{}/{strategy}.html", self.study)
+    }
+}
+
+/// A link of the article's, for use in the appendix, which is one folder deeper.
+pub fn from_appendix(link: &Span) -> Span {
+    match link.clone() {
+        Span::Local {
+            text,
+            in_markdown,
+            in_html,
+        } => Span::Local {
+            text,
+            in_markdown: format!("../{in_markdown}"),
+            in_html: format!("../{in_html}"),
+        },
+        other => other,
+    }
+}
+
+fn page(text: &str, stem: &str, fragment: &str) -> Span {
+    Span::Local {
+        text: text.to_owned(),
+        in_markdown: format!("{stem}.md{fragment}"),
+        in_html: format!("{stem}.html{fragment}"),
+    }
+}

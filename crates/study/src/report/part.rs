@@ -1,0 +1,82 @@
+//! One claim, rule, strategy, map or chart, as a report has it.
+
+use std::collections::BTreeMap;
+
+use endlab_report::{Document, Element, HeadingLevel};
+use endlab_table::Result;
+
+use super::assemble::Findings;
+use super::links::Links;
+use super::{claims, graphics, rules, strategies};
+use crate::pipeline::spec::one_line;
+use crate::pipeline::story::PartId;
+
+pub struct Part {
+    pub title: String,
+    /// What links call it. It also starts the names of its pictures.
+    pub anchor: String,
+    /// What a player would read.
+    pub story: Document,
+    /// Its figures, with their queries.
+    pub proof: Document,
+}
+
+impl Part {
+    pub fn new(title: &str, anchor: String) -> Self {
+        Self {
+            title: one_line(title),
+            anchor,
+            story: Document::default(),
+            proof: Document::default(),
+        }
+    }
+
+    pub fn heading(&self) -> Element {
+        Element::Heading {
+            level: HeadingLevel::Subsection,
+            text: self.title.clone(),
+            anchor: Some(self.anchor.clone()),
+        }
+    }
+}
+
+pub struct Parts(pub BTreeMap<PartId, Part>);
+
+impl Parts {
+    pub fn of(findings: &Findings, links: &Links) -> Result<Self> {
+        let results = findings.results;
+        let mut parts = BTreeMap::new();
+
+        for (place, judged) in findings.claims.iter().enumerate() {
+            parts.insert(
+                PartId::Claim(place),
+                claims::part(results, place + 1, judged)?,
+            );
+        }
+        for (place, scored) in findings.rules.iter().enumerate() {
+            parts.insert(
+                PartId::Rule(place),
+                rules::part(results, place + 1, scored)?,
+            );
+        }
+        for (place, proved) in findings.strategies.iter().enumerate() {
+            parts.insert(
+                PartId::Strategy(place),
+                strategies::part(links, place + 1, proved)?,
+            );
+        }
+        for (place, map) in findings.sections.maps.iter().enumerate() {
+            parts.insert(
+                PartId::Map(place),
+                graphics::map_part(results, place + 1, map)?,
+            );
+        }
+        for (place, chart) in findings.sections.charts.iter().enumerate() {
+            parts.insert(
+                PartId::Chart(place),
+                graphics::chart_part(results, place + 1, chart)?,
+            );
+        }
+        Ok(Self(parts))
+    }
+}

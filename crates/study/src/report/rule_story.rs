@@ -1,0 +1,206 @@
+//! What a player is told of a rule: its record in a sentence, its errors, and a list's own rules.
+
+use endlab_frames::{Judgement, Score};
+use endlab_query::{AskedList, Counterexample, HOW_TO_READ_A_LIST};
+use endlab_report::{Document, Element, Picture, Sheet, Span, add_pictures, position_picture};
+use endlab_table::{Outcome, Result, share_in_words, with_commas};
+
+use super::boards::{Position, any_as_clause, as_clause, capitalised, result_in};
+use crate::datasets::Results;
+use crate::measures::rule::{ScoredRule, StudyRule};
+
+/// A list of more words is told in the appendix.
+const MOST_WORDS_OF_A_SHORT_LIST: usize = 400;
+
+fn share(share: Option<f64>) -> String {
+    share.map_or("–".to_owned(), share_in_words)
+}
+
+/// How a rule fares, in all positions and in games.
+pub fn record(scored: &ScoredRule) -> String {
+    let score = scored.score();
+    let noun = if scored.rule.asked.is_about_moves() {
+        "moves"
+    } else {
+        "positions"
+    };
+    let [rows, fires, wrong] = [score.rows, score.fires, score.wrong].map(with_commas);
+    let predicts = &scored.answer.predicts;
+
+    let mut text = match (predicts.as_slice(), score.wrong) {
+        ([], _) if score.accuracy == Some(100.0) => format!("It is right in all {rows} {noun}."),
+        ([], _) => format!(
+            "It is right in {} of the {rows} {noun}, and wrong in {wrong}.",
+            share(score.accuracy)
+        ),
+        _ if score.fires == 0 => format!("It applies in none of the {rows} {noun}."),
+        (_, errors) => {
+            let says = any_as_clause(predicts);
+            let errors = if errors == 0 {
+                "never wrong".to_owned()
+            } else {
+                format!("wrong in {wrong}")
+            };
+            format!("It says that {says} in {fires} of the {rows} {noun}, and is {errors}.")
+        }
+    };
+    if let Some(coverage) = score
+        .coverage
+        .filter(|_| !predicts.is_empty() && score.fires > 0)
+    {
+        text += &format!(
+            " It finds {} of those where it should say so.",
+            share_in_words(coverage)
+        );
+    }
+
+    if let Some(in_games) = scored
+        .answer
+        .weighted
+        .as_ref()
+        .filter(|it| it.score.rows > 0)
+    {
+        text += &in_games_record(&in_games.score, predicts);
+    }
+    text
+}
+
+fn in_games_record(score: &Score, predicts: &[Outcome]) -> String {
+    let positions = with_commas(score.rows);
+    match predicts {
+        [] => format!(
+            " Of the {positions} times that games reached such a position, it is right in {}.",
+            share(score.accuracy)
+        ),
+        _ => format!(
+            " Of the {positions} times that games reached such a position, it applies in {} and is wrong in {}.",
+            with_commas(score.fires),
+            with_commas(score.wrong)
+        ),
+    }
+}
+
+/// Some rules side by side, each under the title that comes with it.
+pub fn comparison<'a>(rules: impl Iterator<Item = (Span, &'a ScoredRule<'a>)>) -> Sheet {
+    let line = |(title, scored): (Span, &ScoredRule)| {
+        let score = scored.score();
+        let (says, finds) = match scored.answer.predicts.as_slice() {
+            [] => ("The result".to_owned(), score.accuracy),
+            predicts => (
+                Vec::from_iter(predicts.iter().map(|it| it.in_words())).join(" or "),
+                score.coverage,
+            ),
+        };
+        let [rows, fires, wrong] = [score.rows, score.fires, score.wrong].map(Span::count);
+        [
+            title,
+            Span::Text(says),
+            rows,
+            fires,
+            wrong,
+            Span::Share(finds),
+        ]
+    };
+    Sheet::of_spans(
+        [
+            "Rule",
+            "Predicts",
+            "Positions",
+            "Applies in",
+            "Wrong in",
+            "Finds",
+        ],
+        rules.map(line),
+    )
+}
+
+pub fn counterexamples(results: &Results, scored: &ScoredRule) -> Result<Vec<Picture>> {
+    let shown = match scored.pinned.is_empty() {
+        true => &scored.answer.counterexamples,
+        false => &scored.pinned,
+    };
+    let tables = results.datasets[scored.rule.rows.dataset]
+        .query()
+        .relation()
+        .tables();
+
+    let picture = |example: &Counterexample| {
+        let truth = match &example.after {
+            Some(name) => format!("{} after {name}", as_clause(example.outcome)),
+            None => result_in(tables, &example.diagram, example.outcome)?,
+        };
+        let verdict = match (example.judgement, example.verdict.as_outcome()) {
+            (Judgement::Missed, _) => "is silent".to_owned(),
+            (_, Some(said)) => format!("says that {}", as_clause(said)),
+            (_, None) => format!("says that {}", any_as_clause(&scored.answer.predicts)),
+        };
+        Ok(position_picture(
+            &example.diagram,
+            &format!("The rule {verdict}, but {truth}"),
+            &[],
+        ))
+    };
+    shown.iter().map(picture).collect()
+}
+
+pub fn is_short(list: &AskedList) -> bool {
+    let words = list
+        .words
+        .rules
+        .iter()
+        .flat_map(|rule| rule.split_whitespace());
+    words.count() <= MOST_WORDS_OF_A_SHORT_LIST
+}
+
+/// A list's rules with their shares, its terms, and a position for each rule.
+pub fn write_list(
+    page: &mut Document,
+    results: &Results,
+    rule: &StudyRule,
+    list: &AskedList,
+    anchor: &str,
+) -> Result<()> {
+    let each = list.rules(results.counted(rule.rows.dataset));
+    let tables = results.datasets[rule.rows.dataset]
+        .query()
+        .relation()
+        .tables();
+    let number_of = |place: usize| (place + 1 < each.len()).then_some(place + 1);
+
+    page.prose(HOW_TO_READ_A_LIST);
+    let lines = each.iter().enumerate().map(|(place, it)| {
+        let number = number_of(place).map_or(String::new(), |number| number.to_string());
+        [
+            Span::Text(number),
+            Span::Text(it.words.replace('`', "")),
+            Span::Share(Some(it.share)),
+            Span::count(it.wrong),
+        ]
+    });
+    page.sheet(Sheet::of_spans(
+        ["No.", "Rule", "Decides", "Wrong in"],
+        lines,
+    ));
+    page.push(Element::List(
+        list.words
+            .terms
+            .iter()
+            .map(|term| Span::prose(term))
+            .collect(),
+    ));
+
+    let mut pictures = Vec::new();
+    for (number, it) in (1..each.len()).zip(&each) {
+        let Some(diagram) = &it.diagram else { continue };
+
+        let mut remark = format!("Rule {number} decides");
+        if let Some(position) = Position::among(tables, diagram)
+            && let Some(outcome) = position.outcome()?
+        {
+            remark += &format!(". {}", capitalised(position.result(outcome)?));
+        }
+        pictures.push(position_picture(diagram, &remark, &[]));
+    }
+    add_pictures(page, &format!("{anchor}-list"), pictures);
+    Ok(())
+}
