@@ -27,6 +27,7 @@ CREATE OR REPLACE TEMP VIEW fortress AS SELECT * FROM read_parquet('data/fortres
 CREATE OR REPLACE TEMP VIEW fortress_given_up AS SELECT * FROM read_parquet('data/fortress_given_up/**/*.parquet');
 CREATE OR REPLACE TEMP VIEW joined_pawns AS SELECT * FROM read_parquet('data/joined_pawns/**/*.parquet');
 CREATE OR REPLACE TEMP VIEW kbpk AS SELECT * FROM read_parquet('data/kbpk/**/*.parquet', hive_types = {'pawn_file': 'INTEGER'});
+CREATE OR REPLACE TEMP VIEW kbpk_card AS SELECT * FROM read_parquet('data/kbpk_card/**/*.parquet');
 CREATE OR REPLACE TEMP VIEW kbpk_moves AS SELECT * FROM read_parquet('data/kbpk_moves/**/*.parquet');
 CREATE OR REPLACE TEMP VIEW kbpkp AS SELECT * FROM read_parquet('data/kbpkp/**/*.parquet', hive_types = {'pawn_file': 'INTEGER'});
 CREATE OR REPLACE TEMP VIEW kbpkpp AS SELECT * FROM read_parquet('data/kbpkpp/**/*.parquet', hive_types = {'pawn_file': 'INTEGER'});
@@ -34,6 +35,7 @@ CREATE OR REPLACE TEMP VIEW kbppk AS SELECT * FROM read_parquet('data/kbppk/**/*
 CREATE OR REPLACE TEMP VIEW king_race AS SELECT * FROM read_parquet('data/king_race/**/*.parquet', hive_types = {'board': 'VARCHAR'});
 CREATE OR REPLACE TEMP VIEW king_race_moves AS SELECT * FROM read_parquet('data/king_race_moves/**/*.parquet');
 CREATE OR REPLACE TEMP VIEW kpk AS SELECT * FROM read_parquet('data/kpk/**/*.parquet', hive_types = {'pawn_file': 'INTEGER'});
+CREATE OR REPLACE TEMP VIEW kpk_card AS SELECT * FROM read_parquet('data/kpk_card/**/*.parquet');
 CREATE OR REPLACE TEMP VIEW kpk_plain AS SELECT * FROM read_parquet('data/kpk_plain/**/*.parquet', hive_types = {'pawn_file': 'INTEGER'});
 CREATE OR REPLACE TEMP VIEW lucena AS SELECT * FROM read_parquet('data/lucena/**/*.parquet');
 CREATE OR REPLACE TEMP VIEW pawn_play AS SELECT * FROM read_parquet('data/pawn_play/**/*.parquet');

@@ -6,6 +6,18 @@ import re
 TABLE_AND_QUERY = re.compile(r"((?:^\|.*\n)+)\n<details><summary>Query</summary>\n\n```sql\n((?s:.*?))\n```", re.M)
 
 
+def article_of(folder, study="study"):
+    return (folder / f"reports/{study}.md").read_text()
+
+
+def appendix_of(folder, study="study"):
+    return (folder / f"reports/{study}/appendix.md").read_text()
+
+
+def report_of(folder, study="study"):
+    return article_of(folder, study) + appendix_of(folder, study)
+
+
 def printed_rows(table):
     def cell(text):
         return html.unescape(re.sub(r"\\(.)", r"\1", text.strip()))

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from harness import database, endlab, refusal, write_pipeline
+from reports import report_of
 
 A = "8/8/8/8/2k5/8/1P6/K7 w - -"
 B = "8/8/8/3k4/8/8/2P5/1K6 b - -"
@@ -39,7 +40,7 @@ def counts(tmp_path, text):
 
 
 def report(tmp_path):
-    return (tmp_path / "out/reports/study.md").read_text()
+    return report_of(tmp_path / "out")
 
 
 SHAPES = {

@@ -7,6 +7,7 @@ import duckdb
 import pytest
 
 from harness import ROOT, SQUARE, as_json, database, endlab, refusal, write_pipeline
+from reports import report_of
 
 LEFT = ["KPvK", "--where", "file_of(wp) <= 4"]
 OUTCOMES = ["white_wins", "draw", "black_wins", "first_wins", "second_wins"]
@@ -165,7 +166,7 @@ def test_a_pipelines_rules_are_found_anew(tmp_path):
     assert (path.stat().st_mode & 0o777, path.read_bytes().count(b"\r\n")) == (0o600, path.read_bytes().count(b"\n"))
     assert ("the same" in endlab("rediscover", path).stdout, "# kept" in path.read_text()) == (True, True)
     endlab("run", path, "--output", tmp_path / "out")
-    assert ". Draw, if" in (tmp_path / "out/reports/study.md").read_text()
+    assert "| 1 | Draw, if" in report_of(tmp_path / "out")
 
 
 def test_a_search_over_unlike_endings_is_refused(tmp_path):
@@ -184,7 +185,7 @@ def test_a_search_over_unlike_endings_is_refused(tmp_path):
 def test_a_report_counts_rules_and_conditions(tmp_path, sql, size):
     rule = f'rule = [{{ name = "r", sql = "{sql}", predicts = "draw", search = {{}} }}]\nfeatures.case_a = "wk = 1"'
     endlab("run", write_pipeline(tmp_path, f'dataset = [{{ name = "d", table = "KPvK" }}]\n{rule}'), "-o", tmp_path)
-    assert f"| r | {size} | 331,352 |" in (tmp_path / "reports/study.md").read_text()
+    assert f"| r | {size} | 331,352 |" in report_of(tmp_path)
 
 
 def test_a_committed_list_is_what_its_search_gives():

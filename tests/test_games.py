@@ -6,6 +6,7 @@ import json
 import chess
 
 from harness import as_json, database, endlab, matrix, write_pipeline
+from reports import report_of
 from test_pgn import BOTH, GAME, START, read, totals
 
 
@@ -41,5 +42,5 @@ def test_a_file_of_counts_gives_the_dataset_that_the_games_do(tmp_path):
     assert a == b
     with database(tmp_path / "a") as connection:
         assert connection.sql("SELECT sum(occurrences) FROM rows").fetchall() == [(8,)]
-    assert "95% intervals" in (tmp_path / "a/reports/study.md").read_text()
+    assert "95% intervals" in report_of(tmp_path / "a")
     assert not as_json("run", write_pipeline(tmp_path, text), "-o", tmp_path / "a")["studies"][0]["was_current"]

@@ -5,6 +5,7 @@ import pytest
 
 from chess_reference import after, men_after, men_of, plain_columns
 from harness import as_json, database, endlab, found, matrix, write_pipeline
+from reports import report_of
 
 # Twins, en passant, promotions with a capture, and a stronger side that is Black.
 TABLES = ["KPvKP", "KRvKP", "KNNvK", "KvKPP", "KQvKR", "KRPvKR"]
@@ -93,4 +94,4 @@ def test_a_stored_pipeline_keeps_its_own_meaning_of_a_new_name(tmp_path):
 
     endlab("run", write_pipeline(tmp_path, study), "--output", tmp_path / "out")
 
-    assert "**holds**" in (tmp_path / "out/reports/study.md").read_text()
+    assert "**holds**" in report_of(tmp_path / "out")

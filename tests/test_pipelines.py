@@ -6,7 +6,7 @@ import re
 import pytest
 
 from harness import as_json, contents, database, endlab, refusal, write_pipeline
-from reports import assert_queries_give_their_tables
+from reports import assert_queries_give_their_tables, report_of
 
 DATASET = '[[dataset]]\nname = "rows"\ntable = "KPvK"\n'
 CLAIM = DATASET + '[[claim]]\nstatement = "s"\n'
@@ -103,7 +103,7 @@ def test_users_text_stays_text(tmp_path):
     text = f'title = {quoted}\n{DATASET}partition_by = "zone"\nfeatures.zone = {key}\n{rule}{claim}'
     endlab("run", write_pipeline(tmp_path, text), "--output", tmp_path / "out")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["out", "study.toml"]
-    prose = (tmp_path / "out/reports/study.md").read_text().split("```")[::2]
+    prose = report_of(tmp_path / "out").split("```")[::2]
     assert "<script>" not in "".join(prose) + (tmp_path / "out/reports/study/map-1.svg").read_text()
     with database(tmp_path / "out") as connection:
         assert connection.sql("SELECT DISTINCT zone FROM rows ORDER BY 1").fetchall() == [(hostile,), ("x",)]
@@ -158,19 +158,19 @@ def test_a_rule_about_moves_is_judged_by_the_move(tmp_path, sql, truth):
     rule = f'[[rule]]\nname = "r"\nsql = "{sql}"\npredicts = "white_wins"\n'
     endlab("run", write_pipeline(tmp_path, DATASET + rows + features + rule), "--output", tmp_path / "out")
 
-    report = (tmp_path / "out/reports/study.md").read_text()
+    report = report_of(tmp_path / "out")
     with database(tmp_path / "out") as connection:
         [(wrong,)] = connection.sql(f"SELECT count(*) FROM rows WHERE r AND {truth} <> 'white_wins'").fetchall()
         scores = connection.sql("SELECT wrong FROM 'summaries/study/scores.parquet' WHERE breakdown IS NULL")
         assert scores.fetchall() == [(wrong,)]
         assert_queries_give_their_tables(report, connection)
-    assert bool(re.search(r"Draw after \w+, but the rule fires", report)) == (truth == "move_outcome")
+    assert bool(re.search(r"says that White wins, but it is a draw after \w+\.<", report)) == (truth == "move_outcome")
 
 
 def test_a_report_names_squares_and_crosses_breakdowns(tmp_path):
     rule = '[[rule]]\nname = "r"\nsql = "wk > 30"\npredicts = "draw"\nbreakdowns = "wp, white_to_move"\n'
     endlab("run", write_pipeline(tmp_path, DATASET + rule), "--output", tmp_path / "out")
-    report = (tmp_path / "out/reports/study.md").read_text()
+    report = report_of(tmp_path / "out")
     assert report.index("| h2 | true |") < report.index("| a3 | false |")
     with database(tmp_path / "out") as connection:
         assert_queries_give_their_tables(report, connection)

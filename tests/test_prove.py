@@ -9,7 +9,7 @@ import pytest
 
 import strategy_reference as reference
 from harness import IS_SAMPLE, ROOT, as_json, database, endlab, refusal, write_pipeline
-from reports import assert_queries_give_their_tables
+from reports import assert_queries_give_their_tables, report_of
 
 STRATEGIES = ROOT / "pipelines/strategies.toml"
 KEEPS = "move_outcome = outcome"
@@ -138,7 +138,7 @@ def test_a_plain_checker_agrees_on_random_strategies(tmp_path, arena):
                 assert ours == theirs, (steps, side, goal, key)
                 seen.add((goal, ours[1]))
 
-        assert_queries_give_their_tables((tmp_path / "out/reports/study.md").read_text(), connection)
+        assert_queries_give_their_tables(report_of(tmp_path / "out"), connection)
     assert seen >= {("win", True), ("win", False), ("hold", True), ("hold", False)}
 
 

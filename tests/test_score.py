@@ -64,7 +64,7 @@ def test_the_rules_of_a_file_are_scored_side_by_side():
 def test_a_new_study_takes_one_file(tmp_path, table):
     endlab("init", table, "--output", tmp_path / "new.toml")
     endlab("run", "new.toml", cwd=tmp_path)
-    assert "| No. | Claim | Verdict |" in (tmp_path / "output/reports/new.md").read_text()
+    assert "Verdict: **" in (tmp_path / "output/reports/new.md").read_text()
 
 
 def test_the_tutorial_runs_and_prints_what_it_says(shell):

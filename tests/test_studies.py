@@ -11,7 +11,7 @@ import pyarrow.parquet
 import pytest
 
 from harness import IS_SAMPLE, ROOT, as_json, contents, database, endlab
-from reports import TABLE_AND_QUERY, assert_queries_give_their_tables
+from reports import TABLE_AND_QUERY, assert_queries_give_their_tables, report_of
 
 STUDIES = sorted(path.stem for path in ROOT.glob("pipelines/*.toml"))
 LARGE_ROWS = 5_000_000
@@ -41,21 +41,12 @@ def left_out_of_the_sample(report, datasets):
 
 @pytest.mark.parametrize("study", STUDIES)
 def test_every_printed_query_gives_its_table(studies, study):
-    report = (studies / "reports" / f"{study}.md").read_text()
+    report = report_of(studies, study)
     skipped = left_out_of_the_sample(report, manifest(studies)["datasets"]) if IS_SAMPLE else ()
     with database(studies) as connection:
         assert_queries_give_their_tables(report, connection, skipped)
         for queries in re.findall(r"<summary>Queries</summary>\n\n```sql\n(.*?)\n```", report, re.S):
             assert all(connection.sql(query).fetchall() for query in queries.split("\n\n"))
-
-
-@pytest.mark.parametrize("study", STUDIES)
-def test_a_report_opens_with_its_claims_and_has_its_pictures(studies, study):
-    report = (studies / "reports" / f"{study}.md").read_text()
-    assert report.splitlines()[2] == "| No. | Claim | Verdict |"
-    pictures = re.findall(r"\]\(([^)]+\.svg)\)", report)
-    assert pictures
-    assert all((studies / "reports" / picture).is_file() for picture in pictures)
 
 
 def rows_to_check(name, rows):

@@ -7,6 +7,7 @@ import chess
 import pytest
 
 from harness import ROOT, database
+from reports import report_of
 
 
 def pipeline(name):
@@ -31,7 +32,7 @@ def test_the_list_that_is_tried_on_files_e_to_h_is_the_discovered_one():
 
 
 def test_the_engine_study_draws_only_quiet_positions_with_a_move(studies):
-    report = (studies / "reports/engine-rules.md").read_text()
+    report = report_of(studies, "engine-rules")
     boards = [chess.Board(fen) for fen in re.findall(r"<br>`([^`]+)`", report)]
 
     assert len(boards) > 20

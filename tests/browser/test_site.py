@@ -51,8 +51,8 @@ def test_every_page_opens_fits_a_phone_and_has_no_broken_link(studies, page):
         anchors[path] = {"", *page.evaluate("[...document.querySelectorAll('[id]')].map(part => part.id)")}
         links |= set(map(urlparse, page.evaluate("[...document.links].map(link => link.href)")))
     inner = {(Path(unquote(link.path)), link.fragment) for link in links if link.scheme == "file"}
-    assert all(fragment in anchors[path] for path, fragment in inner)
-    assert {path for path, _ in inner} == set(pages)
+    assert all(path.is_dir() or fragment in anchors[path] for path, fragment in inner)
+    assert {path for path, _ in inner if path.is_file()} == set(pages)
     assert {link.netloc for link in links} == {"", "lichess.org"}
 
 
@@ -83,6 +83,12 @@ def test_it_works_by_keyboard(studies, page):
     )
 
 
+def test_any_man_can_be_mapped(studies, page):
+    page.goto(explorer(studies, "kpk-1", "#wk=b1&bk=h8&wp=b2&turn=w&rule=r1"))
+    page.get_by_role("group", name="Colour each square").get_by_label("White's pawn").check()
+    assert shown(page) == pawn_ending(studies, "wp", "r1", "wk = sq('b1') AND bk = sq('h8') AND white_to_move")
+
+
 def test_the_fortress(studies, page):
     page.goto(explorer(studies, "wrong-bishop-1", "#bk=a1&bb=d4&turn=b"))
     columns = "file_of(wk), rank_of(wk), outcome, fortress, outcome <> 'black_wins'"
@@ -109,13 +115,26 @@ def test_a_bad_address_still_shows_a_board(studies, page, address):
 def test_users_text_stays_text(tmp_path, page):
     hostile = "</script></title><script>alert(1)</script> | \"a\" 'b' <img src=x> ../c"
     quoted = json.dumps(hostile)
-    text = f"""title = {quoted}\nsummary = {quoted}
+    text = f"""title = {quoted}\nsummary = {quoted}\nfinding = {quoted}
+        question = {{ text = {quoted}, position = "7k/8/8/8/8/8/P7/K7 w" }}
+        chapter = [{{ title = {quoted}, text = {quoted}, show = "best" }}]
         dataset = [{{ name = "rows", table = "KPvK", description = {quoted}, where = "wp = 8" }}]
         rule = [{{ name = {quoted}, description = {quoted}, sql = "wk > 9", predicts = "draw" }}]
-        claim = [{{ statement = {quoted}, holds = "true" }}]
-        explorer = [{{ title = {quoted}, note = {quoted} }}]"""
+        claim = [{{ title = {quoted}, statement = {quoted}, holds = "true" }}]
+        explorer = [{{ title = {quoted}, note = {quoted} }}]
+        [[strategy]]
+        name = "best"
+        title = {quoted}
+        step = [{{ name = {quoted}, text = {quoted}, sql = "after_dtm < dtm" }}]"""
     endlab("run", write_pipeline(tmp_path, text), "--output", tmp_path / "out")
-    for name in ["index", "reports/study", "cards/rows", "explorers/study-1"]:
+    for name in [
+        "index",
+        "reports/study",
+        "reports/study/appendix",
+        "play/study/best",
+        "cards/rows",
+        "explorers/study-1",
+    ]:
         page.goto((tmp_path / f"out/site/{name}.html").as_uri())
         assert hostile in page.inner_text("main")
         assert page.locator("img").count() == 0

@@ -57,7 +57,9 @@ def positions(request, tmp_path_factory):
     """A seeded sample of one table."""
     table = request.param
     folder = tmp_path_factory.mktemp(table)
-    men = [column["name"] for column in as_json("columns", table)["columns"] if column["meaning"].startswith("The square")]
+    men = [
+        column["name"] for column in as_json("columns", table)["columns"] if column["meaning"].startswith("The square")
+    ]
     scatter = " + ".join(f"{man} * {weight}" for man, weight in zip(men, [7919, 3571, 1013, 389], strict=False))
     where = f"({scatter} + white_to_move::INT) % {61 if len(men) == 3 else 2003} = 17"
     endlab("export", table, "--columns", "fen,dtm,dtz", "--where", where, "--output", folder)

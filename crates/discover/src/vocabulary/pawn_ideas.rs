@@ -9,20 +9,20 @@ const SQUARE: &str = "The square of a pawn: a king is inside it if it needs no m
     the promotion square than the pawn does, or just one more and it is the king's turn. A pawn \
     on its starting square needs five.";
 const KEY_SQUARES: &str = "The key squares of a pawn are the three squares two ranks ahead of it, on \
-    its own file and the two next to it. Once it has crossed the middle, the three squares one rank \
+    its own file and the two next to it. From its fifth rank on, the three squares one rank \
     ahead are key squares too; on its seventh rank, those three and the two beside the pawn. A rook \
     pawn has only two: on the next file, on the last two ranks.";
 const OUTRUNS: &str = "A pawn outruns a king if the king is outside its square, unless it is that \
     king's turn and it can take the pawn at once.";
 const FUNNEL: &str = "A king is in the funnel of a pawn if it is at least as many ranks ahead of \
     the pawn as it is files away from it.";
-const SHOULDERS: &str = "A king shoulders the other off from a pawn if it is nearer to the pawn's \
-    file, not on the far side of that file from the other king, and at least as far up the board as \
-    the other king, in the pawn's direction.";
+const SHOULDERS: &str = "A king shoulders the other off from a pawn if it is strictly nearer to the \
+    pawn's file, is on that file or on the other king's side of it, and is at least as far up the \
+    board as the other king, in the pawn's direction.";
 const PAST_THE_END: &str = "A square or a rank ahead of a pawn that would be off the board is taken \
     to be on the last rank.";
-const TO_A_LINE: &str =
-    "In a race to a file or a rank, count each king's moves to any square of it.";
+const TO_A_LINE: &str = "In a race to a file or a rank, count each king's moves to the nearest \
+    square of it, also if that is backwards.";
 const SIDES: &str = "A king that is on a file is on neither side of it.";
 const ROOK_PAWN: &str = "A rook pawn is on file a or h.";
 const WRONG_BISHOP: &str = "The wrong bishop cannot reach the colour of the promotion square.";

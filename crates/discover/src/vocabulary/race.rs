@@ -1,6 +1,6 @@
 //! Two kings' race to a square, with the tempo counted.
 
-pub const RACE: &str = "A race to a square: count each king's moves to it, as on an empty board. The \
+pub const RACE: &str = "A race to a square, or to the man on it: count each king's moves to that square, as on an empty board. The \
     king with fewer wins, and if they are level, the side to move.";
 pub const TO_SPARE: &str = "A king wins a race with a move to spare if it would still win with one more move to make, and likewise for more moves.";
 pub const LATE: &str = "A king is at most a move late in a race if it would win with one move fewer to make, and likewise for more moves.";

@@ -301,7 +301,8 @@
    */
   function addChoices(name, labels) {
     const choices = labels.map((label, place) => {
-      return element("label", {}, element("input", { type: "radio", name, value: String(place) }), ...label);
+      const input = element("input", { type: "radio", name, value: String(place) });
+      return element("label", {}, input, ...label);
     });
     form.querySelector(`[data-choice=${name}]`)?.append(...choices);
   }

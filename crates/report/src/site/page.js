@@ -20,6 +20,7 @@ const DATA = JSON.parse(byId("data").textContent ?? "");
  * @param {Tag} tag
  * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
  * @param {(Node | string)[]} children
+ * @returns {HTMLElementTagNameMap[Tag]}
  */
 function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);

@@ -1,0 +1,147 @@
+"""Moving the men: in a line, against a strategy, and in an explorer."""
+
+import random
+import re
+
+import chess
+import pytest
+
+MEN_IN_FIGURE = """figure => Object.fromEntries([...figure.querySelectorAll('g[data-square]')].map(
+    man => [man.dataset.square, man.querySelector('[data-man]').dataset.man]))"""
+MEN_ON_BOARD = """() => Object.fromEntries([...document.querySelectorAll('#board button:has(.man)')].map(
+    cell => [cell.dataset.square, cell.querySelector('[data-man]').dataset.man]))"""
+PHONE = {"width": 360, "height": 740}
+START = "#wk=e1&bk=e8&wp=e2&turn=w&map=bk&rule=r1"
+
+
+def men_of(board):
+    return {chess.square_name(square): man.symbol() for square, man in board.piece_map().items()}
+
+
+def cell(page, square):
+    return page.locator(f"#board [data-square={square}]")
+
+
+def open_page(page, studies, path, address=""):
+    page.goto((studies / "site" / path).as_uri() + address)
+
+
+def test_a_line_is_played_through(studies, page):
+    open_page(page, studies, "reports/kpk.html")
+    figure = page.locator("figure[data-line]").first
+    board = chess.Board(figure.locator("code").inner_text())
+    moves = re.sub(r"\d+\.+ ", "", figure.locator("figcaption > span").nth(1).inner_text()).split()
+
+    for move in moves:
+        assert figure.evaluate(MEN_IN_FIGURE) == men_of(board)
+        figure.get_by_label("On one move").click()
+        board.push_san(move)
+    assert (figure.evaluate(MEN_IN_FIGURE), board.is_checkmate()) == (men_of(board), True)
+
+    page.keyboard.press("ArrowLeft")
+    board.pop()
+    assert figure.evaluate(MEN_IN_FIGURE) == men_of(board)
+    page.keyboard.press("Home")
+    assert figure.evaluate(MEN_IN_FIGURE) == men_of(board.root())
+
+
+def board_on(page, turn):
+    board = chess.Board.empty()
+    board.turn = turn
+    for square, letter in page.evaluate(MEN_ON_BOARD).items():
+        board.set_piece_at(chess.parse_square(square), chess.Piece.from_symbol(letter))
+    return board
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_strategy_mates_whatever_the_reader_plays(studies, page, seed):
+    page.set_viewport_size(PHONE)
+    open_page(page, studies, "reports/strategies.html")
+    page.get_by_text("Play against it").first.click()
+    chance, board = random.Random(seed), board_on(page, chess.BLACK)
+
+    while moves := list(board.legal_moves):
+        offered = page.locator("[data-mark=target]").evaluate_all("cells => cells.map(cell => cell.dataset.square)")
+        assert set(offered) == {chess.square_name(move.to_square) for move in moves}
+
+        board.push(move := chance.choice(moves))
+        cell(page, chess.square_name(move.to_square)).click()
+        board.push_san(re.match(r"White played (\S+), by step \d", page.inner_text("#status"))[1])
+        assert page.evaluate(MEN_ON_BOARD) == men_of(board)
+
+    assert (board.is_checkmate(), "White wins" in page.inner_text("#status")) == (True, True)
+    assert page.inner_text("#steps [aria-current=true]").startswith("mate")
+
+    page.get_by_text("Take back").click()
+    board.pop()
+    board.pop()
+    assert page.evaluate(MEN_ON_BOARD) == men_of(board)
+
+
+def test_the_reader_may_attack_a_defence_by_dragging(studies, page):
+    open_page(page, studies, "play/strategies/distant.html")
+    board = board_on(page, chess.WHITE)
+    king = chess.square_name(board.king(chess.WHITE))
+
+    cell(page, king).drag_to(cell(page, chess.square_name(board.king(chess.BLACK))))
+    assert "no legal move" in page.inner_text("#status")
+
+    move = next(iter(board.legal_moves))
+    cell(page, move.uci()[:2]).drag_to(cell(page, move.uci()[2:4]))
+    assert board.san(move) in page.inner_text("#moves")
+
+
+def test_back_undoes_each_change_in_turn(studies, page):
+    open_page(page, studies, "explorers/kpk-1.html", START)
+    seen = [(page.evaluate(MEN_ON_BOARD), page.inner_text("#status"))]
+    changes = [
+        lambda: cell(page, "e2").drag_to(cell(page, "c4")),
+        lambda: (cell(page, "e1").click(), cell(page, "b3").click()),
+        lambda: page.get_by_label("Black", exact=True).check(),
+    ]
+    for change in changes:
+        change()
+        seen.append((page.evaluate(MEN_ON_BOARD), page.inner_text("#status")))
+    assert seen.pop()[0] == {"b3": "K", "c4": "P", "e8": "k"}
+
+    while seen:
+        page.go_back()
+        assert (page.evaluate(MEN_ON_BOARD), page.inner_text("#status")) == seen.pop()
+
+
+def test_a_finger_drags_a_man_on_a_phone(studies, browser):
+    context = browser.new_context(viewport=PHONE, has_touch=True, is_mobile=True)
+    page = context.new_page()
+    open_page(page, studies, "explorers/kpk-1.html", START)
+    page.locator("#board").scroll_into_view_if_needed()
+    screen = context.new_cdp_session(page)
+
+    for kind, square in [("touchStart", "e2"), ("touchMove", "e4"), ("touchMove", "d5")]:
+        box = cell(page, square).bounding_box()
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": box["x"] + 9, "y": box["y"] + 9}]})
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    page.wait_for_url(re.compile("wp=d5"))
+    board, status = (page.locator(part).bounding_box() for part in ["#board", "#status"])
+    assert 0 <= status["y"] - (board["y"] + board["height"]) < 20
+    context.close()
+
+
+def test_the_men_keep_their_squares_on_another_board(studies, page):
+    open_page(page, studies, "explorers/king-race-1.html", "#board=8x8&wk=b2&bk=g7&turn=w")
+    page.select_option("[name=board]", "9x10")
+    assert page.evaluate(MEN_ON_BOARD) == {"b2": "K", "g7": "k"}
+
+    page.select_option("[name=board]", "5x5")
+    assert page.evaluate(MEN_ON_BOARD) == {"b2": "K", "e5": "k"}
+    assert "Black's king moved" in page.inner_text("#status")
+
+
+def test_the_index_asks_a_question_and_sets_the_variants_apart(studies, page):
+    open_page(page, studies, "index.html")
+    assert page.inner_text(".lead").endswith("?")
+
+    page.get_by_text("The answer").click()
+    assert "White wins after" in page.inner_text("details")
+    variants = page.locator("h2#variants ~ h3").all_inner_texts()
+    assert sorted(variants) == ["King against king", "One king, several files"]
