@@ -62,5 +62,5 @@ pub fn sparring_html(page: &SparringPage<impl Serialize>) -> String {
         "<p>You play {side}, and the strategy answers by its steps alone. \
          From the study {report}.</p>\n{CONTROLS}{scripts}"
     );
-    frame(&format!("Play against: {}", page.title), ROOT, &body)
+    frame(&format!("{}: play against it", page.title), ROOT, &body)
 }

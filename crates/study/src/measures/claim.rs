@@ -82,7 +82,7 @@ impl<'a> Claim<'a> {
         if shown.is_empty() {
             let drawn = if spec.holds.is_some() { 2 } else { 1 };
             for figure in &mut figures[..drawn] {
-                figure.ask_outcomes(&mut datasets[figure.rows.dataset])?;
+                figure.ask_examples(&mut datasets[figure.rows.dataset])?;
             }
         }
         Ok(Self {

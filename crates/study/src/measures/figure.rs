@@ -2,10 +2,11 @@
 
 use endlab_frames::{Group, Observation, groups};
 use endlab_query::has_more_groups_than;
-use endlab_rules::{Cell, Example, Expression, Tally};
-use endlab_table::{OUTCOME, Outcome, Result, Scalar};
+use endlab_rules::{Expression, Tally};
+use endlab_table::{OUTCOME, Result, Scalar};
 
 use super::naming::Naming;
+use super::position::FoundPosition;
 use crate::datasets::{AskedTally, Datasets, Results, Rows, StudyDataset};
 use crate::error::StudyError;
 use crate::expectations::Computed;
@@ -49,15 +50,15 @@ pub struct Figure<'a> {
     /// By the value, and then by the group.
     tally: AskedTally,
     /// The same, and then by the outcome, if its examples may be drawn.
-    outcomes: Option<AskedTally>,
+    examples: Option<AskedTally>,
 }
 
 pub struct MeasuredFigure<'a> {
     pub figure: &'a Figure<'a>,
     /// One, whose key is NULL, if the figure has no `by`.
     pub groups: Vec<GroupValue>,
-    /// Some of the rows that make its values.
-    pub examples: Vec<Example>,
+    /// The keys of the cells whose rows make its values.
+    deciding: Vec<Vec<Scalar>>,
 }
 
 pub struct GroupValue {
@@ -71,13 +72,13 @@ impl<'a> Figure<'a> {
         keys.extend(&formula.by);
 
         Self {
-            tally: dataset.ask(&rows, &keys, CANDIDATES),
+            tally: dataset.ask(&rows, &keys, 0),
             value_naming: Naming::of(dataset, &formula.value),
             group_naming: formula.by.as_ref().map(|by| Naming::of(dataset, by)),
             label: label.to_owned(),
             rows,
             formula,
-            outcomes: None,
+            examples: None,
             expect: None,
             claimed: None,
         }
@@ -98,29 +99,24 @@ impl<'a> Figure<'a> {
         };
         let formula = Formula::of(dataset, spec)?;
 
-        Ok(Self {
-            expect: spec.expect.as_ref(),
-            claimed: spec.claimed.as_ref(),
-            ..Self::new(dataset, spec.label.get_ref(), rows, formula)
-        })
+        let mut figure = Self::new(dataset, spec.label.get_ref(), rows, formula);
+        figure.expect = spec.expect.as_ref();
+        figure.claimed = spec.claimed.as_ref();
+        if let (Some(naming), Some(label)) = (&mut figure.group_naming, &spec.by_label) {
+            naming.heading = label.clone();
+        }
+        Ok(figure)
     }
 
-    /// Asks for the outcomes of its examples.
-    pub fn ask_outcomes(&mut self, dataset: &mut StudyDataset) -> Result<()> {
+    /// Asks for some of its rows, with their outcomes.
+    pub fn ask_examples(&mut self, dataset: &mut StudyDataset) -> Result<()> {
         let outcome = dataset.named(OUTCOME)?;
         let mut keys = vec![&self.formula.value];
         keys.extend(&self.formula.by);
         keys.push(&outcome);
 
-        // A group keeps the rows of the lowest draws, so a part of it keeps all that it has of those.
-        self.outcomes = Some(dataset.ask(&self.rows, &keys, CANDIDATES));
+        self.examples = Some(dataset.ask(&self.rows, &keys, CANDIDATES));
         Ok(())
-    }
-
-    pub fn outcome_of(&self, results: &Results, example: &Example) -> Option<Outcome> {
-        let mut cells = results[self.outcomes?].cells.iter();
-        let (key, _) = cells.find(|(_, cell)| cell.examples.contains(example))?;
-        key.last()?.as_outcome()
     }
 
     pub fn is_of_no_row(&self, results: &Results) -> bool {
@@ -138,14 +134,14 @@ impl<'a> Figure<'a> {
                 key: vec![key.get(1).cloned().unwrap_or(Scalar::Null)],
                 value: key[0].clone(),
                 rows: cell.rows,
-                extra: cell,
+                extra: key,
             })
             .collect();
 
         let mut measured = MeasuredFigure {
             figure: self,
             groups: Vec::new(),
-            examples: Vec::new(),
+            deciding: Vec::new(),
         };
         for group in groups(&observations)? {
             measured.add(&group);
@@ -240,7 +236,7 @@ impl Formula {
 }
 
 impl MeasuredFigure<'_> {
-    fn add(&mut self, group: &Group<&Cell>) {
+    fn add(&mut self, group: &Group<&Vec<Scalar>>) {
         let aggregate = self.figure.formula.aggregate;
 
         let deciding: Vec<_> = match aggregate {
@@ -263,9 +259,31 @@ impl MeasuredFigure<'_> {
 
         let key = group.key[0].clone();
         self.groups.push(GroupValue { key, value });
-        for member in deciding {
-            self.examples.extend_from_slice(&member.extra.examples);
+        self.deciding
+            .extend(deciding.iter().map(|member| member.extra.clone()));
+    }
+
+    /// Some of the rows that make its values, if [`Figure::ask_examples`] has asked for them.
+    pub fn examples<'r>(&self, results: &'r Results) -> Vec<FoundPosition<'r>> {
+        let Some(tally) = self.figure.examples else {
+            return Vec::new();
+        };
+
+        let mut found = Vec::new();
+        for (key, cell) in &results[tally].cells {
+            if let [own @ .., outcome] = key.as_slice()
+                && let Some(outcome) = outcome.as_outcome()
+                && self.deciding.iter().any(|it| it == own)
+            {
+                let dataset = tally.dataset;
+                found.extend(cell.examples.iter().map(|example| FoundPosition {
+                    dataset,
+                    example,
+                    outcome,
+                }));
+            }
         }
+        found
     }
 
     /// What its `expect` and `claimed` are compared with.

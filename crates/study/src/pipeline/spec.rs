@@ -297,6 +297,7 @@ pub struct FigureSpec {
     pub min: Option<Written>,
     pub values: Option<Written>,
     pub by: Option<Written>,
+    pub by_label: Option<String>,
     pub expect: Option<Expected>,
     pub claimed: Option<Expected>,
 }

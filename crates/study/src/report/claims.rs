@@ -2,23 +2,21 @@
 
 use endlab_query::simplest_and_most_varied;
 use endlab_report::{Element, Picture, Span, add_pictures};
-use endlab_rules::Example;
 use endlab_table::{OUTCOME, Outcome, Result, share_in_words, with_commas};
 
 use super::boards::{Position, as_clause, capitalised, playable};
 use super::figures::{sheets, sheets_in_words};
 use super::part::Part;
-use crate::datasets::{DatasetId, Results};
+use crate::datasets::Results;
 use crate::measures::claim::JudgedClaim;
 use crate::measures::figure::MeasuredFigure;
+use crate::measures::position::FoundPosition;
 
 const EXCEPTIONS_SHOWN: usize = 3;
 
 /// A row to draw.
 struct Illustration<'a> {
-    dataset: DatasetId,
-    example: &'a Example,
-    outcome: Outcome,
+    found: FoundPosition<'a>,
     is_exception: bool,
 }
 
@@ -83,11 +81,8 @@ fn illustrations<'a>(
 ) -> Result<Vec<Illustration<'a>>> {
     let mut named = Vec::new();
     for position in &judged.claim.shown {
-        let found = position.find(results)?;
         named.push(Illustration {
-            dataset: found.dataset,
-            example: found.example,
-            outcome: found.outcome,
+            found: position.find(results)?,
             is_exception: false,
         });
     }
@@ -100,36 +95,35 @@ fn illustrations<'a>(
 }
 
 fn best_examples<'a>(
-    results: &Results,
-    measured: &'a MeasuredFigure,
+    results: &'a Results,
+    measured: &MeasuredFigure,
     is_exception: bool,
 ) -> Vec<Illustration<'a>> {
-    let dataset = measured.figure.rows.dataset;
-    let counted = results.counted(dataset);
     let wanted = if is_exception { EXCEPTIONS_SHOWN } else { 1 };
+    let with_diagram =
+        |found: FoundPosition<'a>| (results.counted(found.dataset).diagram(found.example), found);
 
-    let candidates = measured
-        .examples
-        .iter()
-        .map(|example| (example, counted.diagram(example)));
-    let best = simplest_and_most_varied(candidates.collect(), wanted, |(_, diagram)| diagram);
-    let illustration = |(example, _)| {
-        Some(Illustration {
-            dataset,
-            example,
-            outcome: measured.figure.outcome_of(results, example)?,
+    let candidates = measured.examples(results).into_iter().map(with_diagram);
+    let best = simplest_and_most_varied(candidates.collect(), wanted, |(diagram, _)| diagram);
+    best.into_iter()
+        .map(|(_, found)| Illustration {
+            found,
             is_exception,
         })
-    };
-    best.into_iter().filter_map(illustration).collect()
+        .collect()
 }
 
 impl Illustration<'_> {
     fn picture(&self, results: &Results, judged: &JudgedClaim) -> Result<Picture> {
-        let position = Position::of(results.counted(self.dataset), self.example);
+        let FoundPosition {
+            dataset,
+            example,
+            outcome,
+        } = self.found;
+        let position = Position::of(results.counted(dataset), example);
         let Position { table, key } = &position;
 
-        let result = position.result(self.outcome)?;
+        let result = position.result(outcome)?;
         let remark = match claimed_outcome(judged) {
             _ if !self.is_exception => capitalised(result),
             Some(claimed) => format!("The claim says that {}, but {result}", as_clause(claimed)),
@@ -140,7 +134,7 @@ impl Illustration<'_> {
             true => table.play()?.best_line(key)?,
             false => Vec::new(),
         };
-        let tables = results.datasets[self.dataset].query().relation().tables();
+        let tables = results.datasets[dataset].query().relation().tables();
         playable(tables, &table.diagram(key), &remark, &line)
     }
 }

@@ -1,7 +1,7 @@
 //! What a player is told of a rule: its record in a sentence, its errors, and a list's own rules.
 
 use endlab_frames::{Judgement, Score};
-use endlab_query::{AskedList, Counterexample, HOW_TO_READ_A_LIST};
+use endlab_query::{AskedList, Counterexample, Domain, HOW_TO_READ_A_LIST};
 use endlab_report::{Document, Element, Picture, Sheet, Span, add_pictures, position_picture};
 use endlab_table::{Outcome, Result, share_in_words, with_commas};
 
@@ -152,6 +152,17 @@ pub fn is_short(list: &AskedList) -> bool {
     words.count() <= MOST_WORDS_OF_A_SHORT_LIST
 }
 
+/// A rule's description says which rows it is for. If it has none, its filter must.
+fn heading_of_list(results: &Results, rule: &StudyRule) -> String {
+    if !rule.spec.description.trim().is_empty() {
+        return HOW_TO_READ_A_LIST.to_owned();
+    }
+
+    let query = results.datasets[rule.rows.dataset].query();
+    let is_mirrored = rule.spec.search.as_ref().is_some_and(|it| it.whole_board);
+    Domain::of(query, rule.rows.condition.as_ref()).heading(is_mirrored)
+}
+
 /// A list's rules with their shares, its terms, and a position for each rule.
 pub fn write_list(
     page: &mut Document,
@@ -167,7 +178,7 @@ pub fn write_list(
         .tables();
     let number_of = |place: usize| (place + 1 < each.len()).then_some(place + 1);
 
-    page.prose(HOW_TO_READ_A_LIST);
+    page.prose(&heading_of_list(results, rule));
     let lines = each.iter().enumerate().map(|(place, it)| {
         let number = number_of(place).map_or(String::new(), |number| number.to_string());
         [
