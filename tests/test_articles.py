@@ -84,7 +84,7 @@ def test_a_pipeline_with_no_story_gets_one(tmp_path):
     assert "study/map-1.svg" in article.split("\n\n")[2]
     assert {"White always wins", "Black never wins", "A far king"} < set(headings(article))
     assert "The claim says that White wins, but it is " in article
-    assert "| g7 | White wins, Draw |" in article
+    assert "| g7 | Draw, White wins |" in article
 
 
 def test_chapters_order_the_story_and_leave_the_rest_to_the_appendix(tmp_path):

@@ -33,7 +33,9 @@ def test_the_list_that_is_tried_on_files_e_to_h_is_the_discovered_one():
 
 def test_the_engine_study_draws_only_quiet_positions_with_a_move(studies):
     report = report_of(studies, "engine-rules")
-    boards = [chess.Board(fen) for fen in re.findall(r"<br>`([^`]+)`", report)]
+    # The discovered lists speak of every position, quiet or not.
+    captions = re.findall(r"\| ([^|`]*)<br>`([^`]+)`", report)
+    boards = [chess.Board(fen) for words, fen in captions if not re.search(r"Rule \d+ decides", words)]
 
     assert len(boards) > 20
     assert [board.fen() for board in boards if board.is_stalemate() or not is_quiet(board)] == []

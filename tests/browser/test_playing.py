@@ -58,6 +58,7 @@ def test_a_strategy_mates_whatever_the_reader_plays(studies, page, seed):
     page.set_viewport_size(PHONE)
     open_page(page, studies, "reports/strategies.html")
     page.get_by_text("Play against it").first.click()
+    page.get_by_text("Your move").wait_for()
     chance, board = random.Random(seed), board_on(page, chess.BLACK)
 
     while moves := list(board.legal_moves):
@@ -128,12 +129,12 @@ def test_a_finger_drags_a_man_on_a_phone(studies, browser):
 
 
 def test_the_men_keep_their_squares_on_another_board(studies, page):
-    open_page(page, studies, "explorers/king-race-1.html", "#board=8x8&wk=b2&bk=g7&turn=w")
+    open_page(page, studies, "explorers/king-race-1.html", "#board=12x12&wk=b2&bk=i7&turn=w")
     page.select_option("[name=board]", "9x10")
-    assert page.evaluate(MEN_ON_BOARD) == {"b2": "K", "g7": "k"}
+    assert page.evaluate(MEN_ON_BOARD) == {"b2": "K", "i7": "k"}
 
-    page.select_option("[name=board]", "5x5")
-    assert page.evaluate(MEN_ON_BOARD) == {"b2": "K", "e5": "k"}
+    page.select_option("[name=board]", "8x8")
+    assert page.evaluate(MEN_ON_BOARD) == {"b2": "K", "h7": "k"}
     assert "Black's king moved" in page.inner_text("#status")
 
 

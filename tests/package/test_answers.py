@@ -73,7 +73,7 @@ def test_the_fields_are_the_commands(name):
     assert repr(answer).strip()
 
 
-@pytest.mark.parametrize("name", ["score", "probe", "find", "map", "prove"])
+@pytest.mark.parametrize("name", ["score", "probe", "find", "map", "prove", "discover"])
 def test_an_answer_draws_its_boards(name):
     assert "<svg" in QUESTIONS[name][0]()._repr_html_()
 

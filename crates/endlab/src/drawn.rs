@@ -1,7 +1,7 @@
 //! Answers as a notebook shows them: boards, maps and matrices.
 
 use endlab_frames::{MatrixCell, Score, pivot};
-use endlab_query::{Breakdown, Discovery, RuleScore};
+use endlab_query::{Breakdown, Discovery, RuleOfList, RuleScore};
 use endlab_report::{
     Document, Element, HeadingLevel, Language, Picture, PictureKind, Sheet, Span, html_fragment,
     position_picture, titled_picture,
@@ -170,8 +170,15 @@ impl Drawn for Discovery {
     fn page(&self) -> Result<Document> {
         let mut page = Document::new(format!("{}: {}", self.table, self.headline));
 
-        page.prose("The first rule that fits decides.");
         page.code(Language::Text, &self.english);
+        let board = |(number, rule): (usize, &RuleOfList)| {
+            let remark = format!("Rule {number}. {}", rule.record());
+            Some(position_picture(rule.diagram.as_ref()?, &remark, &[]))
+        };
+        add_boards(
+            &mut page,
+            (1..=self.rules).zip(&self.each_rule).filter_map(board),
+        );
         page.sheet(matrix_sheet(&self.matrix)?);
 
         let before = self.before.map(|score| ("Before", score));

@@ -254,7 +254,7 @@ impl Play for KingRace {
         let mut diagrams = Vec::new();
 
         for name in line {
-            let mut moves = self.board.moves(position).into_iter();
+            let mut moves = self.board.moves(position);
             let Some(next) = moves.find(|&it| notation::write_move(self.board, it) == *name) else {
                 break;
             };

@@ -67,7 +67,7 @@ mod tests {
         };
         let page = explorer_html("", "", report, &explorer);
 
-        let (_, from_data) = page.split_once("id=\"data\">").unwrap();
+        let (_, from_data) = page.split_once("id=\"page_data\">").unwrap();
         let (data, _) = from_data.split_once("</script>").unwrap();
         let read: Value = serde_json::from_str(data).unwrap();
         assert_eq!(read["explorer"]["rules"][0][1], "</script>");

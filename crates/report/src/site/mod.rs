@@ -28,7 +28,8 @@ pub fn scripts(data: &Value, root: &str, programs: &[&str]) -> String {
     // Within a script element, only `<` could start anything.
     let data = data.to_string().replace('<', "\\u003c");
 
-    let mut html = format!("<script type=\"application/json\" id=\"data\">{data}</script>");
+    // No heading can have this id, since those have no underscore within them.
+    let mut html = format!("<script type=\"application/json\" id=\"page_data\">{data}</script>");
     for program in ["page"].iter().chain(programs) {
         html += &format!("\n<script src=\"{root}{program}.js\"></script>");
     }

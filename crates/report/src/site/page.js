@@ -13,7 +13,7 @@ function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
 }
 
-const DATA = JSON.parse(byId("data").textContent ?? "");
+const DATA = JSON.parse(byId("page_data").textContent ?? "");
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
