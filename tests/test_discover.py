@@ -22,6 +22,7 @@ FEATURES = [
 SEARCHES = {
     "exact": (["king-race:6x6"], [], None),
     "short": (LEFT, ["--max-rules", 4], None),
+    "card": (["KPvK"], ["--max-rules", 8, "--teach"], None),
     "sound": (["KPvK"], ["--max-rules", 3], ["draw"]),
     "several outcomes": (["KPvKP", "--where", "wp = sq('c5') AND bp > 40"], ["--max-rules", 3], ["draw", "black_wins"]),
     "no pawns": (["KRvKN", "--canonical", "--where", "bn = sq('b2')"], ["--max-rules", 4], None),
@@ -64,7 +65,8 @@ def test_the_sql_the_figures_and_the_code_agree(tmp_path, search):
     table, question, predicts = SEARCHES[search]
     flags = ["--predicts", ",".join(predicts)] if predicts else []
     found = as_json("discover", *table, *question, *flags, "--budget", 10 if search == "exact" else 2)
-    endlab("export", *table, "--name", "rows", "--output", tmp_path)
+    on_request = ["--columns", "in_check,can_capture,wp_attacked,wp_defended"] if search == "card" else []
+    endlab("export", *table, *on_request, "--name", "rows", "--output", tmp_path)
     columns = re.findall(r"int (\w+)", re.search(r"endgame_rule\((.*)\)", found["c"])[1])
     with database(tmp_path) as connection:
         rows = connection.sql(f"SELECT {', '.join(columns)}, {found['sql']}, outcome FROM rows").fetchall()
@@ -75,7 +77,7 @@ def test_the_sql_the_figures_and_the_code_agree(tmp_path, search):
     assert as_json("score", *table, "--rule", found["sql"], *flags)["matrix"] == found["matrix"]
     assert len(said) > len(rows) / 10
     assert wrong == 0 or "--max-rules" in question and not predicts
-    assert found["rules"] == found["english"].count(", if\n") <= (question[1] if "--max-rules" in question else 6)
+    assert found["rules"] == len(found["each_rule"][:-1]) <= (question[1] if "--max-rules" in question else 6)
 
     verdicts = [int(bool(row[-2])) if predicts else OUTCOMES.index(row[-2]) for row in rows]
     for language, source in [("c", found["c"]), ("rs", found["rust"])]:

@@ -5,7 +5,7 @@ import tomllib
 
 import pytest
 
-from harness import ROOT, as_json, database, endlab, write_pipeline
+from harness import ROOT, as_json, database, endlab, refusal, write_pipeline
 
 
 def committed_card(study):
@@ -105,3 +105,7 @@ def test_a_race_in_words_is_the_race_in_sql(studies):
         wins = f"{mine} < {theirs} OR {mine} = {theirs} AND {turn} white_to_move"
         with database(studies) as connection:
             assert connection.sql(f"SELECT bool_and(({wins}) = ({sql})) FROM kpk").fetchall() == [(True,)]
+
+
+def test_a_game_with_no_ideas_is_refused():
+    assert "no named ideas" in refusal("discover", "shared-king:files=2,gap=2,spare=1", "--teach")

@@ -18,6 +18,10 @@ pub enum SearchError {
     #[diagnostic(help("narrow the rows, or offer fewer features"))]
     TooManyKinds { limit: usize },
 
+    #[error("endlab has no named ideas for this game")]
+    #[diagnostic(help("give it some, as features that are conditions"))]
+    NoIdeas,
+
     /// More rules or a larger budget may find one.
     #[error("no sound repair was found")]
     NoSoundRepair,
@@ -26,7 +30,9 @@ pub enum SearchError {
 impl Cause for SearchError {
     fn fault(&self) -> Fault {
         match self {
-            Self::MenDiffer | Self::RuleNeverRight | Self::TooManyKinds { .. } => Fault::BadInput,
+            Self::MenDiffer | Self::NoIdeas | Self::RuleNeverRight | Self::TooManyKinds { .. } => {
+                Fault::BadInput
+            }
             Self::NoSoundRepair => Fault::Failure,
         }
     }

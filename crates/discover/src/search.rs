@@ -53,7 +53,7 @@ pub fn search(
     monitor: &dyn Monitor,
 ) -> Result<Option<Found>> {
     if goal.teaches {
-        vocabulary.keep_most_ideas();
+        vocabulary.keep_most_ideas()?;
     }
 
     let all_rows = AllRows::new(batches, &vocabulary, goal);

@@ -118,6 +118,8 @@ pub struct Term {
     pub definition: Definition,
     pub expression: Expression,
     pub extent: Extent,
+    /// What C and Rust call it, if it is more than a formula.
+    pub function: Option<String>,
 }
 
 impl Term {

@@ -48,6 +48,6 @@ fn describe_term(term: &Term) -> decision_list::Term<'_> {
     decision_list::Term {
         sql: &term.definition.sql,
         expression: &term.expression,
-        feature: term.definition.feature.as_deref(),
+        function: term.function.as_deref(),
     }
 }

@@ -150,7 +150,11 @@ impl Vocabulary {
     }
 
     /// Keeps as many ideas as a card can choose from: the user's, and the plainest of the others.
-    pub(crate) fn keep_most_ideas(&mut self) {
+    pub(crate) fn keep_most_ideas(&mut self) -> Result<(), SearchError> {
+        if self.terms.ids().all(|id| id == TermId::ZERO) {
+            return Err(SearchError::NoIdeas);
+        }
+
         let is_feature = |id: &TermId| self.terms[*id].is_feature();
         let (features, mut kept): (Vec<_>, Vec<_>) = self.terms.ids().partition(is_feature);
 
@@ -159,6 +163,7 @@ impl Vocabulary {
         kept.sort();
         kept.extend(features);
         self.terms = self.terms.only(&kept);
+        Ok(())
     }
 
     /// The columns that the terms need.
@@ -238,7 +243,15 @@ impl Vocabulary {
             _ => return Ok(Some(Objection::TooLarge)),
         };
 
+        let is_formula = self.style != TermStyle::Ideas && !definition.sql.contains("CASE");
+        let function = match &definition.feature {
+            // The user's name for it may be a keyword.
+            Some(name) => Some(format!("feature_{name}")),
+            None => (!is_formula).then(|| format!("term_{}", self.terms.count())),
+        };
+
         self.terms.push(Term {
+            function,
             definition,
             expression,
             extent,

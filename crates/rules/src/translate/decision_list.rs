@@ -25,14 +25,14 @@ pub struct DecisionList<'a> {
 /// A whole number that follows from a row.
 #[derive(Clone, Copy)]
 pub struct Term<'a> {
-    /// Its SQL, fit to stand in a sum. Unless it is a feature, it may hold only arithmetic, `::INT`
+    /// Its SQL, fit to stand in a sum. Unless it has a function, it may hold only arithmetic, `::INT`
     /// after a truth, `sq` of a corner, and calls of `abs`, `least`, `greatest`, `file_of`,
     /// `rank_of`, `square`, `dist`, `manhattan` and `is_dark`.
     pub sql: &'a str,
     /// That SQL, checked. Its columns are whole numbers or truths, and never NULL.
     pub expression: &'a Expression,
-    /// Its name, if it is a user's feature, which becomes a function of its own.
-    pub feature: Option<&'a str>,
+    /// The name of a function of its own, if it is to have one.
+    pub function: Option<&'a str>,
 }
 
 /// One rule of a list.

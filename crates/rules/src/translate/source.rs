@@ -36,8 +36,8 @@ impl SourceFile<'_> {
     fn text(&self) -> String {
         let mut definitions = Vec::new();
         for term in &self.list.terms {
-            if let Some(feature) = term.feature {
-                definitions.push(self.function_of(&feature_function(feature), term.expression));
+            if let Some(name) = term.function {
+                definitions.push(self.function_of(name, term.expression));
             }
         }
         if let Fallback::RepairedRule(rule) = self.list.fallback {
@@ -155,16 +155,11 @@ impl SourceFile<'_> {
     }
 
     fn condition(&self, comparison: &Comparison<Term>) -> String {
-        comparison.written(OPERATORS, |term| match term.feature {
-            Some(feature) => self.call(&feature_function(feature), term.expression),
+        comparison.written(OPERATORS, |term| match term.function {
+            Some(name) => self.call(name, term.expression),
             None => formula_of(term.sql),
         })
     }
-}
-
-/// A feature's function has a prefix, since the user's name for it may be a keyword.
-fn feature_function(feature: &str) -> String {
-    format!("feature_{feature}")
 }
 
 #[cfg(test)]
@@ -185,7 +180,7 @@ mod tests {
         let term = Term {
             sql,
             expression: &scope.expression(&Text::new("term", sql)).unwrap(),
-            feature: None,
+            function: None,
         };
         let rule = Rule {
             comparisons: vec![Comparison {
