@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 from pathlib import Path
 
@@ -21,6 +22,13 @@ def pytest_configure():
 
     # Polars reads this when it is first imported, which is after this hook.
     os.environ["POLARS_MAX_THREADS"] = str(READER_THREADS)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def children_hear_ctrl_c():
+    """A job in a shell's background ignores SIGINT, and so would every program that a test sends it to."""
+    if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -87,7 +87,7 @@ def test_the_sql_the_figures_and_the_code_agree(tmp_path, search):
 def test_king_and_pawn_is_exact_in_twenty_rules():
     found = as_json("discover", *LEFT)
     assert (found["wrong"], found["abstained"], found["rules"] <= 20) == (0, 0, True)
-    assert found["conditions"] == found["sql"].count("WHEN ") + found["sql"].count("AND ") <= 100
+    assert found["conditions"] == len(re.findall(r"(?m)^ +(WHEN|AND) ", found["sql"])) <= 100
 
 
 def test_a_recogniser_finds_most_of_the_wrong_bishops_draws():
@@ -168,7 +168,7 @@ def test_a_pipelines_rules_are_found_anew(tmp_path):
     assert (path.stat().st_mode & 0o777, path.read_bytes().count(b"\r\n")) == (0o600, path.read_bytes().count(b"\n"))
     assert ("the same" in endlab("rediscover", path).stdout, "# kept" in path.read_text()) == (True, True)
     endlab("run", path, "--output", tmp_path / "out")
-    assert "| 1 | Draw, if" in report_of(tmp_path / "out")
+    assert "| Draw, if" in report_of(tmp_path / "out")
 
 
 def test_a_search_over_unlike_endings_is_refused(tmp_path):

@@ -254,7 +254,7 @@ mod tests {
 
     #[test]
     fn a_black_pawn_runs_down_the_board() {
-        let ahead = "the distance from White's king to the square ahead of Black's pawn";
+        let ahead = "the distance from White's king to the square in front of Black's pawn";
         let moves = "the number of moves that Black's pawn needs to promote";
 
         assert_eq!(sql_of("Kkp", ahead).unwrap(), "dist(wk, bp - 8)");
