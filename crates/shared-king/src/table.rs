@@ -21,15 +21,16 @@ use crate::{notation, play, settings};
 ///
 /// ```
 /// use endlab_shared_king::SharedKing;
-/// use endlab_table::{MoveRequest, Table};
+/// use endlab_table::{Kind, MoveRequest, Table, arrays};
 ///
 /// let table = SharedKing::new("files=2,gap=3,spare=1")?;
 /// let row = table.parse_position("gaps=1,3 wk=1 bk=2")?;
 /// let request = MoveRequest { with_names: true, after: &[] };
-/// let moves = table.play()?.moves(&[row], &request)?.moves;
+/// let names = table.play()?.moves(&[row], &request)?.names.expect("they were asked for");
+/// let name = |place| arrays::scalar(&names, &Kind::Text, place).to_string();
 ///
-/// assert_eq!(moves[0].name, "White advances in file 1");
-/// assert_eq!(moves[1].name, "White's king goes to file 2");
+/// assert_eq!(name(0), "White advances in file 1");
+/// assert_eq!(name(1), "White's king goes to file 2");
 /// # Ok::<(), endlab_table::Error>(())
 /// ```
 pub struct SharedKing {

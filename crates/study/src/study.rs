@@ -255,10 +255,13 @@ mod tests {
         let root = tempfile::tempdir().unwrap();
 
         let first = run(root.path(), 120).unwrap();
-        let report = fs::read_to_string(first.report).unwrap();
+        let appendix = Path::new(&first.report)
+            .with_extension("")
+            .join("appendix.md");
+        let appendix = fs::read_to_string(appendix).unwrap();
         assert_eq!(first.checked, 1);
         for heading in ["## Claims", "## Rules", "## Maps", "## Charts", "## Data"] {
-            assert!(report.contains(heading), "{heading}");
+            assert!(appendix.contains(heading), "{heading}");
         }
 
         assert!(run(root.path(), 120).unwrap().was_current);
@@ -277,7 +280,7 @@ mod tests {
         assert!(
             fs::read_to_string(run.report)
                 .unwrap()
-                .contains("`count_only`")
+                .contains("counted and not written")
         );
         assert!(!root.path().join("data/race").exists());
         assert!(endlab_store::verify(root.path()).unwrap().is_whole());

@@ -50,13 +50,13 @@ pub struct StudyEntry {
     /// What it found, in a few sentences.
     pub summary: String,
     /// That in one sentence. An earlier release wrote none.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub finding: String,
     /// A question that it opens with.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub question: Option<QuestionEntry>,
     /// Whether it is about a game other than chess.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_variant: bool,
     /// Its claims.
     pub claims: Vec<ClaimEntry>,
