@@ -1,87 +1,21 @@
 //! Labelling some files, from opening them to the last row written.
 
-use std::io::Write;
-use std::path::PathBuf;
-
-use arrow_schema::{Schema, SchemaRef};
 use endlab_chess::{AnyEnding, MAX_MEN};
-use endlab_exchange::{ArrowReader, HeldRows, RowFormat, RowReader, RowWriter, Source};
+use endlab_exchange::{RowReader, RowWriter, Source};
 use endlab_games::{GameReader, PackedFile, is_standard_input};
-use endlab_table::{Error, Kind, Monitor, RecordBatch, Result, Text, Work, arrays, with_commas};
+use endlab_table::{Error, Kind, Monitor, RecordBatch, Result, Work, arrays, with_commas};
 
 use crate::chunk::{CHUNK_ROWS, Chunk};
 use crate::error::LabelError;
-use crate::game_rows::{self, GameRows};
+use crate::game_rows::GameRows;
 use crate::groups::Groups;
+use crate::heading::Heading;
 use crate::labeller::Labeller;
+use crate::request::{Destination, Input, LabelRequest};
 use crate::summary::Labelled;
 
-/// With six, one row may take hours to solve for.
-pub const USUAL_MAX_MEN: usize = 5;
 /// The rows that decide the types of a CSV file's columns, for expressions.
 const FIRST_ROWS: usize = 4096;
-
-/// What to say of each row.
-#[derive(Clone)]
-pub struct LabelRequest {
-    /// The columns to give besides the usual ones. Each text may be a list with commas.
-    pub columns: Vec<Text>,
-    /// The condition that the rows meet.
-    pub filter: Option<Text>,
-    /// Named expressions, which become columns.
-    pub features: Vec<NamedSql>,
-    /// Instead of the rows, their counts by these expressions, with commas between.
-    pub by: Option<Text>,
-    /// The column of positions, unless it is `fen`.
-    pub fen_column: Option<String>,
-    /// A row with more men gets no answers.
-    pub max_men: usize,
-}
-
-/// A feature.
-#[derive(Clone)]
-pub struct NamedSql {
-    /// Its name.
-    pub name: Text,
-    /// Its expression.
-    pub sql: Text,
-}
-
-/// Where the rows come from.
-pub enum Input {
-    /// Files of one kind, with the same columns. `-` is standard input.
-    Files(Vec<PathBuf>),
-    /// A program.
-    Batches(ArrowReader),
-}
-
-/// Where the rows go.
-pub enum Destination<'a> {
-    /// To a file or a pipe.
-    Written {
-        /// Gets the bytes.
-        out: &'a mut (dyn Write + Send),
-        /// What messages call it.
-        name: String,
-        /// In what form.
-        format: RowFormat,
-    },
-    /// To memory.
-    Held(&'a mut HeldRows),
-}
-
-impl Default for LabelRequest {
-    fn default() -> Self {
-        Self {
-            columns: Vec::new(),
-            filter: None,
-            features: Vec::new(),
-            by: None,
-            fen_column: None,
-            max_men: USUAL_MAX_MEN,
-        }
-    }
-}
 
 /// Writes some rows with their answers, as it reads them.
 ///
@@ -146,54 +80,6 @@ pub fn label(
 fn next_chunk(reader: &mut dyn RowReader, most: usize, max_men: usize) -> Result<Option<Chunk>> {
     let rows = reader.read(most)?;
     Ok(rows.map(|rows| Chunk::of_rows(rows, reader.fen_column(), max_men)))
-}
-
-/// A file's name and its columns.
-struct Heading {
-    file: String,
-    schema: SchemaRef,
-    has_games: bool,
-}
-
-impl Heading {
-    fn of(source: &Source) -> Self {
-        let (file, schema) = match source {
-            Source::Games(file) => (file.name(), game_rows::schema()),
-            Source::Rows(reader) => (reader.name(), reader.schema()),
-        };
-        Self {
-            file: file.to_owned(),
-            schema,
-            has_games: matches!(source, Source::Games(_)),
-        }
-    }
-
-    fn require_alike(&self, other: &Self) -> Result<(), LabelError> {
-        if self.has_games == other.has_games && self.schema.fields() == other.schema.fields() {
-            return Ok(());
-        }
-
-        let names_agree =
-            columns_in_words(&self.schema, false) == columns_in_words(&other.schema, false);
-        let in_words = |heading: &Self| match heading.has_games {
-            true => "those of games".to_owned(),
-            false => columns_in_words(&heading.schema, names_agree),
-        };
-        Err(LabelError::ColumnsDiffer {
-            file: other.file.clone(),
-            first: self.file.clone(),
-            found: in_words(other),
-            expected: in_words(self),
-        })
-    }
-}
-
-fn columns_in_words(schema: &Schema, with_types: bool) -> String {
-    let words = schema.fields().iter().map(|field| match with_types {
-        true => format!("{} {}", field.name(), field.data_type()),
-        false => field.name().clone(),
-    });
-    format!("({})", words.collect::<Vec<_>>().join(", "))
 }
 
 /// Labelling that is under way.
@@ -363,6 +249,8 @@ impl Sink<'_> {
 #[cfg(test)]
 mod tests {
     use std::sync::Arc;
+
+    use endlab_exchange::RowFormat;
 
     use super::*;
 

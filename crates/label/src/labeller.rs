@@ -10,8 +10,8 @@ use endlab_table::{ArrayRef, Kind, OUTCOME, RecordBatch, Result, Text, arrays, n
 
 use crate::chunk::Chunk;
 use crate::error::LabelError;
-use crate::job::LabelRequest;
 use crate::names::{self, ENDING, HOLDING_MOVES, LABEL_ERROR, MOVE_OUTCOME, Named, Origin, TABLE};
+use crate::request::LabelRequest;
 use crate::values::{Chosen, Misfits};
 
 /// A request that has been checked against the user's columns.
