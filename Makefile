@@ -90,9 +90,9 @@ test-cluster: $(call needs,cluster)
 test-package test-oracles test-browser test-notebooks test-cluster test-release: build $(call needs,test)
 	"$(RUN)/pytest" tests/$(@:test-%=%)
 
-# All 145 endings, or those in TABLES, against the statistics in ORACLES.
+# All 145 endings, or those in TABLES, against the statistics in ORACLES. METRIC picks `dtz` or `dtm`.
 SAMPLED_ENDINGS := KQvKR KPvKP KRBvKR KBBvKN KNNvKP KPPvKP KPPPvK KRRvKRR
-CHECK_STATISTICS := $(CARGO) run --release --locked --example check_statistics -- "$(ORACLES)"
+CHECK_STATISTICS := $(CARGO) run --release --locked --example check_statistics -- "$(ORACLES)" $(METRIC)
 check-statistics:
 	$(CHECK_STATISTICS) $(or $(TABLES),$(if $(SAMPLE),$(SAMPLED_ENDINGS)))
 

@@ -2,12 +2,12 @@
 //! longest mates.
 //!
 //! ```text
-//! check_statistics FOLDER [TABLE]...
+//! check_statistics FOLDER [dtz | dtm] [TABLE]...
 //! ```
 //!
 //! The folder holds `syzygy-stats.txt` and `longest-mates.csv`, and for six men
 //! `syzygy-stats-6.txt` and `longest-mates-6.csv`. With no table named, all 145 of up to five men
-//! are checked.
+//! are checked, and with no metric named, both.
 
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -42,12 +42,17 @@ const CHECKS: [Check; 2] = [
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let mut arguments = env::args().skip(1);
+    let mut arguments = env::args().skip(1).peekable();
     let folder = PathBuf::from(
         arguments
             .next()
             .ok_or("name the folder of the statistics")?,
     );
+
+    let mut checks = Vec::from(CHECKS);
+    if let Some(metric) = arguments.next_if(|word| CHECKS.iter().any(|check| check.is_of(word))) {
+        checks.retain(|check| check.is_of(&metric));
+    }
 
     let mut materials = Vec::new();
     for name in arguments {
@@ -59,7 +64,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
 
     let mut all_agree = true;
-    for check in CHECKS {
+    for check in checks {
         all_agree &= check.run(&folder, &materials)?;
     }
 
@@ -77,6 +82,10 @@ struct Check {
 }
 
 impl Check {
+    fn is_of(&self, metric: &str) -> bool {
+        self.metric.name() == metric
+    }
+
     /// Solves the tables, prints how they differ from the files, and tells whether all agree.
     fn run(&self, folder: &Path, materials: &[Material]) -> Result<bool, Box<dyn Error>> {
         let mut published = String::new();
