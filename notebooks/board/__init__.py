@@ -29,18 +29,21 @@ def first_position(table_or_position: str) -> str:
 
 
 class Board(anywidget.AnyWidget):
-    """The page says what the user did, in `request`, and draws the `view` that comes back."""
+    """The page says what the user did, in `gestures`, and draws the `view` that comes back.
+
+    `gestures` is a list that grows, since a busy marimo passes on only the last change of a trait.
+    """
 
     _esm = FOLDER / "board.js"
     _css = FOLDER / "board.css"
 
-    request = traitlets.Dict().tag(sync=True)
+    gestures: traitlets.List[dict[str, str]] = traitlets.List().tag(sync=True)
     view = traitlets.Dict().tag(sync=True)
 
     def __init__(self, position: str) -> None:
         super().__init__()
         self._show(endlab.map(position, "bk"))
-        self.observe(self._answer, "request")
+        self.observe(self._answer, "gestures")
 
     def _show(self, mapped: endlab.Map) -> None:
         self.map = mapped
@@ -54,21 +57,24 @@ class Board(anywidget.AnyWidget):
         }
 
     def _answer(self, change: Any) -> None:
-        try:
-            self._show(self._changed(change["new"]))
-        except endlab.Error as error:
-            self.view = {**self.view, "problem": str(error)}
+        for gesture in change["new"][len(change["old"]) :]:
+            try:
+                self._show(self._after(gesture))
+            except endlab.Error as error:
+                self.view = {**self.view, "problem": str(error)}
 
-    def _changed(self, request: dict[str, Any]) -> endlab.Map:
+    def _after(self, gesture: dict[str, str]) -> endlab.Map:
         position = self.map.position
-        if request["action"] == "pass":
+        if gesture["action"] == "pass":
             return endlab.map(SIDE_TO_MOVE.sub(lambda side: OTHER_SIDE[side[0]], position, count=1), self.map.man)
 
-        lifted = endlab.map(position, request["man"])
-        if request["action"] == "lift":
+        # A gesture that starts on an empty square is about the mapped man.
+        touched = next((man for man, square in self.map.men.items() if square == gesture["from"]), self.map.man)
+        lifted = endlab.map(position, touched)
+        square = gesture["to"]
+        if square == lifted.men[touched]:
             return lifted
 
-        square = request["square"]
         if (moved := lifted.positions[square]) is None:
             raise endlab.InputError(f"with {lifted.man} on {square}, the position is illegal")
         # Like men are named in the order of their squares, so a move may change this one's name.

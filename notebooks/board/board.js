@@ -64,21 +64,12 @@ function render({ model, el }) {
     el.querySelector(".problem").textContent = view.problem;
   }
 
-  function ask(request) {
-    // The time makes a repeated request a change too.
-    model.set("request", { ...request, time: Date.now() });
+  function tell(gesture) {
+    model.set("gestures", [...model.get("gestures"), gesture]);
     model.save_changes();
   }
 
-  function go(from, to) {
-    const view = model.get("view");
-    const man = manOn(view, from);
-    if (man && from === to) {
-      ask({ action: "lift", man });
-    } else {
-      ask({ action: "move", man: man ?? view.man, square: to });
-    }
-  }
+  const go = (from, to) => tell({ action: "go", from, to });
 
   holder.addEventListener("pointerdown", (event) => {
     pressed = event.target.dataset.square;
@@ -103,7 +94,7 @@ function render({ model, el }) {
       event.preventDefault();
     }
   });
-  el.querySelector("button").addEventListener("click", () => ask({ action: "pass" }));
+  el.querySelector("button").addEventListener("click", () => tell({ action: "pass" }));
 
   model.on("change:view", draw);
   draw();

@@ -25,6 +25,10 @@ FILLS = """picture => Object.fromEntries([...picture.querySelectorAll('rect[widt
 LEGEND = """picture => Object.fromEntries([...picture.querySelectorAll('text[font-size="12"]')].map(
     name => [name.textContent, name.previousElementSibling.previousElementSibling?.getAttribute("fill")]
 ))"""
+CLICK_AT_ONCE = """(board, squares) => squares.forEach(square => ["pointerdown", "pointerup"].forEach(kind => {
+    const event = new PointerEvent(kind, { bubbles: true, pointerId: 1 });
+    board.querySelector(`[data-square="${square}"]`).dispatchEvent(event);
+}))"""
 
 
 @pytest.fixture(scope="module")
@@ -102,6 +106,14 @@ def test_the_colours_follow_the_dataset(lab, studies):
     names = {(True, True): "found", (True, False): "wrong", (False, True): "missed", (False, False): "rejected"}
     assert fills(judged) == {bk: legend[names[fires, outcome == "white_wins"]] for bk, outcome, fires in rows}
     expect(lab.get_by_role("cell", name=f"{wrong:,}").first).to_be_visible()
+
+
+def test_gestures_faster_than_the_answers_all_count(lab):
+    enter(lab, "Table or position", "7k/8/8/P7/8/8/8/7K w")
+    expect_position(lab, "7k/8/8/P7/8/8/8/7K w")
+
+    lab.locator(".lab-board").evaluate(CLICK_AT_ONCE, ["h1", "e2", "a5", "c4", "h8", "g7"])
+    expect_position(lab, "8/6k1/8/8/2P5/8/4K3/8 w")
 
 
 def test_bad_input_is_explained_in_place(lab):
