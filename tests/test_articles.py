@@ -98,6 +98,19 @@ def test_chapters_order_the_story_and_leave_the_rest_to_the_appendix(tmp_path):
     assert ("map-1.svg" in article, "map-1.svg" in appendix_of(tmp_path / "out")) == (False, True)
 
 
+def test_the_appendix_has_a_sheet_twice_only_to_name_its_values(tmp_path):
+    claim = """[[claim]]
+    statement = "Kings stand apart."
+    holds = "dist(wk, bk) > 1"
+    figure = [{ label = "Drawn", count = "outcome = 'draw'" }, { label = "Rows", by = "outcome" }]"""
+    run(tmp_path, f'chapter = [{{ title = "First", show = "far" }}]\n{STUDY}\n{claim}')
+    appendix = appendix_of(tmp_path / "out")
+
+    assert appendix.count("| Drawn |") == 1
+    assert "| White wins | 222,558 |" in appendix
+    assert "| white_wins | 222,558 |" in appendix.replace("\\", "")
+
+
 @pytest.mark.parametrize(
     ("story", "message"),
     [

@@ -1,4 +1,4 @@
-//! A chart of lines, with its legend to the right. Plotters draws it.
+//! A chart of lines, with its legend below. Plotters draws it.
 
 use std::ops::Range;
 
@@ -11,16 +11,16 @@ use crate::error::ReportError;
 use crate::palette::LINE_COLOURS;
 use crate::svg::{self, Size};
 
-const SIZE: Size = Size {
-    width: 680,
-    height: 380,
+/// Narrow enough that its text can still be read on a phone.
+const PLOT_SIZE: Size = Size {
+    width: 460,
+    height: 340,
 };
-const LEGEND_WIDTH: i32 = 220;
-const LEGEND_TOP: i32 = 26;
-const LEGEND_LINE_HEIGHT: i32 = 20;
+const LEGEND_LEFT: i32 = 24;
+const LEGEND_LINE_HEIGHT: i32 = 22;
 
 const FONT_FAMILY: &str = "sans-serif";
-const FONT_SIZE: i32 = 15;
+const FONT_SIZE: i32 = 18;
 
 /// The corners of each marker, in pixels from its point.
 const MARKERS: [&[(i32, i32)]; 5] = [
@@ -69,25 +69,29 @@ pub struct Series {
 /// # Ok::<(), endlab_table::Error>(())
 /// ```
 pub fn line_chart(title: &str, axes: AxisLabels, series: &[Series]) -> Result<String> {
+    let size = Size {
+        height: PLOT_SIZE.height + LEGEND_LINE_HEIGHT * series.len() as i32,
+        ..PLOT_SIZE
+    };
     let mut plotted = String::new();
-    draw(&mut plotted, axes, series).map_err(ReportError::Chart)?;
+    draw(&mut plotted, size, axes, series).map_err(ReportError::Chart)?;
 
     // The frame that all pictures share takes the place of Plotters' own, and sets the font.
     let after_opening_tag = plotted.split_once('>').map_or("", |(_, rest)| rest);
     let body = after_opening_tag.trim().trim_end_matches("</svg>");
     let body = body.replace(&format!(" font-family=\"{FONT_FAMILY}\""), "");
 
-    Ok(svg::drawing(SIZE, title, &body))
+    Ok(svg::drawing(size, title, &body))
 }
 
-fn draw(output: &mut String, axes: AxisLabels, all_series: &[Series]) -> Drawn {
-    let backend = SVGBackend::with_string(output, (SIZE.width as u32, SIZE.height as u32));
+fn draw(output: &mut String, size: Size, axes: AxisLabels, all_series: &[Series]) -> Drawn {
+    let backend = SVGBackend::with_string(output, (size.width as u32, size.height as u32));
     let whole_area = backend.into_drawing_area();
-    let (plot_area, legend_area) = whole_area.split_horizontally(SIZE.width - LEGEND_WIDTH);
+    let (plot_area, legend_area) = whole_area.split_vertically(PLOT_SIZE.height);
 
     let mut chart = ChartBuilder::on(&plot_area)
         .margin(14)
-        .x_label_area_size(40)
+        .x_label_area_size(44)
         .y_label_area_size(48)
         .build_cartesian_2d(x_range(all_series), y_range(all_series))?;
 
@@ -117,11 +121,12 @@ fn draw(output: &mut String, axes: AxisLabels, all_series: &[Series]) -> Drawn {
 }
 
 fn draw_legend_line(legend: &Area, index: usize, name: &str) -> Drawn {
-    let y = LEGEND_TOP + LEGEND_LINE_HEIGHT * index as i32;
-    let marker = EmptyElement::at((8, y)) + SeriesStyle::nth(index).marker();
+    let y = LEGEND_LINE_HEIGHT * index as i32 + LEGEND_LINE_HEIGHT / 3;
+    let marker = EmptyElement::at((LEGEND_LEFT, y)) + SeriesStyle::nth(index).marker();
 
     legend.draw(&marker)?;
-    legend.draw(&Text::new(name, (20, y - 5), (FONT_FAMILY, FONT_SIZE)))
+    let beside_marker = (LEGEND_LEFT + 12, y - 6);
+    legend.draw(&Text::new(name, beside_marker, (FONT_FAMILY, FONT_SIZE)))
 }
 
 fn points(series: &[Series]) -> impl Iterator<Item = &Point> {

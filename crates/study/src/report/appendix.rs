@@ -36,8 +36,9 @@ pub fn page(
 
         page.push(part.heading());
         if !findings.sections.story.shows(id) {
-            page.elements
-                .extend(part.story.elements.iter().map(with_links_from_here));
+            let story = part.story.elements.iter();
+            let news = story.filter(|element| !is_repeated_in(&part.proof, element));
+            page.elements.extend(news.map(with_links_from_here));
         } else if let PartId::Claim(place) = id {
             page.push(claims::verdict(findings.results, &findings.claims[place]));
         }
@@ -56,6 +57,18 @@ fn section_of(id: PartId) -> &'static str {
         PartId::Map(_) => "Maps",
         PartId::Chart(_) => "Charts",
     }
+}
+
+/// A sheet in words is worth having beside DuckDB's only if it has a name for some value.
+fn is_repeated_in(proof: &Document, element: &Element) -> bool {
+    let Element::Sheet(told) = element else {
+        return false;
+    };
+
+    proof.elements.iter().any(|other| match other {
+        Element::Sheet(proved) => proved.rows.ends_with(&told.rows),
+        _ => false,
+    })
 }
 
 fn with_links_from_here(element: &Element) -> Element {

@@ -1,7 +1,7 @@
 //! A claim's figures as sheets, each with the query that gives it in DuckDB.
 
 use endlab_publish::identifier;
-use endlab_report::{Sheet, Span};
+use endlab_report::Sheet;
 use endlab_table::Scalar;
 
 use super::score_sql::{Unit, union_of};
@@ -101,9 +101,9 @@ fn sheet_of_grouped(figures: &[&MeasuredFigure]) -> Sheet {
 fn single_in_words(figures: &[&MeasuredFigure]) -> Sheet {
     let line = |measured: &&MeasuredFigure| {
         let value = in_words(measured.figure, &measured.value());
-        [Span::Text(heading_of(measured.figure)), Span::Value(value)]
+        vec![Scalar::Text(heading_of(measured.figure)), value]
     };
-    Sheet::of_spans(["Figure", "Value"], figures.iter().map(line))
+    Sheet::of_values(["Figure", "Value"], figures.iter().map(line), None)
 }
 
 fn grouped_in_words(figures: &[&MeasuredFigure]) -> Sheet {
