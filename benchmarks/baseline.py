@@ -46,6 +46,7 @@ def median(runs: list[Run]) -> Run:
         cpu_seconds=statistics.median(done.cpu_seconds for done in runs),
         peak_megabytes=statistics.median(done.peak_megabytes for done in runs),
         output="",
+        messages="",
     )
 
 

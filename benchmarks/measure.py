@@ -19,6 +19,7 @@ class Run:
     cpu_seconds: float
     peak_megabytes: float
     output: str
+    messages: str
 
     def json(self) -> Any:
         return json.loads(self.output)
@@ -39,8 +40,10 @@ def run(*command: object, env: Mapping[str, str] | None = None, cwd: os.PathLike
     done = subprocess.run(launch, capture_output=True, text=True, env={**os.environ, **(env or {})}, cwd=cwd)
     if done.returncode:
         raise SystemExit(f"{' '.join(launch[4:])} failed:\n{done.stdout[-2000:]}{done.stderr}")
-    seconds, cpu_seconds, peak_megabytes = map(float, done.stderr.split()[-3:])
-    return Run(seconds, cpu_seconds, peak_megabytes, done.stdout)
+
+    messages, _, usage = done.stderr.rstrip().rpartition("\n")
+    seconds, cpu_seconds, peak_megabytes = map(float, usage.split()[-3:])
+    return Run(seconds, cpu_seconds, peak_megabytes, done.stdout, messages)
 
 
 def endlab(*arguments: object, env: Mapping[str, str] | None = None) -> Run:

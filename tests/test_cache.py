@@ -66,7 +66,7 @@ def test_a_question_larger_than_the_limit_solves_each_table_once(tmp_path):
 
 
 def test_a_solve_that_is_killed_goes_on_from_its_finished_slices(tmp_path):
-    question = ["solve", "KBPvKN", "--columns", "dtm", "--memory", "256M"]
+    question = ["solve", "KBPvKN", "--columns", "dtm", "--memory", "300M"]
     cache = {"ENDLAB_CACHE": str(tmp_path)}
     all_slices = as_json(*question, "--plan", env=cache)["tables"][-1]["slices"]
 

@@ -16,6 +16,7 @@ from pathlib import Path
 import duckdb
 import pytest
 
+from benchmarks import measure
 from harness import BINARY, as_json, contents, endlab, published
 
 OLD = ["export", "KBPvK", "--feature", "pawn_rank=rank_of(wp)", "--partition-by", "pawn_rank"]
@@ -143,9 +144,9 @@ def test_a_closed_pipe_is_no_error(command):
 
 
 def test_five_men_export_within_two_gibibytes(tmp_path):
-    run = start("export", "KRBvKR", "--output", tmp_path, "--threads", 2)
-    assert "million rows in about" in run.stderr.read().decode()
-    _, run.returncode, usage = os.wait4(run.pid, 0)
-    assert (run.returncode, usage.ru_maxrss < 2 << 20) == (0, True)
+    export = measure.run(BINARY, "export", "KRBvKR", "--output", tmp_path, "--threads", 2)
+    assert "million rows in about" in export.messages
+    assert export.peak_megabytes < 2048
+
     counts = duckdb.sql(f"SELECT white_to_move, outcome, count(*) FROM '{tmp_path}/data/KRBvKR/*.parquet' GROUP BY ALL")
     assert set(counts.fetchall()) == {tuple(count.values()) for count in as_json("solve", "KRBvKR")["counts"]}

@@ -5,6 +5,7 @@ import re
 
 import chess
 import pytest
+from playwright.sync_api import expect
 
 MEN_IN_FIGURE = """figure => Object.fromEntries([...figure.querySelectorAll('g[data-square]')].map(
     man => [man.dataset.square, man.querySelector('[data-man]').dataset.man]))"""
@@ -106,8 +107,10 @@ def test_back_undoes_each_change_in_turn(studies, page):
     assert seen.pop()[0] == {"b3": "K", "c4": "P", "e8": "k"}
 
     while seen:
+        men, status = seen.pop()
         page.go_back()
-        assert (page.evaluate(MEN_ON_BOARD), page.inner_text("#status")) == seen.pop()
+        expect(page.locator("#status")).to_have_text(status, use_inner_text=True)
+        assert page.evaluate(MEN_ON_BOARD) == men
 
 
 def test_a_finger_drags_a_man_on_a_phone(studies, browser):

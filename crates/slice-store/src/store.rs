@@ -6,7 +6,7 @@
 //!                │ of the   │ written │ file     │ and what they leave for a `Spill`     │
 //!                │ program  │         │          │                                       │
 //!                └──────────┴─────────┴──────────┴───────────────────────────────────────┘
-//!                  128 MiB     1/32       1/16
+//!                  160 MiB     1/32       1/16
 //! ```
 //!
 //! Finished records go to the cache. If there is none, or it cannot be written, they stay in memory
@@ -26,12 +26,13 @@ use crate::pack::{self, Pack, Records};
 use crate::shelf::{Place, Resident, Shelf};
 use crate::spill::Spill;
 
-/// For the program itself, its plan, and the batches that it makes of a table. A small budget
-/// admits only small tables, and for those `SMALL_PROGRAM_PARTS` of it are enough.
-const PROGRAM_BYTES: u64 = 128 << 20;
+/// For the program itself, its plan, the batches that it makes of a table, and what the allocator
+/// has not yet handed back. That goes by the clock, so it differs by tens of MiB from run to run.
+/// A small budget admits only small tables, and for those `SMALL_PROGRAM_PARTS` of it are enough.
+const PROGRAM_BYTES: u64 = 160 << 20;
 /// The parts of the budget, out of 32, that the picture above shows.
 const PARTS: u64 = 32;
-const SMALL_PROGRAM_PARTS: u64 = 18;
+const SMALL_PROGRAM_PARTS: u64 = 20;
 const UNWRITTEN_PARTS: u64 = 1;
 const RESIDENT_PARTS: u64 = 2;
 const SOLVING_PARTS: u64 = PARTS - UNWRITTEN_PARTS - RESIDENT_PARTS;
