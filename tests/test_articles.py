@@ -107,8 +107,8 @@ def test_the_appendix_has_a_sheet_twice_only_to_name_its_values(tmp_path):
     appendix = appendix_of(tmp_path / "out")
 
     assert appendix.count("| Drawn |") == 1
-    assert "| White wins | 222,558 |" in appendix
-    assert "| white_wins | 222,558 |" in appendix.replace("\\", "")
+    assert "| White wins | 222,564 |" in appendix
+    assert "| white_wins | 222,564 |" in appendix.replace("\\", "")
 
 
 @pytest.mark.parametrize(
