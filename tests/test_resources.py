@@ -2,12 +2,13 @@
 
 import os
 import resource
+import shutil
 import subprocess
 import sys
 
 import pytest
 
-from harness import ROOT, as_json, endlab
+from harness import BINARY, ROOT, as_json, endlab
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="other systems do not enforce `ulimit -v`")
 
@@ -51,6 +52,25 @@ def test_running_out_of_memory_is_said_once_with_a_cure(threads):
 def test_threads_that_cannot_start_are_no_internal_error():
     message = endlab("solve", "KvK", "--threads", 1024, status=1, **within(600)).stderr
     assert "fewer --threads" in message
+
+
+@linux_only
+def test_a_container_whose_group_is_mounted_at_the_root_keeps_to_its_own_memory(tmp_path):
+    group = tmp_path / "memory"
+    group.mkdir()
+    (group / "memory.limit_in_bytes").write_text(str(400 << 20))
+    (group / "memory.usage_in_bytes").write_text("0")
+    (group / "memory.stat").write_text("total_rss 0\n")
+
+    # Only the command sees these files in place of the machine's control groups.
+    container = ["unshare", "--map-root-user", "--mount", "sh", "-c", 'mount --bind "$0" /sys/fs/cgroup && exec "$@"']
+    if not shutil.which("unshare") or subprocess.run([*container, tmp_path, "true"], capture_output=True).returncode:
+        pytest.skip("mounting is not permitted")
+
+    environment = {name: value for name, value in os.environ.items() if name != "ENDLAB_MEMORY"}
+    command = [*container, tmp_path, BINARY, "solve", "KRRvKRR", "--no-cache"]
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=60)
+    assert (done.returncode, "300M is allowed" in done.stderr) == (2, True), done.stderr
 
 
 def test_the_build_ignores_stray_files(tmp_path):

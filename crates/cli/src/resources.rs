@@ -55,14 +55,7 @@ pub fn start_threads(threads: Option<u16>) -> Result<()> {
 
 /// A plan holds the files of all its tables open, and six men can have a thousand.
 pub fn allow_many_files() {
-    #[cfg(unix)]
-    {
-        use rustix::process::{Resource, getrlimit, setrlimit};
-
-        let mut limit = getrlimit(Resource::Nofile);
-        limit.current = limit.maximum;
-        _ = setrlimit(Resource::Nofile, limit);
-    }
+    _ = rlimit::increase_nofile_limit(u64::MAX);
 }
 
 /// Ends the program if it takes more than a budget. The solver keeps to it by itself, but the other

@@ -23,8 +23,13 @@ impl Memory {
         system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
         let installed = system.total_memory();
 
-        let group = this_process(&mut system).and_then(Process::cgroup_limits);
-        group.map_or(installed, |group| group.total_memory.min(installed))
+        // A container may have its group mounted at the root, and not at the group's own path.
+        let root_group = system.cgroup_limits();
+        let own_group = this_process(&mut system).and_then(Process::cgroup_limits);
+
+        let groups = root_group.into_iter().chain(own_group);
+        let limits = groups.map(|group| group.total_memory);
+        limits.fold(installed, u64::min)
     }
 
     /// The budget in bytes.

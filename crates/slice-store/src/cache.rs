@@ -10,8 +10,9 @@
 //! and those are not evicted. A file's time of modification is when it was last used.
 
 use std::cmp::Reverse;
-use std::fs::{self, File, TryLockError};
-use std::io;
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -76,15 +77,6 @@ impl CacheEntry {
     fn is_abandoned(&self) -> bool {
         let age = self.last_used.elapsed();
         age.is_ok_and(|age| age > ABANDONED_AFTER)
-    }
-
-    /// Removes the file, unless a question needs it. Tells whether it is gone.
-    fn evict(&self) -> bool {
-        let Ok(file) = File::open(&self.path) else {
-            return false;
-        };
-        let is_needed = matches!(file.try_lock(), Err(TryLockError::WouldBlock));
-        !is_needed && fs::remove_file(&self.path).is_ok()
     }
 }
 
@@ -159,23 +151,44 @@ impl Cache {
     }
 
     /// The packs of the table with this name, such as `KRvK.dtm`.
-    pub(crate) fn paths_of(&self, name: &str) -> impl Iterator<Item = PathBuf> {
-        let packs = files(&self.folder, &format!("{name}."), PACK);
-        packs.into_iter().map(|entry| entry.path)
+    pub(crate) fn entries_of(&self, name: &str) -> Vec<CacheEntry> {
+        files(&self.folder, &format!("{name}."), PACK)
     }
 
     /// Opens a pack, and keeps it from being evicted until it is dropped.
     pub(crate) fn open(path: &Path, name: &str) -> io::Result<Pack> {
-        let file = File::open(path)?;
+        let file = open_to_lock(path)?;
 
         // A cache that is read-only, or on a disk without locks, can still be read.
-        _ = file.try_lock_shared();
         _ = file.set_modified(SystemTime::now());
+        _ = file.try_lock_shared();
         Pack::open(file, path, name)
     }
 
     /// Writes a pack, and gives it as [`Cache::open`] does.
     pub(crate) fn add(&self, name: &str, records: &Records) -> io::Result<Pack> {
+        self.write(name, pack::readers(records))
+    }
+
+    /// Writes one pack with the records of several.
+    pub(crate) fn merge(&self, name: &str, packs: &[Pack]) -> io::Result<Pack> {
+        // On a disk without locks, the old packs could never be evicted.
+        tempfile::tempfile_in(&self.folder)?.try_lock()?;
+
+        let bytes = packs.iter().map(Pack::record_bytes).sum();
+        if fs4::available_space(&self.folder)? < bytes {
+            return Err(io::ErrorKind::StorageFull.into());
+        }
+
+        let records: BTreeMap<_, _> = packs.iter().flat_map(Pack::readers).collect();
+        self.write(name, records.into_iter())
+    }
+
+    fn write(
+        &self,
+        name: &str,
+        records: impl Iterator<Item = (u64, impl Read)>,
+    ) -> io::Result<Pack> {
         fs::create_dir_all(&self.folder)?;
 
         // Made with the permissions of any other file, so that users can share a cache.
@@ -183,12 +196,20 @@ impl Cache {
             .prefix(&format!("{name}."))
             .suffix(&format!(".{UNFINISHED}"))
             .make_in(&self.folder, |path| File::create_new(path))?;
-        _ = unfinished.as_file().try_lock_shared();
-        pack::write(unfinished.as_file(), name, records)?;
+        let hash_of_keys = pack::write(unfinished.as_file(), name, records)?;
 
-        let file_name = format!("{name}.{:016x}.{PACK}", pack::fingerprint(records));
+        // The lock comes after the writing, since Windows denies writes under a shared lock.
+        _ = unfinished.as_file().try_lock_shared();
+
+        let file_name = format!("{name}.{hash_of_keys:016x}.{PACK}");
         let path = self.folder.join(file_name);
-        Pack::open(unfinished.persist(&path)?, &path, name)
+
+        // Another process may have solved the same slices, and be reading its own pack of them.
+        let file = match path.exists() {
+            true => unfinished.into_file(),
+            false => unfinished.persist(&path)?,
+        };
+        Pack::open(file, &path, name)
     }
 
     /// Evicts packs, those used longest ago first, until the rest are within the limit and the disk
@@ -197,7 +218,7 @@ impl Cache {
         let mut leftovers = files(&self.folder, "", UNFINISHED);
         leftovers.retain(CacheEntry::is_abandoned);
         for entry in leftovers.into_iter().chain(self.outdated()) {
-            entry.evict();
+            evict(&entry.path);
         }
 
         let mut packs = self.entries();
@@ -210,11 +231,27 @@ impl Cache {
         while bytes > limit
             && let Some(pack) = packs.pop()
         {
-            if pack.evict() {
+            if evict(&pack.path) {
                 bytes -= pack.bytes;
             }
         }
     }
+}
+
+/// Removes a pack if no question needs it, and tells whether it did. Only an exclusive lock proves
+/// that, so a pack that cannot be locked stays, whatever the reason.
+pub(crate) fn evict(path: &Path) -> bool {
+    let Ok(file) = open_to_lock(path) else {
+        return false;
+    };
+    file.try_lock().is_ok() && fs::remove_file(path).is_ok()
+}
+
+/// Opens a pack for writing too, if that is allowed, though nothing is written. NFS needs that for
+/// an exclusive lock, and Windows to set the time of last use.
+fn open_to_lock(path: &Path) -> io::Result<File> {
+    let writable = File::options().read(true).write(true).open(path);
+    writable.or_else(|_| File::open(path))
 }
 
 /// The files with this start and this extension, by name.
@@ -296,6 +333,20 @@ mod tests {
         drop(pack);
         cache.trim(0);
         assert_eq!(cache.entries().len(), 0);
+    }
+
+    #[test]
+    fn a_second_pack_of_the_same_slices_leaves_the_first_in_place() {
+        let root = tempfile::tempdir().unwrap();
+        let cache = Cache::new(root.path(), None);
+        let add = |bytes| cache.add("KPvK.dtm", &Records::from([(1, vec![7; bytes])]));
+
+        let first = add(1).unwrap();
+        let second = add(2).unwrap();
+
+        assert!(first.is_at_its_path());
+        assert_eq!(*second.read(0..2).unwrap(), [7, 7]);
+        assert_eq!(names(cache.folder()).len(), 1);
     }
 
     #[test]

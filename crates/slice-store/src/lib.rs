@@ -10,6 +10,7 @@
 //! | `shelf` | The records of one table, while a question needs them |
 //! | `pack` | Records that were finished together, as one file |
 //! | `cache` | The folder of packs, within a limit on its size |
+//! | `compact` | Opens a table's packs, and merges the small ones |
 //! | `spill` | Bytes that one solve needs again later, in memory or else on disk |
 //!
 //! ```
@@ -25,6 +26,7 @@
 //! ```
 
 mod cache;
+mod compact;
 mod error;
 mod pack;
 mod shelf;

@@ -11,13 +11,13 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::fs::{File, Metadata};
+use std::io::{self, BufWriter, Read, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use positioned_io::ReadAt;
+use positioned_io::{Cursor, ReadAt};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 const MAGIC: u64 = u64::from_le_bytes(*b"endlabP2");
@@ -49,30 +49,35 @@ impl From<Damage> for io::Error {
     }
 }
 
-/// Writes a pack. The table's `name` seeds the checksum, so a pack that is renamed counts as
-/// damaged.
-pub fn write(file: &File, name: &str, records: &Records) -> io::Result<()> {
+/// Writes a pack of records that come in the order of their keys, and gives a hash of those keys.
+/// The table's `name` seeds the checksum, so a pack that is renamed counts as damaged.
+pub fn write(
+    file: &File,
+    name: &str,
+    records: impl Iterator<Item = (u64, impl Read)>,
+) -> io::Result<u64> {
     let mut out = BufWriter::with_capacity(WRITE_BUFFER_BYTES, file);
 
+    let mut keys = Vec::new();
     let mut index = Vec::new();
     let mut offset = 0;
-    for (&key, record) in records {
-        let length = record.len() as u64;
+    for (key, mut record) in records {
+        let length = io::copy(&mut record, &mut out)?;
+        keys.push(key.to_le_bytes());
         index.extend([key, offset, length].map(u64::to_le_bytes).as_flattened());
         offset += length;
-        out.write_all(record)?;
     }
 
-    let footer = [records.len() as u64, checksum(name, &index), MAGIC];
+    let footer = [keys.len() as u64, checksum(name, &index), MAGIC];
     out.write_all(&index)?;
     out.write_all(footer.map(u64::to_le_bytes).as_flattened())?;
-    out.flush()
+    out.flush()?;
+    Ok(xxh3_64(keys.as_flattened()))
 }
 
-/// Two processes that solve the same slices get the same number, and so leave one pack.
-pub fn fingerprint(records: &Records) -> u64 {
-    let keys: Vec<_> = records.keys().flat_map(|key| key.to_le_bytes()).collect();
-    xxh3_64(&keys)
+/// Records in memory, as [`write`] takes them.
+pub fn readers(records: &Records) -> impl Iterator<Item = (u64, impl Read)> {
+    records.iter().map(|(&key, record)| (key, &record[..]))
 }
 
 fn checksum(name: &str, bytes: &[u8]) -> u64 {
@@ -121,14 +126,45 @@ impl Pack {
         &self.path
     }
 
+    /// Whether its path still leads to the file that is open, and not to a newer one or to none.
+    pub fn is_at_its_path(&self) -> bool {
+        let marks = |about: Metadata| (about.len(), about.modified().ok());
+        match (self.file.metadata(), self.path.metadata()) {
+            (Ok(open), Ok(named)) => marks(open) == marks(named),
+            _ => false,
+        }
+    }
+
+    /// The size of all its records.
+    pub fn record_bytes(&self) -> u64 {
+        self.record_bytes
+    }
+
+    fn entries(&self) -> &[Entry] {
+        let (numbers, _) = self.index.as_chunks::<8>();
+        numbers.as_chunks().0
+    }
+
+    /// The keys of its records, in order.
+    pub fn keys(&self) -> impl Iterator<Item = u64> {
+        self.entries().iter().map(key_of)
+    }
+
     /// Where a record is, if it is in this pack.
     pub fn find(&self, key: u64) -> Option<Range<u64>> {
-        let (numbers, _) = self.index.as_chunks::<8>();
-        let entries: &[Entry] = numbers.as_chunks().0;
+        let entries = self.entries();
+        let found = entries.binary_search_by_key(&key, key_of).ok()?;
 
-        let found = entries.binary_search_by_key(&key, |[key, ..]| u64::from_le_bytes(*key));
-        let [_, offset, length] = entries[found.ok()?].map(u64::from_le_bytes);
+        let [_, offset, length] = entries[found].map(u64::from_le_bytes);
         Some(offset..offset + length)
+    }
+
+    /// Its records, as [`write`] takes them. None is held in memory.
+    pub fn readers(&self) -> impl Iterator<Item = (u64, impl Read)> {
+        self.entries().iter().map(|entry| {
+            let [key, offset, length] = entry.map(u64::from_le_bytes);
+            (key, Cursor::new_pos(&self.file, offset).take(length))
+        })
     }
 
     pub fn read(&self, range: Range<u64>) -> io::Result<Cow<'_, [u8]>> {
@@ -148,6 +184,10 @@ impl Pack {
     }
 }
 
+fn key_of([key, ..]: &Entry) -> u64 {
+    u64::from_le_bytes(*key)
+}
+
 fn read_range(file: &File, range: Range<u64>) -> io::Result<Vec<u8>> {
     let mut bytes = vec![0; (range.end - range.start) as usize];
     file.read_exact_at(range.start, &mut bytes)?;
@@ -161,7 +201,7 @@ mod tests {
     fn written() -> File {
         let file = tempfile::tempfile().unwrap();
         let records = Records::from([(9, b"nine".to_vec()), (2, b"two".to_vec())]);
-        write(&file, "KPvK.dtm", &records).unwrap();
+        write(&file, "KPvK.dtm", readers(&records)).unwrap();
         file
     }
 

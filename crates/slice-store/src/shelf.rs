@@ -168,7 +168,10 @@ impl<'a> Record<'a> {
                 is_cached: true,
                 ..
             } => {
-                self.store.give_up(pack.path(), reason);
+                // Another reader may have given it up already, and solved a pack of the same name.
+                if pack.is_at_its_path() {
+                    self.store.give_up(pack.path(), reason);
+                }
                 pack.path().to_owned()
             }
             _ => self.store.disk(),

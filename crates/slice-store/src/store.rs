@@ -20,7 +20,8 @@ use std::{env, io};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::cache::Cache;
+use crate::cache::{Cache, CacheEntry};
+use crate::compact::open_compacted;
 use crate::error::StoreError;
 use crate::pack::{self, Pack, Records};
 use crate::shelf::{Place, Resident, Shelf};
@@ -53,7 +54,7 @@ pub struct SliceStore {
     /// Set by the first write that fails, so that there is one warning.
     is_cache_unwritable: AtomicBool,
     was_cache_used: AtomicBool,
-    /// Damaged packs, which a read-only cache would offer again and again.
+    /// Damaged packs that could not be removed, which the cache would offer again and again.
     given_up: Mutex<FxHashSet<PathBuf>>,
     /// The records in memory, by their table, for the next question that wants them.
     residents: Mutex<FxHashMap<String, Vec<Arc<Resident>>>>,
@@ -175,34 +176,47 @@ impl SliceStore {
         };
         self.was_cache_used.store(true, Ordering::Relaxed);
 
-        let mut packs = Vec::new();
-        for path in cache.paths_of(name) {
-            if locked(&self.given_up).contains(&path) {
-                continue;
-            }
-            match Cache::open(&path, name) {
-                Ok(pack) => packs.push(pack),
-                Err(error) if error.kind() == io::ErrorKind::InvalidData => {
-                    self.give_up(&path, &error.to_string());
-                }
-                // Another process has evicted it, say. Its slices are solved again.
-                Err(_) => {}
-            }
+        let (packs, is_complete) = self.open_packs(cache, name);
+        if is_complete {
+            return packs;
         }
-        packs
+
+        // Another process has removed a pack, perhaps after merging it into a new one.
+        drop(packs);
+        self.open_packs(cache, name).0
+    }
+
+    /// A table's packs, and whether all that were listed were still there. The slices of a pack that
+    /// cannot be opened are solved again.
+    fn open_packs(&self, cache: &Cache, name: &str) -> (Vec<Pack>, bool) {
+        let mut entries = cache.entries_of(name);
+        entries.retain(|entry| !locked(&self.given_up).contains(&entry.path));
+
+        let mut is_complete = true;
+        let unreadable = |entry: &CacheEntry, error: io::Error| match error.kind() {
+            io::ErrorKind::InvalidData => self.give_up(&entry.path, &error.to_string()),
+            io::ErrorKind::NotFound => is_complete = false,
+            _ => {}
+        };
+        let may_merge = self.writable_cache().is_some();
+        let packs = open_compacted(cache, name, entries, may_merge, unreadable);
+        (packs, is_complete)
     }
 
     /// Removes a damaged pack of the cache, with one warning.
     pub(crate) fn give_up(&self, path: &Path, reason: &str) {
-        if !locked(&self.given_up).insert(path.to_owned()) {
-            return;
-        }
+        let is_news = match fs::remove_file(path) {
+            Ok(()) => true,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => false,
+            Err(_) => locked(&self.given_up).insert(path.to_owned()),
+        };
 
-        (self.warn)(&format!(
-            "the cache entry {} is damaged ({reason}); solving it again",
-            path.display()
-        ));
-        _ = fs::remove_file(path);
+        if is_news {
+            (self.warn)(&format!(
+                "the cache entry {} is damaged ({reason}); solving it again",
+                path.display()
+            ));
+        }
     }
 
     /// The bytes that a shelf gathers before it writes them.
@@ -234,7 +248,7 @@ impl SliceStore {
         let folder = self.disk();
         let write = || {
             let file = self.temporary_file(bytes)?;
-            pack::write(&file, "", &records)?;
+            pack::write(&file, "", pack::readers(&records))?;
             Pack::open(file, &folder, "")
         };
         let pack = write().map_err(StoreError::disk("write a temporary file in", &folder))?;
@@ -252,10 +266,7 @@ impl SliceStore {
         cache.trim(bytes + SPARE_DISK_BYTES);
 
         match cache.add(name, records) {
-            Ok(pack) => {
-                locked(&self.given_up).remove(pack.path());
-                Some(pack)
-            }
+            Ok(pack) => Some(pack),
             Err(error) => {
                 self.is_cache_unwritable.store(true, Ordering::Relaxed);
                 (self.warn)(&format!(
@@ -354,6 +365,21 @@ mod tests {
 
         assert!(matches!(record.read(0..6), Err(StoreError::Damaged { .. })));
         assert!(!store.open(NAME, None).has(1));
+    }
+
+    #[test]
+    fn a_late_reader_of_a_damaged_pack_spares_the_one_that_replaced_it() {
+        let root = tempfile::tempdir().unwrap();
+        let cache = Cache::new(root.path(), None);
+        let store = SliceStore::new(Some(cache.clone()), 1 << 30, |_| {});
+        let old = save(&store, NAME, 5);
+        File::create(&cache.entries()[0].path).unwrap();
+
+        assert!(old.record(1).unwrap().read(0..5).is_err());
+        save(&store, NAME, 5);
+        assert!(old.record(1).unwrap().read(0..5).is_err());
+
+        assert!(store.open(NAME, None).has(1));
     }
 
     #[test]

@@ -9,7 +9,7 @@ use shakmaty::{Chess, Position};
 
 use super::open_tables::{OpenTables, TableName};
 use crate::scan::canonical::{MaterialCode, Men, men_of, squares_of};
-use crate::tablebase::{Tablebase, TablebaseError};
+use crate::tablebase::{Tablebase, TablebaseError, despite_damage};
 
 /// The blocks that are kept once they are read. One takes up to 6 kB.
 const MOST_KEPT_BLOCKS: usize = 4096;
@@ -79,12 +79,12 @@ impl Lookup {
         let read = |table: &Solution| table.read_block(block.block).ok().flatten();
         let values = match read(&table).or_else(|| read(&self.tables.open_anew(&name))) {
             Some(values) => values,
-            None => {
+            None => despite_damage(|| {
                 let solved = self.tables.solve(&[demand_for(position, metric)])?;
                 let values = solved[0].read_block(block.block);
                 let values = values.map_err(TablebaseError::from)?;
-                values.expect("a table has the slice that it was solved for")
-            }
+                Ok(values.expect("a table has the slice that it was solved for"))
+            })?,
         };
 
         let value = values.get(location.placement());

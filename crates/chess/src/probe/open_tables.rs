@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use shakmaty::{Board, Color};
 
 use crate::scan::canonical::{MaterialCode, men_of, squares_of};
-use crate::tablebase::{Tablebase, TablebaseError};
+use crate::tablebase::{Tablebase, TablebaseError, despite_damage};
 
 /// Fewer positions are not worth another thread.
 const POSITIONS_PER_TASK: usize = 4096;
@@ -121,21 +121,32 @@ impl OpenTables {
             group.hand_over(found, &mut values);
         }
 
+        despite_damage(|| self.solve_and_read(&mut groups, positions, &mut values))?;
+        Ok(values)
+    }
+
+    /// Fills in the values that some groups still lack.
+    fn solve_and_read(
+        &self,
+        groups: &mut Vec<Group>,
+        positions: &[impl Placed],
+        values: &mut [Value],
+    ) -> Result<()> {
         groups.retain(|group| !group.places.is_empty());
         if groups.is_empty() {
-            return Ok(values);
+            return Ok(());
         }
 
         let demands: Vec<_> = groups.iter().map(|it| it.demand(positions)).collect();
         for (group, table) in groups.iter_mut().zip(self.solve(&demands)?) {
             let found = group.read(&table, positions);
-            group.hand_over(found.map_err(TablebaseError::from)?, &mut values);
+            group.hand_over(found.map_err(TablebaseError::from)?, values);
             assert!(
                 group.places.is_empty(),
                 "a table has what it was solved for"
             );
         }
-        Ok(values)
+        Ok(())
     }
 
     /// Takes a table for the one of its name.

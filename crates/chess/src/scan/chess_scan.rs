@@ -1,7 +1,8 @@
 //! The [`Scan`] of a chess table.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use endlab_slice_store::StoreError;
 use endlab_solver::{Demand, Layout, Metric, MoveCounter, Placement, SliceKey, Solution};
 use endlab_table::{Plan, RecordBatch, Request, Result, Scan, arrays};
 
@@ -10,7 +11,7 @@ use crate::probe::Prober;
 use crate::scan::batch::BatchBits;
 use crate::scan::blocks::{BATCH_BLOCKS, BlockGroup, MOVE_BATCH_BLOCKS, plan_batches};
 use crate::scan::rows::RowChoice;
-use crate::tablebase::{Tablebase, TablebaseError};
+use crate::tablebase::{Tablebase, TablebaseError, despite_damage};
 
 /// The batches of one request.
 pub struct ChessScan {
@@ -22,12 +23,21 @@ pub struct ChessScan {
     metrics_after_moves: Vec<Metric>,
     choice: RowChoice,
     batches: Vec<Vec<BlockGroup>>,
-    /// One for each metric that the fields need, once they are solved.
+    /// What the batches that will be read need.
+    demands: Demands,
+    /// Absent until the demands are met, and again after a cache file has turned out to be damaged.
+    solved: Mutex<Option<Arc<Tables>>>,
+}
+
+/// What batches are read from.
+struct Tables {
+    /// One for each metric that the fields need.
     solutions: Vec<Solution>,
     counter: Option<MoveCounter>,
 }
 
 /// What some batches need.
+#[derive(Default)]
 struct Demands {
     /// One for each metric of the fields.
     own: Vec<Demand>,
@@ -70,8 +80,8 @@ impl ChessScan {
             },
             choice,
             batches: plan_batches(layout, choice, request.prefilter, batch_blocks),
-            solutions: Vec::new(),
-            counter: None,
+            demands: Demands::default(),
+            solved: Mutex::default(),
         }
     }
 
@@ -109,6 +119,46 @@ impl ChessScan {
     fn all_demands(&self) -> Vec<Demand> {
         self.demands_of(0..self.batches.len()).all()
     }
+
+    fn solved(&self) -> MutexGuard<'_, Option<Arc<Tables>>> {
+        self.solved.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The tables that meet the demands, which are solved if need be.
+    fn tables(&self) -> Result<Arc<Tables>> {
+        if let Some(tables) = &*self.solved() {
+            return Ok(tables.clone());
+        }
+
+        let demands = &self.demands;
+        let mut tables = self.tablebase().solve(&demands.all())?.into_iter();
+        let solutions = tables.by_ref().take(demands.own.len()).collect();
+        let mut counter = None;
+        if !demands.for_counter.is_empty() {
+            let reached = tables.by_ref().take(demands.for_counter.len()).collect();
+            counter = Some(MoveCounter::new(reached).map_err(TablebaseError::from)?);
+        }
+        self.prober.keep_open(tables);
+
+        let tables = Arc::new(Tables { solutions, counter });
+        Ok(self.solved().insert(tables).clone())
+    }
+
+    fn read_batch(&self, tables: &Tables, index: usize) -> Result<RecordBatch, StoreError> {
+        let bits = BatchBits::new(
+            &tables.solutions,
+            tables.counter.as_ref(),
+            &self.batches[index],
+            self.choice,
+            &self.fields,
+        )?;
+
+        let mut columns = Vec::new();
+        for NamedField { name, field } in &self.fields {
+            columns.push((name.as_str(), bits.column(*field)?));
+        }
+        Ok(arrays::batch(bits.row_count(), columns))
+    }
 }
 
 impl Scan for ChessScan {
@@ -121,34 +171,21 @@ impl Scan for ChessScan {
     }
 
     fn solve(&mut self, batches: &[usize]) -> Result<()> {
-        let demands = self.demands_of(batches.iter().copied());
-        let mut tables = self.tablebase().solve(&demands.all())?.into_iter();
-
-        self.solutions = tables.by_ref().take(demands.own.len()).collect();
-        if !demands.for_counter.is_empty() {
-            let reached = tables.by_ref().take(demands.for_counter.len()).collect();
-            self.counter = Some(MoveCounter::new(reached).map_err(TablebaseError::from)?);
-        }
-        self.prober.keep_open(tables);
+        self.demands = self.demands_of(batches.iter().copied());
+        *self.solved() = None;
+        despite_damage(|| self.tables())?;
         Ok(())
     }
 
     fn batch(&self, index: usize) -> Result<RecordBatch> {
-        let bits = BatchBits::new(
-            &self.solutions,
-            self.counter.as_ref(),
-            &self.batches[index],
-            self.choice,
-            &self.fields,
-        )
-        .map_err(TablebaseError::from)?;
-
-        let mut columns = Vec::new();
-        for NamedField { name, field } in &self.fields {
-            let array = bits.column(*field).map_err(TablebaseError::from)?;
-            columns.push((name.as_str(), array));
-        }
-        Ok(arrays::batch(bits.row_count(), columns))
+        despite_damage(|| {
+            let tables = self.tables()?;
+            self.read_batch(&tables, index).map_err(|error| {
+                // Another thread may have solved the damaged tables again already.
+                self.solved().take_if(|kept| Arc::ptr_eq(kept, &tables));
+                TablebaseError::from(error).into()
+            })
+        })
     }
 
     fn plan(&self) -> Plan {

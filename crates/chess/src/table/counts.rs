@@ -8,10 +8,18 @@ use shakmaty::Color;
 
 use crate::columns::{Field, NamedField, metrics_for};
 use crate::probe::outcome_for;
-use crate::tablebase::{Tablebase, TablebaseError};
+use crate::tablebase::{Tablebase, TablebaseError, despite_damage};
 
 /// The rows by side to move, White first, and by outcome, with the longest of each of `depths`.
 pub fn count_rows(
+    tablebase: &Tablebase,
+    material: &Material,
+    depths: &[NamedField],
+) -> Result<Vec<Count>> {
+    despite_damage(|| solve_and_count(tablebase, material, depths))
+}
+
+fn solve_and_count(
     tablebase: &Tablebase,
     material: &Material,
     depths: &[NamedField],

@@ -3,7 +3,10 @@
 use std::path::PathBuf;
 
 use endlab_slice_store::StoreError;
-use endlab_table::{Cause, Fault, budget_in_words, size_in_words};
+use endlab_table::{Cause, Error, Fault, Result, budget_in_words, size_in_words};
+
+/// A disk that damages files this often in a row is not waited for.
+const MOST_ATTEMPTS: usize = 8;
 
 /// The machine cannot do what a question needs.
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
@@ -38,6 +41,25 @@ pub enum TablebaseError {
 
     #[error(transparent)]
     Store(StoreError),
+}
+
+/// Runs `solve_and_read` again if a cache file turns out to be damaged after the solver has checked
+/// it. The store has given that file up by then, so its slices are solved again.
+pub fn despite_damage<T>(mut solve_and_read: impl FnMut() -> Result<T>) -> Result<T> {
+    let is_damage = |error: &Error| {
+        matches!(
+            error.cause(),
+            Some(TablebaseError::Store(StoreError::Damaged { .. }))
+        )
+    };
+
+    for _ in 1..MOST_ATTEMPTS {
+        match solve_and_read() {
+            Err(error) if is_damage(&error) => {}
+            done => return done,
+        }
+    }
+    solve_and_read()
 }
 
 impl Cause for TablebaseError {

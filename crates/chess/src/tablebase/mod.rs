@@ -12,7 +12,7 @@ use endlab_solver::{Demand, Isa, Solution, Solver};
 use endlab_table::{Monitor, Plan, Result};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-pub use self::error::TablebaseError;
+pub use self::error::{TablebaseError, despite_damage};
 use self::plan::plan_of;
 use self::progress::Progress;
 
