@@ -32,7 +32,7 @@ def compare_with_parquet(scratch: Path) -> None:
     from endlab import configure, table
 
     endlab("export", "KBPvK", "--output", scratch)
-    files = sorted(scratch.glob("data/KBPvK/*"), key=lambda path: int(path.stem.removeprefix("part-")))
+    files = sorted(scratch.glob("data/KBPvK/*"), key=lambda path: int(path.stem.split("-")[1]))
     if not polars.DataFrame(table("KBPvK")).equals(polars.read_parquet(files)):
         raise SystemExit("the stream and the Parquet files have different rows")
 

@@ -6,13 +6,13 @@ import os
 import shutil
 import signal
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
 import pytest
 
-from harness import BINARY, ROOT, as_json, contents, endlab, published, refusal, write_pipeline
+from harness import BINARY, as_json, contents, endlab, published, refusal, write_pipeline
+from preload import compiled
 
 RULE = '[[rule]]\nname = "near"\nsql = "wk_rank > 2"\npredicts = "white_wins"\n'
 CLAIM = '[[claim]]\nstatement = "Kings exist."\nholds = "wk_file > 0"\n'
@@ -66,11 +66,7 @@ def case(request, tmp_path):
 
 @pytest.fixture(scope="module")
 def faulty_disk(tmp_path_factory):
-    if sys.platform != "linux":
-        pytest.skip("needs LD_PRELOAD")
-    library = tmp_path_factory.mktemp("faulty_disk") / "faulty_disk.so"
-    subprocess.run(["cc", "-shared", "-fPIC", "-o", library, ROOT / "tests/faulty_disk.c", "-ldl"], check=True)
-    return library
+    return compiled("faulty_disk", tmp_path_factory)
 
 
 def disturbed_runs(library, fault, command, start, output):
@@ -278,6 +274,26 @@ def test_remove_explains_a_wrong_name_and_then_removes_nothing(tmp_path):
 
     fill(output, ["remove", "race", "--export"])
     assert sorted(path.name for path in (output / "data").iterdir()) == ["king-race_4x4", "rows"]
+
+
+def test_an_edited_report_is_kept_when_its_study_runs_again(tmp_path):
+    command = study(tmp_path, dataset("rows") + RULE)
+    output = fill(tmp_path / "out", command)
+    before = published(output)
+    (output / "reports/study.md").write_text("my notes")
+
+    assert ".endlab/edited" in endlab(*command, "--output", output).stderr
+    assert (output / ".endlab/edited/reports/study.md").read_text() == "my notes"
+    assert published(output) == before
+
+
+def test_a_dataset_is_replaced_after_version_control_has_brought_another_manifest(tmp_path):
+    theirs = fill(tmp_path / "theirs", study(tmp_path, dataset("rows", "5x5")))
+    output = fill(tmp_path / "out", study(tmp_path, dataset("rows")))
+    shutil.copy(theirs / "manifest.json", output)
+
+    fill(output, study(tmp_path, dataset("rows", "5x5")))
+    assert published(output) == published(theirs)
 
 
 def test_remove_spares_the_users_files(tmp_path):

@@ -14,6 +14,7 @@ import time
 from pathlib import Path
 
 import duckdb
+import pyarrow.dataset
 import pytest
 
 from benchmarks import measure
@@ -101,6 +102,25 @@ def test_runs_on_one_folder_take_turns(tmp_path, clean):
     with concurrent.futures.ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda command: endlab(*command, "--output", tmp_path), [OLD, NEW, OLD, NEW]))
     assert contents(tmp_path) in [contents(folder) for folder in clean.values()]
+
+
+@pytest.mark.parametrize("partitions", [[], ["--partition-by", "outcome"]], ids=["whole", "partitioned"])
+def test_a_reader_that_an_export_overtakes_gets_no_row_of_the_new_version(tmp_path, partitions):
+    def export(version):
+        endlab("export", "KBPvK", "--feature", f"version=wk - wk + {version}", *partitions, "--output", tmp_path)
+
+    export(1)
+    files = list(pyarrow.dataset.dataset(tmp_path / "data/KBPvK").get_fragments())
+    assert len(files) > 1
+
+    # An export of the same bytes disturbs no reader.
+    export(1)
+    assert all(file.head(1)["version"].to_pylist() == [1] for file in files)
+
+    export(2)
+    for file in files:
+        with pytest.raises(FileNotFoundError):
+            file.head(1)
 
 
 def test_a_read_only_folder_is_named():

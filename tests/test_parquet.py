@@ -139,7 +139,7 @@ def test_every_column_has_its_least_and_greatest_value(tmp_path, flags):
 def test_readers_skip_a_row_group_by_its_statistics(tmp_path, column, absent):
     flags = ["--name", "rows", "--columns", "temperature", "--feature", "never=gap1 + gap2 = 2 AND gap1 = 2"]
     endlab("export", "shared-king:files=2,gap=3,spare=1", *flags, "--output", tmp_path)
-    path = tmp_path / "data/rows/part-0.parquet"
+    (path,) = tmp_path.glob("data/rows/*.parquet")
 
     # With its pages gone, only a reader that skips the row group gets through.
     data = path.read_bytes()
@@ -178,8 +178,8 @@ def move_a_row(outcomes):
     ("keys", "edit", "entry", "field"),
     [
         ("datasets rows rows", lambda rows: rows + 1, "dataset rows", "rows"),
-        ("datasets rows files 0 rows", lambda rows: 2**64 - 1, "data/rows/half=0/part-0.parquet", "rows"),
-        ("datasets plain files 0 rows", lambda rows: None, "data/plain/part-0.parquet", "rows"),
+        ("datasets rows files 0 rows", lambda rows: 2**64 - 1, "data/rows/half=0/part-0-*.parquet", "rows"),
+        ("datasets plain files 0 rows", lambda rows: None, "data/plain/part-0-*.parquet", "rows"),
         ("datasets plain outcomes", move_a_row, "dataset plain", "outcomes"),
         ("datasets king-race_4x4 outcomes", move_a_row, "dataset king-race_4x4", "outcomes"),
         ("datasets rows columns", lambda columns: columns[:-1], "dataset rows", "columns"),
@@ -199,6 +199,8 @@ def test_verify_names_an_edited_figure(tmp_path, output, keys, edit, entry, fiel
     for key in outer:
         holder = holder[key]
     holder[last] = edit(holder[last])
+    if "*" in entry:
+        (entry,) = (str(path.relative_to(output)) for path in output.glob(entry))
 
     copy = shutil.copytree(output, tmp_path / "out")
     (copy / "manifest.json").write_text(json.dumps(manifest))

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Seek};
 use std::path::Path;
 
+use endlab_store::sync_name;
 use endlab_table::{Error, Result, StrayBytes, Text, read_text};
 
 use crate::error::LabError;
@@ -32,7 +33,8 @@ pub(crate) fn check_new_file(path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Writes a file that is there whole or not at all, and that replaces none.
+/// Writes a file that is there whole or not at all, and that replaces none. It is on the disk
+/// when this returns.
 pub(crate) fn write_new_file<T>(
     path: &Path,
     write: impl FnOnce(&mut File) -> Result<T>,
@@ -55,9 +57,11 @@ pub(crate) fn write_new_file<T>(
         .make_in(folder, |path| File::create_new(path))
         .map_err(refused())?;
     io::copy(&mut draft, file.as_file_mut()).map_err(refused())?;
+    file.as_file().sync_all().map_err(refused())?;
 
     file.persist_noclobber(path)
         .map_err(Error::io("write", path))?;
+    sync_name(path).map_err(refused())?;
     Ok(written)
 }
 

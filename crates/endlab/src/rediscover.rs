@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use endlab_store::write_atomically;
+use endlab_store::write_durably;
 use endlab_study::{Pipeline, Refound, searched_rules};
 use endlab_table::{Error, Result, near_names};
 use serde::Serialize;
@@ -141,7 +141,7 @@ impl OnDisk<'_> {
         let line_end = if has_crlf { "\r\n" } else { "\n" };
         self.bytes = text.replace('\n', line_end).into_bytes();
 
-        write_atomically(&target, &self.bytes, target.parent().unwrap_or(&target))
+        write_durably(&target, &self.bytes, target.parent().unwrap_or(&target))
     }
 }
 

@@ -111,7 +111,7 @@ impl Export {
 struct Job<'a> {
     context: &'a Context,
     dataset: &'a Dataset,
-    folder: Folder,
+    folder: Folder<'a>,
     staging: Staging,
 }
 

@@ -6,8 +6,10 @@ use std::path::Path;
 
 use endlab_table::{Error, Result};
 use sha2::{Digest, Sha256};
+use tempfile::NamedTempFile;
 
 use crate::layout::{SCRATCH, parents};
+use crate::sync::sync_name;
 
 /// A checksum, in hexadecimal.
 pub fn sha256(bytes: &[u8]) -> String {
@@ -17,10 +19,27 @@ pub fn sha256(bytes: &[u8]) -> String {
 
 /// Writes a file so that no reader sees half of it. `scratch` is a folder on the same file system.
 pub fn write_atomically(path: &Path, bytes: &[u8], scratch: &Path) -> Result<()> {
-    write_and_rename(path, bytes, scratch).map_err(Error::io("write", path))
+    let write = || -> io::Result<()> {
+        stand_in(path, bytes, scratch)?.persist(path)?;
+        Ok(())
+    };
+    write().map_err(Error::io("write", path))
 }
 
-fn write_and_rename(path: &Path, bytes: &[u8], scratch: &Path) -> io::Result<()> {
+/// Writes a file so that no reader sees half of it, even after a power cut, and waits until it is
+/// on the disk. `scratch` is a folder on the same file system.
+pub fn write_durably(path: &Path, bytes: &[u8], scratch: &Path) -> Result<()> {
+    let write = || {
+        let file = stand_in(path, bytes, scratch)?;
+        file.as_file().sync_all()?;
+        file.persist(path)?;
+        sync_name(path)
+    };
+    write().map_err(Error::io("write", path))
+}
+
+/// A file in `scratch` that is ready to be renamed to `path`.
+fn stand_in(path: &Path, bytes: &[u8], scratch: &Path) -> io::Result<NamedTempFile> {
     fs::create_dir_all(scratch)?;
 
     // Not tempfile's own kind of file, which only its owner may read.
@@ -31,8 +50,7 @@ fn write_and_rename(path: &Path, bytes: &[u8], scratch: &Path) -> io::Result<()>
     }
 
     create_parent(path)?;
-    file.persist(path)?;
-    Ok(())
+    Ok(file)
 }
 
 /// Writes one of endlab's own notes in an output folder, unless it says this already.
@@ -41,7 +59,7 @@ pub fn write_note(root: &Path, note: &str, bytes: &[u8]) -> Result<()> {
     if has_bytes(&path, bytes) {
         return Ok(());
     }
-    write_atomically(&path, bytes, &root.join(SCRATCH))
+    write_durably(&path, bytes, &root.join(SCRATCH))
 }
 
 /// Whether a file is there and holds exactly this.

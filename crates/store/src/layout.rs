@@ -2,11 +2,12 @@
 //!
 //! ```text
 //! manifest.json                      lists every file that readers see
-//! data/DATASET/KEY=VALUE/part-N.parquet
+//! data/DATASET/KEY=VALUE/part-N-DIGEST.parquet
 //! cards/  reports/  site/  summaries/
 //! .endlab/                           endlab's own notes
 //!     lock                           held by every run in the folder
 //!     current/STUDY                  what the study's files were made from
+//!     edited/PATH                    a file as the user had edited it, before it was replaced
 //!     journal                        files of parts that the manifest does not list yet
 //!     scratch/                       a note, until it is whole
 //!     change/                        the change that is being made
@@ -34,6 +35,7 @@ pub const SUBFOLDERS: [&str; 5] = ["cards", "data", "reports", "site", "summarie
 pub const PRIVATE: &str = ".endlab";
 pub const LOCK: &str = ".endlab/lock";
 pub const JOURNAL: &str = ".endlab/journal";
+pub const EDITED: &str = ".endlab/edited";
 pub const SCRATCH: &str = ".endlab/scratch";
 pub const CHANGE: &str = ".endlab/change";
 pub const NEW_MANIFEST: &str = ".endlab/change/manifest.json";
@@ -42,10 +44,37 @@ pub const WORK: &str = ".endlab/work";
 pub const TURN: &str = ".endlab/work/.turn";
 
 const LONGEST_NAME: usize = 64;
+const PARQUET: &str = ".parquet";
+/// How much of its checksum is in the name of a dataset's file.
+const DIGEST_DIGITS: usize = 12;
 
 /// Where readers find a dataset's files.
 pub fn dataset_folder(dataset: &str) -> String {
     format!("data/{dataset}")
+}
+
+/// The path of a unit's file, such as `part-3.parquet`, with the start of its checksum put in.
+///
+/// A reader lists a dataset's files and then opens them one by one. Since other bytes have another
+/// name, a reader that is overtaken by a change gets the version that it listed, or an error.
+pub fn with_digest(path: &str, sha256: &str) -> String {
+    let stem = path.trim_end_matches(PARQUET);
+    format!("{stem}-{}{PARQUET}", &sha256[..DIGEST_DIGITS])
+}
+
+/// What the paths of all versions of a unit's file have in common.
+pub fn without_digest(path: &str) -> String {
+    let is_digest = |word: &str| {
+        word.len() == DIGEST_DIGITS && word.bytes().all(|digit| digit.is_ascii_hexdigit())
+    };
+
+    match path
+        .strip_suffix(PARQUET)
+        .and_then(|it| it.rsplit_once('-'))
+    {
+        Some((stem, digest)) if is_digest(digest) => format!("{stem}{PARQUET}"),
+        _ => path.to_owned(),
+    }
 }
 
 /// The note of what a study's files were made from.
@@ -93,6 +122,17 @@ mod tests {
 
         for path in ["", ".", "..", "/data", "data/../../elsewhere"] {
             assert!(!stays_inside(path), "{path}");
+        }
+    }
+
+    #[test]
+    fn only_a_digest_is_taken_out_of_a_name() {
+        let named = with_digest("a-b/part-3.parquet", "0123456789abcdef");
+        assert_eq!(named, "a-b/part-3-0123456789ab.parquet");
+        assert_eq!(without_digest(&named), "a-b/part-3.parquet");
+
+        for path in ["a-b/part-3.parquet", "part-3-of_my_own_12.parquet"] {
+            assert_eq!(without_digest(path), path);
         }
     }
 

@@ -34,11 +34,12 @@ mod layout;
 mod manifest;
 mod output;
 mod partition;
+mod sync;
 #[cfg(test)]
 mod testing;
 mod verify;
 
-pub use disk::{free_bytes, sha256, write_atomically};
+pub use disk::{free_bytes, sha256, write_durably};
 pub use encoding::file::{ParquetBytes, ParquetFile};
 pub use encoding::schema::pandas_hints;
 pub use error::StoreError;
@@ -53,5 +54,6 @@ pub use output::lock::Access;
 pub use output::staging::{Receipt, Staging, Unfinished};
 pub use partition::key::PartitionKey;
 pub use partition::unit::{EncodedFile, PartitionedUnit};
+pub use sync::sync_name;
 pub use verify::contradictions::Contradiction;
 pub use verify::{Findings, verify};

@@ -17,7 +17,6 @@ use crate::partition::unit::PartitionedUnit;
 use crate::verify::{Findings, verify};
 
 pub const DATASET: &str = "kpk";
-pub const PARQUET: &str = "data/kpk/part-0.parquet";
 pub const README: &str = "README.md";
 
 const COLUMN: &str = "outcome";
@@ -25,7 +24,7 @@ const MEANING: &str = "Who wins";
 
 /// An open folder that is removed when this is dropped.
 pub struct Sandbox {
-    pub folder: Folder,
+    pub folder: Folder<'static>,
     root: TempDir,
 }
 

@@ -15,27 +15,29 @@ use crate::output::lock::{Access, lock_folder};
 use crate::output::ownership::Ownership;
 use crate::output::prepare::prepare;
 use crate::output::staging::{self, Staging, Unfinished};
-use crate::output::{destination, journal, parts, renames};
+use crate::output::{destination, edits, journal, parts, renames};
 
 /// An output folder, locked until this is dropped. The [crate's doc](crate) has an example.
-pub struct Folder {
+pub struct Folder<'a> {
     root: PathBuf,
     manifest: Manifest,
+    monitor: &'a dyn Monitor,
     _lock: File,
 }
 
-impl Folder {
+impl<'a> Folder<'a> {
     /// Whether endlab has been at work in a folder.
     pub fn exists(root: &Path) -> bool {
         root.join(MANIFEST).exists() || root.join(PRIVATE).is_dir()
     }
 
     /// Makes the folder if need be, waits for its lock, and undoes a change that was cut short.
-    pub fn open(root: &Path, access: Access, monitor: &dyn Monitor) -> Result<Self> {
+    pub fn open(root: &Path, access: Access, monitor: &'a dyn Monitor) -> Result<Self> {
         let lock = lock_folder(root, access, monitor)?;
         let folder = Self {
             root: root.to_owned(),
             manifest: Manifest::read(root)?.unwrap_or_default(),
+            monitor,
             _lock: lock,
         };
 
@@ -92,7 +94,7 @@ impl Folder {
     }
 
     /// Refuses paths at which no file can be put by a rename.
-    pub fn check_paths<'a>(&self, paths: impl IntoIterator<Item = &'a str>) -> Result<()> {
+    pub fn check_paths<'p>(&self, paths: impl IntoIterator<Item = &'p str>) -> Result<()> {
         destination::check_file_paths(&self.root, paths.into_iter())
     }
 
@@ -124,12 +126,13 @@ impl Folder {
         parts::unjoined_datasets(&self.root)
     }
 
-    /// Makes a change, whole or not at all. After an error, readers find the folder as it was.
+    /// Makes a change, whole or not at all, and waits until it is on the disk.
     pub fn apply(&mut self, change: Change) -> Result<()> {
         let ownership = self.ownership();
         let removals = change.removals(&self.manifest);
         ownership.check_writable(change.files.iter().map(|file| &file.entry))?;
         ownership.check_removable(&removals.files)?;
+        edits::keep(ownership, &change, &removals, self.monitor)?;
 
         renames::clear(&self.root)?;
         match prepare(ownership, &change, &removals) {
@@ -178,7 +181,7 @@ mod tests {
     use super::*;
     use crate::disk::names_in;
     use crate::error::StoreError;
-    use crate::testing::{PARQUET, README, Sandbox};
+    use crate::testing::{README, Sandbox};
 
     #[test]
     fn a_change_replaces_the_files_and_leaves_no_work_behind() {
@@ -188,9 +191,22 @@ mod tests {
         sandbox.folder.apply(staged.change("second")).unwrap();
 
         let root = sandbox.root();
-        assert!(staged.files[0].matches(&root.join(PARQUET)));
+        assert!(staged.files[0].matches(&root.join(&staged.files[0].path)));
         assert!(has_bytes(&root.join(README), b"second"));
         assert_eq!(names_in(&root.join(PRIVATE)), ["lock"]);
+    }
+
+    #[test]
+    fn a_file_of_another_version_is_replaced_though_the_manifest_does_not_list_it() {
+        for name in ["part-0.parquet", "part-0-0123456789ab.parquet"] {
+            let mut sandbox = Sandbox::published(&["win"]);
+            fs::write(sandbox.root().join("data/kpk").join(name), "older").unwrap();
+            let staged = sandbox.stage(&["draw"]);
+
+            sandbox.folder.apply(staged.change("second")).unwrap();
+
+            assert!(sandbox.verify().is_whole());
+        }
     }
 
     #[test]
@@ -242,7 +258,7 @@ mod tests {
         assert!(sandbox.folder.is_current(stamp("one")));
         assert!(!sandbox.folder.is_current(stamp("two")));
 
-        fs::write(sandbox.root().join(PARQUET), "damaged").unwrap();
+        fs::write(sandbox.root().join(&staged.files[0].path), "damaged").unwrap();
         assert!(!sandbox.folder.is_current(stamp("one")));
     }
 }

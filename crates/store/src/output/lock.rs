@@ -9,6 +9,7 @@ use endlab_table::{Error, Monitor, Result};
 use crate::disk::{create_parent, is_taken};
 use crate::layout::{LOCK, TURN};
 use crate::output::destination::refuse_dangling_link;
+use crate::sync::sync_name;
 
 /// What a run will do in a folder.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,13 +43,16 @@ pub fn lock_folder(root: &Path, access: Access, monitor: &dyn Monitor) -> Result
         refuse_dangling_link(ancestor)?;
     }
 
-    let is_new = !is_taken(root);
+    let new_folders: Vec<_> = root.ancestors().take_while(|it| !is_taken(it)).collect();
     let opened = open(&path);
-    if opened.is_err() && is_new {
+    if opened.is_err() && !new_folders.is_empty() {
         // An empty folder would not be known for endlab's.
         _ = fs::remove_dir(root);
     }
     let file = opened.map_err(Error::io("write in", root))?;
+    for folder in new_folders {
+        sync_name(folder).map_err(Error::io("write in", root))?;
+    }
 
     let locked = match access.try_lock(&file) {
         Ok(()) => Ok(()),

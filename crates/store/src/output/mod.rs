@@ -1,7 +1,8 @@
 //! An output folder, and how it changes. [`crate::layout`] draws what is in one.
 //!
-//! Two promises shape all of this. A run that fails or is killed leaves the folder as it was, or
-//! as the next run can put it back. And endlab replaces or removes only files that it wrote.
+//! Two promises shape all of this. A run that fails, is killed or loses its power leaves the
+//! folder as it was, or as the next run can put it back. And endlab replaces or removes only files
+//! that it wrote.
 //!
 //! [`folder`] is the way in, and calls on the others in about this order:
 //!
@@ -13,11 +14,13 @@
 //! | [`staging`] | Builds a dataset out of sight, a unit at a time |
 //! | [`parts`], [`journal`] | Show the parts of an export before their join |
 //! | [`change`] | Says what the folder is to become |
+//! | [`edits`] | Keeps a copy of a file that the user has edited |
 //! | [`prepare`] | Writes all that is new out of sight, and lists the [steps](step) that show it |
 //! | [`renames`] | Takes those steps, or undoes them |
 
 pub mod change;
 mod destination;
+mod edits;
 pub mod folder;
 mod journal;
 pub mod lock;

@@ -9,7 +9,7 @@ use endlab_table::{Error, Result};
 
 use crate::disk::{files_below, is_taken};
 use crate::error::StoreError;
-use crate::layout::stays_inside;
+use crate::layout::{stays_inside, without_digest};
 use crate::manifest::Manifest;
 use crate::manifest::entries::FileEntry;
 use crate::output::journal;
@@ -35,7 +35,11 @@ impl Ownership<'_> {
         let mut owned = self.owned_paths();
         owned.extend(unlisted.iter().map(|file| file.path.clone()));
 
-        match found.iter().find(|&path| !owned.contains(path)) {
+        // Version control may bring another manifest, and leave the files of the previous one.
+        let owned: BTreeSet<_> = owned.iter().map(|path| without_digest(path)).collect();
+        let is_users = |path: &&String| !owned.contains(&without_digest(path));
+
+        match found.iter().find(is_users) {
             Some(path) => Err(in_the_way(self.root, path)),
             None => Ok(()),
         }

@@ -13,10 +13,13 @@ use crate::output::journal;
 use crate::output::lock::take_turn;
 use crate::output::ownership::Ownership;
 use crate::output::staging::Staging;
+use crate::sync::sync_names;
 
-/// Moves a part's files to their final place, and says whether it could.
+/// Moves a part's files to their final place, and says whether it could. Either way, they are on
+/// the disk afterwards.
 pub fn show(ownership: Ownership, staging: &Staging, files: &[FileEntry]) -> Result<bool> {
     let root = ownership.root;
+    staging.sync(files)?;
     let _turn = take_turn(root)?;
 
     // Readers must never find the files of two versions in one folder.
@@ -36,6 +39,7 @@ pub fn show(ownership: Ownership, staging: &Staging, files: &[FileEntry]) -> Res
         let place = root.join(&file.path);
         move_once(&staging.staged(&file.path), &place).map_err(Error::io("write", &place))?;
     }
+    sync_names(root, files.iter().map(|file| file.path.as_str()))?;
     Ok(true)
 }
 
@@ -68,7 +72,7 @@ pub fn unjoined_files(root: &Path) -> BTreeSet<String> {
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::{DATASET, PARQUET, Sandbox};
+    use crate::testing::{DATASET, Sandbox};
 
     #[test]
     fn a_shown_part_is_accounted_for_until_its_join() {
@@ -82,7 +86,7 @@ mod tests {
                 .unwrap()
         );
         assert_eq!(sandbox.folder.unjoined(), [DATASET]);
-        assert_eq!(sandbox.verify().unjoined, [PARQUET]);
+        assert_eq!(sandbox.verify().unjoined, [part.files[0].path.clone()]);
         assert!(sandbox.verify().is_whole());
 
         sandbox.folder.apply(part.change("joined")).unwrap();

@@ -6,7 +6,9 @@
 //!                new-N, old-N    what step N puts in place, and what it takes away
 //! ```
 //!
-//! So a run that finds both of the first two files knows that a change was cut short.
+//! So a run that finds both of the first two files knows that a change was cut short. That
+//! holds after a power cut too, since each stage is on the disk before the next begins: the new
+//! files, the list of steps, the steps, the manifest.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -14,16 +16,18 @@ use std::path::Path;
 
 use endlab_table::{Error, Monitor, Result};
 
-use crate::disk::{remove_tree, unless_absent, write_atomically};
+use crate::disk::{remove_tree, unless_absent, write_durably};
 use crate::error::StoreError;
 use crate::layout::{CHANGE, MANIFEST, NEW_MANIFEST, STEPS};
 use crate::output::ownership::Ownership;
 use crate::output::step::Step;
+use crate::sync::{sync_files, sync_names};
 
 /// Takes the steps and moves the manifest, or else leaves the folder as it was.
 pub fn take_or_undo(root: &Path, steps: &[Step]) -> Result<()> {
     let Err(change) = take_all(root, steps) else {
-        return Ok(());
+        // The manifest has moved, so a failure here must not undo the steps.
+        return sync_names(root, [MANIFEST]);
     };
 
     match undo_all(root, steps) {
@@ -33,12 +37,16 @@ pub fn take_or_undo(root: &Path, steps: &[Step]) -> Result<()> {
 }
 
 fn take_all(root: &Path, steps: &[Step]) -> Result<()> {
+    let mut new_files: Vec<_> = steps.iter().flat_map(Step::new_files).collect();
+    new_files.push(NEW_MANIFEST.to_owned());
+    sync_files(root, &new_files)?;
     record(root, steps)?;
 
     for step in steps {
         let place = root.join(step.place());
         step.take(root).map_err(Error::io("write", &place))?;
     }
+    sync_names(root, steps.iter().map(Step::place))?;
 
     let manifest = root.join(MANIFEST);
     fs::rename(root.join(NEW_MANIFEST), &manifest).map_err(Error::io("write", &manifest))
@@ -47,7 +55,7 @@ fn take_all(root: &Path, steps: &[Step]) -> Result<()> {
 fn record(root: &Path, steps: &[Step]) -> Result<()> {
     let path = root.join(STEPS);
     let json = serde_json::to_vec(steps).map_err(Error::io("write", &path))?;
-    write_atomically(&path, &json, &root.join(CHANGE))
+    write_durably(&path, &json, &root.join(CHANGE))
 }
 
 fn undo_all(root: &Path, steps: &[Step]) -> Result<()> {
@@ -55,6 +63,7 @@ fn undo_all(root: &Path, steps: &[Step]) -> Result<()> {
         let place = root.join(step.place());
         step.undo(root).map_err(Error::io("restore", &place))?;
     }
+    sync_names(root, steps.iter().map(Step::place))?;
     clear(root)
 }
 

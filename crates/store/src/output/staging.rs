@@ -20,12 +20,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::disk::{
     create_parent, files_below, link_or_copy, names_in, remove_empty_parents, remove_tree,
-    unless_absent, write_atomically, write_note,
+    unless_absent, write_atomically,
 };
-use crate::layout::{TURN, WORK, dataset_folder, shown_marker, stays_inside};
+use crate::layout::{SCRATCH, TURN, WORK, dataset_folder, shown_marker, stays_inside, with_digest};
 use crate::manifest::entries::FileEntry;
 use crate::partition::unit::EncodedFile;
+use crate::sync::sync_files;
 
+const RECEIPTS: &str = "receipts";
 const STUDY_NOTE: &str = "study";
 /// How much of a fingerprint names its folder.
 const FINGERPRINT_DIGITS: usize = 16;
@@ -57,7 +59,8 @@ impl Staging {
     ) -> Result<Self> {
         let work = format!("{WORK}/{name}/{}", &fingerprint[..FINGERPRINT_DIGITS]);
         if let Some(study) = study {
-            write_note(root, &format!("{work}/{STUDY_NOTE}"), study.as_bytes())?;
+            let note = root.join(&work).join(STUDY_NOTE);
+            write_atomically(&note, study.as_bytes(), &root.join(SCRATCH))?;
         }
 
         Ok(Self {
@@ -82,7 +85,8 @@ impl Staging {
         is_whole.then_some(receipt)
     }
 
-    /// Writes a unit's files, and then its receipt.
+    /// Writes a unit's files, and then its receipt. Nothing is synced yet: after a power cut, the
+    /// receipt's checksums tell what is whole.
     pub fn write_unit<T: Serialize>(
         &self,
         unit: usize,
@@ -97,7 +101,9 @@ impl Staging {
 
         for file in files {
             let path = format!("{}/{}", dataset_folder(&self.name), file.path);
-            let entry = FileEntry::of(path, &file.bytes, Some(file.rows));
+            let mut entry = FileEntry::of(path, &file.bytes, Some(file.rows));
+            entry.path = with_digest(&entry.path, &entry.sha256);
+
             write_atomically(&self.staged(&entry.path), &file.bytes, &scratch)?;
             receipt.files.push(entry);
         }
@@ -106,6 +112,17 @@ impl Staging {
         let json = serde_json::to_vec(&receipt).map_err(Error::io("write", &path))?;
         write_atomically(&path, &json, &scratch)?;
         Ok(receipt)
+    }
+
+    /// Waits until some of its files, and the receipts, are on the disk.
+    pub(crate) fn sync(&self, files: &[FileEntry]) -> Result<()> {
+        let work = &self.work;
+        let receipts = names_in(&self.staged(RECEIPTS));
+
+        let mut paths = Vec::new();
+        paths.extend(files.iter().map(|file| format!("{work}/{}", file.path)));
+        paths.extend(receipts.iter().map(|it| format!("{work}/{RECEIPTS}/{it}")));
+        sync_files(&self.root, &paths)
     }
 
     pub(crate) fn fingerprint(&self) -> &str {
@@ -152,7 +169,7 @@ impl Staging {
     }
 
     fn receipt_path(&self, unit: usize) -> PathBuf {
-        self.staged(&format!("receipts/{unit}.json"))
+        self.staged(&format!("{RECEIPTS}/{unit}.json"))
     }
 }
 

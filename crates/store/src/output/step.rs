@@ -50,6 +50,18 @@ impl Step {
         }
     }
 
+    /// The files that it puts before readers, by the paths at which they wait.
+    pub fn new_files(&self) -> Vec<String> {
+        match self {
+            Self::MakeFolder { .. } | Self::Remove { .. } => Vec::new(),
+            Self::Add { new, .. } | Self::Replace { new, .. } => vec![new.clone()],
+            Self::Dataset { work, files, .. } => {
+                let staged = |file: &FileEntry| format!("{work}/{}", file.path);
+                files.iter().map(staged).collect()
+            }
+        }
+    }
+
     /// Whether it moves nothing to or from outside the output folder.
     pub fn stays_inside(&self) -> bool {
         let others_stay_inside = match self {

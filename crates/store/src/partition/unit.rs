@@ -11,7 +11,7 @@ use crate::partition::key::PartitionKey;
 
 /// A file that is ready to be written.
 pub struct EncodedFile {
-    /// Its path within its dataset.
+    /// Its path within its dataset, as yet without a digest.
     pub path: String,
     /// What it holds.
     pub bytes: Vec<u8>,

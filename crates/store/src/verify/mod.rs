@@ -145,19 +145,20 @@ mod tests {
     use std::fs;
 
     use super::*;
-    use crate::testing::{PARQUET, README, Sandbox};
+    use crate::testing::{DATASET, README, Sandbox};
 
     #[test]
     fn missing_changed_and_extra_files_are_told_apart() {
         let sandbox = Sandbox::published(&["win"]);
-        fs::remove_file(sandbox.root().join(PARQUET)).unwrap();
+        let parquet = &sandbox.folder.manifest().datasets[DATASET].files[0].path;
+        fs::remove_file(sandbox.root().join(parquet)).unwrap();
         fs::write(sandbox.root().join(README), "First").unwrap();
         fs::write(sandbox.root().join("notes.txt"), "").unwrap();
 
         let findings = sandbox.verify();
 
         assert_eq!(findings.files, 2);
-        assert_eq!(findings.missing, [PARQUET]);
+        assert_eq!(findings.missing, [parquet.as_str()]);
         assert_eq!(findings.changed, [README]);
         assert_eq!(findings.extra, ["notes.txt"]);
         assert!(findings.contradicted.is_empty());

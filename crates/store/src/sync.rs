@@ -1,0 +1,59 @@
+//! Waiting for the disk, so that what was reported as written survives a power cut.
+//!
+//! A file's bytes are synced with the file, and its name with the folder that holds it.
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::{self, ErrorKind};
+use std::path::Path;
+
+use endlab_table::{Error, Result};
+use rayon::prelude::*;
+
+use crate::disk::unless_absent;
+use crate::layout::parents;
+
+/// Syncs some files of an output folder, and their names. An absent file is passed over.
+pub fn sync_files(root: &Path, files: &[String]) -> Result<()> {
+    files.par_iter().try_for_each(|file| {
+        let path = root.join(file);
+        unless_absent(sync_file(&path)).map_err(Error::io("write", &path))
+    })?;
+    sync_names(root, files.iter().map(String::as_str))
+}
+
+/// Syncs each folder that leads to one of these paths, the output folder too.
+pub fn sync_names<'a>(root: &Path, paths: impl IntoIterator<Item = &'a str>) -> Result<()> {
+    let root_itself = "";
+    let mut folders = BTreeSet::from([root_itself]);
+    folders.extend(paths.into_iter().flat_map(parents));
+
+    folders.into_par_iter().try_for_each(|folder| {
+        let path = root.join(folder);
+        unless_absent(sync_folder(&path)).map_err(Error::io("write in", &path))
+    })
+}
+
+/// Syncs the folder that holds a file or a folder.
+pub fn sync_name(path: &Path) -> io::Result<()> {
+    sync_folder(&path.with_file_name("."))
+}
+
+fn sync_file(path: &Path) -> io::Result<()> {
+    // Windows syncs only a file that is open for writing.
+    let file = File::options().read(true).write(cfg!(windows)).open(path)?;
+    file.sync_all()
+}
+
+/// Windows cannot open a folder, nor can a user who may only write in it, and some network disks
+/// cannot sync one. Nothing more can be done there.
+fn sync_folder(path: &Path) -> io::Result<()> {
+    use ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
+
+    match File::open(path).and_then(|folder| folder.sync_all()) {
+        Err(error) if matches!(error.kind(), PermissionDenied | InvalidInput | Unsupported) => {
+            Ok(())
+        }
+        synced => synced,
+    }
+}
