@@ -41,7 +41,7 @@ pub fn find_pipeline(path: &Path) -> Result<Pipeline> {
         return Pipeline::parse(
             require_file(&format!("{name}.toml"))?,
             name,
-            Box::new(require_file),
+            Box::new(|name| Ok(require_file(name)?.into())),
         );
     }
 

@@ -5,9 +5,12 @@ use std::sync::Arc;
 
 use endlab_chess::{ending_of, parse_material};
 use endlab_games::{Census, GamesRead, Occurrences};
-use endlab_table::{Ending, Result, with_commas};
+use endlab_store::{InputEntry, InputKind};
+use endlab_study::Games;
+use endlab_table::{Ending, Error, Result, with_commas};
 use serde::Serialize;
 
+use crate::checksum::SummingReader;
 use crate::lab::Lab;
 
 /// What some games hold of one ending.
@@ -49,7 +52,9 @@ impl Lab {
     /// Counts the positions of an ending, for either colour, in PGN files. `-` is standard input.
     pub fn games(&self, ending: &str, files: &[PathBuf]) -> Result<GamesCounted> {
         let ending = ending_of(&parse_material(ending)?);
-        let mut read = self.read_games(files, std::slice::from_ref(&ending))?;
+        let endings = std::slice::from_ref(&ending);
+        let mut read = endlab_games::read(files, endings, self.monitor())?;
+        self.tell_of_endings(&read, endings);
         let counts = read.reached.remove(0);
 
         Ok(GamesCounted {
@@ -63,21 +68,44 @@ impl Lab {
         })
     }
 
-    /// Reads games, and tells the monitor what they were.
-    pub(crate) fn read_games(&self, files: &[PathBuf], endings: &[Ending]) -> Result<GamesRead> {
-        let monitor = self.monitor();
-        let read = endlab_games::read(files, endings, monitor)?;
+    /// Reads games for some studies, which must be able to say what they were made from.
+    pub(crate) fn games_of_studies(&self, files: &[PathBuf], endings: &[Ending]) -> Result<Games> {
+        let mut readers = Vec::new();
+        let read = endlab_games::read_through(files, endings, self.monitor(), |bytes| {
+            let reader = SummingReader::new(bytes);
+            readers.push(reader.clone());
+            Box::new(reader)
+        })?;
+        self.tell_of_endings(&read, endings);
 
+        let mut inputs = Vec::new();
+        for ((file, reader), games) in files.iter().zip(readers).zip(read.games_by_file) {
+            inputs.push(InputEntry {
+                kind: InputKind::Games,
+                name: file.file_name().unwrap_or_default().display().to_string(),
+                sha256: reader.finish().map_err(Error::unreadable(file))?,
+                games: Some(games),
+                occurrences: None,
+            });
+        }
+
+        let counts = read.reached.into_iter().map(Arc::new);
+        Ok(Games {
+            reached: endings.iter().cloned().zip(counts).collect(),
+            inputs,
+        })
+    }
+
+    fn tell_of_endings(&self, read: &GamesRead, endings: &[Ending]) {
         self.tell_of_games(&read.census);
         for (ending, reached) in endings.iter().zip(&read.reached) {
             let games = with_commas(reached.games);
             let occurrences = with_commas(reached.total());
-            monitor.note(&format!(
+            self.monitor().note(&format!(
                 "{}: {games} games, {occurrences} occurrences",
                 ending.name
             ));
         }
-        Ok(read)
     }
 
     pub(crate) fn tell_of_games(&self, census: &Census) {

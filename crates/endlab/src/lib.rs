@@ -37,6 +37,7 @@
 
 mod bundled;
 mod cache;
+mod checksum;
 mod columns;
 mod drawn;
 mod error;

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use endlab_store::{Access, Folder};
-use endlab_study::{Pipeline, Reached, Run, Study};
+use endlab_study::{Games, Pipeline, Run, Study};
 use endlab_table::Result;
 use serde::Serialize;
 
@@ -63,7 +62,7 @@ impl Lab {
     fn studies<'a>(
         &'a self,
         pipelines: &'a [Pipeline],
-        games: Option<&Reached>,
+        games: Option<&Games>,
     ) -> Result<Vec<Study<'a>>> {
         pipelines
             .iter()
@@ -72,20 +71,21 @@ impl Lab {
     }
 
     /// What some games reached of the pipelines' endings, unless there are no files.
-    fn reached_by(&self, files: &[PathBuf], pipelines: &[Pipeline]) -> Result<Option<Reached>> {
+    fn reached_by(&self, files: &[PathBuf], pipelines: &[Pipeline]) -> Result<Option<Games>> {
         if files.is_empty() {
             return Ok(None);
         }
 
         // Games may take hours to read, so the pipelines are checked first, as if they held
         // nothing.
-        let studies = self.studies(pipelines, Some(&Reached::new()))?;
+        let studies = self.studies(pipelines, Some(&Games::default()))?;
         let endings: BTreeSet<_> = studies.iter().flat_map(Study::endings).collect();
-        let endings = Vec::from_iter(endings);
+        for warning in studies.iter().flat_map(Study::rules_beyond_games) {
+            self.monitor().warn(&warning);
+        }
 
-        let read = self.read_games(files, &endings)?;
-        let counts = read.reached.into_iter().map(Arc::new);
-        Ok(Some(endings.into_iter().zip(counts).collect()))
+        self.games_of_studies(files, &Vec::from_iter(endings))
+            .map(Some)
     }
 }
 

@@ -65,8 +65,15 @@ pub struct PackedFile<'a> {
 impl<'a> PackedFile<'a> {
     /// Opens a file, or standard input for `-`.
     pub fn open(path: &'a Path) -> Result<Self> {
+        Self::open_through(path, |bytes| bytes)
+    }
+
+    pub(crate) fn open_through(
+        path: &'a Path,
+        tap: impl FnOnce(Reader<'static>) -> Reader<'static>,
+    ) -> Result<Self> {
         let Input { reader, name } = Input::open(path)?;
-        let stream = Stream::new(name.display().to_string(), reader)?;
+        let stream = Stream::new(name.display().to_string(), tap(reader))?;
         Ok(Self { path, stream })
     }
 

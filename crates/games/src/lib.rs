@@ -35,6 +35,6 @@ pub use input::{PackedFile, is_standard_input, unreadable};
 pub use occurrences::Occurrences;
 pub use packed_key::PackedKey;
 pub use positions::{Game, GamePosition, GameTags};
-pub use read::{GamesRead, read};
+pub use read::{GamesRead, read, read_through};
 pub use reader::GameReader;
 pub use skipped::{NumberedMove, Reason, Skipped, SkippedGame};

@@ -56,10 +56,6 @@ impl PackedKey {
         let places = (0..length).rev();
         places.map(|place| value_at(place) as i32).collect()
     }
-
-    pub(crate) fn bits(self) -> u64 {
-        self.0
-    }
 }
 
 #[cfg(test)]

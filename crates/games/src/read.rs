@@ -1,5 +1,6 @@
 //! Counting the positions of some endings in files of games.
 
+use std::io::Read;
 use std::path::PathBuf;
 
 use endlab_chess::parse_material;
@@ -18,6 +19,8 @@ pub struct GamesRead {
     pub census: Census,
     /// The occurrences of each ending, in the order in which they were asked for.
     pub reached: Vec<Occurrences>,
+    /// How many games each file held, skipped and repeated ones too.
+    pub games_by_file: Vec<u64>,
 }
 
 /// Counts the positions of some endings, for either colour, in PGN files. `-` is standard input.
@@ -39,6 +42,16 @@ pub struct GamesRead {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn read(files: &[PathBuf], endings: &[Ending], monitor: &dyn Monitor) -> Result<GamesRead> {
+    read_through(files, endings, monitor, |bytes| bytes)
+}
+
+/// Counts as [`read`] does, but takes the bytes of each file through `tap`, which may watch them.
+pub fn read_through(
+    files: &[PathBuf],
+    endings: &[Ending],
+    monitor: &dyn Monitor,
+    mut tap: impl FnMut(Box<dyn Read + Send>) -> Box<dyn Read + Send>,
+) -> Result<GamesRead> {
     let materials = endings.iter().map(|ending| parse_material(&ending.name));
     let wanted = materials.collect::<Result<Vec<_>>>()?;
 
@@ -49,24 +62,30 @@ pub fn read(files: &[PathBuf], endings: &[Ending], monitor: &dyn Monitor) -> Res
 
     let mut reader = GameReader::new(Wanted::Endings(&wanted), monitor);
     let mut reached = vec![Occurrences::default(); wanted.len()];
+    let mut games_by_file = Vec::new();
+    let mut game_number = 0;
 
     let work = Work::begin(monitor, "reading games", files.len() as u64);
     for file in files {
-        reader.read_file(PackedFile::open(file)?, &mut |game, _| {
+        let games_before = reader.census.games;
+        reader.read_file(PackedFile::open_through(file, &mut tap)?, &mut |game, _| {
+            game_number += 1;
             for (ending_index, occurrences) in reached.iter_mut().enumerate() {
                 let rows = game.rows_of(ending_index);
                 if !rows.is_empty() {
-                    occurrences.add_game(rows);
+                    occurrences.add_game(game_number, rows);
                 }
             }
             Ok(())
         })?;
+        games_by_file.push(reader.census.games - games_before);
         work.step();
     }
 
     Ok(GamesRead {
         census: reader.census,
         reached,
+        games_by_file,
     })
 }
 

@@ -39,7 +39,7 @@ pub enum QueryError {
     #[error("no row of {table} meets the filter")]
     NoRows { table: String },
 
-    #[error("games can be counted only on one table of chess")]
+    #[error("games can be counted only on tables of chess")]
     NoGamesReach,
 
     #[error("games are counted by position, so they cannot weigh rows of moves")]

@@ -72,5 +72,6 @@ pub use names::check_name;
 pub use scope::Scope;
 pub use size::RuleSize;
 pub use syntax::list::split_list;
+pub use syntax::parse::{Parsed, parse};
 pub use syntax::spelling::Spelling;
 pub use translate::{Language, decision_list};

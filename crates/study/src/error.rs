@@ -100,6 +100,19 @@ pub enum StudyError {
     #[error("“{label}” is {value}, which cannot be compared with this")]
     ClaimedOfOtherType { label: String, value: Scalar },
 
+    #[error("`moves` has more lines than `position` and `show` have positions")]
+    LineOfNoPosition,
+
+    #[error("{name} is no legal move at its place in this line")]
+    NoSuchMove { name: String },
+
+    #[error("{name} changes the result: after it {result}")]
+    MoveSpoils { name: String, result: String },
+
+    #[error("this line has left the dataset's tables before {name}")]
+    #[diagnostic(help("end it with the capture or the promotion"))]
+    MoveBeyondTables { name: String },
+
     // Maps and charts.
     #[error("there is no such man to map")]
     #[diagnostic(help("{near}"))]

@@ -25,8 +25,8 @@ mod rediscovery;
 mod report;
 mod study;
 
-pub use datasets::Reached;
+pub use datasets::Games;
 pub use error::StudyError;
-pub use pipeline::{Beside, Definitions, Edit, FileRule, Pipeline};
+pub use pipeline::{Beside, Definitions, Edit, FileRule, NamedFile, Pipeline};
 pub use rediscovery::{Refound, SearchedRule, searched_rules};
 pub use study::{Run, Study};

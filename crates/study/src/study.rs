@@ -6,7 +6,7 @@ use endlab_store::{Change, DatasetEntry, Folder, Manifest, Staging, Stamp, Study
 use endlab_table::{Ending, Result};
 use serde::Serialize;
 
-use crate::datasets::{Datasets, Reached, Results};
+use crate::datasets::{Datasets, Games, Results};
 use crate::measures::Sections;
 use crate::pipeline::Pipeline;
 use crate::report::{Findings, Report, sample_paths};
@@ -40,12 +40,12 @@ struct Finished {
 }
 
 impl<'a> Study<'a> {
-    /// Checks every table, expression and position of a pipeline. With `games`, each dataset of one
-    /// ending gets their occurrences, in place of any that the pipeline names.
+    /// Checks every table, expression and position of a pipeline. With `games`, each dataset of chess
+    /// positions gets their occurrences, in place of any that the pipeline names.
     pub fn new(
         context: &'a Context,
         pipeline: &'a Pipeline,
-        games: Option<&Reached>,
+        games: Option<&Games>,
     ) -> Result<Self> {
         let name = pipeline.name()?;
 
@@ -63,9 +63,22 @@ impl<'a> Study<'a> {
 
     /// The endings whose occurrences its datasets have.
     pub fn endings(&self) -> impl Iterator<Item = Ending> {
-        let queries = self.datasets.iter().map(|dataset| dataset.query());
-        let counted = queries.filter(|query| query.occurrences().is_some());
-        counted.filter_map(|query| query.table().ending())
+        let datasets = self.datasets.iter();
+        datasets.flat_map(|dataset| dataset.games.reached.keys().cloned())
+    }
+
+    /// A warning for each dataset whose rules get no score on the games that were given.
+    pub fn rules_beyond_games(&self) -> impl Iterator<Item = String> {
+        let datasets = self.datasets.iter();
+        let unscored = datasets.filter(|dataset| {
+            let rules = dataset.pipeline.rules_of(Some(dataset.spec));
+            dataset.games.reached.is_empty() && !rules.is_empty()
+        });
+
+        unscored.map(|dataset| {
+            let name = dataset.name();
+            format!("the rules of `{name}` get no score on the games: its rows are not positions of a chess ending")
+        })
     }
 
     /// Refuses studies that could not run into a folder one after another. Nothing is solved.
@@ -104,14 +117,10 @@ impl<'a> Study<'a> {
 
     /// A checksum of all that its files depend on.
     fn fingerprint(&self) -> String {
-        let games: Vec<_> = self
-            .datasets
-            .iter()
-            .map(|dataset| Some(dataset.query().occurrences()?.digest()))
-            .collect();
+        let inputs = self.datasets.inputs();
         let text = &self.datasets.pipeline.source.text;
 
-        sha256(format!("{}{}{games:?}{text}", self.context.build, self.name).as_bytes())
+        sha256(format!("{}{}{inputs:?}{text}", self.context.build, self.name).as_bytes())
     }
 
     /// Runs the study into a folder that [`Study::check_folder`] accepted, unless it is current

@@ -89,7 +89,7 @@ impl Occurrences {
         Ok(Self {
             counts,
             games: notes.games.unwrap_or(0),
-            by_game: Vec::new(),
+            by_game: Default::default(),
             source: notes.source(),
         })
     }

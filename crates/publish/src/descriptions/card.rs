@@ -3,7 +3,7 @@
 use endlab_query::Catalog;
 use endlab_report::HeadingLevel::Section;
 use endlab_report::{Document, Language, Sheet, Span};
-use endlab_store::{ColumnEntry, DatasetEntry, FORMAT, FileEntry};
+use endlab_store::{ColumnEntry, DatasetEntry, FORMAT, FileEntry, StudyEntry};
 use endlab_table::with_commas;
 
 use super::duckdb::identifier;
@@ -13,10 +13,15 @@ const TABLES_LISTED: usize = 12;
 /// With more rows than this, a dataset takes about a gigabyte in memory.
 const LARGE_ROWS: u64 = 5_000_000;
 
-pub fn card(name: &str, dataset: &DatasetEntry, catalog: &Catalog) -> Document {
+pub fn card(
+    name: &str,
+    dataset: &DatasetEntry,
+    study: Option<&StudyEntry>,
+    catalog: &Catalog,
+) -> Document {
     let mut card = Document::new(format!("Dataset {name}"));
     card.prose(&dataset.description);
-    card.sheet(facts(dataset, catalog));
+    card.sheet(facts(dataset, study, catalog));
 
     card.heading(Section, "Loading");
     card.prose(&format!(
@@ -37,7 +42,7 @@ pub fn card(name: &str, dataset: &DatasetEntry, catalog: &Catalog) -> Document {
     card
 }
 
-fn facts(dataset: &DatasetEntry, catalog: &Catalog) -> Sheet {
+fn facts(dataset: &DatasetEntry, study: Option<&StudyEntry>, catalog: &Catalog) -> Sheet {
     let fact = |name: &str, value| [Span::text(name), value];
     let code_or_none = |code: String| {
         if code.is_empty() {
@@ -47,7 +52,7 @@ fn facts(dataset: &DatasetEntry, catalog: &Catalog) -> Sheet {
         }
     };
 
-    let facts = [
+    let mut facts = vec![
         fact("Tables", Span::Text(tables_in_words(&dataset.tables))),
         fact(
             "Row convention",
@@ -66,6 +71,15 @@ fn facts(dataset: &DatasetEntry, catalog: &Catalog) -> Sheet {
         fact("Licence", Span::text("CC0 1.0: in the public domain")),
         fact("Format version", Span::Text(FORMAT.to_string())),
     ];
+
+    if let Some(study) = study {
+        if !study.authors.is_empty() {
+            facts.push(fact("Authors", Span::Text(study.authors.join("; "))));
+        }
+        if let Some(pipeline) = &study.pipeline {
+            facts.push(fact("Pipeline", Span::Code(pipeline.clone())));
+        }
+    }
     Sheet::of_spans(["Fact", "Value"], facts)
 }
 

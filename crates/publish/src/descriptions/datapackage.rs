@@ -48,7 +48,7 @@ pub fn package(manifest: &Manifest) -> String {
         }
     }
 
-    let package = json!({
+    let mut package = json!({
         "name": "endlab",
         "title": "Small games, solved exactly",
         "description": DESCRIPTION,
@@ -60,7 +60,26 @@ pub fn package(manifest: &Manifest) -> String {
         "endlab:format": FORMAT,
         "resources": resources,
     });
+
+    // The standard allows no empty list of contributors.
+    let contributors = contributors(manifest);
+    if !contributors.is_empty() {
+        package["contributors"] = contributors.into();
+    }
     format!("{package:#}\n")
+}
+
+/// The authors of all the studies, each once.
+fn contributors(manifest: &Manifest) -> Vec<Value> {
+    let mut contributors = Vec::new();
+
+    for author in manifest.studies.values().flat_map(|study| &study.authors) {
+        let contributor = json!({ "title": author, "role": "author" });
+        if !contributors.contains(&contributor) {
+            contributors.push(contributor);
+        }
+    }
+    contributors
 }
 
 fn resource(dataset: &str, number: usize, file: &FileEntry) -> Value {

@@ -30,7 +30,11 @@ pub fn descriptions(
     ];
 
     for (name, dataset) in &manifest.datasets {
-        let card = card(name, dataset, catalog);
+        let study = dataset
+            .study
+            .as_ref()
+            .and_then(|it| manifest.studies.get(it));
+        let card = card(name, dataset, study, catalog);
         files.push(NewFile::text(
             format!("cards/{name}.md"),
             markdown(&card, ""),

@@ -20,8 +20,8 @@ pub fn index(manifest: &Manifest, catalog: &Catalog) -> Document {
         write_question(&mut page, name, study, catalog);
     }
     page.prose(
-        "Each study solves a small game exactly, and tests what people say about it on every \
-         position.",
+        "Each study solves a small game exactly, and tests what people say about it. Its report \
+         says which positions each verdict was tested on.",
     );
 
     for (heading, note, studies) in [

@@ -16,13 +16,13 @@ pub fn assemble(selection: &Selection) -> Result<Relation> {
     let mut relation = Relation::new(selection)?;
 
     if let Some(occurrences) = &selection.occurrences {
-        if selection.ending().is_none() {
+        if selection.tables().iter().all(|it| it.ending().is_none()) {
             return Err(QueryError::NoGamesReach.into());
         }
         if selection.moves {
             return Err(QueryError::GamesOnMoves.into());
         }
-        let column = OccurrenceColumn::new(relation.key_names(), occurrences.clone());
+        let column = OccurrenceColumn::new(&relation, occurrences.clone());
         relation.attach(Arc::new(column))?;
     }
 

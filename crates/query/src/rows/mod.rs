@@ -15,6 +15,6 @@ mod stream;
 pub use assemble::{assemble, scope_of};
 pub use attachment::{Attachment, Foreseen};
 pub use moves::{MOVE, MOVE_OUTCOME};
-pub use occurrences::OCCURRENCES;
+pub use occurrences::{OCCURRENCES, RowKeys, occurrences_of_tables};
 pub use relation::{Relation, names_in, variant_of};
 pub use stream::{Prefilter, Stream};

@@ -23,7 +23,7 @@ use super::rule_score::RuleScore;
 use super::weighted::{Fractions, Weighted};
 use crate::error::QueryError;
 use crate::query::Query;
-use crate::rows::{MOVE, MOVE_OUTCOME, OCCURRENCES};
+use crate::rows::{MOVE, MOVE_OUTCOME, OCCURRENCES, RowKeys};
 use crate::tallies::{Asked, Counted, has_more_groups_than};
 
 /// The rows of a cell among which its counterexamples are chosen.
@@ -148,7 +148,7 @@ impl AskedRule {
         let condition = query.all_of(within.into_iter().chain([&occurs]));
 
         let mut position = Vec::new();
-        for name in query.relation().key_names() {
+        for name in RowKeys::of(query.relation()).names {
             position.push(query.scope.named(&name)?);
         }
 
@@ -238,7 +238,8 @@ impl AskedRule {
     /// Its answer, once the tallies of its query are counted.
     pub fn score(&self, query: &Query, counted: &Counted) -> Result<RuleScore> {
         let reached = query.occurrences().zip(self.reached);
-        let reached = reached.map(|(games, asked)| self.reached_rows(&counted[asked], games));
+        let reached =
+            reached.map(|(games, asked)| self.reached_rows(query, &counted[asked], games));
         let reached = reached.as_deref();
 
         let whole = matrices_of(&counted[self.matrix], reached, 0..0)?.pop();
@@ -304,14 +305,19 @@ impl AskedRule {
         Ok(breakdowns)
     }
 
-    fn reached_rows<'a>(&self, tally: &'a Tally, occurrences: &Occurrences) -> Vec<Reached<'a>> {
+    fn reached_rows<'a>(
+        &self,
+        query: &Query,
+        tally: &'a Tally,
+        occurrences: &Occurrences,
+    ) -> Vec<Reached<'a>> {
         let group_keys = self.group_keys().count();
+        let row_keys = RowKeys::of(query.relation());
         let mut rows = Vec::new();
 
         for values in tally.cells.keys() {
             let (groups, position) = values[REST..].split_at(group_keys);
-            let position = position.iter().filter_map(Scalar::as_int);
-            let key = position.fold(PackedKey::default(), |key, value| key.push(value as i32));
+            let key = row_keys.of_values(position);
 
             // The row itself is counted in the other tallies.
             if let Some(cell) = cell_of(values, 0, Some(occurrences.counts[&key])) {

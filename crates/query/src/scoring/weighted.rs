@@ -113,7 +113,7 @@ impl Weighted {
         rows: &FxHashMap<PackedKey, Fractions>,
     ) -> Self {
         let mut games = Vec::new();
-        for game in &occurrences.by_game {
+        for game in occurrences.by_game.values() {
             let scored = game.iter().filter_map(|key| rows.get(key).copied());
             games.extend(scored.reduce(Add::add));
         }

@@ -23,8 +23,9 @@ const STACK_TO_DROP_LEVEL: usize = 256;
 
 /// A text's tree, and the tokens that it was made of.
 pub struct Parsed {
+    /// The tree.
     pub tree: Expr,
-    pub tokens: Tokens,
+    pub(crate) tokens: Tokens,
 }
 
 impl Drop for Parsed {

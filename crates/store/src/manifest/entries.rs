@@ -47,6 +47,9 @@ impl FileEntry {
 pub struct StudyEntry {
     /// Its title.
     pub title: String,
+    /// Who wrote its pipeline.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub authors: Vec<String>,
     /// What it found, in a few sentences.
     pub summary: String,
     /// That in one sentence. An earlier release wrote none.
@@ -63,8 +66,41 @@ pub struct StudyEntry {
     /// Its explorers.
     #[serde(default)]
     pub explorers: Vec<ExplorerEntry>,
+    /// The path of its pipeline, which is among its files. An earlier release kept none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pipeline: Option<String>,
+    /// The other files that it was made from.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub inputs: Vec<InputEntry>,
     /// The report and all that goes with it.
     pub files: Vec<FileEntry>,
+}
+
+/// A file that a study read.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Debug, Serialize, Deserialize)]
+pub struct InputEntry {
+    /// What the file holds.
+    pub kind: InputKind,
+    /// The file's name, without its folder.
+    pub name: String,
+    /// The checksum of the file's bytes as they were given, in hexadecimal.
+    pub sha256: String,
+    /// The games that were read from the file, or that its counts are of, if it says.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub games: Option<u64>,
+    /// The sum of the counts, in a file of counts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub occurrences: Option<u64>,
+}
+
+/// What an input of a study holds.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum InputKind {
+    /// Games, as PGN.
+    Games,
+    /// How often games reached each position.
+    Counts,
 }
 
 /// A position, and something to ask a reader about it.

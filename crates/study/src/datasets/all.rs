@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 use std::ops::{Index, IndexMut};
 
 use endlab_query::{Context, Dataset, Selection};
-use endlab_store::check_folder_name;
+use endlab_store::{InputEntry, check_folder_name};
 use endlab_table::{Result, near_names};
 
+use super::games::{DatasetGames, Games};
 use super::one::{DatasetId, StudyDataset};
-use super::selection::{Reached, select};
+use super::selection::select;
 use crate::error::StudyError;
 use crate::measures::strategy::StudyStrategy;
 use crate::pipeline::Pipeline;
@@ -24,7 +25,7 @@ pub struct Datasets<'a> {
 }
 
 impl<'a> Datasets<'a> {
-    pub fn new(context: &Context, pipeline: &'a Pipeline, games: Option<&Reached>) -> Result<Self> {
+    pub fn new(context: &Context, pipeline: &'a Pipeline, games: Option<&Games>) -> Result<Self> {
         if pipeline.spec.dataset.is_empty() {
             let file = pipeline.source.name.clone();
             return Err(StudyError::NoDataset { file }.into());
@@ -47,7 +48,7 @@ impl<'a> Datasets<'a> {
         &mut self,
         context: &Context,
         spec: &'a DatasetSpec,
-        games: Option<&Reached>,
+        games: Option<&Games>,
     ) -> Result<()> {
         let name = spec.name.get_ref();
         check_folder_name(&self.pipeline.text(&spec.name))?;
@@ -55,7 +56,8 @@ impl<'a> Datasets<'a> {
             return Err(StudyError::DatasetNamedTwice.into());
         }
 
-        let mut selection = select(&context.catalog, self.pipeline, spec, games)?;
+        let mut selection = select(&context.catalog, self.pipeline, spec)?;
+        let games = DatasetGames::add_to(&mut selection, self.pipeline, spec, games)?;
         let strategies = self.add_strategies(context, spec, &mut selection)?;
         let dataset = Dataset::new(name.clone(), spec.description.trim().to_owned(), &selection)?;
 
@@ -66,6 +68,7 @@ impl<'a> Datasets<'a> {
             spec,
             dataset,
             strategies,
+            games,
         ));
         Ok(())
     }
@@ -115,6 +118,11 @@ impl<'a> Datasets<'a> {
 
     pub fn iter(&self) -> impl Iterator<Item = &StudyDataset<'a>> {
         self.all.iter()
+    }
+
+    /// The files that the datasets read, each once. Their order is not that of the command line.
+    pub fn inputs(&self) -> BTreeSet<&InputEntry> {
+        self.iter().flat_map(|each| &each.games.inputs).collect()
     }
 
     fn with_name(&self, name: &str) -> Option<DatasetId> {

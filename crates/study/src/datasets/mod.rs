@@ -2,11 +2,12 @@
 //! tallies of them, and after it.
 
 mod all;
+mod games;
 mod one;
 mod results;
 mod selection;
 
 pub use all::Datasets;
+pub use games::Games;
 pub use one::{AskedTally, DatasetId, Rows, StudyDataset};
 pub use results::Results;
-pub use selection::Reached;

@@ -8,6 +8,7 @@ use endlab_query::{Asked, Dataset, Feature, GroupKey, Query};
 use endlab_rules::{Expression, Scope};
 use endlab_table::{Result, Text};
 
+use super::games::DatasetGames;
 use crate::measures::strategy::StudyStrategy;
 use crate::pipeline::Pipeline;
 use crate::pipeline::spec::{DatasetSpec, Written};
@@ -22,6 +23,7 @@ pub struct StudyDataset<'a> {
     pub spec: &'a DatasetSpec,
     pub dataset: Dataset,
     pub strategies: Vec<StudyStrategy<'a>>,
+    pub games: DatasetGames,
     /// The columns of its rules' verdicts.
     verdicts: Vec<Feature>,
 }
@@ -33,6 +35,10 @@ pub struct Rows {
     pub condition: Option<Expression>,
     /// The end of a query for them in DuckDB: `FROM` and perhaps `WHERE`.
     pub sql_from: String,
+    /// The one position that they are narrowed to, if any, as it is written.
+    pub position: Option<String>,
+    /// The SQL of their other conditions.
+    pub filters: Vec<String>,
 }
 
 /// Stands for a tally of one dataset until it is counted.
@@ -49,6 +55,7 @@ impl<'a> StudyDataset<'a> {
         spec: &'a DatasetSpec,
         dataset: Dataset,
         strategies: Vec<StudyStrategy<'a>>,
+        games: DatasetGames,
     ) -> Self {
         Self {
             id,
@@ -56,6 +63,7 @@ impl<'a> StudyDataset<'a> {
             spec,
             dataset,
             strategies,
+            games,
             verdicts: Vec::new(),
         }
     }
@@ -144,7 +152,12 @@ impl<'a> StudyDataset<'a> {
         filters: impl IntoIterator<Item = &'w Written>,
     ) -> Result<Rows> {
         let at_position = self.dataset.query.at_position(position)?;
-        self.rows_among(Some(at_position), filters)
+        let mut rows = self.rows_among(Some(at_position), filters)?;
+
+        // The first condition is the position's own.
+        rows.filters.remove(0);
+        rows.position = Some(position.as_str().trim().to_owned());
+        Ok(rows)
     }
 
     /// The rows that meet a condition, if there is one, and some filters.
@@ -167,6 +180,8 @@ impl<'a> StudyDataset<'a> {
             dataset: self.id,
             condition,
             sql_from,
+            position: None,
+            filters: conditions.into_iter().map(|it| it.sql).collect(),
         })
     }
 

@@ -1,27 +1,17 @@
 //! From a `[[dataset]]` to its selection.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use endlab_games::Occurrences;
 use endlab_query::{Catalog, KeyOverride, Lookup, Selection};
 use endlab_rules::{Spelling, check_name};
-use endlab_table::{Ending, Result, Table};
+use endlab_table::{Result, Table};
 
 use crate::error::StudyError;
 use crate::pipeline::Pipeline;
 use crate::pipeline::spec::{DatasetSpec, List, LookupSpec, Written};
 
-/// How often some games reached the positions of each ending.
-pub type Reached = BTreeMap<Ending, Arc<Occurrences>>;
-
-/// The rows of a dataset. `games` take the place of any file of counts that it names.
-pub fn select(
-    catalog: &Catalog,
-    pipeline: &Pipeline,
-    spec: &DatasetSpec,
-    games: Option<&Reached>,
-) -> Result<Selection> {
+/// The rows of a dataset.
+pub fn select(catalog: &Catalog, pipeline: &Pipeline, spec: &DatasetSpec) -> Result<Selection> {
     let tables = tables_in(catalog, pipeline, &spec.table)?;
     let mut selection = Selection::of_tables(tables).expect("a list of no table is refused");
 
@@ -45,9 +35,6 @@ pub fn select(
             .lookups
             .push(lookup_of(catalog, pipeline, name, lookup)?);
     }
-
-    let ending = selection.ending().filter(|_| !spec.moves);
-    selection.occurrences = occurrences_of(pipeline, spec, ending, games)?;
     Ok(selection)
 }
 
@@ -81,23 +68,4 @@ fn lookup_of(
         at: at.collect(),
         meaning: spec.meaning.clone(),
     })
-}
-
-fn occurrences_of(
-    pipeline: &Pipeline,
-    spec: &DatasetSpec,
-    ending: Option<Ending>,
-    games: Option<&Reached>,
-) -> Result<Option<Arc<Occurrences>>> {
-    let file = pipeline.optional_text(&spec.occurrences);
-
-    match (ending, games, file) {
-        (Some(ending), Some(games), _) => Ok(Some(games.get(&ending).cloned().unwrap_or_default())),
-        (Some(ending), None, Some(file)) => {
-            let counts = (pipeline.beside)(file.as_str()).map_err(|error| file.blame(error))?;
-            Ok(Some(Arc::new(Occurrences::from_csv(counts, &ending)?)))
-        }
-        (None, _, Some(file)) => Err(file.blame(StudyError::OccurrencesOfNoEnding)),
-        (_, _, None) => Ok(None),
-    }
 }

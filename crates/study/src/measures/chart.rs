@@ -8,7 +8,7 @@ use endlab_table::{Kind, Result, Scalar};
 use super::figure::percent_sql;
 use super::naming::Naming;
 use super::observations::by_last_key;
-use crate::datasets::{AskedTally, Results, StudyDataset};
+use crate::datasets::{AskedTally, Results, Rows, StudyDataset};
 use crate::error::StudyError;
 use crate::pipeline::spec::{ChartSpec, Written};
 
@@ -19,6 +19,7 @@ const CELLS_OF_A_POINT: usize = 3;
 
 pub struct Chart<'a> {
     pub spec: &'a ChartSpec,
+    pub rows: Rows,
     /// Gives its numbers in DuckDB.
     pub sql: String,
     /// By the row of the grid or the series, then by `x`, then by the condition.
@@ -53,6 +54,7 @@ impl<'a> Chart<'a> {
         let tally = dataset.ask(&rows, &[&line, &x, &holds], 0);
         Ok(Self {
             spec,
+            rows,
             sql,
             tally,
             x_naming: Naming::of(dataset, &x),
@@ -80,14 +82,11 @@ impl<'a> Chart<'a> {
             return Ok(grid_chart(title, axes, &grid_cells(&lines)));
         }
         let series: Vec<_> = lines.into_iter().map(|line| self.series_of(line)).collect();
-        line_chart(
-            title,
-            AxisLabels {
-                x,
-                y: "% of the positions",
-            },
-            &series,
-        )
+        let y = match results.datasets[self.rows.dataset].spec.moves {
+            true => "% of the moves",
+            false => "% of the positions",
+        };
+        line_chart(title, AxisLabels { x, y }, &series)
     }
 
     /// Its lines, unless they are none or too many to draw.

@@ -1,10 +1,10 @@
 //! A published claim, and what the table says of it.
 
-use endlab_table::{Result, Scalar};
+use endlab_table::{Result, Scalar, Text};
 
 use super::figure::{Figure, Formula, MeasuredFigure, rows_of};
 use super::position::AskedPosition;
-use crate::datasets::{DatasetId, Datasets, Results, StudyDataset};
+use crate::datasets::{AskedTally, Datasets, Results, Rows, StudyDataset};
 use crate::error::StudyError;
 use crate::expectations::{Checks, Computed};
 use crate::pipeline::Pipeline;
@@ -46,11 +46,43 @@ impl ClaimVerdict {
 pub struct Claim<'a> {
     pub spec: &'a ClaimSpec,
     /// The positions that it asks to have drawn.
-    pub shown: Vec<AskedPosition>,
+    pub shown: Vec<Shown>,
     /// Never empty. With a `holds`, the first two count its rows and its exceptions.
     figures: Vec<Figure<'a>>,
-    /// Its own dataset.
-    pub dataset: DatasetId,
+    /// The rows that it speaks of.
+    pub rows: Rows,
+}
+
+/// A position that a claim asks to have drawn.
+pub struct Shown {
+    pub position: AskedPosition,
+    /// The line of play to give under it.
+    pub line: Option<Text>,
+    /// Its rows that the claim speaks of, by whether the claim holds there.
+    by_truth: AskedTally,
+}
+
+/// What a position is to a claim.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    Example,
+    Exception,
+    /// The claim does not speak of it.
+    Outside,
+}
+
+impl Shown {
+    pub fn standing(&self, results: &Results) -> Standing {
+        let truths = &results[self.by_truth].cells;
+
+        if truths.is_empty() {
+            Standing::Outside
+        } else if truths.keys().all(|key| key[0] == Scalar::Bool(true)) {
+            Standing::Example
+        } else {
+            Standing::Exception
+        }
+    }
 }
 
 pub struct JudgedClaim<'a> {
@@ -73,12 +105,8 @@ impl<'a> Claim<'a> {
             figures.push(Figure::ask(datasets, spec, figure)?);
         }
 
-        let own_position = pipeline.optional_text(&spec.position);
-        let mut shown = Vec::new();
-        for position in own_position.iter().chain(&pipeline.list(&spec.show)) {
-            shown.push(AskedPosition::ask(&mut datasets[own_dataset], position)?);
-        }
-
+        let rows = rows_of(&mut datasets[own_dataset], &spec.position, &spec.filter)?;
+        let shown = ask_shown(&mut datasets[own_dataset], spec, &rows)?;
         if shown.is_empty() {
             let drawn = if spec.holds.is_some() { 2 } else { 1 };
             for figure in &mut figures[..drawn] {
@@ -89,7 +117,7 @@ impl<'a> Claim<'a> {
             spec,
             shown,
             figures,
-            dataset: own_dataset,
+            rows,
         })
     }
 
@@ -201,6 +229,35 @@ fn check_spec(pipeline: &Pipeline, spec: &ClaimSpec) -> Result<()> {
         return Err(pipeline.blame(&spec.statement, StudyError::UntestedClaim));
     }
     Ok(())
+}
+
+/// The positions that a claim names. `rows` are those that it speaks of.
+fn ask_shown(dataset: &mut StudyDataset, spec: &ClaimSpec, rows: &Rows) -> Result<Vec<Shown>> {
+    let pipeline = dataset.pipeline;
+    let own_position = pipeline.optional_text(&spec.position);
+    let mut lines = pipeline.list(&spec.moves).into_iter();
+    let holds = match &spec.holds {
+        Some(holds) => dataset.condition(holds)?,
+        None => dataset.scope().constant(&Scalar::Bool(true)),
+    };
+
+    let mut shown = Vec::new();
+    for position in own_position.iter().chain(&pipeline.list(&spec.show)) {
+        let mut spoken_of = dataset.rows_at(position, [])?;
+        let conditions = spoken_of.condition.iter().chain(&rows.condition);
+        spoken_of.condition = dataset.dataset.query.all_of(conditions);
+
+        shown.push(Shown {
+            position: AskedPosition::ask(dataset, position)?,
+            line: lines.next(),
+            by_truth: dataset.ask(&spoken_of, &[&holds], 0),
+        });
+    }
+
+    match lines.next() {
+        Some(line) => Err(line.blame(StudyError::LineOfNoPosition)),
+        None => Ok(shown),
+    }
 }
 
 /// The figures that count a claim's rows, and the exceptions among them.

@@ -1,5 +1,7 @@
 //! One number, or one for each group, about some rows.
 
+use std::cmp::Reverse;
+
 use endlab_frames::{Group, Observation, groups};
 use endlab_query::has_more_groups_than;
 use endlab_rules::{Expression, Tally};
@@ -264,13 +266,17 @@ impl MeasuredFigure<'_> {
     }
 
     /// Some of the rows that make its values, if [`Figure::ask_examples`] has asked for them.
+    /// They come in groups of one outcome, with the group that stands for the most rows first.
     pub fn examples<'r>(&self, results: &'r Results) -> Vec<FoundPosition<'r>> {
         let Some(tally) = self.figure.examples else {
             return Vec::new();
         };
 
+        let mut cells = Vec::from_iter(&results[tally].cells);
+        cells.sort_by_key(|(_, cell)| Reverse(cell.rows));
+
         let mut found = Vec::new();
-        for (key, cell) in &results[tally].cells {
+        for (key, cell) in cells {
             if let [own @ .., outcome] = key.as_slice()
                 && let Some(outcome) = outcome.as_outcome()
                 && self.deciding.iter().any(|it| it == own)

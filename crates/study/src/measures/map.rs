@@ -6,7 +6,7 @@ use endlab_report::{MapSquare, ValueCount, map_svg};
 use endlab_table::{Diagram, Man, OUTCOME, Result, Scalar, TURN, Text, near_names};
 
 use super::observations::by_last_key;
-use crate::datasets::{AskedTally, Results, StudyDataset};
+use crate::datasets::{AskedTally, Results, Rows, StudyDataset};
 use crate::error::StudyError;
 use crate::pipeline::spec::MapSpec;
 
@@ -15,6 +15,7 @@ const MAX_VALUES: usize = 256;
 
 pub struct Map<'a> {
     pub spec: &'a MapSpec,
+    pub rows: Rows,
     /// Gives its numbers in DuckDB.
     pub sql: String,
     /// By the man's file and rank, and then by the value.
@@ -62,6 +63,7 @@ impl<'a> Map<'a> {
         let turns = turn.map(|turn| dataset.ask(&rows, &[&turn], 0));
         Ok(Self {
             spec,
+            rows,
             sql,
             squares,
             others,

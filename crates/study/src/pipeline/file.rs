@@ -1,5 +1,6 @@
 //! Reading a pipeline, and the values that it holds.
 
+use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -9,7 +10,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::malformed::malformed;
-use super::spec::{FORMAT, List, Spec, Written};
+use super::spec::{FORMAT, List, Spec, Written, one_line};
 use super::text_or::TextOr;
 use crate::error::StudyError;
 
@@ -25,7 +26,30 @@ pub struct Pipeline {
 }
 
 /// Reads a file that a pipeline names.
-pub type Beside = Box<dyn Fn(&str) -> Result<Source> + Send + Sync>;
+pub type Beside = Box<dyn Fn(&str) -> Result<NamedFile> + Send + Sync>;
+
+/// A file that a pipeline names.
+pub struct NamedFile {
+    pub(crate) source: Source,
+    /// The file as it is on disk, whatever its encoding.
+    pub(crate) bytes: Vec<u8>,
+}
+
+impl NamedFile {
+    fn read(path: &Path) -> Result<Self> {
+        Ok(Self {
+            source: read_text(path, MAX_COUNTS_BYTES, StrayBytes::Replace)?,
+            bytes: fs::read(path).map_err(Error::unreadable(path))?,
+        })
+    }
+}
+
+impl From<Source> for NamedFile {
+    fn from(source: Source) -> Self {
+        let bytes = source.text.clone().into_bytes();
+        Self { source, bytes }
+    }
+}
 
 /// Read first, since a later format may have keys that this one would refuse.
 #[derive(Deserialize)]
@@ -40,8 +64,7 @@ impl Pipeline {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
 
         let folder = path.parent().unwrap_or(path).to_owned();
-        let beside =
-            move |name: &str| read_text(&folder.join(name), MAX_COUNTS_BYTES, StrayBytes::Replace);
+        let beside = move |name: &str| NamedFile::read(&folder.join(name));
         Self::parse(source, &stem, Box::new(beside))
     }
 
@@ -68,7 +91,9 @@ impl Pipeline {
     /// study runs anywhere.
     pub fn or_beside(self, second: fn(&str) -> Option<Source>) -> Self {
         let first = self.beside;
-        let either = move |name: &str| first(name).or_else(|error| second(name).ok_or(error));
+        let either = move |name: &str| {
+            first(name).or_else(|error| second(name).map(NamedFile::from).ok_or(error))
+        };
 
         Self {
             beside: Box::new(either),
@@ -80,6 +105,13 @@ impl Pipeline {
     pub fn name(&self) -> Result<&str> {
         check_folder_name(&self.name)?;
         Ok(self.name.as_str())
+    }
+
+    /// The names of its authors, each on one line.
+    pub(crate) fn authors(&self) -> Vec<String> {
+        let written = self.list(&self.spec.authors);
+        let names = written.iter().map(|name| one_line(name.as_str()));
+        names.filter(|name| !name.is_empty()).collect()
     }
 
     pub(crate) fn place<T>(&self, value: &Spanned<T>) -> Place {

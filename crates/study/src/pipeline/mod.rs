@@ -3,6 +3,7 @@
 mod definitions;
 mod edit;
 mod file;
+mod kept;
 mod malformed;
 pub mod spec;
 pub mod story;
@@ -11,4 +12,4 @@ mod text_or;
 
 pub use definitions::{Definitions, FileRule};
 pub use edit::Edit;
-pub use file::{Beside, Pipeline};
+pub use file::{Beside, NamedFile, Pipeline};

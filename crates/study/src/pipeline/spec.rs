@@ -29,6 +29,7 @@ pub struct Spec {
     _format: Option<i64>,
     pub name: Option<Written>,
     pub title: Option<String>,
+    pub authors: Option<List>,
     pub finding: Option<String>,
     /// The title of the map or the chart that the report opens with.
     pub picture: Option<Written>,
@@ -261,6 +262,8 @@ pub struct ClaimSpec {
     pub show: Option<List>,
     #[serde(default)]
     pub line: bool,
+    /// A line of play for each position that is drawn.
+    pub moves: Option<List>,
     #[serde(default)]
     pub expect: ClaimExpectations,
     #[serde(default)]

@@ -11,9 +11,10 @@ use super::assemble::Findings;
 use super::boards::{Position, capitalised};
 use super::links::Links;
 use super::part::Parts;
-use super::rule_story;
+use super::{origin, rule_story, scope};
 use crate::datasets::StudyDataset;
 use crate::measures::claim::ClaimVerdict;
+use crate::measures::rule::StudyRule;
 use crate::pipeline::spec::one_line;
 use crate::pipeline::story::{Chapter, PartId};
 
@@ -65,7 +66,23 @@ fn end_of_first_sentence(text: &str) -> usize {
     end.map_or(paragraph_end, |end| end.min(paragraph_end))
 }
 
+/// The index repeats a finding, so one that is made of figures says which rows they are of.
 fn finding_from_figures(findings: &Findings) -> String {
+    let results = findings.results;
+    let scope = match (
+        &findings.strategies[..],
+        &findings.rules[..],
+        &findings.claims[..],
+    ) {
+        ([proved, ..], _, _) => scope::of_starts(results, proved),
+        (_, [scored, ..], _) => scope::of_rows(results, &scored.rule.rows),
+        (_, _, [only]) => scope::of_rows(results, &only.claim.rows),
+        _ => return first_figures(findings),
+    };
+    format!("{} {}", first_figures(findings), scope::sentence(&scope))
+}
+
+fn first_figures(findings: &Findings) -> String {
     if let Some(proved) = findings.strategies.first() {
         let title = proved.strategy.spec.title();
         return format!(
@@ -146,6 +163,11 @@ impl Article<'_> {
         let mut page = Document::new(self.findings.title());
         page.push(Element::Lead(Span::prose(&opening.finding)));
         self.write_first_picture(&mut page, opening);
+        let authors = self.findings.results.pipeline.authors();
+        if !authors.is_empty() {
+            let byline = format!("By {}", authors.join("; "));
+            page.push(Element::Paragraph(vec![Span::Text(byline)]));
+        }
         page.prose(&opening.summary);
 
         let explorers = explorers
@@ -162,7 +184,7 @@ impl Article<'_> {
         page
     }
 
-    /// The picture that the pipeline chooses, or else its question, or else the first that it has.
+    /// The picture that the pipeline chooses, or else its question.
     fn write_first_picture(&self, page: &mut Document, opening: &Opening) {
         if let Some(id) = self.findings.sections.story.picture {
             page.elements
@@ -174,11 +196,6 @@ impl Article<'_> {
                 label: "The answer",
                 spans,
             });
-        } else {
-            let chapters = self.findings.sections.story.chapters.iter();
-            let mut shown = chapters.flat_map(|chapter| &chapter.shown);
-            let first = shown.find_map(|id| self.parts.0[id].story.pictures().next());
-            page.push(Element::Pictures(Vec::from_iter(first.cloned())));
         }
     }
 
@@ -191,7 +208,8 @@ impl Article<'_> {
             _ => None,
         });
         if !chapter.compared.is_empty() {
-            page.sheet(rule_story::comparison(compared));
+            page.sheet(rule_story::comparison(compared.clone()));
+            self.write_scopes(page, compared.map(|(_, scored)| scored.rule));
         }
 
         for id in &chapter.shown {
@@ -211,6 +229,25 @@ impl Article<'_> {
         }
     }
 
+    /// The rows of some rules that stand side by side.
+    fn write_scopes<'r>(
+        &self,
+        page: &mut Document,
+        rules: impl Iterator<Item = &'r StudyRule<'r>>,
+    ) {
+        let scope_of = |rule: &StudyRule| scope::of_rows(self.findings.results, &rule.rows);
+        let scopes: Vec<_> = rules
+            .map(|rule| (one_line(rule.spec.title()), scope_of(rule)))
+            .collect();
+
+        if scopes.iter().all(|(_, scope)| *scope == scopes[0].1) {
+            return page.prose(&scope::sentence(&scopes[0].1));
+        }
+        for sentence in scope::sentences(scopes.into_iter()) {
+            page.prose(&sentence);
+        }
+    }
+
     fn link_to(&self, id: PartId) -> Span {
         let part = &self.parts.0[&id];
         self.links.to_appendix(&part.title, &part.anchor)
@@ -218,6 +255,8 @@ impl Article<'_> {
 
     fn write_other_verdicts(&self, page: &mut Document) {
         let story = &self.findings.sections.story;
+        let results = self.findings.results;
+        let plain = |scope: String| Span::Text(capitalised(scope).replace('`', ""));
         let mut lines = Vec::new();
 
         for (place, judged) in self.findings.claims.iter().enumerate() {
@@ -225,19 +264,24 @@ impl Article<'_> {
                 let verdict = Span::Verdict(judged.verdict.in_words().to_owned());
                 let anchor = &self.parts.0[&PartId::Claim(place)].anchor;
                 let statement = judged.claim.statement().replace('`', "");
-                lines.push([self.links.to_appendix(&statement, anchor), verdict]);
+                let scope = plain(scope::of_rows(results, &judged.claim.rows));
+                lines.push([self.links.to_appendix(&statement, anchor), verdict, scope]);
             }
         }
         for (place, proved) in self.findings.strategies.iter().enumerate() {
             if !story.shows(PartId::Strategy(place)) {
                 let verdict = Span::Text(proved.proof.total().in_words());
-                lines.push([self.link_to(PartId::Strategy(place)), verdict]);
+                let scope = plain(scope::of_starts(results, proved));
+                lines.push([self.link_to(PartId::Strategy(place)), verdict, scope]);
             }
         }
 
         if !lines.is_empty() {
             page.heading(Section, "What else was tested");
-            page.sheet(Sheet::of_spans(["In the appendix", "Verdict"], lines));
+            page.sheet(Sheet::of_spans(
+                ["In the appendix", "Verdict", "Tested on"],
+                lines,
+            ));
         }
     }
 
@@ -259,9 +303,14 @@ impl Article<'_> {
         page.push(Element::Paragraph(vec![
             Span::text("The "),
             self.links.to_appendix("appendix", ""),
-            Span::text(" has every figure, with the query that gives it from these datasets:"),
+            Span::text(" has the figures, and the queries that give them from these datasets:"),
         ]));
         page.push(Element::List(datasets.map(item).collect()));
+
+        if !self.findings.is_variant() {
+            page.prose("A result is that of best play with no fifty-move rule, unless the text says otherwise.");
+        }
+        origin::write(page, self.findings.results.datasets);
     }
 }
 

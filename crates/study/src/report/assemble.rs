@@ -12,7 +12,7 @@ use endlab_table::Result;
 use super::article::{Article, Opening};
 use super::links::Links;
 use super::part::Parts;
-use super::{appendix, strategies, summaries};
+use super::{appendix, origin, strategies, summaries};
 use crate::datasets::Results;
 use crate::expectations::Checks;
 use crate::measures::Sections;
@@ -38,10 +38,11 @@ pub struct Report {
 }
 
 /// One path in each folder that a study writes in.
-pub fn sample_paths(study: &str) -> [String; 7] {
+pub fn sample_paths(study: &str) -> [String; 8] {
     [
         format!("reports/{study}.md"),
         format!("reports/{study}/map-1.svg"),
+        format!("reports/{study}/source/{study}.toml"),
         format!("site/reports/{study}.html"),
         format!("site/reports/{study}/appendix.html"),
         format!("site/explorers/{study}-1.html"),
@@ -103,6 +104,7 @@ impl<'a> Findings<'a> {
         let article = article.page(&opening, &explorers, datasets);
         let appendix = appendix::page(self, &links, &parts, datasets)?;
         self.write_pages(&article, &appendix, &mut files);
+        files.extend(origin::files(self.results.datasets));
         files.extend(summaries::files(self.results, &self.claims, &self.rules)?);
 
         let claims = self.claims.iter().map(|judged| ClaimEntry {
@@ -111,12 +113,21 @@ impl<'a> Findings<'a> {
         });
         let entry = StudyEntry {
             title: article.title,
+            authors: self.results.pipeline.authors(),
             finding: opening.finding,
             question: opening.question.map(|question| question.entry),
             is_variant: self.is_variant(),
             summary: self.results.pipeline.spec.summary.trim().to_owned(),
             claims: claims.collect(),
             explorers,
+            pipeline: Some(self.results.pipeline.kept_path()),
+            inputs: self
+                .results
+                .datasets
+                .inputs()
+                .into_iter()
+                .cloned()
+                .collect(),
             files: files.iter().map(|file| file.entry.clone()).collect(),
         };
         Ok(Report { entry, files })
@@ -158,7 +169,7 @@ impl<'a> Findings<'a> {
     }
 
     /// Whether no table of it is an ending of chess.
-    fn is_variant(&self) -> bool {
+    pub(super) fn is_variant(&self) -> bool {
         let mut datasets = self.results.datasets.iter();
         !datasets.any(|dataset| dataset.query().table().column("fen").is_some())
     }

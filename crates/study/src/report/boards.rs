@@ -19,9 +19,9 @@ pub struct Position<'a> {
     pub key: Key,
 }
 
-struct Move {
-    name: String,
-    outcome: Outcome,
+pub struct Move {
+    pub name: String,
+    pub outcome: Outcome,
 }
 
 impl<'a> Position<'a> {
@@ -62,7 +62,7 @@ impl<'a> Position<'a> {
         }
     }
 
-    fn moves(&self) -> Result<Vec<Move>> {
+    pub fn moves(&self) -> Result<Vec<Move>> {
         let request = MoveRequest {
             with_names: true,
             after: &[OUTCOME.to_owned()],

@@ -2,14 +2,15 @@
 
 use endlab_query::simplest_and_most_varied;
 use endlab_report::{Element, Picture, Span, add_pictures};
-use endlab_table::{OUTCOME, Outcome, Result, share_in_words, with_commas};
+use endlab_table::{OUTCOME, Outcome, Result, Text, share_in_words, with_commas};
 
 use super::boards::{Position, as_clause, capitalised, playable};
 use super::figures::{sheets, sheets_in_words};
 use super::part::Part;
+use super::{line, scope};
 use crate::datasets::Results;
-use crate::measures::claim::JudgedClaim;
-use crate::measures::figure::MeasuredFigure;
+use crate::measures::claim::{ClaimVerdict, JudgedClaim, Standing};
+use crate::measures::figure::{Figure, MeasuredFigure};
 use crate::measures::position::FoundPosition;
 
 const EXCEPTIONS_SHOWN: usize = 3;
@@ -17,7 +18,9 @@ const EXCEPTIONS_SHOWN: usize = 3;
 /// A row to draw.
 struct Illustration<'a> {
     found: FoundPosition<'a>,
-    is_exception: bool,
+    standing: Standing,
+    /// The line that the pipeline gives for it.
+    line: Option<&'a Text>,
 }
 
 pub fn part(results: &Results, number: usize, judged: &JudgedClaim) -> Result<Part> {
@@ -30,6 +33,9 @@ pub fn part(results: &Results, number: usize, judged: &JudgedClaim) -> Result<Pa
     let told = judged.counts().map_or(0, |counts| counts.len());
     for sheet in sheets_in_words(&judged.figures[told..]) {
         part.story.sheet(sheet);
+    }
+    for sentence in scopes_of_figures(results, judged) {
+        part.story.prose(&sentence);
     }
 
     let mut pictures = Vec::new();
@@ -44,7 +50,7 @@ pub fn part(results: &Results, number: usize, judged: &JudgedClaim) -> Result<Pa
     Ok(part)
 }
 
-/// The statement, unless the title is that already, and how it fares.
+/// The statement, unless the title is that already, how it fares, and on which rows.
 pub fn verdict(results: &Results, judged: &JudgedClaim) -> Element {
     let mut spans = Vec::new();
     if judged.claim.spec.title.is_some() {
@@ -54,12 +60,15 @@ pub fn verdict(results: &Results, judged: &JudgedClaim) -> Element {
     spans.push(Span::text("Verdict: "));
     spans.push(Span::Verdict(judged.verdict.in_words().to_owned()));
 
-    let noun = match results.datasets[judged.claim.dataset].spec.moves {
+    let noun = match results.datasets[judged.claim.rows.dataset].spec.moves {
         true => "moves",
         false => "positions",
     };
     spans.push(Span::Text(match judged.counts() {
         None | Some([1, _]) => ".".to_owned(),
+        Some([_, 0]) if judged.verdict == ClaimVerdict::Fails => {
+            ", since a figure is not as claimed.".to_owned()
+        }
         Some([rows, 0]) => format!(" in all {} {noun}.", with_commas(rows)),
         Some([rows, exceptions]) => {
             let share = share_in_words(100.0 * exceptions as f64 / rows as f64);
@@ -70,7 +79,29 @@ pub fn verdict(results: &Results, judged: &JudgedClaim) -> Element {
             )
         }
     }));
+
+    let scope = scope::of_rows(results, &judged.claim.rows);
+    spans.push(Span::text(" "));
+    spans.extend(Span::prose(&scope::sentence(&scope)));
     Element::Paragraph(spans)
+}
+
+/// The rows of each figure that does not have just those of its claim.
+fn scopes_of_figures(results: &Results, judged: &JudgedClaim) -> Vec<String> {
+    let of_claim = &judged.claim.rows;
+    let figures = judged.figures.iter().map(|measured| measured.figure);
+    let others = figures.filter(|figure| figure.rows.sql_from != of_claim.sql_from);
+
+    scope::sentences(others.map(|Figure { label, rows, .. }| {
+        let has_same_start = rows.dataset == of_claim.dataset && rows.position == of_claim.position;
+        let scope = match rows.filters.strip_prefix(&of_claim.filters[..]) {
+            Some(further) if has_same_start => {
+                scope::narrowing(&results.datasets[rows.dataset], further)
+            }
+            _ => scope::of_rows(results, rows),
+        };
+        (label.clone(), scope)
+    }))
 }
 
 /// The positions that a claim names. If it names none, its exceptions speak for it, or else a row
@@ -80,35 +111,46 @@ fn illustrations<'a>(
     judged: &'a JudgedClaim,
 ) -> Result<Vec<Illustration<'a>>> {
     let mut named = Vec::new();
-    for position in &judged.claim.shown {
+    for shown in &judged.claim.shown {
         named.push(Illustration {
-            found: position.find(results)?,
-            is_exception: false,
+            found: shown.position.find(results)?,
+            standing: shown.standing(results),
+            line: shown.line.as_ref(),
         });
     }
 
     Ok(match judged.exceptions() {
         _ if !named.is_empty() => named,
-        Some(exceptions) => best_examples(results, exceptions, true),
-        None => best_examples(results, &judged.figures[0], false),
+        Some(exceptions) => best_examples(results, exceptions, Standing::Exception),
+        None => best_examples(results, &judged.figures[0], Standing::Example),
     })
 }
 
 fn best_examples<'a>(
     results: &'a Results,
     measured: &MeasuredFigure,
-    is_exception: bool,
+    standing: Standing,
 ) -> Vec<Illustration<'a>> {
-    let wanted = if is_exception { EXCEPTIONS_SHOWN } else { 1 };
+    let mut examples = measured.examples(results);
+    let mut wanted = EXCEPTIONS_SHOWN;
+
+    // One example must be typical: a defence that holds is not shown by a win for the defender.
+    if standing == Standing::Example {
+        let commonest = examples.first().map(|found| found.outcome);
+        examples.retain(|found| Some(found.outcome) == commonest);
+        wanted = 1;
+    }
+
     let with_diagram =
         |found: FoundPosition<'a>| (results.counted(found.dataset).diagram(found.example), found);
 
-    let candidates = measured.examples(results).into_iter().map(with_diagram);
+    let candidates = examples.into_iter().map(with_diagram);
     let best = simplest_and_most_varied(candidates.collect(), wanted, |(diagram, _)| diagram);
     best.into_iter()
         .map(|(_, found)| Illustration {
             found,
-            is_exception,
+            standing,
+            line: None,
         })
         .collect()
 }
@@ -124,17 +166,26 @@ impl Illustration<'_> {
         let Position { table, key } = &position;
 
         let result = position.result(outcome)?;
-        let remark = match claimed_outcome(judged) {
-            _ if !self.is_exception => capitalised(result),
-            Some(claimed) => format!("The claim says that {}, but {result}", as_clause(claimed)),
-            None => format!("The claim is untrue here. {}", capitalised(result)),
+        let remark = match (self.standing, claimed_outcome(judged)) {
+            (Standing::Example, _) => capitalised(result),
+            (Standing::Outside, _) => {
+                format!(
+                    "The claim does not cover this position. {}",
+                    capitalised(result)
+                )
+            }
+            (_, Some(claimed)) => {
+                format!("The claim says that {}, but {result}", as_clause(claimed))
+            }
+            (_, None) => format!("The claim is untrue here. {}", capitalised(result)),
         };
 
-        let line = match judged.claim.spec.line {
-            true => table.play()?.best_line(key)?,
-            false => Vec::new(),
-        };
         let tables = results.datasets[dataset].query().relation().tables();
+        let line = match self.line {
+            Some(written) => line::checked(tables, &position, outcome, written)?,
+            None if judged.claim.spec.line => table.play()?.best_line(key)?,
+            None => Vec::new(),
+        };
         playable(tables, &table.diagram(key), &remark, &line)
     }
 }

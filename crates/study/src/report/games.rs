@@ -1,9 +1,11 @@
 //! The part of a report that scores the rules on the positions that games reach.
 
-use endlab_query::{Query, Weighted};
+use endlab_games::Occurrences;
+use endlab_query::Weighted;
 use endlab_report::HeadingLevel::Subsection;
 use endlab_report::{Document, Sheet};
-use endlab_table::{Scalar, with_commas};
+use endlab_table::{Ending, Scalar, with_commas};
+use indexmap::IndexSet;
 
 use super::score_sheet::{ScoreLine, side_by_side};
 use super::score_sql::Unit;
@@ -35,11 +37,11 @@ pub fn write(page: &mut Document, results: &Results, rules: &[ScoredRule]) {
 
     page.heading(Subsection, "In games");
     page.prose(CAUTION);
-    for sentence in results
-        .datasets
-        .iter()
-        .filter_map(|dataset| about_games(dataset.query()))
-    {
+    let reached = results.datasets.iter().flat_map(|it| &it.games.reached);
+    let sentences: IndexSet<_> = reached
+        .map(|(ending, it)| about_games(ending, it))
+        .collect();
+    for sentence in sentences {
         page.prose(&sentence);
     }
     page.sheet(side_by_side(results, &scores, Unit::Occurrences));
@@ -57,21 +59,20 @@ pub fn write(page: &mut Document, results: &Results, rules: &[ScoredRule]) {
     }
 }
 
-/// Where the occurrences of a dataset are from, if it has any.
-fn about_games(query: &Query) -> Option<String> {
-    let occurrences = query.occurrences()?;
-    let ending = query.table().ending()?;
+/// Where the occurrences of an ending are from.
+fn about_games(ending: &Ending, occurrences: &Occurrences) -> String {
+    let games = occurrences.known_games().map(with_commas);
 
     let mut sentence = format!(
         "Games that reach `{}`: {}. Each position is credited to {}.",
         ending.name,
-        with_commas(occurrences.games),
+        games.as_deref().unwrap_or("not recorded"),
         ending.credited_to
     );
     if let Some(source) = &occurrences.source {
         sentence += &format!(" Source: {source}");
     }
-    Some(sentence)
+    sentence
 }
 
 /// A rule's intervals, unless only counts are known, and not their games.

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use endlab_report::{Document, Element, HeadingLevel};
+use endlab_report::{Document, Element, HeadingLevel, Span};
 use endlab_table::Result;
 
 use super::assemble::Findings;
 use super::links::Links;
-use super::{claims, graphics, rules, strategies};
+use super::{claims, graphics, rules, scope, strategies};
 use crate::pipeline::spec::one_line;
 use crate::pipeline::story::PartId;
 
@@ -29,6 +29,23 @@ impl Part {
             story: Document::default(),
             proof: Document::default(),
         }
+    }
+
+    /// The part, with the rows that it is about below its picture or its opening sentence.
+    fn with_scope(mut self, scope: &str) -> Self {
+        match self.story.elements.first_mut() {
+            Some(Element::Pictures(pictures)) => {
+                pictures[0]
+                    .caption
+                    .push(Span::prose(&format!("Drawn from: {scope}.")));
+            }
+            Some(Element::Paragraph(spans)) => {
+                spans.push(Span::text(" "));
+                spans.extend(Span::prose(&scope::sentence(scope)));
+            }
+            _ => unreachable!("a story opens with a picture or a sentence"),
+        }
+        self
     }
 
     pub fn heading(&self) -> Element {
@@ -62,19 +79,22 @@ impl Parts {
         for (place, proved) in findings.strategies.iter().enumerate() {
             parts.insert(
                 PartId::Strategy(place),
-                strategies::part(links, place + 1, proved)?,
+                strategies::part(links, place + 1, proved)?
+                    .with_scope(&scope::of_starts(results, proved)),
             );
         }
         for (place, map) in findings.sections.maps.iter().enumerate() {
             parts.insert(
                 PartId::Map(place),
-                graphics::map_part(results, place + 1, map)?,
+                graphics::map_part(results, place + 1, map)?
+                    .with_scope(&scope::of_rows(results, &map.rows)),
             );
         }
         for (place, chart) in findings.sections.charts.iter().enumerate() {
             parts.insert(
                 PartId::Chart(place),
-                graphics::chart_part(results, place + 1, chart)?,
+                graphics::chart_part(results, place + 1, chart)?
+                    .with_scope(&scope::of_rows(results, &chart.rows)),
             );
         }
         Ok(Self(parts))

@@ -8,7 +8,7 @@ use endlab_table::{Result, Scalar};
 use super::part::Part;
 use super::score_sheet::{ScoreLine, breakdown_sheet, side_by_side};
 use super::score_sql::Unit;
-use super::{found, games, rule_story};
+use super::{found, games, rule_story, scope};
 use crate::datasets::Results;
 use crate::measures::rule::{ScoredRule, StudyRule};
 
@@ -41,7 +41,9 @@ pub fn part(results: &Results, number: usize, scored: &ScoredRule) -> Result<Par
     let mut part = Part::new(rule.spec.title(), format!("rule-{number}"));
 
     part.story.prose(&rule.spec.description);
-    part.story.prose(&rule_story::record(scored));
+    let scope = scope::sentence(&scope::of_rows(results, &rule.rows));
+    part.story
+        .prose(&format!("{} {scope}", rule_story::record(scored)));
     if let Some(list) = &rule.list {
         let page = match rule_story::is_short(list) {
             true => &mut part.story,

@@ -1,0 +1,73 @@
+//! What a study was made from, so that a reader can repeat it.
+
+use std::collections::BTreeMap;
+
+use endlab_report::{Document, Language, Sheet, Span};
+use endlab_store::{FileEntry, InputEntry, InputKind, NewFile};
+use endlab_table::Scalar;
+
+use crate::datasets::Datasets;
+
+/// The copies of the pipeline and of its files of counts.
+pub fn files(datasets: &Datasets) -> Vec<NewFile> {
+    let pipeline = datasets.pipeline;
+    let mut files = vec![NewFile::text(pipeline.kept_path(), pipeline.kept_text())];
+
+    // Several datasets may name one file.
+    let mut counts = BTreeMap::new();
+    for dataset in datasets.iter() {
+        let bytes = dataset.games.counts_file.as_ref();
+        counts.extend(dataset.spec.kept_counts().zip(bytes));
+    }
+
+    for (path, bytes) in counts {
+        files.push(NewFile {
+            entry: FileEntry::of(pipeline.kept_beside(&path), bytes, None),
+            bytes: bytes.clone(),
+        });
+    }
+    files
+}
+
+/// The command that repeats the study, and the files that it reads.
+pub fn write(page: &mut Document, datasets: &Datasets) {
+    let inputs = datasets.inputs();
+    let has_games = inputs.iter().any(|input| input.kind == InputKind::Games);
+
+    let mut command = format!(
+        "endlab run {} --output ../again",
+        datasets.pipeline.kept_path()
+    );
+    if has_games {
+        command += " --games FILE…";
+    }
+    page.prose(
+        "The output folder keeps the study's pipeline. To repeat the study, run this there:",
+    );
+    page.code(Language::Text, command);
+
+    if inputs.is_empty() {
+        return;
+    }
+    page.prose(match has_games {
+        true => "Give it these files of games, which the folder does not hold:",
+        false => "It reads these counts from games, which are kept beside the pipeline:",
+    });
+    let header = ["File", "Games", "Occurrences", "SHA-256"];
+    page.sheet(Sheet::of_spans(header, inputs.into_iter().map(input_line)));
+}
+
+fn input_line(input: &InputEntry) -> [Span; 4] {
+    let count = |count: Option<u64>| count.map_or(Span::Value(Scalar::Null), Span::count);
+    let name = match input.name.as_str() {
+        "-" => "standard input",
+        name => name,
+    };
+
+    [
+        Span::text(name),
+        count(input.games),
+        count(input.occurrences),
+        Span::Code(input.sha256.clone()),
+    ]
+}

@@ -1,0 +1,170 @@
+//! The rows that a claim, a rule or a picture was tested on, in words.
+//!
+//! The words are made from the SQL that picked the rows, so they cannot drift from it. `clauses`
+//! takes a condition apart, `comparison` words each piece, and `terms` the values in it. SQL that has no words is quoted.
+
+mod clauses;
+mod comparison;
+mod terms;
+
+use endlab_strategy::{Goal, Side};
+use endlab_table::{Role, Table};
+use indexmap::IndexMap;
+
+use self::clauses::{Wording, joined};
+use super::boards::any_of;
+use crate::datasets::{Results, Rows, StudyDataset};
+use crate::measures::strategy::ProvedStrategy;
+
+/// With more tables, they are given as the pipeline lists them.
+const TABLES_NAMED: usize = 4;
+
+/// Such as "king and pawn against king, where White's pawn is on files a to d".
+pub fn of_rows(results: &Results, rows: &Rows) -> String {
+    let dataset = &results.datasets[rows.dataset];
+    let filters = rows.filters.iter().map(String::as_str);
+
+    let Some(position) = &rows.position else {
+        return of_dataset(dataset, filters, None);
+    };
+    let subject = match dataset.spec.moves {
+        true => format!("the moves from `{position}`"),
+        false => format!("the one position `{position}`"),
+    };
+    narrowed(subject, Wording::new(dataset).of_all(filters))
+}
+
+/// The positions that a strategy starts from.
+pub fn of_starts(results: &Results, proved: &ProvedStrategy) -> String {
+    let spec = proved.strategy.spec;
+    let mut datasets = results.datasets.iter();
+    let dataset = datasets.find(|dataset| dataset.name() == proved.dataset);
+
+    let goal = match (spec.side, spec.goal) {
+        (Side::White, Goal::Win) => "White is to move and can win",
+        (Side::White, Goal::Hold) => "White is to move and need not lose",
+        (Side::Black, Goal::Win) => "Black is to move and can win",
+        (Side::Black, Goal::Hold) => "Black is to move and need not lose",
+    };
+    let filter = spec.filter.iter().map(|sql| sql.get_ref().as_str());
+    of_dataset(
+        dataset.expect("a strategy has a dataset"),
+        filter,
+        Some(goal),
+    )
+}
+
+/// The sentence that stands beside a verdict or a score.
+pub fn sentence(scope: &str) -> String {
+    format!("Tested on: {scope}.")
+}
+
+/// A sentence for each scope among some titled things, which names those that have it.
+pub fn sentences(titles_and_scopes: impl Iterator<Item = (String, String)>) -> Vec<String> {
+    let mut titles: IndexMap<String, Vec<String>> = IndexMap::new();
+    for (title, scope) in titles_and_scopes {
+        titles.entry(scope).or_default().push(format!("“{title}”"));
+    }
+
+    let sentence =
+        |(scope, titles): (String, Vec<_>)| format!("For {}: {scope}.", titles.join(", "));
+    titles.into_iter().map(sentence).collect()
+}
+
+/// Some conditions that narrow a scope which the reader has been given.
+pub fn narrowing(dataset: &StudyDataset, filters: &[String]) -> String {
+    let clauses = Wording::new(dataset).of_all(filters.iter().map(String::as_str));
+    format!("only those where {}", joined(clauses))
+}
+
+fn of_dataset<'a>(
+    dataset: &'a StudyDataset,
+    filters: impl Iterator<Item = &'a str>,
+    last_clause: Option<&str>,
+) -> String {
+    let mut subject = tables_in_words(dataset);
+    if dataset.spec.canonical {
+        subject += ", with mirror images counted once";
+    }
+    if dataset.spec.moves {
+        subject = format!("the moves in {subject}");
+    }
+
+    let own_filter = dataset.query().filter().map(|filter| filter.sql.as_str());
+    let mut clauses = Wording::new(dataset).of_all(own_filter.into_iter().chain(filters));
+    clauses.extend(last_clause.map(str::to_owned));
+
+    if clauses.is_empty() && !dataset.spec.moves {
+        return format!("every position of {subject}");
+    }
+    narrowed(subject, clauses)
+}
+
+fn narrowed(subject: String, clauses: Vec<String>) -> String {
+    if clauses.is_empty() {
+        return subject;
+    }
+    format!("{subject}, where {}", joined(clauses))
+}
+
+fn tables_in_words(dataset: &StudyDataset) -> String {
+    let tables = dataset.query().relation().tables();
+    if tables.len() <= TABLES_NAMED {
+        let names = tables.iter().map(|table| table_in_words(&**table));
+        return any_of(&Vec::from_iter(names));
+    }
+
+    let patterns = dataset.pipeline.list(&dataset.spec.table);
+    let patterns = Vec::from_iter(patterns.iter().map(|it| format!("`{}`", it.as_str())));
+    format!("the {} tables {}", tables.len(), patterns.join(", "))
+}
+
+/// An ending by its men, with White's first, and any other table by its name.
+fn table_in_words(table: &dyn Table) -> String {
+    if table.ending().is_none() {
+        return format!("`{}`", table.name());
+    }
+
+    let letters = table
+        .columns()
+        .iter()
+        .filter_map(|column| match column.role {
+            Role::Square(letter) => Some(letter),
+            _ => None,
+        });
+    let (white, black): (Vec<_>, Vec<_>) = letters.partition(char::is_ascii_uppercase);
+    format!(
+        "White's {} against Black's {}",
+        men_in_words(&white),
+        men_in_words(&black)
+    )
+}
+
+/// Such as "rook and 2 pawns". The king is named only if it is alone.
+fn men_in_words(letters: &[char]) -> String {
+    let kinds = [
+        ('q', "queen"),
+        ('r', "rook"),
+        ('b', "bishop"),
+        ('n', "knight"),
+        ('p', "pawn"),
+    ];
+
+    let mut men = Vec::new();
+    for (letter, name) in kinds {
+        match letters
+            .iter()
+            .filter(|it| it.eq_ignore_ascii_case(&letter))
+            .count()
+        {
+            0 => {}
+            1 => men.push(name.to_owned()),
+            count => men.push(format!("{count} {name}s")),
+        }
+    }
+
+    if men.is_empty() {
+        return "bare king".to_owned();
+    }
+    men.join(" and ")
+}
