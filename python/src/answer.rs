@@ -83,8 +83,8 @@ impl Answer {
 
     fn stream(&self) -> PyResult<Stream> {
         match &*self.0 {
-            Reply::Found(Found { held, .. })
-            | Reply::Labelled {
+            Reply::Found(found) => Ok(found.held().into()),
+            Reply::Labelled {
                 held: Some(held), ..
             } => Ok(held.clone().into()),
             _ => Err(InputError::new_err(
@@ -119,17 +119,17 @@ impl Reply {
         Ok(match self {
             Self::Columns(columns) => text::columns::in_full(columns),
             Self::Discovery(found) => text::discover::in_full(found),
-            Self::Found(found) if found.positions.len() > MOST_PRINTED_BOARDS => {
-                text::find::how_many(found.positions.len() as u64, found.rows)
+            Self::Found(found) if found.listed > MOST_PRINTED_BOARDS as u64 => {
+                text::find::how_many(found.listed, found.rows)
             }
-            Self::Found(found) => text::find::boards(found),
+            Self::Found(found) => text::find::boards(found).to_string(),
             Self::FoundInFile(found) => text::find::in_file(found),
             Self::Labelled { counts, .. } => {
                 let [labelled, rows] = [counts.labelled, counts.rows].map(with_commas);
                 format!("{labelled} of {rows} rows labelled")
             }
             Self::Mapped(map) => text::map::board(map, Ink::BlackAndWhite),
-            Self::Outcome(probed) => probed.outcome.in_words().to_owned(),
+            Self::Outcome(probed) => probed.verdict.in_words(),
             Self::Probe(probe) => text::probe::in_full(probe),
             Self::Proved(proved) => text::prove::in_full(proved),
             Self::Runs(runs) => Vec::from_iter(runs.studies.iter().map(text::run::line)).join("\n"),

@@ -344,7 +344,7 @@ pub fn discover(
         features: Vec::new(),
         budget: within("budget", budget, 1..=MAX_BUDGET as usize)? as u32,
         teaches: teach,
-        whole_board: true,
+        ..Search::default()
     };
 
     ask(py, move |lab, _| {

@@ -34,7 +34,6 @@ pub fn help(error: &Error) -> Option<String> {
 fn on_lab(cause: &LabError) -> Option<&'static str> {
     match cause {
         LabError::ListHasColumns { .. } => Some("`endlab label` reads CSV, and keeps its columns"),
-        LabError::TooManyToShow { .. } => Some("add --output, such as --output rows.parquet"),
         _ => None,
     }
 }
@@ -59,7 +58,7 @@ fn on_query(cause: &QueryError) -> Option<&'static str> {
         QueryError::PartsMissing { .. } => Some(
             "run each with --part, and with the same table, flags and version of endlab as here",
         ),
-        QueryError::TooManyToOrder { .. } => Some("add --limit, or narrow it with --where"),
+        QueryError::NoMemory { .. } => Some("give --memory that size, or ask for fewer rows"),
         QueryError::NoRoom { .. } => {
             Some("free some space, or narrow it with --where or --canonical")
         }

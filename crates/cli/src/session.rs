@@ -1,7 +1,7 @@
 //! What every command has, and how it prints on standard output.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 
 use endlab::{Lab, Result};
 use serde::Serialize;
@@ -37,7 +37,7 @@ impl Session {
         if !self.json {
             return Ok(());
         }
-        print(serde_json::to_string_pretty(answer).expect("an answer's keys are texts"))
+        print_with(|out| Ok(serde_json::to_writer_pretty(out, answer)?))
     }
 }
 
@@ -70,5 +70,14 @@ pub fn print_now(text: &str) -> Result<()> {
 }
 
 fn print(text: impl Display) -> Result<()> {
-    print_now(&format!("{text}\n"))
+    print_with(|out| write!(out, "{text}"))
+}
+
+/// Prints what `write` gives as it comes, since an answer may be long, and then ends the line.
+fn print_with(write: impl FnOnce(&mut BufWriter<StandardOutput>) -> io::Result<()>) -> Result<()> {
+    let mut out = BufWriter::new(StandardOutput);
+    let printed = write(&mut out).and_then(|()| writeln!(out));
+    Ok(printed
+        .and_then(|()| out.flush())
+        .map_err(CliError::StandardOutput)?)
 }

@@ -98,7 +98,7 @@ fn add_boards(page: &mut Document, boards: impl Iterator<Item = Picture>) {
 
 impl Drawn for Probe {
     fn page(&self) -> Result<Document> {
-        let outcome = self.analysis.assessment.outcome.in_words();
+        let outcome = &self.analysis.assessment.verdict().in_words();
         let mut page = Document::new(outcome);
 
         let board = position_picture(&self.diagram, outcome, &self.analysis.line);
@@ -119,12 +119,12 @@ impl Drawn for Probe {
 
 impl Drawn for Found {
     fn page(&self) -> Result<Document> {
-        let drawn = self.positions.len().min(MOST_BOARDS);
-        let all = with_commas(self.rows.unwrap_or(self.positions.len() as u64));
+        let drawn = self.listed.min(MOST_BOARDS as u64);
+        let all = with_commas(self.rows.unwrap_or(self.listed));
         let mut page = Document::new(format!("{drawn} of {all} rows"));
 
-        let board = |it: &FoundPosition| position_picture(&it.diagram, &it.in_words(), &[]);
-        add_boards(&mut page, self.positions.iter().map(board));
+        let board = |it: FoundPosition| position_picture(&it.diagram, &it.in_words(), &[]);
+        add_boards(&mut page, self.positions().map(board));
         Ok(page)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use endlab_table::{Cause, Fault, budget_in_words, with_commas};
+use endlab_table::{Cause, Fault, budget_in_words};
 
 /// A question is refused before any other crate hears of it.
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
@@ -45,9 +45,6 @@ pub enum LabError {
     // Finding positions.
     #[error("no table is named")]
     NoTable,
-
-    #[error("more than {} positions can only be listed in a file", with_commas(*limit as u64))]
-    TooManyToShow { limit: usize },
 
     // Pipelines.
     #[error("there is no pipeline {}", path.display())]

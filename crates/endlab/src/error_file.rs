@@ -6,10 +6,8 @@ use std::path::{Path, PathBuf};
 use endlab_query::{Audit, WrongPosition};
 use endlab_table::{Error, Result};
 
+use crate::chess_text::EpdLine;
 use crate::files::write_new_file;
-
-/// An EPD line has these of a FEN's fields, and no counters.
-const EPD_FIELDS: usize = 4;
 
 /// A file that is yet to be written.
 pub struct ErrorFile {
@@ -52,8 +50,10 @@ impl ErrorFile {
                     .write_all(&audit.errors_as_parquet()?)
                     .map_err(refused())?,
                 ErrorFormat::Epd => {
+                    let mut number = 0;
                     audit.each_error(|wrong| {
-                        writeln!(out, "{}", epd_line(&wrong)).map_err(refused())
+                        number += 1;
+                        writeln!(out, "{}", epd_line(&wrong, number)).map_err(refused())
                     })?;
                 }
             }
@@ -62,20 +62,9 @@ impl ErrorFile {
     }
 }
 
-fn epd_line(wrong: &WrongPosition) -> String {
-    let fields: Vec<_> = wrong.diagram.text.split(' ').take(EPD_FIELDS).collect();
-    let position = fields.join(" ");
-
-    let rule = epd_operand(wrong.rule);
-
-    let WrongPosition {
-        outcome, verdict, ..
-    } = wrong;
-    format!(r#"{position} id "{rule}"; c0 "{outcome}"; c1 "rule says {verdict}";"#)
-}
-
-/// EPD has no escapes, so a text must lose whatever would end its operand.
-pub(crate) fn epd_operand(text: &str) -> String {
-    let would_end = |letter: char| letter.is_control() || letter == '"' || letter == ';';
-    text.replace(would_end, " ")
+fn epd_line(wrong: &WrongPosition, number: u64) -> EpdLine {
+    EpdLine::new(&wrong.diagram)
+        .text("id", &format!("{}.{number}", wrong.rule))
+        .text("c0", wrong.outcome.name())
+        .text("c1", &format!("rule says {}", wrong.verdict))
 }

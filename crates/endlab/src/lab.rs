@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use endlab_chess::Tablebase;
-use endlab_query::{Catalog, Context, Discovery, Query, Search, Selection};
+use endlab_query::{Budget, Catalog, Context, Discovery, Query, Search, Selection};
 use endlab_simd::Isa;
 use endlab_slice_store::Cache;
 use endlab_study::{FileRule, Pipeline};
@@ -46,6 +46,7 @@ impl Lab {
             context: Context {
                 catalog: Catalog::new(tablebase.clone()),
                 monitor,
+                budget: Budget(memory.bytes()),
                 build: env!("ENDLAB_BUILD"),
             },
             tablebase,
@@ -62,7 +63,9 @@ impl Lab {
 
     /// Every row of a table, such as `KPvK` or `king-race:9x10`. Nothing is solved yet.
     pub fn select(&self, table: &str) -> Result<Selection> {
-        Ok(Selection::of(self.context.catalog.table(table)?))
+        let mut selection = Selection::of(self.context.catalog.table(table)?);
+        selection.budget = self.context.budget;
+        Ok(selection)
     }
 
     /// Gives a selection the features that a pipeline file defines for its table, and gives back

@@ -38,6 +38,7 @@
 mod bundled;
 mod cache;
 mod checksum;
+mod chess_text;
 mod columns;
 mod drawn;
 mod error;
@@ -80,7 +81,7 @@ pub use endlab_strategy::{Failure, Goal, Played, Reason, Side, Step, Strategy};
 pub use endlab_study::{FileRule, Run, StudyError};
 pub use endlab_table::{
     Analysis, AssessedMove, Assessment, Cause, Count, Diagram, Error, Fault, Monitor, Outcome,
-    Place, Plan, PlanStep, Result, Scalar, Text, Work, budget_in_words, size_in_words,
+    Place, Plan, PlanStep, Result, Scalar, Text, Verdict, Work, budget_in_words, size_in_words,
     time_in_words, with_commas,
 };
 

@@ -71,7 +71,15 @@ impl Mapped {
     /// What it shows, in a line.
     pub fn title(&self) -> String {
         let ManMap { sql, man, .. } = &self.0;
-        format!("By the square of {man}: {sql}")
+        let remark = match (self.0.drawn_by_clock, self.0.clock) {
+            (0, _) => String::new(),
+            (wins, clock) => {
+                format!(
+                    " (with the clock at {clock}, the fifty-move rule draws {wins} of the wins)"
+                )
+            }
+        };
+        format!("By the square of {man}: {sql}{remark}")
     }
 
     /// The board and its legend, for a terminal.
@@ -130,10 +138,12 @@ impl Serialize for Mapped {
         let positions: IndexMap<_, _> = squares.iter().map(|it| (name(it), &it.position)).collect();
         let men: IndexMap<_, _> = self.0.men.iter().map(|it| (&it.name, &it.square)).collect();
 
-        let mut fields = serializer.serialize_struct("Mapped", 7)?;
+        let mut fields = serializer.serialize_struct("Mapped", 9)?;
         fields.serialize_field("table", &self.0.table)?;
         fields.serialize_field("position", &self.0.position.text)?;
         fields.serialize_field("man", &self.0.man)?;
+        fields.serialize_field("shown", &self.0.sql)?;
+        fields.serialize_field("drawn_by_clock", &self.0.drawn_by_clock)?;
         fields.serialize_field("squares", &values)?;
         fields.serialize_field("illegal", &illegal)?;
         fields.serialize_field("men", &men)?;

@@ -1,5 +1,6 @@
 //! The positions that games reached, each with its game and the move that was played from it.
 
+use endlab_table::CodePage;
 use shakmaty::{Chess, Move};
 
 use crate::pgn::written::WrittenGame;
@@ -42,10 +43,10 @@ pub struct Game {
 }
 
 impl GameTags {
-    pub(crate) fn of(game: &WrittenGame) -> Self {
+    pub(crate) fn of(game: &WrittenGame, code_page: CodePage) -> Self {
         let text = |name| {
             let tag = game.tags.iter().find(|tag| tag.is_named(name))?;
-            Some(tag.text()).filter(|text| !text.is_empty())
+            Some(tag.text(code_page)).filter(|text| !text.is_empty())
         };
         let rating = |name| text(name)?.parse().ok();
 

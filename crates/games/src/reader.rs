@@ -1,6 +1,6 @@
 //! Reading files of games: each file, each text in it, each chunk of that, and each game.
 
-use endlab_table::{Error, Monitor, Result, with_commas};
+use endlab_table::{CodePage, Error, Monitor, Result, with_commas};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -148,9 +148,10 @@ impl<'a> GameReader<'a> {
 
 /// A chunk's games, in their order.
 fn replay_chunk(chunk: &Chunk, wanted: Wanted) -> Vec<Result<PlayedGame, Skip>> {
+    let code_page = CodePage::of(&chunk.bytes);
     let frames = chunk.frames.par_iter();
     frames
-        .filter_map(|frame| replay(&chunk.bytes[frame.clone()], wanted))
+        .filter_map(|frame| replay(&chunk.bytes[frame.clone()], code_page, wanted))
         .collect()
 }
 

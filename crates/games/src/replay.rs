@@ -1,6 +1,7 @@
 //! Playing a game through, and keeping what is wanted of its positions.
 
 use endlab_chess::{MAX_MEN, Material, canonical_row};
+use endlab_table::CodePage;
 use shakmaty::fen::Epd;
 use shakmaty::{Chess, Color, EnPassantMode, Move, Position};
 use xxhash_rust::xxh3::xxh3_128;
@@ -39,7 +40,7 @@ pub struct PlayedGame {
     /// Occurrences with a right to castle or to take en passant, which no row has.
     pub with_rights: u64,
     pub positions: Vec<GamePosition>,
-    /// They are read only if there are `positions`.
+    /// The tags are read only if the game has something wanted.
     pub tags: GameTags,
 }
 
@@ -67,7 +68,11 @@ impl PlayedGame {
 }
 
 /// Plays the game of a frame, if it holds one.
-pub fn replay(frame: &[u8], wanted: Wanted) -> Option<Result<PlayedGame, Skip>> {
+pub fn replay(
+    frame: &[u8],
+    code_page: CodePage,
+    wanted: Wanted,
+) -> Option<Result<PlayedGame, Skip>> {
     let game = read_game(frame);
 
     // Random bytes spell a tag or a move now and then, but hardly both.
@@ -76,10 +81,10 @@ pub fn replay(frame: &[u8], wanted: Wanted) -> Option<Result<PlayedGame, Skip>> 
         return Some(Err(Reason::Binary.into()));
     }
 
-    game.is_game().then(|| play(&game, wanted))
+    game.is_game().then(|| play(&game, code_page, wanted))
 }
 
-fn play(game: &WrittenGame, wanted: Wanted) -> Result<PlayedGame, Skip> {
+fn play(game: &WrittenGame, code_page: CodePage, wanted: Wanted) -> Result<PlayedGame, Skip> {
     let mut replay = Replay::new(start_of(game)?, wanted);
     let skip = match &game.flaw {
         None => replay.play_moves(&game.moves).err(),
@@ -96,7 +101,7 @@ fn play(game: &WrittenGame, wanted: Wanted) -> Result<PlayedGame, Skip> {
 
     match skip {
         Some(skip) => Err(skip),
-        None => Ok(replay.finish(game)),
+        None => Ok(replay.finish(game, code_page)),
     }
 }
 
@@ -248,9 +253,9 @@ impl<'a> Replay<'a> {
         }
     }
 
-    fn finish(mut self, game: &WrittenGame) -> PlayedGame {
-        if !self.played.positions.is_empty() {
-            self.played.tags = GameTags::of(game);
+    fn finish(mut self, game: &WrittenGame, code_page: CodePage) -> PlayedGame {
+        if self.played.has_something_wanted() {
+            self.played.tags = GameTags::of(game, code_page);
         }
 
         // Pupils who play one exercise alike have still each played it.
@@ -274,7 +279,7 @@ mod tests {
     use super::*;
 
     fn check_skip(moves: &str, reason: Reason, at: &str) {
-        let skip = replay(moves.as_bytes(), Wanted::Endings(&[]))
+        let skip = replay(moves.as_bytes(), CodePage::of(b""), Wanted::Endings(&[]))
             .unwrap()
             .err()
             .unwrap();
@@ -296,7 +301,7 @@ mod tests {
     fn positions_count_from_the_loss_of_rights_until_a_null_move() {
         let game = br#"[FEN "4k3/8/8/8/8/8/8/4K2R w K - 0 1"] 1. O-O Kd7 2. -- Kd6"#;
         let wanted = [parse_material("KRvK").unwrap()];
-        let played = replay(game, Wanted::Endings(&wanted))
+        let played = replay(game, CodePage::of(b""), Wanted::Endings(&wanted))
             .unwrap()
             .ok()
             .unwrap();

@@ -270,7 +270,7 @@ impl RandomAccess for KingRace {
         self.board.is_row(Position::of(&key)).then_some(key)
     }
 
-    fn rows_at(&self, keys: &[Key], columns: &[String]) -> Result<Vec<ArrayRef>> {
+    fn rows_at(&self, keys: &[Key], _clock: u32, columns: &[String]) -> Result<Vec<ArrayRef>> {
         let rows: Vec<_> = keys.iter().map(Position::of).collect();
         self.arrays(&rows, columns)
     }

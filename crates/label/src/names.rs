@@ -24,7 +24,6 @@ pub enum Origin {
     AfterMove(String),
     Table,
     Ending,
-    HoldingMoves,
     Error,
 }
 
@@ -84,7 +83,6 @@ fn answer_columns(chess: &AnyEnding, has_moves: bool) -> Vec<Named> {
     let mut all = vec![
         text(TABLE, Origin::Table),
         text(ENDING, Origin::Ending),
-        text(HOLDING_MOVES, Origin::HoldingMoves),
         text(LABEL_ERROR, Origin::Error),
     ];
 

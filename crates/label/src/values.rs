@@ -92,10 +92,6 @@ impl Chosen<'_> {
                 Origin::Own(place) => self.own(*place, named, misfits),
                 Origin::Table => self.tables(|material| material),
                 Origin::Ending => self.tables(|material| material.stored()),
-                Origin::HoldingMoves => {
-                    let moves = self.chess.holding_moves(&present.situations)?;
-                    present.spread(arrays::of_texts(moves.into_iter().map(Some)))
-                }
                 Origin::Error => arrays::of_texts(
                     self.rows
                         .iter()

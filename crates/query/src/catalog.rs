@@ -8,11 +8,12 @@ use endlab_chess::{
 };
 use endlab_king_race::{KING_RACE, KingRace};
 use endlab_shared_king::{SHARED_KING, SharedKing};
-use endlab_table::{Analysis, Diagram, Function, Monitor, Outcome, Result, Table, Text};
+use endlab_table::{Analysis, Diagram, Function, Monitor, Plan, Result, Table, Text, Verdict};
 use rayon::prelude::*;
 
 use shakmaty::Position;
 
+use crate::budget::Budget;
 use crate::error::QueryError;
 use crate::name_ranges::{self, MAX_TABLES};
 
@@ -24,6 +25,8 @@ pub struct Context {
     pub catalog: Catalog,
     /// Who hears of progress.
     pub monitor: Arc<dyn Monitor>,
+    /// The memory that the process may take.
+    pub budget: Budget,
     /// A digest of endlab's source, so that work done by another version is never taken as current.
     pub build: &'static str,
 }
@@ -126,7 +129,7 @@ impl Catalog {
 
     /// The truth about a position. If that takes long, `early` hears the outcome as soon as it is
     /// known.
-    pub fn probe(&self, text: &str, early: impl FnOnce(Outcome)) -> Result<Probed<Analysis>> {
+    pub fn probe(&self, text: &str, early: impl FnOnce(Verdict)) -> Result<Probed<Analysis>> {
         if let Some(race) = probe_race(text)? {
             return Ok(race);
         }
@@ -139,12 +142,20 @@ impl Catalog {
         })
     }
 
-    /// The outcome of a position, for which no depth is solved.
-    pub fn outcome(&self, text: &str) -> Result<Probed<Outcome>> {
+    /// What must be solved for a position's answer, in full or as its outcome alone.
+    pub fn plan(&self, text: &str, in_full: bool) -> Result<Plan> {
+        if KingRace::named_in(text).transpose()?.is_some() {
+            return Ok(Plan::default());
+        }
+        Ok(self.prober.plan(&parse_fen(text)?, in_full))
+    }
+
+    /// Who wins a position, without its moves and depths.
+    pub fn outcome(&self, text: &str) -> Result<Probed<Verdict>> {
         if let Some(race) = probe_race(text)? {
             return Ok(Probed {
                 diagram: race.diagram,
-                truth: race.truth.assessment.outcome,
+                truth: race.truth.assessment.verdict(),
                 ignored: race.ignored,
             });
         }
@@ -152,19 +163,19 @@ impl Catalog {
         let parsed = read_position(text)?;
         Ok(Probed {
             diagram: diagram_of(&parsed.position),
-            truth: self.prober.outcome(&parsed.position)?,
+            truth: self.prober.verdicts(&[&parsed.position])?[0],
             ignored: parsed.ignored,
         })
     }
 
     /// The same for many positions, which are solved and read together. Each has its own error,
     /// unless the solver has one.
-    pub fn outcomes(&self, texts: &[&str]) -> Result<Vec<Result<Probed<Outcome>>>> {
+    pub fn outcomes(&self, texts: &[&str]) -> Result<Vec<Result<Probed<Verdict>>>> {
         let read = |text: &&str| read_position(text).ok();
         let parsed: Vec<_> = texts.par_iter().map(read).collect();
 
         let positions: Vec<_> = parsed.iter().flatten().map(|it| &it.position).collect();
-        let mut outcomes = self.prober.outcomes(&positions)?.into_iter();
+        let mut outcomes = self.prober.verdicts(&positions)?.into_iter();
         let with_outcome = |parsed: Option<_>| Some((parsed?, outcomes.next()?));
         let known: Vec<_> = parsed.into_iter().map(with_outcome).collect();
 
@@ -222,6 +233,7 @@ impl Default for Context {
         Self {
             catalog: Catalog::new(Arc::default()),
             monitor: Arc::new(()),
+            budget: Budget::UNLIMITED,
             build: "",
         }
     }

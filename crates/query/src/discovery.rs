@@ -8,7 +8,7 @@ use endlab_discover::{
     pawn_to_mirror_by,
 };
 use endlab_frames::{MatrixCell, Score};
-use endlab_rules::{Expression, Language};
+use endlab_rules::{Expression, Language, check_name};
 use endlab_table::{Monitor, OUTCOME, Outcome, RecordBatch, Result, Text, arrays, with_commas};
 use serde::Serialize;
 
@@ -21,6 +21,8 @@ use crate::selection::Feature;
 
 /// Rows beyond this many bytes are made again for each check, and not kept.
 const KEPT_BYTES: usize = 1 << 30;
+
+const USUAL_FUNCTION: &str = "endgame_rule";
 
 /// What to search for. By default, an exact list.
 #[derive(Clone)]
@@ -39,6 +41,8 @@ pub struct Search {
     pub teaches: bool,
     /// Whether a list that is found with a pawn on files a to d is stated for the whole board.
     pub whole_board: bool,
+    /// The name of the function in C and Rust, unless it is `endgame_rule`.
+    pub function: Option<Text>,
 }
 
 impl Default for Search {
@@ -51,6 +55,7 @@ impl Default for Search {
             budget: DEFAULT_BUDGET,
             teaches: false,
             whole_board: true,
+            function: None,
         }
     }
 }
@@ -123,6 +128,7 @@ pub fn discover(
     if query.relation().is_by_move() {
         return Err(QueryError::SearchOnMoves.into());
     }
+    let function = function_name(search.function.as_ref())?;
     let goal = goal_of(&mut query, search)?;
     let is_half = search.whole_board && is_half_of_board(&query, monitor)?;
     let style = match (search.teaches, is_half) {
@@ -176,14 +182,22 @@ pub fn discover(
             .map_or(Vec::new(), |it| it.rules(&counted)),
         terms: each_rule.map_or(Vec::new(), |it| it.words.terms),
         mirrored,
-        c: found.code(Language::C, &about),
-        rust: found.code(Language::Rust, &about),
+        c: found.code(Language::C, function, &about),
+        rust: found.code(Language::Rust, function, &about),
         domain,
         headline,
         falls_short: goal.is_exact() && score.wrong > 0,
         predicts: goal.predicts,
         found,
     })
+}
+
+fn function_name(given: Option<&Text>) -> Result<&str> {
+    let Some(name) = given else {
+        return Ok(USUAL_FUNCTION);
+    };
+    check_name(name)?;
+    Ok(name.as_str())
 }
 
 fn goal_of(query: &mut Query, search: &Search) -> Result<Goal> {
@@ -224,7 +238,7 @@ fn is_half_of_board(query: &Query, monitor: &dyn Monitor) -> Result<bool> {
     };
 
     let sql = Text::new("expression", format!("file_of({pawn}) > 4"));
-    let mut rows = query.narrowed(None, &sql);
+    let mut rows = query.afresh();
     let on_other_half = rows.scope.condition(&sql)?;
     let others = rows.ask(Some(&on_other_half), &[], 0);
     Ok(rows.count(monitor)?[others].rows() == 0)

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use endlab_table::{Cause, Fault, with_commas};
+use endlab_table::{Cause, Fault, budget_in_words, with_commas};
 
 /// A question that cannot be answered.
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
@@ -46,11 +46,16 @@ pub enum QueryError {
     GamesOnMoves,
 
     // Lists and maps.
-    #[error("a sample is at most {} rows of each table", with_commas(*limit as u64))]
-    SampleTooLarge { limit: usize },
-
-    #[error("at most {} rows can be put in order", with_commas(*limit as u64))]
-    TooManyToOrder { limit: usize },
+    #[error(
+        "{task} needs {} of memory, and {} is allowed",
+        budget_in_words(*needed),
+        budget_in_words(*allowed)
+    )]
+    NoMemory {
+        task: String,
+        needed: u64,
+        allowed: u64,
+    },
 
     #[error("the position has no man `{name}`")]
     #[diagnostic(help("{near}"))]

@@ -11,6 +11,7 @@
 //! expressions are checked. Whatever is asked of it is a tally, and all its tallies are counted in
 //! one pass, which may also write the [`Dataset`].
 
+mod budget;
 mod catalog;
 mod counts;
 mod dataset;
@@ -31,13 +32,14 @@ mod scoring;
 mod selection;
 mod tallies;
 
+pub use budget::Budget;
 pub use catalog::{Catalog, Context, Probed};
 pub use counts::{Counts, count, counting_pass};
 pub use dataset::{Dataset, Part, Writer, Written};
 pub use discovery::{Discovery, Search, discover};
 pub use domain::{Domain, HOW_TO_READ_A_LIST};
 pub use error::QueryError;
-pub use find::{Amount, Finder, Finding, FoundRows, Listed, MAX_HELD_ROWS, Order};
+pub use find::{Amount, Finder, Finding, FoundRows, Listed, Order, Retention};
 pub use map::{ManMap, MapRequest, MappedSquare, PlacedMan, Shown, map};
 pub use men::{Coordinates, ManColumns, men_in};
 pub use model::Model;

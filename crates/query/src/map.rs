@@ -1,10 +1,11 @@
 //! What happens on each square, when one man of a position is lifted and put there.
 
+use endlab_chess::{diagram_of, parse_fen};
 use endlab_frames::Judgement;
 use endlab_rules::{Expression, Outputs};
 use endlab_table::{
-    Diagram, Key, Kind, OUTCOME, Outcome, Result, Scalar, Table, Text, arrays, near_names,
-    square_name,
+    Diagram, Key, Kind, OUTCOME, OUTCOME50, Outcome, Result, Scalar, Table, Text, arrays,
+    near_names, square_name,
 };
 
 use crate::error::QueryError;
@@ -12,6 +13,7 @@ use crate::men::{BoardSquare, ManColumns, men_in};
 use crate::query::Query;
 use crate::scoring::{Rule, as_condition, parse_outcomes};
 use crate::selection::Selection;
+use shakmaty::Position;
 
 /// What to map.
 pub struct MapRequest {
@@ -26,7 +28,7 @@ pub struct MapRequest {
 /// What the squares of a map show.
 #[derive(Default)]
 pub enum Shown {
-    /// Who wins.
+    /// Who wins: under the fifty-move rule, if the position's clock runs.
     #[default]
     Outcome,
     /// The value of an expression.
@@ -49,6 +51,10 @@ pub struct ManMap {
     pub men: Vec<PlacedMan>,
     /// What is shown, in SQL.
     pub sql: String,
+    /// The position's half-move clock, which every square's position has too.
+    pub clock: u32,
+    /// On how many squares the fifty-move rule makes a draw of a win.
+    pub drawn_by_clock: usize,
     /// Every square, from a1 along the ranks.
     pub squares: Vec<MappedSquare>,
 }
@@ -82,12 +88,19 @@ struct Checked {
 /// Maps a man. Only the positions on the map are solved for.
 pub fn map(selection: &Selection, request: &MapRequest) -> Result<ManMap> {
     let mut query = Query::new(selection)?;
-    let checked = check(&mut query, &request.shown)?;
-
     let table = selection.table();
     let key = table.parse_position(&request.position)?;
+    let clock = match table.ending() {
+        Some(_) => parse_fen(&request.position)?.halfmoves(),
+        None => 0,
+    };
+    let checked = check(&mut query, &request.shown, clock)?;
+
     let man = find_man(table, &key, &request.man)?;
-    let position = table.diagram(&key);
+    let position = match clock {
+        0 => table.diagram(&key),
+        _ => diagram_of(&parse_fen(&request.position)?),
+    };
 
     let ranks = 1..=position.ranks;
     let squares =
@@ -101,12 +114,16 @@ pub fn map(selection: &Selection, request: &MapRequest) -> Result<ManMap> {
         .collect();
 
     let keys: Vec<_> = rows.iter().filter_map(|(_, row)| row.clone()).collect();
-    let mut values = values_at(&query, &checked, &keys)?.into_iter();
+    let mut values = values_at(&query, &checked, &keys, clock)?.into_iter();
+    let in_writing = |key| match clock {
+        0 => table.write_position(&key),
+        _ => format!("{} {clock} 1", table.write_position(&key)),
+    };
     let mapped = |(BoardSquare { file, rank }, row): (_, Option<Key>)| MappedSquare {
         file,
         rank,
         value: row.as_ref().and_then(|_| values.next()),
-        position: row.map(|key| table.write_position(&key)),
+        position: row.map(in_writing),
     };
 
     let lifted = man.square_in(table, &key);
@@ -120,9 +137,22 @@ pub fn map(selection: &Selection, request: &MapRequest) -> Result<ManMap> {
         man: man.name,
         men: placed_men(table, &key),
         sql: checked.expression.sql,
+        drawn_by_clock: count_drawn_by_clock(table, &keys, clock)?,
+        clock,
         position,
         background,
     })
+}
+
+fn count_drawn_by_clock(table: &dyn Table, keys: &[Key], clock: u32) -> Result<usize> {
+    let Some(rows) = table.column(OUTCOME50).and(table.random_access()) else {
+        return Ok(0);
+    };
+    let columns = rows.rows_at(keys, clock, &[OUTCOME, OUTCOME50].map(str::to_owned))?;
+    let [plain, in_time] = [0, 1].map(|place| arrays::ArrayView::of(&columns[place]));
+    Ok((0..keys.len())
+        .filter(|&row| plain.int(row) != in_time.int(row))
+        .count())
 }
 
 fn placed_men(table: &dyn Table, key: &Key) -> Vec<PlacedMan> {
@@ -136,12 +166,13 @@ fn placed_men(table: &dyn Table, key: &Key) -> Vec<PlacedMan> {
     men_in(table.columns()).into_iter().map(placed).collect()
 }
 
-fn check(query: &mut Query, shown: &Shown) -> Result<Checked> {
+fn check(query: &mut Query, shown: &Shown, clock: u32) -> Result<Checked> {
     let value = |expression| Checked {
         expression,
         predicts: None,
     };
     let rule = match shown {
+        Shown::Outcome if clock > 0 => return query.scope.named(OUTCOME50).map(value),
         Shown::Outcome => return query.scope.named(OUTCOME).map(value),
         Shown::Value(sql) => return query.scope.expression(sql).map(value),
         Shown::Rule(rule) => rule,
@@ -176,7 +207,7 @@ fn find_man(table: &dyn Table, key: &Key, name: &Text) -> Result<ManColumns> {
     })
 }
 
-fn values_at(query: &Query, checked: &Checked, keys: &[Key]) -> Result<Vec<Scalar>> {
+fn values_at(query: &Query, checked: &Checked, keys: &[Key], clock: u32) -> Result<Vec<Scalar>> {
     let outputs = Outputs {
         columns: vec![checked.expression.clone()],
         ..Outputs::default()
@@ -184,7 +215,7 @@ fn values_at(query: &Query, checked: &Checked, keys: &[Key]) -> Result<Vec<Scala
     let truth = checked.predicts.as_ref().map(|_| OUTCOME.to_owned());
     let batch = query
         .pass(outputs, truth.as_slice())?
-        .evaluate_at(0, keys)?;
+        .evaluate_at(0, keys, clock)?;
 
     let value_at = |row| {
         let value = arrays::scalar(&batch.evaluation.columns[0], &checked.expression.kind, row);

@@ -11,7 +11,7 @@ use crate::rows::{Relation, Stream};
 use crate::tallies::Counted;
 
 /// The batches that are worked out side by side before any is handed on, when order matters.
-const WINDOW: usize = 16;
+pub const WINDOW: usize = 16;
 /// Few enough batches for a thread to take at once that all threads finish together.
 const BATCHES_PER_TASK: usize = 16;
 
@@ -112,8 +112,8 @@ impl Pass {
     }
 
     /// Some rows of a table by their keys, as [`Stream::batch_at`] gives them.
-    pub(crate) fn evaluate_at(&self, table: usize, keys: &[Key]) -> Result<Evaluated> {
-        let rows = self.stream.batch_at(table, keys)?;
+    pub(crate) fn evaluate_at(&self, table: usize, keys: &[Key], clock: u32) -> Result<Evaluated> {
+        let rows = self.stream.batch_at(table, keys, clock)?;
         Ok(Evaluated {
             table,
             number: 0,

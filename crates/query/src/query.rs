@@ -81,11 +81,18 @@ impl Query {
         self.all_of(filter.iter().chain(condition))
     }
 
+    /// The same rows, with nothing asked of them.
+    pub fn afresh(&self) -> Self {
+        Self {
+            tallies: Vec::new(),
+            ..self.clone()
+        }
+    }
+
     /// Those of its rows that also meet a condition, with nothing asked of them. If there turn out
     /// to be none, the error points at `blamed`.
     pub fn narrowed(&self, condition: Option<&Expression>, blamed: &Text) -> Self {
-        let mut narrowed = self.clone();
-        narrowed.tallies.clear();
+        let mut narrowed = self.afresh();
         narrowed.filter = narrowed.filter_and(condition);
         narrowed.filter_place = narrowed.filter.is_some().then(|| blamed.place());
         narrowed
@@ -164,9 +171,7 @@ impl Query {
         expressions: Vec<Expression>,
         names: &[String],
     ) -> Result<Pass> {
-        let mut query = self.clone();
-        query.tallies.clear();
-
+        let mut query = self.afresh();
         let condition = query.filter_and(condition);
         let outputs = Outputs {
             columns: expressions,

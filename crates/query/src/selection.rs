@@ -7,6 +7,7 @@ use endlab_games::Occurrences;
 use endlab_rules::Spelling;
 use endlab_table::{Table, Text};
 
+use crate::budget::Budget;
 use crate::model::ModelColumn;
 use crate::rows::Attachment;
 
@@ -42,6 +43,8 @@ pub struct Selection {
     pub occurrences: Option<Arc<Occurrences>>,
     /// What to do with SQL that DuckDB would not run as it is written.
     pub spelling: Spelling,
+    /// The memory that a question about it may take.
+    pub budget: Budget,
 }
 
 /// A named expression.
@@ -98,6 +101,7 @@ impl Selection {
             moves: false,
             occurrences: None,
             spelling: Spelling::Strict,
+            budget: Budget::UNLIMITED,
         }
     }
 

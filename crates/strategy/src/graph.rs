@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::clock::Clock;
 use crate::numbering::NodeId;
 
 /// A place among a strategy's steps or a position's moves, where there is none.
@@ -22,7 +23,9 @@ pub enum Mark {
     Blunders,
     /// Play can come back to it, and the goal is to win.
     OnCycle,
-    /// Play from there can reach a position with one of the last three marks.
+    /// Play from there can go on until the fifty-move rule draws, and the goal is to win.
+    TooSlow,
+    /// Play from there can reach a position with one of the last four marks.
     Fails,
     /// Its marks and its plies are final.
     Settled,
@@ -53,6 +56,8 @@ pub struct Choice<'a> {
 
 pub struct Graph {
     pub nodes: Vec<Node>,
+    /// A settled graph has a clock if the fifty-move rule can spoil its goal.
+    pub clock: Option<Clock>,
     /// Each is a place in `jumps`. A table has few different jumps, so this halves the memory.
     edges: Vec<u16>,
     /// What a move adds to a position's number, wrapping round.
@@ -97,10 +102,16 @@ impl Graph {
     pub fn new(placements: usize) -> Self {
         Self {
             nodes: vec![Node::UNREACHED; placements],
+            clock: None,
             edges: Vec::new(),
             jumps: Vec::new(),
             jump_places: FxHashMap::default(),
         }
+    }
+
+    /// Makes room for so many moves at once, since a list that grows is copied.
+    pub fn reserve(&mut self, moves: usize) {
+        self.edges.reserve_exact(moves);
     }
 
     pub fn ids(&self) -> impl Iterator<Item = NodeId> + use<> {

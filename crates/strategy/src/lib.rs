@@ -11,15 +11,19 @@
 //! | `passes` | lists the moves that the strategy allows, and all of the other side's |
 //! | `graph` | holds them |
 //! | `settle` | finds where play can fail, and how long it can last |
+//! | `clock` | finds where the fifty-move rule comes before the win |
+//! | `memory` | refuses a proof that the budget has no room for |
 //! | `lines` | finds the shortest way to a failure, and a game to show |
 //! | `proof` | puts all that in players' terms |
 //! | `sparring` | lists every game from one start, for a reader to play |
 
 mod choice;
+mod clock;
 mod columns;
 mod error;
 mod graph;
 mod lines;
+mod memory;
 mod numbering;
 mod passes;
 mod proof;

@@ -6,6 +6,7 @@ use std::iter::successors;
 
 use rustc_hash::FxHashMap;
 
+use crate::clock::MOST_QUIET_PLIES;
 use crate::graph::{Graph, Mark, Node};
 use crate::numbering::NodeId;
 use crate::proof::Reason;
@@ -102,7 +103,10 @@ pub fn shortest_failure(graph: &Graph, start: NodeId) -> Option<(Reason, Line)> 
         let mut nodes = nearest.way_to(found.node);
         nodes.extend(&ending.nodes[1..]);
 
-        let line = Line { nodes, ..ending };
+        let (reason, line) = match until_the_clock_runs_out(graph, &nodes) {
+            Some(line) if line.plies() < nodes.len() - 1 => (Reason::TooSlow, line),
+            _ => (reason, Line { nodes, ..ending }),
+        };
         shortest = line.plies();
         best = Some((reason, line));
     }
@@ -123,9 +127,35 @@ fn failure_at(graph: &Graph, id: NodeId, limit: usize) -> Option<(Reason, Line)>
             Reason::GoesRound,
             line(shortest_cycle(graph, id, limit)?, false),
         ))
+    } else if node.is(Mark::TooSlow) && limit > MOST_QUIET_PLIES {
+        Some((Reason::TooSlow, line(slowest_stretch(graph, id)?, false)))
     } else {
         None
     }
+}
+
+/// The plies from a node that is too slow, up to the draw.
+fn slowest_stretch(graph: &Graph, start: NodeId) -> Option<Vec<NodeId>> {
+    let clock = graph.clock.as_ref()?;
+    let slowest = |&id: &NodeId| graph.targets(id).max_by_key(|&to| clock.stretch_by(id, to));
+    let nodes = successors(Some(start), slowest);
+    Some(nodes.take(MOST_QUIET_PLIES + 1).collect())
+}
+
+/// A line as far as the fifty-move rule lets it go, if the clock reaches its limit there.
+fn until_the_clock_runs_out(graph: &Graph, nodes: &[NodeId]) -> Option<Line> {
+    let clock = graph.clock.as_ref()?;
+    let mut quiet_plies = 0;
+
+    let last_ply = nodes.windows(2).position(|step| {
+        let is_reset = clock.is_reset_by(step[0], step[1]);
+        quiet_plies = if is_reset { 0 } else { quiet_plies + 1 };
+        quiet_plies == MOST_QUIET_PLIES
+    })?;
+    Some(Line {
+        nodes: nodes[..last_ply + 2].to_vec(),
+        takes_exit: false,
+    })
 }
 
 /// From a node back to itself, in fewer plies than `limit`.
@@ -174,7 +204,7 @@ mod tests {
 
     fn failure(lists: &[&[NodeId]], stuck: &[NodeId]) -> (Reason, Vec<NodeId>) {
         let mut graph = Graph::of_lists(lists, stuck);
-        settle(&mut graph, Goal::Win);
+        settle(&mut graph, Goal::Win, None);
 
         let (reason, line) = shortest_failure(&graph, 0).unwrap();
         (reason, line.nodes)

@@ -16,11 +16,30 @@ pub struct Numbering {
     digits: Vec<Digit>,
 }
 
+/// Where the pawns' squares are in a placement's number.
+#[derive(Default)]
+pub struct PawnDigits(Vec<DigitPlace>);
+
+struct DigitPlace {
+    /// What one more in the digit adds to the number.
+    stride: u32,
+    base: u32,
+}
+
+impl PawnDigits {
+    /// Whether two placements have their pawns on other squares.
+    pub fn differ(&self, a: NodeId, b: NodeId) -> bool {
+        let differs = |&DigitPlace { stride, base }: &_| a / stride % base != b / stride % base;
+        self.0.iter().any(differs)
+    }
+}
+
 struct Digit {
     column: String,
     range: RangeInclusive<i64>,
     /// Whether its man is a twin of the one before, which in a row has the lower square.
     follows_twin: bool,
+    is_pawn: bool,
 }
 
 impl Digit {
@@ -40,6 +59,7 @@ impl Numbering {
                 column: column.name.clone(),
                 range: column.kind.range(),
                 follows_twin: is_as_last && matches!(column.role, Role::Square(_)),
+                is_pawn: matches!(column.role, Role::Square('P' | 'p')),
             });
         }
         Self { digits }
@@ -48,6 +68,17 @@ impl Numbering {
     pub fn placements(&self) -> u64 {
         let bases = self.digits.iter().map(|digit| u64::from(digit.base()));
         bases.fold(1, u64::saturating_mul)
+    }
+
+    pub fn pawn_digits(&self) -> PawnDigits {
+        let mut places = Vec::new();
+        let mut stride = 1;
+        for digit in self.digits.iter().rev() {
+            let base = digit.base();
+            places.extend(digit.is_pawn.then_some(DigitPlace { stride, base }));
+            stride *= base;
+        }
+        PawnDigits(places)
     }
 
     /// The names of the key's columns, each after a prefix.

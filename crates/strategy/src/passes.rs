@@ -103,9 +103,10 @@ impl<'a> Passes<'a> {
         })
     }
 
-    /// The graph of the table at this place. It is not yet settled.
-    pub fn graph_of(&self, table: usize, numbering: &Numbering) -> Result<Graph> {
+    /// The graph of the table at this place, with room for so many moves. It is not yet settled.
+    pub fn graph_of(&self, table: usize, numbering: &Numbering, moves: usize) -> Result<Graph> {
         let mut graph = Graph::new(numbering.placements() as usize);
+        graph.reserve(moves);
         self.mark_positions(&mut graph, table, numbering)?;
 
         let own = |moves: Moves, batch: &Evaluated| self.allowed_by_steps(&moves, batch);

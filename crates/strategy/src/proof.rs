@@ -70,10 +70,17 @@ pub enum Reason {
     GoalLost,
     /// The last move repeats a position, and the goal is to win.
     GoesRound,
+    /// The last fifty moves have no capture, pawn move or mate, and the goal is to win.
+    TooSlow,
 }
 
 impl Reason {
-    pub(crate) const ALL: [Self; 3] = [Self::NoStepFits, Self::GoalLost, Self::GoesRound];
+    pub(crate) const ALL: [Self; 4] = [
+        Self::NoStepFits,
+        Self::GoalLost,
+        Self::GoesRound,
+        Self::TooSlow,
+    ];
 
     /// As JSON and reports give it.
     pub fn in_words(self) -> &'static str {
@@ -81,6 +88,7 @@ impl Reason {
             Self::NoStepFits => "no step fits",
             Self::GoalLost => "the goal is lost",
             Self::GoesRound => "play goes round",
+            Self::TooSlow => "the fifty-move rule draws",
         }
     }
 
@@ -89,6 +97,7 @@ impl Reason {
             Self::NoStepFits => Mark::Stuck,
             Self::GoalLost => Mark::Blunders,
             Self::GoesRound => Mark::OnCycle,
+            Self::TooSlow => Mark::TooSlow,
         }
     }
 }

@@ -4,17 +4,19 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use endlab_query::{Query, Relation, Selection};
-use endlab_table::{AFTER, Key, Kind, Monitor, OUTCOME, Result, TURN, Table, Text};
+use endlab_table::{AFTER, Key, Kind, Monitor, OUTCOME50, Result, TURN, Table, Text};
 
+use crate::clock::Clock;
 use crate::error::StrategyError;
 use crate::graph::{MAX_STEPS, Mark, Node};
+use crate::memory::require_memory;
 use crate::numbering::Numbering;
 use crate::passes::{Checked, CheckedStep, Passes};
 use crate::proof::{Proof, game_from};
 use crate::settle::settle;
 use crate::sparring::Sparring;
 use crate::spelling::Spelling;
-use crate::strategy::{Side, Step, Strategy};
+use crate::strategy::{Goal, Side, Step, Strategy};
 
 /// Of all the tables together. Each takes 12 bytes, and each move that can be played 2.
 const MAX_PLACEMENTS: u64 = 1 << 25;
@@ -28,7 +30,8 @@ const MAX_PLACEMENTS: u64 = 1 << 25;
 /// use endlab_strategy::{Prover, Step, Strategy};
 ///
 /// let rows = Selection::of(Context::default().catalog.table("KQvK")?);
-/// let best_play = Step { name: "nearer".into(), sql: "after_dtm < dtm".into(), prefer: None };
+/// let sql = "move_outcome = outcome AND after_dtm < dtm".into();
+/// let best_play = Step { name: "nearer".into(), sql, prefer: None };
 /// let strategy = Strategy { steps: vec![best_play], ..Strategy::default() };
 ///
 /// let figures = Prover::new(&rows, strategy, Arc::new(()))?.proof()?.total();
@@ -40,6 +43,7 @@ pub struct Prover {
     pub strategy: Strategy,
     /// Whether its proof is to have [`Proof::sparring`].
     pub spars: bool,
+    rows: Selection,
     checked: Checked,
     pub(crate) numberings: Vec<Numbering>,
     game_start: Option<GameStart>,
@@ -72,6 +76,7 @@ impl Prover {
             numberings: number_tables(rows.tables())?,
             checked: check(rows, &strategy)?,
             strategy,
+            rows: rows.clone(),
             spars: false,
             game_start: None,
             monitor,
@@ -136,17 +141,21 @@ impl Prover {
         spars: bool,
     ) -> Result<Proved> {
         let goal = self.strategy.goal;
+        let moves = require_memory(&self.rows, &self.strategy, &self.numberings, &*self.monitor)?;
         let passes = Passes::new(&self.checked, steps, &*self.monitor)?;
         let mut proof = Proof::new(steps.len());
         let mut nodes = Vec::new();
         let mut chosen_game = None;
 
         for (place, numbering) in self.numberings.iter().enumerate() {
-            let mut graph = passes.graph_of(place, numbering)?;
-            settle(&mut graph, goal);
+            let table = &*self.relation().tables()[place];
+            let mut graph = passes.graph_of(place, numbering, moves)?;
+            let has_clock = goal == Goal::Win && table.column(OUTCOME50).is_some();
+            let clock = has_clock.then(|| Clock::new(numbering.pawn_digits(), graph.nodes.len()));
+            settle(&mut graph, goal, clock);
 
             let spelling = Spelling {
-                table: &*self.relation().tables()[place],
+                table,
                 numbering,
                 graph: &graph,
             };
@@ -224,11 +233,7 @@ fn number_tables(tables: &[Arc<dyn Table>]) -> Result<Vec<Numbering>> {
 
 fn check(rows: &Selection, strategy: &Strategy) -> Result<Checked> {
     let outcomes = strategy.outcomes();
-    let names: Vec<_> = outcomes
-        .iter()
-        .map(|outcome| format!("'{outcome}'"))
-        .collect();
-    let is_in_reach = format!("{OUTCOME} IN ({})", names.join(", "));
+    let is_in_reach = strategy.is_in_reach();
     let is_own_turn = format!("{TURN} = {}", strategy.side == Side::White);
 
     let mut whole = with_own_features(rows, strategy);

@@ -4,6 +4,7 @@
 //! connected component at a time, each after all that it leads to. The search is David Pearce's form
 //! of Tarjan's, which needs one number for each node and no moves backwards.
 
+use crate::clock::Clock;
 use crate::graph::{Graph, Mark};
 use crate::numbering::NodeId;
 use crate::strategy::Goal;
@@ -14,6 +15,7 @@ const UNVISITED: u32 = 0;
 struct Search<'a> {
     graph: &'a mut Graph,
     goal: Goal,
+    clock: Option<Clock>,
     visits: u32,
     path: Vec<Visit>,
     /// The nodes that have been left, and whose component is not complete.
@@ -27,11 +29,13 @@ struct Visit {
     is_root: bool,
 }
 
-pub fn settle(graph: &mut Graph, goal: Goal) {
+/// A win fails by the `clock` too, if there is one.
+pub fn settle(graph: &mut Graph, goal: Goal, clock: Option<Clock>) {
     let ids = graph.ids();
     let mut search = Search {
         graph,
         goal,
+        clock,
         visits: UNVISITED,
         path: Vec::new(),
         waiting: Vec::new(),
@@ -43,6 +47,7 @@ pub fn settle(graph: &mut Graph, goal: Goal) {
             search.run_from(id);
         }
     }
+    search.graph.clock = search.clock;
 }
 
 impl Search<'_> {
@@ -107,7 +112,15 @@ impl Search<'_> {
         self.waiting.push(root);
         let members = &self.waiting[first..];
         let goes_round = members.len() > 1 && self.goal == Goal::Win;
-        let fails = goes_round || members.iter().any(|&id| graph[id].is(Mark::Fails));
+        let mut fails = goes_round || members.iter().any(|&id| graph[id].is(Mark::Fails));
+
+        if let Some(clock) = &mut self.clock
+            && !fails
+            && !clock.note(graph, root)
+        {
+            graph[root].mark(Mark::TooSlow);
+            fails = true;
+        }
 
         let plies = match self.goal {
             Goal::Win if !fails => longest_from(graph, root),
@@ -141,7 +154,7 @@ mod tests {
     /// Each node's plies, unless it fails.
     fn settled(lists: &[&[NodeId]], stuck: &[NodeId], goal: Goal) -> Vec<Option<u32>> {
         let mut graph = Graph::of_lists(lists, stuck);
-        settle(&mut graph, goal);
+        settle(&mut graph, goal, None);
 
         let nodes = graph.nodes.iter();
         nodes
@@ -154,6 +167,22 @@ mod tests {
         let plies = settled(&[&[3, 1], &[2], &[3], &[]], &[], Goal::Win);
 
         assert_eq!(plies, [3, 2, 1, 0].map(Some));
+    }
+
+    #[test]
+    fn a_win_may_take_a_hundred_quiet_plies_and_no_more() {
+        let chain: Vec<_> = (1..=102).map(|next| vec![next]).chain([vec![]]).collect();
+        let mut graph = Graph::of_lists(&Vec::from_iter(chain.iter().map(Vec::as_slice)), &[]);
+
+        settle(
+            &mut graph,
+            Goal::Win,
+            Some(Clock::new(Default::default(), chain.len())),
+        );
+
+        let fails = [0, 1, 2].map(|id| graph[id].is(Mark::Fails));
+        assert_eq!(fails, [true, true, false]);
+        assert_eq!(graph[2].plies, 100);
     }
 
     #[test]

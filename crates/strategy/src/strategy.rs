@@ -1,7 +1,7 @@
 //! A way of playing, as the user wrote it.
 
 use endlab_query::Feature;
-use endlab_table::{Outcome, Text};
+use endlab_table::{OUTCOME, Outcome, Text};
 use serde::{Deserialize, Serialize};
 
 /// Steps in order. In a position, the first that some legal move fits decides.
@@ -59,6 +59,15 @@ impl Strategy {
             Goal::Win => vec![win],
             Goal::Hold => vec![win, Outcome::Draw],
         }
+    }
+
+    /// The SQL for a position in which the goal is within reach.
+    pub(crate) fn is_in_reach(&self) -> String {
+        let names = self
+            .outcomes()
+            .into_iter()
+            .map(|outcome| format!("'{outcome}'"));
+        format!("{OUTCOME} IN ({})", Vec::from_iter(names).join(", "))
     }
 
     /// Such as "White to win".

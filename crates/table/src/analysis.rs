@@ -4,6 +4,30 @@ use serde::Serialize;
 
 use crate::Outcome;
 
+/// Who wins a position.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize)]
+pub struct Verdict {
+    /// With no fifty-move rule.
+    pub outcome: Outcome,
+    /// Under the fifty-move rule, from the position's own clock.
+    pub outcome50: Outcome,
+}
+
+impl Verdict {
+    /// What goes after the words for a win that the fifty-move rule makes a draw.
+    pub const BUT_DRAWN: &str = ", but a draw under the fifty-move rule";
+
+    /// Such as "White wins".
+    pub fn in_words(self) -> String {
+        let remark = if self.outcome == self.outcome50 {
+            ""
+        } else {
+            Self::BUT_DRAWN
+        };
+        format!("{}{remark}", self.outcome.in_words())
+    }
+}
+
 /// The result of a position, and how far off it is.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize)]
 pub struct Assessment {
@@ -13,11 +37,19 @@ pub struct Assessment {
     pub outcome50: Outcome,
     /// Plies to mate.
     pub dtm: Option<u32>,
-    /// Plies to mate, a capture or a pawn move, from a fresh clock.
+    /// Plies to mate, a capture or a pawn move. There is none where `outcome50` is a draw.
     pub dtz: Option<u32>,
 }
 
 impl Assessment {
+    /// Who wins, without the depths.
+    pub fn verdict(self) -> Verdict {
+        Verdict {
+            outcome: self.outcome,
+            outcome50: self.outcome50,
+        }
+    }
+
     /// Whether only the fifty-move rule keeps one side from winning.
     pub fn is_drawn_by_clock(self) -> bool {
         self.outcome50 != self.outcome

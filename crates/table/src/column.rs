@@ -9,6 +9,8 @@ use crate::{AFTER, Outcome};
 
 /// The column that every table has, and that rules are judged by.
 pub const OUTCOME: &str = "outcome";
+/// The column of the outcome under the fifty-move rule, in a game that has the rule.
+pub const OUTCOME50: &str = "outcome50";
 /// The column of the side to move, in a game that has one.
 pub const TURN: &str = "white_to_move";
 

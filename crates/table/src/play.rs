@@ -56,6 +56,7 @@ pub trait RandomAccess {
     /// The key with its twins in order, if it is a row's. Every man must be on the board.
     fn row_of(&self, key: Key) -> Option<Key>;
 
-    /// Some columns of some rows. It solves what they need.
-    fn rows_at(&self, keys: &[Key], columns: &[String]) -> Result<Vec<ArrayRef>>;
+    /// Some columns of some rows, so many plies after the last capture or pawn move. It solves
+    /// what they need.
+    fn rows_at(&self, keys: &[Key], clock: u32, columns: &[String]) -> Result<Vec<ArrayRef>>;
 }

@@ -32,6 +32,7 @@ pub enum Field<Man = ManIndex> {
     CanPromote,
     Quiet,
     Moves(MoveKind),
+    HoldingMoves,
     Fen,
     Weight,
 }
@@ -96,6 +97,7 @@ impl<Man: Copy + PartialEq> Field<Man> {
         fields.extend([
             Self::Moves(MoveKind::Legal),
             Self::Moves(MoveKind::Good),
+            Self::HoldingMoves,
             Self::Fen,
             Self::Weight,
         ]);
@@ -119,6 +121,15 @@ impl<Man: Copy + PartialEq> Field<Man> {
         }
         metrics
     }
+
+    /// What must be solved for some fields once the clock runs: only `dtz` tells if a win is in time.
+    pub fn metrics_under_a_clock(fields: &[Self]) -> Vec<Metric> {
+        let mut fields = fields.to_vec();
+        if fields.contains(&Self::Outcome50) {
+            fields.push(Self::Depth(Metric::Dtz));
+        }
+        Self::metrics_for(&fields)
+    }
 }
 
 impl Field {
@@ -136,6 +147,7 @@ impl Field {
             Self::CanPromote => Field::CanPromote,
             Self::Quiet => Field::Quiet,
             Self::Moves(kind) => Field::Moves(kind),
+            Self::HoldingMoves => Field::HoldingMoves,
             Self::Fen => Field::Fen,
             Self::Weight => Field::Weight,
         }
@@ -153,7 +165,8 @@ impl Field<ManName> {
                 "The result of best play, with no fifty-move rule",
             ),
             Self::Outcome50 => {
-                let meaning = "The result under the fifty-move rule, from a fresh clock";
+                let meaning =
+                    "The result under the fifty-move rule, by the row's clock: 0 in a table";
                 outcome_column("outcome50", meaning).on_request()
             }
             Self::OutcomeAfterPass => Column::outcome_after_pass(),
@@ -174,6 +187,12 @@ impl Field<ManName> {
             }
             Self::Moves(MoveKind::Legal) => Column::legal_moves(MOST_MOVES),
             Self::Moves(MoveKind::Good) => Column::good_moves(MOST_MOVES),
+            Self::HoldingMoves => {
+                let meaning = "The moves that do not worsen the mover's result under the \
+                               fifty-move rule, in SAN; all of them in a lost position";
+                let column = Column::new("holding_moves", Kind::Text, Role::Answer, meaning);
+                column.on_request().shadowable()
+            }
             Self::Fen => {
                 let meaning = "The position as a FEN of four fields";
                 Column::new("fen", Kind::Text, Role::Written, meaning).on_request()

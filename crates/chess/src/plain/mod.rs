@@ -176,7 +176,7 @@ impl Table for PlainKpk {
     }
 
     fn diagram(&self, key: &Key) -> Diagram {
-        diagram_of(&position_of(&self.material, key).unwrap_or_default())
+        diagram_of(&position_of(&self.material, key, 0).unwrap_or_default())
     }
 
     fn play(&self) -> Result<&dyn Play> {

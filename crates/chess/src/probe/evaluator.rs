@@ -137,16 +137,13 @@ impl Evaluator {
             });
         }
 
-        let outcome50 = if is_in_time(position, by_dtz) {
-            outcome
-        } else {
-            Outcome::Draw
-        };
+        let in_time = result_in_time(by_dtz, position.halfmoves());
+        let dtz = Metric::Dtz.depth(by_dtz.mark);
         Ok(Assessment {
             outcome,
-            outcome50,
+            outcome50: outcome_for(position.turn(), in_time),
             dtm: Some(self.plies_to_mate(position)?),
-            dtz: Metric::Dtz.depth(by_dtz.mark),
+            dtz: dtz.filter(|_| in_time != Wdl::Draw),
         })
     }
 
@@ -158,18 +155,20 @@ impl Evaluator {
     /// Whether one side wins under the fifty-move rule, from the position's own clock.
     pub fn is_won_in_time(&self, position: &Chess) -> Result<bool> {
         let by_dtz = self.value(position, Metric::Dtz)?;
-        Ok(by_dtz.wdl != Wdl::Draw && is_in_time(position, by_dtz))
+        Ok(result_in_time(by_dtz, position.halfmoves()) != Wdl::Draw)
     }
 }
 
-/// Whether a win or a loss holds under the position's own clock.
-pub fn is_in_time(position: &Chess, by_dtz: Value) -> bool {
-    match Metric::Dtz.depth(by_dtz.mark) {
+/// The result under the fifty-move rule. The value is by `Metric::Dtz`; with a fresh clock, one by
+/// `Metric::Outcome` will do.
+pub fn result_in_time(value: Value, clock: u32) -> Wdl {
+    let is_in_time = match Metric::Dtz.depth(value.mark) {
         // Mate ends the game whatever the clock says.
         Some(0) => true,
-        Some(plies) => clock_allows(position, plies),
+        Some(plies) => clock.saturating_add(plies) <= FIFTY_MOVES,
         None => false,
-    }
+    };
+    if is_in_time { value.wdl } else { Wdl::Draw }
 }
 
 /// How much the mover likes a value. The greater is the better.

@@ -18,12 +18,12 @@ mod ranking;
 
 use std::sync::Arc;
 
-use endlab_solver::{Material, Metric, Solution, Value, Wdl};
-use endlab_table::{Analysis, Assessment, Outcome, Result};
+use endlab_solver::{Demand, Material, Metric, Solution, Value, Wdl};
+use endlab_table::{Analysis, Assessment, Outcome, Plan, Result, Verdict};
 use shakmaty::{Chess, Position};
 
 use self::evaluator::Evaluator;
-pub use self::evaluator::{after, is_in_time, outcome_for};
+pub use self::evaluator::{FIFTY_MOVES, after, outcome_for, result_in_time};
 use self::lookup::demand_for;
 pub use self::open_tables::Placed;
 use self::open_tables::TableName;
@@ -65,11 +65,11 @@ impl Prober {
 
     /// A position's result, moves and best line, all under its own clock. If those will take long,
     /// `early` hears the outcome as soon as it is known.
-    pub fn probe(&self, position: &Chess, early: impl FnOnce(Outcome)) -> Result<Analysis> {
+    pub fn probe(&self, position: &Chess, early: impl FnOnce(Verdict)) -> Result<Analysis> {
         if self.will_take_long(position) {
-            let demands = [Metric::Dtz, Metric::Dtm].map(|metric| demand_for(position, metric));
-            self.tablebase.require_room(&demands)?;
-            early(self.evaluator.outcome(position, Metric::Dtz)?);
+            self.tablebase.require_room(&demands_of(position, true))?;
+            let by_dtz = self.evaluator.value(position, Metric::Dtz)?;
+            early(verdict_of(position, by_dtz));
         }
 
         let assessment = self.assess(position)?;
@@ -87,6 +87,12 @@ impl Prober {
         })
     }
 
+    /// What must be solved for a position's verdict, or for all that [`Prober::probe`] gives. A
+    /// position that turns out to be drawn needs less.
+    pub fn plan(&self, position: &Chess, in_full: bool) -> Plan {
+        self.tablebase.plan(&demands_of(position, in_full))
+    }
+
     fn will_take_long(&self, position: &Chess) -> bool {
         position.board().occupied().count() >= FEWEST_SLOW_MEN
             && !self.evaluator.is_ready(position, Metric::Dtm)
@@ -97,7 +103,7 @@ impl Prober {
     pub fn is_at_hand(&self, position: &Chess, in_full: bool) -> bool {
         let is_ready = |metric| self.evaluator.is_ready(position, metric);
         if !in_full {
-            return is_ready(Metric::Outcome);
+            return is_ready(metric_of_verdict(position));
         }
 
         let is_drawn = || self.evaluator.outcome(position, Metric::Dtz).ok() == Some(Outcome::Draw);
@@ -150,11 +156,24 @@ impl Prober {
         self.evaluator.values(positions, metric)
     }
 
-    /// The outcomes of many positions.
-    pub fn outcomes(&self, positions: &[&Chess]) -> Result<Vec<Outcome>> {
-        let values = self.values(positions, Metric::Outcome)?;
-        let outcome = |(position, value): (&&Chess, Value)| outcome_for(position.turn(), value.wdl);
-        Ok(positions.iter().zip(values).map(outcome).collect())
+    /// The outcomes of many positions, with and without the fifty-move rule. A depth is solved
+    /// only for a position that one side wins, and whose clock runs.
+    pub fn verdicts(&self, positions: &[&Chess]) -> Result<Vec<Verdict>> {
+        let mut values = self.values(positions, Metric::Outcome)?;
+
+        let may_be_late = |&place: &usize| {
+            metric_of_verdict(positions[place]) == Metric::Dtz && values[place].wdl != Wdl::Draw
+        };
+        let places: Vec<_> = (0..positions.len()).filter(may_be_late).collect();
+        let timed: Vec<_> = places.iter().map(|&place| positions[place]).collect();
+        for (place, value) in places.into_iter().zip(self.values(&timed, Metric::Dtz)?) {
+            values[place] = value;
+        }
+
+        let each = positions.iter().zip(values);
+        Ok(each
+            .map(|(position, value)| verdict_of(position, value))
+            .collect())
     }
 
     /// The values of many rows of one table.
@@ -185,4 +204,28 @@ impl Prober {
             self.evaluator.lookup.tables.keep(table);
         }
     }
+}
+
+fn metric_of_verdict(position: &Chess) -> Metric {
+    match position.halfmoves() {
+        0 => Metric::Outcome,
+        _ => Metric::Dtz,
+    }
+}
+
+fn verdict_of(position: &Chess, value: Value) -> Verdict {
+    let in_time = result_in_time(value, position.halfmoves());
+    Verdict {
+        outcome: outcome_for(position.turn(), value.wdl),
+        outcome50: outcome_for(position.turn(), in_time),
+    }
+}
+
+fn demands_of(position: &Chess, in_full: bool) -> Vec<Demand> {
+    let metrics = match in_full {
+        true => vec![Metric::Dtz, Metric::Dtm],
+        false => vec![metric_of_verdict(position)],
+    };
+    let demand = |metric| demand_for(position, metric);
+    metrics.into_iter().map(demand).collect()
 }

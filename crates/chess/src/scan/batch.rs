@@ -13,17 +13,20 @@ use endlab_slice_store::StoreError;
 use endlab_solver::{
     Bitmap, Layout, ManIndex, Metric, MoveCounter, MoveKind, Place, Planes, Solution, Square,
 };
-use endlab_table::ArrayRef;
+use endlab_table::{ArrayRef, Result, arrays};
 use shakmaty::{ByColor, Color};
 
 use crate::columns::{Aspect, Field, NamedField};
-use crate::notation::fen::write_fen;
+use crate::notation::fen::{position_of, write_fen};
+use crate::probe::Prober;
 use crate::scan::blocks::BlockGroup;
 use crate::scan::expand::{
     MaskedPlane, SLACK, bit_man_squares, chosen_bits, numbers, word_man_squares,
 };
 use crate::scan::group_bits::GroupBits;
 use crate::scan::rows::RowChoice;
+use crate::situations::holding_moves;
+use crate::tablebase::TablebaseError;
 
 /// Room for a usual FEN.
 const FEN_BYTES: usize = 32;
@@ -75,7 +78,8 @@ impl<'a> BatchBits<'a> {
         self.row_count
     }
 
-    pub fn column(&self, field: Field) -> Result<ArrayRef, StoreError> {
+    /// The `prober` serves the one column that no bitmap gives.
+    pub fn column(&self, field: Field, prober: &Prober) -> Result<ArrayRef> {
         let truths = |bits| Arc::new(BooleanArray::new(bits, None));
         let owner = |man| self.layout.material()[man].color;
 
@@ -92,7 +96,8 @@ impl<'a> BatchBits<'a> {
             Field::CanCapture => truths(self.can_capture()),
             Field::CanPromote => truths(self.bits(GroupBits::promoting)),
             Field::Quiet => truths(self.quiet()),
-            Field::Moves(kind) => self.move_counts(kind)?,
+            Field::Moves(kind) => self.move_counts(kind).map_err(TablebaseError::from)?,
+            Field::HoldingMoves => self.holding_moves(prober)?,
             Field::Fen => self.fens(),
             Field::Weight => self.weights(),
         })
@@ -271,6 +276,25 @@ impl<'a> BatchBits<'a> {
             symmetric.iter().map(halved_if).collect(),
             None,
         ))
+    }
+
+    fn holding_moves(&self, prober: &Prober) -> Result<ArrayRef> {
+        let material = self.layout.material();
+        let squares: Vec<_> = material.indices().map(|man| self.squares(man)).collect();
+
+        let position = |(row, white_to_move): (usize, bool)| {
+            let men = squares.iter().map(|squares| i32::from(squares[row]));
+            position_of(material, &men.chain([white_to_move.into()]).collect(), 0)
+        };
+        let turns = self.white_to_move();
+        let positions: Vec<_> = turns
+            .iter()
+            .enumerate()
+            .map(position)
+            .collect::<Result<_>>()?;
+
+        let moves = holding_moves(prober, &Vec::from_iter(&positions))?;
+        Ok(arrays::of_texts(moves.into_iter().map(Some)))
     }
 
     fn fens(&self) -> ArrayRef {

@@ -2,7 +2,6 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use endlab_slice_store::StoreError;
 use endlab_solver::{Demand, Layout, Metric, MoveCounter, Placement, SliceKey, Solution};
 use endlab_table::{Plan, RecordBatch, Request, Result, Scan, arrays};
 
@@ -70,14 +69,23 @@ impl ChessScan {
             None => BATCH_BLOCKS,
         };
 
+        let later: Vec<_> = after_moves.iter().map(|named| named.field).collect();
+        let mut metrics_after_moves = match later[..] {
+            [] => Vec::new(),
+            _ => Field::metrics_under_a_clock(&later),
+        };
+        if fields
+            .iter()
+            .any(|named| named.field == Field::HoldingMoves)
+        {
+            metrics_after_moves.push(Metric::Dtz);
+        }
+
         Self {
+            metrics_after_moves,
             prober,
             layout: layout.clone(),
             fields,
-            metrics_after_moves: match after_moves {
-                [] => Vec::new(),
-                _ => metrics_for(after_moves),
-            },
             choice,
             batches: plan_batches(layout, choice, request.prefilter, batch_blocks),
             demands: Demands::default(),
@@ -144,18 +152,19 @@ impl ChessScan {
         Ok(self.solved().insert(tables).clone())
     }
 
-    fn read_batch(&self, tables: &Tables, index: usize) -> Result<RecordBatch, StoreError> {
+    fn read_batch(&self, tables: &Tables, index: usize) -> Result<RecordBatch> {
         let bits = BatchBits::new(
             &tables.solutions,
             tables.counter.as_ref(),
             &self.batches[index],
             self.choice,
             &self.fields,
-        )?;
+        )
+        .map_err(TablebaseError::from)?;
 
         let mut columns = Vec::new();
         for NamedField { name, field } in &self.fields {
-            columns.push((name.as_str(), bits.column(*field)?));
+            columns.push((name.as_str(), bits.column(*field, &self.prober)?));
         }
         Ok(arrays::batch(bits.row_count(), columns))
     }
@@ -180,10 +189,9 @@ impl Scan for ChessScan {
     fn batch(&self, index: usize) -> Result<RecordBatch> {
         despite_damage(|| {
             let tables = self.tables()?;
-            self.read_batch(&tables, index).map_err(|error| {
+            self.read_batch(&tables, index).inspect_err(|_| {
                 // Another thread may have solved the damaged tables again already.
                 self.solved().take_if(|kept| Arc::ptr_eq(kept, &tables));
-                TablebaseError::from(error).into()
             })
         })
     }

@@ -1,75 +1,96 @@
 //! The values that have been looked up for some positions, and the columns that are read off them.
 
 use endlab_solver::{Metric, Value, Wdl};
-use endlab_table::{ArrayRef, Kind, Outcome, Result, arrays};
-use shakmaty::Color;
+use endlab_table::{ArrayRef, Kind, Result, arrays};
+use shakmaty::{Chess, Color, Position};
 
 use crate::columns::Field;
-use crate::probe::outcome_for;
+use crate::probe::{outcome_for, result_in_time};
+
+/// What a value in a table does not know of its position.
+#[derive(Clone, Copy)]
+pub struct Standing {
+    pub turn: Color,
+    /// The plies since a capture or a pawn move.
+    pub clock: u32,
+}
+
+impl Standing {
+    pub fn of(position: &Chess) -> Self {
+        Self {
+            turn: position.turn(),
+            clock: position.halfmoves(),
+        }
+    }
+}
 
 /// Each position's value, by each metric that some fields need.
 pub struct Answers {
-    turns: Vec<Color>,
-    /// The first gives the outcomes.
+    standings: Vec<Standing>,
+    /// The first metric gives the outcomes.
     metrics: Vec<Metric>,
     values: Vec<Vec<Value>>,
 }
 
 impl Answers {
-    /// `turns` has each position's side to move, and `look_up` gives their values.
+    /// `look_up` gives the values of the positions, in the order of their `standings`.
     pub fn new<Man: Copy + PartialEq>(
         fields: &[Field<Man>],
-        turns: Vec<Color>,
+        standings: Vec<Standing>,
         look_up: impl FnMut(Metric) -> Result<Vec<Value>>,
     ) -> Result<Self> {
         let is_looked_up =
             |field: &_| matches!(field, Field::Outcome | Field::Outcome50 | Field::Depth(_));
-        let metrics = match fields.iter().any(is_looked_up) {
-            true => Field::metrics_for(fields),
-            false => Vec::new(),
+        let mut fields = fields.to_vec();
+        fields.retain(is_looked_up);
+
+        let metrics = if fields.is_empty() {
+            Vec::new()
+        } else if standings.iter().any(|standing| standing.clock > 0) {
+            Field::metrics_under_a_clock(&fields)
+        } else {
+            Field::metrics_for(&fields)
         };
 
+        let values = metrics.iter().copied().map(look_up);
         Ok(Self {
-            values: metrics
-                .iter()
-                .copied()
-                .map(look_up)
-                .collect::<Result<_>>()?,
-            turns,
+            values: values.collect::<Result<_>>()?,
+            standings,
             metrics,
         })
     }
 
     pub fn outcomes(&self, kind: &Kind) -> ArrayRef {
-        self.outcomes_if(kind, self.metrics[0], |_, _| true)
+        self.outcomes_of(kind, self.values[0].iter().map(|value| value.wdl))
     }
 
-    pub fn fresh_outcomes50(&self, kind: &Kind) -> ArrayRef {
-        // By the first metric, the lowest bit of a mark says that the rule makes a draw.
-        self.outcomes_if(kind, self.metrics[0], |_, value| value.mark & 1 == 0)
-    }
-
-    /// A win or a loss counts as a draw unless it `holds` for the position at that place.
-    pub fn outcomes_if(
-        &self,
-        kind: &Kind,
-        metric: Metric,
-        holds: impl Fn(usize, Value) -> bool,
-    ) -> ArrayRef {
-        let code = |(place, &value): (usize, &Value)| match holds(place, value) {
-            true => Some(outcome_for(self.turns[place], value.wdl) as i32),
-            false => Some(Outcome::Draw as i32),
-        };
-        arrays::of_ints(kind, self.values_by(metric).iter().enumerate().map(code))
+    pub fn outcomes50(&self, kind: &Kind) -> ArrayRef {
+        self.outcomes_of(kind, self.results_in_time())
     }
 
     pub fn depths(&self, kind: &Kind, metric: Metric) -> ArrayRef {
-        let depth = |value: &Value| metric.depth(value.mark).filter(|_| value.wdl != Wdl::Draw);
-        arrays::of_ints(kind, self.values_by(metric).iter().map(depth))
+        let place = self.metrics.iter().position(|&other| other == metric);
+        let values = &self.values[place.expect("the metrics of the fields are looked up")];
+
+        let depth = |(value, result): (&Value, Wdl)| {
+            let result = if metric == Metric::Dtz {
+                result
+            } else {
+                value.wdl
+            };
+            metric.depth(value.mark).filter(|_| result != Wdl::Draw)
+        };
+        arrays::of_ints(kind, values.iter().zip(self.results_in_time()).map(depth))
     }
 
-    fn values_by(&self, metric: Metric) -> &[Value] {
-        let place = self.metrics.iter().position(|&other| other == metric);
-        &self.values[place.expect("the metrics of the fields are looked up")]
+    fn outcomes_of(&self, kind: &Kind, results: impl Iterator<Item = Wdl>) -> ArrayRef {
+        let code = |(result, standing): (_, &Standing)| outcome_for(standing.turn, result) as i32;
+        arrays::of_ints(kind, results.zip(&self.standings).map(code).map(Some))
+    }
+
+    /// The first metric knows of the fifty-move rule, if any field needs that.
+    fn results_in_time(&self) -> impl Iterator<Item = Wdl> {
+        let each = self.values[0].iter().zip(&self.standings);
+        each.map(|(&value, standing)| result_in_time(value, standing.clock))
     }
 }

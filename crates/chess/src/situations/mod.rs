@@ -6,14 +6,16 @@
 
 mod answers;
 mod arrays;
+mod good_moves;
 mod situation;
 
 use std::sync::Arc;
 
 use endlab_table::{ArrayRef, Column, Result, TableError};
 
-pub use self::answers::Answers;
-pub use self::arrays::{Clock, arrays_of};
+pub use self::answers::{Answers, Standing};
+pub use self::arrays::arrays_of;
+pub use self::good_moves::holding_moves;
 pub use self::situation::{Situation, victim_square};
 use crate::columns::{Field, ManName, fields_of_any_ending};
 use crate::probe::Prober;
@@ -67,11 +69,6 @@ impl AnyEnding {
             })?;
             fields.push(self.fields[place]);
         }
-        arrays_of(&self.prober, situations, &fields, Clock::Own)
-    }
-
-    /// For each position, the moves that keep its win or its draw, in SAN and with spaces between.
-    pub fn holding_moves(&self, situations: &[&Situation]) -> Result<Vec<String>> {
-        arrays::holding_moves(&self.prober, situations)
+        arrays_of(&self.prober, situations, &fields)
     }
 }

@@ -101,7 +101,7 @@ impl ChessTable {
 
     /// The position of a row.
     pub fn position(&self, key: &Key) -> Result<Chess> {
-        position_of(self.material(), key)
+        position_of(self.material(), key, 0)
     }
 
     fn named_fields(&self, names: &[String]) -> Result<Vec<NamedField>> {

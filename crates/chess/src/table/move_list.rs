@@ -10,7 +10,7 @@ use super::reached::Reached;
 use crate::columns::Field;
 use crate::notation::name::MAX_MEN;
 use crate::probe::after;
-use crate::situations::{Answers, Clock, Situation, arrays_of};
+use crate::situations::{Answers, Situation, Standing, arrays_of};
 
 /// The bytes of a usual move in SAN.
 const USUAL_NAME: usize = 4;
@@ -100,8 +100,11 @@ impl<'a> MoveList<'a> {
     /// An array for each field, with its value after each move.
     pub fn arrays_after(&self, fields: &[Field]) -> Result<Vec<ArrayRef>> {
         let material = self.table.material();
-        let turns = self.entries.iter().map(|entry| entry.reached.turn);
-        let answers = Answers::new(fields, turns.collect(), |metric| self.values(metric))?;
+        let standings = self.entries.iter().map(|entry| Standing {
+            turn: entry.reached.turn,
+            clock: u32::from(!entry.step.is_zeroing()),
+        });
+        let answers = Answers::new(fields, standings.collect(), |metric| self.values(metric))?;
 
         let array = |&field: &Field| {
             let kind = field.named(material).column(MAX_MEN).kind;
@@ -115,7 +118,7 @@ impl<'a> MoveList<'a> {
                     arrays::of_ints(&kind, reached.map(|it| Some(it.is_check(material))))
                 }
                 Field::Outcome => answers.outcomes(&kind),
-                Field::Outcome50 => answers.fresh_outcomes50(&kind),
+                Field::Outcome50 => answers.outcomes50(&kind),
                 Field::Depth(metric) => answers.depths(&kind, metric),
                 _ => self.array_of_situations(field)?,
             })
@@ -129,7 +132,7 @@ impl<'a> MoveList<'a> {
 
         let situations: Vec<_> = situations.iter().collect();
         let field = field.named(self.table.material());
-        Ok(arrays_of(&self.table.prober, &situations, &[field], Clock::Fresh)?.remove(0))
+        Ok(arrays_of(&self.table.prober, &situations, &[field])?.remove(0))
     }
 
     /// Most moves lead to a row of the same table. Only the others are played on a board.

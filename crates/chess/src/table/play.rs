@@ -8,8 +8,8 @@ use shakmaty::Position;
 use super::ChessTable;
 use super::move_list::MoveList;
 use crate::columns::Field;
-use crate::notation::fen::{diagram_of, play};
-use crate::situations::{Clock, Situation, arrays_of};
+use crate::notation::fen::{diagram_of, play, position_of};
+use crate::situations::{Situation, arrays_of};
 
 impl ChessTable {
     fn fields_called(&self, names: &[String]) -> Result<Vec<Field>> {
@@ -59,13 +59,13 @@ impl RandomAccess for ChessTable {
         (position.board().occupied().count() == men).then_some(key)
     }
 
-    fn rows_at(&self, keys: &[Key], columns: &[String]) -> Result<Vec<ArrayRef>> {
-        let situation = |key| self.position(key).map(Situation::from);
+    fn rows_at(&self, keys: &[Key], clock: u32, columns: &[String]) -> Result<Vec<ArrayRef>> {
+        let situation = |key| position_of(self.material(), key, clock).map(Situation::from);
         let situations: Vec<_> = keys.par_iter().map(situation).collect::<Result<_>>()?;
 
         let fields = self.fields_called(columns)?.into_iter();
         let fields: Vec<_> = fields.map(|field| field.named(self.material())).collect();
         let situations: Vec<_> = situations.iter().collect();
-        arrays_of(&self.prober, &situations, &fields, Clock::Fresh)
+        arrays_of(&self.prober, &situations, &fields)
     }
 }

@@ -1,7 +1,7 @@
 //! `endlab discover`.
 
 use clap::{Args, ValueEnum, value_parser};
-use endlab::{DEFAULT_BUDGET, Lab, MAX_BUDGET, MAX_RULES, Result, Search, with_commas};
+use endlab::{DEFAULT_BUDGET, Lab, MAX_BUDGET, MAX_RULES, Result, Search, Text, with_commas};
 
 use crate::flags::{Selected, SelectionFlags, rule_text, take_rule, texts};
 use crate::session::Session;
@@ -59,6 +59,10 @@ pub struct Arguments {
     /// Print the rules alone, in this form [default: words, SQL and the score]
     #[arg(long, value_enum, conflicts_with = "json")]
     format: Option<Format>,
+
+    /// The name of the function in C and Rust, so that several can be linked [default: endgame_rule]
+    #[arg(long, value_name = "NAME")]
+    name: Option<String>,
 }
 
 impl Arguments {
@@ -95,6 +99,7 @@ impl Arguments {
             budget: self.budget,
             teaches: self.teach,
             whole_board: true,
+            function: self.name.as_ref().map(|name| Text::new("--name", name)),
         };
 
         let Some(repair) = &self.repair else {

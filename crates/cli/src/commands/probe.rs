@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use endlab::{Ignored, ListedLine, Outcome, PositionList, Probe, ProbedOutcome, Result};
+use endlab::{Ignored, ListedLine, PositionList, Probe, ProbedOutcome, Result, Verdict};
 use serde::Serialize;
 
 use crate::diagnostic;
 use crate::error::CliError;
 use crate::session::{Session, print_now};
+use crate::text::plan::plan_text;
 use crate::text::probe::{in_full, on_one_line};
 
 const EXAMPLES: &str = "\
@@ -40,6 +41,10 @@ pub struct Arguments {
     /// Give only the outcome, which is far quicker to solve for
     #[arg(long, conflicts_with = "pgn")]
     outcome: bool,
+
+    /// Solve nothing, but list the tables that are needed, with their memory, disk and time
+    #[arg(long, conflicts_with_all = ["file", "pgn"])]
+    plan: bool,
 }
 
 /// An answer about one position, as either question gives it.
@@ -67,9 +72,13 @@ impl Arguments {
 
         match &self.file {
             Some(path) => self.probe_file(session, path),
+            None if self.plan => {
+                let plan = lab.plan_probe(&position, !self.outcome)?;
+                session.answer(&plan, || plan_text(&plan))
+            }
             None if self.outcome => {
                 let probed = lab.probe_outcome(&position)?;
-                print_one(session, &probed, probed.outcome.in_words())
+                print_one(session, &probed, &probed.verdict.in_words())
             }
             None => {
                 let early = |outcome| self.tell_early(session, outcome);
@@ -91,7 +100,7 @@ impl Arguments {
                 format!(
                     "{number}: {}: {}",
                     probed.position,
-                    probed.outcome.in_words()
+                    probed.verdict.in_words()
                 )
             };
             session
@@ -110,7 +119,7 @@ impl Arguments {
     }
 
     /// JSON and PGN must be all that standard output has.
-    fn tell_early(&self, session: &Session, outcome: Outcome) {
+    fn tell_early(&self, session: &Session, outcome: Verdict) {
         let line = format!(
             "{}; solving for the depths and the moves",
             outcome.in_words()

@@ -13,7 +13,7 @@ use crate::text;
 
 const EXAMPLES: &str = "\
 Examples:
-  endlab prove KRvK --step \"after_dtm < dtm\"                     # best play
+  endlab prove KRvK --step \"move_outcome = outcome AND after_dtm < dtm\"   # best play
   endlab prove KPvK --step \"move_man = 'P' AND move_outcome = outcome\" \\
       --step \"move_outcome = outcome\"                            # goes round
   endlab prove KRvK --file pipelines/strategies.toml --strategy bratko

@@ -1,16 +1,23 @@
 //! A list of positions.
 
-use endlab::{Found, FoundInFile, FoundPosition, with_commas};
+use std::fmt::{self, Display};
+
+use endlab::{Found, FoundInFile, with_commas};
 
 use super::board::board_beside;
 
 /// A board for each, and how many there are.
-pub fn boards(found: &Found) -> String {
-    let board_of = |it: &FoundPosition| board_beside(&it.diagram, &it.in_words());
-
-    let mut parts: Vec<_> = found.positions.iter().map(board_of).collect();
-    parts.push(how_many(found.positions.len() as u64, found.rows));
-    parts.join("\n\n")
+pub fn boards(found: &Found) -> impl Display {
+    fmt::from_fn(|out| {
+        for position in found.positions() {
+            write!(
+                out,
+                "{}\n\n",
+                board_beside(&position.diagram, &position.in_words())
+            )?;
+        }
+        out.write_str(&how_many(found.listed, found.rows))
+    })
 }
 
 /// How many went to a file.

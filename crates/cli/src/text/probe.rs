@@ -1,6 +1,6 @@
 //! The truth about a position.
 
-use endlab::{AssessedMove, Assessment, Outcome, Probe};
+use endlab::{AssessedMove, Assessment, Outcome, Probe, Verdict};
 
 use super::board::board_beside;
 use crate::grid::Grid;
@@ -47,7 +47,7 @@ fn result(assessment: Assessment) -> String {
         words += &format!(", dtz {dtz}");
     }
     if assessment.is_drawn_by_clock() {
-        words += ", but a draw under the fifty-move rule";
+        words += Verdict::BUT_DRAWN;
     }
     words
 }

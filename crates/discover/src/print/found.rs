@@ -54,12 +54,12 @@ impl Found {
         english(&self.list, &self.vocabulary.terms, &self.goal)
     }
 
-    /// A source file with the function `endgame_rule`, of the table's key columns and any others
+    /// A source file with a function of this `name`, of the table's key columns and any others
     /// that it needs. It gives an outcome or, for a recogniser, whether that fires. `about` goes in
     /// its comment.
-    pub fn code(&self, language: Language, about: &str) -> String {
+    pub fn code(&self, language: Language, name: &str, about: &str) -> String {
         let list = describe(&self.list, &self.vocabulary, &self.goal, about);
-        self.vocabulary.scope.translate(&list, language)
+        self.vocabulary.scope.translate(&list, name, language)
     }
 }
 

@@ -1,63 +1,22 @@
 //! Listing positions.
 
+mod answer;
 mod position_file;
 
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
-use endlab_exchange::{HeldRows, RowFormat, RowWriter, json_rows};
-use endlab_query::{Finder, Finding, FoundRows, Listed, Selection};
-use endlab_table::{Diagram, Error, Outcome, Result, Text};
-use serde::Serialize;
-use serde_json::{Map, Value};
+use endlab_chess::AnyEnding;
+use endlab_exchange::{RowFormat, RowWriter};
+use endlab_query::{Finder, Finding, Listed, Retention, Selection};
+use endlab_table::{Error, Result, Text};
 
-use self::position_file::PositionFormat;
+pub use self::answer::{Found, FoundInFile, FoundPosition};
+use self::answer::{TABLE, positions_in};
+use self::position_file::{PositionFormat, PositionWriter};
 use crate::error::LabError;
 use crate::files::write_new_file;
 use crate::lab::Lab;
-
-/// The column that says which table a row is from.
-const TABLE: &str = "table";
-/// The most positions of an answer that is held in memory.
-const MAX_SHOWN: usize = 1_000_000;
-
-/// Some positions, and how many there are.
-#[derive(Serialize)]
-pub struct Found {
-    /// All the rows that meet the filter, if they were counted.
-    pub rows: Option<u64>,
-    /// Those that were asked for.
-    pub positions: Vec<FoundPosition>,
-    /// The same, with the columns that a file of them has.
-    #[serde(skip)]
-    pub held: HeldRows,
-}
-
-/// One row of a list.
-#[derive(Serialize)]
-pub struct FoundPosition {
-    /// The position, in its usual spelling.
-    pub position: String,
-    /// Its columns, by name.
-    #[serde(flatten)]
-    pub columns: Map<String, Value>,
-    /// The address of an analysis board, if its game has one.
-    pub link: Option<String>,
-    /// A picture of it.
-    #[serde(skip)]
-    pub diagram: Diagram,
-}
-
-/// A list that went to a file.
-#[derive(Serialize)]
-pub struct FoundInFile {
-    /// All the rows that meet the filter, if they were counted.
-    pub rows: Option<u64>,
-    /// Those in the file.
-    pub written: u64,
-    /// The file.
-    pub path: String,
-}
 
 /// Whether to count all the rows that meet the filter, if the list itself need not see them all.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -68,56 +27,6 @@ pub enum Counting {
     IfFree,
 }
 
-impl FoundPosition {
-    /// The columns that its picture does not show, each as `dtm 17`. The outcome, the move and
-    /// any NULL are not among them.
-    pub fn remarks(&self) -> Vec<String> {
-        let told_apart = [TABLE, "fen", "white_to_move", "outcome", "move"];
-
-        let others = self
-            .columns
-            .iter()
-            .filter(|(name, value)| !told_apart.contains(&name.as_str()) && !value.is_null());
-        let remark = |(name, value): (_, &Value)| match value {
-            Value::String(text) => format!("{name} {text}"),
-            other => format!("{name} {other}"),
-        };
-        others.map(remark).collect()
-    }
-
-    /// Its outcome, its move and its remarks, on one line.
-    pub fn in_words(&self) -> String {
-        let outcome = self.text("outcome").and_then(Outcome::from_name);
-
-        let mut remarks = Vec::from_iter(outcome.map(|it| it.in_words().to_owned()));
-        remarks.extend(self.text("move").map(|step| format!("move {step}")));
-        remarks.extend(self.remarks());
-        remarks.join(", ")
-    }
-
-    /// A column of text, if it has one of this name.
-    pub fn text(&self, column: &str) -> Option<&str> {
-        self.columns.get(column)?.as_str()
-    }
-}
-
-fn positions_in(rows: &FoundRows) -> Result<impl Iterator<Item = FoundPosition>> {
-    let with_diagram = |(row, mut columns): (_, Map<_, _>)| {
-        let diagram = rows.diagram(row);
-        columns.shift_remove("position");
-        FoundPosition {
-            position: diagram.text.clone(),
-            link: diagram.link.clone(),
-            columns,
-            diagram,
-        }
-    };
-    Ok(json_rows(&rows.batch)?
-        .into_iter()
-        .enumerate()
-        .map(with_diagram))
-}
-
 impl Lab {
     /// Every row of some tables, with the column `table`. A name may stand for several, as `4-men`
     /// and `king-race:{4..8}x8` do. Nothing is solved yet.
@@ -126,6 +35,7 @@ impl Lab {
 
         let mut selection = Selection::of_tables(tables).ok_or(LabError::NoTable)?;
         selection.table_column = Some(TABLE.to_owned());
+        selection.budget = self.context.budget;
         Ok(selection)
     }
 
@@ -139,7 +49,7 @@ impl Lab {
     /// let three = Finding { amount: Amount::First(3), ..Finding::default() };
     ///
     /// let found = lab.find(&only_moves, &three, Counting::Always)?;
-    /// assert_eq!(found.positions.len(), 3);
+    /// assert_eq!(found.positions().count(), 3);
     /// assert!(found.rows > Some(3));
     /// # Ok::<(), endlab::Error>(())
     /// ```
@@ -150,30 +60,24 @@ impl Lab {
         counting: Counting,
     ) -> Result<Found> {
         let mut finder = Finder::new(selection, finding)?;
+        finder.require_memory(Retention::Kept, self.monitor())?;
 
-        let mut positions = Vec::new();
-        let mut batches = Vec::new();
+        let mut pieces = Vec::new();
         let listed = finder.run(self.monitor(), |rows| {
-            positions.extend(positions_in(&rows)?);
-            batches.push(rows.batch);
-            if positions.len() > MAX_SHOWN {
-                return Err(LabError::TooManyToShow { limit: MAX_SHOWN }.into());
-            }
+            pieces.push(rows);
             Ok(())
         })?;
 
         Ok(Found {
             rows: self.matching(&finder, listed, counting)?,
-            positions,
-            held: HeldRows {
-                schema: finder.schema(),
-                batches,
-            },
+            listed: listed.rows,
+            schema: finder.schema(),
+            pieces,
         })
     }
 
-    /// The same, into a new `.epd`, `.pgn`, `.csv` or `.parquet` file, which is there whole or not
-    /// at all.
+    /// Lists some of a selection's rows in a new `.epd`, `.pgn`, `.csv` or `.parquet` file, which
+    /// is there whole or not at all.
     pub fn find_to_file(
         &self,
         selection: &Selection,
@@ -209,6 +113,7 @@ impl Lab {
 
     fn write_rows(&self, finder: &mut Finder, format: RowFormat, path: &Path) -> Result<Listed> {
         write_new_file(path, |file| {
+            finder.require_memory(Retention::Written, self.monitor())?;
             let name = path.display().to_string();
             let mut writer = RowWriter::new(file, &name, format, finder.schema())?;
 
@@ -229,12 +134,16 @@ impl Lab {
         }
 
         write_new_file(path, |file| {
+            finder.require_memory(Retention::Written, self.monitor())?;
             let refused = || Error::io("write", path);
             let mut out = BufWriter::new(file);
+            let mut writer = PositionWriter::new(format, AnyEnding::new(self.tablebase.clone()));
 
             let listed = finder.run(self.monitor(), |rows| {
-                let mut texts = positions_in(&rows)?.map(|position| format.text_of(&position));
-                texts.try_for_each(|text| writeln!(out, "{text}").map_err(refused()))
+                positions_in(&rows).try_for_each(|positions| {
+                    let text = writer.text_of(&positions)?;
+                    out.write_all(text.as_bytes()).map_err(refused())
+                })
             })?;
             out.flush().map_err(refused())?;
             Ok(listed)

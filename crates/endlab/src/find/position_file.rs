@@ -2,15 +2,18 @@
 
 use std::path::Path;
 
-use super::{FoundPosition, TABLE};
-use crate::error_file::epd_operand;
+use endlab_chess::{AnyEnding, Situation, parse_fen};
+use endlab_table::{Kind, Result, arrays, numbered_line};
+
+use super::answer::{FoundPosition, TABLE};
+use crate::chess_text::{EpdLine, PgnGame};
 
 /// A form with some text for each position.
 #[derive(Clone, Copy)]
 pub enum PositionFormat {
-    /// A line, with the outcome as `c0` and the other columns as `c1`.
+    /// A line of a test suite.
     Epd,
-    /// A game that starts there, with those as its comment.
+    /// A game that starts there.
     Pgn,
 }
 
@@ -22,57 +25,77 @@ impl PositionFormat {
             _ => None,
         }
     }
+}
 
-    pub fn text_of(self, position: &FoundPosition) -> String {
-        match self {
-            Self::Epd => epd_line(position),
-            Self::Pgn => game(position),
+/// Writes the positions of one file.
+pub struct PositionWriter {
+    format: PositionFormat,
+    chess: AnyEnding,
+    written: u64,
+}
+
+impl PositionWriter {
+    pub fn new(format: PositionFormat, chess: AnyEnding) -> Self {
+        Self {
+            format,
+            chess,
+            written: 0,
         }
     }
+
+    /// The text of the next positions.
+    pub fn text_of(&mut self, positions: &[FoundPosition]) -> Result<String> {
+        let numbered = (self.written + 1..).zip(positions);
+        self.written += positions.len() as u64;
+
+        Ok(match self.format {
+            PositionFormat::Pgn => positions.iter().map(game).collect(),
+            PositionFormat::Epd => numbered
+                .zip(self.holding_moves(positions)?)
+                .map(|((number, position), best)| epd_line(position, number, &best))
+                .collect(),
+        })
+    }
+
+    fn holding_moves(&self, positions: &[FoundPosition]) -> Result<Vec<String>> {
+        let situation = |it: &FoundPosition| parse_fen(&it.position).map(Situation::from);
+        let situations: Vec<_> = positions.iter().map(situation).collect::<Result<_>>()?;
+
+        let moves = self
+            .chess
+            .arrays(&Vec::from_iter(&situations), &["holding_moves"])?;
+        let text = |row| arrays::scalar(&moves[0], &Kind::Text, row).to_string();
+        Ok((0..positions.len()).map(text).collect())
+    }
 }
 
-fn epd_line(position: &FoundPosition) -> String {
+/// A runner scores an engine by `bm`, so that has every move which holds, whatever the row's own.
+fn epd_line(position: &FoundPosition, number: u64, holding_moves: &str) -> String {
     let text = |column| position.text(column).unwrap_or_default();
-    let mut line = text("fen").to_owned();
 
-    if let Some(step) = position.text("move") {
-        line += &format!(" sm {step};");
-    }
-    line += &format!(r#" id "{}"; c0 "{}";"#, text(TABLE), text("outcome"));
-
-    let remarks = position.remarks();
-    if !remarks.is_empty() {
-        line += &format!(r#" c1 "{}";"#, epd_operand(&remarks.join(", ")));
-    }
-    line
+    let line = EpdLine::new(&position.diagram)
+        .moves("bm", holding_moves)
+        .moves("sm", text("move"))
+        .text("id", &format!("{}.{number}", text(TABLE)))
+        .text("c0", text("outcome"))
+        .text("c1", &position.remarks().join(", "));
+    format!("{line}\n")
 }
 
+/// The answer comes after the move, so that a reader can think first.
 fn game(position: &FoundPosition) -> String {
     let text = |column| position.text(column).unwrap_or_default();
-    let tags = [
-        ("Event", text(TABLE)),
-        ("Site", "?"),
-        ("Date", "????.??.??"),
-        ("Round", "-"),
-        ("White", "?"),
-        ("Black", "?"),
-        ("Result", "*"),
-        ("SetUp", "1"),
-        ("FEN", &position.position),
-    ];
-    let tags = tags.map(|(name, value)| format!("[{name} \"{value}\"]\n"));
+    let played = Vec::from_iter(position.text("move").map(str::to_owned));
 
     let mut remarks = vec![text("outcome").to_owned()];
     remarks.extend(position.remarks());
-    // A comment has no escapes.
-    let comment = remarks
-        .join(", ")
-        .replace(|it: char| it == '}' || it.is_control(), " ");
-
-    let step = match (position.text("move"), position.diagram.white_to_move) {
-        (None, _) => String::new(),
-        (Some(step), Some(false)) => format!("1... {step} "),
-        (Some(step), _) => format!("1. {step} "),
+    let game = PgnGame {
+        event: text(TABLE),
+        player: "?",
+        result: "*",
+        start: &position.diagram,
+        moves: &numbered_line(&played, position.diagram.white_to_move, 1),
+        comment: &remarks.join(", "),
     };
-    format!("{}\n{{{comment}}} {step}*\n", tags.concat())
+    format!("{game}\n\n")
 }

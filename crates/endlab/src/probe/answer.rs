@@ -2,7 +2,7 @@
 
 use endlab_chess::Ignored;
 use endlab_query::Probed;
-use endlab_table::{Analysis, Diagram, Outcome, Result};
+use endlab_table::{Analysis, Diagram, Plan, Result, Verdict};
 use serde::Serialize;
 
 use super::pgn::{best_line, game};
@@ -33,18 +33,19 @@ pub struct Probe {
 pub struct ProbedOutcome {
     /// The position, in its usual spelling.
     pub position: String,
-    /// With no fifty-move rule.
-    pub outcome: Outcome,
+    /// Who wins.
+    #[serde(flatten)]
+    pub verdict: Verdict,
     /// What its text held besides, and that does not count.
     #[serde(skip)]
     pub ignored: Vec<Ignored>,
 }
 
-impl From<Probed<Outcome>> for ProbedOutcome {
-    fn from(probed: Probed<Outcome>) -> Self {
+impl From<Probed<Verdict>> for ProbedOutcome {
+    fn from(probed: Probed<Verdict>) -> Self {
         Self {
             position: probed.diagram.text,
-            outcome: probed.truth,
+            verdict: probed.truth,
             ignored: probed.ignored,
         }
     }
@@ -74,7 +75,7 @@ impl Lab {
 
     /// The same. If the depths are still to be solved, and will take long, `early` hears the
     /// outcome as soon as it is known.
-    pub fn probe_telling(&self, position: &str, early: impl FnOnce(Outcome)) -> Result<Probe> {
+    pub fn probe_telling(&self, position: &str, early: impl FnOnce(Verdict)) -> Result<Probe> {
         let Probed {
             diagram,
             truth: analysis,
@@ -89,6 +90,11 @@ impl Lab {
             diagram,
             ignored,
         })
+    }
+
+    /// What must be solved to probe a position, in full or for its outcome alone.
+    pub fn plan_probe(&self, position: &str, in_full: bool) -> Result<Plan> {
+        self.context.catalog.plan(position, in_full)
     }
 
     /// The outcome of such a position, which is far quicker to solve for.

@@ -10,6 +10,7 @@
 //! Only `FEN` and `Variant` bear on play. The others matter by their ends alone: a tag that is cut
 //! short leaves words that look like moves, and one that runs on may swallow one of those two.
 
+use endlab_table::CodePage;
 use memchr::{memchr_iter, memchr3_iter};
 
 use super::characters::{
@@ -62,8 +63,8 @@ impl<'a> Tag<'a> {
     }
 
     /// The value as its writer meant it, on one line.
-    pub fn text(&self) -> String {
-        let written: String = characters(self.written_value).collect();
+    pub fn text(&self, code_page: CodePage) -> String {
+        let written = code_page.decode(self.written_value);
         let quoted = written.strip_suffix(']').unwrap_or(&written).trim();
 
         let text = quoted.strip_prefix(is_quote).unwrap_or(quoted);
@@ -258,7 +259,11 @@ mod tests {
 
     #[test]
     fn a_text_keeps_its_own_brackets_and_quotes() {
-        let text = |tag: &str| Tag::at_bracket(tag.as_bytes()).unwrap().text();
+        let text = |tag: &str| {
+            Tag::at_bracket(tag.as_bytes())
+                .unwrap()
+                .text(CodePage::of(b""))
+        };
 
         assert_eq!(text(r#"[Event "Club [A]"]"#), "Club [A]");
         assert_eq!(text(r#"[White "\"Doc\" a\\b"]"#), r#""Doc" a\b"#);

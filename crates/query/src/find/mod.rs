@@ -4,24 +4,23 @@
 //! on. [`ranking`] keeps the least of many, and [`sampling`] draws rows without a scan.
 
 mod held;
+mod memory;
 mod ranking;
 mod sampling;
 
 use arrow_schema::SchemaRef;
 use endlab_rules::Outputs;
-use endlab_table::{Monitor, Result, Text, Work};
+use endlab_table::{Monitor, Result, Text, Work, with_commas};
 
 pub use self::held::FoundRows;
 use self::held::{Held, Layout};
+pub use self::memory::Retention;
 use self::ranking::{Least, Ranker};
 use self::sampling::{draw_rows, priority, seed_for};
-use crate::error::QueryError;
+use crate::budget::Budget;
 use crate::pass::{Evaluated, Pass};
 use crate::query::Query;
 use crate::selection::Selection;
-
-/// The most rows of a sample, or of a list in order. They are held in memory.
-pub const MAX_HELD_ROWS: usize = 20_000_000;
 
 /// Which rows to list, and in what order.
 #[derive(Clone, Default)]
@@ -74,18 +73,12 @@ pub struct Finder {
     layout: Layout,
     amount: Amount,
     ranker: Option<Ranker>,
+    budget: Budget,
 }
 
 impl Finder {
     /// Checks a selection's names, and the order.
     pub fn new(selection: &Selection, finding: &Finding) -> Result<Self> {
-        if matches!(finding.amount, Amount::Sample { size, .. } if size > MAX_HELD_ROWS) {
-            return Err(QueryError::SampleTooLarge {
-                limit: MAX_HELD_ROWS,
-            }
-            .into());
-        }
-
         let mut query = Query::new(selection)?;
         let order = finding.order.as_ref();
         let key = order
@@ -105,6 +98,7 @@ impl Finder {
                 .zip(key)
                 .map(|(it, key)| Ranker::new(&key.kind, it.descending)),
             amount: finding.amount,
+            budget: selection.budget,
             query,
             layout,
         })
@@ -113,6 +107,23 @@ impl Finder {
     /// The columns of the rows that it lists.
     pub fn schema(&self) -> SchemaRef {
         self.layout.schema()
+    }
+
+    /// Refuses a listing that the budget has no room for. The rows that meet the filter are counted
+    /// only if it depends on them.
+    pub fn require_memory(&self, retention: Retention, monitor: &dyn Monitor) -> Result<()> {
+        if self
+            .budget
+            .admits(self.bytes_needed(self.most_matching(), retention))
+        {
+            return Ok(());
+        }
+
+        let matching = self.count(monitor)?;
+        let task = format!("a list of {} rows", with_commas(self.listed_of(matching)));
+        Ok(self
+            .budget
+            .require(&task, self.bytes_needed(matching, retention))?)
     }
 
     /// Solves, and hands the rows on, some at a time.
@@ -136,7 +147,8 @@ impl Finder {
             (Amount::Sample { size, seed }, Some(ranker)) => {
                 let mut least = Least::new(usize::MAX, layout.kinds());
                 self.sample_each_table(size, seed, monitor, &mut |held| {
-                    least.add(ranker.ranks_of(held.order_key()), held)
+                    least.add(ranker.ranks_of(held.order_key()), held);
+                    Ok(())
                 })?;
                 publish(least.finish())?;
                 None
@@ -296,7 +308,7 @@ impl Finder {
             };
 
             for (ranks, held, passing) in self.pass.map(window, best_of)? {
-                least.add(ranks, held)?;
+                least.add(ranks, held);
                 matching += passing as u64;
                 work.step();
             }

@@ -3,11 +3,9 @@
 use std::cmp::Reverse;
 
 use endlab_table::arrays::ArrayView;
-use endlab_table::{ArrayRef, Kind, Result};
+use endlab_table::{ArrayRef, Kind};
 
-use super::MAX_HELD_ROWS;
 use super::held::Held;
-use crate::error::QueryError;
 
 /// So many rows more than are wanted may gather before the worst are dropped.
 const SPARE_ROWS: usize = 1024;
@@ -121,8 +119,13 @@ pub fn least_rows(
     Chosen { rows, ranks }
 }
 
+/// How many rows may gather before the worst are dropped.
+pub fn most_gathered(wanted: usize) -> usize {
+    wanted.saturating_add(wanted / 2).saturating_add(SPARE_ROWS)
+}
+
 fn is_crowded(held: usize, wanted: usize) -> bool {
-    held.saturating_sub(SPARE_ROWS) / 2 > wanted
+    held > most_gathered(wanted)
 }
 
 /// Keeps the least `most`. It gives the rank of the first that is dropped.
@@ -164,22 +167,15 @@ impl Least {
         }
     }
 
-    pub fn add(&mut self, ranks: Vec<Rank>, rows: Held) -> Result<()> {
+    pub fn add(&mut self, ranks: Vec<Rank>, rows: Held) {
         if !ranks.is_empty() {
             self.ranks.extend(ranks);
             self.pieces.push(rows);
         }
 
-        if self.ranks.len().min(self.keep.most) > MAX_HELD_ROWS {
-            return Err(QueryError::TooManyToOrder {
-                limit: MAX_HELD_ROWS,
-            }
-            .into());
-        }
         if is_crowded(self.ranks.len(), self.keep.most) {
             self.put_in_order();
         }
-        Ok(())
     }
 
     /// The least rows, in order.
@@ -189,7 +185,10 @@ impl Least {
     }
 
     fn put_in_order(&mut self) {
-        let mut ranked: Vec<_> = self.ranks.drain(..).zip(0..).collect();
+        let mut ranked: Vec<_> = std::mem::take(&mut self.ranks)
+            .into_iter()
+            .zip(0..)
+            .collect();
         if let Some(first_dropped) = drop_all_but(self.keep.most, &mut ranked) {
             self.keep.below = Some(first_dropped);
         }

@@ -3,6 +3,7 @@
 //! A key is drawn at random, and thrown away if it is no row, was drawn before or fails the filter.
 //! So each row that is left is as likely as any other, and the work is in proportion to the sample.
 
+use endlab_table::arrays::Keys;
 use endlab_table::{Key, Result};
 use fastrand::Rng;
 use rustc_hash::FxHashSet;
@@ -50,17 +51,28 @@ pub fn draw_rows(
         }
         draws += round;
 
-        let mut keys: Vec<_> = (0..round)
+        let keys: Vec<_> = (0..round)
             .filter_map(|_| access.row_of(random_key()))
             .collect();
-        keys.retain(|key| seen.insert(key.clone()));
+        let batch = pass.evaluate_at(table, &keys, 0)?;
 
-        let batch = pass.evaluate_at(table, &keys)?;
-        let rows: Vec<_> = batch.passing_rows().take(size - found).collect();
+        let keys = Keys::of(pass.table(table), &batch.rows);
+        let is_new = |&row: &usize| seen.insert(as_number(&keys.at(row)));
+        let rows: Vec<_> = batch
+            .passing_rows()
+            .filter(is_new)
+            .take(size - found)
+            .collect();
         found += rows.len();
         pieces.push(layout.hold(&batch, &rows));
     }
     Ok(Some(Held::joined(&layout.kinds(), &pieces)))
+}
+
+/// A key as one number, which takes far less memory. Each of its values fits a byte.
+fn as_number(key: &Key) -> u64 {
+    let with_value = |number: u64, &value: &i32| number << u8::BITS | value as u64;
+    key.iter().fold(0, with_value)
 }
 
 /// A table's own seed, so that its sample does not depend on which other tables are listed.

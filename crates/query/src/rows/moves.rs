@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::iter::repeat_n;
 use std::sync::Arc;
 
-use endlab_table::arrays::{self, Keys};
+use endlab_table::arrays::{self, ArrayView, Keys};
 use endlab_table::{
-    AFTER, ArrayRef, BooleanBuffer, Column, Kind, Move, MoveRequest, MoveRows, OUTCOME, Outcome,
-    RecordBatch, Result, Role, Scalar, Table,
+    AFTER, ArrayRef, BooleanBuffer, Column, Kind, Move, MoveRequest, MoveRows, OUTCOME, OUTCOME50,
+    Outcome, RecordBatch, Result, Role, Scalar, TURN, Table,
 };
 
 use super::attachment::Attachment;
@@ -17,6 +17,8 @@ use super::relation::Relation;
 pub const MOVE: &str = "move";
 /// The column of the outcome after it.
 pub const MOVE_OUTCOME: &str = "move_outcome";
+/// The column that says whether the move worsens the mover's result.
+pub const BLUNDER: &str = "blunder";
 const MOVE_MAN: &str = "move_man";
 const MOVE_FILES: &str = "move_files";
 const MOVE_RANKS: &str = "move_ranks";
@@ -49,6 +51,38 @@ pub fn columns(outcomes: &'static [Outcome]) -> Vec<Column> {
     ]
 }
 
+/// The column `blunder`, for a game with a side to move.
+pub fn blunder_column() -> Column {
+    let meaning = "Whether the move worsens the mover's result; in chess, under the fifty-move \
+                   rule and the row's clock";
+    let column = Column::new(BLUNDER, Kind::Bool, Role::Answer, meaning);
+    column.on_request().shadowable()
+}
+
+/// Whether each move is a blunder, given who plays it and the outcomes before and after it.
+pub fn blunders(white_moves: &ArrayRef, before: &ArrayRef, after: &ArrayRef) -> ArrayRef {
+    let [turns, earlier, later] = [white_moves, before, after].map(|it| ArrayView::of(it));
+
+    // The codes of outcomes rise from White's win to Black's.
+    let is_blunder = |row| match turns.int(row) {
+        1 => later.int(row) > earlier.int(row),
+        _ => later.int(row) < earlier.int(row),
+    };
+    let rows = 0..after.len();
+    arrays::of_ints(
+        &Kind::Bool,
+        rows.map(|row| after.is_valid(row).then(|| is_blunder(row))),
+    )
+}
+
+/// The column of the result that a blunder worsens.
+fn result_column(relation: &Relation) -> &'static str {
+    match relation.column(OUTCOME50) {
+        Some(_) => OUTCOME50,
+        None => OUTCOME,
+    }
+}
+
 /// The columns of moves that a stream wants.
 pub struct MoveColumns {
     relation: Arc<Relation>,
@@ -70,6 +104,9 @@ impl MoveColumns {
                 .is_some_and(|it| relation.is_of_move(it))
         });
         let mut later: BTreeSet<_> = wanted.iter().filter_map(|name| read_after(name)).collect();
+        if wanted.contains(BLUNDER) {
+            later.insert(result_column(&relation));
+        }
 
         let mut attachments = relation.attachments().to_vec();
         attachments.retain(|attachment| later.remove(attachment.column().name.as_str()));
@@ -90,6 +127,9 @@ impl MoveColumns {
         let unchanged = self.later.iter().filter(|column| is_unchanged(column));
         let mut names = self.relation.key_names();
         names.extend(unchanged.map(|column| column.name.clone()));
+        if self.wanted.contains(BLUNDER) {
+            names.push(result_column(&self.relation).to_owned());
+        }
         names
     }
 
@@ -132,6 +172,10 @@ impl MoveColumns {
             let array = match read_after(name) {
                 Some(column) => after[column].clone(),
                 None if name == MOVE => names.clone().expect("they were asked for"),
+                None if name == BLUNDER => {
+                    let result = result_column(&self.relation);
+                    blunders(&before[TURN], &before[result], &after[result])
+                }
                 None => describe(&moves, name),
             };
             (name.as_str(), array)

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use endlab_table::{Column, Kind, OUTCOME, Outcome, Result, Role, Table, Text, near_names};
+use endlab_table::{Column, Kind, OUTCOME, Outcome, Result, Role, TURN, Table, Text, near_names};
 
 use super::attachment::Attachment;
 use super::merge::merge_columns;
@@ -101,6 +101,9 @@ impl Relation {
     pub(super) fn list_moves(&mut self, selection: &Selection) -> Result<()> {
         self.position_columns = Some(self.columns.len());
         let mut after: Vec<_> = self.columns.iter().map(Column::after_move).collect();
+        if self.column(TURN).is_some() {
+            after.insert(0, moves::blunder_column());
+        }
         after.retain(|column| !selection.has_own(&column.name));
 
         for column in moves::columns(self.outcomes()).into_iter().chain(after) {

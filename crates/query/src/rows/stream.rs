@@ -248,7 +248,7 @@ impl Stream {
 
     /// Some rows of a table that has [`Stream::random_access`], in their order. Those whose keys
     /// alone fail the filter are left out, and not solved for.
-    pub fn batch_at(&self, table: usize, keys: &[Key]) -> Result<RecordBatch> {
+    pub fn batch_at(&self, table: usize, keys: &[Key], clock: u32) -> Result<RecordBatch> {
         let own = &*self.relation.tables()[table];
         let access = self.random_access(table).expect("the caller has asked");
 
@@ -265,7 +265,7 @@ impl Stream {
         let columns = names
             .iter()
             .map(String::as_str)
-            .zip(access.rows_at(&keys, &names)?);
+            .zip(access.rows_at(&keys, clock, &names)?);
         self.prepare_attachments()?;
         self.with_verdicts(self.completed(arrays::batch(keys.len(), columns), table))
     }

@@ -9,15 +9,15 @@ use super::nodes::Calculation;
 use crate::checking::expression::Expression;
 use crate::scope::Scope;
 
-/// The names of the functions for the list, and for the rule that it repairs.
-const MAIN_FUNCTION: &str = "endgame_rule";
+/// The name of the function for the rule that a list repairs.
 const REPAIRED_FUNCTION: &str = "rule_to_repair";
 
 impl Scope {
-    /// A source file whose one public function, `endgame_rule`, gives the verdict of a list on a
+    /// A source file whose one public function, of this `name`, gives the verdict of a list on a
     /// row. The list's expressions must be of this scope.
-    pub fn translate(&self, list: &DecisionList, language: Language) -> String {
+    pub fn translate(&self, list: &DecisionList, name: &str, language: Language) -> String {
         let file = SourceFile {
+            name,
             scope: self,
             list,
             language,
@@ -27,6 +27,7 @@ impl Scope {
 }
 
 struct SourceFile<'a> {
+    name: &'a str,
     scope: &'a Scope,
     list: &'a DecisionList<'a>,
     language: Language,
@@ -144,7 +145,7 @@ impl SourceFile<'_> {
 
         let signature = Signature {
             visibility: Visibility::Public,
-            name: MAIN_FUNCTION,
+            name: self.name,
             parameters,
             returns: match self.list.verdicts {
                 Verdicts::Outcomes(_) => Type::Outcome,
@@ -199,7 +200,7 @@ mod tests {
             fallback: Fallback::Verdict(Verdict::Outcome(Outcome::Draw)),
             verdicts: Verdicts::Outcomes(&[Outcome::WhiteWins, Outcome::Draw]),
         };
-        scope.translate(&list, language)
+        scope.translate(&list, "endgame_rule", language)
     }
 
     #[test]

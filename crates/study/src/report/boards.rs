@@ -49,7 +49,7 @@ impl<'a> Position<'a> {
         };
 
         let kind = &self.table.require_column(OUTCOME)?.kind;
-        let columns = rows.rows_at(std::slice::from_ref(&self.key), &[OUTCOME.to_owned()])?;
+        let columns = rows.rows_at(std::slice::from_ref(&self.key), 0, &[OUTCOME.to_owned()])?;
         Ok(arrays::scalar(&columns[0], kind, 0).as_outcome())
     }
 

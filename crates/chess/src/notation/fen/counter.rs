@@ -1,7 +1,18 @@
 //! The half-move clock and the move number, which a field or an opcode may give.
 
+use std::num::NonZeroU32;
+
 use super::error::{Counter, FenError};
 use super::variant;
+
+/// The rules end a game at this half-move clock, whether or not a player claims the draw.
+const SEVENTY_FIVE_MOVES: u32 = 150;
+
+/// Whether a game could have this clock. Some programs play on past the rules, but their move
+/// numbers then show that the game has been so long.
+pub fn is_possible_clock(clock: u32, move_number: NonZeroU32) -> bool {
+    clock <= SEVENTY_FIVE_MOVES || clock / 2 < move_number.get()
+}
 
 /// Reads a counter's value, which is digits and nothing else.
 pub fn parse(counter: Counter, field: &str) -> Result<u32, FenError> {

@@ -7,6 +7,8 @@ pub enum Ignored {
     CastlingRight,
     /// An en passant square that follows no double step, and that no pawn is near.
     EnPassantSquare,
+    /// A number in the clock's place that no game could have there, such as an engine's score.
+    Clock,
     /// Whatever follows a tab, a comma or a bar.
     Columns,
 }
@@ -17,6 +19,7 @@ impl Ignored {
         match self {
             Self::CastlingRight => "a castling right with no king or rook for it",
             Self::EnPassantSquare => "an en passant square that follows no double step",
+            Self::Clock => "a half-move clock that no game has, which is taken as 0",
             Self::Columns => "the columns after the position",
         }
     }

@@ -12,10 +12,11 @@ use shakmaty::{
 use super::error::FenError;
 
 /// The position of a row, whose key holds the square of each man and then the side to move.
-pub fn position_of(material: &Material, key: &Key) -> Result<Chess> {
+pub fn position_of(material: &Material, key: &Key, clock: u32) -> Result<Chess> {
     let men = material.men();
 
     let mut setup = Setup::empty();
+    setup.halfmoves = clock;
     setup.turn = Color::from_white(key[men.len()] != 0);
     for (&piece, &square) in men.iter().zip(key) {
         setup.board.set_piece_at(Square::new(square as u32), piece);

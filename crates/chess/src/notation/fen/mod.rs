@@ -70,7 +70,7 @@ pub fn read_position(text: &str) -> Result<ParsedPosition> {
 
 /// The same, for a caller that wants no position of more than `max_men`.
 pub fn read_position_within(text: &str, max_men: usize) -> Result<ParsedPosition, FenError> {
-    let written = match usual::read(text) {
+    let mut written = match usual::read(text) {
         Some(setup) => WrittenPosition {
             setup,
             moves: Vec::new(),
@@ -78,6 +78,10 @@ pub fn read_position_within(text: &str, max_men: usize) -> Result<ParsedPosition
         },
         None => read_in_full(text)?,
     };
+    if !counter::is_possible_clock(written.setup.halfmoves, written.setup.fullmoves) {
+        written.setup.halfmoves = 0;
+        written.ignored.push(Ignored::Clock);
+    }
 
     Ok(ParsedPosition {
         position: covered_position(written.setup, &written.moves, max_men)?,
@@ -169,6 +173,20 @@ mod tests {
 
             assert_eq!(position.halfmoves(), 7, "{text}");
             assert_eq!(position.fullmoves().get(), 30, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_clock_that_no_game_has_is_passed_over() {
+        for (text, clock) in [
+            ("w - - 731", 0),
+            ("w - - 731 40", 0),
+            ("w - - 160 200", 160),
+        ] {
+            let parsed = read(text).unwrap();
+
+            assert_eq!(parsed.position.halfmoves(), clock, "{text}");
+            assert_eq!(parsed.ignored == [Ignored::Clock], clock == 0, "{text}");
         }
     }
 

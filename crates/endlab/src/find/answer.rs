@@ -1,0 +1,136 @@
+//! A list of positions. It is held as Arrow batches, and a row is spelt out only when it is read.
+
+use arrow_schema::SchemaRef;
+use endlab_exchange::{HeldRows, json_rows};
+use endlab_query::FoundRows;
+use endlab_table::{Diagram, Outcome};
+use serde::ser::SerializeStruct;
+use serde::{Serialize, Serializer};
+use serde_json::{Map, Value};
+
+/// The column that says which table a row is from.
+pub const TABLE: &str = "table";
+/// The rows that are spelt out together. Each then takes a few kilobytes.
+const SPELT_ROWS: usize = 2048;
+
+/// Some positions, and how many there are.
+pub struct Found {
+    /// All the rows that meet the filter, if they were counted.
+    pub rows: Option<u64>,
+    /// The rows of the list.
+    pub listed: u64,
+    pub(super) schema: SchemaRef,
+    pub(super) pieces: Vec<FoundRows>,
+}
+
+/// One row of a list.
+#[derive(Serialize)]
+pub struct FoundPosition {
+    /// The position, in its usual spelling.
+    pub position: String,
+    /// Its columns, by name.
+    #[serde(flatten)]
+    pub columns: Map<String, Value>,
+    /// The address of an analysis board, if its game has one.
+    pub link: Option<String>,
+    /// A picture of it.
+    #[serde(skip)]
+    pub diagram: Diagram,
+}
+
+/// A list that went to a file.
+#[derive(Serialize)]
+pub struct FoundInFile {
+    /// All the rows that meet the filter, if they were counted.
+    pub rows: Option<u64>,
+    /// Those in the file.
+    pub written: u64,
+    /// The file.
+    pub path: String,
+}
+
+impl Found {
+    /// The rows of the list, one by one.
+    pub fn positions(&self) -> impl Iterator<Item = FoundPosition> {
+        self.pieces.iter().flat_map(positions_in).flatten()
+    }
+
+    /// The rows of the list, with the columns that a file of them has. Nothing is copied.
+    pub fn held(&self) -> HeldRows {
+        HeldRows {
+            schema: self.schema.clone(),
+            batches: self.pieces.iter().map(|it| it.batch.clone()).collect(),
+        }
+    }
+}
+
+impl Serialize for Found {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Found", 2)?;
+        fields.serialize_field("rows", &self.rows)?;
+        fields.serialize_field("positions", &Positions(self))?;
+        fields.end()
+    }
+}
+
+struct Positions<'a>(&'a Found);
+
+impl Serialize for Positions<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.positions())
+    }
+}
+
+impl FoundPosition {
+    /// The columns that its picture does not show, each as `dtm 17`. The outcome, the move and
+    /// any NULL are not among them.
+    pub fn remarks(&self) -> Vec<String> {
+        let told_apart = [TABLE, "fen", "white_to_move", "outcome", "move"];
+
+        let others = self
+            .columns
+            .iter()
+            .filter(|(name, value)| !told_apart.contains(&name.as_str()) && !value.is_null());
+        let remark = |(name, value): (_, &Value)| match value {
+            Value::String(text) => format!("{name} {text}"),
+            other => format!("{name} {other}"),
+        };
+        others.map(remark).collect()
+    }
+
+    /// Its outcome, its move and its remarks, on one line.
+    pub fn in_words(&self) -> String {
+        let outcome = self.text("outcome").and_then(Outcome::from_name);
+
+        let mut remarks = Vec::from_iter(outcome.map(|it| it.in_words().to_owned()));
+        remarks.extend(self.text("move").map(|step| format!("move {step}")));
+        remarks.extend(self.remarks());
+        remarks.join(", ")
+    }
+
+    /// A column of text, if it has one of this name.
+    pub fn text(&self, column: &str) -> Option<&str> {
+        self.columns.get(column)?.as_str()
+    }
+}
+
+/// Some rows spelt out, a few at a time.
+pub fn positions_in(rows: &FoundRows) -> impl Iterator<Item = Vec<FoundPosition>> {
+    let row_count = rows.batch.num_rows();
+    let with_diagram = |(row, mut columns): (_, Map<_, _>)| {
+        let diagram = rows.diagram(row);
+        columns.shift_remove("position");
+        FoundPosition {
+            position: diagram.text.clone(),
+            link: diagram.link.clone(),
+            columns,
+            diagram,
+        }
+    };
+
+    (0..row_count).step_by(SPELT_ROWS).map(move |start| {
+        let some = rows.batch.slice(start, SPELT_ROWS.min(row_count - start));
+        let objects = json_rows(&some).expect("each of endlab's own columns has a text");
+        (start..).zip(objects).map(with_diagram).collect()
+    })
+}

@@ -1,0 +1,48 @@
+//! The fifty-move rule: how long play can go with no capture or pawn move.
+
+use crate::graph::Graph;
+use crate::numbering::{NodeId, PawnDigits};
+
+/// A game is drawn after so many plies with no capture or pawn move, unless the last one mates.
+pub const MOST_QUIET_PLIES: usize = 100;
+
+/// The clock of a game that has the rule.
+pub struct Clock {
+    pawns: PawnDigits,
+    /// For each node that does not fail, the most plies up to and including mate or a move that
+    /// resets the clock.
+    stretches: Vec<u8>,
+}
+
+impl Clock {
+    pub fn new(pawns: PawnDigits, placements: usize) -> Self {
+        Self {
+            pawns,
+            stretches: vec![0; placements],
+        }
+    }
+
+    /// Whether a move within the graph resets the clock. Every move that leaves the graph does.
+    pub fn is_reset_by(&self, source: NodeId, target: NodeId) -> bool {
+        self.pawns.differ(source, target)
+    }
+
+    /// The longest stretch that starts with this move.
+    pub fn stretch_by(&self, source: NodeId, target: NodeId) -> usize {
+        match self.is_reset_by(source, target) {
+            true => 1,
+            false => 1 + usize::from(self.stretches[target as usize]),
+        }
+    }
+
+    /// Notes a node's longest stretch, and tells whether it is short enough. Its targets must have
+    /// been noted.
+    pub fn note(&mut self, graph: &Graph, id: NodeId) -> bool {
+        let by_exit = usize::from(graph[id].exit().is_some());
+        let by_targets = graph.targets(id).map(|target| self.stretch_by(id, target));
+        let stretch = by_targets.fold(by_exit, usize::max);
+
+        self.stretches[id as usize] = stretch as u8;
+        stretch <= MOST_QUIET_PLIES
+    }
+}
