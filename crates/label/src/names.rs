@@ -51,7 +51,7 @@ pub fn all_columns(
         .collect();
 
     let mut all = answer_columns(chess, has_moves);
-    all.retain(|it| !(it.column.can_be_shadowed && features.contains(&it.column.name)));
+    all.retain(|it| it.column.name == LABEL_ERROR || !features.contains(&it.column.name));
     for named in &mut all {
         while own_names.contains(&named.column.name) {
             named.column.name.insert_str(0, PREFIX);

@@ -223,19 +223,19 @@ pub enum RuleError {
     TextInLeastOrGreatest,
 
     #[error("there is no cast to {target}")]
-    #[diagnostic(help("write ::INT or ::BIGINT"))]
+    #[diagnostic(help("write ::INT, ::BIGINT or ::DOUBLE"))]
     NoSuchCast { target: String },
 
-    #[error("{found} cannot be cast to a whole number")]
+    #[error("{found} cannot be cast to this type")]
     CannotCast { found: &'static str },
 
     // Two types that meet.
-    #[error("a decimal can meet only a column of fractions")]
-    #[diagnostic(help("work the two numbers out into one"))]
+    #[error("two decimals can only be compared")]
+    #[diagnostic(help("write ::DOUBLE after one, or work the two numbers out into one"))]
     TwoDecimals,
 
     #[error("this is {found}, but it meets {met}")]
-    #[diagnostic(help("rules work in whole numbers: multiply both sides up"))]
+    #[diagnostic(help("multiply both sides up to whole numbers, or write ::DOUBLE after one"))]
     DecimalMismatch {
         found: &'static str,
         met: &'static str,
@@ -270,8 +270,12 @@ pub enum RuleError {
     #[diagnostic(help("{}", advice_on_overflow(*bits)))]
     Overflow { bits: u32 },
 
-    #[error("`{name}` could overflow the limit of 32 bits for a feature")]
-    FeatureOverflow { name: String },
+    #[error("this decimal has more than {digits} digits, so endlab might round it unlike DuckDB")]
+    #[diagnostic(help("write ::DOUBLE after the column that it meets"))]
+    TooManyDigits { digits: u8 },
+
+    #[error("the column `{name}` cannot be used in an expression: {reason}")]
+    UnusableColumn { name: String, reason: &'static str },
 }
 
 impl Cause for RuleError {}

@@ -115,6 +115,7 @@ impl Scope {
         let mut known: Vec<_> = self
             .columns
             .iter()
+            .filter(|column| column.role != Role::OwnNumbers)
             .map(|column| column.name.clone())
             .collect();
         known.extend(self.features.names());
@@ -133,7 +134,7 @@ impl Scope {
     pub fn expression(&mut self, text: &Text) -> Result<Expression> {
         let expression = self.noting_names(|scope| scope.lower_text(text))?;
 
-        if expression.typed.kind == Type::Decimal {
+        if matches!(expression.typed.kind, Type::Decimal(_)) && expression.names.is_empty() {
             return Err(text.blame(RuleError::LoneDecimal));
         }
         Ok(expression)
@@ -224,15 +225,14 @@ impl Scope {
         };
 
         self.features.begin_checking(name, &text)?;
-        let feature = self.check_feature(name, &text);
+        let feature = self.check_feature(&text);
         self.features.end_checking(&feature);
         feature
     }
 
-    fn check_feature(&mut self, name: &str, text: &Text) -> Result<Expression> {
+    fn check_feature(&mut self, text: &Text) -> Result<Expression> {
         let mut feature = self.expression(text)?;
-        feature.typed = purpose::as_feature(&self.graph, name, feature.typed)
-            .map_err(|cause| text.blame(cause))?;
+        feature.typed = purpose::as_feature(&self.graph, feature.typed);
 
         // In a file, a bare NULL is a column of truths.
         if feature.typed.kind == Type::Null && self.spelling.is_strict_with(text) {
@@ -250,7 +250,7 @@ impl Environment for Scope {
                 &mut self.texts,
                 index,
                 &self.columns[index.0],
-            ),
+            )?,
             None => {
                 let feature = self.checked_feature(name)?;
                 self.names_met.extend(feature.names);
@@ -260,6 +260,12 @@ impl Environment for Scope {
 
         self.names_met.insert(name.to_owned());
         Ok(value)
+    }
+
+    fn resolve_as_number(&mut self, name: &str) -> Option<Typed> {
+        let numbers = Column::name_of_numbers(name);
+        self.column_index(&numbers)?;
+        self.resolve(&numbers).ok()
     }
 
     fn tools(&mut self) -> Tools<'_> {

@@ -28,7 +28,7 @@ pub enum Kind {
     Label(Arc<[String]>),
     /// Any text.
     Text,
-    /// A fraction whose denominator is a power of two, as a float.
+    /// A fraction, as a float of 64 bits.
     Real,
 }
 
@@ -77,6 +77,23 @@ impl Kind {
     }
 }
 
+/// How expressions read a column of the user's, where its [`Kind`] does not say enough for them to
+/// agree with DuckDB.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Debug)]
+pub enum Reading {
+    /// As its kind says.
+    #[default]
+    Plain,
+    /// As whole numbers of 64 bits, however small they are.
+    BigInt,
+    /// As floats of 32 bits.
+    Single,
+    /// As exact decimals of at most so many digits.
+    Decimal(u8),
+    /// Not at all, for the reason given.
+    Never(&'static str),
+}
+
 /// What a column is to its game. A man is named by its FEN letter: capitals are White's.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Role {
@@ -92,6 +109,12 @@ pub enum Role {
     Turn,
     /// Any other part of the position.
     Setting,
+    /// The number of one of the user's rows, which tells it from repeats of its position.
+    RowNumber,
+    /// A column that the user's rows came with.
+    Own,
+    /// The numbers in one of the user's columns of text. Only expressions see it.
+    OwnNumbers,
     /// A part of the table's name, the same in all its rows.
     Parameter,
     /// The position in writing.
@@ -128,8 +151,10 @@ pub struct Column {
     pub nullable: bool,
     /// Whether it is exported without being asked for.
     pub by_default: bool,
-    /// Whether a user's feature, rule or lookup of the same name takes its place.
-    pub can_be_shadowed: bool,
+    /// Whether it tells of a row's move, and not of its position.
+    pub is_of_move: bool,
+    /// How expressions read it.
+    pub reading: Reading,
 }
 
 impl Column {
@@ -147,7 +172,8 @@ impl Column {
             role,
             nullable: false,
             by_default: true,
-            can_be_shadowed: false,
+            is_of_move: false,
+            reading: Reading::Plain,
         }
     }
 
@@ -181,14 +207,14 @@ impl Column {
     pub fn legal_moves(most: i64) -> Self {
         let meaning = "How many moves there are";
         let column = Self::new("legal_moves", Kind::Int(0, most), Role::Detail, meaning);
-        column.on_request().shadowable()
+        column.on_request()
     }
 
     /// The column `good_moves`, for a game with at most so many.
     pub fn good_moves(most: i64) -> Self {
         let meaning = "How many moves keep the outcome; 0 if the side to move loses";
         let column = Self::new("good_moves", Kind::Int(0, most), Role::Answer, meaning);
-        column.on_request().shadowable()
+        column.on_request()
     }
 
     /// The column that has this one's value after a row's move.
@@ -209,9 +235,7 @@ impl Column {
         let meaning = format!("`{}` after the move", self.name);
         Self {
             nullable: self.nullable || !always_has_value,
-            ..Self::new(name, kind, role, meaning)
-                .on_request()
-                .shadowable()
+            ..Self::new(name, kind, role, meaning).on_request().of_move()
         }
     }
 
@@ -231,17 +255,26 @@ impl Column {
         }
     }
 
-    /// The same column, but it gives way to a user's name. Every column that the first release
-    /// lacked must, since stored pipelines may use its name for something of their own.
-    pub fn shadowable(self) -> Self {
+    /// This column, as one that tells of a row's move.
+    pub fn of_move(self) -> Self {
         Self {
-            can_be_shadowed: true,
+            is_of_move: true,
             ..self
         }
     }
 
+    /// The name of the column that has the numbers in a column of text with this name.
+    pub fn name_of_numbers(name: &str) -> String {
+        format!("{name} as a number")
+    }
+
     /// Whether it is one of those that together tell a row from the others of its table.
     pub fn is_key(&self) -> bool {
+        self.role == Role::RowNumber || self.is_of_position()
+    }
+
+    /// Whether it is one of those that together make a position.
+    pub fn is_of_position(&self) -> bool {
         matches!(
             self.role,
             Role::Square(_) | Role::File(_) | Role::Rank(_) | Role::Turn | Role::Setting

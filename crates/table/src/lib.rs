@@ -31,7 +31,7 @@ pub use arrow_array::{ArrayRef, RecordBatch};
 pub use arrow_buffer::BooleanBuffer;
 pub use board_move::BoardMove;
 pub use code_page::CodePage;
-pub use column::{Column, Kind, OUTCOME, OUTCOME50, Role, TURN};
+pub use column::{Column, Kind, OUTCOME, OUTCOME50, Reading, Role, TURN};
 pub use error::{Cause, Error, Fault, Result};
 pub use function::{Function, FunctionBody};
 pub use input::{FileError, Input, StrayBytes, read_text};

@@ -178,12 +178,12 @@ impl Field<ManName> {
             ),
             Self::CanPromote => {
                 let meaning = "Whether the side to move has a legal promotion";
-                truth_column("can_promote", meaning).shadowable()
+                truth_column("can_promote", meaning)
             }
             Self::Quiet => {
                 let meaning =
                     "Whether the side to move is not in check, and can neither capture nor promote";
-                truth_column("quiet", meaning).shadowable()
+                truth_column("quiet", meaning)
             }
             Self::Moves(MoveKind::Legal) => Column::legal_moves(MOST_MOVES),
             Self::Moves(MoveKind::Good) => Column::good_moves(MOST_MOVES),
@@ -191,7 +191,7 @@ impl Field<ManName> {
                 let meaning = "The moves that do not worsen the mover's result under the \
                                fifty-move rule, in SAN; all of them in a lost position";
                 let column = Column::new("holding_moves", Kind::Text, Role::Answer, meaning);
-                column.on_request().shadowable()
+                column.on_request()
             }
             Self::Fen => {
                 let meaning = "The position as a FEN of four fields";
@@ -208,7 +208,7 @@ fn man_column(man: ManName, aspect: Aspect) -> Column {
         let meaning = format!(
             "Whether a man of {side} attacks the square of {words}, whatever the pins and the turn"
         );
-        truth_column(&format!("{man}_{suffix}"), &meaning).shadowable()
+        truth_column(&format!("{man}_{suffix}"), &meaning)
     };
 
     match aspect {

@@ -56,7 +56,7 @@ pub fn blunder_column() -> Column {
     let meaning = "Whether the move worsens the mover's result; in chess, under the fifty-move \
                    rule and the row's clock";
     let column = Column::new(BLUNDER, Kind::Bool, Role::Answer, meaning);
-    column.on_request().shadowable()
+    column.on_request().of_move()
 }
 
 /// Whether each move is a blunder, given who plays it and the outcomes before and after it.
@@ -98,11 +98,7 @@ impl MoveColumns {
     /// `names` may have those of other columns too.
     pub fn new(relation: Arc<Relation>, names: &BTreeSet<String>) -> Self {
         let mut wanted = names.clone();
-        wanted.retain(|name| {
-            relation
-                .column(name)
-                .is_some_and(|it| relation.is_of_move(it))
-        });
+        wanted.retain(|name| relation.column(name).is_some_and(|it| it.is_of_move));
         let mut later: BTreeSet<_> = wanted.iter().filter_map(|name| read_after(name)).collect();
         if wanted.contains(BLUNDER) {
             later.insert(result_column(&relation));

@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use endlab_table::{Column, Kind, OUTCOME, Outcome, Result, Role, TURN, Table, Text, near_names};
+use endlab_table::{
+    Column, Kind, OUTCOME, OUTCOME50, Outcome, Result, Role, TURN, Table, Text, near_names,
+};
 
 use super::attachment::Attachment;
 use super::merge::merge_columns;
@@ -21,8 +23,7 @@ pub struct Relation {
     columns: Vec<Column>,
     canonical: bool,
     table_column: Option<String>,
-    /// If it has a row for each move, how many of the columns tell of the position.
-    position_columns: Option<usize>,
+    is_by_move: bool,
     attachments: Vec<Arc<dyn Attachment>>,
     models: Vec<Arc<ModelColumn>>,
     /// The tables' columns whose names the user has taken for something else.
@@ -48,8 +49,9 @@ impl Relation {
         let tables = selection.tables();
         let mut columns = merge_columns(tables)?;
 
-        let gives_way =
-            |column: &mut Column| column.can_be_shadowed && selection.has_own(&column.name);
+        // No question could be answered without the position and its outcome.
+        let is_needed = |column: &Column| column.is_key() || column.name == OUTCOME;
+        let gives_way = |column: &mut Column| !is_needed(column) && selection.has_own(&column.name);
         let shadowed = columns.extract_if(.., gives_way);
         let shadowed = shadowed.map(|column| column.name).collect();
 
@@ -63,7 +65,7 @@ impl Relation {
             columns,
             canonical: selection.canonical,
             table_column: None,
-            position_columns: None,
+            is_by_move: false,
             attachments: Vec::new(),
             models: Vec::new(),
             shadowed,
@@ -92,22 +94,26 @@ impl Relation {
     }
 
     pub(super) fn add_model(&mut self, model: Arc<ModelColumn>) -> Result<()> {
-        self.add_column(model.column.clone())?;
+        // A model that sees moves is judged as a rule about moves.
+        self.add_column(Column {
+            is_of_move: self.is_by_move,
+            ..model.column.clone()
+        })?;
         self.models.push(model);
         Ok(())
     }
 
     /// Gives each position a row for each of its moves.
     pub(super) fn list_moves(&mut self, selection: &Selection) -> Result<()> {
-        self.position_columns = Some(self.columns.len());
+        self.is_by_move = true;
         let mut after: Vec<_> = self.columns.iter().map(Column::after_move).collect();
-        if self.column(TURN).is_some() {
+        if self.column(TURN).is_some() && !self.shadowed.contains(OUTCOME50) {
             after.insert(0, moves::blunder_column());
         }
         after.retain(|column| !selection.has_own(&column.name));
 
         for column in moves::columns(self.outcomes()).into_iter().chain(after) {
-            self.add_column(column)?;
+            self.add_column(column.of_move())?;
         }
         Ok(())
     }
@@ -142,7 +148,7 @@ impl Relation {
 
     /// Whether it has a row for each move, rather than for each position.
     pub fn is_by_move(&self) -> bool {
-        self.position_columns.is_some()
+        self.is_by_move
     }
 
     /// The column that says which table a row is from, if there is one.
@@ -181,12 +187,6 @@ impl Relation {
             }
         }
         Ok(columns)
-    }
-
-    /// Whether a column tells of a row's move, and not of its position.
-    pub(crate) fn is_of_move(&self, column: &Column) -> bool {
-        let of_moves = self.position_columns.map(|first| &self.columns[first..]);
-        of_moves.is_some_and(|columns| columns.contains(column))
     }
 
     /// Whether the column of this name comes from `table`.

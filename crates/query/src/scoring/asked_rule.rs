@@ -83,8 +83,7 @@ impl AskedRule {
             verdict = as_condition(&mut query.scope, verdict, &predicts);
         }
 
-        let is_of_move = |column| query.relation().is_of_move(column);
-        let is_about_moves = query.scope.columns_of(&verdict).any(is_of_move);
+        let is_about_moves = query.scope.columns_of(&verdict).any(|it| it.is_of_move);
         let truth = query.scope.named(if is_about_moves {
             MOVE_OUTCOME
         } else {

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use endlab_table::{Column, Kind};
+use endlab_table::{Column, Kind, Reading};
+
+use crate::error::RuleError;
 
 use crate::checking::texts::Texts;
 use crate::checking::types::{Choices, Type, Typed, Width};
@@ -16,8 +18,17 @@ pub fn lower_column(
     texts: &mut Texts,
     index: ColumnIndex,
     column: &Column,
-) -> Typed {
-    let kind = type_of(&column.kind, texts);
+) -> Result<Typed, RuleError> {
+    let kind = match column.reading {
+        Reading::Plain => type_of(&column.kind, texts),
+        Reading::BigInt => Type::Int(Width::Big),
+        Reading::Single => Type::Single,
+        Reading::Decimal(digits) => Type::Decimal(digits),
+        Reading::Never(reason) => {
+            let name = column.name.clone();
+            return Err(RuleError::UnusableColumn { name, reason });
+        }
+    };
 
     let value = match (&column.kind, kind.codes()) {
         (Kind::Real, _) => graph.real_column(index),
@@ -33,7 +44,7 @@ pub fn lower_column(
         TRUE
     };
 
-    Typed { value, valid, kind }
+    Ok(Typed { value, valid, kind })
 }
 
 fn type_of(kind: &Kind, texts: &mut Texts) -> Type {

@@ -44,7 +44,7 @@ impl Expression {
         let kind = match &typed.kind {
             Type::Null | Type::Bool => Kind::Bool,
             Type::Int(_) => Kind::Int(min as i64, max as i64),
-            Type::Real | Type::Decimal => Kind::Real,
+            Type::Real | Type::Single | Type::Decimal(_) => Kind::Real,
             Type::Text(Choices::Any) => Kind::Text,
             Type::Text(_) => Kind::Label(texts.up_to(max as i64).into()),
         };

@@ -49,11 +49,21 @@ pub fn lower_literal(
 
 fn lower_decimal(graph: &mut Graph, digits: &str) -> Result<Typed, RuleError> {
     match digits.parse::<f64>() {
-        Ok(number) if digits.contains('.') && number.is_finite() => {
-            Ok(Typed::never_null(graph.real(number), Type::Decimal))
-        }
+        Ok(number) if digits.contains('.') && number.is_finite() => Ok(Typed::never_null(
+            graph.real(number),
+            type_of_fraction(digits),
+        )),
         _ => Err(RuleError::BadNumber),
     }
+}
+
+/// With an exponent, DuckDB takes a literal for a float.
+fn type_of_fraction(digits: &str) -> Type {
+    if digits.contains(['e', 'E']) {
+        return Type::Real;
+    }
+    let significant = digits.trim_start_matches('0').len() - ".".len();
+    Type::Decimal(significant.try_into().unwrap_or(u8::MAX))
 }
 
 /// A cast for each folded literal that DuckDB would narrow to the type that it meets:

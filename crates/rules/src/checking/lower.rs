@@ -20,6 +20,9 @@ pub trait Environment {
     /// The value of a column or a feature. A feature may have to be lowered first.
     fn resolve(&mut self, name: &str) -> Result<Typed>;
 
+    /// The numbers in one of the user's columns of text, if this names one.
+    fn resolve_as_number(&mut self, name: &str) -> Option<Typed>;
+
     fn tools(&mut self) -> Tools<'_>;
 }
 
@@ -47,8 +50,9 @@ enum Origin<'a> {
     },
 }
 
-/// The left side of one or more comparisons.
-struct Subject<'e> {
+/// A value, and how it is written.
+#[derive(Clone)]
+struct Operand<'e> {
     expr: &'e Expr,
     value: Typed,
 }
@@ -153,8 +157,10 @@ impl<'a> Lowering<'a> {
                 data_type,
                 ..
             } => {
-                let value = self.lower(operand)?;
-                let cast = self.check(operand, |_| type_rules::cast(value, data_type))?;
+                let value = self.lower_as_number(operand)?;
+                let cast = self.check(operand, |tools| {
+                    type_rules::cast(tools.graph, value, data_type)
+                })?;
                 self.within_width(operand, cast)
             }
             Expr::Function(call) => self.call(expr, call),
@@ -200,15 +206,25 @@ impl<'a> Lowering<'a> {
             Infix::And => self.logic(operators::and, left, right),
             Infix::Or => self.logic(operators::or, left, right),
             Infix::Compare(comparison) => {
-                let subject = self.subject(left)?;
-                self.compare(&subject, comparison, right)
+                let sides = self.sides([left, right], comparison.needs_order())?;
+                self.compare(&sides[0], comparison, &sides[1])
             }
             Infix::Arithmetic(binary) => {
-                let a = self.number(left)?;
-                let b = self.number(right)?;
+                let mut sides = [
+                    Operand {
+                        expr: left,
+                        value: self.number(left)?,
+                    },
+                    Operand {
+                        expr: right,
+                        value: self.number(right)?,
+                    },
+                ];
+                self.align(&mut sides, true)?;
+                let [a, b] = sides.map(|side| side.value);
                 let kind = self.common(&a, &b, right)?;
 
-                if binary.divides() && kind == Type::Real {
+                if binary.divides() && kind.is_float() {
                     let operator = operator.to_string();
                     return Err(self.blame(at, RuleError::FractionDivided { operator }));
                 }
@@ -236,18 +252,18 @@ impl<'a> Lowering<'a> {
     }
 
     fn between(&mut self, subject: &Expr, low: &Expr, high: &Expr) -> Result<Typed> {
-        let subject = self.subject(subject)?;
-        let is_above = self.compare(&subject, Comparison::GreaterOrEqual, low)?;
-        let is_below = self.compare(&subject, Comparison::LessOrEqual, high)?;
+        let sides = self.sides([subject, low, high], true)?;
+        let is_above = self.compare(&sides[0], Comparison::GreaterOrEqual, &sides[1])?;
+        let is_below = self.compare(&sides[0], Comparison::LessOrEqual, &sides[2])?;
         Ok(operators::and(self.graph(), &is_above, &is_below))
     }
 
     fn in_list(&mut self, subject: &Expr, list: &[Expr]) -> Result<Typed> {
-        let subject = self.subject(subject)?;
+        let sides = self.sides([subject].into_iter().chain(list), false)?;
 
         let mut is_found = Typed::truth(FALSE);
-        for item in list {
-            let is_equal = self.compare(&subject, Comparison::Equal, item)?;
+        for item in &sides[1..] {
+            let is_equal = self.compare(&sides[0], Comparison::Equal, item)?;
             is_found = operators::or(self.graph(), &is_found, &is_equal);
         }
         Ok(is_found)
@@ -255,14 +271,16 @@ impl<'a> Lowering<'a> {
 
     fn compare(
         &mut self,
-        subject: &Subject,
+        subject: &Operand,
         comparison: Comparison,
-        right: &Expr,
+        other: &Operand,
     ) -> Result<Typed> {
-        let a = &subject.value;
-        let b = &self.side(right)?;
+        let (a, b) = (&subject.value, &other.value);
+        let right = other.expr;
 
-        if self.common(a, b, right)?.is_text() {
+        let are_decimals =
+            self.check(right, |_| type_rules::compare_as_decimals(&a.kind, &b.kind))?;
+        if !are_decimals && self.common(a, b, right)?.is_text() {
             if comparison.needs_order() {
                 return Err(self.blame(right, RuleError::TextOrdered));
             }
@@ -282,29 +300,30 @@ impl<'a> Lowering<'a> {
         arms: &[CaseWhen],
         otherwise: Option<&Expr>,
     ) -> Result<Typed> {
-        let subject = match subject {
-            Some(expr) => Some(Subject {
-                expr,
-                value: self.lower(expr)?,
-            }),
-            None => None,
-        };
-        let mut result = match otherwise {
-            Some(expr) => self.lower(expr)?,
-            None => Typed::NULL,
-        };
+        let subject = subject.map(|expr| self.operand(expr)).transpose()?;
+        let mut results = Vec::new();
+        for expr in arms.iter().map(|arm| &arm.result).chain(otherwise) {
+            results.push(self.operand(expr)?);
+        }
+        self.align(&mut results, false)?;
+        let mut result = results
+            .get(arms.len())
+            .map_or(Typed::NULL, |it| it.value.clone());
 
         // From the last arm to the first, so that the first that holds has the last word.
-        for arm in arms.iter().rev() {
+        for (arm, chosen) in arms.iter().zip(&results).rev() {
             let condition = match &subject {
-                Some(subject) => self.compare(subject, Comparison::Equal, &arm.condition)?,
+                Some(subject) => {
+                    let mut sides = [subject.clone(), self.side(&arm.condition)?];
+                    self.align(&mut sides, false)?;
+                    self.compare(&sides[0], Comparison::Equal, &sides[1])?
+                }
                 None => self.condition(&arm.condition)?,
             };
-            let chosen = self.lower(&arm.result)?;
-            let kind = self.common(&result, &chosen, &arm.result)?;
+            let kind = self.common(&result, &chosen.value, chosen.expr)?;
 
             let holds = operators::holds(self.graph(), &condition);
-            result = operators::choose(self.graph(), holds, &chosen, &result, kind);
+            result = operators::choose(self.graph(), holds, &chosen.value, &result, kind);
         }
         self.within_width(&arms[0].result, result)
     }
@@ -332,10 +351,16 @@ impl Lowering<'_> {
     }
 
     fn pick(&mut self, pick: Pick, arguments: &[&Expr]) -> Result<Typed> {
-        let mut picked = self.lower(arguments[0])?;
+        let operands = arguments.iter().map(|argument| self.operand(argument));
+        let mut operands: Vec<_> = operands.collect::<Result<_>>()?;
+        self.align(&mut operands, pick != Pick::Coalesce)?;
+        let mut picked = operands.remove(0).value;
 
-        for argument in &arguments[1..] {
-            let next = self.lower(argument)?;
+        for Operand {
+            expr: argument,
+            value: next,
+        } in operands
+        {
             let kind = self.common(&picked, &next, argument)?;
             if kind.is_text() && pick != Pick::Coalesce {
                 return Err(self.blame(argument, RuleError::TextInLeastOrGreatest));
@@ -386,21 +411,72 @@ impl Lowering<'_> {
     }
 
     fn number(&mut self, expr: &Expr) -> Result<Typed> {
-        let value = self.lower(expr)?;
+        let value = self.lower_as_number(expr)?;
         self.check(expr, |tools| {
             type_rules::as_number(value, expr, tools.functions)
         })
     }
 
-    /// One side of a comparison.
-    fn side(&mut self, expr: &Expr) -> Result<Typed> {
-        self.check(expr, |_| type_rules::check_not_chained(expr))?;
-        self.lower(expr)
+    fn lower_as_number(&mut self, expr: &Expr) -> Result<Typed> {
+        let value = self.lower(expr)?;
+        Ok(self.numbers_in(expr).unwrap_or(value))
     }
 
-    fn subject<'e>(&mut self, expr: &'e Expr) -> Result<Subject<'e>> {
-        let value = self.side(expr)?;
-        Ok(Subject { expr, value })
+    /// The numbers in one of the user's columns of text, if the expression is such a column.
+    fn numbers_in(&mut self, expr: &Expr) -> Option<Typed> {
+        match (expr, self.origin) {
+            (Expr::Nested(inner), _) => self.numbers_in(inner),
+            (Expr::Identifier(name), Origin::User(_)) => self
+                .environment
+                .resolve_as_number(&name.value.to_lowercase()),
+            _ => None,
+        }
+    }
+
+    fn operand<'e>(&mut self, expr: &'e Expr) -> Result<Operand<'e>> {
+        let value = self.lower(expr)?;
+        Ok(Operand { expr, value })
+    }
+
+    /// One side of a comparison.
+    fn side<'e>(&mut self, expr: &'e Expr) -> Result<Operand<'e>> {
+        self.check(expr, |_| type_rules::check_not_chained(expr))?;
+        self.operand(expr)
+    }
+
+    /// A subject and all that it is compared with, aligned.
+    fn sides<'e>(
+        &mut self,
+        exprs: impl IntoIterator<Item = &'e Expr>,
+        needs_numbers: bool,
+    ) -> Result<Vec<Operand<'e>>> {
+        let sides = exprs.into_iter().map(|expr| self.side(expr));
+        let mut sides: Vec<_> = sides.collect::<Result<_>>()?;
+        self.align(&mut sides, needs_numbers)?;
+        Ok(sides)
+    }
+
+    /// Readies operands that must share a type. Among numbers, a user's column of text stands for
+    /// its numbers. And as in DuckDB, each number becomes the widest float among them all.
+    fn align(&mut self, operands: &mut [Operand], needs_numbers: bool) -> Result<()> {
+        if needs_numbers || operands.iter().any(|it| it.value.kind.is_number()) {
+            for operand in operands.iter_mut() {
+                if let Some(numbers) = self.numbers_in(operand.expr) {
+                    operand.value = numbers;
+                }
+            }
+        }
+
+        let is_among_them = |float: &Type| operands.iter().any(|it| it.value.kind == *float);
+        let Some(float) = [Type::Real, Type::Single].into_iter().find(is_among_them) else {
+            return Ok(());
+        };
+        for Operand { expr, value } in operands.iter_mut().filter(|it| it.value.kind.is_number()) {
+            *value = self.check(expr, |tools| {
+                type_rules::as_float(tools.graph, value, &float)
+            })?;
+        }
+        Ok(())
     }
 
     /// The type that holds two values. If there is none, the `later` one, written `at`, is blamed.

@@ -97,7 +97,10 @@ pub fn arithmetic(graph: &mut Graph, binary: Binary, a: &Typed, b: &Typed, kind:
         valid = graph.and(valid, is_not_zero);
     }
 
-    let value = graph.binary(binary, a.value, b.value);
+    let mut value = graph.binary(binary, a.value, b.value);
+    if kind == Type::Single {
+        value = graph.binary(Binary::ToSingle, value, value);
+    }
     Typed { value, valid, kind }
 }
 
@@ -133,7 +136,7 @@ pub fn choose(
         (_, FALSE) => chosen.value,
         _ => graph.select(condition, chosen.value, otherwise.value),
     };
-    if kind == Type::Real {
+    if kind.is_float() {
         value = graph.widen(value, Lane::F64);
     }
 

@@ -51,16 +51,10 @@ fn not_an_outcome(rule: &Text, wrong: &str, outcomes: &[Outcome]) -> Error {
     })
 }
 
-/// DuckDB meets a feature as a column of a file, where a whole number has 32 bits.
-pub fn as_feature(graph: &Graph, name: &str, value: Typed) -> Result<Typed, RuleError> {
-    if !matches!(value.kind, Type::Int(_)) {
-        return Ok(value);
+/// DuckDB meets a feature as a column of a file, where a whole number has 32 bits if that is enough.
+pub fn as_feature(graph: &Graph, value: Typed) -> Typed {
+    match value.kind {
+        Type::Int(_) => value.as_int(Width::of_column(graph.bounds(value.value))),
+        _ => value,
     }
-
-    if graph.bounds(value.value).magnitude() > i32::MAX.into() {
-        return Err(RuleError::FeatureOverflow {
-            name: name.to_owned(),
-        });
-    }
-    Ok(value.as_int(Width::Int))
 }

@@ -1,12 +1,13 @@
 //! Which operands each part of the language takes. The caller adds the place to a refusal.
 
-use sqlparser::ast::{BinaryOperator, DataType, Expr, UnaryOperator};
+use sqlparser::ast::{BinaryOperator, DataType, ExactNumberInfo, Expr, UnaryOperator};
 
 use crate::checking::functions::Functions;
 use crate::checking::operators::Comparison;
 use crate::checking::texts::Texts;
 use crate::checking::types::{Choices, Type, Typed, Width};
 use crate::error::RuleError;
+use crate::graph::bounds::Lane;
 use crate::graph::nodes::Graph;
 use crate::graph::operation::Binary;
 use crate::syntax::tree::quoted_text;
@@ -15,6 +16,9 @@ type Result<T> = std::result::Result<T, RuleError>;
 
 /// How many of a column's values are offered in place of a misspelt one.
 const VALUES_SHOWN: usize = 8;
+/// Each type of float tells all decimals of so many digits apart.
+const DIGITS_OF_A_SINGLE: u8 = 7;
+const DIGITS_OF_A_REAL: u8 = 15;
 
 /// What an operator between two operands does.
 pub enum Infix {
@@ -66,7 +70,7 @@ pub fn as_number(value: Typed, expr: &Expr, functions: &Functions) -> Result<Typ
         Type::Text(_) => Err(RuleError::TextAsNumber {
             call: call_for(expr, functions),
         }),
-        Type::Int(_) | Type::Real | Type::Decimal => Ok(value),
+        _ => Ok(value),
     }
 }
 
@@ -78,8 +82,11 @@ pub fn as_argument(number: Typed) -> Result<Typed> {
     }
 }
 
-pub fn cast(value: Typed, target: &DataType) -> Result<Typed> {
+pub fn cast(graph: &mut Graph, value: Typed, target: &DataType) -> Result<Typed> {
     let width = match target {
+        DataType::Double(ExactNumberInfo::None) if !value.kind.is_text() => {
+            return as_float(graph, &value, &Type::Real);
+        }
         DataType::Int(None) | DataType::Integer(None) => Width::Int,
         DataType::BigInt(None) => Width::Big,
         _ => {
@@ -97,6 +104,41 @@ pub fn cast(value: Typed, target: &DataType) -> Result<Typed> {
     }
 }
 
+/// A number as one of the two types of float.
+pub fn as_float(graph: &mut Graph, number: &Typed, float: &Type) -> Result<Typed> {
+    let mut value = graph.widen(number.value, Lane::F64);
+    if *float == Type::Single && number.kind != Type::Single {
+        check_digits(&number.kind, DIGITS_OF_A_SINGLE)?;
+        value = graph.binary(Binary::ToSingle, value, value);
+    }
+    Ok(Typed {
+        value,
+        valid: number.valid,
+        kind: float.clone(),
+    })
+}
+
+/// Whether two types are exact numbers, of which at least one is a decimal. Their nearest floats
+/// are then in the same order as they are, unless they have too many digits.
+pub fn compare_as_decimals(a: &Type, b: &Type) -> Result<bool> {
+    let is_decimal = |kind: &Type| matches!(kind, Type::Decimal(_));
+    let is_exact = |kind: &Type| kind.is_number() && !kind.is_float();
+    if !(is_exact(a) && is_exact(b) && (is_decimal(a) || is_decimal(b))) {
+        return Ok(false);
+    }
+
+    check_digits(a, DIGITS_OF_A_REAL)?;
+    check_digits(b, DIGITS_OF_A_REAL)?;
+    Ok(true)
+}
+
+fn check_digits(kind: &Type, most: u8) -> Result<()> {
+    match *kind {
+        Type::Decimal(digits) if digits > most => Err(RuleError::TooManyDigits { digits: most }),
+        _ => Ok(()),
+    }
+}
+
 /// The type that holds both `earlier` and `later`, which is that of `expr`.
 pub fn common(earlier: &Type, later: &Type, expr: &Expr, functions: &Functions) -> Result<Type> {
     if let Some(common) = earlier.common(later) {
@@ -106,8 +148,8 @@ pub fn common(earlier: &Type, later: &Type, expr: &Expr, functions: &Functions) 
     let found = later.in_words();
     let met = earlier.in_words();
     Err(match (earlier, later) {
-        (Type::Decimal, Type::Decimal) => RuleError::TwoDecimals,
-        (Type::Decimal, _) | (_, Type::Decimal) => RuleError::DecimalMismatch { found, met },
+        (Type::Decimal(_), Type::Decimal(_)) => RuleError::TwoDecimals,
+        (Type::Decimal(_), _) | (_, Type::Decimal(_)) => RuleError::DecimalMismatch { found, met },
         (Type::Bool, Type::Int(_)) | (Type::Int(_), Type::Bool) => {
             RuleError::ConditionMeetsNumber { found, met }
         }
@@ -203,7 +245,7 @@ mod tests {
             "a condition is needed here, but this is a whole number",
         );
         assert_refused(
-            "wk < 0.5",
+            "wk + 0.5 < 1",
             "0.5",
             "this is a fraction, but it meets a whole number",
         );

@@ -71,9 +71,13 @@ pub enum Type {
     Null,
     Bool,
     Int(Width),
+    /// A float of 64 bits.
     Real,
-    /// A literal with a decimal point, which is exact in DuckDB until it meets a fraction column.
-    Decimal,
+    /// A float of 32 bits.
+    Single,
+    /// A number of at most so many digits, such as a literal with a decimal point. It is exact in
+    /// DuckDB until it meets a float, and is held here as the nearest float.
+    Decimal(u8),
     /// A text, as its code.
     Text(Choices),
 }
@@ -115,7 +119,7 @@ impl Type {
             Self::Null => "NULL",
             Self::Bool => "a condition",
             Self::Int(_) => "a whole number",
-            Self::Real | Self::Decimal => "a fraction",
+            Self::Real | Self::Single | Self::Decimal(_) => "a fraction",
             Self::Text(_) => "text",
         }
     }
@@ -123,6 +127,14 @@ impl Type {
     /// Whether it can stand where a condition is needed.
     pub fn is_condition(&self) -> bool {
         matches!(self, Self::Bool | Self::Null)
+    }
+
+    pub fn is_number(&self) -> bool {
+        matches!(self, Self::Int(_) | Self::Decimal(_)) || self.is_float()
+    }
+
+    pub fn is_float(&self) -> bool {
+        matches!(self, Self::Real | Self::Single)
     }
 
     pub fn is_text(&self) -> bool {
@@ -143,8 +155,8 @@ impl Type {
             (Self::Null, other) | (other, Self::Null) => Some(other.clone()),
             (Self::Bool, Self::Bool) => Some(Self::Bool),
             (Self::Int(a), Self::Int(b)) => Some(Self::Int(*a.max(b))),
-            (Self::Real, Self::Real | Self::Decimal | Self::Int(_))
-            | (Self::Decimal | Self::Int(_), Self::Real) => Some(Self::Real),
+            (Self::Real, number) | (number, Self::Real) if number.is_number() => Some(Self::Real),
+            (Self::Single, Self::Single) => Some(Self::Single),
             (Self::Text(a), Self::Text(b)) => Some(Self::Text(a.union(b))),
             _ => None,
         }
@@ -156,7 +168,9 @@ impl Type {
             Self::Null => Scalar::Null,
             Self::Bool => Scalar::Bool(constant != 0),
             Self::Int(_) => Scalar::Int(constant),
-            Self::Real | Self::Decimal => Scalar::Real(f64::from_bits(constant as u64)),
+            Self::Real | Self::Single | Self::Decimal(_) => {
+                Scalar::Real(f64::from_bits(constant as u64))
+            }
             Self::Text(_) => Scalar::Text(texts.text(constant).to_owned()),
         }
     }

@@ -83,7 +83,7 @@ pub fn arithmetic<T: Number>(
         };
     }
     one_loop_each!(
-        Add, Subtract, Multiply, Divide, Remainder, ShiftRight, And, Or, Min, Max
+        Add, Subtract, Multiply, Divide, Remainder, ShiftRight, And, Or, Min, Max, ToSingle
     )
 }
 

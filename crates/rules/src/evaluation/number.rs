@@ -97,6 +97,7 @@ impl Number for f64 {
             Binary::Add => a + b,
             Binary::Subtract => a - b,
             Binary::Multiply => a * b,
+            Binary::ToSingle => Self::from(a as f32),
             Binary::Min if a.is_less(b) => a,
             Binary::Max if b.is_less(a) => a,
             // Checking lets no other operation reach a fraction.

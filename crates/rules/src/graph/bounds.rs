@@ -104,6 +104,7 @@ impl Bounds {
             Binary::Remainder => Self::of_remainder(a, b),
             Binary::Min => Self::new(a.min.min(b.min), a.max.min(b.max)),
             Binary::Max => Self::new(a.min.max(b.min), a.max.max(b.max)),
+            Binary::ToSingle => a,
             Binary::Less => {
                 let always = a.max < b.min;
                 let ever = a.min < b.max;

@@ -51,6 +51,8 @@ pub enum Binary {
     Or,
     Min,
     Max,
+    /// Rounds the first operand, a fraction, to a float of 32 bits.
+    ToSingle,
     Less,
     Equal,
 }

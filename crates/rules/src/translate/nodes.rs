@@ -74,6 +74,7 @@ fn binary_formula(binary: Binary, a: &str, b: &str, language: Language) -> Strin
         Binary::Remainder => language.choice(&format!("{b} != 0"), &infix("%"), "0"),
         Binary::Min => language.choice(&infix("<"), a, b),
         Binary::Max => language.choice(&infix(">"), a, b),
+        Binary::ToSingle => unreachable!("no rule with fractions is translated"),
         Binary::Less => language.choice(&infix("<"), "1", "0"),
         Binary::Equal => language.choice(&infix("=="), "1", "0"),
     }

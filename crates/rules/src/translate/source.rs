@@ -93,7 +93,7 @@ impl SourceFile<'_> {
     /// The columns that the main function takes.
     fn inputs(&self) -> impl Iterator<Item = &Column> {
         let columns = self.list.columns.iter();
-        columns.filter(|column| column.is_key() || self.uses(column))
+        columns.filter(|column| column.is_of_position() || self.uses(column))
     }
 
     fn comment(&self) -> String {
