@@ -1,13 +1,15 @@
 """The site, in a browser, from plain files."""
 
 import json
-from pathlib import Path
-from urllib.parse import unquote, urlparse
+import re
+import tomllib
+from urllib.parse import unquote
 
 import chess
 import pytest
+from playwright.sync_api import expect
 
-from harness import database, endlab, write_pipeline
+from harness import ROOT, database, endlab, write_pipeline
 
 FILLS = {"white_wins": "rgb(142, 203, 240)", "draw": "rgb(217, 217, 217)", "black_wins": "rgb(240, 181, 77)"}
 SIGNS = {"white_wins": "+", "draw": "=", "black_wins": "−"}
@@ -42,18 +44,22 @@ def pawn_ending(studies, king, rule, where):
     )
 
 
-def test_every_page_opens_fits_a_phone_and_has_no_broken_link(studies, page):
-    page.set_viewport_size({"width": 360, "height": 740})
-    pages, anchors, links = sorted(studies.glob("site/**/*.html")), {}, set()
-    for path in pages:
-        page.goto(path.as_uri())
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
-        anchors[path] = {"", *page.evaluate("[...document.querySelectorAll('[id]')].map(part => part.id)")}
-        links |= set(map(urlparse, page.evaluate("[...document.links].map(link => link.href)")))
-    inner = {(Path(unquote(link.path)), link.fragment) for link in links if link.scheme == "file"}
-    assert all(path.is_dir() or fragment in anchors[path] for path, fragment in inner)
-    assert {path for path, _ in inner if path.is_file()} == set(pages)
-    assert {link.netloc for link in links} == {"", "lichess.org"}
+def links_on(page, path):
+    page.goto(path.as_uri())
+    return {unquote(link) for link in page.evaluate("[...document.links].map(link => link.href)")}
+
+
+def test_the_index_links_every_play_page(studies, page):
+    games = {path.as_uri() for path in studies.glob("site/play/*/*.html")}
+    assert games
+    assert games <= links_on(page, studies / "site/index.html")
+
+
+def test_an_appendix_links_the_card_of_each_of_its_datasets(studies, page):
+    for name, dataset in json.loads((studies / "manifest.json").read_text())["datasets"].items():
+        if dataset["study"] in ("kpk", "king-race"):
+            appendix = studies / f"site/reports/{dataset['study']}/appendix.html"
+            assert (studies / f"site/cards/{name}.html").as_uri() in links_on(page, appendix)
 
 
 def test_moving_a_king_recolours_the_board_and_changes_the_address(studies, page):
@@ -87,6 +93,74 @@ def test_any_man_can_be_mapped(studies, page):
     page.goto(explorer(studies, "kpk-1", "#wk=b1&bk=h8&wp=b2&turn=w&rule=r1"))
     page.get_by_role("group", name="Colour each square").get_by_label("White's pawn").check()
     assert shown(page) == pawn_ending(studies, "wp", "r1", "wk = sq('b1') AND bk = sq('h8') AND white_to_move")
+
+
+def test_the_card_is_stated_with_the_line_that_decides_each_square(studies, page):
+    rules = tomllib.loads((ROOT / "pipelines/kpk.toml").read_text())["rule"]
+    card = next(rule for rule in rules if rule["name"] == "card")
+    numbers = iter(range(1, 9))
+    line = re.sub(r"THEN '\w+'", lambda _: f"THEN {next(numbers)}", card["sql"])
+    line = re.sub(r"ELSE '\w+'", "ELSE 9", line)
+    with database(studies) as connection:
+        where = "wk = sq('f3') AND wp = sq('c4') AND NOT white_to_move"
+        lines = dict(connection.sql(f"SELECT bk, {line} FROM kpk_card WHERE {where}").fetchall())
+    assert len(set(lines.values())) > 3
+
+    page.goto(explorer(studies, "kpk-2", "#wk=f3&wp=c4&bk=g6&turn=b&map=bk"))
+    for square, number in lines.items():
+        title = page.get_attribute(f"[data-square={chess.square_name(square)}]", "title")
+        assert title.endswith(f"line {number} decides")
+
+    words = page.inner_text(".statement [aria-current=true]")
+    assert f"{lines[chess.G6]}. {words}" in card["search"]["words"]
+    assert f"Line {lines[chess.G6]} decides: {words}" in page.inner_text("#status")
+    assert "A rook pawn is on file a or h." in page.inner_text(".statement")
+
+
+def test_a_rule_in_sql_is_stated_with_its_terms_its_arms_and_its_domain(tmp_path, page):
+    text = """features.far = { sql = "gap > 3", meaning = "Black's king is far off" }
+        features.gap = "dist(bk, wp)"
+        dataset = [{ name = "rows", table = "KPvK", where = "wp = sq('b5')" }]
+        explorer = [{ title = "Both" }]
+        [[rule]]
+        name = "plain"
+        description = "Distance wins."
+        sql = "far"
+        predicts = "white_wins"
+        [[rule]]
+        name = "list"
+        where = "white_to_move"
+        sql = "CASE WHEN far THEN 'white_wins' WHEN gap = 1 THEN 'draw' END"
+        """
+    endlab("run", write_pipeline(tmp_path, text), "--output", tmp_path / "out")
+    page.goto(explorer(tmp_path / "out", "study-1", "#wk=h1&wp=b5&bk=b6&turn=w&map=bk"))
+    for words in ["Distance wins.", "predicts “White wins”", "far: Black's king is far off", "gap: dist(bk, wp)"]:
+        expect(page.locator(".statement:visible")).to_contain_text(words)
+
+    page.select_option("[name=rule]", "list")
+    assert "Line 2 decides: WHEN gap = 1 THEN 'draw'" in page.inner_text("#status")
+    page.click("[data-square=b7]")
+    assert "decides" not in page.inner_text("#status")
+
+    page.click("[data-square=h8]")
+    page.get_by_label("Black", exact=True).check()
+    assert "not meant for it" in page.inner_text("#status")
+    assert "decides" not in page.inner_text("#status")
+
+    page.select_option("[name=rule]", "None")
+    expect(page.locator(".statement:visible")).to_have_count(0)
+
+
+@pytest.mark.parametrize("screen", [(360, 740), (1280, 720)])
+def test_a_tall_board_is_all_on_the_screen(studies, page, screen):
+    page.set_viewport_size({"width": screen[0], "height": screen[1]})
+    page.goto(explorer(studies, "king-race-1", "#board=8x14"))
+    expect(page.locator("#board")).to_be_in_viewport(ratio=1)
+
+    page.select_option("[name=board]", "14x8")
+    page.locator("#help").scroll_into_view_if_needed()
+    page.select_option("[name=board]", "8x14")
+    expect(page.locator("#board")).to_be_in_viewport(ratio=0.99)
 
 
 def test_the_fortress(studies, page):

@@ -1,11 +1,12 @@
 //! The page on which a reader plays against a strategy. `site/sparring.js` describes its data.
 
-use endlab_table::{Diagram, square_name};
+use endlab_table::{Diagram, Notation, square_name};
 use serde::Serialize;
 use serde_json::{Map, json};
 
 use crate::explorer::page::ReportLink;
-use crate::page::html::{frame, link};
+use crate::page::document::Document;
+use crate::page::html::{elements_html, frame, link};
 use crate::site::scripts;
 
 const CONTROLS: &str = include_str!("site/sparring.html");
@@ -24,6 +25,8 @@ pub struct SparringPage<'a, Turn> {
     pub strategy_wins: bool,
     /// The name and the words of each step.
     pub steps: Vec<[String; 2]>,
+    /// What a reader needs to understand the steps.
+    pub about: Document,
     /// The position of the first turn.
     pub start: &'a Diagram,
     /// What can be played in each position.
@@ -43,6 +46,7 @@ pub fn sparring_html(page: &SparringPage<impl Serialize>) -> String {
         "whiteStarts": page.start.white_to_move,
         "strategyIsWhite": page.strategy_is_white,
         "strategyWins": page.strategy_wins,
+        "isChess": page.start.notation == Notation::Fen,
         "steps": page.steps,
         "turns": page.turns,
     });
@@ -58,9 +62,10 @@ pub fn sparring_html(page: &SparringPage<impl Serialize>) -> String {
         ROOT,
         &["board", "sparring"],
     );
+    let controls = CONTROLS.replace("<!-- about -->", &elements_html(&page.about.elements));
     let body = format!(
         "<p>You play {side}, and the strategy answers by its steps alone. \
-         From the study {report}.</p>\n{CONTROLS}{scripts}"
+         From the study {report}.</p>\n{controls}{scripts}"
     );
     frame(&format!("{}: play against it", page.title), ROOT, &body)
 }

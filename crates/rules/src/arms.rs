@@ -13,12 +13,15 @@ pub struct NumberedArms {
     pub sql: String,
     /// How many arms there are.
     pub count: usize,
+    /// Each arm as it was written, and then the `ELSE` if there is one.
+    pub lines: Vec<String>,
 }
 
 /// There are none unless the whole expression is one `CASE`.
 pub fn number_arms(sql: &Sql) -> Option<NumberedArms> {
     let tokens = sql.tokens();
     let mut numbered = Sql::default();
+    let mut lines: Vec<Sql> = Vec::new();
     let mut count = 0;
     let mut depth = 0;
     let mut is_in_value = false;
@@ -28,6 +31,13 @@ pub fn number_arms(sql: &Sql) -> Option<NumberedArms> {
         depth += i32::from(keyword == Keyword::CASE) - i32::from(keyword == Keyword::END);
         if (depth == 0) != (index == tokens.len() - 1) || index == 0 && depth == 0 {
             return None;
+        }
+
+        if depth == 1 && matches!(keyword, Keyword::WHEN | Keyword::ELSE) {
+            lines.push(Sql::default());
+        }
+        if let Some(line) = lines.last_mut().filter(|_| depth > 0) {
+            copy(line, token, sql.has_space_before(index));
         }
 
         match (keyword, depth) {
@@ -51,6 +61,10 @@ pub fn number_arms(sql: &Sql) -> Option<NumberedArms> {
     Some(NumberedArms {
         sql: numbered.as_str().to_owned(),
         count: count as usize,
+        lines: lines
+            .iter()
+            .map(|line| line.as_str().trim().to_owned())
+            .collect(),
     })
 }
 

@@ -1,6 +1,7 @@
 //! Every game that can be played against a strategy from one start.
 
-use endlab_table::{BoardMove, Diagram, Result};
+use endlab_table::arrays::{self, ArrayView};
+use endlab_table::{BoardMove, Diagram, Kind, MoveRequest, OUTCOME, Outcome, Result};
 use indexmap::IndexSet;
 use serde::{Serialize, Serializer};
 
@@ -22,8 +23,9 @@ pub struct Sparring {
 pub struct Turn {
     /// The step that decides, if the strategy is to move.
     step: Option<usize>,
-    /// Each with the turn that it leads to, unless it leaves the table.
-    moves: Vec<(BoardMove, Option<usize>)>,
+    /// Each with the turn that it leads to, unless it leaves the table, and whether it ends play
+    /// in a win.
+    moves: Vec<(BoardMove, Option<usize>, bool)>,
 }
 
 impl Serialize for Turn {
@@ -54,7 +56,10 @@ impl Sparring {
                 };
 
                 let stays = spelling.graph.targets(id).any(|it| it == target);
-                moves.push((shown, stays.then(|| positions.insert_full(target).0)));
+                let next = stays.then(|| positions.insert_full(target).0);
+                let may_end_play = !stays || spelling.graph[target].degree() == 0;
+                let is_won = may_end_play && !is_drawn_after(spelling, id, &shown.name)?;
+                moves.push((shown, next, is_won));
             }
 
             let step = spelling.graph[id].step();
@@ -64,6 +69,23 @@ impl Sparring {
         let start = spelling.diagram(start);
         Ok(Some(Self { start, turns }))
     }
+}
+
+/// A strategy that is only to hold may come to win, if the other side errs.
+fn is_drawn_after(spelling: Spelling, id: NodeId, name: &str) -> Result<bool> {
+    let request = MoveRequest {
+        with_names: true,
+        after: &[OUTCOME.to_owned()],
+    };
+    let start = [spelling.numbering.key(id)];
+    let rows = spelling.table.play()?.moves(&start, &request)?;
+
+    let names = rows.names.expect("the request asks for them");
+    let outcomes = ArrayView::of(&rows.after[0]);
+    Ok((0..rows.moves.len()).any(|row| {
+        let is_named = arrays::scalar(&names, &Kind::Text, row).to_string() == name;
+        is_named && Outcome::ALL[outcomes.int(row) as usize] == Outcome::Draw
+    }))
 }
 
 /// Of the moves that the strategy allows, it plays the one that ends play soonest.
@@ -114,5 +136,8 @@ mod tests {
         let sparring = prover.proof().unwrap().sparring.as_ref().unwrap();
         let counts: Vec<_> = sparring.turns.iter().map(|it| it.moves.len()).collect();
         assert_eq!(counts, [1, 1, 1, 0]);
+
+        let (_, _, is_won) = sparring.turns[2].moves[0];
+        assert!(is_won);
     }
 }

@@ -89,9 +89,13 @@ fn write_study(page: &mut Document, name: &str, study: &StudyEntry) {
     for explorer in &study.explorers {
         links.push(Span::link(&explorer.title, address_of(explorer)));
     }
+    for game in &study.play_pages {
+        let text = format!("Play against “{}”", game.title);
+        links.push(Span::link(text, address_of(game)));
+    }
     page.push(Element::Links(links));
 }
 
-fn address_of(explorer: &ExplorerEntry) -> String {
-    explorer.path.replacen("site/", "", 1)
+fn address_of(page: &ExplorerEntry) -> String {
+    page.path.replacen("site/", "", 1)
 }

@@ -5,6 +5,11 @@ use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
 use crate::explorer::positions::{ExplorerPosition, KindsByPosition};
+use crate::page::document::Document;
+use crate::page::span::Span;
+
+/// A kind has one number for each rule: the mark's code, plus this many times the line.
+const LINE_UNIT: u32 = 8;
 
 /// All that the page knows.
 #[derive(Clone, Debug, Serialize)]
@@ -45,12 +50,18 @@ impl Serialize for ExplorerMan {
 }
 
 /// A rule whose marks the reader can show.
-#[derive(Clone, Debug)]
+#[derive(Clone, Default, Debug)]
 pub struct ExplorerRule {
     /// Its name in the page's address.
     pub name: String,
     /// Its name on the page.
     pub title: String,
+    /// What the page says of the rule above its lines.
+    pub opening: Document,
+    /// The lines of a list, of which the first that fits decides. Any other rule has none.
+    pub lines: Vec<Vec<Span>>,
+    /// What the page says below the lines.
+    pub definitions: Document,
 }
 
 impl Serialize for ExplorerRule {
@@ -70,6 +81,8 @@ pub enum Mark {
     Wrong = 2,
     /// It says nothing of a position that it is meant to find.
     Missed = 3,
+    /// The position is not among those that the rule is for.
+    Outside = 4,
 }
 
 impl Mark {
@@ -86,6 +99,7 @@ impl Mark {
             1 => Some(Self::Right),
             2 => Some(Self::Wrong),
             3 => Some(Self::Missed),
+            4 => Some(Self::Outside),
             _ => None,
         }
     }
@@ -96,14 +110,16 @@ impl Mark {
 pub struct PositionKind {
     /// The outcome.
     pub outcome: Outcome,
-    /// A mark for each of [`Explorer::rules`].
-    pub marks: Vec<Mark>,
+    /// For each of [`Explorer::rules`], its mark and the line that decides: from 1, or else 0.
+    pub marks: Vec<(Mark, u16)>,
 }
 
 impl Serialize for PositionKind {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut codes = vec![self.outcome as u8];
-        codes.extend(self.marks.iter().map(|mark| mark.code()));
+        let mut codes = vec![self.outcome as u32];
+        for &(mark, line) in &self.marks {
+            codes.push(u32::from(mark.code()) + LINE_UNIT * u32::from(line));
+        }
         codes.serialize(serializer)
     }
 }
@@ -143,10 +159,16 @@ mod tests {
 
     #[test]
     fn a_mark_is_found_again_by_its_code() {
-        for mark in [Mark::Silent, Mark::Right, Mark::Wrong, Mark::Missed] {
+        for mark in [
+            Mark::Silent,
+            Mark::Right,
+            Mark::Wrong,
+            Mark::Missed,
+            Mark::Outside,
+        ] {
             assert_eq!(Mark::from_code(mark.code().into()), Some(mark));
         }
-        assert_eq!(Mark::from_code(4), None);
+        assert_eq!(Mark::from_code(5), None);
     }
 
     #[test]
@@ -170,17 +192,18 @@ mod tests {
             rules: vec![ExplorerRule {
                 name: "far".to_owned(),
                 title: "Far".to_owned(),
+                ..ExplorerRule::default()
             }],
             kinds: vec![PositionKind {
                 outcome: Outcome::Draw,
-                marks: vec![Mark::Missed],
+                marks: vec![(Mark::Missed, 2)],
             }],
             boards: vec![board],
             notation: Notation::Own,
         };
 
         let expected = concat!(
-            r#"{"men":[["wk","K"]],"mapped":0,"rules":[["far","Far"]],"kinds":[[1,3]],"#,
+            r#"{"men":[["wk","K"]],"mapped":0,"rules":[["far","Far"]],"kinds":[[1,19]],"#,
             r#""boards":[{"name":"3x2","files":3,"ranks":2,"squares":[[4]],"start":[4,1],"#,
             r#""cells":"AAI="}],"is_chess":false}"#
         );

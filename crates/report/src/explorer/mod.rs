@@ -7,7 +7,8 @@
 //!   men        [[name, letter], ...]
 //!   mapped     an index into men
 //!   rules      [[name, title], ...]
-//!   kinds      [[outcome's code, first rule's mark, second rule's mark, ...], ...]
+//!   kinds      [[outcome's code, a number for the first rule, for the second, ...], ...]
+//!              each number is the mark's code, plus 8 times the line that decides
 //!   boards     [{ name, files, ranks, squares, start, cells }, ...]
 //!     squares    for each man, the squares that it is ever on
 //!     start      [first man's square, second man's square, ..., 1 if White is to move]

@@ -4,8 +4,8 @@ use endlab_table::Outcome;
 use serde_json::{Value, json};
 
 use crate::escape::xml;
-use crate::explorer::data::Explorer;
-use crate::page::html::{frame, link};
+use crate::explorer::data::{Explorer, ExplorerRule};
+use crate::page::html::{elements_html, frame, link, list};
 use crate::palette::Swatch;
 use crate::site::scripts;
 
@@ -31,8 +31,23 @@ pub fn explorer_html(title: &str, note: &str, report: ReportLink, explorer: &Exp
     let data = json!({ "explorer": explorer, "outcomes": Outcome::ALL.map(outcome_data) });
     let scripts = scripts(&data, ROOT, &["board", "explorer"]);
 
-    let body = format!("<p>{note} From the study {report}.</p>\n{CONTROLS}{scripts}");
+    let statements: String = explorer.rules.iter().map(statement).collect();
+    let controls = CONTROLS.replace("<!-- statements -->", &statements);
+
+    let body = format!("<p>{note} From the study {report}.</p>\n{controls}{scripts}");
     frame(title, ROOT, &body)
+}
+
+/// What a rule says. The program shows the statement of the chosen rule.
+fn statement(rule: &ExplorerRule) -> String {
+    let opening = elements_html(&rule.opening.elements);
+    let lines = list("ol", &rule.lines);
+    let definitions = elements_html(&rule.definitions.elements);
+
+    format!(
+        "<section class=\"statement\" aria-label=\"The rule\" tabindex=\"0\" hidden>\
+         {opening}{lines}{definitions}</section>\n"
+    )
 }
 
 fn outcome_data(outcome: Outcome) -> Value {
@@ -45,7 +60,6 @@ mod tests {
     use endlab_table::Notation;
 
     use super::*;
-    use crate::explorer::data::ExplorerRule;
 
     #[test]
     fn a_title_reaches_the_program_whole_but_cannot_end_its_element() {
@@ -55,6 +69,7 @@ mod tests {
             rules: vec![ExplorerRule {
                 name: "rule".to_owned(),
                 title: "</script>".to_owned(),
+                ..ExplorerRule::default()
             }],
             kinds: Vec::new(),
             boards: Vec::new(),

@@ -37,8 +37,13 @@ pub fn html(document: &Document, root: &str) -> String {
 /// Writes what a page holds, with a style of its own, for a place in a notebook.
 pub fn html_fragment(document: &Document) -> String {
     let title = xml(&document.title);
-    let body = blocks(&document.elements, &mut Outline::default()).join("\n");
+    let body = elements_html(&document.elements);
     format!("<div class=\"endlab\"><style>{FRAGMENT_STYLE}</style><h4>{title}</h4>\n{body}</div>")
+}
+
+/// Writes some elements, for a place within a page.
+pub fn elements_html(elements: &[Element]) -> String {
+    blocks(elements, &mut Outline::default()).join("\n")
 }
 
 fn blocks(elements: &[Element], outline: &mut Outline) -> Vec<String> {
@@ -49,7 +54,7 @@ fn blocks(elements: &[Element], outline: &mut Outline) -> Vec<String> {
             anchor,
         } => outline.add_heading(*level, text, anchor.as_deref()),
         Element::Lead(spans) => format!("<p class=\"lead\">{}</p>", line(spans)),
-        Element::List(items) => list(items),
+        Element::List(items) => list("ul", items),
         Element::Folded { label, spans } => {
             format!(
                 "<details><summary>{label}</summary><p>{}</p></details>",
@@ -146,12 +151,13 @@ impl Outline {
     }
 }
 
-fn list(items: &[Vec<Span>]) -> String {
+/// `tag` is `ul` or `ol`.
+pub fn list(tag: &str, items: &[Vec<Span>]) -> String {
     let items: String = items
         .iter()
         .map(|item| format!("<li>{}</li>", line(item)))
         .collect();
-    format!("<ul>{items}</ul>")
+    format!("<{tag}>{items}</{tag}>")
 }
 
 fn line(spans: &[Span]) -> String {

@@ -1,38 +1,36 @@
-// A board of buttons that takes taps, drags and keys. What they mean is up to its owner.
-/* global byId, element, fileName, coordinatesOf */
+// The board of the site and of the lab: buttons that take a mouse, a finger and keys.
+// What a tap or a drop means is up to the board's owner.
+/* global element, fileName, coordinatesOf */
 /* exported Board */
 "use strict";
 
 class Board {
   /** @type {Map<string, HTMLButtonElement>} */
   cells = new Map();
-  #grid = byId("board");
+  #grid;
+  #owner;
   #files = 0;
   #ranks = 0;
-  /** @type {{ from: string, x: number, y: number, man: HTMLElement } | null} */
+  /** @type {{ cell: HTMLElement, x: number, y: number } | null} */
   #drag = null;
+  /** A browser ends a drag with a click on the square that it began on, and that click is no tap. */
+  #wasDragged = false;
 
-  /** @param {{ tap(square: string): void, drop(from: string, to: string): void }} owner */
-  constructor(owner) {
-    this.#grid.addEventListener("click", ({ target }) => {
-      const square = /** @type {HTMLElement} */ (target).dataset.square;
-      if (square) {
-        this.#makeTabStop(square);
-        owner.tap(square);
-      }
-    });
-    this.#grid.addEventListener("keydown", (event) => this.#walk(event));
-    this.#grid.addEventListener("pointerdown", (event) => this.#lift(event));
-    addEventListener("pointermove", (event) => this.#carry(event));
-    addEventListener("pointercancel", () => this.#putDown());
-    addEventListener("pointerup", ({ clientX, clientY }) => {
-      const from = this.#putDown();
-      const under = /** @type {HTMLElement | null} */ (document.elementFromPoint(clientX, clientY));
-      const to = under?.dataset.square;
-      if (from && to && from !== to) {
-        owner.drop(from, to);
-      }
-    });
+  /**
+   * @param {HTMLElement} grid The element to fill.
+   * @param {{ tap(square: string): void, drop(from: string, to: string): void }} owner
+   */
+  constructor(grid, owner) {
+    this.#grid = grid;
+    this.#owner = owner;
+
+    grid.classList.add("board");
+    grid.addEventListener("click", (event) => this.#tap(event));
+    grid.addEventListener("keydown", (event) => this.#walk(event));
+    grid.addEventListener("pointerdown", (event) => this.#lift(event));
+    grid.addEventListener("pointermove", (event) => this.#carry(event));
+    grid.addEventListener("pointerup", (event) => this.#drop(event));
+    grid.addEventListener("pointercancel", () => this.#putDown());
   }
 
   /**
@@ -40,6 +38,9 @@ class Board {
    * @param {number} ranks
    */
   resize(files, ranks) {
+    if (files === this.#files && ranks === this.#ranks) {
+      return;
+    }
     this.#files = files;
     this.#ranks = ranks;
     this.cells.clear();
@@ -54,8 +55,16 @@ class Board {
     const letters = element("div", { ariaHidden: "true" }, label(""), ...allFiles.map(fileName).map(label));
 
     this.#grid.style.setProperty("--files", String(files));
+    this.#grid.style.setProperty("--ranks", String(ranks));
+    this.#grid.style.setProperty("--above", `${this.#spaceAbove()}px`);
     this.#grid.replaceChildren(...rows, letters);
     this.#makeTabStop("a1");
+  }
+
+  /** How far down the page the board's parent starts. The board itself may stick to the screen's top. */
+  #spaceAbove() {
+    const parent = this.#grid.parentElement ?? this.#grid;
+    return parent.getBoundingClientRect().top + scrollY;
   }
 
   /**
@@ -100,29 +109,63 @@ class Board {
     this.cells.get(square)?.focus();
   }
 
+  /** @param {MouseEvent} event */
+  #tap({ target, detail: clicks }) {
+    const square = /** @type {HTMLElement} */ (target).dataset.square;
+    const isByKey = clicks === 0;
+    if (square && (isByKey || !this.#wasDragged)) {
+      this.#makeTabStop(square);
+      this.#owner.tap(square);
+    }
+  }
+
   /** @param {PointerEvent} event */
-  #lift({ target, clientX: x, clientY: y }) {
+  #lift({ target, isPrimary, button, pointerId, clientX: x, clientY: y }) {
     const cell = /** @type {HTMLElement} */ (target);
-    const man = /** @type {HTMLElement | null} */ (cell.querySelector(":scope > .man"));
-    if (man && cell.dataset.square) {
-      this.#drag = { from: cell.dataset.square, x, y, man };
+    this.#wasDragged = false;
+    if (isPrimary && button === 0 && cell.matches("button:has(.man)")) {
+      cell.setPointerCapture(pointerId);
+      this.#drag = { cell, x, y };
+    }
+  }
+
+  /** The man is looked up each time, since the owner may draw the board anew during a drag. */
+  #carriedMan() {
+    return /** @type {HTMLElement | null | undefined} */ (this.#drag?.cell.querySelector(".man"));
+  }
+
+  /** @param {PointerEvent} event */
+  #carry({ isPrimary, clientX, clientY }) {
+    const man = this.#carriedMan();
+    if (isPrimary && this.#drag && man) {
+      man.classList.add("carried");
+      man.style.translate = `${clientX - this.#drag.x}px ${clientY - this.#drag.y}px`;
     }
   }
 
   /** @param {PointerEvent} event */
-  #carry({ clientX, clientY }) {
-    if (this.#drag) {
-      this.#drag.man.classList.add("carried");
-      this.#drag.man.style.translate = `${clientX - this.#drag.x}px ${clientY - this.#drag.y}px`;
+  #drop({ isPrimary, clientX, clientY }) {
+    const from = this.#drag?.cell.dataset.square;
+    if (!isPrimary || !from) {
+      return;
+    }
+    this.#putDown();
+
+    // The lab's board is in a shadow tree, which the document does not look into.
+    const root = /** @type {Document | ShadowRoot} */ (this.#grid.getRootNode());
+    const under = /** @type {HTMLElement | null} */ (root.elementFromPoint(clientX, clientY));
+    const to = under?.dataset.square;
+
+    this.#wasDragged = to !== from;
+    if (to && this.#wasDragged) {
+      this.#owner.drop(from, to);
     }
   }
 
-  /** Ends a drag, and gives the square that it began on. */
   #putDown() {
-    const drag = this.#drag;
+    const man = this.#carriedMan();
+    man?.classList.remove("carried");
+    man?.style.removeProperty("translate");
     this.#drag = null;
-    drag?.man.classList.remove("carried");
-    drag?.man.style.removeProperty("translate");
-    return drag?.from;
   }
 }

@@ -12,11 +12,13 @@
  * @property {string | Uint32Array} cells
  */
 /** @typedef {{ name: string, words: string, fill: string, sign: string }} Outcome */
-/** @typedef {{ outcome: Outcome, mark: number }} Found */
+/** @typedef {{ outcome: Outcome, mark: number, line: number }} Found The line of the rule that decides is from 1, or else 0. */
 
 {
-  const MARKS = ["", "right", "wrong", "missed"];
-  const MARK_WORDS = ["", "the rule finds it", "the rule is wrong", "the rule misses it"];
+  const MARKS = ["", "right", "wrong", "missed", ""];
+  const MARK_WORDS = ["", "the rule finds it", "the rule is wrong", "the rule misses it", "the rule is not meant for it"];
+  // A kind has one number for a rule: the mark, plus this many times the line.
+  const LINE_UNIT = 8;
 
   /** @type {{ men: string[][], mapped: number, rules: string[][], kinds: number[][], boards: Size[], is_chess: boolean }} */
   const explorer = DATA.explorer;
@@ -27,7 +29,8 @@
   });
 
   const form = /** @type {HTMLFormElement} */ (byId("controls"));
-  const board = new Board({ tap, drop });
+  const board = new Board(byId("board"), { tap, drop });
+  const statements = [.../** @type {NodeListOf<HTMLElement>} */ (form.querySelectorAll(".statement"))];
 
   // `squares`, `mapped` and `held` go by the men's order; `rule` is -1 for none.
   const state = {
@@ -94,7 +97,7 @@
   }
 
   /**
-   * The outcome and the rule's mark, or null if the dataset has no such position.
+   * The outcome and how the rule fares, or null if the dataset has no such position.
    * @param {string[]} squares
    * @returns {Found | null}
    */
@@ -107,15 +110,17 @@
 
     const index = places.reduceRight((sum, place, man) => sum * choices[man].length + place, +state.isWhitesTurn);
     const kind = explorer.kinds[cellsOf(state.size)[index] - 1];
-    return kind ? { outcome: outcomes[kind[0]], mark: state.rule < 0 ? 0 : kind[1 + state.rule] } : null;
+    if (!kind) {
+      return null;
+    }
+    const code = state.rule < 0 ? 0 : kind[1 + state.rule];
+    return { outcome: outcomes[kind[0]], mark: code % LINE_UNIT, line: Math.floor(code / LINE_UNIT) };
   }
 
   /** @param {Size} size */
   function setSize(size) {
-    if (size !== state.size || board.cells.size === 0) {
-      state.size = size;
-      board.resize(size.files, size.ranks);
-    }
+    state.size = size;
+    board.resize(size.files, size.ranks);
   }
 
   function readAddress() {
@@ -200,6 +205,7 @@
   function changeSize(size) {
     const before = state.squares.map(coordinatesOf);
     setSize(size);
+    byId("board").scrollIntoView({ block: "nearest" });
 
     /** @type {(man: number, squares: string[]) => string | undefined} */
     const nearest = (man, squares) => {
@@ -236,7 +242,8 @@
     cell.classList.toggle("held", man === state.held);
 
     const result = found || man < 0 ? inWords(found) : "";
-    cell.title = [square, men[man]?.words, result].filter(Boolean).join(", ");
+    const line = found?.line ? `line ${found.line} decides` : "";
+    cell.title = [square, men[man]?.words, result, line].filter(Boolean).join(", ");
     cell.ariaLabel = cell.title;
 
     const sign = element("span", { className: "sign" }, found?.outcome.sign ?? "");
@@ -286,9 +293,25 @@
     }
   }
 
+  /** Shows the chosen rule, and marks and quotes the line of it that decides. */
+  function drawRule() {
+    statements.forEach((statement, rule) => (statement.hidden = rule !== state.rule));
+
+    const number = lookUp(state.squares)?.line ?? 0;
+    const lines = [...(statements[state.rule]?.querySelectorAll("ol > li") ?? [])];
+    lines.forEach((line, place) => (line.ariaCurrent = String(place + 1 === number)));
+
+    const deciding = lines[number - 1];
+    if (deciding) {
+      const heading = element("strong", {}, `Line ${number} decides: `);
+      byId("status").append(element("span", { className: "line" }, heading, deciding.textContent ?? ""));
+    }
+  }
+
   function draw(remark = "") {
     drawLegend([...board.cells].flatMap(drawSquare));
     drawStatus(remark);
+    drawRule();
 
     const values = { held: state.held, turn: +state.isWhitesTurn, map: state.mapped, rule: state.rule };
     Object.entries(values).forEach(([name, value]) => (control(name).value = String(value)));

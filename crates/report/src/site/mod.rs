@@ -9,7 +9,10 @@ use crate::svg::Pixel;
 
 /// The name and the text of each file that is to be in the site's top folder.
 pub const SITE_FILES: [(&str, &str); 6] = [
-    ("style.css", include_str!("style.css")),
+    (
+        "style.css",
+        concat!(include_str!("style.css"), include_str!("board.css")),
+    ),
     ("page.js", include_str!("page.js")),
     ("board.js", include_str!("board.js")),
     ("explorer.js", include_str!("explorer.js")),

@@ -1,4 +1,4 @@
-// What every program of the site shares.
+// What every program of the site shares. The lab runs this file too.
 /* exported DATA, byId, element, manDrawing, manWords, fileName, coordinatesOf, afterMove */
 "use strict";
 
@@ -13,7 +13,8 @@ function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
 }
 
-const DATA = JSON.parse(byId("page_data").textContent ?? "");
+// The lab's page has no data.
+const DATA = JSON.parse(document.getElementById("page_data")?.textContent ?? "{}");
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -28,9 +29,12 @@ function element(tag, properties = {}, ...children) {
   return made;
 }
 
-/** @param {string} letter */
-function manDrawing(letter) {
-  const innerHTML = `<svg viewBox="0 0 100 100" aria-hidden="true">${DATA.drawings[letter]}</svg>`;
+/**
+ * @param {string} letter
+ * @param {Record<string, string>} drawings The SVG of each man, by its letter.
+ */
+function manDrawing(letter, drawings = DATA.drawings) {
+  const innerHTML = `<svg viewBox="0 0 100 100" aria-hidden="true">${drawings[letter]}</svg>`;
   return element("span", { className: "man", innerHTML });
 }
 

@@ -66,6 +66,9 @@ pub struct StudyEntry {
     /// Its explorers.
     #[serde(default)]
     pub explorers: Vec<ExplorerEntry>,
+    /// The pages on which a reader plays against its strategies.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub play_pages: Vec<ExplorerEntry>,
     /// The path of its pipeline, which is among its files. An earlier release kept none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pipeline: Option<String>,

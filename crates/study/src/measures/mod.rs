@@ -15,5 +15,6 @@ pub mod rule;
 mod rule_expectations;
 mod sections;
 pub mod strategy;
+pub mod terms;
 
 pub use sections::Sections;

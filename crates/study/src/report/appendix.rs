@@ -23,6 +23,7 @@ pub fn page(
         links.to_article(findings.title()),
         Span::text(". Its tables give values as DuckDB does, so that each can be checked against its query."),
     ]));
+    write_links_to_cards(&mut page, findings, links);
 
     let mut last_section = "";
     for (&id, part) in &parts.0 {
@@ -47,6 +48,22 @@ pub fn page(
 
     data::write(&mut page, findings.results, datasets);
     Ok(page)
+}
+
+/// A dataset that is only counted has no card.
+fn write_links_to_cards(page: &mut Document, findings: &Findings, links: &Links) {
+    let datasets = findings.results.datasets.iter();
+    let mut spans = Vec::new();
+
+    for dataset in datasets.filter(|dataset| !dataset.spec.count_only) {
+        let opening = "The columns and files of each dataset are on its card: ";
+        spans.push(Span::text(if spans.is_empty() { opening } else { ", " }));
+        spans.push(links.to_card_by_name(dataset.name()));
+    }
+    if !spans.is_empty() {
+        spans.push(Span::text("."));
+        page.push(Element::Paragraph(spans));
+    }
 }
 
 fn section_of(id: PartId) -> &'static str {

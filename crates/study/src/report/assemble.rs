@@ -2,24 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use endlab_report::{
-    Document, ReportLink, SparringPage, explorer_html, html, markdown, sparring_html,
-};
+use endlab_report::{Document, ReportLink, explorer_html, html, markdown};
 use endlab_store::{ClaimEntry, DatasetEntry, ExplorerEntry, NewFile, StudyEntry};
-use endlab_strategy::{Goal, Side};
 use endlab_table::Result;
 
 use super::article::{Article, Opening};
 use super::links::Links;
 use super::part::Parts;
-use super::{appendix, origin, strategies, summaries};
+use super::{appendix, origin, play_pages, summaries};
 use crate::datasets::Results;
 use crate::expectations::Checks;
 use crate::measures::Sections;
 use crate::measures::claim::JudgedClaim;
 use crate::measures::rule::ScoredRule;
 use crate::measures::strategy::ProvedStrategy;
-use crate::pipeline::spec::one_line;
 
 /// A study's claims, rules and strategies, all of which are as its pipeline expects.
 pub struct Findings<'a> {
@@ -92,7 +88,7 @@ impl<'a> Findings<'a> {
 
         let explorers = self.write_explorers(&mut files)?;
         let links = Links::of(name);
-        self.write_sparring_pages(&links, &mut files);
+        let play_pages = play_pages::write(self, &links, &mut files);
 
         let parts = Parts::of(self, &links)?;
         let opening = Opening::of(self)?;
@@ -120,6 +116,7 @@ impl<'a> Findings<'a> {
             summary: self.results.pipeline.spec.summary.trim().to_owned(),
             claims: claims.collect(),
             explorers,
+            play_pages,
             pipeline: Some(self.results.pipeline.kept_path()),
             inputs: self
                 .results
@@ -133,7 +130,7 @@ impl<'a> Findings<'a> {
         Ok(Report { entry, files })
     }
 
-    fn name(&self) -> &str {
+    pub(super) fn name(&self) -> &str {
         self.results.pipeline.name.as_str()
     }
 
@@ -196,34 +193,6 @@ impl<'a> Findings<'a> {
                 format!("reports/{name}/{picture}.svg"),
                 svg.clone(),
             ));
-        }
-    }
-
-    fn write_sparring_pages(&self, links: &Links, files: &mut Vec<NewFile>) {
-        for proved in &self.strategies {
-            let Some(sparring) = &proved.proof.sparring else {
-                continue;
-            };
-            let spec = proved.strategy.spec;
-            let steps = spec
-                .step
-                .iter()
-                .map(|it| [it.name.get_ref().clone(), one_line(&it.text)]);
-
-            let page = SparringPage {
-                title: spec.title(),
-                report: ReportLink {
-                    title: self.title(),
-                    address: &format!("../../reports/{}.html", self.name()),
-                },
-                strategy_is_white: spec.side == Side::White,
-                strategy_wins: spec.goal == Goal::Win,
-                steps: steps.collect(),
-                start: &sparring.start,
-                turns: &sparring.turns,
-            };
-            let path = links.sparring_path(&strategies::name_of(proved));
-            files.push(NewFile::text(path, sparring_html(&page)));
         }
     }
 }

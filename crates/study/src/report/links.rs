@@ -31,11 +31,17 @@ impl<'a> Links<'a> {
         page("Columns and checksums", &format!("../cards/{dataset}"), "")
     }
 
+    /// From the appendix.
+    pub fn to_card_by_name(&self, dataset: &str) -> Span {
+        page(dataset, &format!("../../cards/{dataset}"), "")
+    }
+
+    /// The site may be served without the data, so its link leads to the card's list of files.
     pub fn to_files(&self, dataset: &str) -> Span {
         Span::Local {
             text: dataset.to_owned(),
             in_markdown: format!("../data/{dataset}"),
-            in_html: format!("../../data/{dataset}/"),
+            in_html: format!("../cards/{dataset}.html#files"),
         }
     }
 

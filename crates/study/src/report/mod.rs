@@ -18,6 +18,7 @@ mod line;
 mod links;
 mod origin;
 mod part;
+mod play_pages;
 mod rule_story;
 mod rules;
 mod scope;

@@ -5,5 +5,6 @@
 mod positions;
 mod section;
 mod size;
+mod statement;
 
 pub use section::Explorer;

@@ -10,7 +10,7 @@ use endlab_table::{Diagram, Man, OUTCOME, Outcome, Result, TURN, Table};
 
 /// What an explorer needs of each row.
 pub struct PositionColumns {
-    /// The turn, the outcome, each man's file and rank, and then each rule's mark.
+    /// The turn, the outcome, each man's file and rank, and then each rule's mark and line.
     expressions: Vec<Expression>,
     men: usize,
 }
@@ -30,13 +30,13 @@ pub struct Row {
 }
 
 impl PositionColumns {
-    pub fn new(scope: &mut Scope, men: &[ManColumns], marks: Vec<Expression>) -> Result<Self> {
+    pub fn new(scope: &mut Scope, men: &[ManColumns], marks: Vec<[Expression; 2]>) -> Result<Self> {
         let mut expressions = vec![scope.named(TURN)?, scope.named(OUTCOME)?];
         for man in men {
             let square = man.coordinates(scope)?;
             expressions.extend([square.file, square.rank]);
         }
-        expressions.extend(marks);
+        expressions.extend(marks.into_iter().flatten());
 
         Ok(Self {
             expressions,
@@ -80,6 +80,10 @@ impl PositionColumns {
             let square = |man: &[ArrayView]| {
                 SquareNumber::new(man[0].int(row) as i32, man[1].int(row) as i32, sample.files)
             };
+            let mark_and_line = |rule: &[ArrayView]| match Mark::from_code(rule[0].int(row))? {
+                Mark::Outside => Some((Mark::Outside, 0)),
+                mark => Some((mark, rule[1].int(row) as u16)),
+            };
             Row {
                 position: ExplorerPosition {
                     squares: coordinates.chunks(2).map(square).collect(),
@@ -87,10 +91,7 @@ impl PositionColumns {
                 },
                 kind: PositionKind {
                     outcome: Outcome::ALL[outcome.int(row) as usize],
-                    marks: marks
-                        .iter()
-                        .filter_map(|mark| Mark::from_code(mark.int(row)))
-                        .collect(),
+                    marks: marks.chunks(2).filter_map(mark_and_line).collect(),
                 },
             }
         };

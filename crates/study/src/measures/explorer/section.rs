@@ -11,6 +11,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::positions::{PositionColumns, TablePositions, position_in};
 use super::size::surely_exceeds;
+use super::statement::{StatedRule, domain_of};
 use crate::datasets::{AskedTally, Results, StudyDataset};
 use crate::error::StudyError;
 use crate::measures::map::place_of_man;
@@ -57,11 +58,13 @@ impl<'a> Explorer<'a> {
             None => 0,
         };
 
-        let rules = rules_to_show(dataset, spec, rules)?;
-        let marks = rules
-            .iter()
-            .map(|rule| mark_of(dataset.scope(), rule))
-            .collect();
+        let mut stated_rules = Vec::new();
+        let mut marks = Vec::new();
+        for rule in rules_to_show(dataset, spec, rules)? {
+            let stated = StatedRule::of(dataset, rule)?;
+            marks.push([mark_of(dataset.scope(), rule), stated.deciding_line]);
+            stated_rules.push(stated.rule);
+        }
         let columns = PositionColumns::new(dataset.scope(), &men, marks);
         let columns = columns.map_err(|error| title.blame(error))?;
 
@@ -76,10 +79,6 @@ impl<'a> Explorer<'a> {
         let start = start
             .map(|position| AskedPosition::ask(dataset, &position))
             .transpose()?;
-        let rules = rules.iter().map(|rule| ExplorerRule {
-            name: rule.column.clone(),
-            title: rule.spec.title().to_owned(),
-        });
 
         Ok(Self {
             spec,
@@ -87,7 +86,7 @@ impl<'a> Explorer<'a> {
             columns,
             men,
             mapped_man,
-            rules: rules.collect(),
+            rules: stated_rules,
             row_count: dataset.ask(&rows, &[], 0),
             start,
         })
@@ -220,18 +219,9 @@ fn rules_to_show<'r, 'a>(
 
 /// The code of a rule's [`Mark`] in each row.
 fn mark_of(scope: &mut Scope, rule: &StudyRule) -> Expression {
-    // A rule that people wrote holds beyond the rows that the report is about. A discovered one
-    // knows only those that it was made for, unless it is stated for the whole board.
-    let search = rule.spec.search.as_ref();
-    let domain = if search.is_some_and(|search| !search.whole_board) {
-        &rule.rows.condition
-    } else {
-        &rule.own_filter
-    };
-
     let mut cases = Vec::new();
-    if let Some(domain) = domain {
-        cases.push((scope.is_not_true(domain), Mark::Silent));
+    if let Some(domain) = domain_of(rule) {
+        cases.push((scope.is_not_true(domain), Mark::Outside));
     }
     cases.push((rule.asked.is_wrong(scope), Mark::Wrong));
     cases.push((rule.asked.fires(scope), Mark::Right));
