@@ -1,6 +1,7 @@
-"""The lab's board: a map of outcomes on which the men can be moved."""
+"""The lab as one widget: its fields, the site's board, and how a rule fares."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -9,73 +10,145 @@ import traitlets
 
 import endlab
 
+from .starts import FIRST_RULES, PREDICTIONS, Rule, first_position
+
 FOLDER = Path(__file__).parent
-CANDIDATES = 12
+SITE = FOLDER.parent.parent / "crates/report/src/site"
+FIRST_TABLE = "KPvK"
 OTHER_SIDE = {"w": "b", "b": "w"}
 SIDE_TO_MOVE = re.compile(r"(?<= )[wb]\b")
 
 
-def first_position(table_or_position: str) -> str:
-    """The position itself, or one of the table's in which the square of Black's king matters much."""
-    if "/" in table_or_position or " " in table_or_position:
-        return table_or_position
-
-    def lesser_squares(position: str) -> int:
-        outcomes = [outcome for outcome in endlab.map(position, "bk").squares.values() if outcome]
-        return len(outcomes) - max(map(outcomes.count, outcomes))
-
-    candidates = endlab.find(table_or_position, sample=CANDIDATES).positions
-    return max((str(found.position) for found in candidates), key=lesser_squares)
+def joined(*files: Path) -> str:
+    return "\n".join(file.read_text(encoding="utf-8") for file in files)
 
 
-class Board(anywidget.AnyWidget):
-    """The page says what the user did, in `gestures`, and draws the `view` that comes back.
+class Lab(anywidget.AnyWidget):
+    """The page says what the user did, in `gestures`, and draws the `view` and the `score` that come back.
 
     `gestures` is a list that grows, since a busy marimo passes on only the last change of a trait.
     """
 
-    _esm = FOLDER / "board.js"
-    _css = FOLDER / "board.css"
+    _esm = joined(SITE / "page.js", SITE / "board.js", FOLDER / "lab.js")
+    _css = joined(SITE / "board.css", FOLDER / "lab.css")
 
+    layout_html = traitlets.Unicode(joined(FOLDER / "lab.html")).tag(sync=True)
+    predictions: traitlets.List[str] = traitlets.List(list(PREDICTIONS)).tag(sync=True)
     gestures: traitlets.List[dict[str, str]] = traitlets.List().tag(sync=True)
+    answered = traitlets.Int(0).tag(sync=True)
     view = traitlets.Dict().tag(sync=True)
+    score = traitlets.Unicode().tag(sync=True)
 
-    def __init__(self, position: str) -> None:
+    def __init__(self, address: Mapping[str, str]) -> None:
+        """`address` has the `position`, `man`, `rule` and `predicts` that the page had before a reload, if any."""
         super().__init__()
-        self._show(endlab.map(position, "bk"))
-        self.observe(self._answer, "gestures")
+        self._rule = FIRST_RULES[0]
+        self._rules_by_table: dict[str, Rule] = {}
+        self._scored: tuple[str, Rule] | None = None
+        # What to tell the user, by the part of the page that it concerns.
+        self._remarks: dict[str, str] = {}
 
-    def _show(self, mapped: endlab.Map) -> None:
-        self.map = mapped
-        self.view = {
-            "svg": mapped.svg(with_man=True),
-            "position": mapped.position,
-            "man": mapped.man,
-            "men": dict(mapped.men),
-            "squares": dict(mapped.squares),
-            "problem": "",
-        }
+        self._map = endlab.map(first_position(FIRST_TABLE), "bk")
+        if "position" in address:
+            self._try({**address, "action": "start"})
+        if "rule" in address:
+            self._set_rule(address)
+
+        self._show()
+        self.observe(self._answer, "gestures")
 
     def _answer(self, change: Any) -> None:
         for gesture in change["new"][len(change["old"]) :]:
-            try:
-                self._show(self._after(gesture))
-            except endlab.Error as error:
-                self.view = {**self.view, "problem": str(error)}
+            self._try(gesture)
+        self._show()
+        self.answered = len(change["new"])
 
-    def _after(self, gesture: dict[str, str]) -> endlab.Map:
-        position = self.map.position
-        if gesture["action"] == "pass":
-            return endlab.map(SIDE_TO_MOVE.sub(lambda side: OTHER_SIDE[side[0]], position, count=1), self.map.man)
+    def _try(self, gesture: Mapping[str, str]) -> None:
+        self._remarks = {}
+        try:
+            match gesture["action"]:
+                case "start":
+                    self._start(gesture["position"].strip() or FIRST_TABLE, gesture.get("man", "bk"))
+                case "rule":
+                    self._set_rule(gesture)
+                case "pass":
+                    self._pass_the_move()
+                case _:
+                    self._move(gesture["from"], gesture["to"])
+        except endlab.Error as error:
+            self._remarks["start" if gesture["action"] == "start" else "move"] = str(error)
 
+    def _set_rule(self, fields: Mapping[str, str]) -> None:
+        predicts = fields.get("predicts")
+        self._rule = Rule(fields["rule"], predicts if predicts in PREDICTIONS else self._rule.predicts)
+        self._rules_by_table[self._map.table] = self._rule
+
+    def _start(self, table_or_position: str, man: str) -> None:
+        last_table = self._map.table
+        self._map = endlab.map(first_position(table_or_position), man)
+        if self._map.table != last_table:
+            self._choose_rule()
+
+    def _choose_rule(self) -> None:
+        """A table gets the rule that the user last wrote for it, or else the user's present rule, if that fits."""
+        last = self._rule
+        is_users = last not in FIRST_RULES and bool(last.sql.strip())
+
+        rules = [self._rules_by_table.get(self._map.table), last if is_users else None, *FIRST_RULES]
+        self._rule = next(rule for rule in rules if rule and rule.fits(self._map))
+        if is_users and self._rule != last:
+            self._remarks["note"] = f"The rule has changed with the table. Yours was: {last.sql}"
+
+    def _pass_the_move(self) -> None:
+        position = SIDE_TO_MOVE.sub(lambda side: OTHER_SIDE[side[0]], self._map.position, count=1)
+        self._map = endlab.map(position, self._map.man)
+
+    def _move(self, start: str, end: str) -> None:
         # A gesture that starts on an empty square is about the mapped man.
-        touched = next((man for man, square in self.map.men.items() if square == gesture["from"]), self.map.man)
-        lifted = endlab.map(position, touched)
-        square = gesture["to"]
-        if square == lifted.men[touched]:
-            return lifted
+        touched = next((man for man, square in self._map.men.items() if square == start), self._map.man)
+        lifted = endlab.map(self._map.position, touched)
 
-        if (moved := lifted.positions[square]) is None:
-            raise endlab.InputError(f"with {lifted.man} on {square}, the position is illegal")
-        # Like men are named in the order of their squares, so a move may change this one's name.
-        return endlab.map(moved, square)
+        if end == lifted.men[touched]:
+            self._map = lifted
+        elif moved := lifted.positions.get(end):
+            # Like men are named in the order of their squares, so a move may change this one's name.
+            self._map = endlab.map(moved, end)
+        else:
+            raise endlab.InputError(f"with {lifted.man} on {end}, the position is illegal")
+
+    def _show(self) -> None:
+        """Sends the board first, since a score may take long."""
+        judged = rule_problem = ""
+        if self._rule.sql.strip():
+            try:
+                judged = self._rule.map(self._map).svg(with_man=True)
+            except endlab.Error as error:
+                rule_problem = str(error)
+
+        self.view = {
+            "position": self._map.position,
+            "man": self._map.man,
+            "men": dict(self._map.men),
+            "squares": dict(self._map.squares),
+            "picture": self._map.svg(with_man=True),
+            "columns": str(endlab.columns(self._map.table)),
+            "rule": self._rule.sql,
+            "predicts": self._rule.predicts,
+            "judged": judged,
+            "remarks": {**self._remarks, "rule": rule_problem},
+        }
+        self._show_score(has_rule=bool(judged))
+
+    def _show_score(self, has_rule: bool) -> None:
+        wanted = (self._map.table, self._rule) if has_rule else None
+        if wanted == self._scored:
+            return
+        self._scored = wanted
+        self.score = ""
+
+        if has_rule:
+            try:
+                self.score = self._rule.score(self._map.table)._repr_html_() or ""
+            except endlab.Error as error:
+                self._scored = None
+                self.view = {**self.view, "remarks": {**self._remarks, "rule": str(error)}}

@@ -13,9 +13,11 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from harness import ROOT, database
+from touch import PHONE, drag_with_a_finger
 
 PATIENCE_MS = 120_000
-COLOURS = {"white_wins": "#8ecbf0", "draw": "#d9d9d9"}
+COLOURS = {"white_wins": "rgb(142, 203, 240)", "draw": "rgb(217, 217, 217)"}
+BOARD_FILLS = """cells => cells.map(cell => [cell.dataset.square, getComputedStyle(cell).backgroundColor])"""
 # The fill of each square of a chessboard's map that has one, by the square's number.
 FILLS = """picture => Object.fromEntries([...picture.querySelectorAll('rect[width="30"][fill]')].map(square => [
     (square.x.baseVal.value - 20) / 30 + 8 * (7 - (square.y.baseVal.value - 5) / 30),
@@ -25,10 +27,9 @@ FILLS = """picture => Object.fromEntries([...picture.querySelectorAll('rect[widt
 LEGEND = """picture => Object.fromEntries([...picture.querySelectorAll('text[font-size="12"]')].map(
     name => [name.textContent, name.previousElementSibling.previousElementSibling?.getAttribute("fill")]
 ))"""
-CLICK_AT_ONCE = """(board, squares) => squares.forEach(square => ["pointerdown", "pointerup"].forEach(kind => {
-    const event = new PointerEvent(kind, { bubbles: true, pointerId: 1 });
-    board.querySelector(`[data-square="${square}"]`).dispatchEvent(event);
-}))"""
+CLICK_AT_ONCE = """(board, squares) => squares.forEach(
+    square => board.querySelector(`[data-square="${square}"]`).click()
+)"""
 
 
 @pytest.fixture(scope="module")
@@ -49,12 +50,14 @@ def address():
 
 
 @pytest.fixture
-def lab(address):
+def lab(address, request):
+    """The lab on a large screen, or on the device that a test names."""
+    device = getattr(request, "param", {"viewport": {"width": 1200, "height": 1500}})
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
         browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-background-networking"])
-        page = browser.new_page(viewport={"width": 1200, "height": 1500})
+        page = browser.new_page(**device)
         page.set_default_timeout(PATIENCE_MS)
         page.route(lambda url: not url.startswith(address), lambda route: route.abort())
 
@@ -99,7 +102,8 @@ def test_the_colours_follow_the_dataset(lab, studies):
         where = f"wk = {chess.E2} AND wp = {chess.C4} AND NOT white_to_move"
         rows = db.sql(f"SELECT bk, outcome, dist(bk, wp) > 2 FROM kpk WHERE {where}").fetchall()
         [(wrong,)] = db.sql("SELECT count(*) FROM kpk WHERE dist(bk, wp) > 2 AND outcome = 'draw'").fetchall()
-    assert fills(lab.locator(".picture svg")) == {bk: COLOURS[outcome] for bk, outcome, _ in rows}
+    shown = lab.locator(".board button:not([data-outcome=''])").evaluate_all(BOARD_FILLS)
+    assert dict(shown) == {chess.square_name(bk): COLOURS[outcome] for bk, outcome, _ in rows}
 
     judged = lab.locator("#judged svg")
     legend = judged.evaluate(LEGEND)
@@ -118,7 +122,7 @@ def test_gestures_faster_than_the_answers_all_count(lab):
 
 def test_bad_input_is_explained_in_place(lab):
     enter(lab, "A rule, in SQL", "dist(bk, wq) > 2 OR '<b>' = ''")
-    expect(lab.locator("pre[role=alert]")).to_contain_text("'<b>'")
+    expect(lab.locator("[data-remark=rule]")).to_contain_text("'<b>'")
 
     enter(lab, "Table or position", "7k/8/8/Q7/8/8/8/7K w")
     expect(lab.get_by_role("heading", name="KQvK: 368,452 rows")).to_be_visible()
@@ -126,7 +130,7 @@ def test_bad_input_is_explained_in_place(lab):
     expect(lab.locator(".problem")).to_have_text("with bk on g2, the position is illegal")
 
     enter(lab, "Table or position", "KXvK")
-    expect(lab.locator("pre[role=alert]")).to_contain_text("KXvK")
+    expect(lab.locator("[data-remark=start]")).to_contain_text("KXvK")
 
 
 def test_the_race_is_played_by_keyboard(lab):
@@ -137,3 +141,72 @@ def test_the_race_is_played_by_keyboard(lab):
     for key in ["ArrowDown", "Enter"]:
         lab.keyboard.press(key)
     expect_position(lab, "e1 d9 w")
+
+
+@pytest.mark.parametrize("lab", [PHONE], indirect=True)
+def test_on_a_phone_an_error_is_in_view_and_a_finger_drags_a_man(lab):
+    enter(lab, "Table or position", "7k/8/8/P7/8/8/8/7K w")
+    expect_position(lab, "7k/8/8/P7/8/8/8/7K w")
+    enter(lab, "A rule, in SQL", "dist(bk, nothing) > 2")
+    expect(lab.get_by_role("alert").filter(has_text="nothing")).to_be_in_viewport(ratio=1)
+    expect(lab.get_by_label("A rule, in SQL")).to_be_in_viewport(ratio=1)
+
+    lab.locator(".board").scroll_into_view_if_needed()
+    drag_with_a_finger(square(lab, "a5"), square(lab, "c2"))
+    expect_position(lab, "7k/8/8/8/8/8/2P5/7K w")
+    square(lab, "d6").tap()
+    expect_position(lab, "7k/8/3P4/8/8/8/8/7K w")
+
+
+def test_the_same_position_can_be_entered_again(lab):
+    enter(lab, "Table or position", "7k/8/8/P7/8/8/8/7K w")
+    expect_position(lab, "7k/8/8/P7/8/8/8/7K w")
+    square(lab, "d4").click()
+    expect_position(lab, "8/8/8/P7/3k4/8/8/7K w")
+
+    lab.get_by_label("Table or position").press("Enter")
+    expect_position(lab, "7k/8/8/P7/8/8/8/7K w")
+
+
+def test_a_counterexample_goes_onto_the_board(lab):
+    for figure, part in zip(lab.locator("figure").all(), ["svg", "button"], strict=False):
+        figure.locator(part).click()
+        expect_position(lab, figure.locator("code").inner_text())
+    assert lab.locator("figure").count() > 1
+
+
+def test_a_reload_keeps_the_position_the_man_and_the_rule(lab):
+    rule = "dist(wk, wq) + 1 > 2 -- & #"
+    enter(lab, "Table or position", "7k/8/8/Q7/8/8/8/7K b")
+    expect_position(lab, "7k/8/8/Q7/8/8/8/7K b")
+    enter(lab, "A rule, in SQL", rule)
+    lab.get_by_label("it predicts").select_option("a draw")
+    square(lab, "h1").drag_to(square(lab, "c2"))
+    expect_position(lab, "7k/8/8/Q7/8/8/2K5/8 b")
+
+    lab.reload()
+    expect_position(lab, "7k/8/8/Q7/8/8/2K5/8 b")
+    expect(lab.locator(".status")).to_contain_text("With wk on c2")
+    expect(lab.get_by_label("A rule, in SQL")).to_have_value(rule)
+    expect(lab.get_by_label("it predicts")).to_have_value("a draw")
+
+
+def test_a_new_table_opens_with_a_rule_that_fits_it(lab):
+    enter(lab, "A rule, in SQL", "rank_of(wp) = 7")
+    for table in ["KRvKP", "king-race:9x10", "KvKR", "KPvK"]:
+        enter(lab, "Table or position", table)
+        expect(lab.get_by_role("heading", name=f"{table}: ")).to_be_visible()
+        expect(lab.get_by_role("alert")).to_have_count(0)
+    expect(lab.get_by_label("A rule, in SQL")).to_have_value("rank_of(wp) = 7")
+
+
+def test_a_race_has_files_past_z(lab):
+    enter(lab, "Table or position", "king-race:30x5 a1 ac5 w")
+    expect(lab.locator(".board button")).to_have_count(150)
+
+    square(lab, "ac5").drag_to(square(lab, "z4"))
+    expect_position(lab, "a1 z4 w")
+    square(lab, "z4").focus()
+    for key in ["ArrowRight", "Enter"]:
+        lab.keyboard.press(key)
+    expect_position(lab, "a1 aa4 w")
