@@ -114,6 +114,7 @@ def test_a_reload_keeps_the_game(studies, page):
     ("strategy", "definitions"),
     [
         ("five_steps", ["the box that the rook shuts", "one step from the rook", "strictly between the kings"]),
+        ("escort", ["two ranks ahead of it", "then has the opposition"]),
         ("band", ["kings may not touch", "long side less its short side"]),
     ],
 )
