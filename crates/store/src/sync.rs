@@ -8,18 +8,21 @@ use std::io::{self, ErrorKind};
 use std::path::Path;
 
 use endlab_table::{Error, Result};
+use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
 use crate::disk::unless_absent;
 use crate::layout::parents;
 
+/// A sync only waits, and a disk serves many at once in little more time than one.
+const MOST_SYNCS_AT_ONCE: usize = 16;
+const STACK_BYTES: usize = 256 << 10;
+
 /// Syncs some files of an output folder, and their names. An absent file is passed over.
 pub fn sync_files(root: &Path, files: &[String]) -> Result<()> {
-    files.par_iter().try_for_each(|file| {
-        let path = root.join(file);
-        unless_absent(sync_file(&path)).map_err(Error::io("write", &path))
-    })?;
-    sync_names(root, files.iter().map(String::as_str))
+    let files = files.iter().map(String::as_str);
+    sync_each(root, files.clone().collect(), sync_file)?;
+    sync_names(root, files)
 }
 
 /// Syncs each folder that leads to one of these paths, the output folder too.
@@ -27,11 +30,24 @@ pub fn sync_names<'a>(root: &Path, paths: impl IntoIterator<Item = &'a str>) -> 
     let root_itself = "";
     let mut folders = BTreeSet::from([root_itself]);
     folders.extend(paths.into_iter().flat_map(parents));
+    sync_each(root, folders, sync_folder)
+}
 
-    folders.into_par_iter().try_for_each(|folder| {
-        let path = root.join(folder);
-        unless_absent(sync_folder(&path)).map_err(Error::io("write in", &path))
-    })
+fn sync_each(root: &Path, paths: BTreeSet<&str>, sync: fn(&Path) -> io::Result<()>) -> Result<()> {
+    let sync_all = || {
+        paths.par_iter().try_for_each(|path| {
+            let path = root.join(path);
+            unless_absent(sync(&path)).map_err(Error::io("write", &path))
+        })
+    };
+
+    let pool = ThreadPoolBuilder::new()
+        .num_threads(paths.len().clamp(1, MOST_SYNCS_AT_ONCE))
+        .stack_size(STACK_BYTES);
+    match pool.build() {
+        Ok(pool) => pool.install(sync_all),
+        Err(_) => sync_all(),
+    }
 }
 
 /// Syncs the folder that holds a file or a folder.
