@@ -46,7 +46,8 @@ def test_a_bundled_article_is_short_and_opens_with_its_finding_and_a_picture(stu
     _, finding, picture, *_ = article.split("\n\n")
     assert finding == "> " + " ".join(pipeline["finding"].split())
     assert picture.count(".svg") == 1
-    assert len(re.sub(r"(Tested on|Drawn from): [^|\n]*", "", article).split()) <= 4500
+    story = article.split("## What else was tested")[0]
+    assert len(re.sub(r"(Tested on: |Drawn from: |For “)[^|\n]*", "", story).split()) <= 4200
     assert all("title" in part for kind in ["claim", "rule"] for part in pipeline.get(kind, []))
     assert not re.search(r"white_wins|black_wins|white_to_move|Claim \d|An exception\.|SELECT", article)
 
