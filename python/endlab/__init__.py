@@ -9,6 +9,9 @@
 Each function answers as the command of its name does, and an answer's attributes are that command's JSON fields.
 """
 
+import os as _os
+
+from . import _native
 from ._answers import Answer, Columns, Discovery, Found, Labelled, Map, Probe, Proof, Record, Runs, Score
 from ._arguments import Step
 from ._errors import EndlabWarning, Error, InputError
@@ -16,6 +19,9 @@ from ._native import VERSION
 from ._questions import columns, configure, discover, find, label, map, probe, prove, run, score
 from ._rows import Rows
 from ._table import Table, table
+
+if hasattr(_os, "register_at_fork"):
+    _os.register_at_fork(before=_native.prepare_to_fork)
 
 __version__ = VERSION
 __all__ = [

@@ -3,13 +3,20 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
+from ._errors import InputError
+from ._positions import PAGE_LENGTH, Pages
 from ._rows import Rows
+from ._snapshot import Native, Snapshot
 
 if TYPE_CHECKING:
     from . import _native
+
+# So many take about a gigabyte.
+MOST_PLAIN_POSITIONS = 1_000_000
 
 
 class Record(dict[str, Any]):
@@ -22,11 +29,14 @@ class Record(dict[str, Any]):
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *self]
 
+    def __reduce__(self) -> tuple[type[Record], tuple[dict[str, Any]]]:
+        return Record, (dict(dict.items(self)),)
+
 
 class Answer:
     """What a question gives. It prints as its command's text, and draws itself in a notebook."""
 
-    def __init__(self, native: _native.Answer) -> None:
+    def __init__(self, native: Native) -> None:
         self._native = native
 
     @cached_property
@@ -38,6 +48,9 @@ class Answer:
         """What the command prints with `--json`, as plain dicts and lists."""
         fields: dict[str, Any] = json.loads(self._native.json())
         return fields
+
+    def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
+        return type(self), (Snapshot.of(self._native),)
 
     def __getitem__(self, name: str) -> Any:
         return self._fields[name]
@@ -58,6 +71,19 @@ class Answer:
 
     def _repr_html_(self) -> str | None:
         return self._native.html()
+
+
+class AnswerWithRows(Answer, Rows):
+    """An answer that is an Arrow stream too."""
+
+    def _stream(self) -> _native.Stream:
+        return stream_of(self._native)
+
+
+def stream_of(answer: Native) -> _native.Stream:
+    if (stream := answer.stream()) is None:
+        raise InputError("the rows went to the file that output= names")
+    return stream
 
 
 class Score(Answer):
@@ -102,19 +128,64 @@ class Probe(Answer):
     link: str | None
 
 
-class Found(Answer, Rows):
+class Found(AnswerWithRows):
     """Some positions: as `positions`, and as an Arrow stream. `rows` counts all that match."""
 
     rows: int
-    positions: list[Record]
     written: int
     path: str
 
+    def __init__(self, native: Native, list_all: Callable[[], Native] | None = None) -> None:
+        """With `list_all`, `native` has only the rows to show, and the others are listed when they are read."""
+        super().__init__(native)
+        self._list_all = list_all if list_all and native.listed() < self.rows else None
+
+    @cached_property
+    def _whole(self) -> Native:
+        return self._list_all() if self._list_all else self._native
+
     def _stream(self) -> _native.Stream:
-        return self._native.stream()
+        return stream_of(self._whole)
+
+    def _heading(self) -> _native.Stream:
+        return stream_of(self._native)
+
+    @cached_property
+    def positions(self) -> Sequence[Record]:
+        """A record for each row: a list, or for more than 10,000 a sequence that makes them as they are read."""
+        if "path" in self._fields:
+            raise AttributeError
+
+        length = self.rows if self._list_all else self._native.listed()
+        if length <= PAGE_LENGTH:
+            return page_of(self._whole, 0)
+        return Pages(length, page_of(self._native, 0), lambda start: page_of(self._whole, start))
+
+    def __getitem__(self, name: str) -> Any:
+        return self.positions if name == "positions" else super().__getitem__(name)
+
+    def to_dict(self) -> dict[str, Any]:
+        fields = super().to_dict()
+        if "path" in fields:
+            return fields
+
+        if len(self.positions) > MOST_PLAIN_POSITIONS:
+            raise InputError(
+                f"{len(self.positions):,} positions are too many for plain dicts; the limit is "
+                f"{MOST_PLAIN_POSITIONS:,}\nhelp: add limit=, or read them with to_arrow() or to_polars()"
+            )
+        return fields | {"positions": [dict(dict.items(position)) for position in self.positions]}
+
+    def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
+        return type(self), (Snapshot.of(self._native), self._list_all)
 
 
-class Labelled(Answer, Rows):
+def page_of(answer: Native, start: int) -> list[Record]:
+    page: list[Record] = json.loads(answer.positions(start, PAGE_LENGTH), object_hook=Record)
+    return page
+
+
+class Labelled(AnswerWithRows):
     """The user's rows and their answers, as an Arrow stream, and the counts of what became of them."""
 
     rows: int
@@ -123,9 +194,6 @@ class Labelled(Answer, Rows):
     refused: int
     written: int
     reading: Record
-
-    def _stream(self) -> _native.Stream:
-        return self._native.stream()
 
 
 class Map(Answer):

@@ -119,8 +119,21 @@ def position_text(position: Position) -> str:
     if isinstance(position, str):
         return position
     if isinstance(position, Board):
+        require_ordinary_chess(position)
         return position.fen()
     raise InputError(f"a position must be a FEN or a board of python-chess, not {type(position).__name__}")
+
+
+def require_ordinary_chess(board: Board) -> None:
+    """The FEN of most variants looks like one of chess. Chess960 is chess: it differs only in castling."""
+    variant = getattr(board, "uci_variant", "chess")
+    if variant == "chess":
+        return
+
+    # A subclass inherits the names of ordinary chess unless it gives its own.
+    aliases = getattr(board, "aliases", ["Standard"])
+    name = aliases[0] if aliases[0] != "Standard" else variant or type(board).__name__
+    raise InputError(f"the board is of the variant {name} ({variant}), and endlab solves only ordinary chess")
 
 
 def given_rule(name: str, rule: Rule, predicts: list[str]) -> GivenRule:

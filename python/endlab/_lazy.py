@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import polars
@@ -31,7 +32,7 @@ def scan(selection: Selection, schema: pyarrow.Schema) -> polars.LazyFrame:
         given = schema.names if with_columns is None else with_columns
         needed = [*given, *(predicate.meta.root_names() if predicate is not None else [])]
         # A limit counts the rows before the predicate, so then all of them must be read.
-        narrowed = selection if predicate is None or n_rows is not None else narrow(selection, predicate)
+        narrowed = selection if predicate is None or n_rows is not None else narrow(selection, predicate, schema)
 
         rows_left = n_rows
         for batch in _native.read(narrowed, needed or schema.names[:1], text_views=True):
@@ -48,10 +49,10 @@ def scan(selection: Selection, schema: pyarrow.Schema) -> polars.LazyFrame:
     return register_io_source(frames, schema=polars.DataFrame(schema.empty_table()).schema)
 
 
-def narrow(selection: Selection, predicate: polars.Expr) -> Selection:
+def narrow(selection: Selection, predicate: polars.Expr, schema: pyarrow.Schema) -> Selection:
     """The selection without some of the rows that fail the predicate. Polars still applies all of that."""
     try:
-        tree = json.loads(predicate.meta.serialize(format="json"))
+        tree = json.loads(predicate.meta.serialize(format="json"), object_hook=partial(without_widening, schema))
     except polars.exceptions.PolarsError:
         return selection
 
@@ -65,6 +66,14 @@ def narrow(selection: Selection, predicate: polars.Expr) -> Selection:
             continue
         selection = narrower
     return selection
+
+
+def without_widening(schema: pyarrow.Schema, node: dict[str, Any]) -> Any:
+    """Polars 1 casts a column of whole numbers to the type of the list in `is_in`, which changes no value."""
+    match node:
+        case {"Cast": {"expr": {"Column": str(name)} as column, "dtype": {"Literal": "Int64"}}}:
+            return column if pyarrow.types.is_signed_integer(schema.field(name).type) else node
+    return node
 
 
 def conjuncts(tree: Any) -> Iterator[Any]:

@@ -4,6 +4,7 @@ import inspect
 import os
 import sys
 import warnings
+from functools import cache
 from typing import TYPE_CHECKING, NoReturn, TypedDict
 
 from ._errors import EndlabWarning
@@ -38,6 +39,14 @@ def warn(message: str) -> None:
     warnings.warn(message, EndlabWarning, stacklevel=level)
 
 
+@cache
+def bar_class() -> "type[tqdm[NoReturn]]":
+    """tqdm without its monitor thread, which would outlive the bar, and could hold tqdm's lock at a fork."""
+    from tqdm import tqdm
+
+    return type("tqdm", (tqdm,), {"monitor_interval": 0})
+
+
 class Bar:
     """The progress of one question, on a terminal or in a notebook."""
 
@@ -54,12 +63,10 @@ class Bar:
         self._bar.update(min(stage["done"], stage["steps"]) - self._bar.n)
 
     def _begin(self, stage: Stage) -> None:
-        from tqdm import tqdm
-
         self.close()
         in_notebook = "ipykernel" in sys.modules or "marimo" in sys.modules
         self._label = stage["label"]
-        self._bar = tqdm(
+        self._bar = bar_class()(
             desc=stage["label"],
             total=stage["steps"],
             initial=stage["done"],
@@ -73,3 +80,4 @@ class Bar:
     def close(self) -> None:
         if self._bar is not None:
             self._bar.close()
+            self._bar = None

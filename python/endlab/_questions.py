@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from types import EllipsisType
+from functools import partial
 from typing import Any
 
 from . import _native
@@ -14,6 +14,7 @@ from ._arguments import (
     Paths,
     Position,
     Rule,
+    Selection,
     Step,
     Texts,
     given_rule,
@@ -28,7 +29,7 @@ from ._arguments import (
 )
 from ._errors import InputError
 
-USUAL_LIMIT = 20
+SHOWN_POSITIONS = 20
 
 
 def configure(
@@ -38,7 +39,8 @@ def configure(
 
     Args:
         threads: One for each core by default.
-        memory: The solver's budget, such as "8G". By default `ENDLAB_MEMORY`, or three quarters of the machine's.
+        memory: The most that a question takes, such as "8G". By default `ENDLAB_MEMORY`, or three quarters of the
+            machine's. A question that needs more, or more than `ulimit -v` leaves, raises `Error`.
         cache: Whether to keep solved tables on the disk, where `ENDLAB_CACHE` says.
         progress: Whether work of more than a second shows a bar, on a terminal or in a notebook.
     """
@@ -77,7 +79,8 @@ def score(
         columns: Columns that a function's batches have besides the usual ones and the features.
         by: Expressions to break the score down by. Commas within one cross several.
         examples: How many counterexamples to give of each rule.
-        games: PGN files. The rule is also scored on the positions that they reach.
+        games: PGN files. The rule is also scored on the positions that they reach. A function is judged on each
+            as it was played, but with the colours swapped where the table needs that.
         errors: A new .epd or .parquet file for every position where a rule is wrong.
 
     >>> score("KPvK", lambda batch: batch["white_to_move"], predicts="white_wins").fires
@@ -167,30 +170,29 @@ def find(
     moves: bool = False,
     order_by: str | None = None,
     descending: bool = False,
-    limit: int | EllipsisType | None = ...,
+    limit: int | None = None,
     sample: int | None = None,
     seed: int = 0,
     output: FilePath | None = None,
 ) -> Found:
-    """Lists positions of one table or of several, up to a million unless they go to a file.
+    """Lists positions of one table or of several. Rows are chosen as for `table`.
 
-    Rows are chosen as for `table`.
+    Without `limit` or `sample`, the answer has all the rows. It shows the first 20, and lists the others when they
+    are first read.
 
     Args:
         order_by: Sorts by this expression, with NULL last.
-        limit: Only the first so many, or with None all. By default 20, or all with `output`.
+        limit: Only the first so many.
         sample: Draws so many rows of each table at random instead, none twice, and the same for the same `seed`.
         output: A new .epd, .pgn, .csv or .parquet file.
 
     >>> find("KQvK", order_by="dtm", descending=True, limit=1).positions[0].dtm
     20
     """
-    if sample is not None and isinstance(limit, int):
+    if sample is not None and limit is not None:
         raise InputError("give limit= or sample=, not both")
     if descending and order_by is None:
         raise InputError("descending= needs order_by=")
-    if isinstance(limit, EllipsisType):
-        limit = USUAL_LIMIT if output is None else None
 
     rows = select(table, where, columns, features, file, canonical, moves)
     asked = {
@@ -200,7 +202,14 @@ def find(
         "sample": sample,
         "seed": seed,
     }
+    if limit is None and sample is None and output is None:
+        shown = _native.find(rows, asked | {"limit": SHOWN_POSITIONS}, None)
+        return Found(shown, partial(list_all, rows, asked))
     return Found(_native.find(rows, asked, output))
+
+
+def list_all(rows: Selection, asked: dict[str, Any]) -> _native.Answer:
+    return _native.find(rows, asked, None)
 
 
 def map(

@@ -26,7 +26,7 @@ class Rows(ABC):
         return self._stream()
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        return self._stream().capsule()
+        return self._stream().__arrow_c_stream__()
 
     def __arrow_c_schema__(self) -> object:
         return self._heading().schema_capsule()

@@ -27,7 +27,7 @@ class Table(Rows):
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         # Polars never asks for a schema, but must copy all texts that are not views. Its frame is the same either way.
         reader = sys._getframe(1).f_globals.get("__name__", "")
-        return _native.read(self._selection, None, text_views=reader.startswith("polars.")).capsule()
+        return _native.read(self._selection, None, text_views=reader.startswith("polars.")).__arrow_c_stream__()
 
     def _heading(self) -> _native.Stream:
         return self._no_rows

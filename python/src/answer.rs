@@ -1,6 +1,6 @@
 //! The answer to any question: its JSON, its text and its picture, each made when it is wanted.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 
 use endlab::{
     Discovery, Drawn, Found, FoundInFile, HeldRows, Ink, Labelled, Mapped, Probe, ProbedOutcome,
@@ -8,26 +8,31 @@ use endlab::{
 };
 use endlab_cli::text;
 use pyo3::prelude::*;
+use pyo3::types::PyString;
 use serde::Serialize;
 
-use crate::error::{InputError, exception, internal};
 use crate::options::ink;
 use crate::stream::Stream;
+use crate::task::set_aside;
 
 /// A longer list is printed as its length.
 const MOST_PRINTED_BOARDS: usize = 24;
 
 /// An answer.
 #[pyclass(frozen, module = "endlab._native")]
-pub struct Answer(Box<Reply>);
+pub struct Answer(Arc<Reply>);
 
-/// It is serialised as the command's JSON.
+/// A reply is serialised as the command's JSON, but for the positions of a list.
 #[derive(Serialize)]
 #[serde(untagged)]
 pub enum Reply {
     Columns(endlab::Columns),
     Discovery(Box<Discovery>),
-    Found(Found),
+    Found {
+        rows: Option<u64>,
+        #[serde(skip)]
+        found: Found,
+    },
     FoundInFile(FoundInFile),
     Labelled {
         #[serde(flatten)]
@@ -51,24 +56,44 @@ pub enum Reply {
 
 impl From<Reply> for Answer {
     fn from(reply: Reply) -> Self {
-        Self(Box::new(reply))
+        Self(Arc::new(reply))
     }
 }
 
 #[pymethods]
 impl Answer {
-    fn json(&self, py: Python) -> PyResult<String> {
-        guarded(py, || {
-            Ok(serde_json::to_string(&self.0).expect("an answer's keys are texts"))
+    fn json<'py>(&self, py: Python<'py>) -> PyResult<Written<'py>> {
+        self.write(py, |reply| Ok(Some(as_json(reply))))
+    }
+
+    fn text<'py>(&self, py: Python<'py>) -> PyResult<Written<'py>> {
+        self.write(py, |reply| reply.text().map(Some))
+    }
+
+    fn html<'py>(&self, py: Python<'py>) -> PyResult<Written<'py>> {
+        self.write(py, |reply| reply.drawn().map(Drawn::html).transpose())
+    }
+
+    /// How many positions it lists.
+    fn listed(&self) -> u64 {
+        self.0.found().map_or(0, |found| found.listed)
+    }
+
+    /// Some of the positions that it lists, as JSON.
+    fn positions<'py>(
+        &self,
+        py: Python<'py>,
+        start: usize,
+        count: usize,
+    ) -> PyResult<Written<'py>> {
+        self.write(py, move |reply| {
+            let rest = reply
+                .found()
+                .into_iter()
+                .flat_map(|it| it.positions_from(start));
+            let positions: Vec<_> = rest.take(count).map(|it| as_json(&it)).collect();
+            Ok(Some(format!("[{}]", positions.join(","))))
         })
-    }
-
-    fn text(&self, py: Python) -> PyResult<String> {
-        guarded(py, || self.0.text())
-    }
-
-    fn html(&self, py: Python) -> PyResult<Option<String>> {
-        guarded(py, || self.0.drawn().map(Drawn::html).transpose())
     }
 
     fn svg(&self, in_colour: bool, with_man: bool) -> Option<String> {
@@ -81,32 +106,50 @@ impl Answer {
         }
     }
 
-    fn stream(&self) -> PyResult<Stream> {
+    fn stream(&self) -> Option<Stream> {
         match &*self.0 {
-            Reply::Found(found) => Ok(found.held().into()),
+            Reply::Found { found, .. } => Some(found.held().into()),
             Reply::Labelled {
                 held: Some(held), ..
-            } => Ok(held.clone().into()),
-            _ => Err(InputError::new_err(
-                "the rows went to the file that output= names",
-            )),
+            } => Some(held.clone().into()),
+            _ => None,
         }
     }
 }
 
-/// Runs short work without the GIL, and turns a panic into an ordinary exception.
-fn guarded<T: Send>(py: Python, work: impl FnOnce() -> Result<T> + Send) -> PyResult<T> {
-    let result = py.detach(|| catch_unwind(AssertUnwindSafe(work)));
-    result
-        .map_err(|panic| internal(&*panic))?
-        .map_err(exception)
+type Written<'py> = Option<Bound<'py, PyString>>;
+
+impl Answer {
+    fn write<'py>(
+        &self,
+        py: Python<'py>,
+        write: impl FnOnce(&Reply) -> Result<Option<String>> + Send + 'static,
+    ) -> PyResult<Written<'py>> {
+        let reply = self.0.clone();
+        let text = set_aside(py, move || write(&reply))?;
+
+        // The usual conversion panics when Python has no memory for the text.
+        text.map(|text| PyString::from_bytes(py, text.as_bytes()))
+            .transpose()
+    }
+}
+
+fn as_json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("an answer's keys are texts")
 }
 
 impl Reply {
+    fn found(&self) -> Option<&Found> {
+        match self {
+            Self::Found { found, .. } => Some(found),
+            _ => None,
+        }
+    }
+
     fn drawn(&self) -> Option<&dyn Drawn> {
         match self {
             Self::Discovery(found) => Some(&**found),
-            Self::Found(found) => Some(found),
+            Self::Found { found, .. } => Some(found),
             Self::Mapped(map) => Some(map),
             Self::Probe(probe) => Some(probe),
             Self::Proved(proved) => Some(proved),
@@ -119,10 +162,10 @@ impl Reply {
         Ok(match self {
             Self::Columns(columns) => text::columns::in_full(columns),
             Self::Discovery(found) => text::discover::in_full(found),
-            Self::Found(found) if found.listed > MOST_PRINTED_BOARDS as u64 => {
+            Self::Found { found, .. } if found.listed > MOST_PRINTED_BOARDS as u64 => {
                 text::find::how_many(found.listed, found.rows)
             }
-            Self::Found(found) => text::find::boards(found).to_string(),
+            Self::Found { found, .. } => text::find::boards(found).to_string(),
             Self::FoundInFile(found) => text::find::in_file(found),
             Self::Labelled { counts, .. } => {
                 let [labelled, rows] = [counts.labelled, counts.rows].map(with_commas);

@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use endlab::{
-    Error, ExchangeError, Fault, LabError, QueryError, SearchError, StoreError, TablebaseError,
+    Error, ExchangeError, Fault, QueryError, SearchError, StoreError, TablebaseError,
     budget_in_words,
 };
 use pyo3::PyErr;
@@ -39,10 +39,15 @@ pub fn internal(panic: &(dyn Any + Send)) -> PyErr {
 }
 
 fn help(error: &Error) -> Option<String> {
-    if let Some(&TablebaseError::NoMemory { needed, .. }) = error.cause() {
-        let size = budget_in_words(needed);
+    let needed = match (error.cause(), error.cause()) {
+        (Some(&TablebaseError::NoMemory { needed, .. }), _)
+        | (_, Some(&QueryError::NoMemory { needed, .. })) => Some(needed),
+        _ => None,
+    };
+    if let Some(size) = needed.map(budget_in_words) {
         return Some(format!(
-            "ask for less, or call endlab.configure(memory=\"{size}\") if the machine has it"
+            "ask for less, or call endlab.configure(memory=\"{size}\") if the machine and \
+             `ulimit -v` allow it"
         ));
     }
     error
@@ -53,10 +58,6 @@ fn help(error: &Error) -> Option<String> {
 fn keywords(error: &Error) -> Option<&'static str> {
     if let Some(QueryError::PredictsNothing | QueryError::RepairPredictsNothing) = error.cause() {
         Some("add predicts=, such as predicts=\"draw\"")
-    } else if let Some(QueryError::TooManyToOrder { .. }) = error.cause() {
-        Some("add limit=, or narrow it with where=")
-    } else if let Some(LabError::TooManyToShow { .. }) = error.cause() {
-        Some("add output=\"rows.parquet\", or stream them with endlab.table")
     } else if let Some(ExchangeError::NoFenColumn { .. }) = error.cause() {
         Some("name the column of positions with fen_column=")
     } else if let Some(SearchError::NoSoundRepair) = error.cause() {

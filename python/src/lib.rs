@@ -12,12 +12,20 @@
 //! |---|---|
 //! | `questions` | has a function for each question |
 //! | `options` | reads their arguments |
-//! | `task` | runs one in the background |
-//! | `answer`, `stream` | hand results to Python |
+//! | `task`, `caller` | run one in the background |
+//! | `budget`, `heap` | keep it within its memory |
+//! | `answer`, `stream`, `exchange` | hand results to Python |
+//! | `interpreter`, `fork` | keep the process safe when Python exits or forks |
 //! | `error` | words failures as exceptions |
 
 mod answer;
+mod budget;
+mod caller;
 mod error;
+mod exchange;
+mod fork;
+mod heap;
+mod interpreter;
 mod options;
 mod questions;
 mod settings;
@@ -36,6 +44,8 @@ mod _native {
     #[pymodule_export]
     use crate::answer::Answer;
     #[pymodule_export]
+    use crate::fork::prepare_to_fork;
+    #[pymodule_export]
     use crate::questions::{columns, discover, find, label, map, probe, prove, run, score};
     #[pymodule_export]
     use crate::settings::configure;
@@ -45,9 +55,16 @@ mod _native {
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
+    #[pymodule_init]
+    fn init(_module: &Bound<PyModule>) -> PyResult<()> {
+        crate::fork::watch();
+        Ok(())
+    }
+
     /// Runs the command, which may end the process.
     #[pyfunction]
     fn main(py: Python, arguments: Vec<OsString>) -> u8 {
+        crate::heap::serve_command();
         py.detach(|| endlab_cli::main(arguments))
     }
 

@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use arrow_array::{RecordBatch, make_array};
 use arrow_data::ArrayData;
-use arrow_pyarrow::{FromPyArrow, ToPyArrow};
 use endlab::{FileRule, Ink, Lab, Model, Result, Rule, Selection, Text};
 use pyo3::prelude::*;
 
+use crate::caller::Caller;
 use crate::error::InputError;
-use crate::task::Caller;
+use crate::exchange::{pyarrow_batch, take_from};
+use crate::interpreter::call;
 
 /// Which rows of some tables are meant.
 #[derive(FromPyObject)]
@@ -133,8 +134,8 @@ fn model<T: Send + 'static>(
     let judge = move |batch: RecordBatch| {
         let function = function.clone();
         caller.have_done(move |py| {
-            let verdicts = function.bind(py).call1((batch.to_pyarrow(py)?,))?;
-            ArrayData::from_pyarrow_bound(&verdicts).map(make_array)
+            let verdicts = call(function.bind(py), (pyarrow_batch(py, batch)?,))?;
+            take_from::<ArrayData>(&verdicts, "__arrow_c_array__").map(make_array)
         })
     };
 

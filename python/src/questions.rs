@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use arrow_array::ffi_stream::RecordBatchStreamReader;
-use arrow_pyarrow::PyArrowType;
 use endlab::{
     Amount, ArrowReader, Counting, Destination, ErrorFile, Finding, Goal, HeldRows, Ignored, Input,
     Lab, LabelRequest, MAX_BUDGET, MAX_MEN, MAX_RULES, MapRequest, NamedSql, Order, PictureFile,
@@ -13,6 +12,7 @@ use pyo3::prelude::*;
 
 use crate::answer::{Answer, Reply};
 use crate::error::InputError;
+use crate::exchange::take_from;
 use crate::options::{GivenRule, Rows, ink, take_rule, text, texts, within};
 use crate::task::ask;
 
@@ -128,11 +128,14 @@ pub struct Labelling {
 #[pyfunction]
 pub fn label(
     py: Python,
-    batches: Option<PyArrowType<RecordBatchStreamReader>>,
+    batches: Option<Bound<PyAny>>,
     files: Vec<PathBuf>,
     asked: Labelling,
     output: Option<PathBuf>,
 ) -> PyResult<Answer> {
+    let take_stream = |rows| take_from::<RecordBatchStreamReader>(&rows, "__arrow_c_stream__");
+    let batches = batches.map(take_stream).transpose()?;
+
     let feature = |(name, sql): (String, String)| NamedSql {
         sql: Text::new(&format!("features[{name:?}]"), sql),
         name: Text::new("features", name),
@@ -149,7 +152,7 @@ pub fn label(
     ask(py, move |lab, _| {
         let input = match batches {
             None => Input::Files(files),
-            Some(PyArrowType(batches)) => {
+            Some(batches) => {
                 let fen_column = request.fen_column.as_deref();
                 Input::Batches(ArrowReader::new("the input", batches, fen_column)?)
             }
@@ -199,7 +202,13 @@ pub fn find(py: Python, rows: Rows, asked: Listing, output: Option<PathBuf>) -> 
         let selection = rows.narrow(lab, tables)?.selection;
 
         let reply = match output {
-            None => Reply::Found(lab.find(&selection, &finding, Counting::Always)?),
+            None => {
+                let found = lab.find(&selection, &finding, Counting::Always)?;
+                Reply::Found {
+                    rows: found.rows,
+                    found,
+                }
+            }
             Some(path) => Reply::FoundInFile(lab.find_to_file(
                 &selection,
                 &finding,

@@ -5,11 +5,14 @@ use std::sync::{Mutex, PoisonError};
 use endlab::{Cache, Lab, Memory, cache_from_environment};
 use pyo3::prelude::*;
 
+use crate::budget::Budget;
 use crate::error::{InputError, exception};
+use crate::fork;
 use crate::options::within;
 
 const MAX_THREADS: usize = 1024;
 
+/// The settings are locked only with the GIL held, and so never at a fork.
 static SETTINGS: Mutex<Settings> = Mutex::new(Settings {
     threads: None,
     memory: None,
@@ -27,9 +30,7 @@ struct Settings {
 
 /// What one task may use.
 pub struct Resources {
-    /// 0 stands for one on each core.
-    pub threads: usize,
-    pub memory: Memory,
+    pub budget: Budget,
     pub cache: Option<Cache>,
     pub shows_progress: bool,
 }
@@ -41,9 +42,9 @@ impl Resources {
         Lab::check_instruction_set().map_err(exception)?;
 
         let memory = match (settings.memory, std::env::var("ENDLAB_MEMORY")) {
-            (Some(memory), _) => memory,
-            (None, Ok(size)) => parse_memory("ENDLAB_MEMORY", &size)?,
-            (None, Err(_)) => Memory::usual(),
+            (Some(memory), _) => Some(memory),
+            (None, Ok(size)) => Some(parse_memory("ENDLAB_MEMORY", &size)?),
+            (None, Err(_)) => None,
         };
         let cache = match settings.uses_cache {
             true => cache_from_environment().map_err(exception)?,
@@ -51,10 +52,10 @@ impl Resources {
         };
 
         Ok(Self {
-            threads: settings.threads.unwrap_or(0),
-            memory,
+            budget: Budget::new(memory, settings.threads)?,
             cache,
-            shows_progress: settings.shows_progress,
+            // Workers would draw over each other, and tqdm's lock may have been held at the fork.
+            shows_progress: settings.shows_progress && !fork::is_child(),
         })
     }
 }

@@ -2,18 +2,20 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use arrow_array::ffi_stream::FFI_ArrowArrayStream;
+use arrow_array::ffi_stream::{FFI_ArrowArrayStream, RecordBatchStreamReader};
 use arrow_array::{RecordBatch, RecordBatchIterator, RecordBatchReader};
-use arrow_pyarrow::ToPyArrow;
-use arrow_schema::ffi::FFI_ArrowSchema;
 use arrow_schema::{ArrowError, SchemaRef};
 use endlab::{HeldRows, Work};
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
 
 use crate::error::Failure;
+use crate::exchange::{pyarrow_batch, schema_capsule, take_from};
 use crate::options::Rows;
+use crate::settings::Resources;
 use crate::task::{Task, ask};
+
+const PYTHON_IS_ENDING: &str = "Python is ending";
 
 type Batches = Box<dyn Iterator<Item = PyResult<RecordBatch>> + Send>;
 
@@ -48,16 +50,35 @@ impl From<HeldRows> for Stream {
 
 #[pymethods]
 impl Stream {
-    fn schema_capsule<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyCapsule>> {
-        let schema = FFI_ArrowSchema::try_from(&*self.schema);
-        let schema = schema.map_err(|error| Failure::new_err(error.to_string()))?;
-        PyCapsule::new_with_value(py, schema, c"arrow_schema")
+    /// The rows of a table of pyarrow.
+    #[new]
+    fn of_table(table: &Bound<PyAny>) -> PyResult<Self> {
+        let reader: RecordBatchStreamReader = take_from(table, "__arrow_c_stream__")?;
+        let schema = reader.schema();
+
+        let as_exception = |error: ArrowError| Failure::new_err(error.to_string());
+        let batches = reader.map(move |batch| batch.map_err(as_exception));
+        Ok(Self::new(schema, Box::new(batches)))
     }
 
-    fn capsule<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyCapsule>> {
+    fn schema_capsule<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyCapsule>> {
+        schema_capsule(py, &self.schema)
+    }
+
+    #[pyo3(signature = (requested_schema = None))]
+    fn __arrow_c_stream__<'py>(
+        &self,
+        py: Python<'py>,
+        requested_schema: Option<Py<PyAny>>,
+    ) -> PyResult<Bound<'py, PyCapsule>> {
+        // Arrow's protocol lets a source pass over the request.
+        drop(requested_schema);
+
         // The C interface carries only a text, which must not hold a zero byte.
-        let as_text =
-            |error: PyErr| ArrowError::CDataInterface(error.to_string().replace('\0', ""));
+        let as_text = |error: PyErr| {
+            let text = Python::try_attach(|_| error.to_string().replace('\0', ""));
+            ArrowError::CDataInterface(text.unwrap_or_else(|| PYTHON_IS_ENDING.to_owned()))
+        };
         let batches = self.take()?.map(move |batch| batch.map_err(as_text));
 
         let reader = RecordBatchIterator::new(batches, self.schema.clone());
@@ -75,7 +96,7 @@ impl Stream {
         let next = batches.next();
         *self.batches.lock().unwrap_or_else(PoisonError::into_inner) = Some(batches);
 
-        next.map(|batch| batch?.to_pyarrow(py)).transpose()
+        next.map(|batch| pyarrow_batch(py, batch?)).transpose()
     }
 }
 
@@ -94,7 +115,10 @@ pub fn read(
     only: Option<Vec<String>>,
     text_views: bool,
 ) -> PyResult<Stream> {
-    let mut task = Task::start(move |lab, caller| {
+    let mut resources = Resources::current()?;
+    resources.budget.is_streaming = true;
+
+    let mut task = Task::start(resources, move |lab, caller| {
         let is_wanted = |name: &str| {
             only.as_ref()
                 .is_none_or(|only| only.iter().any(|it| it == name))
@@ -119,7 +143,7 @@ pub fn read(
     let schema = task.next(py)?.expect("the schema comes first").schema();
     let next = move || {
         let next = Python::try_attach(|py| task.next(py).transpose());
-        next.unwrap_or_else(|| Some(Err(Failure::new_err("Python is ending"))))
+        next.unwrap_or_else(|| Some(Err(Failure::new_err(PYTHON_IS_ENDING))))
     };
     Ok(Stream::new(schema, Box::new(std::iter::from_fn(next))))
 }

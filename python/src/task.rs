@@ -3,18 +3,21 @@
 //! A task has its own lab and threads. So one that is stopped, or that panics, leaves nothing
 //! behind for the next, and a user's function may ask endlab a question of its own.
 
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use endlab::{Lab, Monitor, Result};
+use endlab::{Lab, Result};
 use pyo3::prelude::*;
-use pyo3::types::PyModule;
 
+use crate::budget::{Budget, Overrun, Running, STACK_BYTES};
+use crate::caller::{Caller, Event, MESSAGES, Shared};
 use crate::error::{Failure, exception, internal};
+use crate::interpreter::{call, import};
 use crate::settings::Resources;
+use crate::{fork, heap};
 
 /// How often Ctrl-C is looked for, and the progress drawn.
 const TICK: Duration = Duration::from_millis(50);
@@ -24,131 +27,6 @@ const QUIET_START: Duration = Duration::from_secs(1);
 const TIME_TO_STOP: Duration = Duration::from_millis(500);
 /// The results that a task may make ahead of their reader.
 const RESULTS_AHEAD: usize = 16;
-/// What the command's main thread has.
-const STACK_BYTES: usize = 8 << 20;
-
-/// Something that a task needs done on Python's thread.
-type Errand = Box<dyn FnOnce(Python) -> PyResult<()> + Send>;
-
-enum Event<T> {
-    Result(T),
-    Errand(Errand),
-    Ended(PyResult<()>),
-}
-
-/// What a task unwinds with when nobody waits for it any more.
-struct Stopped;
-
-/// How far one piece of work has come.
-#[derive(Clone, IntoPyObject)]
-struct Stage {
-    label: String,
-    detail: String,
-    done: u64,
-    steps: u64,
-}
-
-#[derive(Default)]
-struct Shared {
-    is_stopped: AtomicBool,
-    /// One for each piece of work that has begun and not ended, the latest last.
-    stages: Mutex<Vec<Stage>>,
-}
-
-impl Shared {
-    fn stages(&self) -> MutexGuard<'_, Vec<Stage>> {
-        self.stages.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-/// A task's line to Python's thread.
-pub struct Caller<T> {
-    events: SyncSender<Event<T>>,
-    shared: Arc<Shared>,
-}
-
-impl<T> Caller<T> {
-    /// Hands on a result.
-    pub fn give(&self, result: T) {
-        self.send(Event::Result(result));
-    }
-
-    /// Runs Python code on the thread that asked. An exception is raised there, and stops the task.
-    pub fn have_done<R: Send + 'static>(
-        &self,
-        errand: impl FnOnce(Python) -> PyResult<R> + Send + 'static,
-    ) -> R {
-        let (reply, replied) = sync_channel(1);
-        self.send(Event::Errand(Box::new(move |py| {
-            _ = reply.send(errand(py)?);
-            Ok(())
-        })));
-        replied.recv().unwrap_or_else(|_| stop())
-    }
-
-    fn send(&self, event: Event<T>) {
-        if self.events.send(event).is_err() {
-            stop();
-        }
-    }
-
-    fn tell(&self, function: &'static str, message: &str) {
-        let message = message.to_owned();
-        let errand = move |py: Python| messages(py)?.call_method1(function, (message,)).map(drop);
-        _ = self.events.send(Event::Errand(Box::new(errand)));
-    }
-}
-
-fn stop() -> ! {
-    resume_unwind(Box::new(Stopped))
-}
-
-fn messages(py: Python<'_>) -> PyResult<Bound<'_, PyModule>> {
-    py.import("endlab._messages")
-}
-
-impl<T: Send> Monitor for Caller<T> {
-    fn begin(&self, label: &str, steps: u64) {
-        self.shared.stages().push(Stage {
-            label: label.to_owned(),
-            detail: String::new(),
-            done: 0,
-            steps,
-        });
-    }
-
-    fn detail(&self, detail: &str) {
-        self.checkpoint();
-        if let Some(stage) = self.shared.stages().last_mut() {
-            stage.detail = detail.to_owned();
-        }
-    }
-
-    fn advance(&self, steps: u64) {
-        self.checkpoint();
-        if let Some(stage) = self.shared.stages().last_mut() {
-            stage.done += steps;
-        }
-    }
-
-    fn checkpoint(&self) {
-        if self.shared.is_stopped.load(Ordering::Relaxed) {
-            stop();
-        }
-    }
-
-    fn end(&self) {
-        self.shared.stages().pop();
-    }
-
-    fn note(&self, message: &str) {
-        self.tell("note", message);
-    }
-
-    fn warn(&self, message: &str) {
-        self.tell("warn", message);
-    }
-}
 
 /// Work that is under way. It stops when this is dropped.
 pub struct Task<T> {
@@ -158,6 +36,8 @@ pub struct Task<T> {
     /// When the progress is next to be drawn, if ever.
     next_drawing: Option<Instant>,
     bar: Option<Py<PyAny>>,
+    /// The [`fork::generation`] of the process that has its threads.
+    generation: u32,
 }
 
 /// Runs some work to its one result.
@@ -165,7 +45,31 @@ pub fn ask<T: Send + 'static>(
     py: Python,
     work: impl FnOnce(&Lab, &Arc<Caller<T>>) -> Result<T> + Send + 'static,
 ) -> PyResult<T> {
-    let mut task = Task::start(|lab, caller| work(lab, caller).map(|result| caller.give(result)))?;
+    ask_with(py, Resources::current()?, work)
+}
+
+/// Runs work that needs no lab, such as writing an answer out. On Python's own thread, it could not
+/// be given up when memory runs out.
+pub fn set_aside<T: Send + 'static>(
+    py: Python,
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> PyResult<T> {
+    let resources = Resources {
+        budget: Budget::new(None, Some(1))?,
+        cache: None,
+        shows_progress: false,
+    };
+    ask_with(py, resources, |_, _| work())
+}
+
+fn ask_with<T: Send + 'static>(
+    py: Python,
+    resources: Resources,
+    work: impl FnOnce(&Lab, &Arc<Caller<T>>) -> Result<T> + Send + 'static,
+) -> PyResult<T> {
+    let mut task = Task::start(resources, |lab, caller| {
+        work(lab, caller).map(|result| caller.give(result))
+    })?;
 
     let result = task.next(py)?;
     // Its lab is to be gone, and its files closed, before the program goes on.
@@ -175,34 +79,43 @@ pub fn ask<T: Send + 'static>(
 
 impl<T: Send + 'static> Task<T> {
     pub fn start(
+        resources: Resources,
         work: impl FnOnce(&Lab, &Arc<Caller<T>>) -> Result<()> + Send + 'static,
     ) -> PyResult<Self> {
-        let resources = Resources::current()?;
         endlab_cli::allow_many_files();
 
         let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(resources.threads)
+            .num_threads(resources.budget.threads)
             .stack_size(STACK_BYTES)
             .build()
             .map_err(|cause| Failure::new_err(format!("cannot start threads: {cause}")))?;
 
         let (events, received) = sync_channel(RESULTS_AHEAD);
-        let shared = Arc::<Shared>::default();
+        let shared = Arc::new(Shared {
+            budget: resources.budget,
+            is_stopped: AtomicBool::new(false),
+            stages: Mutex::default(),
+        });
         let caller = Arc::new(Caller {
             events,
             shared: shared.clone(),
         });
 
         // The pool's threads stay until this job is done.
+        let running = Running::start();
         pool.spawn(move || {
             let with_lab = || {
-                let lab = Lab::new(resources.cache, resources.memory, caller.clone());
+                let lab = Lab::new(resources.cache, resources.budget.memory, caller.clone());
                 work(&lab, &caller)
             };
             let ending = match catch_unwind(AssertUnwindSafe(with_lab)) {
                 Ok(result) => result.map_err(exception),
-                Err(panic) => Err(internal(&*panic)),
+                Err(panic) => match panic.downcast_ref::<Overrun>() {
+                    Some(&overrun) => Err(overrun.into()),
+                    None => Err(internal(&*panic)),
+                },
             };
+            drop(running);
             _ = caller.events.send(Event::Ended(ending));
         });
 
@@ -213,11 +126,19 @@ impl<T: Send + 'static> Task<T> {
                 .shows_progress
                 .then(|| Instant::now() + QUIET_START),
             bar: None,
+            generation: fork::generation(),
         })
     }
 
     /// Waits for the next result, of which there is none after the last.
     pub fn next(&mut self, py: Python) -> PyResult<Option<T>> {
+        if self.is_inherited() {
+            return Err(Failure::new_err(
+                "this stream was opened before the process forked\n\
+                 help: open it in the worker, from the same endlab.table",
+            ));
+        }
+
         let next = self.wait(py);
         if !matches!(next, Ok(Some(_))) {
             self.finish(py);
@@ -238,6 +159,7 @@ impl<T: Send + 'static> Task<T> {
             }
 
             py.check_signals()?;
+            self.shared.budget.check()?;
             self.draw(py)?;
             match event {
                 Ok(Event::Result(result)) => return Ok(Some(result)),
@@ -260,9 +182,11 @@ impl<T: Send + 'static> Task<T> {
         };
         let bar = match &self.bar {
             Some(bar) => bar,
-            None => self.bar.insert(messages(py)?.call_method0("Bar")?.unbind()),
+            None => self
+                .bar
+                .insert(call(&import(py, MESSAGES, "Bar")?, ())?.unbind()),
         };
-        bar.call_method1(py, "show", (stage,)).map(drop)
+        call(&bar.bind(py).getattr("show")?, (stage,)).map(drop)
     }
 
     fn finish(&mut self, py: Python) {
@@ -276,15 +200,31 @@ impl<T: Send + 'static> Task<T> {
                 {
                 }
             });
+            // The task may have failed for want of memory, and still hold all that there is.
+            heap::release_reserve();
         }
         if let Some(bar) = self.bar.take() {
-            _ = bar.call_method0(py, "close");
+            _ = bar
+                .bind(py)
+                .getattr("close")
+                .and_then(|close| call(&close, ()));
         }
+    }
+}
+
+impl<T> Task<T> {
+    /// Whether this process is a fork of the one that does the work.
+    fn is_inherited(&self) -> bool {
+        self.generation != fork::generation()
     }
 }
 
 impl<T> Drop for Task<T> {
     fn drop(&mut self) {
+        if self.is_inherited() {
+            // Closing the channel or the bar would wait for any thread that was using it.
+            std::mem::forget((self.events.take(), self.bar.take()));
+        }
         self.shared.is_stopped.store(true, Ordering::Relaxed);
     }
 }

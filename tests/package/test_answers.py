@@ -1,9 +1,11 @@
 """Each function answers as its command does."""
 
+import pickle
 import subprocess
 import sys
 
 import chess
+import chess.variant
 import pandas
 import polars
 import pyarrow
@@ -84,6 +86,47 @@ def test_users_text_stays_text_in_a_drawing():
     assert ["<script>" in page, "<img" in page, "&lt;img" in page] == [False, False, True]
 
 
+@pytest.mark.parametrize("where", ["false", "wk = 0 AND bk = 63 AND wp = 8", "wk = 0 AND bk = 63", "wk < 5"])
+def test_find_has_all_the_rows_and_shows_the_first(where):
+    asked = endlab.find("KPvK", where=where, columns="dtm")
+    command = ["find", "KPvK", "--where", where, "--columns", "dtm"]
+    expected = as_json(*command, "--limit", 100_000)
+    fens = [position["fen"] for position in expected["positions"]]
+
+    for found in [asked, pickle.loads(pickle.dumps(asked))]:
+        assert polars.DataFrame(found)["fen"].to_list() == fens
+        assert found.to_dict() == expected
+        assert found.positions == found["positions"] == expected["positions"]
+        assert [position.fen for position in found.positions[::-997]] == fens[::-997]
+        assert repr(found).strip() == harness.endlab(*command).stdout.strip()
+
+
+def test_a_long_list_is_pickled_whole():
+    found = endlab.find("KRvK", sample=25_000)
+    copy = pickle.loads(pickle.dumps(found))
+    assert (copy.positions == found.positions, copy.to_arrow().equals(found.to_arrow())) == (True, True)
+
+
+def test_the_first_of_many_rows_need_no_memory_for_the_others():
+    endlab.configure(memory="300M")
+    found = endlab.find("KRvKN", order_by="dtm", descending=True)
+
+    assert (found.positions[0].dtm, len(found.positions)) == (80, found.rows)
+    with pytest.raises(endlab.Error, match="memory"):
+        found.to_arrow()
+    with pytest.raises(endlab.InputError, match="limit="):
+        found.to_dict()
+
+
+def test_rows_that_went_to_a_file_are_not_in_the_answer(tmp_path):
+    found = endlab.find("KPvK", where="wk = 0 AND bk = 63", output=tmp_path / "rows.parquet")
+
+    assert found.to_dict()["written"] == pyarrow.parquet.read_table(found.path).num_rows > 20
+    assert not hasattr(found, "positions")
+    with pytest.raises(endlab.InputError, match="output="):
+        found.to_arrow()
+
+
 def test_a_study_has_the_bytes_of_the_commands(tmp_path):
     [study] = endlab.run("kpk", output=tmp_path / "function").studies
     harness.endlab("run", "kpk", "--output", tmp_path / "command")
@@ -125,6 +168,26 @@ def test_a_frame_is_labelled_as_its_file_is(tmp_path, kind):
 )
 def test_bare_positions_are_labelled(positions):
     assert endlab.label(positions).to_polars()["outcome"].to_list() == [endlab.probe(fen).outcome for fen in FENS]
+
+
+@pytest.mark.parametrize("variant", chess.variant.VARIANTS[1:], ids=lambda variant: variant.uci_variant)
+def test_a_board_of_a_variant_is_refused_by_name(variant):
+    board = variant(FEN)
+    boards = [chess.Board(FEN), board]
+    questions = [
+        lambda: endlab.probe(board),
+        lambda: endlab.map(board, "bk"),
+        lambda: endlab.label(board),
+        lambda: endlab.label(boards),
+        lambda: endlab.label(pandas.Series(boards)),
+    ]
+    for ask in questions:
+        with pytest.raises(endlab.InputError, match=variant.aliases[0]):
+            ask()
+
+
+def test_a_board_of_chess960_is_ordinary_chess():
+    assert endlab.probe(chess.Board(FEN, chess960=True)).dtm == endlab.probe(FEN).dtm
 
 
 def test_a_bad_row_is_warned_of_and_loses_no_other():

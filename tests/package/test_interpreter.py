@@ -9,6 +9,7 @@ import termios
 import threading
 
 import pytest
+from programs import printed_by
 
 import endlab
 from endlab import _native
@@ -88,6 +89,43 @@ def test_a_program_may_end_in_the_middle_of_a_stream():
     program = "import endlab; batches = endlab.table('KBPvK').batches(); next(batches)"
     done = subprocess.run([sys.executable, "-c", program], capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        "for batch in rows.batches(): pass",
+        "endlab.score('KPvK', lambda batch: time.sleep(0.001) or batch['white_to_move'], predicts='draw')",
+        "endlab.score('KPvK', lambda batch: [True for _ in range(batch.num_rows)], predicts='draw')",
+        "endlab.label(SlowSource())",
+    ],
+)
+def test_a_program_may_end_while_a_daemon_thread_works(work):
+    program = f"""
+    import sys, threading, time, pyarrow, endlab
+
+    class SlowSource:
+        def __arrow_c_stream__(self, requested_schema=None):
+            time.sleep(0.01)
+            return pyarrow.table({{"fen": ["{FEN}"]}}).__arrow_c_stream__()
+
+    class Lingering:
+        # Keeps Python in the middle of its exit until the thread has asked for the GIL.
+        def __del__(self, sleep=time.sleep):
+            sleep(0.1)
+
+    def work():
+        while True:
+            {work}
+            started.set()
+
+    rows, started, sys.lingering = endlab.table("KPvK"), threading.Event(), Lingering()
+    threading.Thread(target=work, daemon=True).start()
+    started.wait()
+    time.sleep(0.005)
+    print("ending")
+    """
+    assert [printed_by(program) for _ in range(5)] == [["ending"]] * 5
 
 
 def test_importing_loads_no_large_library():

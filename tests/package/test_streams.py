@@ -42,7 +42,7 @@ def test_a_stream_is_its_parquet(tmp_path, name):
     for streamed in [polars.DataFrame(rows), rows.lazy().collect()]:
         assert (streamed.schema, streamed.equals(frame)) == (frame.schema, True)
 
-    assert pandas.DataFrame.from_arrow(rows).equals(expected.to_pandas())
+    assert pandas.DataFrame.from_arrow(rows).equals(pandas.DataFrame.from_arrow(expected))
 
     in_files = duckdb.read_parquet(list(map(str, files)))
     assert duckdb.sql("FROM rows").types == in_files.types
@@ -102,6 +102,25 @@ def test_a_lazy_filter_keeps_the_rows_that_polars_would(scans, condition):
     if any(condition is pushed for pushed in PUSHED):
         assert scan["rows"] == lazily.height
     assert lazily.equals(rows.to_polars().filter(condition).select("bk"))
+
+
+QUERIES = {
+    "two columns out of order": lambda frame: frame.select("wp", "wk"),
+    "a filter on another column": lambda frame: frame.filter(col("wk") == 5).select("wp"),
+    "a filter and columns out of order": lambda frame: frame.filter(col("dtm") < 9).select("gap", "bk", "wk"),
+    "a filter that Polars keeps": lambda frame: frame.filter(col("bk") % 9 == 0).select("outcome", "wp"),
+    "a count": lambda frame: frame.filter(col("wp") > 50).select(polars.len()),
+    "groups": lambda frame: frame.group_by("wp").agg(col("dtm").max(), col("wk").sum()).sort("wp"),
+    "a slice": lambda frame: frame.slice(70_000, 9).select("dtm", "wk"),
+    "a limit after a filter": lambda frame: frame.filter(col("gap") == 7).head(9).select("bk"),
+}
+
+
+@pytest.mark.parametrize("engine", ["in-memory", "streaming"])
+@pytest.mark.parametrize("name", QUERIES)
+def test_either_engine_of_polars_gives_what_the_whole_frame_would(name, engine):
+    rows = endlab.table("KPvK", columns="dtm", features={"gap": "dist(wk, bk)"})
+    assert QUERIES[name](rows.lazy()).collect(engine=engine).equals(QUERIES[name](rows.to_polars()))
 
 
 def test_a_row_limit_ends_the_scan(scans):

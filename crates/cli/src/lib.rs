@@ -23,7 +23,7 @@ use endlab::{Fault, Lab, Memory, Result, cache_from_environment};
 use crate::cli::Cli;
 pub use crate::diagnostic::excerpt;
 use crate::progress::Terminal;
-pub use crate::resources::allow_many_files;
+pub use crate::resources::{allow_many_files, out_of_memory};
 use crate::session::Session;
 
 /// Takes the process over, and gives its exit status. The first argument is the program's name.

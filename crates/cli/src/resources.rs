@@ -7,16 +7,9 @@ use std::thread;
 use std::time::Duration;
 
 use endlab::{Memory, Result};
-use endlab_simd::Watched;
-use mimalloc::MiMalloc;
 
 use crate::diagnostic;
 use crate::error::CliError;
-
-/// The solver frees and asks for the same large buffers all the time, and fresh pages from the
-/// system are slow.
-#[global_allocator]
-static ALLOCATOR: Watched<MiMalloc> = Watched::new(MiMalloc, out_of_memory);
 
 /// Laid out like any other error, but beforehand: when it is needed, there is no memory for that.
 const OUT_OF_MEMORY: &str = "  × out of memory
@@ -27,7 +20,7 @@ const OUT_OF_MEMORY: &str = "  × out of memory
 /// How often the process's memory is held against a budget.
 const WATCH_INTERVAL: Duration = Duration::from_millis(50);
 
-/// What libraries say when they panic for want of memory that does not come from [`ALLOCATOR`].
+/// What libraries say when they panic for want of memory that does not come from Rust's allocator.
 const MEMORY_PANICS: [&str; 3] = [
     "zstd returned null pointer",
     "Cannot allocate memory",
@@ -102,7 +95,8 @@ pub fn end_at_panic(panic: &PanicHookInfo) {
     end_with(&diagnostic::render("", &cause.into()))
 }
 
-extern "C" fn out_of_memory() -> ! {
+/// Ends the program, for an allocator that has no memory to give.
+pub extern "C" fn out_of_memory() -> ! {
     end_with(OUT_OF_MEMORY)
 }
 

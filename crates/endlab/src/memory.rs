@@ -37,6 +37,11 @@ impl Memory {
         self.0
     }
 
+    /// The budget, lowered to some bytes if it is larger, but not below the least that there is.
+    pub fn at_most(self, bytes: u64) -> Self {
+        Self(self.0.min(bytes).max(SliceStore::LEAST_BUDGET))
+    }
+
     /// Whether the process now has more than this.
     pub fn is_exceeded(self) -> bool {
         this_process(&mut System::new()).is_some_and(|process| process.memory() > self.0)

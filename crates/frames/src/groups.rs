@@ -7,6 +7,7 @@ use crate::columns::{
     INPUT, counts, frame_of, in_order, key_columns, names_of, read_counts, read_shares, scalars,
     share,
 };
+use crate::engine::run;
 use crate::error::from_polars;
 
 /// So many rows of one group have one value.
@@ -67,13 +68,13 @@ fn summarise<T>(observations: &[Observation<T>]) -> PolarsResult<DataFrame> {
     ]);
 
     // Within a group, Polars keeps the order of the frame.
-    frame_of(observations.len(), columns)?
+    let query = frame_of(observations.len(), columns)?
         .sort(["value", INPUT], in_order())
         .group_by(&keys)
         .agg([col("rows").sum(), col("holding").sum(), col(INPUT)])
         .with_column(share(col("holding"), col("rows")).alias("share"))
-        .sort_by_exprs(&keys, in_order())
-        .collect()
+        .sort_by_exprs(&keys, in_order());
+    run(query)
 }
 
 fn read_groups<'a, T>(

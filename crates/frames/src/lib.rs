@@ -3,10 +3,9 @@
 //! This is the only crate that knows Polars, and nothing else groups or sorts a tally. Rows are
 //! tallied while they stream by, so Polars sees only small frames, and is built without
 //! optimisation.
-//!
-//! No function here may be called from within a rayon task, where Polars would wait for itself.
 
 mod columns;
+mod engine;
 mod error;
 mod groups;
 mod judgement;

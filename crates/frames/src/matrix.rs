@@ -7,6 +7,7 @@ use serde::Serialize;
 use crate::columns::{
     INPUT, counts, frame_of, in_order, key_columns, names_of, read_counts, scalars,
 };
+use crate::engine::run;
 use crate::error::from_polars;
 
 /// One cell of a confusion matrix.
@@ -79,15 +80,15 @@ fn add_up(entries: &[Entry]) -> PolarsResult<DataFrame> {
         ),
     ]);
 
-    frame_of(entries.len(), columns)?
+    let query = frame_of(entries.len(), columns)?
         .group_by(&keys)
         .agg([
             col("rows").sum(),
             col("occurrences").sum(),
             col(INPUT).first(),
         ])
-        .sort_by_exprs(&keys, in_order())
-        .collect()
+        .sort_by_exprs(&keys, in_order());
+    run(query)
 }
 
 fn read_matrices(frame: &DataFrame, entries: &[Entry]) -> PolarsResult<Vec<Matrix>> {

@@ -4,6 +4,7 @@ use endlab_table::{Outcome, Result, Scalar};
 use polars::prelude::*;
 
 use crate::columns::{INPUT, counts, frame_of, read_counts, scalars};
+use crate::engine::run;
 use crate::error::from_polars;
 use crate::matrix::MatrixCell;
 
@@ -60,10 +61,10 @@ fn try_pivot(matrices: &[&[MatrixCell]]) -> PolarsResult<Pivot> {
         let has_outcome = col("outcome").eq(lit(outcome as u64));
         sums.push(col("rows").filter(has_outcome).sum().alias(outcome.name()));
     }
-    let frame = frame_of(cells.len(), columns)?
+    let query = frame_of(cells.len(), columns)?
         .group_by_stable([col("matrix"), col("verdict")])
-        .agg(sums)
-        .collect()?;
+        .agg(sums);
+    let frame = run(query)?;
 
     let numbers = read_counts(&frame, "matrix")?;
     let inputs = read_counts(&frame, INPUT)?;

@@ -6,6 +6,7 @@ use serde::ser::Error as _;
 use serde::{Serialize, Serializer};
 
 use crate::columns::{counts, frame_of, read_counts, read_shares, share};
+use crate::engine::run;
 use crate::error::from_polars;
 use crate::judgement::Judgement;
 use crate::matrix::MatrixCell;
@@ -103,7 +104,7 @@ fn summarise(matrices: &[&[MatrixCell]], predicts: &[Outcome]) -> PolarsResult<D
     };
 
     // The baseline needs the rows of each right answer first.
-    judged_cells(matrices, predicts)?
+    let query = judged_cells(matrices, predicts)?
         .group_by([col("matrix"), col("right_answer")])
         .agg(sums.clone())
         .group_by([col("matrix")])
@@ -115,8 +116,8 @@ fn summarise(matrices: &[&[MatrixCell]], predicts: &[Outcome]) -> PolarsResult<D
             share(col("commonest"), col("rows")).alias("baseline"),
             share(col("found"), fires()).alias("precision"),
             share(covered(), covered() + col("missed")).alias("coverage"),
-        ])
-        .collect()
+        ]);
+    run(query)
 }
 
 /// A line for each cell, with its rows in the column of their judgement.

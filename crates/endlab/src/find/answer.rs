@@ -52,7 +52,18 @@ pub struct FoundInFile {
 impl Found {
     /// The rows of the list, one by one.
     pub fn positions(&self) -> impl Iterator<Item = FoundPosition> {
-        self.pieces.iter().flat_map(positions_in).flatten()
+        self.positions_from(0)
+    }
+
+    /// The rows of the list from the one with this index on. Those before it cost nothing.
+    pub fn positions_from<'a>(&'a self, first: usize) -> impl Iterator<Item = FoundPosition> {
+        let mut to_skip = first;
+        let rest_of = move |piece: &'a FoundRows| {
+            let skipped = to_skip.min(piece.batch.num_rows());
+            to_skip -= skipped;
+            spell_from(piece, skipped)
+        };
+        self.pieces.iter().flat_map(rest_of).flatten()
     }
 
     /// The rows of the list, with the columns that a file of them has. Nothing is copied.
@@ -116,6 +127,10 @@ impl FoundPosition {
 
 /// Some rows spelt out, a few at a time.
 pub fn positions_in(rows: &FoundRows) -> impl Iterator<Item = Vec<FoundPosition>> {
+    spell_from(rows, 0)
+}
+
+fn spell_from(rows: &FoundRows, first: usize) -> impl Iterator<Item = Vec<FoundPosition>> {
     let row_count = rows.batch.num_rows();
     let with_diagram = |(row, mut columns): (_, Map<_, _>)| {
         let diagram = rows.diagram(row);
@@ -128,7 +143,7 @@ pub fn positions_in(rows: &FoundRows) -> impl Iterator<Item = Vec<FoundPosition>
         }
     };
 
-    (0..row_count).step_by(SPELT_ROWS).map(move |start| {
+    (first..row_count).step_by(SPELT_ROWS).map(move |start| {
         let some = rows.batch.slice(start, SPELT_ROWS.min(row_count - start));
         let objects = json_rows(&some).expect("each of endlab's own columns has a text");
         (start..).zip(objects).map(with_diagram).collect()

@@ -1,6 +1,5 @@
 //! The way in to an output folder. Whoever has a [`Folder`] holds its lock.
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use endlab_table::{Monitor, Result};
@@ -11,7 +10,7 @@ use crate::layout::{MANIFEST, PRIVATE, SCRATCH, dataset_folder, stamp_path};
 use crate::manifest::Manifest;
 use crate::manifest::entries::FileEntry;
 use crate::output::change::{Change, Removals, Stamp};
-use crate::output::lock::{Access, lock_folder};
+use crate::output::lock::{Access, FolderLock, lock_folder};
 use crate::output::ownership::Ownership;
 use crate::output::prepare::prepare;
 use crate::output::staging::{self, Staging, Unfinished};
@@ -22,7 +21,7 @@ pub struct Folder<'a> {
     root: PathBuf,
     manifest: Manifest,
     monitor: &'a dyn Monitor,
-    _lock: File,
+    _lock: FolderLock,
 }
 
 impl<'a> Folder<'a> {

@@ -1,4 +1,4 @@
-//! The locks that keep runs in one folder apart. Each holds until its [`File`] is dropped.
+//! The locks that keep runs in one folder apart. Each holds until it is dropped.
 
 use std::fs::{self, File, TryLockError};
 use std::io;
@@ -36,8 +36,18 @@ impl Access {
     }
 }
 
+/// The lock of an output folder.
+pub struct FolderLock(File);
+
+/// Closing the file is not enough: a process that was forked meanwhile still has it open.
+impl Drop for FolderLock {
+    fn drop(&mut self) {
+        _ = self.0.unlock();
+    }
+}
+
 /// Makes an output folder if need be, and waits for its lock.
-pub fn lock_folder(root: &Path, access: Access, monitor: &dyn Monitor) -> Result<File> {
+pub fn lock_folder(root: &Path, access: Access, monitor: &dyn Monitor) -> Result<FolderLock> {
     let path = root.join(LOCK);
     for ancestor in path.ancestors() {
         refuse_dangling_link(ancestor)?;
@@ -64,7 +74,7 @@ pub fn lock_folder(root: &Path, access: Access, monitor: &dyn Monitor) -> Result
     };
     locked.map_err(Error::io("lock", &path))?;
 
-    Ok(file)
+    Ok(FolderLock(file))
 }
 
 /// Waits until no other part is touching the journal. Parts share the folder's own lock.
@@ -98,5 +108,16 @@ mod tests {
 
         assert!(Access::Publish.try_lock(&other).is_err());
         assert!(Access::Stage.try_lock(&other).is_ok());
+    }
+
+    #[test]
+    fn a_copy_of_the_open_file_does_not_keep_the_folder_locked() {
+        let root = tempfile::tempdir().unwrap();
+        let lock = lock_folder(root.path(), Access::Publish, &()).unwrap();
+        let _as_a_fork_has_it = lock.0.try_clone().unwrap();
+        drop(lock);
+
+        let other = open(&root.path().join(LOCK)).unwrap();
+        assert!(Access::Publish.try_lock(&other).is_ok());
     }
 }
