@@ -2,6 +2,7 @@
 
 import threading
 
+import chess
 import numpy
 import polars
 import pyarrow.compute
@@ -62,6 +63,31 @@ def test_a_function_is_weighted_by_games_and_mapped(tmp_path):
     asked = {"predicts": "white_wins", "features": FEATURES}
     maps = [endlab.map("7k/8/8/P7/8/8/8/7K w", "bk", rule=rule, **asked) for rule in [FAR["numpy"], "gap > 3"]]
     assert maps[0].squares == maps[1].squares
+
+
+@pytest.mark.parametrize(
+    ("table", "start", "moves", "turned"),
+    [
+        ("KPvK", "k7/8/8/6P1/8/8/8/5K2 w", "g6 Kb7 g7 Kc7", False),
+        ("KPvK", "5k2/8/8/8/6p1/8/8/K7 b", "g3 Kb2 g2 Kc2", True),
+        ("KRvK", "6R1/7K/8/8/2k5/8/8/8 w", "Rg5 Kd4 Kg6 Ke4", False),
+    ],
+)
+def test_a_function_is_judged_on_the_positions_that_were_played(tmp_path, table, start, moves, turned):
+    boards = [chess.Board(start)]
+    for move in moves.split():
+        boards.append(boards[-1].copy())
+        boards[-1].push_san(move)
+    played = pyarrow.array((board.mirror() if turned else board).epd() for board in boards)
+
+    def was_played(batch):
+        epds = pyarrow.compute.replace_substring_regex(batch["fen"], r" \d+ \d+$", "")
+        return pyarrow.compute.is_in(epds, played)
+
+    (tmp_path / "game.pgn").write_text(f'[FEN "{start} - - 0 1"]\n\n{moves} *\n')
+    score = endlab.score(table, was_played, predicts="white_wins", columns="fen", games=tmp_path / "game.pgn")
+    assert (score.fires, score.weighted.fires, score.weighted.occurrences) == (5, 5, 5)
+    assert "mirror" not in repr(score)
 
 
 def test_a_function_sees_every_row_on_the_callers_thread_and_may_ask_endlab():

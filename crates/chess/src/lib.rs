@@ -32,7 +32,7 @@ pub use notation::fen::{
 pub use notation::name::{MAX_MEN, NameError, parse_material};
 pub use plain::{PLAIN_KPK, PlainError, PlainKpk};
 pub use probe::{FIFTY_MOVES, Prober};
-pub use scan::canonical::{MaterialCode, canonical_row, material_of};
+pub use scan::canonical::{MaterialCode, canonical_row, material_of, played_row};
 pub use situations::{AnyEnding, Situation};
 pub use syzygy::{Comparison, SyzygyError, SyzygyFolder};
 pub use table::{ChessTable, RowError, ending_of};

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use endlab_chess::{ending_of, parse_material};
-use endlab_games::{Census, GamesRead, Occurrences};
+use endlab_games::{Census, Crediting, GamesRead, Occurrences};
 use endlab_store::{InputEntry, InputKind};
 use endlab_study::Games;
 use endlab_table::{Ending, Error, Result, with_commas};
@@ -51,9 +51,23 @@ impl GamesCounted {
 impl Lab {
     /// Counts the positions of an ending, for either colour, in PGN files. `-` is standard input.
     pub fn games(&self, ending: &str, files: &[PathBuf]) -> Result<GamesCounted> {
-        let ending = ending_of(&parse_material(ending)?);
+        self.count_games(ending, files, Crediting::Canonical)
+    }
+
+    pub(crate) fn count_games(
+        &self,
+        ending: &str,
+        files: &[PathBuf],
+        crediting: Crediting,
+    ) -> Result<GamesCounted> {
+        let mut ending = ending_of(&parse_material(ending)?);
+        if crediting == Crediting::AsPlayed {
+            ending.credited_to = "its own row, as it was played";
+        }
+
         let endings = std::slice::from_ref(&ending);
-        let mut read = endlab_games::read(files, endings, self.monitor())?;
+        let mut read =
+            endlab_games::read_through(files, endings, crediting, self.monitor(), |it| it)?;
         self.tell_of_endings(&read, endings);
         let counts = read.reached.remove(0);
 
@@ -71,11 +85,17 @@ impl Lab {
     /// Reads games for some studies, which must be able to say what they were made from.
     pub(crate) fn games_of_studies(&self, files: &[PathBuf], endings: &[Ending]) -> Result<Games> {
         let mut readers = Vec::new();
-        let read = endlab_games::read_through(files, endings, self.monitor(), |bytes| {
-            let reader = SummingReader::new(bytes);
-            readers.push(reader.clone());
-            Box::new(reader)
-        })?;
+        let read = endlab_games::read_through(
+            files,
+            endings,
+            Crediting::Canonical,
+            self.monitor(),
+            |bytes| {
+                let reader = SummingReader::new(bytes);
+                readers.push(reader.clone());
+                Box::new(reader)
+            },
+        )?;
         self.tell_of_endings(&read, endings);
 
         let mut inputs = Vec::new();

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use endlab_games::Census;
+use endlab_games::{Census, Crediting};
 use endlab_query::{Audit, Rule, RuleScore, Scoring, Selection};
 use endlab_table::{Result, with_commas};
 use serde::{Serialize, Serializer};
@@ -111,7 +111,12 @@ impl Lab {
             selection.occurrences = Some(Arc::default());
             check(&selection, request)?;
 
-            let counted = self.games(&table, &request.games)?;
+            // A model, unlike a rule of thumb, may well tell a position from its mirror image.
+            let crediting = match selection.has_models() && !selection.canonical {
+                true => Crediting::AsPlayed,
+                false => Crediting::Canonical,
+            };
+            let counted = self.count_games(&table, &request.games, crediting)?;
             selection.occurrences = Some(counted.counts.clone());
             games = Some(counted);
         }

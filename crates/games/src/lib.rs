@@ -37,4 +37,5 @@ pub use packed_key::PackedKey;
 pub use positions::{Game, GamePosition, GameTags};
 pub use read::{GamesRead, read, read_through};
 pub use reader::GameReader;
+pub use replay::Crediting;
 pub use skipped::{NumberedMove, Reason, Skipped, SkippedGame};

@@ -10,7 +10,7 @@ use crate::census::Census;
 use crate::input::{PackedFile, is_standard_input};
 use crate::occurrences::Occurrences;
 use crate::reader::GameReader;
-use crate::replay::Wanted;
+use crate::replay::{Crediting, Wanted};
 
 /// What some files held.
 #[derive(Clone, Debug)]
@@ -42,13 +42,15 @@ pub struct GamesRead {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn read(files: &[PathBuf], endings: &[Ending], monitor: &dyn Monitor) -> Result<GamesRead> {
-    read_through(files, endings, monitor, |bytes| bytes)
+    read_through(files, endings, Crediting::Canonical, monitor, |bytes| bytes)
 }
 
-/// Counts as [`read`] does, but takes the bytes of each file through `tap`, which may watch them.
+/// Counts as [`read`] does, for the rows that `crediting` says. It takes the bytes of each file
+/// through `tap`, which may watch them.
 pub fn read_through(
     files: &[PathBuf],
     endings: &[Ending],
+    crediting: Crediting,
     monitor: &dyn Monitor,
     mut tap: impl FnMut(Box<dyn Read + Send>) -> Box<dyn Read + Send>,
 ) -> Result<GamesRead> {
@@ -60,7 +62,7 @@ pub fn read_through(
         file.metadata().map_err(Error::unreadable(file))?;
     }
 
-    let mut reader = GameReader::new(Wanted::Endings(&wanted), monitor);
+    let mut reader = GameReader::new(Wanted::Endings(&wanted, crediting), monitor);
     let mut reached = vec![Occurrences::default(); wanted.len()];
     let mut games_by_file = Vec::new();
     let mut game_number = 0;

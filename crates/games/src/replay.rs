@@ -1,6 +1,6 @@
 //! Playing a game through, and keeping what is wanted of its positions.
 
-use endlab_chess::{MAX_MEN, Material, canonical_row};
+use endlab_chess::{MAX_MEN, Material, canonical_row, played_row};
 use endlab_table::CodePage;
 use shakmaty::fen::Epd;
 use shakmaty::{Chess, Color, EnPassantMode, Move, Position};
@@ -17,11 +17,20 @@ use crate::start::start_of;
 /// A transcript holds a move as its two squares and its promotion.
 const BYTES_PER_MOVE: usize = 3;
 
+/// Which row of a table a game's position counts for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Crediting {
+    /// The one that stands for all its mirror images.
+    Canonical,
+    /// Its own.
+    AsPlayed,
+}
+
 /// What to keep of a game.
 #[derive(Clone, Copy)]
 pub enum Wanted<'a> {
     /// Its occurrences in these endings, for either colour.
-    Endings(&'a [Material]),
+    Endings(&'a [Material], Crediting),
     /// Its tags, and each of its positions that has few enough men.
     Positions { max_men: usize },
 }
@@ -48,7 +57,7 @@ pub struct PlayedGame {
 pub struct Occurrence {
     /// The ending's place among the wanted ones.
     ending_index: usize,
-    /// The canonical row.
+    /// The row that it counts for.
     row: PackedKey,
 }
 
@@ -187,7 +196,9 @@ impl<'a> Replay<'a> {
         let men = self.position.board().occupied().count();
 
         match self.wanted {
-            Wanted::Endings(endings) if men <= MAX_MEN => self.record_occurrences(endings),
+            Wanted::Endings(endings, crediting) if men <= MAX_MEN => {
+                self.record_occurrences(endings, crediting);
+            }
             Wanted::Positions { max_men } if men <= max_men => {
                 self.played.positions.push(GamePosition {
                     ply: self.plies,
@@ -199,13 +210,17 @@ impl<'a> Replay<'a> {
         }
     }
 
-    fn record_occurrences(&mut self, endings: &[Material]) {
+    fn record_occurrences(&mut self, endings: &[Material], crediting: Crediting) {
+        let row_of = match crediting {
+            Crediting::Canonical => canonical_row,
+            Crediting::AsPlayed => played_row,
+        };
         let position = &self.position;
         let can_take_en_passant = position.ep_square(EnPassantMode::Legal).is_some();
         let has_rights = position.castles().any() || can_take_en_passant;
 
         for (ending_index, material) in endings.iter().enumerate() {
-            let Some(key) = canonical_row(position, material) else {
+            let Some(key) = row_of(position, material) else {
                 continue;
             };
             if has_rights {
@@ -279,10 +294,14 @@ mod tests {
     use super::*;
 
     fn check_skip(moves: &str, reason: Reason, at: &str) {
-        let skip = replay(moves.as_bytes(), CodePage::of(b""), Wanted::Endings(&[]))
-            .unwrap()
-            .err()
-            .unwrap();
+        let skip = replay(
+            moves.as_bytes(),
+            CodePage::of(b""),
+            Wanted::Endings(&[], Crediting::Canonical),
+        )
+        .unwrap()
+        .err()
+        .unwrap();
 
         assert_eq!(skip.reason, reason);
         assert_eq!(skip.at.unwrap().to_string(), at);
@@ -301,10 +320,14 @@ mod tests {
     fn positions_count_from_the_loss_of_rights_until_a_null_move() {
         let game = br#"[FEN "4k3/8/8/8/8/8/8/4K2R w K - 0 1"] 1. O-O Kd7 2. -- Kd6"#;
         let wanted = [parse_material("KRvK").unwrap()];
-        let played = replay(game, CodePage::of(b""), Wanted::Endings(&wanted))
-            .unwrap()
-            .ok()
-            .unwrap();
+        let played = replay(
+            game,
+            CodePage::of(b""),
+            Wanted::Endings(&wanted, Crediting::Canonical),
+        )
+        .unwrap()
+        .ok()
+        .unwrap();
 
         assert_eq!(played.with_rights, 1);
         assert_eq!(played.rows_of(0).len(), 2);

@@ -60,6 +60,11 @@ impl Selection {
         self.models.push(Arc::new(column));
         Ok(rule)
     }
+
+    /// Whether any model has been added.
+    pub fn has_models(&self) -> bool {
+        !self.models.is_empty()
+    }
 }
 
 impl ModelColumn {

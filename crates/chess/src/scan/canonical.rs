@@ -110,29 +110,29 @@ pub fn key(squares: &[Square], turn: Color) -> Key {
 /// The canonical row of a position in the table of `material`, if it has those men for either
 /// colour.
 pub fn canonical_row(position: &Chess, material: &Material) -> Option<Key> {
+    let (squares, turn) = placed_in(position, material)?;
+    let least = Image::least(material, &squares, material.symmetries())?;
+    Some(key(&least.men.to_be_bytes()[..squares.len()], turn))
+}
+
+/// The row of the position itself in the table of `material`, if it has those men for either
+/// colour.
+pub fn played_row(position: &Chess, material: &Material) -> Option<Key> {
+    placed_in(position, material).map(|(squares, turn)| key(&squares, turn))
+}
+
+/// The men's squares and the side to move, with the colours swapped if only that gives `material`.
+fn placed_in(position: &Chess, material: &Material) -> Option<(Few<Square>, Color)> {
     let board = position.board();
     if board.occupied().count() != material.men().len() {
         return None;
     }
 
-    if let Some(key) = canonical_key(board, position.turn(), material) {
-        return Some(key);
-    }
-    let colours_swapped = board.clone().into_mirrored();
-    canonical_key(&colours_swapped, !position.turn(), material)
-}
-
-fn canonical_key(board: &Board, turn: Color, material: &Material) -> Option<Key> {
-    let Men {
-        material: found,
-        squares,
-    } = men_of(board);
-    if found != *material {
-        return None;
-    }
-
-    let least = Image::least(material, &squares, material.symmetries())?;
-    Some(key(&least.men.to_be_bytes()[..squares.len()], turn))
+    let placed = |board: &Board, turn| {
+        (material_of(board) == *material).then(|| (squares_of(board, material), turn))
+    };
+    placed(board, position.turn())
+        .or_else(|| placed(&board.clone().into_mirrored(), !position.turn()))
 }
 
 #[cfg(test)]
