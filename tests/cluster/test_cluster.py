@@ -1,5 +1,6 @@
 """The Dask driver, on real worker processes on loopback."""
 
+import argparse
 import contextlib
 import json
 import os
@@ -11,6 +12,7 @@ from typing import NamedTuple
 
 import psutil
 import pytest
+from cluster.__main__ import size
 
 from harness import BINARY, ROOT, as_json, endlab, published
 
@@ -49,7 +51,7 @@ def written_at(folder):
 
 
 def drive(*arguments, env=None):
-    command = [sys.executable, "-m", "cluster", *map(str, arguments), "--memory", "1GiB"]
+    command = [sys.executable, "-m", "cluster", "--memory", "1GiB", *map(str, arguments)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     return subprocess.Popen(command, cwd=ROOT, env={"ENDLAB": BINARY, **os.environ, **(env or {})}, **pipes)
 
@@ -156,6 +158,25 @@ def test_a_join_that_outlives_its_scheduler_is_not_done_again(tmp_path, schedule
     assert log == "all 2 parts kept from an earlier run\n"
     assert written_at(tmp_path / "out") == finished
     endlab("verify", tmp_path / "out")
+
+
+@pytest.mark.parametrize(
+    "text", ["64M", "64 mb", "0.0625GiB", "65536k", "67108864", "63.9M", "64", "8X", "G", "1.2.3G"]
+)
+def test_a_size_is_read_as_endlab_reads_it(text):
+    by_endlab = subprocess.run([BINARY, "columns", "KPvK", "--memory", text], capture_output=True)
+    if by_endlab.returncode == 0:
+        assert size(text) == 64 << 20
+    else:
+        with pytest.raises((argparse.ArgumentTypeError, ValueError)):
+            size(text)
+
+
+def test_the_least_memory_is_enough_for_a_small_table():
+    driver = drive("KPvK", "--memory", "64M", "--workers", 1, "--json")
+    printed, log = driver.communicate(timeout=600)
+    assert driver.returncode == 0, log
+    assert json.loads(printed)["counts"] == as_json("solve", "KPvK")["counts"]
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tarfile
 import tempfile
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,11 @@ import pytest
 from harness import IS_SAMPLE, ROOT, contents
 
 TARGET = ROOT / os.environ.get("CARGO_TARGET_DIR", "target")
+# A sample of the tests, with some for each dependency.
+WITH_LOWEST_VERSIONS = [
+    ["tests/package", "-k", "test_streams or test_functions or labelled or progress or pickled"],
+    ["tests/cluster", "-k", "least_memory or existing_cluster"],
+]
 
 
 def same_parquet(binary, folder, studies):
@@ -57,6 +63,29 @@ def check_package(tmp_path, studies, requirements, environment):
 def test_from_the_wheel(tmp_path, studies, dist):
     [wheel] = dist.glob("*-abi3-*.whl")
     check_package(tmp_path, studies, [f"{wheel}[polars]"], {**os.environ, "PATH": ""})
+
+
+def test_with_the_lowest_versions_that_the_wheel_allows(tmp_path, dist):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    bounds = sum(project["optional-dependencies"].values(), project["dependencies"])
+    lowest = dict(bound.split(">=") for bound in bounds)
+
+    # The tests' own libraries keep their usual versions.
+    usual = [line.split("==") for name in ["data", "test"] for line in pins_of(name)]
+    versions = {name: version for name, version in usual if name not in ["frictionless", "pyffish"]} | lowest
+
+    [wheel] = dist.glob("*-abi3-*.whl")
+    programs = tmp_path / "venv/bin"
+    subprocess.run([sys.executable, "-m", "venv", programs.parent], check=True)
+    pins = [f"{name}=={version}" for name, version in versions.items()]
+    subprocess.run([programs / "pip", "install", "--quiet", wheel, *pins], check=True)
+
+    for tests in WITH_LOWEST_VERSIONS if IS_SAMPLE else [["tests/package", "-k", "not stubs"], ["tests/cluster"]]:
+        subprocess.run([programs / "pytest", *tests], cwd=ROOT, check=True)
+
+
+def pins_of(requirements):
+    return [line for line in (ROOT / f"requirements/{requirements}.txt").read_text().splitlines() if "==" in line]
 
 
 @pytest.fixture(scope="module")

@@ -3,10 +3,10 @@
 import argparse
 import logging
 import os
+import re
 import sys
 from pathlib import Path
 
-from dask.utils import parse_bytes
 from distributed import KilledWorker
 
 from .connection import connect
@@ -17,6 +17,8 @@ from .solving import solve_tables
 
 INTERRUPTED = 130
 USUAL_MEMORY = 4 << 30
+LEAST_MEMORY = 64 << 20
+UNITS = ["", "k", "m", "g", "t"]
 
 
 def count(text: str) -> int:
@@ -26,7 +28,12 @@ def count(text: str) -> int:
 
 
 def size(text: str) -> int:
-    return count(str(parse_bytes(text)))
+    """The bytes of a size, read as `endlab --memory` reads it: each unit is 1024 of the one before."""
+    parts = re.fullmatch(r"([\d.]+)\s*([kmgt]?)i?b?", text.strip().lower())
+    total = int(float(parts[1]) * 1024 ** UNITS.index(parts[2])) if parts else 0
+    if total < LEAST_MEMORY:
+        raise argparse.ArgumentTypeError(f"give a size of at least {LEAST_MEMORY >> 20}M, such as 500M or 8G")
+    return total
 
 
 def parser() -> argparse.ArgumentParser:
@@ -43,7 +50,7 @@ def parser() -> argparse.ArgumentParser:
     add("--workers", type=count, default=2, help="local workers to start (default: %(default)s)")
     add("--parts", type=count, default=8, help="parts to write (default: %(default)s)")
     add("--threads", type=count, default=1, help="threads of each task (default: %(default)s)")
-    add("--memory", type=size, help="the memory of each task (default: 4GiB, or what a table needs)")
+    add("--memory", type=size, help="the memory of each task (default: 4G, or what a table needs)")
     add("--retries", type=int, default=3, help="further tries of a task that fails (default: %(default)s)")
     add(
         "--endlab",
