@@ -204,6 +204,8 @@ class Map(Answer):
     man: str
     squares: dict[str, Any]
     illegal: list[str]
+    shown: str
+    drawn_by_clock: list[str]
     men: dict[str, str]
     positions: dict[str, str | None]
 

@@ -71,7 +71,7 @@ def test_the_fields_are_the_commands(name):
 
     assert answer.to_dict() == expected
     assert {field: getattr(answer, field) for field in expected} == expected
-    assert set(expected) <= set(type(answer).__annotations__)
+    assert set(expected) <= {*type(answer).__annotations__, *vars(type(answer))}
     assert repr(answer).strip()
 
 
