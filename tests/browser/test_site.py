@@ -2,6 +2,7 @@
 
 import json
 import re
+import tarfile
 import tomllib
 from urllib.parse import unquote
 
@@ -213,3 +214,15 @@ def test_users_text_stays_text(tmp_path, page):
         assert hostile in page.inner_text("main")
         assert page.locator("img").count() == 0
     assert page.locator("[name=rule] option").all_inner_texts() == ["None", hostile]
+
+
+def test_a_released_explorer_works_with_the_programs_that_replace_its_own(tmp_path, page):
+    with tarfile.open(ROOT / "tests/releases/3b87acb.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    page.goto(explorer(tmp_path / "output", "sample-1"))
+    before = shown(page)
+
+    endlab("export", "5x4", "--output", tmp_path / "output")
+    page.reload()
+    expect(page.locator(".board")).to_be_visible()
+    assert shown(page) == before != {}
