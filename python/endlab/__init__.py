@@ -11,7 +11,7 @@ Each function answers as the command of its name does, and an answer's attribute
 
 import os as _os
 
-from . import _native
+from . import _loading, _native  # noqa: F401
 from ._answers import Answer, Columns, Discovery, Found, Labelled, Map, Probe, Proof, Record, Runs, Score
 from ._arguments import Step
 from ._errors import EndlabWarning, Error, InputError
