@@ -62,7 +62,7 @@ def test_cells_come_back_unchanged_and_in_order(saved):
     ids=["bom", "semicolons", "title", "utf-16", "gzip"],
 )
 def test_a_csv_as_people_save_it_gives_the_clean_result(saved, content):
-    assert labelled(saved(content)) == labelled(saved(CLEAN))
+    assert as_json("label", saved(content)) == as_json("label", saved(CLEAN))
 
 
 def test_parquet_keeps_its_types(tmp_path):

@@ -104,12 +104,12 @@ def at(number, side, move):
 @pytest.mark.parametrize(
     ("bad", "reason", "place"),
     [
-        ('[Variant "Atomic"]\n' + OTHER.replace('[Event "Club"]\n', ""), "variant", {}),
+        ('[Variant "Atomic"]\n' + OTHER.replace('[Event "Club"]\n', ""), "variant", {"detail": "Atomic"}),
         ('[Event "x"]\n\n1. e4 e5 2. N@h5 *\n\n', "variant", at(2, "white", "N@h5")),
-        (OTHER.replace("4k3", "9"), "FEN", {}),
-        (OTHER.replace("Kf4", "Kf3"), "illegal", at(1, "black", "Kf3")),
-        (OTHER.replace("1. Kf2 Kf4", "41. Kf2 Kf4 Rg2"), "illegal", at(42, "white", "Rg2")),
-        (OTHER.replace("Kf4", "Kj9"), "unreadable", at(1, "black", "Kj9")),
+        (OTHER.replace("4k3", "9"), "FEN", {"detail": "rank 5 has 9 squares, not 8"}),
+        (OTHER.replace("Kf4", "Kf3 2. Kg2"), "illegal", at(1, "black", "Kf3")),
+        (OTHER.replace("1. Kf2 Kf4", "41. Kf2 Kf4 Rg2 Ke4"), "illegal", at(42, "white", "Rg2")),
+        (OTHER.replace("Kf4", "Kj9 2. Kg2"), "unreadable", at(1, "black", "Kj9")),
         (OTHER.replace("Kf4", "{ lost Kf4"), "unclosed", at(1, "white", "Kf2")),
         (OTHER.replace("Kf4", "( Kf4"), "unclosed", at(1, "white", "Kf2")),
         (OTHER.replace("Kf4", "{ lost Kf4 2. Kg2 {fine} 2... Ke4"), "unclosed", at(1, "white", "Kf2")),
@@ -188,8 +188,6 @@ def test_whole_games_in_coordinates_and_figurines_are_the_same_games(tmp_path):
         ("1. Kd1 — 2. Kd4", at(1, "black", "—")),
         ("1. Kd1 ... 2. Kd4", at(1, "black", "...")),
         ("1. Kd1 [Kd5] 2. Kd4", at(1, "black", "[Kd5]")),
-        ("1. Kd1 Kd4 2. Kd", at(2, "white", "Kd")),
-        ("1. Kd1 Kd4 2. ♔", at(2, "white", "♔")),
         ("1. 5253 5545", at(1, "white", "5253")),
     ],
 )
@@ -199,13 +197,30 @@ def test_a_word_that_may_be_a_move_is_never_dropped(tmp_path, moves, place):
     assert skipped["first"] == [{"file": str(tmp_path / "0.pgn"), "game": 2, **place}]
 
 
+@pytest.mark.parametrize("move", ["Kd", "♔", "Kd3", "e8"])
+def test_a_bad_last_move_costs_only_itself_and_is_named(tmp_path, move):
+    result = read(tmp_path, f"{HEAD}\n1. Kd1 Kd4 2. {move} 1-0\n")
+
+    assert totals(result) == (1, 1, 3, [])
+    assert result["reading"]["bad_last_moves"][0]["first"][0]["move"] == move
+    assert f"game 1 at 2. {move}" in endlab("games", "KPvK", tmp_path / "0.pgn", "--quiet").stderr
+
+
+@pytest.mark.parametrize(
+    "game",
+    ['[Variant "wild/0"]\n' + GAME, '[Variant "wild/fr"]\n' + GAME, GAME.replace("0 1", "0 1;"), GAME.replace("- 0", "-0")],
+)
+def test_a_start_is_read_as_servers_and_people_write_it(tmp_path, game):
+    assert totals(read(tmp_path, game)) == (1, 1, 5, [])
+
+
 def test_a_bare_square_is_no_capture(tmp_path):
-    *_, (skipped,) = totals(read(tmp_path, GAME + '[Event "x"]\n\n1. e4 d5 2. d5 *'))
+    *_, (skipped,) = totals(read(tmp_path, GAME + '[Event "x"]\n\n1. e4 d5 2. d5 e6 *'))
     assert skipped["first"][0]["move"] == "d5"
 
 
 def test_the_warning_gives_the_move_and_its_number(tmp_path):
-    (tmp_path / "a.pgn").write_text(GAME + OTHER.replace("Kf4", "Rf4"))
+    (tmp_path / "a.pgn").write_text(GAME + OTHER.replace("Kf4", "Rf4 2. Kg2"))
     assert "a.pgn game 2 at 1... Rf4" in endlab("games", "KPvK", tmp_path / "a.pgn", "--quiet").stderr
 
 

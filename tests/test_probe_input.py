@@ -33,6 +33,8 @@ LICHESS = "https://lichess.org"
         (f'{EPD} c0 "a \\" hmvc 98"; hmvc 3; fmvn 8;', f"{EPD} 3 8"),
         (f'"{EPD} id "x; y"; hmvc 3;"', f"{EPD} 3 1"),
         (f'{EPD} id "no semicolon"', f"{EPD} 0 1"),
+        (f"{EPD} c0 in 1'20\"; hmvc 3;", f"{EPD} 3 1"),
+        (f"{EPD}5 6", f"{EPD} 5 6"),
         (f"{EPD} noop;", f"{EPD} 0 1"),
         (f"{EPD} mine; last_hmvc 98;", f"{EPD} 0 1"),
         (f"{EPD}\thmvc 12;", f"{EPD} 12 1"),
@@ -118,10 +120,9 @@ def test_what_has_no_bearing_is_named_in_a_note(text, note):
         f"1\t{EPD}\n2\t{EPD}",
     ],
 )
-def test_a_file_of_columns_is_refused_once(text):
-    message = refusal("probe", "--file", "-", input=text)
-    assert message.count("×") == 1
-    assert "CSV file with columns, and --file takes one position a line" in message
+def test_a_file_of_columns_gives_its_positions_by_their_lines(text):
+    last = as_json("probe", "--file", "-", input=text)[-1]
+    assert (last["position"], last["line_number"]) == (f"{EPD} 0 1", len(text.splitlines()))
 
 
 def test_a_spreadsheet_of_one_column_is_a_list():

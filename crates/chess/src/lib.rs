@@ -26,8 +26,8 @@ mod tablebase;
 pub use endlab_solver::Material;
 pub use functions::FUNCTIONS;
 pub use notation::fen::{
-    Counter, FenError, Ignored, ParsedPosition, board_offset, diagram_of, fen_of_row, parse_fen,
-    read_position, read_position_within,
+    Counter, FenError, Ignored, ParsedPosition, board_offset, diagram_of, fen_length, fen_of_row,
+    opcodes, parse_fen, read_position, read_position_within, read_setup,
 };
 pub use notation::name::{MAX_MEN, NameError, parse_material};
 pub use plain::{PLAIN_KPK, PlainError, PlainKpk};

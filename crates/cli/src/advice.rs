@@ -3,25 +3,14 @@
 use std::path::Path;
 
 use endlab::{
-    Error, ExchangeError, LabError, Memory, QueryError, RemoveError, SearchError, StoreError,
-    StudyError, TablebaseError, budget_in_words,
+    Error, ExchangeError, Memory, QueryError, RemoveError, SearchError, StoreError, StudyError,
+    TablebaseError, budget_in_words,
 };
-
-/// What went wrong.
-pub fn message(error: &Error) -> String {
-    match error.cause() {
-        Some(LabError::ListHasColumns { file }) => {
-            format!("{file} is a CSV file with columns, and --file takes one position a line")
-        }
-        _ => error.to_string(),
-    }
-}
 
 /// What to do about it.
 pub fn help(error: &Error) -> Option<String> {
     error
         .advice()
-        .or_else(|| on_lab(error.cause()?).map(str::to_owned))
         .or_else(|| on_exchange(error.cause()?).map(str::to_owned))
         .or_else(|| on_query(error.cause()?).map(str::to_owned))
         .or_else(|| on_search(error.cause()?).map(str::to_owned))
@@ -31,18 +20,9 @@ pub fn help(error: &Error) -> Option<String> {
         .or_else(|| on_remove(error.cause()?))
 }
 
-fn on_lab(cause: &LabError) -> Option<&'static str> {
-    match cause {
-        LabError::ListHasColumns { .. } => Some("`endlab label` reads CSV, and keeps its columns"),
-        _ => None,
-    }
-}
-
 fn on_exchange(cause: &ExchangeError) -> Option<&'static str> {
     match cause {
-        ExchangeError::NoFenColumn { .. } => {
-            Some("name the column of positions with --fen-column; CSV needs a header")
-        }
+        ExchangeError::NoFenColumn { .. } => Some("name the column of positions with --fen-column"),
         ExchangeError::SeveralFenColumns { .. } => {
             Some("rename one, or give its exact spelling with --fen-column")
         }

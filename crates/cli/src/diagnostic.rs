@@ -28,7 +28,7 @@ pub fn print_after(prefix: &str, error: &Error) {
 
 /// The lines that tell of an error.
 pub fn render(prefix: &str, error: &Error) -> String {
-    let message = format!("{prefix}{}", advice::message(error));
+    let message = format!("{prefix}{error}");
     let mut diagnostic = MietteDiagnostic::new(shorten(&message, LONGEST_MESSAGE));
     diagnostic.help = advice::help(error);
 

@@ -69,9 +69,9 @@ pub enum LabError {
     #[error("{} changed during the search, and is left as it is", path.display())]
     ChangedDuringSearch { path: PathBuf },
 
-    // Lists of positions.
-    #[error("{file} is a CSV file with columns, and a list has one position a line")]
-    ListHasColumns { file: String },
+    /// A row of a file does not fit its header.
+    #[error("{reason}")]
+    BadRow { reason: String },
 
     #[error("{} has no file for {ending}", folder.display())]
     NoSyzygyFile { folder: PathBuf, ending: String },

@@ -4,8 +4,9 @@ use std::fs::File;
 use std::io::{self, Seek};
 use std::path::Path;
 
+use endlab_exchange::{StrayBytes, read_text};
 use endlab_store::sync_name;
-use endlab_table::{Error, Result, StrayBytes, Text, read_text};
+use endlab_table::{Error, Result, Text};
 
 use crate::error::LabError;
 

@@ -134,6 +134,9 @@ impl Lab {
         for skipped in &census.skipped {
             self.monitor().warn(&skipped.in_words());
         }
+        for cut_short in &census.bad_last_moves {
+            self.monitor().warn(&cut_short.last_moves_in_words());
+        }
     }
 }
 

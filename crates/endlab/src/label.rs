@@ -39,7 +39,7 @@ impl Lab {
     ) -> Result<Labelled> {
         let format = RowFormat::of_path(path).ok_or_else(|| LabError::UnknownFormat {
             path: path.to_owned(),
-            endings: ".csv or .parquet",
+            endings: RowFormat::ENDINGS,
         })?;
 
         write_new_file(path, |file| {

@@ -1,11 +1,35 @@
-//! What can go wrong with a user's file of rows.
+//! What can go wrong with a user's file.
 
 use endlab_table::{Cause, Fault};
+use zip::result::ZipError;
 
 /// A file cannot be read, or rows cannot be written.
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
 #[allow(missing_docs)]
 pub enum ExchangeError {
+    // Packing and encoding.
+    #[error("cannot read {file}: the archive is cut off")]
+    CutOff { file: String },
+
+    #[error("cannot read {file}: the archive is cut off or damaged: {reason}")]
+    DamagedZip { file: String, reason: ZipError },
+
+    /// A member is encrypted, or packed by a rare method.
+    #[error("cannot read {file}: {reason}")]
+    #[diagnostic(help("unpack the archive, and name the files in it"))]
+    UnreadableMember { file: String, reason: ZipError },
+
+    #[error("{file} is larger than the limit of {} MiB", limit >> 20)]
+    TooLarge { file: String, limit: usize },
+
+    #[error("{file}:{line} is not UTF-8")]
+    #[diagnostic(help("save the file as UTF-8"))]
+    NotUtf8 { file: String, line: usize },
+
+    // The kind of file.
+    #[error("no file was named")]
+    NoFile,
+
     #[error("{file} holds no position")]
     Empty { file: String },
 
@@ -13,10 +37,19 @@ pub enum ExchangeError {
     #[diagnostic(help("save it as CSV"))]
     Spreadsheet { file: String },
 
-    #[error("{file} is not a list of FENs, CSV, Parquet or PGN")]
+    #[error("{file} is not a list of FENs, CSV, JSON Lines, Parquet or PGN")]
     #[diagnostic(help("text must be UTF-8, or UTF-16 with a byte-order mark"))]
     OtherFormat { file: String },
 
+    #[error("{file} is {format} with games in its cells, not PGN")]
+    #[diagnostic(help("write the games to a file of their own, one after another"))]
+    GamesInCells { file: String, format: &'static str },
+
+    #[error("{file} is a JSON array, not JSON Lines")]
+    #[diagnostic(help("write an object on each line, as `jq -c '.[]'` does"))]
+    JsonArray { file: String },
+
+    // Columns and rows.
     #[error("{file} has no column `{wanted}`; {found}")]
     NoFenColumn {
         file: String,
@@ -34,25 +67,38 @@ pub enum ExchangeError {
         found: String,
     },
 
-    #[error("row {row} of {file} is longer than the limit of {} MiB", limit >> 20)]
+    #[error("{file} has {found}, but {first} has {expected}")]
+    #[diagnostic(help("files that are read together must have the same columns"))]
+    ColumnsDiffer {
+        file: String,
+        first: String,
+        found: String,
+        expected: String,
+    },
+
+    #[error("the row at line {line} of {file} is longer than the limit of {} MiB", limit >> 20)]
     #[diagnostic(help("perhaps a quotation mark in it is never closed"))]
     RowTooLong {
         file: String,
-        row: u64,
+        line: u64,
         limit: usize,
     },
 
-    #[error("the column `{column}` is not UTF-8 in row {row}, which {format} needs")]
-    #[diagnostic(help("save the file as UTF-8, or write CSV, which keeps the bytes"))]
-    NotUtf8 {
-        column: String,
-        row: u64,
-        format: &'static str,
+    #[error("line {line} of {file} is not a JSON object like the others: {reason}")]
+    BadJson {
+        file: String,
+        line: u64,
+        reason: String,
     },
 
+    // Writing.
     #[error("cannot write the column `{column}` as text: {reason}")]
     #[diagnostic(help("write Parquet, which keeps every type"))]
     NoTextForColumn { column: String, reason: String },
+
+    #[error("cannot write {destination} as a list of positions, since these rows have no FEN")]
+    #[diagnostic(help("write .csv, .jsonl or .parquet"))]
+    NoPositionsToList { destination: String },
 
     #[error("cannot write {destination}: {reason}")]
     Unwritable { destination: String, reason: String },

@@ -1,15 +1,25 @@
-//! Users' own files of rows, in and out.
+//! Users' own files, in and out.
 //!
-//! [`Source::open`] tells what a file holds, and reads lists of positions, CSV and Parquet as Arrow
-//! batches. A [`RowWriter`] writes any batches as CSV, Parquet or JSON. What is read is written as
-//! it was: a cell of a CSV file stays its bytes, whatever it looks like.
+//! ```text
+//! file ─input─► streams ─text─► records ─read─► Arrow batches ─write─► CSV, JSON, Parquet, a list
+//! ```
+//!
+//! [`PackedFile`] unpacks a file for every command. [`Source::open_all`] tells what some files hold,
+//! and reads them as one input. A [`RowWriter`] writes any batches. What is read is written as it
+//! was: a cell of a CSV file stays its bytes, whatever it looks like.
 
 mod error;
+mod input;
+mod parquet_types;
 mod read;
-mod text_kind;
+mod text;
 mod write;
 
 pub use error::ExchangeError;
-pub use read::{ArrowReader, BadRow, RowReader, Rows, Source, is_heading};
-pub use text_kind::TextKind;
+pub use input::{
+    CodePage, PackedFile, Rereadable, StrayBytes, Stream, is_standard_input, read_text, rereadable,
+    unreadable,
+};
+pub use read::{ArrowReader, BadRow, RowReader, Rows, Source, read_positions};
+pub use text::{Form, Layout, Records, SEPARATORS, TextKind, refuse_games_in_cells};
 pub use write::{HeldRows, RowFormat, RowWriter, json_rows};

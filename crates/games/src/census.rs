@@ -19,4 +19,7 @@ pub struct Census {
     pub with_rights: u64,
     /// The games that were skipped: an entry for each reason that arose, in the reasons' order.
     pub skipped: Vec<Skipped>,
+    /// The games that count up to a last move which is illegal or unreadable, in the same form.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub bad_last_moves: Vec<Skipped>,
 }

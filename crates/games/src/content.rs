@@ -4,6 +4,8 @@ use infer::MatcherType;
 
 use crate::pgn::characters::is_binary;
 
+const JUDGED_BYTES: usize = 8 << 10;
+
 /// What a stream seems to hold, should it hold no game.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Content {
@@ -17,6 +19,7 @@ pub enum Content {
 impl Content {
     /// Judges a stream by its first bytes.
     pub fn of(head: &[u8]) -> Self {
+        let head = &head[..head.len().min(JUDGED_BYTES)];
         let looks_binary = head.contains(&0) || is_binary(head);
 
         // Plain text may start with a binary format's signature by chance, such as `BM`.

@@ -1,9 +1,6 @@
 //! What can go wrong with a file of games. One bad game is no error: it is skipped.
 
-use std::io;
-
-use endlab_table::{Cause, Fault};
-use zip::result::ZipError;
+use endlab_table::Cause;
 
 use crate::pgn::frames::MAX_GAME_BYTES;
 use crate::skipped::Skipped;
@@ -14,20 +11,6 @@ const PACKINGS: &str = "name PGN files, plain or packed once with gzip, bzip2, x
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
 #[allow(missing_docs)]
 pub enum GamesError {
-    #[error("cannot read {file}: the archive is cut off")]
-    CutOff { file: String },
-
-    #[error("cannot read {file}: the archive is cut off or damaged: {reason}")]
-    DamagedZip { file: String, reason: ZipError },
-
-    /// A member is encrypted, or packed by a rare method.
-    #[error("cannot read {file}: {reason}")]
-    #[diagnostic(help("unpack the archive, and name the files in it"))]
-    UnreadableMember { file: String, reason: ZipError },
-
-    #[error("cannot copy {file} to a temporary file: {reason}")]
-    NoTemporaryCopy { file: String, reason: io::Error },
-
     #[error(
         "cannot read {file}: game {game} is longer than the limit of {} MiB",
         MAX_GAME_BYTES >> 20
@@ -72,14 +55,7 @@ pub enum GamesError {
     BadMoves { file: String, skipped: Vec<Skipped> },
 }
 
-impl Cause for GamesError {
-    fn fault(&self) -> Fault {
-        match self {
-            Self::NoTemporaryCopy { .. } => Fault::Failure,
-            _ => Fault::BadInput,
-        }
-    }
-}
+impl Cause for GamesError {}
 
 fn in_words(skipped: &[Skipped]) -> String {
     let lines: Vec<_> = skipped.iter().map(Skipped::in_words).collect();

@@ -1,7 +1,7 @@
 //! From PGN to how often each position arose.
 //!
 //! ```text
-//! file ─input─► text ─pgn::frames─► frames                 one thread, which reads ahead
+//! stream ─pgn::frames─► frames                             one thread, which reads ahead
 //! frame ─pgn::movetext─► written game ─replay─► positions  all threads, a frame each
 //! positions ─read─► Occurrences and a Census               in the files' order
 //! ```
@@ -16,7 +16,6 @@ mod census;
 mod content;
 mod counts_file;
 mod error;
-mod input;
 mod occurrences;
 mod packed_key;
 mod pgn;
@@ -30,8 +29,8 @@ mod text_summary;
 
 pub use census::Census;
 pub use counts_file::error::CountsError;
+pub use endlab_exchange::PackedFile;
 pub use error::GamesError;
-pub use input::{PackedFile, is_standard_input, unreadable};
 pub use occurrences::Occurrences;
 pub use packed_key::PackedKey;
 pub use positions::{Game, GamePosition, GameTags};

@@ -1,8 +1,9 @@
 //! The positions that games reached, each with its game and the move that was played from it.
 
-use endlab_table::CodePage;
+use endlab_exchange::CodePage;
 use shakmaty::{Chess, Move};
 
+use crate::pgn::tags::Tag;
 use crate::pgn::written::WrittenGame;
 
 /// The tags that tell a reader which game it was. One that is missing or unknown is `None`.
@@ -16,6 +17,8 @@ pub struct GameTags {
     pub event: Option<String>,
     pub date: Option<String>,
     pub result: Option<String>,
+    /// Every tag, with its name in lower case.
+    pub all: Vec<(String, String)>,
 }
 
 /// A position of a game.
@@ -27,6 +30,8 @@ pub struct GamePosition {
     pub position: Chess,
     /// The move that was played from it, unless it is the last.
     pub played: Option<Move>,
+    /// The whole seconds that the mover had left after that move, from its `%clk`.
+    pub seconds: Option<i32>,
 }
 
 /// A game that reached some positions of few enough men.
@@ -44,20 +49,55 @@ pub struct Game {
 
 impl GameTags {
     pub(crate) fn of(game: &WrittenGame, code_page: CodePage) -> Self {
+        let name_of = |tag: &Tag| String::from_utf8_lossy(tag.name).to_lowercase();
+        let all: Vec<_> = game
+            .tags
+            .iter()
+            .map(|tag| (name_of(tag), tag.text(code_page)))
+            .collect();
+
         let text = |name| {
-            let tag = game.tags.iter().find(|tag| tag.is_named(name))?;
-            Some(tag.text(code_page)).filter(|text| !text.is_empty())
+            let (_, text) = all.iter().find(|(found, _)| found == name)?;
+            (!text.is_empty()).then(|| text.clone())
         };
         let rating = |name| text(name)?.parse().ok();
 
         Self {
-            white: text("White"),
-            black: text("Black"),
-            white_elo: rating("WhiteElo"),
-            black_elo: rating("BlackElo"),
-            event: text("Event"),
-            date: text("Date").or_else(|| text("UTCDate")),
-            result: text("Result"),
+            white: text("white"),
+            black: text("black"),
+            white_elo: rating("whiteelo"),
+            black_elo: rating("blackelo"),
+            event: text("event"),
+            date: text("date").or_else(|| text("utcdate")),
+            result: text("result"),
+            all,
         }
     }
+}
+
+/// Gives each of a game's last positions the clock in the comments after its move.
+pub(crate) fn add_clocks(positions: &mut [GamePosition], game: &WrittenGame) {
+    let first_ply = positions.first().map_or(0, |first| first.ply);
+
+    for &(moves_before, comment) in &game.comments {
+        let position = moves_before
+            .checked_sub(first_ply + 1)
+            .and_then(|place| positions.get_mut(place));
+        if let Some(position) = position.filter(|it| it.played.is_some()) {
+            position.seconds = position.seconds.or_else(|| seconds_in(comment));
+        }
+    }
+}
+
+/// The whole seconds of `[%clk 1:02:03.4]`.
+fn seconds_in(comment: &[u8]) -> Option<i32> {
+    let comment = String::from_utf8_lossy(comment);
+    let (_, time) = comment.split_once("[%clk")?;
+    let time = time.split([']', '.']).next()?.trim();
+
+    let add = |sum: i32, part: &str| {
+        sum.checked_mul(60)?
+            .checked_add(part.parse::<u16>().ok()?.into())
+    };
+    time.split(':').try_fold(0, add)
 }

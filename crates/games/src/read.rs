@@ -4,10 +4,10 @@ use std::io::Read;
 use std::path::PathBuf;
 
 use endlab_chess::parse_material;
-use endlab_table::{Ending, Error, Monitor, Result, Work};
+use endlab_exchange::PackedFile;
+use endlab_table::{Ending, Monitor, Result, Work};
 
 use crate::census::Census;
-use crate::input::{PackedFile, is_standard_input};
 use crate::occurrences::Occurrences;
 use crate::reader::GameReader;
 use crate::replay::{Crediting, Wanted};
@@ -58,9 +58,10 @@ pub fn read_through(
     let wanted = materials.collect::<Result<Vec<_>>>()?;
 
     // A slip in the last name should not cost the reading of all the others.
-    for file in files.iter().filter(|file| !is_standard_input(file)) {
-        file.metadata().map_err(Error::unreadable(file))?;
-    }
+    let files: Vec<_> = files
+        .iter()
+        .map(|path| PackedFile::open(path))
+        .collect::<Result<_>>()?;
 
     let mut reader = GameReader::new(Wanted::Endings(&wanted, crediting), monitor);
     let mut reached = vec![Occurrences::default(); wanted.len()];
@@ -70,7 +71,7 @@ pub fn read_through(
     let work = Work::begin(monitor, "reading games", files.len() as u64);
     for file in files {
         let games_before = reader.census.games;
-        reader.read_file(PackedFile::open_through(file, &mut tap)?, &mut |game, _| {
+        reader.read_file(file.through(&mut tap)?, &mut |game, _| {
             game_number += 1;
             for (ending_index, occurrences) in reached.iter_mut().enumerate() {
                 let rows = game.rows_of(ending_index);
@@ -121,7 +122,11 @@ mod tests {
 
     #[test]
     fn the_census_serialises_with_the_place_of_each_skipped_game() {
-        let games = ["1. Kd2 --", "1. Kd2 Kd3", "[Variant \"Atomic\"]\n1. Kd2"];
+        let games = [
+            "1. Kd2 --",
+            "1. Kd2 Kd3 2. Kd1",
+            "[Variant \"Atomic\"]\n1. Kd2",
+        ];
         let mut census = read_games(&games).unwrap().census;
         for skipped in &mut census.skipped {
             skipped.first[0].file = "a".to_owned();
@@ -129,7 +134,7 @@ mod tests {
 
         let expected = concat!(
             r#"{"games":3,"from_fen":1,"with_null_move":1,"repeats":0,"with_rights":0,"skipped":["#,
-            r#"{"reason":"another variant","games":1,"first":[{"file":"a","game":3}]},"#,
+            r#"{"reason":"another variant","games":1,"first":[{"file":"a","game":3,"detail":"Atomic"}]},"#,
             r#"{"reason":"an illegal or ambiguous move","games":1,"first":["#,
             r#"{"file":"a","game":2,"move":"Kd3","move_number":1,"side":"black"}]}]}"#,
         );

@@ -1,12 +1,12 @@
 //! Reading files of games: each file, each text in it, each chunk of that, and each game.
 
-use endlab_table::{CodePage, Error, Monitor, Result, with_commas};
+use endlab_exchange::{CodePage, PackedFile, Stream, refuse_games_in_cells, unreadable};
+use endlab_table::{Error, Monitor, Result, with_commas};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::census::Census;
 use crate::error::GamesError;
-use crate::input::{PackedFile, Stream, unreadable};
 use crate::pgn::frames::{Chunk, ChunkError, ChunkReader};
 use crate::positions::Game;
 use crate::replay::{Fingerprint, PlayedGame, Wanted, replay};
@@ -58,21 +58,20 @@ impl<'a> GameReader<'a> {
     }
 
     /// A bad game is skipped, but a file in which no game can be played is an error.
-    pub(crate) fn read_file(&mut self, file: PackedFile, visit: Visit) -> Result<()> {
-        let name = file.name().to_owned();
-
+    pub(crate) fn read_file(&mut self, mut file: PackedFile, visit: Visit) -> Result<()> {
         let mut summaries = Vec::new();
-        file.for_each_text(|text| {
+        for text in file.streams()? {
+            let text = text?;
+            refuse_games_in_cells(&text.name, &text.head)?;
             summaries.push(self.read_text(text, visit)?);
-            Ok(())
-        })?;
+        }
 
         if !summaries.iter().any(|summary| summary.has_playable_game) {
             // Of an archive's members, one with games says more than its notes do.
             let with_games = summaries.iter().find(|summary| summary.games > 0);
             return Err(match with_games.or(summaries.first()) {
                 Some(summary) => summary.refusal().into(),
-                None => GamesError::EmptyArchive { file: name }.into(),
+                None => GamesError::EmptyArchive { file: file.name() }.into(),
             });
         }
 
@@ -131,6 +130,14 @@ impl<'a> GameReader<'a> {
         summary.has_playable_game = true;
         self.census.from_fen += u64::from(game.from_fen);
         self.census.with_null_move += u64::from(game.has_null_move);
+        if let Some(skip) = &game.bad_last_move {
+            count_skip(
+                &mut self.census.bad_last_moves,
+                skip,
+                &summary.name,
+                summary.games,
+            );
+        }
         if !game.has_something_wanted() {
             return None;
         }

@@ -1,7 +1,7 @@
 //! Playing a game through, and keeping what is wanted of its positions.
 
 use endlab_chess::{MAX_MEN, Material, canonical_row, played_row};
-use endlab_table::CodePage;
+use endlab_exchange::CodePage;
 use shakmaty::fen::Epd;
 use shakmaty::{Chess, Color, EnPassantMode, Move, Position};
 use xxhash_rust::xxh3::xxh3_128;
@@ -10,7 +10,7 @@ use crate::packed_key::PackedKey;
 use crate::pgn::characters::{excerpt, is_binary};
 use crate::pgn::movetext::read_game;
 use crate::pgn::written::{Flaw, WrittenGame, WrittenMove};
-use crate::positions::{GamePosition, GameTags};
+use crate::positions::{GamePosition, GameTags, add_clocks};
 use crate::skipped::{NumberedMove, Reason, Skip};
 use crate::start::start_of;
 
@@ -49,7 +49,9 @@ pub struct PlayedGame {
     /// Occurrences with a right to castle or to take en passant, which no row has.
     pub with_rights: u64,
     pub positions: Vec<GamePosition>,
-    /// The tags are read only if the game has something wanted.
+    /// Why the game's last move was left out, if it was.
+    pub bad_last_move: Option<Skip>,
+    /// The tags are read only if the game has positions.
     pub tags: GameTags,
 }
 
@@ -103,14 +105,17 @@ fn play(game: &WrittenGame, code_page: CodePage, wanted: Wanted) -> Result<Playe
     // A variant's moves are often illegal or unreadable too, but the variant is the better reason.
     if game.moves.iter().any(|written| written.notation.is_drop()) {
         return Err(Skip {
-            reason: Reason::Variant,
             at: skip.and_then(|skip| skip.at),
+            ..Reason::Variant.into()
         });
     }
 
     match skip {
-        Some(skip) => Err(skip),
-        None => Ok(replay.finish(game, code_page)),
+        Some(skip) if !replay.stopped_at_last_move(game, skip.reason) => Err(skip),
+        bad_last_move => Ok(PlayedGame {
+            bad_last_move,
+            ..replay.finish(game, code_page)
+        }),
     }
 }
 
@@ -204,6 +209,7 @@ impl<'a> Replay<'a> {
                     ply: self.plies,
                     position: self.position.clone(),
                     played: None,
+                    seconds: None,
                 });
             }
             _ => {}
@@ -263,22 +269,38 @@ impl<'a> Replay<'a> {
             side: self.position.turn(),
         };
         Skip {
-            reason,
             at: Some(at),
+            ..reason.into()
         }
     }
 
+    /// Whether only the game's last move is at fault, as when a scoresheet ends in a slip. The
+    /// positions up to there did arise.
+    fn stopped_at_last_move(&self, game: &WrittenGame, reason: Reason) -> bool {
+        let moves_left = game.moves.len() - self.plies;
+        let is_last = match reason {
+            Reason::IllegalMove => moves_left == 1 && game.flaw.is_none(),
+            Reason::UnreadableMove => moves_left == 0 && !game.has_several_flaws,
+            _ => false,
+        };
+        is_last && (self.plies > 0 || self.played.from_fen)
+    }
+
     fn finish(mut self, game: &WrittenGame, code_page: CodePage) -> PlayedGame {
-        if self.played.has_something_wanted() {
+        if !self.played.positions.is_empty() {
             self.played.tags = GameTags::of(game, code_page);
+            add_clocks(&mut self.played.positions, game);
         }
 
         // Pupils who play one exercise alike have still each played it.
         if self.played.from_fen {
-            let GameTags { white, black, .. } = &self.played.tags;
-            for player in [white, black] {
-                self.transcript
-                    .extend(player.iter().flat_map(|name| name.bytes()));
+            for player in ["White", "Black"] {
+                let tag = game.tags.iter().find(|tag| tag.is_named(player));
+                self.transcript.extend(
+                    tag.map(|tag| tag.text(code_page))
+                        .unwrap_or_default()
+                        .bytes(),
+                );
                 self.transcript.push(0);
             }
         }
@@ -309,11 +331,39 @@ mod tests {
 
     #[test]
     fn a_skip_names_the_first_move_at_fault() {
-        check_skip("41. e4 e5 Ke3", Reason::IllegalMove, "42. Ke3");
-        check_skip("1. e4 Sf6", Reason::UnreadableMove, "1... Sf6");
+        check_skip("41. e4 e5 Ke3 d6", Reason::IllegalMove, "42. Ke3");
+        check_skip("1. e4 Sf6 2. Sf3", Reason::UnreadableMove, "1... Sf6");
         check_skip("1. e5 Sf6", Reason::IllegalMove, "1. e5");
         check_skip("1. e4 e5 {lost", Reason::Unclosed, "1... e5");
         check_skip("1. e4 e5 2. N@h5", Reason::Variant, "2. N@h5");
+    }
+
+    fn positions_of(game: &str) -> PlayedGame {
+        let wanted = Wanted::Positions { max_men: 32 };
+        replay(game.as_bytes(), CodePage::of(b""), wanted)
+            .unwrap()
+            .ok()
+            .unwrap()
+    }
+
+    #[test]
+    fn a_bad_last_move_costs_only_itself() {
+        for game in ["1. e4 e5 2. Ke3 1-0", "1. e4 e5 2. Sf3", "1. e4 e5 2. Kd"] {
+            let played = positions_of(game);
+
+            assert_eq!(played.positions.len(), 3, "{game}");
+            assert_eq!(played.bad_last_move.unwrap().at.unwrap().number, 2);
+        }
+    }
+
+    #[test]
+    fn a_position_has_the_clock_of_its_own_move() {
+        let game = "[Site \"A\"] 1. e4 $1 {[%eval 0.2] [%clk 1:02:03.9]} (1. d4 {[%clk 0:00:01]}) e5 2. d4 {[%clk 0:59]}";
+        let played = positions_of(game);
+
+        let seconds: Vec<_> = played.positions.iter().map(|it| it.seconds).collect();
+        assert_eq!(seconds, [Some(3723), None, Some(59), None]);
+        assert_eq!(played.tags.all, [("site".to_owned(), "A".to_owned())]);
     }
 
     #[test]

@@ -8,6 +8,7 @@ use shakmaty::Color;
 
 /// So many games are named for each reason. The rest are only counted.
 const NAMED_PER_REASON: usize = 3;
+const DETAIL_LETTERS: usize = 120;
 
 /// Why a game is skipped.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
@@ -81,11 +82,30 @@ impl Display for NumberedMove {
 pub(crate) struct Skip {
     pub reason: Reason,
     pub at: Option<NumberedMove>,
+    pub detail: Option<String>,
+}
+
+impl Skip {
+    pub fn with_detail(reason: Reason, detail: impl Display) -> Self {
+        Self {
+            detail: Some(excerpt_of(&detail.to_string())),
+            ..reason.into()
+        }
+    }
+}
+
+/// A stranger's words, short and harmless enough for a message.
+fn excerpt_of(text: &str) -> String {
+    format!("{text:.DETAIL_LETTERS$}").replace(char::is_control, " ")
 }
 
 impl From<Reason> for Skip {
     fn from(reason: Reason) -> Self {
-        Self { reason, at: None }
+        Self {
+            reason,
+            at: None,
+            detail: None,
+        }
     }
 }
 
@@ -99,6 +119,9 @@ pub struct SkippedGame {
     /// The move at fault, or the last one before an unclosed comment or variation.
     #[serde(flatten)]
     pub at: Option<NumberedMove>,
+    /// The variant's name, or what is wrong with the `FEN` tag.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
 }
 
 /// The games that were skipped for one reason.
@@ -115,6 +138,15 @@ pub struct Skipped {
 impl Skipped {
     /// One line that counts them, and names the first few.
     pub fn in_words(&self) -> String {
+        self.words_after("skipped")
+    }
+
+    /// The line of [`Self::in_words`], for games of which only the last move was left out.
+    pub fn last_moves_in_words(&self) -> String {
+        self.words_after("left out the last move of")
+    }
+
+    fn words_after(&self, verb: &str) -> String {
         let mut names: Vec<_> = self.first.iter().map(|game| self.name_of(game)).collect();
         if self.games > names.len() as u64 {
             names.push("…".to_owned());
@@ -122,15 +154,23 @@ impl Skipped {
 
         let count = with_commas(self.games);
         let reason = self.reason.in_words();
-        format!("skipped {count} for {reason}: {}", names.join(", "))
+        format!("{verb} {count} for {reason}: {}", names.join(", "))
     }
 
     fn name_of(&self, skipped: &SkippedGame) -> String {
-        let SkippedGame { file, game, at } = skipped;
-        match at {
-            Some(at) if self.reason == Reason::Unclosed => format!("{file} game {game} after {at}"),
-            Some(at) => format!("{file} game {game} at {at}"),
-            None => format!("{file} game {game}"),
+        let SkippedGame {
+            file,
+            game,
+            at,
+            detail,
+        } = skipped;
+        match (at, detail) {
+            (Some(at), _) if self.reason == Reason::Unclosed => {
+                format!("{file} game {game} after {at}")
+            }
+            (Some(at), _) => format!("{file} game {game} at {at}"),
+            (None, Some(detail)) => format!("{file} game {game} ({detail})"),
+            (None, None) => format!("{file} game {game}"),
         }
     }
 }
@@ -155,6 +195,7 @@ pub(crate) fn count_skip(list: &mut Vec<Skipped>, skip: &Skip, file: &str, game:
             file: file.to_owned(),
             game,
             at: skip.at.clone(),
+            detail: skip.detail.clone(),
         });
     }
 }

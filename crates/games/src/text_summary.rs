@@ -1,8 +1,9 @@
 //! What one text held, and why it is refused if that was no playable game.
 
+use endlab_exchange::Stream;
+
 use crate::content::Content;
 use crate::error::GamesError;
-use crate::input::Stream;
 use crate::skipped::{Reason, Skipped};
 
 /// The games of one file, or of one member of an archive.

@@ -79,7 +79,7 @@ impl Reading {
 
 impl Chunk {
     /// Reads the positions in one column, which holds some kind of text.
-    pub fn of_rows(Rows { batch, bad }: Rows, fen_column: usize, max_men: usize) -> Self {
+    pub fn of_rows(Rows { batch, bad, .. }: Rows, fen_column: usize, max_men: usize) -> Self {
         let texts = arrow_cast::cast(batch.column(fen_column), &DataType::BinaryView);
         let texts = texts.expect("any text can be viewed as bytes");
         let texts: Vec<_> = texts.as_binary_view().iter().collect();

@@ -7,24 +7,12 @@ use endlab_table::Cause;
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
 #[allow(missing_docs)]
 pub enum LabelError {
-    #[error("{file} has other columns than {first}: {found}, not {expected}")]
-    #[diagnostic(help("label them apart"))]
-    ColumnsDiffer {
-        file: String,
-        first: String,
-        found: String,
-        expected: String,
-    },
-
     #[error("there is no column `{name}`")]
     #[diagnostic(help("{near}"))]
     NoSuchColumn { name: String, near: String },
 
     #[error("the tables have from 2 to {MAX_MEN} men, not {men}")]
     UnfitMaxMen { men: usize },
-
-    #[error("there is no file to label")]
-    NoFile,
 }
 
 impl Cause for LabelError {}

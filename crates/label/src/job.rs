@@ -1,15 +1,15 @@
 //! Labelling some files, from opening them to the last row written.
 
+use arrow_schema::SchemaRef;
 use endlab_chess::{AnyEnding, MAX_MEN};
-use endlab_exchange::{RowReader, RowWriter, Source};
-use endlab_games::{GameReader, PackedFile, is_standard_input};
-use endlab_table::{Error, Kind, Monitor, RecordBatch, Result, Work, arrays, with_commas};
+use endlab_exchange::{ExchangeError, Form, RowReader, RowWriter, Source};
+use endlab_games::{GameReader, PackedFile};
+use endlab_table::{Kind, Monitor, RecordBatch, Result, Work, arrays, with_commas};
 
 use crate::chunk::{CHUNK_ROWS, Chunk};
 use crate::error::LabelError;
-use crate::game_rows::GameRows;
+use crate::game_rows::{self, GameRows};
 use crate::groups::Groups;
-use crate::heading::Heading;
 use crate::labeller::Labeller;
 use crate::request::{Destination, Input, LabelRequest};
 use crate::summary::Labelled;
@@ -34,23 +34,22 @@ pub fn label(
         .into());
     }
 
-    let files;
-    let open = |path| Source::open(path, request.fen_column.as_deref());
-    let (mut first, others) = match input {
-        Input::Batches(reader) => (Source::Rows(Box::new(reader)), &[][..]),
-        Input::Files(paths) => {
-            files = paths;
-            let (first, others) = files.split_first().ok_or(LabelError::NoFile)?;
-            (open(first)?, others)
-        }
+    let mut first = match input {
+        Input::Batches(reader) => Source::Rows(Box::new(reader)),
+        Input::Files(paths) => Source::open_all(&paths, request.fen_column.as_deref())?,
     };
-    let heading = Heading::of(&first);
-    // A slip in the last file should not cost the work on all the others. A pipe can be read once.
-    for path in others.iter().filter(|path| !is_standard_input(path)) {
-        if path.metadata().map_err(Error::unreadable(path))?.is_file() {
-            heading.require_alike(&Heading::of(&open(path)?))?;
-        }
-    }
+    let heading = match &first {
+        Source::Games(_) => Heading {
+            schema: game_rows::schema(),
+            form: Form::default(),
+            has_games: true,
+        },
+        Source::Rows(reader) => Heading {
+            schema: reader.schema(),
+            form: reader.form(),
+            has_games: false,
+        },
+    };
 
     let first_chunk = match &mut first {
         Source::Rows(reader) => next_chunk(&mut **reader, FIRST_ROWS, request.max_men)?,
@@ -60,26 +59,45 @@ pub fn label(
         chess,
         request,
         &heading,
-        first_chunk.as_ref(),
+        first_chunk.as_ref().map(|(chunk, ..)| chunk),
         destination,
         monitor,
     )?;
 
-    let work = Work::begin(monitor, "labelling", 1 + others.len() as u64);
+    let work = Work::begin(monitor, "labelling", 1);
     job.read(first, first_chunk)?;
-    for path in others {
-        work.step();
-        let source = open(path)?;
-        heading.require_alike(&Heading::of(&source))?;
-        job.read(source, None)?;
-    }
     drop(work);
     job.finish()
 }
 
-fn next_chunk(reader: &mut dyn RowReader, most: usize, max_men: usize) -> Result<Option<Chunk>> {
-    let rows = reader.read(most)?;
-    Ok(rows.map(|rows| Chunk::of_rows(rows, reader.fen_column(), max_men)))
+/// The columns of the input, and how it was written.
+struct Heading {
+    schema: SchemaRef,
+    form: Form,
+    has_games: bool,
+}
+
+/// A chunk, with its file and the number of its first row there.
+type Placed = (Chunk, String, u64);
+
+fn next_chunk(reader: &mut dyn RowReader, most: usize, max_men: usize) -> Result<Option<Placed>> {
+    let Some(rows) = reader.read(most)? else {
+        return Ok(None);
+    };
+    let (file, first_row) = (rows.file.clone(), rows.first_row);
+
+    let fen_column = reader
+        .fen_column()
+        .ok_or_else(|| ExchangeError::NoFenColumn {
+            file: file.clone(),
+            wanted: "fen".to_owned(),
+            found: "it has squares".to_owned(),
+        })?;
+    Ok(Some((
+        Chunk::of_rows(rows, fen_column, max_men),
+        file,
+        first_row,
+    )))
 }
 
 /// Labelling that is under way.
@@ -122,7 +140,12 @@ impl<'a> Job<'a> {
         };
         let writer = match destination {
             Destination::Written { out, name, format } => {
-                RowWriter::new(out, &name, format, schema)?
+                let form = if groups.is_some() {
+                    &Form::default()
+                } else {
+                    &heading.form
+                };
+                RowWriter::new(out, &name, format, schema, form)?
             }
             Destination::Held(rows) => RowWriter::holding(rows, schema),
         };
@@ -145,24 +168,22 @@ impl<'a> Job<'a> {
     }
 
     /// `first` is the chunk that has been read from it already, if one has.
-    fn read(&mut self, source: Source, first: Option<Chunk>) -> Result<()> {
+    fn read(&mut self, source: Source, first: Option<Placed>) -> Result<()> {
         match source {
             Source::Rows(mut reader) => self.read_rows(&mut *reader, first),
-            Source::Games(file) => self.read_games(file),
+            Source::Games(files) => files.into_iter().try_for_each(|file| self.read_games(file)),
         }
     }
 
-    fn read_rows(&mut self, reader: &mut dyn RowReader, first: Option<Chunk>) -> Result<()> {
-        let file = reader.name().to_owned();
+    fn read_rows(&mut self, reader: &mut dyn RowReader, first: Option<Placed>) -> Result<()> {
         let max_men = self.max_men;
         let mut next = match first {
             Some(chunk) => Some(chunk),
             None => next_chunk(reader, CHUNK_ROWS, max_men)?,
         };
-        let mut rows_before = 0;
 
-        while let Some(chunk) = next {
-            let place = |row: usize| format!("{file}, row {}", rows_before + row + 1);
+        while let Some((chunk, file, first_row)) = next {
+            let place = |row: usize| format!("{file}, row {}", first_row + row as u64);
 
             // One thread reads ahead while the others label.
             let (taken, read) = rayon::join(
@@ -171,7 +192,6 @@ impl<'a> Job<'a> {
             );
             taken?;
             next = read?;
-            rows_before += chunk.len();
         }
 
         reader.note_omissions(self.monitor);

@@ -15,7 +15,6 @@ mod chunk;
 mod error;
 mod game_rows;
 mod groups;
-mod heading;
 mod job;
 mod labeller;
 mod names;

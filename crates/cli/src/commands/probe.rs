@@ -92,8 +92,9 @@ impl Arguments {
     }
 
     fn probe_file(&self, session: &Session, path: &Path) -> Result<()> {
-        let list = PositionList::read(path)?;
-        let mut printer = ListPrinter::new(session, &list.name);
+        let mut list = PositionList::open(path)?;
+        let name = list.name.clone();
+        let mut printer = ListPrinter::new(session, &name);
 
         if self.outcome {
             let text = |number, probed: &ProbedOutcome| {
@@ -105,7 +106,7 @@ impl Arguments {
             };
             session
                 .lab
-                .probe_outcomes(&list, |lines| printer.print(&lines, text))?;
+                .probe_outcomes(&mut list, |lines| printer.print(&lines, text))?;
         } else {
             let text = |number, probe: &Probe| match self.pgn {
                 true => format!("{}\n", probe.pgn),
@@ -113,7 +114,7 @@ impl Arguments {
             };
             session
                 .lab
-                .probe_list(&list, |lines| printer.print(&lines, text))?;
+                .probe_list(&mut list, |lines| printer.print(&lines, text))?;
         }
         printer.finish()
     }

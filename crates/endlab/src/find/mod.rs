@@ -7,7 +7,7 @@ use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use endlab_chess::AnyEnding;
-use endlab_exchange::{RowFormat, RowWriter};
+use endlab_exchange::{Form, RowFormat, RowWriter};
 use endlab_query::{Finder, Finding, Listed, Retention, Selection};
 use endlab_table::{Error, Result, Text};
 
@@ -88,12 +88,14 @@ impl Lab {
         let mut finder = Finder::new(selection, finding)?;
 
         let listed = match (RowFormat::of_path(path), PositionFormat::of_path(path)) {
-            (Some(format), _) => self.write_rows(&mut finder, format, path)?,
             (_, Some(format)) => self.write_positions(&mut finder, format, path)?,
+            (Some(format), _) if format != RowFormat::List => {
+                self.write_rows(&mut finder, format, path)?
+            }
             _ => {
                 return Err(Error::from(LabError::UnknownFormat {
                     path: path.to_owned(),
-                    endings: ".epd, .pgn, .csv or .parquet",
+                    endings: ".epd, .pgn, .csv, .jsonl or .parquet",
                 }));
             }
         };
@@ -115,7 +117,8 @@ impl Lab {
         write_new_file(path, |file| {
             finder.require_memory(Retention::Written, self.monitor())?;
             let name = path.display().to_string();
-            let mut writer = RowWriter::new(file, &name, format, finder.schema())?;
+            let mut writer =
+                RowWriter::new(file, &name, format, finder.schema(), &Form::default())?;
 
             let listed = finder.run(self.monitor(), |rows| writer.write(rows.batch.columns()))?;
             writer.finish()?;

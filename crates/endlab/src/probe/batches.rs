@@ -4,7 +4,7 @@ use endlab_table::Result;
 use rayon::prelude::*;
 
 use super::answer::{Probe, ProbedOutcome};
-use super::list::{ListedLine, PositionList};
+use super::list::{Line, ListedLine, PositionList};
 use crate::lab::Lab;
 
 /// The most lines that are answered together: about a tenth of a second's work.
@@ -18,7 +18,7 @@ impl Lab {
     /// its own error.
     pub fn probe_list(
         &self,
-        list: &PositionList,
+        list: &mut PositionList,
         hand_on: impl FnMut(Vec<ListedLine<Probe>>) -> Result<()>,
     ) -> Result<()> {
         let catalog = &self.context.catalog;
@@ -28,7 +28,7 @@ impl Lab {
             texts.par_iter().map(|text| self.probe(text)).collect()
         };
         in_batches(
-            list,
+            || list.next_lines(),
             MOST_PROBES,
             |text| catalog.is_at_hand(text, true),
             probe_all,
@@ -39,7 +39,7 @@ impl Lab {
     /// The same for their outcomes alone.
     pub fn probe_outcomes(
         &self,
-        list: &PositionList,
+        list: &mut PositionList,
         hand_on: impl FnMut(Vec<ListedLine<ProbedOutcome>>) -> Result<()>,
     ) -> Result<()> {
         let catalog = &self.context.catalog;
@@ -51,7 +51,7 @@ impl Lab {
             Err(_) => texts.iter().map(|text| self.probe_outcome(text)).collect(),
         };
         in_batches(
-            list,
+            || list.next_lines(),
             MOST_OUTCOMES,
             |text| catalog.is_at_hand(text, false),
             probe_all,
@@ -63,51 +63,54 @@ impl Lab {
 /// The batches grow from one line, and a line that must be solved for starts a new one, so that the
 /// answers before it do not wait.
 fn in_batches<T>(
-    list: &PositionList,
+    mut next_lines: impl FnMut() -> Result<Option<Vec<Line>>>,
     most: usize,
     is_at_hand: impl Fn(&str) -> bool,
     answer: impl Fn(&[&str]) -> Vec<Result<T>>,
     mut hand_on: impl FnMut(Vec<ListedLine<T>>) -> Result<()>,
 ) -> Result<()> {
-    let mut rest = list.lines();
     let mut room = 1;
 
-    while !rest.is_empty() {
-        let mut texts: Vec<_> = rest.iter().take(room).map(|it| it.text.as_str()).collect();
-        if room <= MOST_ASKED
-            && let Some(first_to_solve @ 1..) = texts.iter().position(|text| !is_at_hand(text))
-        {
-            texts.truncate(first_to_solve);
+    while let Some(lines) = next_lines()? {
+        let mut rest = &lines[..];
+        while !rest.is_empty() {
+            let mut texts: Vec<_> = rest.iter().take(room).map(Line::position).collect();
+            if room <= MOST_ASKED
+                && let Some(first_to_solve @ 1..) = texts.iter().position(|text| !is_at_hand(text))
+            {
+                texts.truncate(first_to_solve);
+            }
+
+            let (lines, later) = rest.split_at(texts.len());
+            let numbered = lines
+                .iter()
+                .zip(answer(&texts))
+                .map(|(line, answer)| line.answered(answer));
+            hand_on(numbered.collect())?;
+
+            rest = later;
+            room = most.min(2 * room);
         }
-
-        let (lines, later) = rest.split_at(texts.len());
-        let numbered = lines
-            .iter()
-            .zip(answer(&texts))
-            .map(|(line, probe)| ListedLine {
-                line_number: line.number,
-                probe,
-            });
-        hand_on(numbered.collect())?;
-
-        rest = later;
-        room = most.min(2 * room);
     }
     Ok(())
 }
 
 #[cfg(test)]
 mod tests {
-    use endlab_table::Source;
-
     use super::*;
 
     #[test]
     fn answers_at_hand_do_not_wait_for_a_later_line() {
-        let source = Source {
-            name: String::new(),
-            text: "a\nb\nc\nd\nslow\nf\ng\nh".to_owned(),
+        let line = |(number, text): (usize, &str)| Line {
+            number,
+            text: Ok(text.to_owned()),
         };
+        let mut lines = Some(
+            (1..)
+                .zip("a b c d slow f g h".split(' '))
+                .map(line)
+                .collect(),
+        );
         let answer = |texts: &[&str]| texts.iter().map(|_| Ok(())).collect();
 
         let mut firsts = Vec::new();
@@ -115,8 +118,14 @@ mod tests {
             firsts.push(lines[0].line_number);
             Ok(())
         };
-        let list = PositionList::of(source).unwrap();
-        in_batches(&list, 8, |text| text != "slow", answer, note_first).unwrap();
+        in_batches(
+            || Ok(lines.take()),
+            8,
+            |text| text != "slow",
+            answer,
+            note_first,
+        )
+        .unwrap();
 
         assert_eq!(firsts, [1, 2, 4, 5]);
     }

@@ -1,122 +1,88 @@
-//! Reading CSV, and a list of positions as its one column.
+//! Reading a text of cells: CSV, a list of positions, or a format of engine tuning.
 
-use std::io::Read;
-use std::path::Path;
 use std::sync::Arc;
 
 use arrow_array::builder::{ArrayBuilder, BinaryBuilder};
-use arrow_schema::{Schema, SchemaRef};
-use csv::ByteRecord;
+use arrow_schema::SchemaRef;
 use endlab_chess::board_offset;
-use endlab_games::{PackedFile, unreadable};
-use endlab_table::{Error, Monitor, RecordBatch, Result, with_commas};
+use endlab_table::{RecordBatch, Result};
 
-use super::shape::Dialect;
-use super::{BadRow, FEN, RowReader, Rows, find_fen_column};
-use crate::error::ExchangeError;
-use crate::text_kind::TextKind;
+use super::{BATCH_BYTES, BadRow, Part, Rows};
+use crate::input::{Reader, Stream};
+use crate::text::{Form, Layout, Records, SEPARATORS, Table, is_heading};
 
-/// A batch ends early when it has so much text, and no row may have more.
-const MAX_BYTES: usize = 32 << 20;
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
-/// Old files end in it.
-const CTRL_Z: &[u8] = b"\x1a";
+/// A cell costs its offset too.
+const BYTES_PER_CELL: usize = 4;
+/// A longer line is surely no heading.
+const HEADING_BYTES: usize = 12;
 
 pub struct CellReader {
-    name: String,
-    dialect: Dialect,
-    records: csv::Reader<Box<dyn Read + Send>>,
-    record: ByteRecord,
-    header: ByteRecord,
+    records: Records<Reader>,
+    is_live: bool,
+    form: Form,
     schema: SchemaRef,
-    fen_column: usize,
-    rows: u64,
+    header_line: u64,
     /// Titles, comments and headers that come again.
     other_lines: u64,
 }
 
 impl CellReader {
-    /// Reads as far as the header.
-    pub fn new(text: PackedFile, dialect: Dialect, fen_column: Option<&str>) -> Result<Self> {
-        let mut reader = Self {
-            name: text.name().to_owned(),
-            dialect,
-            records: dialect.reader(text.into_reader()),
-            record: ByteRecord::new(),
-            header: ByteRecord::from(vec![FEN]),
-            schema: Arc::new(Schema::empty()),
-            fen_column: 0,
-            rows: 0,
+    pub fn new(stream: Stream, table: Table) -> Self {
+        let Table {
+            form,
+            schema,
+            header_line,
+        } = table;
+
+        // In a table with a header, or with another cell first, a row may well start with `#`.
+        let mut records = Records::new(&stream.name, stream.reader, form.layout.clone());
+        records.has_comments = form.header.len() <= 1 && is_heading(schema.field(0).name());
+
+        Self {
+            records,
+            is_live: stream.is_live,
+            form,
+            schema: Arc::new(schema),
+            header_line,
             other_lines: 0,
-        };
+        }
+    }
 
-        if let Some(titles) = dialect.titles {
-            for _ in 0..titles {
-                reader.next_record()?;
-                reader.other_lines += u64::from(!is_empty(&reader.record));
+    /// Whether the record is a row. One that is neither that nor empty is counted.
+    fn is_row(&mut self) -> bool {
+        let Records {
+            cells, line_number, ..
+        } = &self.records;
+        let text = cells.as_slice();
+
+        // A spreadsheet saves an empty row as its separators.
+        let is_filler = |byte: &u8| byte.is_ascii_whitespace() || SEPARATORS.contains(byte);
+        if text.iter().all(is_filler) || *line_number == self.header_line {
+            return false;
+        }
+
+        let is_title = *line_number < self.header_line;
+        let is_comment = text.starts_with(b"#") && (self.records.has_comments || cells.len() == 1);
+        let is_header = match self.form.layout {
+            Layout::Lines => {
+                text.len() < HEADING_BYTES && str::from_utf8(text).is_ok_and(is_heading)
             }
-            reader.next_record()?;
-            reader.header = reader.record.clone();
-        }
+            _ => false,
+        } || cells.iter().eq(self.form.header.iter().map(Vec::as_slice));
 
-        let field = |name| TextKind::Cells.field(&String::from_utf8_lossy(reader.cell(name)));
-        let fields: Vec<_> = reader.header.iter().map(field).collect();
-        reader.schema = Arc::new(Schema::new(fields));
-        if dialect.separator.is_some() {
-            let wanted = fen_column.unwrap_or(FEN);
-            reader.fen_column = find_fen_column(&reader.name, reader.schema.fields(), wanted)?;
-        }
-        Ok(reader)
-    }
-
-    /// Whether there was one more.
-    fn next_record(&mut self) -> Result<bool> {
-        let is_read = self.records.read_byte_record(&mut self.record);
-        let is_read = is_read.map_err(|error| match error.into_kind() {
-            csv::ErrorKind::Io(reason) => unreadable(&self.name, reason),
-            other => Error::unreadable(Path::new(&self.name))(format!("{other:?}")),
-        })?;
-
-        if self.record.as_slice().len() > MAX_BYTES {
-            return Err(Error::from(ExchangeError::RowTooLong {
-                file: self.name.clone(),
-                row: self.rows + 1,
-                limit: MAX_BYTES,
-            }));
-        }
-        Ok(is_read)
-    }
-
-    /// A cell of CSV is as it was written. A line of a list loses what is around its position.
-    fn cell<'a>(&self, written: &'a [u8]) -> &'a [u8] {
-        if self.dialect.separator.is_some() {
-            return written;
-        }
-
-        let line = written.strip_prefix(BYTE_ORDER_MARK).unwrap_or(written);
-        match line.trim_ascii() {
-            [b'"', inside @ .., b'"'] if !inside.contains(&b'"') => inside,
-            line => line,
-        }
-    }
-
-    /// A comment of a list, or a header that comes again where files were joined.
-    fn is_other_line(&self) -> bool {
-        let is_comment =
-            self.dialect.separator.is_none() && self.cell(&self.record[0]).starts_with(b"#");
-
-        let text = self.record.as_slice();
-        let text = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
-        is_comment || text == self.header.as_slice()
+        let is_other = is_title || is_comment || is_header;
+        self.other_lines += u64::from(is_other);
+        !is_other
     }
 
     /// Why the record cannot be trusted to be one row of the header's columns.
     fn fault(&self) -> Option<String> {
-        let columns = self.header.len();
-        let is_cut_wrong = self.record.len() != columns;
+        let columns = self.schema.fields().len();
+        let is_cut_wrong = self.records.cells.len() != columns;
 
-        let has_line_break = self.record.as_slice().contains(&b'\n');
-        if has_line_break && (is_cut_wrong || self.record.iter().any(|cell| self.holds_rows(cell)))
+        let has_line_break = self.records.cells.as_slice().contains(&b'\n');
+        if has_line_break
+            && (is_cut_wrong || self.records.cells.iter().any(|cell| self.holds_rows(cell)))
         {
             let reason = "a quotation mark is not closed, so this row takes in the lines after it";
             return Some([reason, &self.spare_cells().unwrap_or_default()].join("; "));
@@ -125,7 +91,7 @@ impl CellReader {
     }
 
     fn spare_cells(&self) -> Option<String> {
-        let spare = self.record.iter().skip(self.header.len());
+        let spare = self.records.cells.iter().skip(self.schema.fields().len());
         let spare: Vec<_> = spare.map(String::from_utf8_lossy).collect();
 
         let has_text = spare.iter().any(|cell| !cell.trim().is_empty());
@@ -139,81 +105,61 @@ impl CellReader {
 
     /// Whether a later line of a cell would be a whole row, with its position.
     fn holds_rows(&self, cell: &[u8]) -> bool {
-        let is_row = |line: &[u8]| {
-            let record = self
-                .dialect
-                .reader(line)
-                .into_byte_records()
-                .flatten()
-                .next();
-            record.is_some_and(|record| {
-                let position = |cell| board_offset(&String::from_utf8_lossy(cell)) == Some(0);
-                record.len() >= self.header.len() && position(&record[self.fen_column])
-            })
+        let is_row = |line: &str| {
+            let cells = self.form.layout.cells_of(line);
+            cells.len() >= self.schema.fields().len()
+                && cells.iter().any(|cell| board_offset(cell) == Some(0))
         };
 
-        let later_lines = cell.split(|&byte| byte == b'\n').skip(1);
-        later_lines.filter(|line| line.contains(&b'/')).any(is_row)
+        let text = String::from_utf8_lossy(cell);
+        text.lines()
+            .skip(1)
+            .filter(|line| board_offset(line).is_some())
+            .any(is_row)
     }
 }
 
-/// A spreadsheet saves an empty row as its separators.
-fn is_empty(record: &ByteRecord) -> bool {
-    let text = record.as_slice().trim_ascii();
-    text.is_empty() || text == CTRL_Z
-}
-
-impl RowReader for CellReader {
-    fn name(&self) -> &str {
-        &self.name
-    }
-
-    fn schema(&self) -> SchemaRef {
-        self.schema.clone()
-    }
-
-    fn fen_column(&self) -> usize {
-        self.fen_column
-    }
-
-    fn read(&mut self, most: usize) -> Result<Option<Rows>> {
-        let mut columns: Vec<_> = self.header.iter().map(|_| BinaryBuilder::new()).collect();
+impl Part for CellReader {
+    fn next_rows(&mut self, most: usize) -> Result<Option<Rows>> {
+        let fields = self.schema.fields().iter();
+        let mut columns: Vec<_> = fields.map(|_| BinaryBuilder::with_capacity(0, 0)).collect();
         let mut bad = Vec::new();
-        let mut row = 0;
+        let mut lines = Vec::new();
         let mut bytes = 0;
 
-        while row < most && bytes < MAX_BYTES && self.next_record()? {
-            if is_empty(&self.record) {
-                continue;
+        while lines.len() < most && bytes < BATCH_BYTES {
+            let would_wait = self.is_live && !lines.is_empty() && self.records.is_drained();
+            if would_wait || !self.records.advance()? {
+                break;
             }
-            if self.is_other_line() {
-                self.other_lines += 1;
+            if !self.is_row() {
                 continue;
             }
 
+            let cells = &self.records.cells;
             for (place, column) in columns.iter_mut().enumerate() {
-                column.append_value(self.cell(self.record.get(place).unwrap_or_default()));
+                column.append_value(cells.get(place).unwrap_or_default());
             }
-            bad.extend(self.fault().map(|reason| BadRow { row, reason }));
-            bytes += self.record.as_slice().len() + columns.len();
-            row += 1;
-            self.rows += 1;
+            bad.extend(self.fault().map(|reason| BadRow {
+                row: lines.len(),
+                reason,
+            }));
+            bytes += cells.as_slice().len() + BYTES_PER_CELL * columns.len();
+            lines.push(self.records.line_number);
         }
 
         let arrays = columns.iter_mut().map(ArrayBuilder::finish).collect();
         let batch =
-            RecordBatch::try_new(self.schema(), arrays).expect("each row fills each column");
-        Ok((row > 0).then_some(Rows { batch, bad }))
+            RecordBatch::try_new(self.schema.clone(), arrays).expect("each row fills each column");
+        Ok((!lines.is_empty()).then(|| Rows {
+            bad,
+            lines,
+            ..batch.into()
+        }))
     }
 
-    fn note_omissions(&self, monitor: &dyn Monitor) {
-        if self.other_lines > 0 {
-            let lines = with_commas(self.other_lines);
-            monitor.note(&format!(
-                "{}: lines left out as titles, comments or repeated headers: {lines}",
-                self.name
-            ));
-        }
+    fn lines_left_out(&self) -> u64 {
+        self.other_lines
     }
 }
 
@@ -230,7 +176,8 @@ mod tests {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, text.replace('@', BOARD)).unwrap();
 
-        let Source::Rows(mut reader) = Source::open(file.path(), None).unwrap() else {
+        let Source::Rows(mut reader) = Source::open_all(&[file.path().to_owned()], None).unwrap()
+        else {
             panic!("it is taken for games");
         };
         reader.read(100).unwrap().unwrap()

@@ -1,60 +1,97 @@
 //! The values of any column as text.
 
 use std::fmt::Write;
+use std::sync::{Arc, LazyLock};
 
 use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, BinaryArray, StringArray};
 use arrow_cast::display::{ArrayFormatter, FormatOptions};
-use arrow_schema::{ArrowError, DataType, Field};
+use arrow_json::writer::{EncoderOptions, NullableEncoder, make_encoder};
+use arrow_schema::{ArrowError, DataType, Field, FieldRef, Schema, TimeUnit};
 
 use crate::error::ExchangeError;
-use crate::text_kind::TextKind;
+use crate::parquet_types::{Use, plain_array, plain_field};
+use crate::text::TextKind;
 
 /// With one of these first, a spreadsheet takes a cell for a formula.
 const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
+static JSON_OPTIONS: LazyLock<EncoderOptions> =
+    LazyLock::new(|| EncoderOptions::default().with_explicit_nulls(true));
 
-/// One column. NULL is no text.
+/// A column in a type that has a text.
+pub struct Printable {
+    pub field: FieldRef,
+    pub array: ArrayRef,
+}
+
+impl Printable {
+    pub fn all(schema: &Schema, columns: &[ArrayRef]) -> Result<Vec<Self>, ExchangeError> {
+        let printable = |(field, array): (&FieldRef, _)| {
+            let in_unit = |unit| {
+                let plain = plain_field(field, Use::Text(unit));
+                let array = plain_array(field, array, plain.data_type())?;
+                Ok(Self {
+                    field: Arc::new(plain),
+                    array,
+                })
+            };
+
+            // Nanoseconds reach only from 1677 to 2262.
+            let printable = in_unit(TimeUnit::Nanosecond)
+                .or_else(|_: ArrowError| in_unit(TimeUnit::Microsecond));
+            printable.map_err(no_text(field))
+        };
+        schema.fields().iter().zip(columns).map(printable).collect()
+    }
+}
+
+/// The texts of one column. NULL is no text.
 pub struct CellTexts<'a> {
-    name: &'a str,
+    field: &'a Field,
     values: Values<'a>,
-    buffer: String,
+    text: String,
+    json: Vec<u8>,
 }
 
 enum Values<'a> {
     Bytes(&'a BinaryArray),
     Texts(&'a StringArray),
     Untrusted(&'a StringArray),
+    /// Lists and structs, as JSON.
+    Nested(NullableEncoder<'a>),
     Other(ArrayFormatter<'a>),
 }
 
-/// The same values with any time in UTC, since a zone's name takes a database to read.
-pub fn in_utc(field: &Field, array: &ArrayRef) -> Result<ArrayRef, ExchangeError> {
-    let &DataType::Timestamp(unit, Some(_)) = array.data_type() else {
-        return Ok(array.clone());
-    };
-
-    let in_utc = DataType::Timestamp(unit, Some("+00:00".into()));
-    arrow_cast::cast(array, &in_utc).map_err(no_text(field.name()))
-}
-
 impl<'a> CellTexts<'a> {
-    /// `array` is as [`in_utc`] gives it.
-    pub fn new(field: &'a Field, array: &'a ArrayRef) -> Result<Self, ExchangeError> {
+    pub fn new(Printable { field, array }: &'a Printable) -> Result<Self, ExchangeError> {
         let values = match (TextKind::of(field), array.data_type()) {
             (Some(TextKind::Cells), _) => Values::Bytes(array.as_binary()),
             (Some(TextKind::Untrusted), _) => Values::Untrusted(array.as_string()),
             (None, DataType::Utf8) => Values::Texts(array.as_string()),
-            (None, _) => {
-                let formatter = ArrayFormatter::try_new(array, &FormatOptions::new());
-                Values::Other(formatter.map_err(no_text(field.name()))?)
-            }
+            // JSON has no form for a map whose keys are not text.
+            (None, data_type) => match data_type
+                .is_nested()
+                .then(|| make_encoder(field, array, &JSON_OPTIONS))
+            {
+                Some(Ok(encoder)) => Values::Nested(encoder),
+                _ => Values::Other(
+                    ArrayFormatter::try_new(array, &FormatOptions::new())
+                        .map_err(no_text(field))?,
+                ),
+            },
         };
 
         Ok(Self {
-            name: field.name(),
+            field,
             values,
-            buffer: String::new(),
+            text: String::new(),
+            json: Vec::new(),
         })
+    }
+
+    /// Whether the texts are JSON.
+    pub fn are_json(&self) -> bool {
+        matches!(self.values, Values::Nested(_))
     }
 
     #[inline]
@@ -64,28 +101,34 @@ impl<'a> CellTexts<'a> {
             false => "",
         };
 
-        self.buffer.clear();
-        match &self.values {
+        self.text.clear();
+        match &mut self.values {
             Values::Bytes(cells) => return Ok(cells.value(row)),
             Values::Texts(texts) => return Ok(text_in(texts).as_bytes()),
             Values::Untrusted(texts) => {
                 let text = text_in(texts);
                 let is_formula = text.trim_start_matches(' ').starts_with(FORMULA_STARTS);
                 let guard = if is_formula { "'" } else { "" };
-                _ = write!(self.buffer, "{guard}{text}");
+                _ = write!(self.text, "{guard}{text}");
+            }
+            Values::Nested(encoder) if encoder.is_null(row) => {}
+            Values::Nested(encoder) => {
+                self.json.clear();
+                encoder.encode(row, &mut self.json);
+                return Ok(&self.json);
             }
             Values::Other(formatter) => {
-                let written = formatter.value(row).write(&mut self.buffer);
-                written.map_err(no_text(self.name))?;
+                let written = formatter.value(row).write(&mut self.text);
+                written.map_err(no_text(self.field))?;
             }
         }
-        Ok(self.buffer.as_bytes())
+        Ok(self.text.as_bytes())
     }
 }
 
-fn no_text(column: &str) -> impl FnOnce(ArrowError) -> ExchangeError + '_ {
+fn no_text(field: &Field) -> impl FnOnce(ArrowError) -> ExchangeError + '_ {
     move |reason| ExchangeError::NoTextForColumn {
-        column: column.to_owned(),
+        column: field.name().clone(),
         reason: reason.to_string(),
     }
 }

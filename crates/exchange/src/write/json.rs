@@ -1,40 +1,62 @@
 //! Rows as JSON.
 
+use arrow_schema::DataType;
 use endlab_table::{RecordBatch, Result};
 use serde_json::{Map, Value};
 
-use super::cell_text::{CellTexts, in_utc};
+use super::cell_text::{CellTexts, Printable};
 
-/// An object for each row. Numbers and truths keep their types, and all else is text.
+const IN_MEMORY: &str = "writing text to memory cannot fail";
+
+/// An object for each row. Numbers, truths, lists and structs keep their types, and all else is text.
 pub fn json_rows(batch: &RecordBatch) -> Result<Vec<Map<String, Value>>> {
-    let mut rows = vec![Map::new(); batch.num_rows()];
-
-    for (field, array) in batch.schema_ref().fields().iter().zip(batch.columns()) {
-        let data_type = field.data_type();
-        let is_literal = data_type.is_numeric() || *data_type == arrow_schema::DataType::Boolean;
-        let nulls = array.logical_nulls();
-        let array = in_utc(field, array)?;
-        let mut texts = CellTexts::new(field, &array)?;
-
-        for (row, object) in rows.iter_mut().enumerate() {
-            let text = String::from_utf8_lossy(texts.get(row)?);
-            let value = match is_literal.then(|| text.parse().ok()).flatten() {
-                _ if nulls.as_ref().is_some_and(|nulls| nulls.is_null(row)) => Value::Null,
-                Some(literal) => literal,
-                None => Value::String(text.into_owned()),
-            };
-            object.insert(field.name().clone(), value);
-        }
-    }
-    Ok(rows)
+    let text = objects(
+        &super::with_decoded_cells(batch.schema_ref(), batch.columns()),
+        b"",
+        b"\n",
+    )?;
+    let rows = serde_json::Deserializer::from_slice(&text).into_iter();
+    Ok(rows
+        .map(|row| row.expect("the text was written as JSON"))
+        .collect())
 }
 
-/// The rows as elements of an array, a line each.
-pub fn elements(batch: &RecordBatch, are_first: bool) -> Result<String> {
-    let mut text = String::new();
-    for (place, row) in json_rows(batch)?.into_iter().enumerate() {
-        let comma = if are_first && place == 0 { "" } else { "," };
-        text += &format!("{comma}\n  {}", Value::Object(row));
+/// The text of an object for each row, with `before` and `after` around each.
+pub fn objects(batch: &RecordBatch, before: &[u8], after: &[u8]) -> Result<Vec<u8>> {
+    let printable = Printable::all(batch.schema_ref(), batch.columns())?;
+    let mut columns = Vec::new();
+    for column in &printable {
+        let data_type = column.field.data_type();
+        let key = format!("{}:", Value::from(column.field.name().as_str()));
+        let is_literal = data_type.is_numeric() || *data_type == DataType::Boolean;
+        columns.push((
+            key,
+            is_literal,
+            column.array.logical_nulls(),
+            CellTexts::new(column)?,
+        ));
     }
-    Ok(text)
+
+    let mut json = Vec::new();
+    for row in 0..batch.num_rows() {
+        json.extend(before);
+        for (place, (key, is_literal, nulls, texts)) in columns.iter_mut().enumerate() {
+            json.push(if place == 0 { b'{' } else { b',' });
+            json.extend(key.as_bytes());
+
+            let is_json = texts.are_json();
+            match texts.get(row)? {
+                _ if nulls.as_ref().is_some_and(|nulls| nulls.is_null(row)) => json.extend(b"null"),
+                // JSON has no number for `inf` and `NaN`.
+                text if is_json || *is_literal && !text.ends_with(b"inf") && text != b"NaN" => {
+                    json.extend(text)
+                }
+                text => serde_json::to_writer(&mut json, &String::from_utf8_lossy(text))
+                    .expect(IN_MEMORY),
+            }
+        }
+        json.push(b'}');
+        json.extend(after);
+    }
+    Ok(json)
 }

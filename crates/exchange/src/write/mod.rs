@@ -1,46 +1,57 @@
 //! Writing batches as they come.
 
+mod categories;
 mod cell_text;
 mod csv_text;
 mod json;
+mod list;
+mod parquet_file;
 
 use std::fmt::Display;
 use std::io::Write;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
+use arrow_array::ArrayRef;
 use arrow_array::cast::AsArray;
-use arrow_array::{ArrayRef, BinaryArray, StringArray};
-use arrow_schema::{DataType, Field, FieldRef, Schema, SchemaRef};
+use arrow_schema::{ArrowError, DataType, Field, FieldRef, Schema, SchemaRef, TimeUnit};
 use endlab_table::{RecordBatch, Result};
-use parquet::arrow::ArrowWriter;
-use parquet::basic::{Compression, ZstdLevel};
-use parquet::file::properties::WriterProperties;
 
+use self::cell_text::Printable;
 pub use self::json::json_rows;
+use self::parquet_file::ParquetWriter;
 use crate::error::ExchangeError;
-use crate::text_kind::TextKind;
+use crate::parquet_types::{Use, plain_array, plain_field};
+use crate::text::{Form, TextKind};
 
-/// A row group is held in memory until it is whole.
-const ROW_GROUP_ROWS: usize = 1 << 17;
-
-/// A form for rows.
+/// A format for rows.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum RowFormat {
-    /// With commas and a header. NULL is an empty cell.
+    /// With a header, in the dialect of the input or else with commas. NULL is an empty cell.
     Csv,
     /// With the types of the batches.
     Parquet,
     /// An array with an object for each row.
     Json,
+    /// An object on each line.
+    JsonLines,
+    /// The input's own lines or records, or else a FEN on each line. No answer is written.
+    List,
 }
 
 impl RowFormat {
+    /// The endings that [`Self::of_path`] knows, in words.
+    pub const ENDINGS: &str =
+        ".csv, .parquet or .jsonl, or for a list .epd, .fen, .txt, .book or .plain";
+
     /// The format that the ending of a file's name stands for.
     pub fn of_path(path: &Path) -> Option<Self> {
         match path.extension()?.to_ascii_lowercase().to_str()? {
             "csv" => Some(Self::Csv),
             "parquet" => Some(Self::Parquet),
+            "jsonl" | "ndjson" => Some(Self::JsonLines),
+            "epd" | "fen" | "txt" | "book" | "plain" => Some(Self::List),
             _ => None,
         }
     }
@@ -49,10 +60,17 @@ impl RowFormat {
 type Out<'a> = &'a mut (dyn Write + Send);
 
 enum Encoder<'a> {
-    Csv(Out<'a>),
-    Parquet(Box<ArrowWriter<Out<'a>>>),
-    Json(Out<'a>),
+    Text(Out<'a>, TextFormat),
+    Parquet(Box<ParquetWriter<'a>>),
     Held(&'a mut HeldRows),
+}
+
+enum TextFormat {
+    Csv(Form),
+    Json,
+    JsonLines,
+    /// The list has these columns, in this form.
+    List(Range<usize>, Form),
 }
 
 /// Rows that are kept in memory.
@@ -84,30 +102,37 @@ pub struct RowWriter<'a> {
 }
 
 impl<'a> RowWriter<'a> {
-    /// Writes what comes before the rows.
+    /// Writes what comes before the rows. `form` is that of the reader whose columns the schema
+    /// starts with, or else the default.
     pub fn new(
         out: Out<'a>,
         destination: &str,
         format: RowFormat,
         schema: SchemaRef,
+        form: &Form,
     ) -> Result<Self> {
+        let text = |out: Out<'a>, start: &[u8], format| {
+            out.write_all(start).map_err(unwritable(destination))?;
+            Ok::<_, ExchangeError>(Encoder::Text(out, format))
+        };
+
         let encoder = match format {
-            RowFormat::Csv => {
-                out.write_all(&csv_text::header(&schema))
-                    .map_err(unwritable(destination))?;
-                Encoder::Csv(out)
-            }
-            RowFormat::Json => {
-                out.write_all(b"[").map_err(unwritable(destination))?;
-                Encoder::Json(out)
+            RowFormat::Csv => text(
+                out,
+                &csv_text::header(&schema, form),
+                TextFormat::Csv(form.clone()),
+            )?,
+            RowFormat::Json => text(out, b"[", TextFormat::Json)?,
+            RowFormat::JsonLines => text(out, b"", TextFormat::JsonLines)?,
+            RowFormat::List => {
+                let Some((columns, form)) = list::columns_and_form(&schema, form) else {
+                    let destination = destination.to_owned();
+                    return Err(ExchangeError::NoPositionsToList { destination }.into());
+                };
+                text(out, &list::header(&form), TextFormat::List(columns, form))?
             }
             RowFormat::Parquet => {
-                let properties = WriterProperties::builder()
-                    .set_compression(Compression::ZSTD(ZstdLevel::default()))
-                    .set_max_row_group_row_count(Some(ROW_GROUP_ROWS))
-                    .set_created_by("endlab".to_owned());
-                let writer =
-                    ArrowWriter::try_new(out, with_plain_texts(&schema), Some(properties.build()));
+                let writer = ParquetWriter::new(out, with_plain_texts(&schema), form.own_columns);
                 Encoder::Parquet(Box::new(writer.map_err(unwritable(destination))?))
             }
         };
@@ -120,13 +145,13 @@ impl<'a> RowWriter<'a> {
         })
     }
 
-    /// Keeps the rows in memory, with the types that Parquet would give them.
+    /// Keeps the rows in memory. Once finished, they have Arrow's own types.
     pub fn holding(rows: &'a mut HeldRows, schema: SchemaRef) -> Self {
         rows.schema = with_plain_texts(&schema);
         Self {
             encoder: Encoder::Held(rows),
             schema,
-            destination: "memory".to_owned(),
+            destination: "the rows to memory".to_owned(),
             rows: 0,
         }
     }
@@ -134,25 +159,34 @@ impl<'a> RowWriter<'a> {
     /// Writes some rows, given an array for each column.
     pub fn write(&mut self, columns: &[ArrayRef]) -> Result<()> {
         let destination = &self.destination;
-        let in_utf8 = |format| as_plain_batch(&self.schema, columns, self.rows, format);
+        let decoded = || with_decoded_cells(&self.schema, columns);
+        let printable = || Printable::all(&self.schema, columns);
 
         match &mut self.encoder {
-            Encoder::Csv(out) => {
-                for text in csv_text::lines(&self.schema, columns)? {
-                    out.write_all(&text).map_err(unwritable(destination))?;
+            Encoder::Text(out, format) => {
+                let pieces = match format {
+                    TextFormat::Csv(form) => csv_text::lines(&printable()?, form)?,
+                    TextFormat::List(listed, form) => {
+                        vec![list::lines(&printable()?[listed.clone()], form)?]
+                    }
+                    TextFormat::JsonLines => vec![json::objects(&decoded(), b"", b"\n")?],
+                    TextFormat::Json => {
+                        let mut elements = json::objects(&decoded(), b",\n  ", b"")?;
+                        // No comma stands before the first row.
+                        if self.rows == 0 && !elements.is_empty() {
+                            elements.remove(0);
+                        }
+                        vec![elements]
+                    }
+                };
+                for piece in pieces {
+                    out.write_all(&piece).map_err(unwritable(destination))?;
                 }
             }
-            Encoder::Parquet(writer) => {
-                writer
-                    .write(&in_utf8("Parquet")?)
-                    .map_err(unwritable(destination))?;
-            }
-            Encoder::Json(out) => {
-                let text = json::elements(&in_utf8("JSON")?, self.rows == 0)?;
-                out.write_all(text.as_bytes())
-                    .map_err(unwritable(destination))?;
-            }
-            Encoder::Held(rows) => rows.batches.push(in_utf8("Arrow")?),
+            Encoder::Parquet(writer) => writer
+                .write(decoded().columns())
+                .map_err(unwritable(destination))?,
+            Encoder::Held(rows) => rows.batches.push(decoded()),
         }
         self.rows += columns[0].len() as u64;
         Ok(())
@@ -162,13 +196,19 @@ impl<'a> RowWriter<'a> {
     pub fn finish(self) -> Result<u64> {
         let destination = &self.destination;
         let out = match self.encoder {
-            Encoder::Held(_) => return Ok(self.rows),
-            Encoder::Csv(out) => out,
-            Encoder::Parquet(writer) => writer.into_inner().map_err(unwritable(destination))?,
-            Encoder::Json(out) => {
+            Encoder::Held(rows) => {
+                // Nanoseconds reach only from 1677 to 2262.
+                let plain = in_plain_types(rows, TimeUnit::Nanosecond)
+                    .or_else(|_| in_plain_types(rows, TimeUnit::Microsecond));
+                *rows = plain.map_err(unwritable(destination))?;
+                return Ok(self.rows);
+            }
+            Encoder::Parquet(writer) => writer.finish().map_err(unwritable(destination))?,
+            Encoder::Text(out, TextFormat::Json) => {
                 out.write_all(b"\n]\n").map_err(unwritable(destination))?;
                 out
             }
+            Encoder::Text(out, _) => out,
         };
 
         out.flush().map_err(unwritable(destination))?;
@@ -193,36 +233,46 @@ fn with_plain_texts(schema: &Schema) -> SchemaRef {
     Arc::new(Schema::new_with_metadata(fields, schema.metadata().clone()))
 }
 
-fn as_plain_batch(
-    schema: &Schema,
-    columns: &[ArrayRef],
-    rows_before: u64,
-    format: &'static str,
-) -> Result<RecordBatch> {
-    let mut plain = columns.to_vec();
-
-    for (field, array) in schema.fields().iter().zip(&mut plain) {
-        if TextKind::of(field) == Some(TextKind::Cells) {
-            let texts = as_texts(array.as_binary()).map_err(|row| ExchangeError::NotUtf8 {
-                column: field.name().clone(),
-                row: rows_before + row as u64 + 1,
-                format,
-            })?;
-            *array = Arc::new(texts);
-        }
-    }
-    Ok(RecordBatch::try_new(with_plain_texts(schema), plain).expect("the arrays fit the schema"))
+/// Some columns as a batch with ordinary text for every [`TextKind`].
+fn with_decoded_cells(schema: &Schema, columns: &[ArrayRef]) -> RecordBatch {
+    let decoded = |(field, array): (&FieldRef, &ArrayRef)| match TextKind::of(field) {
+        Some(TextKind::Cells) => Arc::new(TextKind::decode(field, array.as_binary())),
+        _ => array.clone(),
+    };
+    let columns = schema.fields().iter().zip(columns).map(decoded).collect();
+    RecordBatch::try_new(with_plain_texts(schema), columns).expect("the arrays fit the schema")
 }
 
-/// It fails with the first row that is not UTF-8.
-fn as_texts(cells: &BinaryArray) -> Result<StringArray, usize> {
-    let text = |(row, cell): (usize, Option<_>)| cell.map(str::from_utf8).transpose().or(Err(row));
-    cells.iter().enumerate().map(text).collect()
+/// The same rows with Arrow's own types for Parquet's, and any INT96 in `unit`.
+fn in_plain_types(rows: &HeldRows, unit: TimeUnit) -> Result<HeldRows, ArrowError> {
+    let fields = rows.schema.fields();
+    let plain: Vec<_> = fields
+        .iter()
+        .map(|field| plain_field(field, Use::Arrow(unit)))
+        .collect();
+    let schema = Arc::new(Schema::new_with_metadata(
+        plain,
+        rows.schema.metadata().clone(),
+    ));
+
+    let mut batches = Vec::new();
+    for batch in &rows.batches {
+        let column = |place: usize| {
+            plain_array(
+                &fields[place],
+                batch.column(place),
+                schema.field(place).data_type(),
+            )
+        };
+        let columns = (0..fields.len()).map(column).collect::<Result<_, _>>()?;
+        batches.push(RecordBatch::try_new(schema.clone(), columns)?);
+    }
+    Ok(HeldRows { schema, batches })
 }
 
 #[cfg(test)]
 mod tests {
-    use arrow_array::Int32Array;
+    use arrow_array::{BinaryArray, Int32Array, StringArray};
 
     use super::*;
 
@@ -239,7 +289,8 @@ mod tests {
         ];
 
         let mut out = Vec::new();
-        let mut writer = RowWriter::new(&mut out, "out", format, Arc::new(schema))?;
+        let mut writer =
+            RowWriter::new(&mut out, "out", format, Arc::new(schema), &Form::default())?;
         writer.write(&columns)?;
         writer.finish()?;
         Ok(out)
@@ -253,15 +304,10 @@ mod tests {
     }
 
     #[test]
-    fn json_has_types_and_needs_utf8() {
-        let json = written(RowFormat::Json, b"007").unwrap();
+    fn json_has_types_and_decoded_text() {
+        let json = written(RowFormat::Json, b"R\xe9ti").unwrap();
         let rows: serde_json::Value = serde_json::from_slice(&json).unwrap();
-        assert_eq!(rows[0].to_string(), r#"{"own":"007","tag":"a, b","n":-3}"#);
 
-        let error = written(RowFormat::Json, b"\xe9").unwrap_err();
-        assert!(matches!(
-            error.cause(),
-            Some(ExchangeError::NotUtf8 { row: 1, .. })
-        ));
+        assert_eq!(rows[0].to_string(), r#"{"own":"Réti","tag":"a, b","n":-3}"#);
     }
 }

@@ -4,16 +4,13 @@ use std::sync::Arc;
 
 use endlab_table::{Cause, Place, Source};
 
-use super::format::{COUNT_COLUMN, FORMAT, POSITION_COLUMN};
+use super::{COUNT_COLUMN, FORMAT, POSITION_COLUMN};
 use crate::occurrences::Occurrences;
 
 /// Why a file of counts is refused.
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
 #[allow(missing_docs)]
 pub enum CountsError {
-    #[error("{reason}")]
-    NotCsv { reason: csv::Error },
-
     /// The advice names the command that writes such files, so it is the front end's.
     #[error("{file} has no rows of counts")]
     NoRows { file: String },
@@ -39,9 +36,6 @@ pub enum CountsError {
     #[error("this line has no position")]
     #[diagnostic(help("a row is a FEN and a count; start any other line with #"))]
     NoPosition,
-
-    #[error("the position is not in the column that the header gives it")]
-    MisplacedPosition,
 
     #[error("this is no position of {ending}")]
     OtherEnding { ending: String },
@@ -80,14 +74,15 @@ pub enum CountsError {
 
 impl Cause for CountsError {}
 
-/// The line that holds a byte, or ends just before it.
-pub(super) fn line_at(source: &Arc<Source>, offset: usize) -> Place {
-    let (before, after) = source.text.as_bytes().split_at(offset);
-    let start = memchr::memrchr(b'\n', before).map_or(0, |line_break| line_break + 1);
-    let end = offset + memchr::memchr(b'\n', after).unwrap_or(after.len());
-
-    Place {
-        source: source.clone(),
-        span: start..end,
+/// The line of this number, from 1, or the last line.
+pub(super) fn line_at(source: &Arc<Source>, number: u64) -> Place {
+    let mut span = 0..0;
+    let mut start = 0;
+    for line in source.text.split_inclusive('\n').take(number as usize) {
+        span = start..start + line.trim_end_matches('\n').len();
+        start += line.len();
     }
+
+    let source = source.clone();
+    Place { source, span }
 }

@@ -11,13 +11,9 @@
 //! People join such files and save them from spreadsheets, so notes and headers may come again, in
 //! any dialect of CSV. Whatever could be read as two different counts is refused.
 
-mod columns;
 pub mod error;
-mod fields;
-mod format;
-mod notes;
-mod numbers;
-mod rows;
+mod number;
+mod reader;
 
 use std::sync::Arc;
 
@@ -25,10 +21,13 @@ use endlab_chess::{fen_of_row, parse_material};
 use endlab_table::{Ending, Result, Source};
 
 use self::error::{CountsError, line_at};
-use self::format::{COUNT_COLUMN, FORMAT, POSITION_COLUMN};
-use self::notes::Notes;
-use self::rows::read_counts;
+use self::reader::CountsReader;
 use crate::occurrences::Occurrences;
+
+/// The format that is written and read.
+const FORMAT: &str = "1";
+const POSITION_COLUMN: &str = "fen";
+const COUNT_COLUMN: &str = "occurrences";
 
 impl Occurrences {
     /// The text of a file of counts. `command` is recorded in it.
@@ -76,21 +75,26 @@ impl Occurrences {
     pub fn from_csv(source: Source, ending: &Ending) -> Result<Self> {
         let material = parse_material(&ending.name)?;
         let source = Arc::new(source);
-        let notes = Notes::read(&source)?;
-        let counts = read_counts(&source, &material)?;
+        let CountsReader {
+            counts,
+            games,
+            sources,
+            ..
+        } = CountsReader::read(&source, &material)?;
 
         // Games that never reach the ending give a file with no rows, but it says so.
-        if counts.is_empty() && notes.games != Some(0) {
-            let last_line = line_at(&source, source.text.trim_end().len());
+        if counts.is_empty() && games != Some(0) {
             let file = source.name.clone();
-            return Err(last_line.blame(CountsError::NoRows { file }));
+            return Err(line_at(&source, u64::MAX).blame(CountsError::NoRows { file }));
         }
 
         Ok(Self {
             counts,
-            games: notes.games.unwrap_or(0),
+            games: games.unwrap_or(0),
             by_game: Default::default(),
-            source: notes.source(),
+            source: sources
+                .into_iter()
+                .reduce(|all, one| format!("{all}; {one}")),
         })
     }
 }

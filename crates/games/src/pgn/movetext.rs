@@ -74,7 +74,8 @@ impl<'a> GameReader<'a> {
 
             // The other kinds matter only in the main line.
             _ if self.open_variations > 0 => {}
-            TokenKind::Comment | TokenKind::Result => {}
+            TokenKind::Comment => self.game.comments.push((self.game.moves.len(), token.text)),
+            TokenKind::Result => {}
             TokenKind::StrayBrace => self.add_doubt(Reason::Unclosed, token.text),
             TokenKind::Aside => self.add_doubt(Reason::UnreadableMove, token.text),
             TokenKind::Ellipsis => self.add_ellipsis(token),
@@ -106,6 +107,7 @@ impl<'a> GameReader<'a> {
     fn forget_debris(&mut self) {
         let is_unreadable = |flaw: &mut Flaw| flaw.reason == Reason::UnreadableMove;
         self.game.flaw.take_if(is_unreadable);
+        self.game.has_several_flaws = false;
 
         self.doubts = Doubts::default();
         self.open_variations = 0;
@@ -251,6 +253,9 @@ impl<'a> GameReader<'a> {
 
     fn add_unknown_word(&mut self, word: &'a [u8]) {
         let flaw = self.flaw_here(Reason::UnreadableMove, word);
+
+        self.game.has_several_flaws |=
+            self.game.flaw.is_some() && word.iter().any(u8::is_ascii_digit);
 
         // Correspondence players write `1. 5254` for `1. e4`.
         let is_numeric_move =

@@ -10,7 +10,7 @@
 //! Only `FEN` and `Variant` bear on play. The others matter by their ends alone: a tag that is cut
 //! short leaves words that look like moves, and one that runs on may swallow one of those two.
 
-use endlab_table::CodePage;
+use endlab_exchange::CodePage;
 use memchr::{memchr_iter, memchr3_iter};
 
 use super::characters::{

@@ -12,8 +12,11 @@ pub struct WrittenGame<'a> {
     /// Every `Variant` tag.
     pub variants: Vec<Tag<'a>>,
     pub moves: Vec<WrittenMove<'a>>,
+    /// The main line's comments, each with the number of moves before it.
+    pub comments: Vec<(usize, &'a [u8])>,
     /// The earliest reason why the moves cannot be trusted.
     pub flaw: Option<Flaw<'a>>,
+    pub has_several_flaws: bool,
     /// Whether a move opens the text, or one has a dotted number. Prose does neither.
     pub looks_like_moves: bool,
 }
@@ -47,6 +50,9 @@ impl<'a> WrittenGame<'a> {
 
     /// Keeps a flaw, unless one is known that comes no later.
     pub fn add_flaw(&mut self, flaw: Flaw<'a>) {
+        self.has_several_flaws |= self
+            .flaw
+            .is_some_and(|known| !std::ptr::eq(known.text, flaw.text));
         let is_earliest = self
             .flaw
             .is_none_or(|known| flaw.moves_before < known.moves_before);

@@ -4,8 +4,9 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
+use endlab_exchange::{StrayBytes, read_text};
 use endlab_store::check_folder_name;
-use endlab_table::{Error, Place, Result, Source, StrayBytes, Text, read_text};
+use endlab_table::{Error, Place, Result, Source, Text};
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -38,7 +39,7 @@ pub struct NamedFile {
 impl NamedFile {
     fn read(path: &Path) -> Result<Self> {
         Ok(Self {
-            source: read_text(path, MAX_COUNTS_BYTES, StrayBytes::Replace)?,
+            source: read_text(path, MAX_COUNTS_BYTES, StrayBytes::Decode)?,
             bytes: fs::read(path).map_err(Error::unreadable(path))?,
         })
     }

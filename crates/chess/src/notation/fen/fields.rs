@@ -48,6 +48,7 @@ impl<'a> Fields<'a> {
         let turn = parse_turn(cursor.take().unwrap_or_default())?;
         let castling = cursor.take_if(is_castling_field);
         let en_passant = cursor.take_if(|field| field == BLANK || parse_square(field).is_some());
+        let en_passant = en_passant.or_else(|| cursor.take_glued_blank());
         let clock = cursor.take_counter(Counter::HalfMoveClock)?;
         let move_number = cursor.take_counter(Counter::MoveNumber)?;
 
@@ -163,6 +164,17 @@ impl<'a> Cursor<'a> {
         Some(field)
     }
 
+    /// Takes the dash of `w - -1 45`, which has lost the space between it and the two counters.
+    fn take_glued_blank(&mut self) -> Option<&'a str> {
+        let rest = self.rest.strip_prefix(" -")?;
+        let counters = rest.split(' ').take(2).filter(|word| is_count(word));
+
+        (counters.count() == 2).then(|| {
+            self.rest = rest;
+            BLANK
+        })
+    }
+
     fn take_counter(&mut self, counter: Counter) -> Result<Option<u32>, FenError> {
         // A number with a sign is taken too, so that it is refused as a counter.
         let begins_number = |first: char| first.is_ascii_digit() || matches!(first, '+' | '-');
@@ -172,6 +184,35 @@ impl<'a> Cursor<'a> {
             Some(field) => counter::parse(counter, field).map(Some),
         }
     }
+}
+
+/// The bytes of the FEN that starts a line, if it has four fields or more with a space between them.
+///
+/// ```
+/// assert_eq!(endlab_chess::fen_length("8/8/8/8/8/8/8/K6k w - - 0 1 412"), Some(27));
+/// assert_eq!(endlab_chess::fen_length("8/8/8/8/8/8/8/K6k w - - -35"), Some(23));
+/// ```
+pub fn fen_length(line: &str) -> Option<usize> {
+    let mut words = line.split(' ');
+    let fields: Vec<_> = words.by_ref().take(4).collect();
+    let [_, "w" | "b", castling, en_passant] = fields[..] else {
+        return None;
+    };
+    if !is_castling_field(castling) || en_passant != BLANK && parse_square(en_passant).is_none() {
+        return None;
+    }
+
+    let counters = words.take(2).take_while(|word| is_count(word));
+    let with_spaces: usize = fields
+        .into_iter()
+        .chain(counters)
+        .map(|word| word.len() + 1)
+        .sum();
+    Some(with_spaces - 1)
+}
+
+fn is_count(word: &str) -> bool {
+    !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 fn parse_turn(field: &str) -> Result<Color, FenError> {
@@ -219,6 +260,14 @@ mod tests {
 
         assert_eq!(fields.rest, " acd 9;");
         assert_eq!(fields.extent, Extent::Partial);
+    }
+
+    #[test]
+    fn a_dash_may_be_glued_to_the_counters() {
+        let fields = Fields::read("8/8/8/8/8/8/8/K6k w - -12 45").unwrap();
+        assert_eq!((fields.clock, fields.move_number), (Some(12), Some(45)));
+
+        assert!(Fields::read("8/8/8/8/8/8/8/K6k w - -120").is_err());
     }
 
     #[test]

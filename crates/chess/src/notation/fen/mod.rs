@@ -30,6 +30,7 @@ use shakmaty::{Chess, Position, Setup};
 pub use self::board::board_offset;
 pub use self::error::{Counter, FenError};
 use self::fields::Fields;
+pub use self::fields::fen_length;
 pub use self::ignored::Ignored;
 pub use self::legality::{play, position_of};
 use self::operations::Operations;
@@ -87,6 +88,33 @@ pub fn read_position_within(text: &str, max_men: usize) -> Result<ParsedPosition
         position: covered_position(written.setup, &written.moves, max_men)?,
         ignored: written.ignored,
     })
+}
+
+/// The men and the rights that a text gives, which need not be legal or few.
+pub fn read_setup(text: &str) -> Result<Setup, FenError> {
+    Ok(read_in_full(text)?.setup)
+}
+
+/// The operations of an EPD line: each opcode with its operands, without their quotes. A line that
+/// cannot be read has none.
+///
+/// ```
+/// let line = r#"4k3/8/8/8/8/8/4P3/4K3 w - - bm Kd2 Kf2; id "no. 1; easy";"#;
+/// let expected = [("bm", "Kd2 Kf2"), ("id", "no. 1; easy")];
+///
+/// assert_eq!(endlab_chess::opcodes(line), expected.map(|(a, b)| (a.into(), b.into())));
+/// ```
+pub fn opcodes(line: &str) -> Vec<(String, String)> {
+    let read = || {
+        let bare = wrapping::unwrap(line).ok()?;
+        let fields = Fields::read(&bare).ok()?;
+        Some(Operations::read(fields.rest, fields.extent).ok()?.written())
+    };
+    usual::read(line)
+        .is_none()
+        .then(read)
+        .flatten()
+        .unwrap_or_default()
 }
 
 /// What a text says, which need not be legal.

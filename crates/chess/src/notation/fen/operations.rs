@@ -23,6 +23,8 @@ pub struct Operations<'a> {
     pub moves: Vec<&'a str>,
     /// Whether the line goes on with other columns that hold something.
     pub columns_follow: bool,
+    /// The words of each operation.
+    all: Vec<Vec<&'a str>>,
 }
 
 impl<'a> Operations<'a> {
@@ -45,8 +47,31 @@ impl<'a> Operations<'a> {
                 is_first = false;
             }
             operations.add(&operation)?;
+            operations.all.push(operation.words);
         }
         Ok(operations)
+    }
+
+    /// Each opcode with its operands, which have a space between them and no quotes around them.
+    pub fn written(&self) -> Vec<(String, String)> {
+        let unquoted = |word: &&str| {
+            let inside = word
+                .strip_prefix(OPENING_QUOTES)
+                .and_then(|it| it.strip_suffix(CLOSING_QUOTES));
+            inside.map_or_else(
+                || word.to_string(),
+                |text| text.replace("\\\"", "\"").replace("\\\\", "\\"),
+            )
+        };
+
+        let operations = self.all.iter().filter_map(|words| words.split_first());
+        let named = operations.filter(|(opcode, _)| opcode.starts_with(char::is_alphabetic));
+        named
+            .map(|(opcode, operands)| {
+                let operands: Vec<_> = operands.iter().map(unquoted).collect();
+                (opcode.to_string(), operands.join(" "))
+            })
+            .collect()
     }
 
     fn add(&mut self, operation: &Operation<'a>) -> Result<(), FenError> {
@@ -212,6 +237,11 @@ fn word_length(text: &str) -> Result<usize, FenError> {
         }
     }
 
+    // A mark within a word that nothing closes is no quote: `1'20"`.
+    if in_quotes && !text.starts_with(OPENING_QUOTES) {
+        let end = text.find(|letter: char| letter == ';' || letter.is_whitespace());
+        return Ok(end.unwrap_or(text.len()));
+    }
     if in_quotes {
         return Err(FenError::UnclosedQuote {
             text: text.to_owned(),

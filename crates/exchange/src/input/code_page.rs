@@ -31,10 +31,25 @@ impl CodePage {
         Self(detector.guess(None, Utf8Detection::Deny))
     }
 
+    /// The code page of this name, such as `windows-1250`.
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Encoding::for_label(name.as_bytes()).map(Self)
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        self.0.name()
+    }
+
     /// Some bytes as text.
     pub fn decode(self, bytes: &[u8]) -> Cow<'_, str> {
         let in_code_page = |_| self.0.decode_without_bom_handling(bytes).0;
         str::from_utf8(bytes).map_or_else(in_code_page, Cow::Borrowed)
+    }
+
+    /// A text of which only some lines may be in this code page.
+    pub(crate) fn decode_lines(self, bytes: &[u8]) -> String {
+        let lines = bytes.split_inclusive(|&byte| byte == b'\n');
+        lines.map(|line| self.decode(line)).collect()
     }
 }
 

@@ -1,0 +1,144 @@
+//! The ways in which a text lays out its rows.
+
+use endlab_chess::{board_offset, fen_length, opcodes};
+
+use super::records::Records;
+
+/// What may part cells, the likeliest first.
+pub const SEPARATORS: [u8; 4] = *b",;\t|";
+
+/// How a row is written.
+#[derive(Clone, Default, PartialEq, Eq, Debug)]
+pub enum Layout {
+    /// A line is one cell.
+    #[default]
+    Lines,
+    /// CSV, with this separator.
+    Separated(u8),
+    /// `FEN | 412 | 1.0`. The spaces are no part of the cells.
+    Bars,
+    /// `FEN [1.0] 412`, with whether each word after the FEN stands in brackets.
+    Words(Vec<bool>),
+    /// Stockfish's training records: a line such as `score 412` for each of these keys, then `e`.
+    Keyed(Vec<Vec<u8>>),
+}
+
+/// All that a writer needs to give rows back as they came.
+#[derive(Clone, Default, Debug)]
+pub struct Form {
+    pub(crate) layout: Layout,
+    /// How many of the first columns are the user's.
+    pub(crate) own_columns: usize,
+    pub(crate) fen_column: Option<usize>,
+    /// The header's cells as they were written. Empty if there is no header.
+    pub(crate) header: Vec<Vec<u8>>,
+    pub(crate) has_byte_order_mark: bool,
+    pub(crate) has_crlf: bool,
+    pub(crate) has_decimal_comma: bool,
+}
+
+impl Layout {
+    /// The layout that a line with a position shows, when no header tells it.
+    pub fn of_row(line: &str) -> Self {
+        // Opcodes hold semicolons, and often commas.
+        if !opcodes(line).is_empty() {
+            return Self::Lines;
+        }
+
+        let parts_cells = |layout: &Self| {
+            let cells = layout.cells_of(line);
+            let is_position = |cell: &String| {
+                let bare = cell.trim().trim_end_matches(';');
+                board_offset(bare).is_some()
+                    && bare.contains([' ', '_'])
+                    && !bare
+                        .bytes()
+                        .any(|byte| byte == b'#' || SEPARATORS.contains(&byte))
+            };
+            filled(&cells) > 1 && cells.iter().any(is_position)
+        };
+        let mut separated = Self::separated(line).into_iter();
+        separated
+            .find(parts_cells)
+            .or_else(|| Self::of_words(line))
+            .unwrap_or_default()
+    }
+
+    /// The layouts with a separator that a text may have.
+    pub(super) fn separated(text: &str) -> [Self; 4] {
+        SEPARATORS.map(|separator| match separator {
+            b'|' if text
+                .lines()
+                .find(|line| line.contains('|'))
+                .is_some_and(|line| line.contains(" | ")) =>
+            {
+                Self::Bars
+            }
+            _ => Self::Separated(separator),
+        })
+    }
+
+    /// A score or a result after the FEN starts further fields. Any other word is for the FEN's reader.
+    fn of_words(line: &str) -> Option<Self> {
+        let rest = line[fen_length(line)?..].trim_start();
+        let is_field = rest
+            .trim_start_matches(['+', '-'])
+            .starts_with(|first: char| first == '[' || first.is_numeric());
+
+        // Three-check adds a field such as `3+2` or `+1+0`.
+        let counts_checks = rest
+            .split(' ')
+            .any(|word| word.rfind('+').is_some_and(|place| place > 0));
+        let bracketed = rest
+            .split_whitespace()
+            .map(|word| word.starts_with('[') && word.ends_with(']'));
+        (is_field && !counts_checks && !rest.contains("moves"))
+            .then(|| Self::Words(bracketed.collect()))
+    }
+
+    /// The cells of one line.
+    pub fn cells_of(&self, line: &str) -> Vec<String> {
+        let mut records = Records::new("", line.as_bytes(), self.clone());
+        // A line in memory fails only by its length, and then has no cells.
+        _ = records.advance();
+        records.texts()
+    }
+
+    /// What parts the cells, if the layout is a kind of CSV.
+    pub fn separator(&self) -> Option<u8> {
+        match self {
+            Self::Separated(separator) => Some(*separator),
+            Self::Bars => Some(b'|'),
+            _ => None,
+        }
+    }
+}
+
+/// How many cells hold something.
+pub(super) fn filled(cells: &[String]) -> usize {
+    cells.iter().filter(|cell| !cell.trim().is_empty()).count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_row_shows_its_layout() {
+        for (line, layout) in [
+            ("@ 0 1", Layout::Lines),
+            ("@ c0 \"a, b\"; bm Kb2;", Layout::Lines),
+            ("@ 0 1 # one, two", Layout::Lines),
+            ("@,", Layout::Lines),
+            ("@ 0 1 +1+0", Layout::Lines),
+            ("@;1,234", Layout::Separated(b';')),
+            ("a1,@,Kb2", Layout::Separated(b',')),
+            ("@ 0 1 | 12 | 0.5", Layout::Bars),
+            ("@ 0 1 [0.5] -3", Layout::Words(vec![true, false])),
+            ("@ 1/2-1/2", Layout::Words(vec![false])),
+        ] {
+            let line = line.replace('@', "k7/8/8/8/8/8/8/K7 w - -");
+            assert_eq!(Layout::of_row(&line), layout, "{line}");
+        }
+    }
+}

@@ -1,0 +1,422 @@
+//! What a stream holds, going by its first lines.
+
+use arrow_schema::{Field, Schema};
+use endlab_chess::board_offset;
+
+use super::kind::{CODE_PAGE, DECIMAL_COMMA, TextKind};
+use super::layout::{Form, Layout, filled};
+use super::records::Records;
+use crate::error::ExchangeError;
+use crate::input::{BYTE_ORDER_MARK, CodePage};
+
+/// The column of positions, unless the user names another.
+pub const FEN: &str = "fen";
+const PARQUET_MAGIC: &[u8] = b"PAR1";
+/// Binary formats have a zero within so many bytes.
+const MAGIC_BYTES: usize = 512;
+/// What a message quotes of a line.
+const QUOTED_LETTERS: usize = 200;
+
+/// The kind of a stream.
+#[derive(Debug)]
+pub enum Shape {
+    Games,
+    Parquet,
+    JsonLines,
+    Table(Box<Table>),
+    /// No position is in sight. The text may be a note, games with no tags, or a list of another game.
+    Unknown,
+}
+
+/// A text of cells.
+#[derive(Debug)]
+pub struct Table {
+    pub form: Form,
+    pub schema: Schema,
+    /// The line on which the header starts, or 0 if there is none.
+    pub header_line: u64,
+}
+
+/// A record of the head, with the line on which it starts.
+type Row = (u64, Vec<String>);
+
+impl Shape {
+    /// `head` is the first bytes of the stream.
+    pub fn of(name: &str, head: &[u8], fen_column: Option<&str>) -> Result<Self, ExchangeError> {
+        let file = name.to_owned();
+        if head.starts_with(PARQUET_MAGIC) {
+            return Ok(Self::Parquet);
+        }
+
+        let text = CodePage::of(head).decode_lines(head);
+        let text = text.trim_start_matches('\u{feff}');
+        let lines = text.split(['\r', '\n']).map(str::trim);
+        let lines: Vec<_> = lines.filter(|line| !line.is_empty()).collect();
+
+        if lines.first().is_some_and(|line| is_tag(line)) {
+            return Ok(Self::Games);
+        }
+        if starts_with_object(text) {
+            return Ok(Self::JsonLines);
+        }
+        if text
+            .trim_start()
+            .strip_prefix('[')
+            .is_some_and(starts_with_object)
+        {
+            return Err(ExchangeError::JsonArray { file });
+        }
+        if head.iter().take(MAGIC_BYTES).any(|&byte| byte == 0) {
+            return Err(ExchangeError::OtherFormat { file });
+        }
+        if let Some((layout, header)) = find_header(text, fen_column) {
+            return Ok(Self::table(head, text, layout, Some(header)));
+        }
+
+        refuse_games_in_cells(name, head)?;
+        if lines.iter().any(|line| is_tag(line)) {
+            return Ok(Self::Games);
+        }
+
+        let is_position = |line: &&&str| !line.starts_with('#') && board_offset(line).is_some();
+        let Some(first_position) = lines.iter().find(is_position) else {
+            return Ok(Self::Unknown);
+        };
+        let layout = keyed_layout(&lines).unwrap_or_else(|| Layout::of_row(first_position));
+
+        match unknown_header(text, &layout) {
+            None => Ok(Self::table(head, text, layout, None)),
+            Some(header) => Err(ExchangeError::NoFenColumn {
+                file,
+                wanted: fen_column.unwrap_or(FEN).to_owned(),
+                found: format!("its columns are {:.QUOTED_LETTERS$}", header.join(", ")),
+            }),
+        }
+    }
+
+    /// What a text with no position in sight is taken for, when the user has named it.
+    pub fn of_unknown(name: &str, head: &[u8]) -> Result<Self, ExchangeError> {
+        let file = name.to_owned();
+        let text = String::from_utf8_lossy(head);
+        let mut lines = text
+            .trim_start_matches('\u{feff}')
+            .split(['\r', '\n'])
+            .map(str::trim);
+
+        if lines.clone().all(str::is_empty) {
+            return Err(ExchangeError::Empty { file });
+        }
+        if name.to_lowercase().contains(".pgn") || lines.clone().any(|line| line.starts_with("1."))
+        {
+            return Ok(Self::Games);
+        }
+
+        let first = lines
+            .find(|line| !line.is_empty() && !line.starts_with('#'))
+            .unwrap_or_default();
+        if Layout::separated(first)
+            .iter()
+            .any(|layout| filled(&layout.cells_of(first)) > 1)
+        {
+            return Err(ExchangeError::NoFenColumn {
+                file,
+                wanted: FEN.to_owned(),
+                found: format!("it has the line `{first:.QUOTED_LETTERS$}`"),
+            });
+        }
+        Ok(Self::list(head))
+    }
+
+    /// A position on each line, whatever the lines look like.
+    pub fn list(head: &[u8]) -> Self {
+        Self::table(head, "", Layout::Lines, None)
+    }
+
+    fn table(head: &[u8], text: &str, layout: Layout, header: Option<Row>) -> Self {
+        let rows: Vec<_> = rows_of(text, &layout)
+            .map(|(_, cells)| cells)
+            .filter(|cells| has_board(cells))
+            .collect();
+        let (header_line, names) =
+            header.unwrap_or_else(|| (0, names_without_header(&layout, &rows)));
+
+        let mut form = Form {
+            own_columns: names.len(),
+            has_byte_order_mark: head.starts_with(BYTE_ORDER_MARK),
+            has_crlf: head
+                .windows(2)
+                .find(|pair| pair[1] == b'\n')
+                .is_some_and(|pair| pair[0] == b'\r'),
+            layout,
+            ..Form::default()
+        };
+        // The header comes back in its own bytes, as the cells do.
+        let mut records = Records::new("", head, form.layout.clone());
+        while records.line_number < header_line || header_line > 0 && records.cells.is_empty() {
+            if !records.advance().unwrap_or(false) {
+                break;
+            }
+            form.header = records.cells.iter().map(<[u8]>::to_vec).collect();
+        }
+
+        let code_page = is_in_code_page(head).then(|| CodePage::of(head));
+        let mut fields: Vec<Field> = Vec::new();
+        for (place, name) in names.iter().enumerate() {
+            let mut field = TextKind::Cells.field(name.trim());
+            let cells = rows.iter().filter_map(|cells| cells.get(place));
+
+            let sign = decimal_sign(cells, &form.layout);
+            form.has_decimal_comma |= sign == Some(',');
+            if sign.map_or(form.layout == Layout::Separated(b';'), |sign| sign == ',') {
+                field.metadata_mut().insert(DECIMAL_COMMA, "");
+            }
+            if let Some(code_page) = code_page {
+                field.metadata_mut().insert(CODE_PAGE, code_page.name());
+            }
+            fields.push(field);
+        }
+
+        Self::Table(Box::new(Table {
+            form,
+            schema: Schema::new(fields),
+            header_line,
+        }))
+    }
+}
+
+/// Whether a cell is what people write above a list of positions.
+pub fn is_heading(cell: &str) -> bool {
+    let name = cell.trim_matches([' ', '"']);
+    [FEN, "epd", "position"]
+        .iter()
+        .any(|known| name.eq_ignore_ascii_case(known))
+}
+
+/// Whether two names are the same, but for letter case and the space around them.
+pub fn is_named(cell: &str, name: &str) -> bool {
+    cell.trim().to_lowercase() == name.trim().to_lowercase()
+}
+
+/// Whether some columns give a position by its squares, as endlab's own exports do.
+pub fn has_squares<'a>(names: impl Iterator<Item = &'a String> + Clone) -> bool {
+    let has = |wanted| names.clone().any(|name| name == wanted);
+    has("wk") && has("bk") && has("white_to_move")
+}
+
+/// Refuses a table that has whole games in its cells, where their quotes are escaped.
+pub fn refuse_games_in_cells(name: &str, head: &[u8]) -> Result<(), ExchangeError> {
+    let text = String::from_utf8_lossy(head);
+    if text
+        .trim_start_matches('\u{feff}')
+        .lines()
+        .next()
+        .is_some_and(is_tag)
+    {
+        return Ok(());
+    }
+
+    let mut cells = text.split("\"[").skip(1);
+    let format = cells.find_map(|cell| match cell.split_once(' ')? {
+        (tag, _) if !tag.chars().all(char::is_alphanumeric) => None,
+        (_, value) if value.starts_with("\"\"") => Some("CSV"),
+        (_, value) => value.starts_with("\\\"").then_some("JSON"),
+    });
+
+    let file = name.to_owned();
+    format.map_or(Ok(()), |format| {
+        Err(ExchangeError::GamesInCells { file, format })
+    })
+}
+
+/// Such as `[Event "Club"]`.
+fn is_tag(line: &str) -> bool {
+    let Some((name, value)) = line.strip_prefix('[').and_then(|it| it.split_once(' ')) else {
+        return false;
+    };
+    name.chars().all(char::is_alphanumeric) && value.starts_with('"')
+}
+
+/// Such as `{"fen":`. A comment of PGN starts with a brace too.
+fn starts_with_object(text: &str) -> bool {
+    let key = text
+        .trim_start()
+        .strip_prefix('{')
+        .and_then(|rest| rest.trim_start().strip_prefix('"'));
+    let after_key = key.and_then(|key| key.split_once('"'));
+    after_key.is_some_and(|(_, rest)| rest.trim_start().starts_with(':'))
+}
+
+/// A head may end within a letter of UTF-8, which is no sign of another encoding.
+fn is_in_code_page(head: &[u8]) -> bool {
+    str::from_utf8(head).is_err_and(|error| error.error_len().is_some())
+}
+
+fn has_board(cells: &[String]) -> bool {
+    cells.iter().any(|cell| board_offset(cell).is_some())
+}
+
+fn rows_of<'a>(text: &'a str, layout: &Layout) -> impl Iterator<Item = Row> + use<'a> {
+    let mut records = Records::new("", text.as_bytes(), layout.clone());
+    std::iter::from_fn(move || {
+        records
+            .advance()
+            .ok()?
+            .then(|| (records.line_number, records.texts()))
+    })
+}
+
+/// The record above the positions that names their column, by the separator that gives it most cells.
+fn find_header(text: &str, fen_column: Option<&str>) -> Option<(Layout, Row)> {
+    let is_header = |cells: &[String]| match fen_column {
+        Some(name) => cells.iter().any(|cell| is_named(cell, name)),
+        None => cells.iter().any(|cell| is_heading(cell)) || has_squares(cells.iter()),
+    };
+
+    let mut best: Option<(Layout, Row)> = None;
+    for layout in Layout::separated(text) {
+        let is_above = |(_, cells): &Row| !has_board(cells) || cells[0].starts_with('#');
+
+        for (line, cells) in rows_of(text, &layout).take_while(is_above) {
+            let most_cells = best.as_ref().map_or(0, |(_, (_, names))| names.len());
+            let is_comment = cells.first().is_some_and(|first| first.starts_with("# "));
+            if cells.len() > most_cells && is_header(&cells) && !is_comment {
+                best = Some((layout.clone(), (line, cells)));
+            }
+        }
+    }
+
+    // One heading stands above a list, whose lines may have opcodes.
+    best.map(|(layout, header)| {
+        (
+            if header.1.len() > 1 {
+                layout
+            } else {
+                Layout::Lines
+            },
+            header,
+        )
+    })
+}
+
+/// A record above the positions that has a name for their column, though not the wanted one.
+fn unknown_header(text: &str, layout: &Layout) -> Option<Vec<String>> {
+    let rows = rows_of(text, layout).map(|(_, cells)| cells);
+    let above = rows.take_while(|cells| !has_board(cells));
+    above
+        .filter(|cells| filled(cells) > 1 && !cells[0].starts_with('#'))
+        .last()
+}
+
+/// The layout of Stockfish's training records, with the keys of the first one.
+fn keyed_layout(lines: &[&str]) -> Option<Layout> {
+    let first_record = &lines[..lines.iter().position(|&line| line == "e")?];
+    let keys = first_record.iter().filter(|line| !line.starts_with('#'));
+    let keys: Vec<_> = keys
+        .filter_map(|line| line.split_whitespace().next())
+        .collect();
+
+    let in_bytes = keys.iter().map(|key| key.as_bytes().to_vec());
+    (keys.first() == Some(&FEN)).then(|| Layout::Keyed(in_bytes.collect()))
+}
+
+/// The position is `fen`, and any other cell is called after its place: `column2`.
+fn names_without_header(layout: &Layout, rows: &[Vec<String>]) -> Vec<String> {
+    if let Layout::Keyed(keys) = layout {
+        return keys
+            .iter()
+            .map(|key| String::from_utf8_lossy(key).into_owned())
+            .collect();
+    }
+
+    let width = rows.iter().map(Vec::len).max().unwrap_or(1);
+    let first_row = rows.iter().find(|cells| !cells[0].starts_with('#'));
+    let fen_place =
+        first_row.and_then(|cells| cells.iter().position(|cell| board_offset(cell).is_some()));
+
+    let name = |place| match place == fen_place.unwrap_or(0) {
+        true => FEN.to_owned(),
+        false => format!("column{}", place + 1),
+    };
+    (0..width).map(name).collect()
+}
+
+/// The decimal sign that a column's numbers show. Three digits after a sign may be thousands, so
+/// they show it only where it is the usual one: a comma with semicolons, and else a point.
+fn decimal_sign<'a>(cells: impl Iterator<Item = &'a String>, layout: &Layout) -> Option<char> {
+    let usual = if *layout == Layout::Separated(b';') {
+        ','
+    } else {
+        '.'
+    };
+    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+
+    let sign_of = |cell: &String| {
+        let number = cell.trim().trim_start_matches(['+', '-']);
+        [',', '.'].into_iter().find(|&sign| {
+            number.split_once(sign).is_some_and(|(whole, fraction)| {
+                let may_be_thousands = fraction.len() == 3 && whole != "0" && sign != usual;
+                is_digits(whole) && is_digits(fraction) && !may_be_thousands
+            })
+        })
+    };
+    cells.into_iter().find_map(sign_of)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn shape(text: &str) -> Result<Shape, ExchangeError> {
+        let text = text.replace('@', "k7/8/8/8/8/8/8/K7 w - -");
+        Shape::of("file", text.as_bytes(), None)
+    }
+
+    fn table(text: &str) -> Table {
+        match shape(text) {
+            Ok(Shape::Table(table)) => *table,
+            other => panic!("{text} is {other:?}"),
+        }
+    }
+
+    #[test]
+    fn a_header_is_found_under_a_title_whatever_its_separator() {
+        let saved = table("\u{feff}Mine, of 2026;;\r\n;;\r\n\r\n\"id, old\";\"FEN\";p\r\n1;@;0,5");
+
+        assert_eq!(
+            (saved.form.layout, saved.header_line),
+            (Layout::Separated(b';'), 4)
+        );
+        assert_eq!(saved.form.header, [&b"id, old"[..], b"FEN", b"p"]);
+        assert!(saved.form.has_decimal_comma && saved.form.has_crlf);
+        assert_eq!(
+            table("Fen\ttag\n@\t[A \"b\"]").form.layout,
+            Layout::Separated(b'\t')
+        );
+    }
+
+    #[test]
+    fn a_list_may_have_a_heading_and_opcodes() {
+        for text in ["Position\n@", "# a, fen\n@ c0 \"a, b\";"] {
+            assert_eq!(table(text).form.layout, Layout::Lines, "{text}");
+        }
+    }
+
+    #[test]
+    fn games_are_known_by_a_tag_unless_it_is_in_a_cell() {
+        for text in ["[FEN \"@\"]\n*", "My games\n[Event \"A\"]"] {
+            assert!(matches!(shape(text), Ok(Shape::Games)), "{text}");
+        }
+
+        let error = shape("id,pgn\n1,\"[Event \"\"A\"\"]\n[Site \"\"B\"\"]\"").unwrap_err();
+        assert!(matches!(
+            error,
+            ExchangeError::GamesInCells { format: "CSV", .. }
+        ));
+    }
+
+    #[test]
+    fn columns_with_no_fen_among_their_names_are_refused() {
+        let error = shape("id,board\n1,@").unwrap_err().to_string();
+        assert_eq!(error, "file has no column `fen`; its columns are id, board");
+    }
+}
