@@ -154,9 +154,9 @@ def test_the_position_may_be_the_last_of_many_columns(saved):
 def test_a_spreadsheets_csv_comes_back_in_its_dialect(saved, tmp_path):
     path = saved(f"\ufefffen;p\r\n{WON};0,5\r\n")
 
-    endlab("label", path, "--feature", "half=file_of(wr) / 16", "--output", tmp_path / "out.csv")
+    endlab("label", path, "--feature", "half=file_of(wr)::DOUBLE * 0.5", "--output", tmp_path / "out.csv")
 
-    expected = f"\ufefffen;p;table;outcome;half;label_error\r\n{WON};0,5;KRvK;white_wins;0,5;\r\n"
+    expected = f"\ufefffen;p;table;outcome;half;label_error\r\n{WON};0,5;KRvK;white_wins;4,0;\r\n"
     assert (tmp_path / "out.csv").read_bytes().decode() == expected
 
 

@@ -181,7 +181,7 @@ def test_whole_games_in_coordinates_and_figurines_are_the_same_games(tmp_path):
         # Without the odd word, each of these is a legal game.
         ("1. König e3", at(1, "white", "König")),
         ("1. S e3", at(1, "white", "S")),
-        ("1. ?e3", at(1, "white", "?e3")),
+        ("1. ?e3 Kd5", at(1, "white", "?e3")),
         ("1. ? e3", at(1, "white", "?")),
         ("1. \ue024 e3", at(1, "white", "\ue024")),
         ("1. Kd1 pass 2. Kd4", at(1, "black", "pass")),
@@ -208,7 +208,12 @@ def test_a_bad_last_move_costs_only_itself_and_is_named(tmp_path, move):
 
 @pytest.mark.parametrize(
     "game",
-    ['[Variant "wild/0"]\n' + GAME, '[Variant "wild/fr"]\n' + GAME, GAME.replace("0 1", "0 1;"), GAME.replace("- 0", "-0")],
+    [
+        '[Variant "wild/0"]\n' + GAME,
+        '[Variant "wild/fr"]\n' + GAME,
+        GAME.replace("0 1", "0 1;"),
+        GAME.replace("- 0", "-0"),
+    ],
 )
 def test_a_start_is_read_as_servers_and_people_write_it(tmp_path, game):
     assert totals(read(tmp_path, game)) == (1, 1, 5, [])
