@@ -23,10 +23,11 @@ mod syzygy;
 mod table;
 mod tablebase;
 
+pub use columns::man_named;
 pub use endlab_solver::Material;
 pub use functions::FUNCTIONS;
 pub use notation::fen::{
-    Counter, FenError, Ignored, ParsedPosition, board_offset, diagram_of, fen_length, fen_of_row,
+    Counter, FenError, Ignored, OPCODES, ParsedPosition, board_offset, diagram_of, fen_length, fen_of_row,
     opcodes, parse_fen, read_position, read_position_within, read_setup,
 };
 pub use notation::name::{MAX_MEN, NameError, parse_material};
@@ -35,5 +36,5 @@ pub use probe::{FIFTY_MOVES, Prober};
 pub use scan::canonical::{MaterialCode, canonical_row, material_of, played_row};
 pub use situations::{AnyEnding, Situation};
 pub use syzygy::{Comparison, SyzygyError, SyzygyFolder};
-pub use table::{ChessTable, RowError, ending_of};
+pub use table::{ChessTable, RowError, STARTER, ending_of};
 pub use tablebase::{Tablebase, TablebaseError};

@@ -12,9 +12,9 @@ pub enum CliError {
     #[error("--feature takes NAME=SQL")]
     UnnamedFeature,
 
-    #[error("the file has no [[rule]] for this table")]
-    #[diagnostic(help("give one with --rule"))]
-    NoRuleInFile,
+    #[error("--either-colour, --fen-column and --move-column are about your own rows")]
+    #[diagnostic(help("name their files with --from"))]
+    NoRowsToRead,
 
     #[error("give --predicts once for all rules, or once for each")]
     UnevenPredicts,
@@ -82,7 +82,7 @@ impl Cause for CliError {
     fn fault(&self) -> Fault {
         match self {
             Self::UnnamedFeature
-            | Self::NoRuleInFile
+            | Self::NoRowsToRead
             | Self::UnevenPredicts
             | Self::UnknownErrorFormat { .. }
             | Self::EmptyList { .. }

@@ -1,27 +1,21 @@
 //! The flags that several commands share.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
-use endlab::{FileRule, Lab, NamedSql, Prepared, Result, Rule, Selection, Text, read_rule};
+use endlab::{Feature, Input, Lab, Prepared, Result, RowOptions, RowRequest, Selected, Text, read_rule};
 
 use crate::error::CliError;
 use crate::session::Session;
 use crate::text::plan::{plan_text, step_text};
 
-/// A table, narrowed.
-#[derive(Args)]
-pub struct SelectionFlags {
-    /// The table, such as KPvK
-    table: String,
-
-    #[command(flatten)]
-    rows: RowFlags,
-}
-
 /// Which rows of some tables are meant.
 #[derive(Args)]
 pub struct RowFlags {
+    /// The tables, such as KPvK. 4-men stands for all of four men with White as the stronger side
+    #[arg(required = true, value_name = "TABLE")]
+    tables: Vec<String>,
+
     /// Keep only the rows where this holds, such as "file_of(wp) <= 4"
     #[arg(long = "where", value_name = "SQL", allow_hyphen_values = true)]
     filter: Option<String>,
@@ -30,13 +24,36 @@ pub struct RowFlags {
     #[arg(long)]
     canonical: bool,
 
-    /// Take a row for each move, with `move`, `move_outcome`, and `after_X` for each column or
-    /// feature X
+    /// Take a row for each move, with `move`, `move_outcome`, `blunder`, and `after_X` for each
+    /// column or feature X
     #[arg(long)]
     moves: bool,
 
+    /// Take your own rows that are positions of the tables, from any files that `label` reads
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["canonical", "moves"])]
+    from: Vec<PathBuf>,
+
+    #[command(flatten)]
+    reading: ReadingFlags,
+
     #[command(flatten)]
     names: NameFlags,
+}
+
+/// How to read the user's own rows.
+#[derive(Args)]
+pub struct ReadingFlags {
+    /// Take your rows with the colours swapped too, and turn them round; `turned` marks them
+    #[arg(long)]
+    either_colour: bool,
+
+    /// The column of positions in your rows [default: fen, in any letter case]
+    #[arg(long, value_name = "NAME")]
+    fen_column: Option<String>,
+
+    /// The column of your rows, or the opcode, whose first word is the move [default: move or moves]
+    #[arg(long, value_name = "NAME")]
+    move_column: Option<String>,
 }
 
 /// The user's own names.
@@ -51,56 +68,56 @@ pub struct NameFlags {
     file: Option<PathBuf>,
 }
 
-pub struct Selected {
-    pub selection: Selection,
-    /// The rules of `--file`.
-    pub file_rules: Vec<FileRule>,
-}
-
-impl SelectionFlags {
-    pub fn read(&self, lab: &Lab) -> Result<Selected> {
-        self.rows.narrow(lab, lab.select(&self.table)?)
-    }
-}
-
 impl RowFlags {
-    pub fn narrow(&self, lab: &Lab, mut selection: Selection) -> Result<Selected> {
-        selection.filter = self.filter.as_ref().map(|sql| Text::new("--where", sql));
-        selection.canonical = self.canonical;
-        selection.moves = self.moves;
-        self.names.add_to(lab, selection)
-    }
-}
-
-impl NameFlags {
-    pub fn file(&self) -> Option<&Path> {
-        self.file.as_deref()
-    }
-
-    pub fn add_to(&self, lab: &Lab, mut selection: Selection) -> Result<Selected> {
-        let file_rules = match &self.file {
-            Some(file) => lab.add_definitions(&mut selection, file)?,
-            None => Vec::new(),
-        };
-        for feature in &self.feature {
-            let NamedSql { name, sql } = named_sql(feature)?;
-            selection = selection.with_feature(name, sql);
+    /// `columns` are the values of the command's own `--columns`.
+    pub fn read(&self, lab: &Lab, columns: &[String]) -> Result<Selected> {
+        let ReadingFlags { either_colour, fen_column, move_column } = &self.reading;
+        if self.from.is_empty() && (*either_colour || fen_column.is_some() || move_column.is_some()) {
+            return Err(CliError::NoRowsToRead.into());
         }
 
-        Ok(Selected {
-            selection,
-            file_rules,
+        lab.rows(&RowRequest {
+            tables: texts("TABLE", &self.tables),
+            filter: text("--where", &self.filter),
+            columns: texts("--columns", columns),
+            canonical: self.canonical,
+            moves: self.moves,
+            from: (!self.from.is_empty()).then(|| Input::Files(self.from.clone())),
+            options: self.reading.options(),
+            ..self.names.request()?
         })
     }
 }
 
-/// The value of a `--feature`.
-pub fn named_sql(feature: &str) -> Result<NamedSql> {
-    let (name, sql) = feature.split_once('=').ok_or(CliError::UnnamedFeature)?;
-    Ok(NamedSql {
-        name: Text::new("--feature", name.trim()),
-        sql: Text::new("--feature", sql),
-    })
+impl ReadingFlags {
+    pub fn options(&self) -> RowOptions {
+        RowOptions {
+            fen_column: self.fen_column.clone(),
+            move_column: self.move_column.clone(),
+            either_colour: self.either_colour,
+        }
+    }
+}
+
+impl NameFlags {
+    /// A request that has these names, and as yet no table.
+    pub fn request(&self) -> Result<RowRequest> {
+        Ok(RowRequest {
+            features: features(&self.feature)?,
+            file: self.file.clone(),
+            ..RowRequest::default()
+        })
+    }
+}
+
+/// The values of `--feature`.
+pub fn features(values: &[String]) -> Result<Vec<Feature>> {
+    let feature = |value: &String| {
+        let (name, sql) = value.split_once('=').ok_or(CliError::UnnamedFeature)?;
+        let [name, sql] = [name.trim(), sql].map(|it| Text::new("--feature", it));
+        Ok(Feature::new(name, sql))
+    };
+    values.iter().map(feature).collect()
 }
 
 /// Instead of a command's own work, the solving that comes before it.
@@ -131,25 +148,17 @@ impl PlanFlags {
     }
 }
 
-/// A rule of `--file`, for use outside its study.
-pub fn take_rule(lab: &Lab, FileRule { rule, filter }: &FileRule) -> Rule {
-    // All the rules of one command share their rows.
-    if let Some(filter) = filter {
-        lab.monitor().warn(&format!(
-            "only --where narrows the rows here, and not the rule `{}`'s own: {}",
-            rule.name,
-            filter.as_str().trim()
-        ));
-    }
-    rule.clone()
-}
-
 /// A rule as a flag gives it: its SQL, or `@` and the file that holds that.
 pub fn rule_text(flag: &str, value: &str) -> Result<Text> {
     match value.strip_prefix('@') {
         Some(path) => read_rule(path.as_ref()),
         None => Ok(Text::new(flag, value)),
     }
+}
+
+/// The value of a flag, if it has one.
+pub fn text(flag: &str, value: &Option<String>) -> Option<Text> {
+    value.as_ref().map(|value| Text::new(flag, value))
 }
 
 /// The values of a flag.

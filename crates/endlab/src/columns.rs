@@ -66,9 +66,11 @@ impl Lab {
             meaning: function.meaning,
         });
 
+        let columns = query.relation().columns().iter();
+        let offered = columns.filter(|column| column.role != endlab_table::Role::OwnNumbers);
         Ok(Columns {
-            table: query.table().name(),
-            columns: query.relation().columns().iter().map(summary_of).collect(),
+            table: selection.name(),
+            columns: offered.map(summary_of).collect(),
             functions: own_functions.chain(built_in).collect(),
         })
     }

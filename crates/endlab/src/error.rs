@@ -43,6 +43,9 @@ pub enum LabError {
     NoFens,
 
     // Finding positions.
+    #[error("there is no rule to score: give one, or a file with rules for this table")]
+    NoRule,
+
     #[error("no table is named")]
     NoTable,
 

@@ -105,6 +105,7 @@ impl Lab {
                 name: file.file_name().unwrap_or_default().display().to_string(),
                 sha256: reader.finish().map_err(Error::unreadable(file))?,
                 games: Some(games),
+                rows: None,
                 occurrences: None,
             });
         }
@@ -117,7 +118,7 @@ impl Lab {
     }
 
     fn tell_of_endings(&self, read: &GamesRead, endings: &[Ending]) {
-        self.tell_of_games(&read.census);
+        read.census.tell(self.monitor());
         for (ending, reached) in endings.iter().zip(&read.reached) {
             let games = with_commas(reached.games);
             let occurrences = with_commas(reached.total());
@@ -127,35 +128,4 @@ impl Lab {
             ));
         }
     }
-
-    pub(crate) fn tell_of_games(&self, census: &Census) {
-        self.monitor().note(&census_in_words(census));
-        // A skipped game changes the numbers, so it is a warning, which a quiet user still gets.
-        for skipped in &census.skipped {
-            self.monitor().warn(&skipped.in_words());
-        }
-        for cut_short in &census.bad_last_moves {
-            self.monitor().warn(&cut_short.last_moves_in_words());
-        }
-    }
-}
-
-fn census_in_words(census: &Census) -> String {
-    let remarks = [
-        (census.from_fen, "began from a FEN"),
-        (census.with_null_move, "count up to a null move"),
-        (census.repeats, "dropped as repeats"),
-        (
-            census.with_rights,
-            "positions left out for a right to castle or take en passant",
-        ),
-    ];
-
-    let mut words = format!("games read: {}", with_commas(census.games));
-    for (count, remark) in remarks {
-        if count > 0 {
-            words += &format!("; {} {remark}", with_commas(count));
-        }
-    }
-    words
 }

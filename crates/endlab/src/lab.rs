@@ -1,14 +1,12 @@
 //! The value that every question is put to. Its other methods are in the modules of their answers.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use endlab_chess::Tablebase;
 use endlab_query::{Budget, Catalog, Context, Discovery, Query, Search, Selection};
 use endlab_simd::Isa;
 use endlab_slice_store::Cache;
-use endlab_study::{FileRule, Pipeline};
-use endlab_table::{Monitor, Result, Text};
+use endlab_table::{Monitor, Result};
 use serde::Serialize;
 
 use crate::error::LabError;
@@ -66,25 +64,6 @@ impl Lab {
         let mut selection = Selection::of(self.context.catalog.table(table)?);
         selection.budget = self.context.budget;
         Ok(selection)
-    }
-
-    /// Gives a selection the features that a pipeline file defines for its table, and gives back
-    /// the file's rules for that table.
-    pub fn add_definitions(&self, selection: &mut Selection, file: &Path) -> Result<Vec<FileRule>> {
-        let selected: Vec<_> = selection
-            .tables()
-            .iter()
-            .map(|table| table.name())
-            .collect();
-        let names_table = |pattern: &Text| {
-            let tables = self.context.catalog.tables(std::slice::from_ref(pattern));
-            tables.is_ok_and(|tables| tables.iter().any(|it| selected.contains(&it.name())))
-        };
-        let definitions = Pipeline::read(file)?.definitions(names_table);
-
-        selection.features.extend(definitions.features);
-        selection.reserved_names.extend(definitions.reserved_names);
-        Ok(definitions.rules)
     }
 
     /// Searches for a short list of rules, and scores it on all the rows.

@@ -3,9 +3,9 @@
 use std::io::Write;
 use std::path::Path;
 
-use endlab_chess::AnyEnding;
 use endlab_exchange::RowFormat;
-use endlab_label::{Destination, Input, LabelRequest, Labelled};
+use endlab_own_rows::Input;
+use endlab_query::{Destination, LabelRequest, Labelled};
 use endlab_table::Result;
 
 use crate::error::LabError;
@@ -13,24 +13,18 @@ use crate::files::write_new_file;
 use crate::lab::Lab;
 
 impl Lab {
-    /// Writes the rows of lists, CSV, Parquet, PGN or Arrow batches with their answers, as it reads
-    /// them. A bad row is written with its reason, and counted.
+    /// Writes the rows of files or of a frame with their answers, as it reads them. A bad row is
+    /// written with its reason, and counted.
     pub fn label(
         &self,
         input: Input,
         request: &LabelRequest,
         destination: Destination,
     ) -> Result<Labelled> {
-        let chess = AnyEnding::new(self.tablebase.clone());
-        let labelled = endlab_label::label(&chess, input, request, destination, self.monitor())?;
-
-        if let Some(census) = &labelled.reading {
-            self.tell_of_games(census);
-        }
-        Ok(labelled)
+        endlab_query::label(&self.context, input, request, destination)
     }
 
-    /// The same, into a new `.csv` or `.parquet` file, which is there whole or not at all.
+    /// Labels some rows into a new file, which is there whole or not at all.
     pub fn label_to_file(
         &self,
         input: Input,

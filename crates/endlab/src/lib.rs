@@ -55,6 +55,7 @@ mod plan;
 mod probe;
 mod prove;
 mod rediscover;
+mod rows;
 mod run;
 mod score;
 mod solve;
@@ -67,7 +68,8 @@ pub use endlab_chess::{Ignored, MAX_MEN, TablebaseError};
 pub use endlab_discover::{DEFAULT_BUDGET, MAX_BUDGET, MAX_RULES, SearchError};
 pub use endlab_exchange::{ArrowReader, ExchangeError, HeldRows, RowFormat};
 pub use endlab_frames::{MatrixCell, Pivot, Score, pivot};
-pub use endlab_label::{Destination, Input, LabelRequest, Labelled, NamedSql, USUAL_MAX_MEN};
+pub use endlab_own_rows::{Input, RowOptions, RowsError, USUAL_MAX_MEN};
+pub use endlab_query::{Destination, LabelRequest, Labelled};
 pub use endlab_publish::{EntryKind, Export, Exported, Extent, RemoveError, Removed};
 pub use endlab_query::{
     Amount, Breakdown, Counterexample, Counts, Discovery, Feature, Finding, MapRequest, Model,
@@ -78,7 +80,7 @@ pub use endlab_report::board_text;
 pub use endlab_slice_store::Cache;
 pub use endlab_store::{Contradiction, Findings, StoreError};
 pub use endlab_strategy::{Failure, Goal, Played, Reason, Side, Step, Strategy};
-pub use endlab_study::{FileRule, Run, StudyError};
+pub use endlab_study::{Run, StudyError};
 pub use endlab_table::{
     Analysis, AssessedMove, Assessment, Cause, Count, Diagram, Error, Fault, Monitor, Outcome,
     Place, Plan, PlanStep, Result, Scalar, Text, Verdict, Work, budget_in_words, size_in_words,
@@ -101,6 +103,7 @@ pub use crate::plan::{Prepared, SolvedStep};
 pub use crate::probe::{ListedLine, PositionList, Probe, ProbedOutcome};
 pub use crate::prove::{Proved, ProvedStep};
 pub use crate::rediscover::{Rediscovered, Rediscovery, RefoundRule};
+pub use crate::rows::{RowRequest, Selected};
 pub use crate::run::{RunRequest, Runs};
 pub use crate::score::{ScoreRequest, Scored};
 pub use crate::solve::Solved;

@@ -153,11 +153,6 @@ impl Serialize for Mapped {
 }
 
 impl Lab {
-    /// Every row of the table that a position is of. Nothing is solved yet.
-    pub fn select_around(&self, position: &str) -> Result<Selection> {
-        Ok(Selection::of(self.context.catalog.table_of(position)?))
-    }
-
     /// Lifts one man from a position of a selection's table, and tries it on every square.
     ///
     /// ```
@@ -165,7 +160,7 @@ impl Lab {
     ///
     /// let lab = Lab::default();
     /// let position = "7k/8/8/P7/8/8/8/7K w".to_owned();
-    /// let rows = lab.select_around(&position)?;
+    /// let rows = lab.rows_around(&position, &Default::default())?.selection;
     ///
     /// let map = lab.map(&rows, &MapRequest { position, man: "bk".into(), shown: Shown::Outcome })?;
     /// assert_eq!(map.lines(Ink::BlackAndWhite)[0], " 8  =  =  =  =  +  +  +  + ");

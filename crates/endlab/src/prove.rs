@@ -79,7 +79,7 @@ impl Lab {
             positions,
         };
         Ok(Proved {
-            table: rows.table().name(),
+            table: rows.name(),
             side: strategy.side,
             goal: strategy.goal,
             finding: format!("{}: {}", strategy.task(), total.in_words()),

@@ -17,6 +17,8 @@ use crate::lab::Lab;
 pub struct ScoreRequest {
     /// The rules, their breakdowns and their examples.
     pub scoring: Scoring,
+    /// Unless all the rows are scored: how many to draw from each table, and the seed.
+    pub sample: Option<(usize, u64)>,
     /// PGN files, whose positions the rules are also scored on.
     pub games: Vec<PathBuf>,
     /// Where to list every position in which a rule is wrong.
@@ -29,6 +31,7 @@ impl From<Rule> for ScoreRequest {
     fn from(rule: Rule) -> Self {
         Self {
             scoring: rule.into(),
+            sample: None,
             games: Vec::new(),
             errors: None,
             needs_predictions: false,
@@ -102,8 +105,12 @@ impl Serialize for Scored {
 impl Lab {
     /// Scores some rules on the same rows, in one pass. The crate's front page has an example.
     pub fn score(&self, selection: &Selection, request: &ScoreRequest) -> Result<Scored> {
-        let table = selection.table().name();
+        let table = selection.name();
         let mut selection = selection.clone();
+        if let Some((size, seed)) = request.sample {
+            check(&selection, request)?;
+            selection.take_sample(size, seed, self.monitor())?;
+        }
 
         // Games may take hours to read, so everything is checked first, as if they held nothing.
         let mut games = None;

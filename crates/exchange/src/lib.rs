@@ -12,6 +12,7 @@ mod error;
 mod input;
 mod parquet_types;
 mod read;
+mod spool;
 mod text;
 mod write;
 
@@ -21,5 +22,6 @@ pub use input::{
     unreadable,
 };
 pub use read::{ArrowReader, BadRow, RowReader, Rows, Source, read_positions};
+pub use spool::{Spool, TemporaryFile};
 pub use text::{Form, Layout, Records, SEPARATORS, TextKind, refuse_games_in_cells};
 pub use write::{HeldRows, RowFormat, RowWriter, json_rows};

@@ -1,5 +1,6 @@
 //! What became of the games that were read.
 
+use endlab_table::{Monitor, with_commas};
 use serde::Serialize;
 
 use crate::skipped::Skipped;
@@ -22,4 +23,33 @@ pub struct Census {
     /// The games that count up to a last move which is illegal or unreadable, in the same form.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub bad_last_moves: Vec<Skipped>,
+}
+
+impl Census {
+    /// Tells a monitor what became of the games.
+    pub fn tell(&self, monitor: &dyn Monitor) {
+        let remarks = [
+            (self.from_fen, "began from a FEN"),
+            (self.with_null_move, "count up to a null move"),
+            (self.repeats, "dropped as repeats"),
+            (
+                self.with_rights,
+                "positions left out for a right to castle or take en passant",
+            ),
+        ];
+
+        let mut words = format!("games read: {}", with_commas(self.games));
+        for (count, remark) in remarks.into_iter().filter(|&(count, _)| count > 0) {
+            words += &format!("; {} {remark}", with_commas(count));
+        }
+        monitor.note(&words);
+
+        // A skipped game changes the numbers, so it is a warning, which a quiet user still gets.
+        for skipped in &self.skipped {
+            monitor.warn(&skipped.in_words());
+        }
+        for cut_short in &self.bad_last_moves {
+            monitor.warn(&cut_short.last_moves_in_words());
+        }
+    }
 }

@@ -89,13 +89,13 @@ impl Export {
     }
 
     fn dataset_of(&self, selection: &Selection) -> Result<Dataset> {
-        let table = selection.table().name();
+        let table = selection.name();
         let name = match &self.name {
             Some(name) => {
                 check_folder_name(name)?;
                 name.as_str().to_owned()
             }
-            None => table.replace([':', ','], "_").replace('=', "-"),
+            None => table.replace(", ", "_").replace([':', ','], "_").replace('=', "-"),
         };
 
         let mut dataset = Dataset::new(name, format!("Positions of {table}."), selection)?;
@@ -126,7 +126,8 @@ impl<'a> Job<'a> {
         folder.check_dataset(folder.manifest(), &dataset.name, None)?;
 
         let description = dataset.describe();
-        let fingerprint = sha256(format!("{description:?}{}", context.build).as_bytes());
+        let rows = dataset.query.relation().rows_taken().map(|taken| taken.digest);
+        let fingerprint = sha256(format!("{description:?}{rows:?}{}", context.build).as_bytes());
 
         let mut planned = folder.manifest().clone();
         planned.datasets.insert(dataset.name.clone(), description);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use endlab_chess::{
-    ChessTable, Ignored, MAX_MEN, Material, PLAIN_KPK, ParsedPosition, PlainKpk, Prober, Tablebase,
+    AnyEnding, ChessTable, Ignored, MAX_MEN, Material, PLAIN_KPK, ParsedPosition, PlainKpk, Prober, Tablebase,
     diagram_of, material_of, parse_fen, parse_material, read_position,
 };
 use endlab_king_race::{KING_RACE, KingRace};
@@ -86,6 +86,11 @@ impl Catalog {
                 return Err(QueryError::NoSuchTable { name }.into());
             }
         })
+    }
+
+    /// What gives the columns of chess for positions of any ending.
+    pub fn any_ending(&self) -> AnyEnding {
+        AnyEnding::new(self.tablebase.clone())
     }
 
     /// The table that a position is of. It is one of chess unless it names the king race.

@@ -41,7 +41,7 @@ pub fn count(selection: &Selection, monitor: &dyn Monitor) -> Result<Counts> {
     };
 
     Ok(Counts {
-        table: selection.table().name(),
+        table: selection.name(),
         rows: counts.iter().map(|count| count.rows).sum(),
         counts,
     })

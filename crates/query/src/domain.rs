@@ -20,6 +20,7 @@ pub struct Domain {
     /// The SQL of the conditions that they all meet.
     conditions: Vec<String>,
     canonical: bool,
+    is_of_own_rows: bool,
 }
 
 impl Domain {
@@ -29,7 +30,8 @@ impl Domain {
         let conditions = query.filter().into_iter().chain(condition);
 
         Self {
-            tables: relation.tables().iter().map(|table| table.name()).collect(),
+            tables: relation.table_names(),
+            is_of_own_rows: relation.rows_taken().is_some(),
             conditions: conditions.map(|condition| condition.sql.clone()).collect(),
             canonical: relation.is_canonical(),
         }
@@ -59,6 +61,9 @@ impl Domain {
 
 impl fmt::Display for Domain {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if self.is_of_own_rows {
+            f.write_str("the given rows of ")?;
+        }
         match self.tables.as_slice() {
             [first, .., last] if self.tables.len() > TABLES_NAMED => {
                 write!(f, "{} tables from {first} to {last}", self.tables.len())?;

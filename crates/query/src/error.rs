@@ -39,6 +39,9 @@ pub enum QueryError {
     #[error("no row of {table} meets the filter")]
     NoRows { table: String },
 
+    #[error("a user's own rows can be positions only of chess, and not of {table}")]
+    RowsOfNoEnding { table: String },
+
     #[error("games can be counted only on tables of chess")]
     NoGamesReach,
 

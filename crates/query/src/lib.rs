@@ -19,10 +19,12 @@ mod discovery;
 mod domain;
 mod error;
 mod find;
+mod label;
 mod map;
 mod men;
 mod model;
 mod name_ranges;
+mod own_rows;
 mod pass;
 mod projection;
 mod query;
@@ -40,6 +42,7 @@ pub use discovery::{Discovery, Search, discover};
 pub use domain::{Domain, HOW_TO_READ_A_LIST};
 pub use error::QueryError;
 pub use find::{Amount, Finder, Finding, FoundRows, Listed, Order, Retention};
+pub use label::{Destination, LabelRequest, Labelled, label};
 pub use map::{ManMap, MapRequest, MappedSquare, PlacedMan, Shown, map};
 pub use men::{Coordinates, ManColumns, men_in};
 pub use model::Model;
@@ -47,7 +50,7 @@ pub use pass::{Evaluated, Pass};
 pub use query::Query;
 pub use reader::Reader;
 pub use rows::{
-    Attachment, Foreseen, MOVE, MOVE_OUTCOME, Relation, occurrences_of_tables, variant_of,
+    Attachment, Foreseen, Relation, occurrences_of_tables, variant_of,
 };
 pub use scoring::{
     AskedList, AskedRule, Audit, Breakdown, Counterexample, GroupKey, GroupScore, Intervals, Rule,

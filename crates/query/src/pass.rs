@@ -113,13 +113,26 @@ impl Pass {
 
     /// Some rows of a table by their keys, as [`Stream::batch_at`] gives them.
     pub(crate) fn evaluate_at(&self, table: usize, keys: &[Key], clock: u32) -> Result<Evaluated> {
-        let rows = self.stream.batch_at(table, keys, clock)?;
-        Ok(Evaluated {
+        Ok(self.evaluated(self.stream.batch_at(table, keys, clock)?, table))
+    }
+
+    /// The columns that [`Pass::evaluate_rows`] needs.
+    pub(crate) fn inputs(&self) -> Vec<String> {
+        self.stream.asked_of(self.table(0))
+    }
+
+    /// Some rows of the only table, which come from elsewhere than its scan.
+    pub(crate) fn evaluate_rows(&self, rows: RecordBatch) -> Result<Evaluated> {
+        Ok(self.evaluated(self.stream.batch_of(rows, 0)?, 0))
+    }
+
+    fn evaluated(&self, rows: RecordBatch, table: usize) -> Evaluated {
+        Evaluated {
             table,
             number: 0,
             evaluation: self.program.evaluate(&rows, Sampling::NONE),
             rows,
-        })
+        }
     }
 
     pub(crate) fn table(&self, table: usize) -> &dyn Table {

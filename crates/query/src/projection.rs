@@ -69,7 +69,7 @@ impl Projection {
                         .relation()
                         .find_column(&name)
                         .map_err(|error| list.blame(error))?;
-                    used.insert(name);
+                    used.insert(query.scope.endlabs_name(&name));
                 }
             }
         }
@@ -96,7 +96,8 @@ impl Projection {
         let mut columns = Vec::new();
 
         for column in query.relation().columns() {
-            if column.by_default || self.used.contains(&column.name) {
+            let is_wanted = column.by_default || self.used.contains(&column.name);
+            if is_wanted && column.role != Role::OwnNumbers {
                 columns.push(Projected {
                     column: column.clone(),
                     expression: None,

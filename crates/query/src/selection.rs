@@ -9,7 +9,7 @@ use endlab_table::{Table, Text};
 
 use crate::budget::Budget;
 use crate::model::ModelColumn;
-use crate::rows::Attachment;
+use crate::rows::{Attachment, Sample};
 
 /// Some rows of one table or of several, and the columns that are wanted of them.
 ///
@@ -43,6 +43,8 @@ pub struct Selection {
     pub occurrences: Option<Arc<Occurrences>>,
     /// What to do with SQL that DuckDB would not run as it is written.
     pub spelling: Spelling,
+    /// The only rows that count, if a sample has been drawn.
+    pub(crate) sample: Option<Arc<Sample>>,
     /// The memory that a question about it may take.
     pub budget: Budget,
 }
@@ -58,6 +60,18 @@ pub struct Feature {
     pub meaning: String,
     /// How a discovered list speaks of it.
     pub words: FeatureWords,
+}
+
+impl Feature {
+    /// A feature that has no words of its own.
+    pub fn new(name: Text, sql: Text) -> Self {
+        Self {
+            name,
+            sql,
+            meaning: String::new(),
+            words: FeatureWords::default(),
+        }
+    }
 }
 
 /// A column that holds a value of another row.
@@ -101,6 +115,7 @@ impl Selection {
             moves: false,
             occurrences: None,
             spelling: Spelling::Strict,
+            sample: None,
             budget: Budget::UNLIMITED,
         }
     }
@@ -119,12 +134,7 @@ impl Selection {
 
     /// The same, with one more feature.
     pub fn with_feature(mut self, name: impl Into<Text>, sql: impl Into<Text>) -> Self {
-        self.features.push(Feature {
-            name: name.into(),
-            sql: sql.into(),
-            meaning: String::new(),
-            words: FeatureWords::default(),
-        });
+        self.features.push(Feature::new(name.into(), sql.into()));
         self
     }
 
@@ -139,9 +149,18 @@ impl Selection {
         &self.tables
     }
 
+    pub(crate) fn set_table(&mut self, table: Arc<dyn Table>) {
+        self.tables = vec![table];
+    }
+
     /// Its first table.
     pub fn table(&self) -> &dyn Table {
         &*self.tables[0]
+    }
+
+    /// The names of its tables, with commas between.
+    pub fn name(&self) -> String {
+        Vec::from_iter(self.tables.iter().map(|table| table.name())).join(", ")
     }
 
     /// The ending whose rows these are, if they are of one table that games can reach.

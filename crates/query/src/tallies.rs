@@ -16,7 +16,7 @@ pub struct Counted {
     pub(crate) tallies: Vec<Tally>,
     /// The table that each batch is from.
     pub(crate) tables: Vec<Arc<dyn Table>>,
-    /// The key columns of all the tables. An example has those of its own table, but in this order.
+    /// The key columns of all the tables. An example has a value for each.
     pub(crate) key_names: Vec<String>,
 }
 
@@ -29,11 +29,8 @@ impl Counted {
     /// An example's key in its own table.
     pub fn key_of(&self, example: &Example) -> Key {
         let table = self.table_of(example);
-        let mut names = self.key_names.clone();
-        names.retain(|name| table.column(name).is_some_and(Column::is_key));
-
         let value_of = |column: &Column| {
-            let place = names.iter().position(|name| *name == column.name);
+            let place = self.key_names.iter().position(|name| *name == column.name);
             example.key[place.expect("a relation has the key columns of its tables")]
         };
         table.key_columns().into_iter().map(value_of).collect()

@@ -36,7 +36,9 @@ pub struct Arm<'a> {
 
 impl Scope {
     /// The column or feature with this name, which is in lower case.
+    /// A column of the user's own rows is passed over for endlab's.
     pub fn named(&mut self, name: &str) -> Result<Expression> {
+        let name = &self.endlabs_name(name);
         let mut sql = Sql::default();
         sql.word(name);
 

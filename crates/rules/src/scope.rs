@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use arrow_buffer::BooleanBuffer;
-use endlab_table::{Column, Function, Kind, Outcome, RecordBatch, Result, Role, Text};
+use endlab_table::{Column, Function, Kind, Outcome, PREFIX, RecordBatch, Result, Role, Text};
 
 use crate::arms::{NumberedArms, number_arms};
 use crate::checking::columns::lower_column;
@@ -104,6 +104,20 @@ impl Scope {
     /// Whether a column or a feature has this name, which is in lower case.
     pub fn has(&self, name: &str) -> bool {
         self.features.text(name).is_some() || self.column_index(name).is_some()
+    }
+
+    /// The name that one of endlab's columns has here: with a prefix if the user's rows have its own.
+    pub fn endlabs_name(&self, usual: &str) -> String {
+        let is_users = |name: &str| {
+            let index = self.column_index(name);
+            index.is_some_and(|index| self.columns[index.0].role == Role::Own)
+        };
+
+        let mut name = usual.to_owned();
+        while is_users(&name) {
+            name.insert_str(0, PREFIX);
+        }
+        name
     }
 
     pub(crate) fn column_index(&self, name: &str) -> Option<ColumnIndex> {

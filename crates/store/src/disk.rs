@@ -13,8 +13,23 @@ use crate::sync::sync_name;
 
 /// A checksum, in hexadecimal.
 pub fn sha256(bytes: &[u8]) -> String {
-    let digest = Sha256::digest(bytes);
-    digest.iter().map(|byte| format!("{byte:02x}")).collect()
+    in_hexadecimal(&Sha256::digest(bytes))
+}
+
+/// The checksum of a file of any size.
+pub fn sha256_of_file(path: &Path) -> io::Result<String> {
+    let mut file = io::BufReader::with_capacity(1 << 20, std::fs::File::open(path)?);
+    let mut sum = Sha256::new();
+    while let bytes @ [_, ..] = io::BufRead::fill_buf(&mut file)? {
+        sum.update(bytes);
+        let length = bytes.len();
+        io::BufRead::consume(&mut file, length);
+    }
+    Ok(in_hexadecimal(&sum.finalize()))
+}
+
+fn in_hexadecimal(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// Writes a file so that no reader sees half of it. `scratch` is a folder on the same file system.

@@ -3,10 +3,10 @@
 
 use std::ops::Range;
 
-use endlab_query::{Evaluated, MOVE_OUTCOME, Pass, Query};
+use endlab_query::{Evaluated, Pass, Query};
 use endlab_rules::Expression;
 use endlab_table::arrays::ArrayView;
-use endlab_table::{AFTER, Monitor, OUTCOME, Outcome, Result, Work};
+use endlab_table::{AFTER, MOVE_OUTCOME, Monitor, OUTCOME, Outcome, Result, Work};
 
 use crate::choice::{StepValues, choose, where_true};
 use crate::graph::{Choice, Graph, Mark};

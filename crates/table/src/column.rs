@@ -14,6 +14,19 @@ pub const OUTCOME50: &str = "outcome50";
 /// The column of the side to move, in a game that has one.
 pub const TURN: &str = "white_to_move";
 
+/// The column that says which table a row is from.
+pub const TABLE: &str = "table";
+/// The column of a row's move.
+pub const MOVE: &str = "move";
+/// The column of the outcome after a row's move.
+pub const MOVE_OUTCOME: &str = "move_outcome";
+/// The column that says whether a row's move worsens the mover's result.
+pub const BLUNDER: &str = "blunder";
+/// What goes before the name of one of endlab's columns, if the user's rows have that name already.
+pub const PREFIX: &str = "endlab_";
+/// The key under which a Parquet file that endlab has exported gives its columns' meanings.
+pub const MEANINGS_KEY: &str = "endlab:columns";
+
 /// What a column holds.
 #[derive(Clone, PartialEq, Debug)]
 pub enum Kind {
@@ -217,6 +230,14 @@ impl Column {
         column.on_request()
     }
 
+    /// The column `blunder`, for a game with a side to move.
+    pub fn blunder() -> Self {
+        let meaning = "Whether the move worsens the mover's result; in chess, under the fifty-move \
+                       rule and the row's clock";
+        let column = Self::new(BLUNDER, Kind::Bool, Role::Answer, meaning);
+        column.on_request().of_move()
+    }
+
     /// The column that has this one's value after a row's move.
     pub fn after_move(&self) -> Self {
         let role = match self.role {
@@ -261,6 +282,15 @@ impl Column {
             is_of_move: true,
             ..self
         }
+    }
+
+    /// The outcomes that a row with these columns can have: those of the first that holds any.
+    pub fn outcomes_among(columns: &[Self]) -> &'static [Outcome] {
+        let outcomes_of = |column: &Self| match column.kind {
+            Kind::Outcome(outcomes) if column.name.ends_with(OUTCOME) => Some(outcomes),
+            _ => None,
+        };
+        columns.iter().find_map(outcomes_of).unwrap_or(&Outcome::ALL)
     }
 
     /// The name of the column that has the numbers in a column of text with this name.

@@ -1,9 +1,23 @@
 //! What a table offers besides its scan: the moves from some rows, and rows by their keys.
 
-use crate::{ArrayRef, Diagram, Key, Result};
+use crate::arrays::{self, ArrayView};
+use crate::{ArrayRef, Diagram, Key, Kind, Result};
 
 /// Makes the name of a column or a feature into that of its value after a move.
 pub const AFTER: &str = "after_";
+
+/// Whether each move is a blunder, given who plays it and the outcomes before and after it.
+pub fn blunders(white_moves: &ArrayRef, before: &ArrayRef, after: &ArrayRef) -> ArrayRef {
+    let [turns, earlier, later] = [white_moves, before, after].map(|it| ArrayView::of(it));
+
+    // The codes of outcomes rise from White's win to Black's.
+    let is_blunder = |row| match turns.int(row) {
+        1 => later.int(row) > earlier.int(row),
+        _ => later.int(row) < earlier.int(row),
+    };
+    let verdicts = (0..after.len()).map(|row| after.is_valid(row).then(|| is_blunder(row)));
+    arrays::of_ints(&Kind::Bool, verdicts)
+}
 
 /// The moves of a table.
 pub trait Play {

@@ -42,6 +42,11 @@ pub trait Table: Send + Sync {
         None
     }
 
+    /// Where its rows are from, if they are a user's own and not all the positions of a game.
+    fn rows_taken(&self) -> Option<&RowsTaken> {
+        None
+    }
+
     /// Its rows by their keys, if it has a quicker way to them than a scan.
     fn random_access(&self) -> Option<&dyn RandomAccess> {
         None
@@ -90,6 +95,19 @@ pub trait Table: Send + Sync {
         };
         Ok(self.column(name).ok_or_else(missing)?)
     }
+}
+
+/// A user's own rows, which stand in for those of some tables.
+#[derive(Clone, Debug)]
+pub struct RowsTaken {
+    /// The names of the tables.
+    pub tables: Vec<String>,
+    /// Each file that was read, with the number of its games, or else of its rows.
+    pub files: Vec<(String, u64)>,
+    /// A number that changes whenever the rows do.
+    pub digest: u64,
+    /// The column that tells the rows' games apart, if they are from games.
+    pub game_column: Option<&'static str>,
 }
 
 /// A table whose rows recorded games can reach.

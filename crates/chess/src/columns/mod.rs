@@ -51,6 +51,12 @@ pub struct NamedField {
     pub field: Field,
 }
 
+/// The kind of man whose square a column of this name has, in any ending.
+pub fn man_named(column: &str) -> Option<shakmaty::Piece> {
+    let mut men = ManName::all().into_iter();
+    Some(men.find(|man| man.to_string() == column)?.piece)
+}
+
 /// Every column of a table, with its field.
 pub fn fields(material: &Material) -> Vec<(Field, Column)> {
     let men: Vec<_> = material.indices().collect();

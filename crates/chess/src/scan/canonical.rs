@@ -89,15 +89,21 @@ pub fn squares_of(board: &Board, material: &Material) -> Few<Square> {
 pub struct MaterialCode(u64);
 
 impl MaterialCode {
-    /// It has four bits for the number of each kind of man.
+    /// The code of a board's men.
     pub fn of(board: &Board) -> Self {
-        let mut code = 0;
-        for square in board.occupied() & !board.kings() {
-            let role = board.role_at(square).unwrap_or(Role::King) as usize;
-            let side = usize::from(board.white().contains(square));
-            code += 1 << (4 * (2 * role + side));
-        }
-        Self(code)
+        let others = (board.occupied() & !board.kings()).into_iter();
+        Self::of_men(others.filter_map(|square| board.piece_at(square)))
+    }
+
+    /// The code of an ending's men.
+    pub fn of_material(material: &Material) -> Self {
+        Self::of_men(material.men().iter().copied().filter(|man| man.role != Role::King))
+    }
+
+    /// A code has four bits for the number of each kind of man.
+    fn of_men(men: impl Iterator<Item = shakmaty::Piece>) -> Self {
+        let one_of = |man: shakmaty::Piece| 1 << (4 * (2 * man.role as usize + man.color as usize));
+        Self(men.map(one_of).sum())
     }
 }
 

@@ -3,19 +3,19 @@
 use clap::Args;
 use endlab::Result;
 
-use crate::flags::SelectionFlags;
+use crate::flags::RowFlags;
 use crate::session::Session;
 use crate::text;
 
 #[derive(Args)]
 pub struct Arguments {
     #[command(flatten)]
-    rows: SelectionFlags,
+    rows: RowFlags,
 }
 
 impl Arguments {
     pub fn run(&self, session: &Session) -> Result<()> {
-        let selection = self.rows.read(&session.lab)?.selection;
+        let selection = self.rows.read(&session.lab, &[])?.selection;
 
         let listing = session.lab.columns(&selection)?;
         session.answer(&listing, || text::columns::in_full(&listing))

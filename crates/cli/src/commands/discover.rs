@@ -1,9 +1,9 @@
 //! `endlab discover`.
 
 use clap::{Args, ValueEnum, value_parser};
-use endlab::{DEFAULT_BUDGET, Lab, MAX_BUDGET, MAX_RULES, Result, Search, Text, with_commas};
+use endlab::{DEFAULT_BUDGET, MAX_BUDGET, MAX_RULES, Result, Search, with_commas};
 
-use crate::flags::{Selected, SelectionFlags, rule_text, take_rule, texts};
+use crate::flags::{RowFlags, rule_text, text, texts};
 use crate::session::Session;
 use crate::text::discover::in_full;
 
@@ -27,7 +27,7 @@ enum Format {
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
     #[command(flatten)]
-    rows: SelectionFlags,
+    rows: RowFlags,
 
     /// Find a recogniser of these outcomes: never wrong, and silent where it is not sure
     #[arg(long, value_name = "OUTCOME,...")]
@@ -68,8 +68,10 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(&self, session: &Session) -> Result<()> {
         let lab = &session.lab;
-        let selected = self.rows.read(lab)?;
-        let found = lab.discover(&selected.selection, &self.search(lab, &selected)?)?;
+        let mut selected = self.rows.read(lab, &self.columns)?;
+        let mut search = self.search()?;
+        selected.offer_to(lab, &mut search);
+        let found = lab.discover(&selected.selection, &search)?;
 
         if found.falls_short {
             lab.monitor().warn(&format!(
@@ -88,31 +90,16 @@ impl Arguments {
         })
     }
 
-    fn search(&self, lab: &Lab, selected: &Selected) -> Result<Search> {
-        let features = selected.selection.features.iter();
-        let names = features.map(|feature| feature.name.clone());
-        let mut search = Search {
+    fn search(&self) -> Result<Search> {
+        let repair = self.repair.as_ref().map(|rule| rule_text("--repair", rule));
+        Ok(Search {
             predicts: texts("--predicts", &self.predicts),
             max_rules: self.max_rules.map(usize::from),
-            repair: None,
-            features: names.chain(texts("--columns", &self.columns)).collect(),
+            repair: repair.transpose()?,
             budget: self.budget,
             teaches: self.teach,
-            whole_board: true,
-            function: self.name.as_ref().map(|name| Text::new("--name", name)),
-        };
-
-        let Some(repair) = &self.repair else {
-            return Ok(search);
-        };
-        match selected
-            .file_rules
-            .iter()
-            .find(|named| named.rule.name == *repair)
-        {
-            Some(named) => search.repair_rule(take_rule(lab, named)),
-            None => search.repair = Some(rule_text("--repair", repair)?),
-        }
-        Ok(search)
+            function: text("--name", &self.name),
+            ..Search::default()
+        })
     }
 }

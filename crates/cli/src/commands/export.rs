@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, value_parser};
 use endlab::{Export, Exported, Extent, Part, Result, Text, size_in_words, with_commas};
 
-use crate::flags::{PlanFlags, SelectionFlags, texts};
+use crate::flags::{PlanFlags, RowFlags, texts};
 use crate::session::Session;
 use crate::text::files;
 
@@ -20,7 +20,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
     #[command(flatten)]
-    rows: SelectionFlags,
+    rows: RowFlags,
 
     /// The folder to write to; the files go in DIR/data/NAME
     #[arg(long, short, value_name = "DIR")]
@@ -53,8 +53,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, session: &Session) -> Result<()> {
-        let mut selection = self.rows.read(&session.lab)?.selection;
-        selection.columns = texts("--columns", &self.columns);
+        let selection = self.rows.read(&session.lab, &self.columns)?.selection;
 
         let export = Export {
             output: self.output.clone(),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, value_parser};
 use endlab::{Amount, Counting, Finding, Order, Result, Text};
 
-use crate::flags::{RowFlags, texts};
+use crate::flags::RowFlags;
 use crate::session::Session;
 use crate::text;
 
@@ -18,15 +18,12 @@ Examples:
       AND outcome_after_pass = 'white_wins'\"
   endlab find KQvKR --order-by dtm --descending --limit 3
   endlab find KRvKP --where \"good_moves = 1\" --sample 50 --output exercises.pgn
-  endlab find 4-men --sample 10000 --seed 1 --columns dtz --output sample.parquet";
+  endlab find 4-men --sample 10000 --seed 1 --columns dtz --output sample.parquet
+  endlab find KRPvKR --from games.pgn --either-colour --where blunder";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// The tables, such as KPvK. 4-men stands for all of four men with White as the stronger side
-    #[arg(required = true, value_name = "TABLE")]
-    tables: Vec<String>,
-
     #[command(flatten)]
     rows: RowFlags,
 
@@ -63,9 +60,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(&self, session: &Session) -> Result<()> {
         let lab = &session.lab;
-        let tables = lab.select_all(&texts("TABLE", &self.tables))?;
-        let mut selection = self.rows.narrow(lab, tables)?.selection;
-        selection.columns = texts("--columns", &self.columns);
+        let selection = self.rows.read(lab, &self.columns)?.selection;
 
         // A count would cost more than a sample or a file's first rows, so only JSON waits for it.
         let is_first_shown = self.output.is_none() && self.sample.is_none();

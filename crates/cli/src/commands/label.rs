@@ -4,21 +4,23 @@ use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 use endlab::{
-    Destination, Input, LabelRequest, Labelled, MAX_MEN, Result, RowFormat, Text, USUAL_MAX_MEN,
+    Destination, Input, LabelRequest, Labelled, MAX_MEN, Result, RowFormat, USUAL_MAX_MEN,
     with_commas,
 };
 
 use crate::error::CliError;
-use crate::flags::{named_sql, texts};
+use crate::flags::{ReadingFlags, features, text, texts};
 use crate::session::{Session, StandardOutput};
 
 const EXAMPLES: &str = "\
 Examples:
   endlab label puzzles.csv --columns dtm,good_moves --output labelled.csv
   endlab label games.pgn --by table                          # a census of endings
-  endlab label games.pgn --where \"move_outcome <> outcome\"   # the blunders
+  endlab label games.pgn --where blunder                    # the moves that spoil a result
 
-The columns are those of `endlab columns`, for any man, and `ending` and `holding_moves`.
+The columns are those of `endlab columns`, for any man, and `ending` and `table_fen`. A row with a
+move has `move_outcome`, `blunder` and `after_X`; a game's row has `clock` and `tag_NAME`; and an
+EPD line has its opcodes.
 Expressions may use the file's own columns too.";
 
 #[derive(Args)]
@@ -44,7 +46,7 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME=SQL")]
     feature: Vec<String>,
 
-    /// Count the rows, and the games, for each value of this. `table` counts both colours together
+    /// Count the rows, and the games, for each value of this. `table` implies --either-colour
     #[arg(
         long,
         value_name = "COLUMN",
@@ -53,9 +55,8 @@ pub struct Arguments {
     )]
     by: Option<String>,
 
-    /// The column of positions in CSV or Parquet [default: fen, in any letter case]
-    #[arg(long, value_name = "NAME")]
-    fen_column: Option<String>,
+    #[command(flatten)]
+    reading: ReadingFlags,
 
     /// Leave a position with more men unanswered. Six may take hours to solve for
     #[arg(long, value_name = "N", default_value_t = USUAL_MAX_MEN as u8)]
@@ -65,13 +66,12 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, session: &Session) -> Result<()> {
-        let features = self.feature.iter().map(|it| named_sql(it));
         let request = LabelRequest {
             columns: texts("--columns", &self.columns),
-            filter: self.filter.as_ref().map(|sql| Text::new("--where", sql)),
-            features: features.collect::<Result<_>>()?,
-            by: self.by.as_ref().map(|sql| Text::new("--by", sql)),
-            fen_column: self.fen_column.clone(),
+            filter: text("--where", &self.filter),
+            features: features(&self.feature)?,
+            by: text("--by", &self.by),
+            options: self.reading.options(),
             max_men: self.max_men.into(),
         };
 
@@ -90,7 +90,7 @@ impl Arguments {
             None => self.print(session, &request)?,
         };
 
-        let Labelled { refused, rows, .. } = labelled;
+        let (refused, rows) = (labelled.read.refused, labelled.read.rows);
         if refused > 0 {
             return Err(CliError::RowsRefused { refused, rows }.into());
         }

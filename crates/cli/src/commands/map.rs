@@ -4,9 +4,9 @@ use std::io::{IsTerminal, stdout};
 use std::path::PathBuf;
 
 use clap::Args;
-use endlab::{FileRule, Ink, Lab, MapRequest, Mapped, PictureFile, Result, Rule, Shown, Text};
+use endlab::{Ink, Lab, MapRequest, Mapped, PictureFile, Result, Selected, Shown, Text};
 
-use crate::flags::{NameFlags, Selected, rule_text, take_rule, texts};
+use crate::flags::{NameFlags, rule_text, texts};
 use crate::session::Session;
 use crate::text;
 
@@ -69,16 +69,13 @@ impl Arguments {
 
         // A FEN that is not in quotes comes as several arguments.
         let position = self.position.join(" ");
-        let Selected {
-            selection,
-            file_rules,
-        } = self.names.add_to(lab, lab.select_around(&position)?)?;
+        let selected = lab.rows_around(&position, &self.names.request()?)?;
         let request = MapRequest {
             position,
             man: Text::new("--man", &self.man),
-            shown: self.shown(lab, &file_rules)?,
+            shown: self.shown(lab, &selected)?,
         };
-        let map = lab.map(&selection, &request)?;
+        let map = lab.map(&selected.selection, &request)?;
 
         let (Some(file), Some(path)) = (file, &self.output) else {
             return session.answer(&map, || self.text(&map));
@@ -87,20 +84,15 @@ impl Arguments {
         session.answer(&map, || format!("{}, in {}", map.title(), path.display()))
     }
 
-    fn shown(&self, lab: &Lab, file_rules: &[FileRule]) -> Result<Shown> {
+    fn shown(&self, lab: &Lab, selected: &Selected) -> Result<Shown> {
         let Some(given) = &self.rule else {
             let value = self.value.as_ref().map(|sql| Text::new("--value", sql));
             return Ok(value.map_or(Shown::Outcome, Shown::Value));
         };
 
-        let mut rule = match file_rules.iter().find(|named| named.rule.name == *given) {
-            Some(named) => take_rule(lab, named),
-            None => Rule::new(rule_text("--rule", given)?),
-        };
-        if !self.predicts.is_empty() {
-            rule.predicts = texts("--predicts", &self.predicts);
-        }
-        Ok(Shown::Rule(rule))
+        let sql = rule_text("--rule", given)?;
+        let predicts = texts("--predicts", &self.predicts);
+        Ok(Shown::Rule(selected.rule(lab, "rule".to_owned(), sql, predicts)))
     }
 
     fn ink_if(&self, can_show_colour: bool) -> Ink {

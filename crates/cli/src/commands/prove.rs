@@ -4,10 +4,10 @@ use std::path::Path;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
-use endlab::{Goal, Lab, Result, Side, Step, Strategy, Text};
+use endlab::{Goal, Lab, Result, RowRequest, Side, Step, Strategy, Text};
 
 use crate::error::CliError;
-use crate::flags::{NameFlags, rule_text};
+use crate::flags::{NameFlags, rule_text, texts};
 use crate::session::Session;
 use crate::text;
 
@@ -24,8 +24,9 @@ and every move that fits it is tried against every reply.";
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// The table, such as KRvK: of up to four men, or a king race
-    table: String,
+    /// The tables, such as KRvK: of up to four men, or king races
+    #[arg(required = true, value_name = "TABLE")]
+    tables: Vec<String>,
 
     /// A step, as SQL or @FILE; repeat it for each, in order
     #[arg(long, value_name = "SQL", allow_hyphen_values = true)]
@@ -72,10 +73,14 @@ where
 impl Arguments {
     pub fn run(&self, session: &Session) -> Result<()> {
         let lab = &session.lab;
-        let mut rows = self.names.add_to(lab, lab.select(&self.table)?)?.selection;
-        rows.filter = self.filter.as_ref().map(|sql| Text::new("--where", sql));
+        let request = RowRequest {
+            tables: texts("TABLE", &self.tables),
+            filter: self.filter.as_ref().map(|sql| Text::new("--where", sql)),
+            ..self.names.request()?
+        };
+        let rows = lab.rows(&request)?.selection;
 
-        let mut strategy = self.steps(lab, self.names.file())?;
+        let mut strategy = self.steps(lab, request.file.as_deref())?;
         strategy.side = self.side.unwrap_or(strategy.side);
         strategy.goal = self.goal.unwrap_or(strategy.goal);
 

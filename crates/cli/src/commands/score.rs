@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use clap::{Args, value_parser};
-use endlab::{ErrorFile, FileRule, Lab, Result, Rule, ScoreRequest, Scored, Scoring, Text};
+use endlab::{ErrorFile, Selected, Lab, Result, Rule, ScoreRequest, Scored, Scoring, Text};
 
 use crate::error::CliError;
-use crate::flags::{Selected, SelectionFlags, rule_text, take_rule, texts};
+use crate::flags::{RowFlags, rule_text, texts};
 use crate::session::Session;
 use crate::text;
 
@@ -15,6 +15,7 @@ Examples:
   endlab score KPvK --rule \"dist(bk, square(file_of(wp), 8)) > 8 - rank_of(wp)\" \
       --predicts white_wins
   endlab score KPvK --file pipelines/kpk.toml --by \"rank_of(wp)\"
+  endlab score KRvKP --from evals.csv --rule \"eval > 200\" --predicts white_wins
   endlab score KRvKP --rule @draws.sql --predicts draw,black_wins --fail-on-error \
       --errors wrong.epd";
 
@@ -22,7 +23,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
     #[command(flatten)]
-    rows: SelectionFlags,
+    rows: RowFlags,
 
     /// A condition, or an expression that gives an outcome or NULL; @FILE reads it from a file.
     /// Repeat it to compare rules. Without it, the rules of --file are scored
@@ -39,9 +40,17 @@ pub struct Arguments {
     #[arg(long, value_name = "SQL", allow_hyphen_values = true)]
     by: Vec<String>,
 
+    /// Score only N rows of each table, drawn at random as `find` draws them
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    sample: Option<u32>,
+
+    /// The same seed draws the same sample [default: 0]
+    #[arg(long, value_name = "S", requires = "sample")]
+    seed: Option<u64>,
+
     /// Also score on the positions that these PGN files reach: plain or compressed; - reads
     /// standard input
-    #[arg(long, value_name = "FILE", num_args = 1..)]
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with = "from")]
     games: Vec<PathBuf>,
 
     /// How many counterexamples to show of each rule
@@ -61,22 +70,21 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(&self, session: &Session) -> Result<()> {
         let lab = &session.lab;
-        let Selected {
-            selection,
-            file_rules,
-        } = self.rows.read(lab)?;
+        let selected = self.rows.read(lab, &[])?;
+        let selection = &selected.selection;
 
         let request = ScoreRequest {
             scoring: Scoring {
-                rules: self.rules(lab, &file_rules)?,
+                rules: self.rules(lab, &selected)?,
                 by: texts("--by", &self.by),
                 examples: self.examples.into(),
             },
+            sample: self.sample.map(|size| (size as usize, self.seed.unwrap_or(0))),
             games: self.games.clone(),
             errors: self.error_file()?,
             needs_predictions: self.fail_on_error,
         };
-        let scored = lab.score(&selection, &request)?;
+        let scored = lab.score(selection, &request)?;
         if let Some(left_out) = scored.left_out_in_words() {
             lab.monitor()
                 .warn(&format!("--where leaves out {left_out}"));
@@ -95,44 +103,16 @@ impl Arguments {
         Ok(())
     }
 
-    fn rules(&self, lab: &Lab, file_rules: &[FileRule]) -> Result<Vec<Rule>> {
+    fn rules(&self, lab: &Lab, selected: &Selected) -> Result<Vec<Rule>> {
         if self.rule.is_empty() {
-            return self.all_rules_of_file(lab, file_rules);
+            return selected.all_rules(lab, &texts("--predicts", &self.predicts));
         }
 
         let mut rules = Vec::new();
         for (place, given) in self.rule.iter().enumerate() {
-            let predicts = self.predicts_for(place)?;
-
-            let mut rule = match file_rules.iter().find(|named| named.rule.name == *given) {
-                Some(named) => take_rule(lab, named),
-                None => Rule {
-                    name: format!("rule {}", place + 1),
-                    ..Rule::new(rule_text("--rule", given)?)
-                },
-            };
-            if !predicts.is_empty() {
-                rule.predicts = predicts;
-            }
-            rules.push(rule);
-        }
-        Ok(rules)
-    }
-
-    /// Here `--predicts` serves only the rules that predict nothing themselves.
-    fn all_rules_of_file(&self, lab: &Lab, file_rules: &[FileRule]) -> Result<Vec<Rule>> {
-        if file_rules.is_empty() {
-            return Err(CliError::NoRuleInFile.into());
-        }
-
-        let mut rules: Vec<_> = file_rules
-            .iter()
-            .map(|named| take_rule(lab, named))
-            .collect();
-        for rule in &mut rules {
-            if rule.predicts.is_empty() {
-                rule.predicts = texts("--predicts", &self.predicts);
-            }
+            let name = format!("rule {}", place + 1);
+            let sql = rule_text("--rule", given)?;
+            rules.push(selected.rule(lab, name, sql, self.predicts_for(place)?));
         }
         Ok(rules)
     }

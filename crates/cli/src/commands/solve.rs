@@ -3,7 +3,7 @@
 use clap::Args;
 use endlab::{Count, Result, Solved, with_commas};
 
-use crate::flags::{PlanFlags, SelectionFlags, texts};
+use crate::flags::{PlanFlags, RowFlags};
 use crate::grid::Grid;
 use crate::session::Session;
 use crate::text::plan::times_grid;
@@ -18,7 +18,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
     #[command(flatten)]
-    rows: SelectionFlags,
+    rows: RowFlags,
 
     /// Depths to solve too, and to give the longest win by: dtm, dtc, dtz
     #[arg(long, value_name = "A,B")]
@@ -30,8 +30,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, session: &Session) -> Result<()> {
-        let mut selection = self.rows.read(&session.lab)?.selection;
-        selection.columns = texts("--columns", &self.columns);
+        let selection = self.rows.read(&session.lab, &self.columns)?.selection;
 
         if self.plan.are_given() {
             let prepared = session.lab.prepare_solve(&selection)?;

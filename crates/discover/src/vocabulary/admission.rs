@@ -177,11 +177,7 @@ impl Vocabulary {
 
     /// The outcomes that the table has.
     pub(crate) fn outcomes(&self) -> &'static [Outcome] {
-        let column = self.columns.iter().find(|column| column.name == OUTCOME);
-        match column.map(|column| &column.kind) {
-            Some(Kind::Outcome(outcomes)) => outcomes,
-            _ => &Outcome::ALL,
-        }
+        Column::outcomes_among(&self.columns)
     }
 
     fn admit_feature(&mut self, name: &Text, words: &FeatureWords) -> Result<Option<Objection>> {

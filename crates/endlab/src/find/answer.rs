@@ -3,13 +3,11 @@
 use arrow_schema::SchemaRef;
 use endlab_exchange::{HeldRows, json_rows};
 use endlab_query::FoundRows;
-use endlab_table::{Diagram, Outcome};
+use endlab_table::{Diagram, Outcome, PREFIX, TABLE};
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
-/// The column that says which table a row is from.
-pub const TABLE: &str = "table";
 /// The rows that are spelt out together. Each then takes a few kilobytes.
 const SPELT_ROWS: usize = 2048;
 
@@ -119,9 +117,10 @@ impl FoundPosition {
         remarks.join(", ")
     }
 
-    /// A column of text, if it has one of this name.
+    /// One of endlab's columns of text, if the row has it.
     pub fn text(&self, column: &str) -> Option<&str> {
-        self.columns.get(column)?.as_str()
+        let prefixed = self.columns.get(&format!("{PREFIX}{column}"));
+        prefixed.or_else(|| self.columns.get(column))?.as_str()
     }
 }
 

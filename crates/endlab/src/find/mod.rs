@@ -9,10 +9,10 @@ use std::path::Path;
 use endlab_chess::AnyEnding;
 use endlab_exchange::{Form, RowFormat, RowWriter};
 use endlab_query::{Finder, Finding, Listed, Retention, Selection};
-use endlab_table::{Error, Result, Text};
+use endlab_table::{Error, Result, TABLE};
 
 pub use self::answer::{Found, FoundInFile, FoundPosition};
-use self::answer::{TABLE, positions_in};
+use self::answer::positions_in;
 use self::position_file::{PositionFormat, PositionWriter};
 use crate::error::LabError;
 use crate::files::write_new_file;
@@ -27,18 +27,16 @@ pub enum Counting {
     IfFree,
 }
 
-impl Lab {
-    /// Every row of some tables, with the column `table`. A name may stand for several, as `4-men`
-    /// and `king-race:{4..8}x8` do. Nothing is solved yet.
-    pub fn select_all(&self, names: &[Text]) -> Result<Selection> {
-        let tables = self.context.catalog.tables(names)?;
-
-        let mut selection = Selection::of_tables(tables).ok_or(LabError::NoTable)?;
+/// A list always says which table a row is from.
+fn finder_of(selection: &Selection, finding: &Finding) -> Result<Finder> {
+    let mut selection = selection.clone();
+    if selection.table().rows_taken().is_none() {
         selection.table_column = Some(TABLE.to_owned());
-        selection.budget = self.context.budget;
-        Ok(selection)
     }
+    Finder::new(&selection, finding)
+}
 
+impl Lab {
     /// Lists some of a selection's rows.
     ///
     /// ```
@@ -59,7 +57,7 @@ impl Lab {
         finding: &Finding,
         counting: Counting,
     ) -> Result<Found> {
-        let mut finder = Finder::new(selection, finding)?;
+        let mut finder = finder_of(selection, finding)?;
         finder.require_memory(Retention::Kept, self.monitor())?;
 
         let mut pieces = Vec::new();
@@ -85,7 +83,7 @@ impl Lab {
         counting: Counting,
         path: &Path,
     ) -> Result<FoundInFile> {
-        let mut finder = Finder::new(selection, finding)?;
+        let mut finder = finder_of(selection, finding)?;
 
         let listed = match (RowFormat::of_path(path), PositionFormat::of_path(path)) {
             (_, Some(format)) => self.write_positions(&mut finder, format, path)?,
@@ -132,7 +130,7 @@ impl Lab {
         format: PositionFormat,
         path: &Path,
     ) -> Result<Listed> {
-        if finder.schema().column_with_name("fen").is_none() {
+        if !finder.has_fens() {
             return Err(LabError::NoFens.into());
         }
 

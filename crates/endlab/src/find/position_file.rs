@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use endlab_chess::{AnyEnding, Situation, parse_fen};
-use endlab_table::{Kind, Result, arrays, numbered_line};
+use endlab_table::{Kind, Result, TABLE, arrays, numbered_line};
 
-use super::answer::{FoundPosition, TABLE};
+use super::answer::FoundPosition;
 use crate::chess_text::{EpdLine, PgnGame};
 
 /// A form with some text for each position.

@@ -1,15 +1,42 @@
 //! What a dataset holds: its rows, its columns and its partitions.
 
 use endlab_rules::{Expression, Grouping};
-use endlab_store::{ColumnEntry, DatasetEntry, FileEntry, PartitionKey};
+use std::path::Path;
+use crate::rows::Relation;
+use endlab_table::{Error, MOVE};
+use endlab_store::{InputEntry, InputKind, sha256_of_file, ColumnEntry, DatasetEntry, FileEntry, PartitionKey};
 use endlab_table::{Kind, OUTCOME, Result, Text, near_names};
 
 use crate::error::QueryError;
 use crate::projection::{Projected, Projection};
 use crate::query::Query;
-use crate::rows::MOVE;
 use crate::selection::{Feature, Selection};
 use crate::tallies::{Asked, Counted};
+
+/// The name, the checksum and the count of each file that a relation's rows were taken from.
+fn inputs_of(relation: &Relation) -> Result<Vec<InputEntry>> {
+    let Some(taken) = relation.rows_taken() else {
+        return Ok(Vec::new());
+    };
+    let has_games = taken.game_column.is_some();
+
+    let mut inputs = Vec::new();
+    for (name, count) in &taken.files {
+        // An archive's member is named after it, and a pipe or a frame has no bytes to read again.
+        let Some(path) = Path::new(name).ancestors().find(|path| path.is_file()) else {
+            continue;
+        };
+        inputs.push(InputEntry {
+            kind: InputKind::Rows,
+            name: path.file_name().unwrap_or_default().display().to_string(),
+            sha256: sha256_of_file(path).map_err(Error::unreadable(path))?,
+            games: has_games.then_some(*count),
+            rows: (!has_games).then_some(*count),
+            occurrences: None,
+        });
+    }
+    Ok(inputs)
+}
 
 /// Some rows, and the columns that their files get.
 pub struct Dataset {
@@ -17,6 +44,8 @@ pub struct Dataset {
     pub name: String,
     /// Its rows. Whatever is asked of them is counted while the files are written.
     pub query: Query,
+    /// The files that its rows were taken from, if they are a user's own.
+    pub inputs: Vec<InputEntry>,
     description: String,
     projection: Projection,
     partition_by: Vec<String>,
@@ -35,6 +64,7 @@ impl Dataset {
         Ok(Self {
             name,
             outcomes: query.ask(None, &[&outcome], 0),
+            inputs: inputs_of(query.relation())?,
             query,
             description,
             projection,
@@ -139,7 +169,8 @@ impl Dataset {
             .map(|each| self.describe_column(each));
         DatasetEntry {
             description: self.description.clone(),
-            tables: relation.tables().iter().map(|table| table.name()).collect(),
+            tables: relation.table_names(),
+            inputs: self.inputs.clone(),
             filter: self.query.filter().map(|filter| filter.sql.clone()),
             canonical: relation.is_canonical(),
             key,

@@ -10,9 +10,10 @@ use endlab_table::{ArrayRef, Column, Diagram, Key, Kind, RecordBatch, Result, Ro
 use rayon::prelude::*;
 
 use crate::pass::Evaluated;
-use crate::projection::{Projection, Wanted, field_of};
+use crate::projection::{Projected, Projection, Wanted, field_of};
 use crate::query::Query;
-use crate::rows::{MOVE, Relation};
+use crate::rows::Relation;
+use endlab_table::{MOVE, Scalar};
 use crate::selection::Selection;
 
 /// The rows that get their texts together.
@@ -55,6 +56,18 @@ impl FoundRows {
     }
 }
 
+impl FoundRows {
+    /// Each row's table, by its place, with the row's key and its move or NULL.
+    pub(super) fn keys(&self) -> impl Iterator<Item = (usize, (Key, Scalar))> {
+        let moves = self.batch.column_by_name(MOVE).filter(|_| self.relation.is_by_move());
+        (0..self.held.len()).map(move |row| {
+            let (_, key) = self.held.position(&self.relation, &self.key_places, row);
+            let step = moves.map_or(Scalar::Null, |it| arrays::scalar(it, &Kind::Text, row));
+            (ArrayView::of(&self.held.0[0]).int(row) as usize, (key, step))
+        })
+    }
+}
+
 impl Layout {
     /// A list has the side to move, the answers, and what the selection or the order names.
     pub fn new(
@@ -76,8 +89,12 @@ impl Layout {
 
         let relation = query.shared_relation();
         let mut listed = projection.columns(query);
-        listed.retain(|it| {
-            it.expression.is_some() || is_listed(&it.column, named.contains(&it.column.name))
+        listed.retain(|Projected { column, expression }| {
+            let is_named = named.contains(&column.name);
+            match relation.rows_taken() {
+                Some(_) => is_named || !matches!(column.role, Role::Square(_) | Role::RowNumber),
+                None => expression.is_some() || is_listed(column, is_named),
+            }
         });
 
         let mut keys = relation.columns().to_vec();
@@ -117,6 +134,11 @@ impl Layout {
         Kind::Label(names.collect())
     }
 
+    /// A user's own rows have columns for their table and their position already.
+    fn writes_positions(&self) -> bool {
+        self.relation.rows_taken().is_none()
+    }
+
     pub fn schema(&self) -> SchemaRef {
         let is_fen = |column: &Column| matches!(column.role, Role::Square(_));
         let position = match self.keys.iter().any(is_fen) {
@@ -124,7 +146,9 @@ impl Layout {
             false => "position",
         };
 
-        let texts = ["table", position].map(|name| Field::new(name, DataType::Utf8, false));
+        let mut texts = vec!["table", position];
+        texts.retain(|_| self.writes_positions());
+        let texts = texts.into_iter().map(|name| Field::new(name, DataType::Utf8, false));
         let listed = self.listed.columns.iter().map(field_of);
         Arc::new(Schema::new(
             texts.into_iter().chain(listed).collect::<Vec<_>>(),
@@ -155,12 +179,12 @@ impl Layout {
             let (table, key) = held.position(&self.relation, &self.key_places, row);
             Some(table.write_position(&key))
         };
-        let positions: Vec<_> = (0..held.len()).into_par_iter().map(write).collect();
-
-        let mut columns = vec![
-            arrays::to_public(&held.0[0], &self.table_kind()),
-            arrays::of_texts(positions.into_iter()),
-        ];
+        let mut columns = Vec::new();
+        if self.writes_positions() {
+            let positions: Vec<_> = (0..held.len()).into_par_iter().map(write).collect();
+            columns.push(arrays::to_public(&held.0[0], &self.table_kind()));
+            columns.push(arrays::of_texts(positions.into_iter()));
+        }
         let listed = self.listed.columns.iter().zip(&held.0[1 + key_count..]);
         columns.extend(listed.map(|(column, array)| arrays::to_public(array, &column.kind)));
 

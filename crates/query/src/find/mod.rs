@@ -8,6 +8,10 @@ mod memory;
 mod ranking;
 mod sampling;
 
+use std::sync::Arc;
+
+use crate::rows::Sample;
+use rustc_hash::FxHashSet;
 use arrow_schema::SchemaRef;
 use endlab_rules::Outputs;
 use endlab_table::{Monitor, Result, Text, Work, with_commas};
@@ -76,6 +80,28 @@ pub struct Finder {
     budget: Budget,
 }
 
+impl Selection {
+    /// Draws so many rows of each table, as a [`Finder`] would. They are then its only rows.
+    pub fn take_sample(&mut self, size: usize, seed: u64, monitor: &dyn Monitor) -> Result<()> {
+        let finding = Finding {
+            order: None,
+            amount: Amount::Sample { size, seed },
+        };
+        let mut finder = Finder::new(self, &finding)?;
+        finder.require_memory(Retention::Kept, monitor)?;
+
+        let mut drawn = vec![FxHashSet::default(); self.tables().len()];
+        finder.run(monitor, |rows| {
+            for (table, row) in rows.keys() {
+                drawn[table].insert(row);
+            }
+            Ok(())
+        })?;
+        self.sample = Some(Arc::new(Sample(drawn)));
+        Ok(())
+    }
+}
+
 impl Finder {
     /// Checks a selection's names, and the order.
     pub fn new(selection: &Selection, finding: &Finding) -> Result<Self> {
@@ -102,6 +128,12 @@ impl Finder {
             query,
             layout,
         })
+    }
+
+    /// Whether its rows are positions of chess.
+    pub fn has_fens(&self) -> bool {
+        let mut columns = self.query.relation().columns().iter();
+        columns.any(|column| matches!(column.role, endlab_table::Role::Square(_)))
     }
 
     /// The columns of the rows that it lists.

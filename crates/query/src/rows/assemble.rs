@@ -64,7 +64,7 @@ fn attach_lookups(selection: &Selection, relation: &mut Relation) -> Result<()> 
 pub fn scope_of(selection: &Selection, relation: &Relation) -> Result<Scope> {
     let functions = selection.table().functions();
     let mut scope = Scope::new(relation.columns(), functions).with_spelling(selection.spelling);
-    if relation.is_by_move() {
+    if relation.columns().iter().any(|column| column.is_of_move) {
         scope = scope.with_moves();
     }
 

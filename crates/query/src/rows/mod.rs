@@ -10,11 +10,13 @@ mod merge;
 mod moves;
 mod occurrences;
 mod relation;
+mod sample;
 mod stream;
 
 pub use assemble::{assemble, scope_of};
 pub use attachment::{Attachment, Foreseen};
-pub use moves::{MOVE, MOVE_OUTCOME};
+pub use merge::merge_columns;
+pub use sample::Sample;
 pub use occurrences::{OCCURRENCES, RowKeys, occurrences_of_tables};
 pub use relation::{Relation, names_in, variant_of};
 pub use stream::{Prefilter, Stream};

@@ -4,21 +4,15 @@ use std::collections::BTreeSet;
 use std::iter::repeat_n;
 use std::sync::Arc;
 
-use endlab_table::arrays::{self, ArrayView, Keys};
+use endlab_table::arrays::{self, Keys};
 use endlab_table::{
-    AFTER, ArrayRef, BooleanBuffer, Column, Kind, Move, MoveRequest, MoveRows, OUTCOME, OUTCOME50,
+    AFTER, BLUNDER, MOVE, MOVE_OUTCOME, blunders, ArrayRef, BooleanBuffer, Column, Kind, Move, MoveRequest, MoveRows, OUTCOME, OUTCOME50,
     Outcome, RecordBatch, Result, Role, Scalar, TURN, Table,
 };
 
 use super::attachment::Attachment;
 use super::relation::Relation;
 
-/// The column of a row's move.
-pub const MOVE: &str = "move";
-/// The column of the outcome after it.
-pub const MOVE_OUTCOME: &str = "move_outcome";
-/// The column that says whether the move worsens the mover's result.
-pub const BLUNDER: &str = "blunder";
 const MOVE_MAN: &str = "move_man";
 const MOVE_FILES: &str = "move_files";
 const MOVE_RANKS: &str = "move_ranks";
@@ -49,30 +43,6 @@ pub fn columns(outcomes: &'static [Outcome]) -> Vec<Column> {
             "The outcome after the move",
         ),
     ]
-}
-
-/// The column `blunder`, for a game with a side to move.
-pub fn blunder_column() -> Column {
-    let meaning = "Whether the move worsens the mover's result; in chess, under the fifty-move \
-                   rule and the row's clock";
-    let column = Column::new(BLUNDER, Kind::Bool, Role::Answer, meaning);
-    column.on_request().of_move()
-}
-
-/// Whether each move is a blunder, given who plays it and the outcomes before and after it.
-pub fn blunders(white_moves: &ArrayRef, before: &ArrayRef, after: &ArrayRef) -> ArrayRef {
-    let [turns, earlier, later] = [white_moves, before, after].map(|it| ArrayView::of(it));
-
-    // The codes of outcomes rise from White's win to Black's.
-    let is_blunder = |row| match turns.int(row) {
-        1 => later.int(row) > earlier.int(row),
-        _ => later.int(row) < earlier.int(row),
-    };
-    let rows = 0..after.len();
-    arrays::of_ints(
-        &Kind::Bool,
-        rows.map(|row| after.is_valid(row).then(|| is_blunder(row))),
-    )
 }
 
 /// The column of the result that a blunder worsens.

@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use endlab_table::{
-    Column, Kind, OUTCOME, OUTCOME50, Outcome, Result, Role, TURN, Table, Text, near_names,
+    Column, Kind, OUTCOME, OUTCOME50, Outcome, Result, Role, RowsTaken, TURN, Table, Text, near_names,
 };
 
 use super::attachment::Attachment;
 use super::merge::merge_columns;
 use super::moves;
+use super::sample::Sample;
 use crate::error::QueryError;
 use crate::model::ModelColumn;
 use crate::selection::Selection;
@@ -28,6 +29,8 @@ pub struct Relation {
     models: Vec<Arc<ModelColumn>>,
     /// The tables' columns whose names the user has taken for something else.
     shadowed: BTreeSet<String>,
+    /// The only rows that count, if a sample has been drawn.
+    pub(super) sample: Option<Arc<Sample>>,
 }
 
 /// What tells a table from others of its game: its name after the colon.
@@ -50,7 +53,9 @@ impl Relation {
         let mut columns = merge_columns(tables)?;
 
         // No question could be answered without the position and its outcome.
-        let is_needed = |column: &Column| column.is_key() || column.name == OUTCOME;
+        let is_needed = |column: &Column| {
+            column.is_key() || column.role == Role::Own || column.name == OUTCOME
+        };
         let gives_way = |column: &mut Column| !is_needed(column) && selection.has_own(&column.name);
         let shadowed = columns.extract_if(.., gives_way);
         let shadowed = shadowed.map(|column| column.name).collect();
@@ -69,6 +74,7 @@ impl Relation {
             attachments: Vec::new(),
             models: Vec::new(),
             shadowed,
+            sample: selection.sample.clone(),
         };
         match &selection.table_column {
             Some(name) => relation.add_table_column(name)?,
@@ -105,10 +111,13 @@ impl Relation {
 
     /// Gives each position a row for each of its moves.
     pub(super) fn list_moves(&mut self, selection: &Selection) -> Result<()> {
+        if self.rows_taken().is_some() {
+            self.tables[0].play()?;
+        }
         self.is_by_move = true;
         let mut after: Vec<_> = self.columns.iter().map(Column::after_move).collect();
         if self.column(TURN).is_some() && !self.shadowed.contains(OUTCOME50) {
-            after.insert(0, moves::blunder_column());
+            after.insert(0, Column::blunder());
         }
         after.retain(|column| !selection.has_own(&column.name));
 
@@ -151,6 +160,19 @@ impl Relation {
         self.is_by_move
     }
 
+    /// Where its rows are from, if they are a user's own.
+    pub fn rows_taken(&self) -> Option<&RowsTaken> {
+        self.tables[0].rows_taken()
+    }
+
+    /// The names of the tables that its rows are positions of.
+    pub fn table_names(&self) -> Vec<String> {
+        match self.rows_taken() {
+            Some(taken) => taken.tables.clone(),
+            None => self.tables.iter().map(|table| table.name()).collect(),
+        }
+    }
+
     /// The column that says which table a row is from, if there is one.
     pub fn table_column(&self) -> Option<&str> {
         self.table_column.as_deref()
@@ -158,10 +180,7 @@ impl Relation {
 
     /// The outcomes that a row can have.
     pub fn outcomes(&self) -> &'static [Outcome] {
-        match self.column(OUTCOME).map(|column| &column.kind) {
-            Some(Kind::Outcome(outcomes)) => outcomes,
-            _ => &Outcome::ALL,
-        }
+        Column::outcomes_among(&self.columns)
     }
 
     /// The columns that make a position's key within its table.
@@ -172,9 +191,10 @@ impl Relation {
 
     /// The column that a user names, if there is one.
     pub(crate) fn find_column(&self, name: &str) -> Result<&Column, QueryError> {
+        let offered = self.columns.iter().filter(|it| it.role != Role::OwnNumbers);
         self.column(name).ok_or_else(|| QueryError::NoSuchColumn {
             name: name.to_owned(),
-            near: near_names(name, self.columns.iter().map(|column| &*column.name)),
+            near: near_names(name, offered.map(|column| &*column.name)),
         })
     }
 

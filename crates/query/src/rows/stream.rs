@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use endlab_rules::{Expression, Scope};
 use endlab_table::{
-    ArrayRef, BooleanBuffer, Column, Key, RandomAccess, RecordBatch, Request, Result, Scalar, Scan,
+    ArrayRef, BooleanBuffer, Column, Key, MOVE, RandomAccess, RecordBatch, Request, Result, Scalar, Scan,
     Table, arrays,
 };
 use rayon::prelude::*;
@@ -97,6 +97,11 @@ impl Stream {
         mut names: BTreeSet<String>,
         prefilter: Option<Prefilter>,
     ) -> Result<Self> {
+        if relation.sample.is_some() {
+            names.extend(relation.key_names());
+            names.extend(relation.is_by_move().then(|| MOVE.to_owned()));
+        }
+
         let mut models = relation.models().to_vec();
         models.retain(|model| names.remove(&model.column.name));
         names.extend(models.iter().flat_map(|model| model.inputs()));
@@ -138,9 +143,14 @@ impl Stream {
         Ok(stream)
     }
 
-    fn scan(&self, table: usize) -> Result<Box<dyn Scan>> {
-        let table = self.relation.tables()[table].clone();
+    fn scan(&self, place: usize) -> Result<Box<dyn Scan>> {
+        let table = self.relation.tables()[place].clone();
         let columns = self.asked_of(&*table);
+        let has_rows_by_key = table.random_access().is_some() && !self.relation.is_canonical();
+        if let Some(sample) = self.relation.sample.as_ref().filter(|_| has_rows_by_key) {
+            return Ok(sample.scan(place, table, columns));
+        }
+
         let after_moves = self.moves.as_ref().map(|moves| moves.asked_of(&*table));
 
         let may_pass = self.prefilter.as_ref().map(|prefilter| {
@@ -155,7 +165,7 @@ impl Stream {
     }
 
     /// The wanted columns that come from a table.
-    fn asked_of(&self, table: &dyn Table) -> Vec<String> {
+    pub fn asked_of(&self, table: &dyn Table) -> Vec<String> {
         let mut columns: Vec<_> = self.names.iter().cloned().collect();
         columns.retain(|name| self.relation.takes_from(table, name));
         columns
@@ -221,14 +231,22 @@ impl Stream {
     /// A batch that is solved.
     pub fn batch(&self, index: usize) -> Result<RecordBatch> {
         let BatchOrigin { table, number, .. } = self.batches[index];
-        let batch = self.completed(self.scans[table].batch(number)?, table);
+        self.batch_of(self.scans[table].batch(number)?, table)
+    }
 
-        let Some(moves) = &self.moves else {
-            return self.with_verdicts(batch);
-        };
-        // Listing moves is slow, so positions that cannot pass are left out first.
-        let chosen = self.may_pass(&batch);
-        self.with_verdicts(moves.expand(&*self.relation.tables()[table], &batch, &chosen)?)
+    /// The batch that some rows of a table come to, given the columns that were asked of the table.
+    pub fn batch_of(&self, rows: RecordBatch, place: usize) -> Result<RecordBatch> {
+        let table = &*self.relation.tables()[place];
+        let mut batch = self.completed(rows, place);
+
+        if let Some(moves) = &self.moves {
+            // Listing moves is slow, so positions that cannot pass are left out first.
+            batch = moves.expand(table, &batch, &self.may_pass(&batch))?;
+        }
+        if let Some(sample) = &self.relation.sample {
+            batch = sample.rows_of(place, table, self.moves.is_some(), &batch);
+        }
+        self.with_verdicts(batch)
     }
 
     fn with_verdicts(&self, mut batch: RecordBatch) -> Result<RecordBatch> {
@@ -267,7 +285,7 @@ impl Stream {
             .map(String::as_str)
             .zip(access.rows_at(&keys, clock, &names)?);
         self.prepare_attachments()?;
-        self.with_verdicts(self.completed(arrays::batch(keys.len(), columns), table))
+        self.batch_of(arrays::batch(keys.len(), columns), table)
     }
 
     fn may_pass(&self, batch: &RecordBatch) -> BooleanBuffer {

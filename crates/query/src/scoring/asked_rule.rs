@@ -6,6 +6,7 @@
 //! matrix      verdict, truth
 //! examples    verdict, truth, the move if the rule is about moves
 //! breakdown   verdict, truth, the breakdown's keys
+//! by game     verdict, truth, the game
 //! reached     verdict, truth, the keys of all breakdowns, the position's key
 //! ```
 
@@ -23,7 +24,8 @@ use super::rule_score::RuleScore;
 use super::weighted::{Fractions, Weighted};
 use crate::error::QueryError;
 use crate::query::Query;
-use crate::rows::{MOVE, MOVE_OUTCOME, OCCURRENCES, RowKeys};
+use endlab_table::{MOVE, MOVE_OUTCOME};
+use crate::rows::{OCCURRENCES, RowKeys};
 use crate::tallies::{Asked, Counted, has_more_groups_than};
 
 /// The rows of a cell among which its counterexamples are chosen.
@@ -51,6 +53,7 @@ pub struct AskedRule {
     examples: Asked,
     breakdowns: Vec<AskedBreakdown>,
     reached: Option<Asked>,
+    by_game: Option<Asked>,
 }
 
 struct AskedBreakdown {
@@ -118,7 +121,12 @@ impl AskedRule {
             examples,
             breakdowns: Vec::new(),
             reached: None,
+            by_game: None,
         };
+        if let Some(column) = query.relation().rows_taken().and_then(|it| it.game_column) {
+            let game = query.scope.named(column)?;
+            asked.by_game = Some(query.ask(within, &[&asked.verdict, &asked.truth, &game], 0));
+        }
         for keys in by {
             asked.ask_breakdown(query, within, keys);
         }
@@ -263,6 +271,9 @@ impl AskedRule {
         answer.score = Some(score);
         if let Some((occurrences, reached)) = query.occurrences().zip(reached) {
             answer.weighted = Some(self.weigh(&answer.matrix, occurrences, reached)?);
+        }
+        if let Some(by_game) = self.by_game {
+            answer.weighted = Some(Weighted::of_tally(score, &counted[by_game], &self.predicts));
         }
         let candidates = self.judge_examples(counted, self.examples);
         answer.counterexamples = counterexample::choose(&candidates, self.counterexamples);

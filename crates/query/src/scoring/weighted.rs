@@ -4,6 +4,7 @@ use std::ops::Add;
 
 use endlab_frames::{Judgement, Score};
 use endlab_games::{Occurrences, PackedKey};
+use endlab_rules::Tally;
 use endlab_table::{Outcome, Scalar};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -105,7 +106,44 @@ impl Add for Fractions {
     }
 }
 
+impl Fractions {
+    fn times(self, rows: u64) -> Self {
+        let times = |Fraction { part, whole }| Fraction {
+            part: part * rows,
+            whole: whole * rows,
+        };
+        Self {
+            accuracy: times(self.accuracy),
+            precision: times(self.precision),
+            coverage: times(self.coverage),
+        }
+    }
+}
+
 impl Weighted {
+    /// The score of rows that are from games, given their tally by verdict, truth and game.
+    pub(super) fn of_tally(score: Score, tally: &Tally, predicts: &[Outcome]) -> Self {
+        let mut games: FxHashMap<_, Fractions> = FxHashMap::default();
+        for (key, cell) in &tally.cells {
+            if let Some(outcome) = key[1].as_outcome() {
+                let game = games.entry(key[2].as_int()).or_default();
+                *game = *game + Fractions::of_row(&key[0], outcome, predicts).times(cell.rows);
+            }
+        }
+        Self::of_games(score, games.into_values().collect())
+    }
+
+    fn of_games(score: Score, mut games: Vec<Fractions>) -> Self {
+        // The order of the files must not change the draws.
+        games.sort_unstable();
+        Self {
+            games: Some(games.len() as u64),
+            occurrences: score.rows,
+            intervals: Intervals::by_resampling(&games),
+            score,
+        }
+    }
+
     /// `rows` has each scored row that games reached.
     pub(super) fn new(
         score: Score,
@@ -117,16 +155,10 @@ impl Weighted {
             let scored = game.iter().filter_map(|key| rows.get(key).copied());
             games.extend(scored.reduce(Add::add));
         }
-        // The order of the files must not change the draws.
-        games.sort_unstable();
-
         let knows_games = !occurrences.by_game.is_empty() || occurrences.counts.is_empty();
-        Self {
-            games: knows_games.then_some(games.len() as u64),
-            occurrences: score.rows,
-            intervals: Intervals::by_resampling(&games),
-            score,
-        }
+        let mut weighted = Self::of_games(score, games);
+        weighted.games.take_if(|_| !knows_games);
+        weighted
     }
 }
 

@@ -52,7 +52,7 @@ pub fn each_position(
     rule: &AskedRule,
     mut found: impl FnMut(WrongPosition) -> Result<()>,
 ) -> Result<()> {
-    let truth = rule.truth_column();
+    let truth = &*query.scope.endlabs_name(rule.truth_column());
     let mut names = query.relation().key_names();
     names.push(truth.to_owned());
 
@@ -79,8 +79,10 @@ pub fn as_parquet(query: &Query, rules: &[Rule], asked: &[AskedRule]) -> Result<
     columns.retain(|column| column.by_default || column.role == Role::Written);
     let names: Vec<_> = columns.iter().map(|column| column.name.clone()).collect();
 
-    let verdict_column = verdict_column();
-    let rule_column = rule_column(rules);
+    let [verdict_column, rule_column] = [verdict_column(), rule_column(rules)].map(|column| Column {
+        name: query.scope.endlabs_name(&column.name),
+        ..column
+    });
     columns.extend([verdict_column.clone(), rule_column.clone()]);
 
     let mut file = ParquetFile::new(&columns)?;

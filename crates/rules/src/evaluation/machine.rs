@@ -82,16 +82,16 @@ impl Machine<'_> {
         with_lane!(self.lane(node), T => self.read::<T>(node).at(offset).to_constant())
     }
 
-    /// The key of any row of the batch.
+    /// The key of any row of the batch. A column that is NULL there counts as 0.
     pub fn key(&self, row: usize) -> Key {
         let mut key = Key::new();
 
         for (column, array) in self.routine.columns.iter().zip(&self.arrays) {
             if let Some(array) = array
                 && column.is_key()
-                && array.is_valid(row)
             {
-                key.push(ArrayView::of(array).int(row) as i32);
+                let value = array.is_valid(row).then(|| ArrayView::of(array).int(row));
+                key.push(value.unwrap_or(0) as i32);
             }
         }
         key

@@ -8,12 +8,11 @@ use parquet::basic::{LogicalType, Repetition, Type as PhysicalType};
 use parquet::errors::Result;
 use parquet::file::metadata::KeyValue;
 use parquet::schema::types::Type;
+use endlab_table::MEANINGS_KEY;
 use serde_json::{Map, Value, json};
 
 use crate::layout::FORMAT;
 
-/// The key in a file's metadata for the meanings of its columns.
-pub const MEANINGS_KEY: &str = "endlab:columns";
 const FORMAT_KEY: &str = "endlab:format";
 const PANDAS_KEY: &str = "pandas";
 

@@ -91,6 +91,9 @@ pub struct InputEntry {
     /// The games that were read from the file, or that its counts are of, if it says.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub games: Option<u64>,
+    /// The rows that were read from the file, if it holds rows and no games.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rows: Option<u64>,
     /// The sum of the counts, in a file of counts.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub occurrences: Option<u64>,
@@ -104,6 +107,8 @@ pub enum InputKind {
     Games,
     /// How often games reached each position.
     Counts,
+    /// The rows of a dataset.
+    Rows,
 }
 
 /// A position, and something to ask a reader about it.
@@ -145,6 +150,9 @@ pub struct DatasetEntry {
     pub description: String,
     /// The tables that its rows come from.
     pub tables: Vec<String>,
+    /// The files that its rows were taken from, if they are a user's own.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub inputs: Vec<InputEntry>,
     /// The condition that they meet.
     #[serde(rename = "where")]
     pub filter: Option<String>,

@@ -14,7 +14,7 @@ use parquet::record::RowAccessor;
 
 use crate::encoding::plain::texts_in;
 use crate::encoding::run_length::count_indices;
-use crate::encoding::schema::MEANINGS_KEY;
+use endlab_table::MEANINGS_KEY;
 use crate::manifest::entries::{ClaimEntry, ColumnEntry};
 
 /// How many rows have each label.

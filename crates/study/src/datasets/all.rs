@@ -56,7 +56,7 @@ impl<'a> Datasets<'a> {
             return Err(StudyError::DatasetNamedTwice.into());
         }
 
-        let mut selection = select(&context.catalog, self.pipeline, spec)?;
+        let mut selection = select(context, self.pipeline, spec)?;
         let games = DatasetGames::add_to(&mut selection, self.pipeline, spec, games)?;
         let strategies = self.add_strategies(context, spec, &mut selection)?;
         let dataset = Dataset::new(name.clone(), spec.description.trim().to_owned(), &selection)?;
@@ -122,7 +122,7 @@ impl<'a> Datasets<'a> {
 
     /// The files that the datasets read, each once. Their order is not that of the command line.
     pub fn inputs(&self) -> BTreeSet<&InputEntry> {
-        self.iter().flat_map(|each| &each.games.inputs).collect()
+        self.iter().flat_map(|each| each.games.inputs.iter().chain(&each.dataset.inputs)).collect()
     }
 
     fn with_name(&self, name: &str) -> Option<DatasetId> {

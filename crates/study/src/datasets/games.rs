@@ -87,6 +87,7 @@ impl DatasetGames {
             name: spec.counts_name().unwrap_or_default().to_owned(),
             sha256: sha256(&bytes),
             games: counts.known_games(),
+            rows: None,
             occurrences: Some(counts.total()),
         };
         Ok(Self {

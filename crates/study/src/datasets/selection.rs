@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use endlab_query::{Catalog, KeyOverride, Lookup, Selection};
+use endlab_own_rows::{Input, RowOptions};
+use endlab_query::{Context, Catalog, KeyOverride, Lookup, Selection};
 use endlab_rules::{Spelling, check_name};
 use endlab_table::{Result, Table};
 
@@ -11,7 +12,8 @@ use crate::pipeline::Pipeline;
 use crate::pipeline::spec::{DatasetSpec, List, LookupSpec, Written};
 
 /// The rows of a dataset.
-pub fn select(catalog: &Catalog, pipeline: &Pipeline, spec: &DatasetSpec) -> Result<Selection> {
+pub fn select(context: &Context, pipeline: &Pipeline, spec: &DatasetSpec) -> Result<Selection> {
+    let catalog = &context.catalog;
     let tables = tables_in(catalog, pipeline, &spec.table)?;
     let mut selection = Selection::of_tables(tables).expect("a list of no table is refused");
 
@@ -23,6 +25,7 @@ pub fn select(catalog: &Catalog, pipeline: &Pipeline, spec: &DatasetSpec) -> Res
     selection.columns = pipeline.list(&spec.columns);
     selection.canonical = spec.canonical;
     selection.moves = spec.moves;
+    selection.budget = context.budget;
     // A stored pipeline must keep running, also if it has SQL that a flag would be refused for.
     selection.spelling = Spelling::Lenient;
 
@@ -34,6 +37,17 @@ pub fn select(catalog: &Catalog, pipeline: &Pipeline, spec: &DatasetSpec) -> Res
         selection
             .lookups
             .push(lookup_of(catalog, pipeline, name, lookup)?);
+    }
+    if let Some(list) = &spec.from {
+        let files = pipeline.list(list);
+        let paths = files.iter().map(|file| pipeline.folder.join(file.as_str()));
+        let options = RowOptions {
+            fen_column: spec.fen_column.clone(),
+            move_column: spec.move_column.clone(),
+            either_colour: spec.either_colour,
+        };
+        let taken = selection.take_rows(&Input::Files(paths.collect()), &options, context);
+        taken.map_err(|error| pipeline.blame(list, error))?;
     }
     Ok(selection)
 }

@@ -1,7 +1,7 @@
 //! Reading a pipeline, and the values that it holds.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use endlab_exchange::{StrayBytes, read_text};
@@ -24,6 +24,8 @@ pub struct Pipeline {
     pub(crate) source: Arc<Source>,
     pub(crate) spec: Spec,
     pub(crate) beside: Beside,
+    /// The folder that the names of its files start from.
+    pub(crate) folder: PathBuf,
 }
 
 /// Reads a file that a pipeline names.
@@ -65,8 +67,12 @@ impl Pipeline {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
 
         let folder = path.parent().unwrap_or(path).to_owned();
-        let beside = move |name: &str| NamedFile::read(&folder.join(name));
-        Self::parse(source, &stem, Box::new(beside))
+        let own_folder = folder.clone();
+        let beside = move |name: &str| NamedFile::read(&own_folder.join(name));
+        Ok(Self {
+            folder,
+            ..Self::parse(source, &stem, Box::new(beside))?
+        })
     }
 
     /// Reads a pipeline's text. It is named after `file_stem` unless it names itself.
@@ -85,6 +91,7 @@ impl Pipeline {
             source,
             spec,
             beside,
+            folder: PathBuf::new(),
         })
     }
 

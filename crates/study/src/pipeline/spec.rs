@@ -95,6 +95,12 @@ pub struct DatasetSpec {
     pub description: String,
     pub table: List,
     pub table_column: Option<Written>,
+    /// Files of the user's own rows, from the pipeline's folder.
+    pub from: Option<List>,
+    #[serde(default)]
+    pub either_colour: bool,
+    pub fen_column: Option<String>,
+    pub move_column: Option<String>,
     #[serde(rename = "where")]
     pub filter: Option<Written>,
     #[serde(default)]

@@ -49,11 +49,13 @@ pub fn write(page: &mut Document, datasets: &Datasets) {
     if inputs.is_empty() {
         return;
     }
-    page.prose(match has_games {
-        true => "Give it these files of games, which the folder does not hold:",
-        false => "It reads these counts from games, which are kept beside the pipeline:",
+    let has_rows = inputs.iter().any(|input| input.kind == InputKind::Rows);
+    page.prose(match (has_games, has_rows) {
+        (_, true) => "It reads these files. Put those that its `from` names beside the pipeline:",
+        (true, _) => "Give it these files of games, which the folder does not hold:",
+        _ => "It reads these counts from games, which are kept beside the pipeline:",
     });
-    let header = ["File", "Games", "Occurrences", "SHA-256"];
+    let header = ["File", "Games", "Rows or occurrences", "SHA-256"];
     page.sheet(Sheet::of_spans(header, inputs.into_iter().map(input_line)));
 }
 
@@ -67,7 +69,7 @@ fn input_line(input: &InputEntry) -> [Span; 4] {
     [
         Span::text(name),
         count(input.games),
-        count(input.occurrences),
+        count(input.rows.or(input.occurrences)),
         Span::Code(input.sha256.clone()),
     ]
 }

@@ -1,7 +1,7 @@
 //! The words that begin an operation of EPD.
 
 /// The opcodes of the EPD standard, with `moves` and `variant`.
-const NAMES: [&str; 27] = [
+pub const NAMES: [&str; 27] = [
     "acd",
     "acn",
     "acs",

@@ -1,0 +1,258 @@
+//! Some of a user's rows, with their positions.
+
+use arrow_array::cast::AsArray;
+use endlab_chess::{
+    FenError, Ignored, Material, MaterialCode, Situation, material_of, read_position_within,
+};
+use endlab_table::{ArrayRef, Kind, RecordBatch, arrays};
+use rayon::prelude::*;
+use shakmaty::{Board, Move, Position};
+
+use crate::own_columns::as_texts;
+
+pub const ROWS_PER_TASK: usize = 1024;
+
+/// Some rows, in their order.
+pub struct Chunk {
+    /// The user's columns, as they were read.
+    pub own: RecordBatch,
+    /// What is known of the games that the rows are from, if they are from games.
+    pub(crate) games: Option<RecordBatch>,
+    pub(crate) entries: Vec<Entry>,
+    /// Where rows that are not from games start.
+    pub(crate) file: String,
+    pub(crate) first_row: u64,
+}
+
+/// What endlab has made of one row.
+#[derive(Clone)]
+pub struct Entry {
+    pub position: Result<Situation, NoPosition>,
+    /// Whether the position has its colours swapped.
+    pub is_turned: bool,
+    /// What the position's text held besides.
+    pub ignored: Vec<Ignored>,
+    /// The row's move, once the moves are read, or why that is none.
+    pub step: Option<Result<Move, Box<str>>>,
+}
+
+/// Why a row has no answers.
+#[derive(Clone, PartialEq, Eq)]
+pub enum NoPosition {
+    TooManyMen,
+    CanCastle,
+    /// The row is unreadable or illegal.
+    Refused(Box<str>),
+}
+
+/// Which positions are wanted, and which way round.
+#[derive(Clone)]
+pub struct Wanted {
+    pub(crate) max_men: usize,
+    /// The tables, unless any will do.
+    pub(crate) tables: Option<Vec<MaterialCode>>,
+    pub(crate) either_colour: bool,
+}
+
+impl Wanted {
+    /// The positions of these endings.
+    pub fn of_tables(tables: &[Material], either_colour: bool) -> Self {
+        Self {
+            max_men: tables.iter().map(|it| it.men().len()).max().unwrap_or(2),
+            tables: Some(tables.iter().map(MaterialCode::of_material).collect()),
+            either_colour,
+        }
+    }
+
+    /// The positions of any ending. `either_colour` makes the stronger side White.
+    pub fn up_to(max_men: usize, either_colour: bool) -> Self {
+        Self {
+            max_men,
+            tables: None,
+            either_colour,
+        }
+    }
+
+    /// Whether a board is the right way round for a table that is wanted.
+    pub(crate) fn has(&self, board: &Board) -> bool {
+        match &self.tables {
+            Some(tables) => tables.contains(&MaterialCode::of(board)),
+            None => {
+                let material = material_of(board);
+                material.stored() == material
+            }
+        }
+    }
+
+    pub(crate) fn has_only_turned(&self, board: &Board) -> bool {
+        !self.has(board) && self.has(&board.clone().into_mirrored())
+    }
+}
+
+impl Entry {
+    pub fn of(position: Result<Situation, NoPosition>, wanted: &Wanted) -> Self {
+        let needs_turning = |it: &Situation| wanted.has_only_turned(it.position.board());
+        let is_turned = wanted.either_colour && position.as_ref().is_ok_and(needs_turning);
+
+        Self {
+            position: position.map(|it| if is_turned { it.turned() } else { it }),
+            is_turned,
+            ignored: Vec::new(),
+            step: None,
+        }
+    }
+
+    pub fn read(text: &str, wanted: &Wanted) -> Self {
+        let parsed = match read_position_within(text, wanted.max_men) {
+            Ok(parsed) => parsed,
+            Err(_) if text.trim().is_empty() => return Self::refused("the row has no position"),
+            Err(error) => return Self::of(Err(error.into()), wanted),
+        };
+        Self {
+            ignored: parsed.ignored,
+            ..Self::of(Ok(parsed.position.into()), wanted)
+        }
+    }
+
+    pub fn refused(reason: &str) -> Self {
+        Self {
+            position: Err(NoPosition::Refused(reason.into())),
+            is_turned: false,
+            ignored: Vec::new(),
+            step: None,
+        }
+    }
+
+    pub fn situation(&self) -> Option<&Situation> {
+        self.position.as_ref().ok()
+    }
+
+    /// The position after the row's move.
+    pub fn after_move(&self) -> Option<Situation> {
+        let step = *self.step.as_ref()?.as_ref().ok()?;
+        Some(Situation::after(&self.situation()?.position, step))
+    }
+
+    /// The row's move, in SAN.
+    pub fn move_name(&self) -> Option<String> {
+        let step = *self.step.as_ref()?.as_ref().ok()?;
+        Some(self.situation()?.name_of(step))
+    }
+
+    /// What is wrong with the row's position or its move.
+    pub fn error(&self) -> Option<&str> {
+        match (&self.position, &self.step) {
+            (Err(NoPosition::Refused(reason)), _) | (_, Some(Err(reason))) => Some(reason),
+            _ => None,
+        }
+    }
+
+    /// The move is the first word of a text, and was written before any turning if `as_given`.
+    fn read_move(&mut self, text: &str, as_given: bool) {
+        let (Some(situation), Some(word)) = (self.situation(), text.split_whitespace().next())
+        else {
+            return;
+        };
+
+        let step = match self.is_turned && as_given {
+            true => situation.move_named(&word.chars().map(with_rank_turned).collect::<String>()),
+            false => situation.move_named(word),
+        };
+        let refusal = || format!("`{word}` is no legal move here, in SAN or UCI").into();
+        self.step = Some(step.ok_or_else(refusal));
+    }
+}
+
+fn with_rank_turned(letter: char) -> char {
+    match letter {
+        '1'..='8' => char::from(b'1' + b'8' - letter as u8),
+        _ => letter,
+    }
+}
+
+impl From<FenError> for NoPosition {
+    fn from(error: FenError) -> Self {
+        match error {
+            FenError::TooManyMen { .. } | FenError::TooManyMenAfterMoves { .. } => Self::TooManyMen,
+            FenError::CastlingRights => Self::CanCastle,
+            other => Self::Refused(other.to_string().into()),
+        }
+    }
+}
+
+impl Chunk {
+    /// How many rows it has.
+    pub fn row_count(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Whether a row has a position that a table covers.
+    pub fn has_position(&self, row: usize) -> bool {
+        self.entries[row].position.is_ok()
+    }
+
+    /// For each row the number of its game, if the rows are from games.
+    pub fn game_serials(&self) -> Option<&ArrayRef> {
+        self.games.as_ref()?.column_by_name(crate::game_rows::SERIAL)
+    }
+
+    /// Some of its rows, which must rise.
+    pub fn only(self, rows: &[usize]) -> Self {
+        if rows.len() == self.row_count() {
+            return self;
+        }
+        Self {
+            own: arrays::take(&self.own, rows),
+            games: self.games.map(|games| arrays::take(&games, rows)),
+            entries: rows.iter().map(|&row| self.entries[row].clone()).collect(),
+            ..self
+        }
+    }
+
+    /// Gives each row the move that a column of texts has for it.
+    pub(crate) fn read_moves(&mut self, moves: &ArrayRef) {
+        let moves = as_texts(moves);
+        let moves: Vec<_> = moves.as_string::<i32>().iter().collect();
+        // The moves of a game are written by endlab, after any turning.
+        let as_given = self.games.is_none();
+
+        let each = self.entries.par_iter_mut().zip(moves);
+        each.with_min_len(ROWS_PER_TASK)
+            .for_each(|(entry, text)| entry.read_move(text.unwrap_or_default(), as_given));
+    }
+
+    /// Where a row is, for a message. No row may have been left out.
+    pub(crate) fn place_of(&self, row: usize) -> String {
+        if self.games.is_none() {
+            return format!("{}, row {}", self.file, self.first_row + row as u64);
+        }
+        let cell = |name: &str| arrays::scalar(&self.own[name], &Kind::Text, row);
+        format!("{}, game {}, ply {}", cell("file"), cell("game"), cell("ply"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_turned_row_keeps_its_clock_and_its_move_is_turned_with_it() {
+        let mut entry = Entry::read("4k3/4p3/8/8/8/8/8/4K3 b - - 7 30", &Wanted::up_to(5, true));
+        entry.read_move("e7e5 e1e2", true);
+
+        assert!(entry.is_turned);
+        assert_eq!(entry.situation().unwrap().position.halfmoves(), 7);
+        let board = entry.after_move().unwrap().position.board().to_string();
+        assert_eq!(board, "4k3/8/8/8/4P3/8/8/4K3");
+    }
+
+    #[test]
+    fn a_right_to_castle_is_no_error_and_an_illegal_move_is_one() {
+        let read = |fen| Entry::read(fen, &Wanted::up_to(5, false));
+        assert_eq!(read("4k3/8/8/8/8/8/8/4K2R w K -").error(), None);
+
+        let mut entry = read("4k3/8/8/8/8/8/8/4K2R w - -");
+        entry.read_move("Ra1", true);
+        assert!(entry.error().unwrap().starts_with("`Ra1` is no legal move"));
+    }
+}

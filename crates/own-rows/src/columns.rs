@@ -1,0 +1,252 @@
+//! The columns of a user's rows, under the names that expressions and the output know them by.
+
+use arrow_schema::SchemaRef;
+use endlab_chess::{AnyEnding, OPCODES};
+use endlab_table::{
+    Column, Kind, MOVE, MOVE_OUTCOME, OUTCOME, PREFIX, Reading, Result, Role, TABLE,
+    near_names,
+};
+
+use crate::error::RowsError;
+use crate::game_rows::{CLOCK, SERIAL};
+use crate::own_columns::name_of;
+use crate::reader::ChunkReader;
+use crate::survey::Survey;
+
+/// The column of the table with the stronger side as White.
+pub const ENDING: &str = "ending";
+/// The column of the moves that are no blunder.
+pub const HOLDING_MOVES: &str = "holding_moves";
+/// The column that says what is wrong with a row.
+pub const LABEL_ERROR: &str = "label_error";
+/// The column that says whether a row has its colours swapped.
+pub const TURNED: &str = "turned";
+const FEN: &str = "fen";
+const TAG_PREFIX: &str = "tag_";
+const ANY_INT: Kind = Kind::Int(-(i32::MAX as i64), i32::MAX as i64);
+/// The opcodes of EPD whose operand is a whole number.
+const COUNTING_OPCODES: [&str; 7] = ["acd", "acn", "acs", "ce", "dm", "fmvn", "hmvc"];
+
+/// What a column is made from.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub(crate) enum Origin {
+    /// The user's column at this place.
+    Own(usize),
+    /// A column of chess, for the row's position.
+    Position(String),
+    /// A column of chess, for the position after the row's move.
+    AfterMove(String),
+    Move,
+    Blunder,
+    /// A column of [`Chunk::games`](crate::Chunk).
+    Game(&'static str),
+    Tag(String),
+    Opcode(String),
+    Table,
+    Ending,
+    Turned,
+    Error,
+    RowNumber,
+}
+
+/// What else the rows' columns depend on.
+pub struct Extras<'a> {
+    /// The columns of chess that they have.
+    pub chess_columns: &'a [Column],
+    /// The column of moves, unless it is `move` or `moves`.
+    pub move_column: Option<&'a str>,
+    /// Names such as `tag_site` or `c0`, each of which becomes a column if the rows can have it.
+    pub names: &'a [String],
+}
+
+/// Every column of some rows: the user's, and endlab's.
+pub struct RowColumns {
+    pub(crate) chess: AnyEnding,
+    pub(crate) columns: Vec<Column>,
+    /// What each of the columns is made from.
+    pub(crate) origins: Vec<Origin>,
+    /// What to tell whoever uses a column, by the column's name.
+    pub(crate) warnings: Vec<(String, String)>,
+    pub(crate) schema: SchemaRef,
+    pub(crate) fen_column: Option<usize>,
+    pub(crate) moves: Option<Origin>,
+}
+
+impl RowColumns {
+    /// The columns of the rows that a reader will give, whose own are as a survey has found them.
+    pub fn new(chess: AnyEnding, shape: &Shape, survey: &Survey, extras: &Extras) -> Result<Self> {
+        let mut all = Self {
+            chess,
+            columns: Vec::new(),
+            origins: Vec::new(),
+            warnings: Vec::new(),
+            schema: shape.schema.clone(),
+            fen_column: shape.fen_column,
+            moves: None,
+        };
+        all.add_own(survey);
+        all.add_written(shape.has_games, extras);
+        all.add_of_position(extras.chess_columns);
+
+        all.moves = all.find_moves(extras.move_column)?;
+        if all.moves.is_some() {
+            all.add_of_move(extras.chess_columns);
+        }
+        Ok(all)
+    }
+
+    /// A name that is taken gets a prefix.
+    pub(crate) fn add(&mut self, mut column: Column, origin: Origin) {
+        while self.place_of(&column.name).is_some() {
+            column.name.insert_str(0, PREFIX);
+        }
+        self.columns.push(column);
+        self.origins.push(origin);
+    }
+
+    pub(crate) fn place_of(&self, name: &str) -> Option<usize> {
+        self.columns.iter().position(|column| column.name == name)
+    }
+
+    fn add_own(&mut self, survey: &Survey) {
+        for (place, field) in self.schema.clone().fields().iter().enumerate() {
+            let mut name = name_of(field);
+            if name.is_empty() || self.place_of(&name).is_some() {
+                name = format!("{name}_{}", place + 1);
+            }
+
+            let typed = survey.type_of(place, field, &name);
+            self.add(typed.column, Origin::Own(place));
+            if let Some((numbers, warning)) = typed.numbers {
+                self.warnings.extend(warning.map(|it| (numbers.name.clone(), it)));
+                self.add(numbers, Origin::Own(place));
+            }
+        }
+    }
+
+    /// Adds what a game's tags and clock, or a line's opcodes, say.
+    fn add_written(&mut self, has_games: bool, extras: &Extras) {
+        if has_games {
+            let meaning = "The mover's seconds after the move, from `%clk`";
+            self.add(optional(CLOCK, ANY_INT, meaning), Origin::Game(CLOCK));
+            let meaning = "The game's number among all that have a row";
+            self.add(optional(SERIAL, ANY_INT, meaning), Origin::Game(SERIAL));
+        }
+
+        for name in extras.names.iter().map(String::as_str).chain(extras.move_column) {
+            let name = name.trim().to_lowercase();
+            match name.strip_prefix(TAG_PREFIX) {
+                _ if self.place_of(&name).is_some() => {}
+                Some(tag) if has_games => {
+                    let column = optional(&name, Kind::Text, "A tag of the game");
+                    self.add(column, Origin::Tag(tag.to_owned()));
+                }
+                None if !has_games && self.fen_column.is_some() && is_opcode(&name) => {
+                    let is_count = COUNTING_OPCODES.contains(&name.as_str());
+                    let kind = if is_count { ANY_INT } else { Kind::Text };
+                    let column = optional(&name, kind, "An operation of the EPD line");
+                    self.add(column, Origin::Opcode(name));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn add_of_position(&mut self, chess_columns: &[Column]) {
+        for column in chess_columns {
+            self.add(column.clone(), Origin::Position(column.name.clone()));
+        }
+
+        let text = |name, meaning| optional(name, Kind::Text, meaning);
+        let table_fen = text("table_fen", "The position as a table's `fen` spells it");
+        self.add(table_fen, Origin::Position(FEN.to_owned()));
+        self.add(text(TABLE, "The table of the position"), Origin::Table);
+        self.add(text(ENDING, "The table with the stronger side as White"), Origin::Ending);
+        self.add(text(LABEL_ERROR, "What is wrong with the row"), Origin::Error);
+        let turned = optional(TURNED, Kind::Bool, "Whether the colours have been swapped");
+        self.add(turned, Origin::Turned);
+    }
+
+    fn find_moves(&mut self, given: Option<&str>) -> Result<Option<Origin>> {
+        let place = match given {
+            None => [MOVE, "moves"].into_iter().find_map(|name| self.place_of(name)),
+            Some(name) => {
+                let name = name.trim().to_lowercase();
+                let place = self.place_of(&name).filter(|&place| {
+                    matches!(self.origins[place], Origin::Own(_) | Origin::Opcode(_))
+                });
+                let own_names = self.own().map(|column| column.name.as_str());
+                let near = near_names(&name, own_names);
+                Some(place.ok_or(RowsError::NoMoveColumn { name, near })?)
+            }
+        };
+
+        Ok(place.map(|place| {
+            self.columns[place].is_of_move = true;
+            self.origins[place].clone()
+        }))
+    }
+
+    fn add_of_move(&mut self, chess_columns: &[Column]) {
+        let step = optional(MOVE, Kind::Text, "The row's move, in SAN");
+        self.add(step.of_move(), Origin::Move);
+        self.add(Column::blunder().or_null(), Origin::Blunder);
+
+        for column in chess_columns {
+            let later = column.after_move().or_null();
+            let origin = Origin::AfterMove(column.name.clone());
+            if column.name == OUTCOME {
+                let name = MOVE_OUTCOME.to_owned();
+                self.add(Column { name, ..later.clone() }, origin.clone());
+            }
+            self.add(later, origin);
+        }
+    }
+
+    fn own(&self) -> impl Iterator<Item = &Column> {
+        self.columns.iter().filter(|column| column.role == Role::Own)
+    }
+
+    /// Whether the rows are Lichess's puzzles, whose position is one move before the puzzle's own.
+    pub fn are_puzzles(&self) -> bool {
+        ["puzzleid", "moves"].iter().all(|name| self.place_of(name).is_some())
+    }
+}
+
+/// What is known of an input's columns before any row is read.
+pub struct Shape {
+    /// The user's columns.
+    pub schema: SchemaRef,
+    /// The place of the column of FENs, if there is one.
+    pub fen_column: Option<usize>,
+    /// Whether the rows are from games.
+    pub has_games: bool,
+}
+
+impl From<&ChunkReader> for Shape {
+    fn from(reader: &ChunkReader) -> Self {
+        Self {
+            schema: reader.schema(),
+            fen_column: reader.fen_column(),
+            has_games: reader.has_games(),
+        }
+    }
+}
+
+fn optional(name: &str, kind: Kind, meaning: &str) -> Column {
+    let reading = if kind == ANY_INT { Reading::BigInt } else { Reading::Plain };
+    Column {
+        reading,
+        ..Column::new(name, kind, Role::Detail, meaning).or_null().on_request()
+    }
+}
+
+/// Besides those with names, `c0` to `c9` are comments and `v0` to `v9` variations.
+fn is_opcode(name: &str) -> bool {
+    matches!(name.as_bytes(), [b'c' | b'v', b'0'..=b'9']) || OPCODES.contains(&name)
+}
+
+/// The names of the columns that some tags would give.
+pub(crate) fn name_of_tag(tag: &str) -> String {
+    format!("{TAG_PREFIX}{tag}")
+}

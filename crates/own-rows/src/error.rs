@@ -1,0 +1,38 @@
+//! Why a user's rows cannot be taken.
+
+use endlab_chess::MAX_MEN;
+use endlab_table::{Cause, with_commas};
+
+/// Rows that are refused.
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
+#[allow(missing_docs)]
+pub enum RowsError {
+    #[error("the tables have from 2 to {MAX_MEN} men, not {men}")]
+    UnfitMaxMen { men: usize },
+
+    #[error("there is no file to read")]
+    NoFile,
+
+    #[error("the rows have no column `{name}` of moves")]
+    #[diagnostic(help("{near}"))]
+    NoMoveColumn { name: String, near: String },
+
+    #[error("none of the {} rows is a position of {tables}", with_commas(*rows))]
+    NoneOfTheTables { rows: u64, tables: String },
+
+    #[error("at most {} of a user's rows can be taken at once", with_commas(i32::MAX as u64))]
+    TooManyRows,
+
+    #[error("a user's own rows have the moves that they came with, and no others")]
+    #[diagnostic(help("give them a column `move`, and use `move_outcome`, `blunder` or `after_X`"))]
+    NoListOfMoves,
+
+    #[error("a user's own rows are taken as they are, so they cannot be canonical")]
+    NotCanonical,
+
+    #[error("a position cannot name one of a user's own rows, which may have it many times")]
+    #[diagnostic(help("pick the rows with `where`"))]
+    NoRowByPosition,
+}
+
+impl Cause for RowsError {}

@@ -1,0 +1,113 @@
+//! Chunks in temporary files, so that any number of rows can be read many times in little memory.
+
+use endlab_chess::Situation;
+use endlab_exchange::{Spool, TemporaryFile};
+use endlab_table::{Result, arrays};
+use rayon::prelude::*;
+use shakmaty::packed::PackedSetup;
+use shakmaty::{CastlingMode, EnPassantMode, Position, PositionError};
+
+use crate::chunk::{Chunk, Entry};
+
+/// Each position takes so many bytes, so that any one can be read alone. The last says whether it
+/// is turned, and the others hold a packed position of up to 32 men with both its counters.
+const RECORD_BYTES: usize = 36;
+
+/// Chunks in which every row has a position.
+pub struct KeptChunks {
+    positions: TemporaryFile,
+    own: Spool,
+    games: Option<Spool>,
+    /// The rows before each chunk, and then all of them.
+    starts: Vec<u64>,
+}
+
+impl KeptChunks {
+    pub fn new(has_games: bool) -> Result<Self> {
+        Ok(Self {
+            positions: TemporaryFile::new()?,
+            own: Spool::new()?,
+            games: has_games.then(Spool::new).transpose()?,
+            starts: vec![0],
+        })
+    }
+
+    pub fn row_count(&self) -> u64 {
+        self.starts[self.starts.len() - 1]
+    }
+
+    /// The rows of each chunk.
+    pub fn sizes(&self) -> Vec<usize> {
+        let bounds = self.starts.windows(2);
+        bounds.map(|bounds| (bounds[1] - bounds[0]) as usize).collect()
+    }
+
+    /// A number that changes whenever the rows do.
+    pub fn digest(&self) -> u64 {
+        let of_games = self.games.as_ref().map_or(0, Spool::digest);
+        self.positions.digest() ^ self.own.digest().rotate_left(1) ^ of_games.rotate_left(2)
+    }
+
+    pub fn add(&mut self, chunk: &Chunk) -> Result<()> {
+        let records: Vec<_> = chunk.entries.par_iter().map(record_of).collect();
+        self.positions.append(records.as_flattened())?;
+
+        self.own.add(&chunk.own)?;
+        if let Some((spool, games)) = self.games.as_mut().zip(chunk.games.as_ref()) {
+            spool.add(games)?;
+        }
+        self.starts.push(self.row_count() + chunk.row_count() as u64);
+        Ok(())
+    }
+
+    /// A chunk, whose `first_row` counts all the rows that are kept, from 1.
+    pub fn chunk(&self, index: usize) -> Result<Chunk> {
+        let games = self.games.as_ref().map(|spool| spool.batch(index));
+        Ok(Chunk {
+            own: self.own.batch(index)?,
+            games: games.transpose()?,
+            entries: self.entries(self.starts[index], self.starts[index + 1])?,
+            file: "the rows that were taken".to_owned(),
+            first_row: self.starts[index] + 1,
+        })
+    }
+
+    /// The position of the row with this number, from 1.
+    pub fn situation(&self, number: u64) -> Result<Situation> {
+        let entry = self.entries(number - 1, number)?.remove(0);
+        Ok(entry.position.ok().expect("every row that is kept has a position"))
+    }
+
+    fn entries(&self, start: u64, end: u64) -> Result<Vec<Entry>> {
+        let [start, end] = [start, end].map(|row| row * RECORD_BYTES as u64);
+        let bytes = self.positions.read(start..end)?;
+        Ok(bytes.as_chunks().0.iter().map(entry_of).collect())
+    }
+}
+
+fn record_of(entry: &Entry) -> [u8; RECORD_BYTES] {
+    let situation = entry.situation().expect("every row that is kept has a position");
+    let setup = situation.position.to_setup(EnPassantMode::Legal);
+    let packed = PackedSetup::pack_standard(&setup).expect("a legal position can be packed");
+
+    let mut record = [0; RECORD_BYTES];
+    record[..packed.as_bytes().len()].copy_from_slice(packed.as_bytes());
+    record[RECORD_BYTES - 1] = entry.is_turned.into();
+    record
+}
+
+fn entry_of(record: &[u8; RECORD_BYTES]) -> Entry {
+    let [packed @ .., is_turned] = record;
+    let setup = PackedSetup::try_from_bytes(packed).ok().and_then(|it| it.unpack_standard().ok());
+    let position = setup.expect("the record was packed here").position(CastlingMode::Standard);
+    let position = position
+        .or_else(PositionError::ignore_impossible_check)
+        .or_else(PositionError::ignore_too_much_material);
+
+    Entry {
+        position: Ok(Situation::from(position.ok().expect("the position was legal"))),
+        is_turned: *is_turned != 0,
+        ignored: Vec::new(),
+        step: None,
+    }
+}

@@ -1,0 +1,141 @@
+//! A user's own columns, as expressions see them. What is written back is never changed.
+
+use arrow_array::cast::AsArray;
+use arrow_array::types::{Int64Type, UInt64Type};
+use arrow_array::{Array, ArrayRef};
+use arrow_cast::display::{ArrayFormatter, FormatOptions};
+use arrow_schema::{DataType, Field};
+use endlab_exchange::{CodePage, TextKind};
+use endlab_table::{Kind, arrays};
+
+/// What a cell of a text file reads as.
+#[derive(Clone, Copy)]
+pub enum Cell {
+    Empty,
+    Truth(bool),
+    Whole(i64),
+    Fraction(f64),
+    Text,
+}
+
+impl Cell {
+    fn of(text: &str, has_decimal_comma: bool) -> Self {
+        let fraction = || match has_decimal_comma {
+            true => text.replacen(',', ".", 1).parse().ok().filter(|_| !text.contains('.')),
+            false => text.parse().ok(),
+        };
+        let truth = || [false, true].into_iter().find(|it| text.eq_ignore_ascii_case(&it.to_string()));
+
+        match text.parse() {
+            Ok(int) => Self::Whole(int),
+            Err(_) if text.is_empty() => Self::Empty,
+            Err(_) => fraction()
+                .map(Self::Fraction)
+                .or_else(|| truth().map(Self::Truth))
+                .unwrap_or(Self::Text),
+        }
+    }
+
+    fn as_int(self, kind: &Kind) -> Option<i64> {
+        match (self, kind) {
+            (Self::Truth(truth), Kind::Bool) => Some(truth.into()),
+            (Self::Whole(int), Kind::Int(..)) => Some(int),
+            _ => None,
+        }
+    }
+
+    fn as_real(self) -> Option<f64> {
+        match self {
+            Self::Whole(int) => Some(int as f64),
+            Self::Fraction(real) => Some(real),
+            _ => None,
+        }
+    }
+}
+
+/// The name by which expressions know a column.
+pub fn name_of(field: &Field) -> String {
+    field.name().trim().to_lowercase()
+}
+
+/// The type of a column's values, however they are stored.
+pub fn plain_type(data_type: &DataType) -> &DataType {
+    match data_type {
+        DataType::Dictionary(_, values) => values,
+        other => other,
+    }
+}
+
+/// Visits each cell of a text file's column, with its row and its trimmed text.
+pub fn cells_of(field: &Field, cells: &ArrayRef, mut visit: impl FnMut(usize, &str, Cell)) {
+    let has_decimal_comma = TextKind::has_decimal_comma(field);
+    for (row, text) in as_texts(cells).as_string::<i32>().iter().enumerate() {
+        let text = text.unwrap_or_default().trim();
+        visit(row, text, Cell::of(text, has_decimal_comma));
+    }
+}
+
+/// Any column as text. Bytes that are not UTF-8 are read in their likeliest code page.
+pub fn as_texts(array: &ArrayRef) -> ArrayRef {
+    if let Some(cells) = array.as_binary_opt::<i32>()
+        && str::from_utf8(cells.value_data()).is_err()
+    {
+        let code_page = CodePage::of(cells.value_data());
+        return arrays::of_texts(cells.iter().map(|cell| Some(code_page.decode(cell?))));
+    }
+
+    arrow_cast::cast(array, &DataType::Utf8).unwrap_or_else(|_| {
+        let formatter = ArrayFormatter::try_new(array, &FormatOptions::new()).ok();
+        let text = |row| Some(formatter.as_ref()?.value(row).to_string());
+        arrays::of_texts((0..array.len()).map(|row| text(row).filter(|_| array.is_valid(row))))
+    })
+}
+
+/// A column of any type of number, as floats.
+pub fn as_reals(numbers: &ArrayRef) -> ArrayRef {
+    arrow_cast::cast(numbers, &DataType::Float64).expect("every number has a float")
+}
+
+/// A column of any type of whole number.
+pub fn whole_numbers_of(array: &ArrayRef) -> Vec<Option<i128>> {
+    let cast = |to| arrow_cast::cast(array, &to).expect("the column has whole numbers");
+
+    if plain_type(array.data_type()).is_unsigned_integer() {
+        let ints = cast(DataType::UInt64);
+        return ints.as_primitive::<UInt64Type>().iter().map(|it| it.map(i128::from)).collect();
+    }
+    let ints = cast(DataType::Int64);
+    ints.as_primitive::<Int64Type>().iter().map(|it| it.map(i128::from)).collect()
+}
+
+/// A column's values, as a kind that the survey has found for it. An empty cell is NULL.
+pub fn convert(field: &Field, array: &ArrayRef, kind: &Kind) -> ArrayRef {
+    if TextKind::of(field) != Some(TextKind::Cells) {
+        return match kind {
+            Kind::Real => as_reals(array),
+            Kind::Bool => arrow_cast::cast(array, &DataType::Boolean).expect("it has truths"),
+            Kind::Int(..) => {
+                let ints = whole_numbers_of(array).into_iter();
+                arrays::of_ints(kind, ints.map(|int| within(kind, i64::try_from(int?).ok()?)))
+            }
+            _ => as_texts(array),
+        };
+    }
+
+    if *kind == Kind::Text {
+        let texts = as_texts(array);
+        let texts = texts.as_string::<i32>().iter();
+        return arrays::of_texts(texts.map(|text| text.filter(|it| !it.trim().is_empty())));
+    }
+    let mut cells = Vec::with_capacity(array.len());
+    cells_of(field, array, |_, _, cell| cells.push(cell));
+    match kind {
+        Kind::Real => arrays::of_reals(cells.into_iter().map(Cell::as_real)),
+        _ => arrays::of_ints(kind, cells.into_iter().map(|cell| within(kind, cell.as_int(kind)?))),
+    }
+}
+
+/// Only a file that has changed since its survey has a number outside its range.
+fn within(kind: &Kind, int: i64) -> Option<i64> {
+    kind.range().contains(&int).then_some(int)
+}

@@ -1,0 +1,226 @@
+//! Cutting a user's input into chunks.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use arrow_array::cast::AsArray;
+use arrow_array::types::Int32Type;
+use arrow_array::{RecordBatch, RecordBatchIterator};
+use arrow_schema::{DataType, SchemaRef};
+use endlab_chess::{MAX_MEN, man_named};
+use endlab_exchange::{ArrowReader, Form, RowReader, Rows, Source};
+use endlab_games::{Census, GameReader};
+use endlab_table::{Monitor, Result, TURN, Work};
+use rayon::prelude::*;
+use shakmaty::{Board, Square};
+
+use crate::chunk::{Chunk, Entry, ROWS_PER_TASK, Wanted};
+use crate::error::RowsError;
+use crate::game_rows::{self, GameRows};
+use crate::own_columns::{as_texts, name_of};
+
+/// With six men, one row may take hours to solve for.
+pub const USUAL_MAX_MEN: usize = 5;
+/// What messages call a program's rows.
+const FRAME: &str = "the input";
+
+/// Where some rows come from.
+#[derive(Clone)]
+pub enum Input {
+    /// Files that together are one input. `-` is standard input.
+    Files(Vec<PathBuf>),
+    /// A program's data frame.
+    Frame(SchemaRef, Arc<[RecordBatch]>),
+}
+
+/// How to read a user's rows.
+#[derive(Clone, Default)]
+pub struct RowOptions {
+    /// The column of positions, unless it is `fen`.
+    pub fen_column: Option<String>,
+    /// The column of moves, unless it is `move` or `moves`.
+    pub move_column: Option<String>,
+    /// Whether to take positions with the colours swapped too, and to turn them round.
+    pub either_colour: bool,
+}
+
+/// What an input held.
+#[derive(Default)]
+pub struct Read {
+    /// What became of the games, if it has games.
+    pub census: Option<Census>,
+    /// Each file, with the number of its games, or else of its rows.
+    pub files: Vec<(String, u64)>,
+}
+
+/// An input that has been opened.
+pub struct ChunkReader {
+    source: Source,
+}
+
+impl ChunkReader {
+    /// Refuses files that cannot be one input.
+    pub fn open(input: &Input, options: &RowOptions) -> Result<Self> {
+        let fen_column = options.fen_column.as_deref();
+        let source = match input {
+            Input::Files(paths) if paths.is_empty() => return Err(RowsError::NoFile.into()),
+            Input::Files(paths) => Source::open_all(paths, fen_column)?,
+            Input::Frame(schema, batches) => {
+                let batches = Vec::from_iter(batches.iter().cloned().map(Ok));
+                let batches = RecordBatchIterator::new(batches, schema.clone());
+                Source::Rows(Box::new(ArrowReader::new(FRAME, batches, fen_column)?))
+            }
+        };
+        Ok(Self { source })
+    }
+
+    /// The user's columns.
+    pub fn schema(&self) -> SchemaRef {
+        match &self.source {
+            Source::Rows(reader) => reader.schema(),
+            Source::Games(_) => game_rows::schema(),
+        }
+    }
+
+    /// Whether the rows are from games.
+    pub fn has_games(&self) -> bool {
+        matches!(self.source, Source::Games(_))
+    }
+
+    /// The place of the column that has the positions as they were written, if one has.
+    pub fn fen_column(&self) -> Option<usize> {
+        match &self.source {
+            Source::Rows(reader) => reader.fen_column(),
+            Source::Games(_) => game_rows::schema().index_of("fen").ok(),
+        }
+    }
+
+    /// What a writer needs to give the rows back as they came.
+    pub fn form(&self) -> Form {
+        match &self.source {
+            Source::Rows(reader) => reader.form(),
+            Source::Games(_) => Form::default(),
+        }
+    }
+
+    /// Hands on the chunks, of about `chunk_rows` each. A game is never cut in two.
+    pub fn for_each(
+        self,
+        wanted: &Wanted,
+        chunk_rows: usize,
+        monitor: &dyn Monitor,
+        mut take: impl FnMut(Chunk) -> Result<()> + Send,
+    ) -> Result<Read> {
+        if !(2..=MAX_MEN).contains(&wanted.max_men) {
+            return Err(RowsError::UnfitMaxMen { men: wanted.max_men }.into());
+        }
+        let _work = Work::begin(monitor, "reading rows", 1);
+        let mut held = Read::default();
+
+        match self.source {
+            Source::Rows(mut reader) => {
+                let fen_column = reader.fen_column();
+                let mut read = || -> Result<_> {
+                    let rows = reader.read(chunk_rows)?;
+                    Ok(rows.map(|rows| chunk_of(rows, fen_column, wanted)))
+                };
+
+                let mut next = read()?;
+                while let Some(chunk) = next {
+                    held.files.pop_if(|(file, _)| *file == chunk.file);
+                    let last_row = chunk.first_row + chunk.row_count() as u64 - 1;
+                    held.files.push((chunk.file.clone(), last_row));
+
+                    // One thread reads ahead while the others work.
+                    let (taken, later) = rayon::join(|| take(chunk), &mut read);
+                    taken?;
+                    next = later?;
+                }
+                reader.note_omissions(monitor);
+            }
+            Source::Games(files) => {
+                let mut games = GameReader::of_positions(wanted.max_men, monitor);
+                let mut waiting = GameRows::default();
+                for file in files {
+                    let name = file.name().to_owned();
+                    let games_before = games.census.games;
+                    games.read_positions(file, |game| {
+                        waiting.add(game);
+                        match waiting.row_count >= chunk_rows {
+                            true => take(waiting.take(wanted)),
+                            false => Ok(()),
+                        }
+                    })?;
+                    held.files.push((name, games.census.games - games_before));
+                }
+                take(waiting.take(wanted))?;
+                held.census = Some(games.census);
+            }
+        }
+        Ok(held)
+    }
+
+    /// Hands on the user's columns alone. No position is read.
+    pub(crate) fn for_each_batch(self, chunk_rows: usize, mut take: impl FnMut(Rows)) -> Result<()> {
+        if let Source::Rows(mut reader) = self.source {
+            while let Some(rows) = reader.read(chunk_rows)? {
+                take(rows);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn chunk_of(rows: Rows, fen_column: Option<usize>, wanted: &Wanted) -> Chunk {
+    let fens = match fen_column {
+        Some(place) => as_texts(rows.batch.column(place)),
+        None => fens_of_squares(&rows.batch),
+    };
+    let fens = fens.as_string::<i32>();
+
+    let read = |row| match arrow_array::Array::is_valid(fens, row) {
+        true => Entry::read(fens.value(row), wanted),
+        false => Entry::read("", wanted),
+    };
+    let all_rows = (0..rows.batch.num_rows()).into_par_iter();
+    let mut entries: Vec<_> = all_rows.with_min_len(ROWS_PER_TASK).map(read).collect();
+    for bad in rows.bad {
+        entries[bad.row] = Entry::refused(&bad.reason);
+    }
+
+    Chunk {
+        own: rows.batch,
+        games: None,
+        entries,
+        file: rows.file,
+        first_row: rows.first_row,
+    }
+}
+
+/// The positions of rows that have a column of squares for each man, as endlab's exports do. There
+/// is none where a man is off the board, or on the square of another.
+fn fens_of_squares(batch: &RecordBatch) -> endlab_table::ArrayRef {
+    let cast = |array, to| arrow_cast::cast(&as_texts(array), &to).expect("text casts to anything");
+    let mut men = Vec::new();
+    let mut turns = None;
+    for (field, array) in batch.schema_ref().fields().iter().zip(batch.columns()) {
+        match man_named(&name_of(field)) {
+            Some(piece) => men.push((piece, cast(array, DataType::Int32))),
+            None if name_of(field) == TURN => turns = Some(cast(array, DataType::Boolean)),
+            None => {}
+        }
+    }
+
+    let fen_at = |row| {
+        let mut board = Board::empty();
+        for (piece, squares) in men.iter().filter(|(_, squares)| squares.is_valid(row)) {
+            let square = Square::try_from(squares.as_primitive::<Int32Type>().value(row)).ok();
+            board.set_piece_at(square.filter(|&it| board.piece_at(it).is_none())?, *piece);
+        }
+        let turns = turns.as_ref().filter(|turns| turns.is_valid(row))?;
+        let turn = if turns.as_boolean().value(row) { 'w' } else { 'b' };
+        Some(format!("{board} {turn}"))
+    };
+    let fens: Vec<_> = (0..batch.num_rows()).into_par_iter().map(fen_at).collect();
+    endlab_table::arrays::of_texts(fens.into_iter())
+}

@@ -1,0 +1,224 @@
+//! The types of a user's columns. They go by all the rows, so that a late row surprises no
+//! expression, and each whole number has the exact range by which overflow is ruled out.
+
+use arrow_array::cast::AsArray;
+use arrow_array::types::Float64Type;
+use arrow_schema::{DataType, Field, Schema};
+use endlab_exchange::TextKind;
+use endlab_table::{Column, Kind, Reading, RecordBatch, Result, Role};
+use rayon::prelude::*;
+
+use crate::own_columns::{Cell, as_reals, cells_of, name_of, plain_type, whole_numbers_of};
+use crate::reader::{ChunkReader, Input, RowOptions};
+
+const SURVEYED_ROWS: usize = 1 << 14;
+/// A float of 64 bits tells all decimals of so many digits apart.
+const MOST_DIGITS: u8 = 15;
+
+/// What has been seen in each of the user's columns.
+pub struct Survey(Vec<Seen>);
+
+/// What has been seen in one column.
+#[derive(Clone, Default)]
+struct Seen {
+    is_surveyed: bool,
+    /// The least and the greatest whole number. For decimals, the greatest magnitude.
+    range: Option<(i128, i128)>,
+    has_fraction: bool,
+    has_truth: bool,
+    /// The first cell that is no number: where it is, and its text.
+    first_text: Option<(String, String)>,
+    /// Whether a cell is neither a number nor a truth, or is a name such as `007`.
+    has_text: bool,
+}
+
+/// One of the user's columns, as expressions see it.
+pub struct Typed {
+    pub column: Column,
+    /// For a column of text that may also be read as numbers: that reading, and a warning for
+    /// whoever uses it.
+    pub numbers: Option<(Column, Option<String>)>,
+}
+
+impl Survey {
+    /// A survey of the columns whose names pass a test, before any row is seen.
+    pub fn new(schema: &Schema, is_wanted: impl Fn(&str) -> bool) -> Self {
+        let unseen = |field: &Field| {
+            let data_type = plain_type(field.data_type());
+            let has_range = data_type.is_integer() || data_type.is_decimal();
+            let has_cells = TextKind::of(field) == Some(TextKind::Cells);
+            Seen {
+                is_surveyed: (has_range || has_cells) && is_wanted(&name_of(field)),
+                ..Seen::default()
+            }
+        };
+        Self(schema.fields().iter().map(|field| unseen(field)).collect())
+    }
+
+    /// Whether any column's type depends on its rows.
+    pub fn needs_rows(&self) -> bool {
+        self.0.iter().any(|seen| seen.is_surveyed)
+    }
+
+    /// Reads a whole input, and nothing of it but the columns.
+    pub fn read(&mut self, input: &Input, options: &RowOptions) -> Result<()> {
+        ChunkReader::open(input, options)?.for_each_batch(SURVEYED_ROWS, |rows| {
+            let place = |row| format!("{}, row {}", rows.file, rows.first_row + row as u64);
+            self.add(&rows.batch, place);
+        })
+    }
+
+    /// `place` words where a row of the batch is.
+    pub(crate) fn add(&mut self, batch: &RecordBatch, place: impl Fn(usize) -> String + Sync) {
+        let columns = self.0.par_iter_mut().enumerate();
+        columns.filter(|(_, seen)| seen.is_surveyed).for_each(|(column, seen)| {
+            let field = batch.schema_ref().field(column);
+            let array = batch.column(column);
+
+            if TextKind::of(field) == Some(TextKind::Cells) {
+                cells_of(field, array, |row, text, cell| seen.add_cell(text, cell, || place(row)));
+            } else if plain_type(field.data_type()).is_integer() {
+                whole_numbers_of(array).into_iter().flatten().for_each(|int| seen.add_whole(int));
+            } else {
+                let reals = as_reals(array);
+                let reals = reals.as_primitive::<Float64Type>().iter().flatten();
+                reals.for_each(|real| seen.add_whole(real.abs() as i128));
+            }
+        });
+    }
+
+    pub(crate) fn type_of(&self, place: usize, field: &Field, name: &str) -> Typed {
+        let seen = &self.0[place];
+        let column = |name: &str, role, (kind, reading)| Column {
+            reading,
+            ..Column::new(name, kind, role, "One of the input's own columns").or_null()
+        };
+        let plain = |kind_and_reading| Typed {
+            column: column(name, Role::Own, kind_and_reading),
+            numbers: None,
+        };
+
+        if TextKind::of(field) != Some(TextKind::Cells) {
+            return plain(seen.of_type(plain_type(field.data_type())));
+        }
+        match (seen.has_text, seen.has_truth, seen.range.is_some() || seen.has_fraction) {
+            (false, true, false) => return plain((Kind::Bool, Reading::Plain)),
+            (false, false, true) => return plain(seen.of_numbers()),
+            _ => {}
+        }
+
+        let numbers = column(&Column::name_of_numbers(name), Role::OwnNumbers, seen.of_numbers());
+        let warning = seen.first_text.as_ref().map(|(place, text)| {
+            format!("{place}: `{text:.40}` in `{name}` is no number, so as a number it is NULL, as are all such cells")
+        });
+        Typed {
+            numbers: Some((numbers.on_request(), warning)),
+            ..plain((Kind::Text, Reading::Plain))
+        }
+    }
+}
+
+impl Seen {
+    fn add_whole(&mut self, int: i128) {
+        let (least, greatest) = self.range.unwrap_or((int, int));
+        self.range = Some((least.min(int), greatest.max(int)));
+    }
+
+    fn add_cell(&mut self, text: &str, cell: Cell, place: impl Fn() -> String) {
+        match cell {
+            Cell::Empty => return,
+            Cell::Whole(int) => self.add_whole(int.into()),
+            Cell::Fraction(_) => self.has_fraction = true,
+            Cell::Truth(_) => self.has_truth = true,
+            Cell::Text => self.has_text = true,
+        }
+
+        self.has_text |= matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]);
+        if self.first_text.is_none() && matches!(cell, Cell::Truth(_) | Cell::Text) {
+            self.first_text = Some((place(), text.replace(char::is_control, " ")));
+        }
+    }
+
+    fn of_numbers(&self) -> (Kind, Reading) {
+        match self.has_fraction {
+            true => (Kind::Real, Reading::Plain),
+            false => self.of_whole_numbers(),
+        }
+    }
+
+    /// The whole numbers of games are not surveyed, and have 32 bits.
+    fn of_whole_numbers(&self) -> (Kind, Reading) {
+        let unseen = if self.is_surveyed { 0 } else { i32::MAX.into() };
+        let (least, greatest) = self.range.unwrap_or((-unseen, unseen));
+
+        // The least value of 64 bits has no negation.
+        match (i64::try_from(least), i64::try_from(greatest)) {
+            (Ok(least), Ok(greatest)) if least > i64::MIN => {
+                (Kind::Int(least, greatest), Reading::BigInt)
+            }
+            _ => (Kind::Text, Reading::Never("its numbers need more than 63 bits")),
+        }
+    }
+
+    fn of_decimals(&self, scale: i8) -> (Kind, Reading) {
+        let whole_digits = self.range.and_then(|(_, most)| most.checked_ilog10());
+        let digits = whole_digits.map_or(0, |it| it as u8 + 1) + scale.unsigned_abs();
+        match digits <= MOST_DIGITS {
+            true => (Kind::Real, Reading::Decimal(digits)),
+            false => (Kind::Text, Reading::Never("its decimals have more than 15 digits")),
+        }
+    }
+
+    fn of_type(&self, data_type: &DataType) -> (Kind, Reading) {
+        match *data_type {
+            DataType::Boolean => (Kind::Bool, Reading::Plain),
+            DataType::Float64 => (Kind::Real, Reading::Plain),
+            DataType::Float32 | DataType::Float16 => (Kind::Real, Reading::Single),
+            DataType::Decimal32(_, scale)
+            | DataType::Decimal64(_, scale)
+            | DataType::Decimal128(_, scale)
+            | DataType::Decimal256(_, scale) => self.of_decimals(scale),
+            DataType::Null => (Kind::Int(0, 0), Reading::Plain),
+            _ if data_type.is_integer() => self.of_whole_numbers(),
+            _ if data_type.is_string() => (Kind::Text, Reading::Plain),
+            _ => (Kind::Text, Reading::Never("it holds no numbers, truths or texts")),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use arrow_array::BinaryArray;
+
+    use super::*;
+
+    /// Each text is a batch of its own.
+    fn typed(texts: &[&str]) -> Typed {
+        let schema = Arc::new(Schema::new(vec![TextKind::Cells.field("a")]));
+        let mut survey = Survey::new(&schema, |_| true);
+        for (row, text) in texts.iter().enumerate() {
+            let cells = Arc::new(BinaryArray::from_iter_values([text]));
+            let batch = RecordBatch::try_new(schema.clone(), vec![cells]).unwrap();
+            survey.add(&batch, |_| format!("row {row}"));
+        }
+        survey.type_of(0, schema.field(0), "a")
+    }
+
+    #[test]
+    fn cells_get_the_narrowest_kind_that_all_of_them_fit() {
+        assert_eq!(typed(&["TRUE", ""]).column.kind, Kind::Bool);
+        assert_eq!(typed(&["+1500", " -3"]).column.kind, Kind::Int(-3, 1500));
+        assert_eq!(typed(&["1500", "0.5"]).column.kind, Kind::Real);
+        assert_eq!(typed(&["007"]).column.kind, Kind::Text);
+    }
+
+    #[test]
+    fn a_column_with_some_text_has_its_numbers_too_and_the_first_text_is_named() {
+        let (numbers, warning) = typed(&["#-9", "12", "NA", "40"]).numbers.unwrap();
+
+        assert_eq!(numbers.kind, Kind::Int(12, 40));
+        assert!(warning.unwrap().starts_with("row 0: `#-9` in `a`"));
+    }
+}

@@ -1,0 +1,78 @@
+//! What became of a user's rows.
+
+use std::collections::BTreeMap;
+
+use endlab_chess::Ignored;
+use endlab_games::Census;
+use endlab_table::{Monitor, with_commas};
+use serde::Serialize;
+
+use crate::chunk::{Chunk, NoPosition};
+
+/// So many refused rows are named in warnings. The rest are only counted.
+const NAMED_REFUSALS: u64 = 5;
+
+/// The counts of an input's rows.
+#[derive(Clone, Default, Debug, Serialize)]
+pub struct RowTally {
+    /// All that were read.
+    pub rows: u64,
+    /// The rows that got answers.
+    pub labelled: u64,
+    /// The rows that got no answers because they have too many men.
+    pub too_many_men: u64,
+    /// The rows that got no answers because a side can still castle.
+    pub can_castle: u64,
+    /// The rows whose position or move is unreadable or illegal.
+    pub refused: u64,
+    /// What became of the games, if the files held games.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reading: Option<Census>,
+    #[serde(skip)]
+    ignored: BTreeMap<Ignored, u64>,
+}
+
+impl RowTally {
+    /// Counts a chunk's rows, and names the first that are refused.
+    pub fn add(&mut self, chunk: &Chunk, monitor: &dyn Monitor) {
+        for (row, entry) in chunk.entries.iter().enumerate() {
+            self.rows += 1;
+            match entry.position {
+                Ok(_) => self.labelled += 1,
+                Err(NoPosition::TooManyMen) => self.too_many_men += 1,
+                Err(NoPosition::CanCastle) => self.can_castle += 1,
+                Err(NoPosition::Refused(_)) => {}
+            }
+            for &what in &entry.ignored {
+                *self.ignored.entry(what).or_default() += 1;
+            }
+
+            self.refused += u64::from(entry.error().is_some());
+            if let Some(reason) = entry.error().filter(|_| self.refused <= NAMED_REFUSALS) {
+                let reason = reason.replace(char::is_control, " ");
+                monitor.warn(&format!("{}: {reason:.300}", chunk.place_of(row)));
+            }
+        }
+        monitor.detail(&format!("{} rows", with_commas(self.rows)));
+    }
+
+    /// Notes that so many of the rows are as a `remark` says, unless none is.
+    pub fn note(&self, count: u64, remark: &str, monitor: &dyn Monitor) {
+        if count > 0 {
+            let [count, rows] = [count, self.rows].map(with_commas);
+            monitor.note(&format!("{count} of the {rows} rows {remark}"));
+        }
+    }
+
+    /// Says what was passed over in the rows that have few enough men.
+    pub fn tell(&self, monitor: &dyn Monitor) {
+        if let Some(census) = &self.reading {
+            census.tell(monitor);
+        }
+        self.note(self.can_castle, "have a right to castle, and no answers", monitor);
+        for (what, &rows) in &self.ignored {
+            let rows = with_commas(rows);
+            monitor.note(&format!("ignored in {rows} of the rows: {}", what.in_words()));
+        }
+    }
+}

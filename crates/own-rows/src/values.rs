@@ -1,0 +1,147 @@
+//! Making the columns of a chunk.
+
+use arrow_array::cast::AsArray;
+use endlab_chess::{Material, MaterialCode, Situation, material_of, opcodes};
+use endlab_table::{ArrayRef, Kind, OUTCOME50, RecordBatch, Result, TURN, arrays, blunders};
+use rustc_hash::FxHashMap;
+use shakmaty::Position;
+
+use crate::chunk::{Chunk, Entry};
+use crate::columns::{Origin, RowColumns};
+use crate::game_rows::tag_of_rows;
+use crate::own_columns::{as_texts, convert};
+
+/// Some columns of chess, by their names.
+type Answers<'a> = FxHashMap<&'a str, ArrayRef>;
+
+impl RowColumns {
+    fn origin_of(&self, name: &str) -> &Origin {
+        &self.origins[self.place_of(name).expect("only the rows' own columns are asked for")]
+    }
+
+    /// Whether any of some columns needs the rows' moves.
+    pub fn needs_moves(&self, names: &[String]) -> bool {
+        let is_of_move = |origin| matches!(origin, &Origin::Move | Origin::Blunder | Origin::AfterMove(_));
+        names.iter().any(|name| is_of_move(self.origin_of(name)))
+    }
+
+    /// Gives a chunk's rows their moves, if they have a column of them.
+    pub fn read_moves(&self, chunk: &mut Chunk) {
+        match &self.moves {
+            Some(Origin::Opcode(name)) => chunk.read_moves(&self.operands(chunk, name, &Kind::Text)),
+            Some(&Origin::Own(place)) => chunk.read_moves(&chunk.own.column(place).clone()),
+            _ => {}
+        }
+    }
+
+    /// Some columns of a chunk, with the types that expressions read. Only what they need is solved.
+    pub fn batch(&self, chunk: &Chunk, names: &[String]) -> Result<RecordBatch> {
+        let mut of_position = Vec::new();
+        let mut of_next = Vec::new();
+        for name in names {
+            match self.origin_of(name) {
+                Origin::Position(name) => of_position.push(name.as_str()),
+                Origin::AfterMove(name) => of_next.push(name.as_str()),
+                Origin::Blunder => {
+                    of_position.extend([TURN, OUTCOME50]);
+                    of_next.push(OUTCOME50);
+                }
+                _ => {}
+            }
+        }
+
+        let before = self.answers(chunk.entries.iter().map(Entry::situation), &of_position)?;
+        let reached: Vec<_> = match of_next.is_empty() {
+            true => Vec::new(),
+            false => chunk.entries.iter().map(Entry::after_move).collect(),
+        };
+        let after = self.answers(reached.iter().map(Option::as_ref), &of_next)?;
+
+        let column = |name| (name, self.array(chunk, name, &before, &after));
+        let columns = names.iter().map(String::as_str).map(column);
+        Ok(arrays::batch(chunk.row_count(), columns))
+    }
+
+    fn array(&self, chunk: &Chunk, name: &str, before: &Answers, after: &Answers) -> ArrayRef {
+        let kind = &self.columns[self.place_of(name).expect("it has an origin")].kind;
+        let games = || chunk.games.as_ref().expect("only games have such a column");
+        let entries = chunk.entries.iter();
+
+        match self.origin_of(name) {
+            &Origin::Own(place) => convert(self.schema.field(place), chunk.own.column(place), kind),
+            Origin::Position(name) => before[name.as_str()].clone(),
+            Origin::AfterMove(name) => after[name.as_str()].clone(),
+            Origin::Blunder => blunders(&before[TURN], &before[OUTCOME50], &after[OUTCOME50]),
+            Origin::Move => arrays::of_texts(entries.map(Entry::move_name)),
+            Origin::Game(column) => games()[*column].clone(),
+            Origin::Tag(tag) => tag_of_rows(games(), &chunk.entries, tag),
+            Origin::Opcode(opcode) => self.operands(chunk, opcode, kind),
+            Origin::Table => table_names(chunk, kind, |material| material),
+            Origin::Ending => table_names(chunk, kind, |material| material.stored()),
+            Origin::Turned => arrays::of_ints(kind, entries.map(|entry| Some(entry.is_turned))),
+            Origin::Error => arrays::of_texts(entries.map(Entry::error)),
+            Origin::RowNumber => {
+                let numbers = chunk.first_row as i64..;
+                arrays::of_ints(kind, numbers.take(chunk.row_count()).map(Some))
+            }
+        }
+    }
+
+    /// The answers are NULL in a row with no position.
+    fn answers<'a, 's>(
+        &self,
+        rows: impl Iterator<Item = Option<&'s Situation>>,
+        names: &[&'a str],
+    ) -> Result<Answers<'a>> {
+        let mut situations = Vec::new();
+        let mut places = Vec::new();
+        for situation in rows {
+            places.push(situation.map(|_| situations.len() as u32));
+            situations.extend(situation);
+        }
+
+        let for_each_row = |array: ArrayRef| match situations.len() == places.len() {
+            true => array,
+            false => arrays::pick(&array, places.iter().copied()),
+        };
+        let answers = self.chess.arrays(&situations, names)?.into_iter();
+        Ok(names.iter().copied().zip(answers.map(for_each_row)).collect())
+    }
+
+    fn operands(&self, chunk: &Chunk, opcode: &str, kind: &Kind) -> ArrayRef {
+        let lines = as_texts(chunk.own.column(self.fen_column.expect("opcodes follow a FEN")));
+        let operands = lines.as_string::<i32>().iter().map(|line| {
+            let mut operations = opcodes(line?).into_iter();
+            Some(operations.find(|(name, _)| name.eq_ignore_ascii_case(opcode))?.1)
+        });
+
+        match kind {
+            Kind::Text => arrays::of_texts(operands),
+            _ => arrays::of_ints(kind, operands.map(|text| text?.parse::<i32>().ok())),
+        }
+    }
+}
+
+/// The name of what `table_for` makes of each row's men: as a text, or as one of a kind's labels.
+fn table_names(chunk: &Chunk, kind: &Kind, table_for: impl Fn(Material) -> Material) -> ArrayRef {
+    let mut names: Vec<String> = kind.labels().unwrap_or_default().to_vec();
+    let mut place_of_code = FxHashMap::default();
+
+    let mut place_of = |situation: &Situation| {
+        let board = situation.position.board();
+        *place_of_code.entry(MaterialCode::of(board)).or_insert_with(|| {
+            let name = table_for(material_of(board)).to_string();
+            names.iter().position(|known| *known == name).unwrap_or_else(|| {
+                names.push(name);
+                names.len() - 1
+            })
+        })
+    };
+    let situations = chunk.entries.iter().map(Entry::situation);
+    let places: Vec<_> = situations.map(|it| it.map(&mut place_of)).collect();
+
+    match kind {
+        Kind::Text => arrays::of_texts(places.into_iter().map(|place| Some(&names[place?]))),
+        _ => arrays::of_ints(kind, places.into_iter().map(|place| Some(place? as i32))),
+    }
+}

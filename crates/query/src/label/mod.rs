@@ -1,0 +1,313 @@
+//! `label`: the user's rows, as they are read, with some of the engine's columns after their own.
+//!
+//! Each chunk goes through two passes of one [`Query`](crate::Query): the filter, and then the
+//! answers of the rows that are left, so that nothing is solved for a row that is dropped.
+
+mod groups;
+mod outputs;
+mod sorter;
+
+use std::io::Write;
+use std::sync::Arc;
+
+use arrow_schema::{DataType, Field, FieldRef, Schema, SchemaRef};
+use endlab_exchange::{Form, HeldRows, RowFormat, RowWriter, rereadable};
+use endlab_own_rows::{
+    Chunk, ChunkReader, Extras, Input, OwnRows, RowColumns, RowOptions, RowTally, Shape, Survey,
+    USUAL_MAX_MEN, Wanted,
+};
+use endlab_table::{Column, Result, Text, arrays};
+use serde::Serialize;
+
+use self::groups::Groups;
+use self::outputs::{Passes, counts_by_table};
+use crate::budget::Budget;
+use crate::catalog::Context;
+use crate::selection::{Feature, Selection};
+
+/// The rows that are labelled together, at most: with fewer, more blocks would be read twice.
+const MOST_CHUNK_ROWS: u64 = 1 << 16;
+/// What a row takes of the budget, with the chunk that is read ahead, its moves and its text.
+const BUDGET_OF_A_ROW: u64 = 1 << 14;
+
+/// What to say of each row.
+#[derive(Clone)]
+pub struct LabelRequest {
+    /// The columns to give besides the usual ones. Each text may be a list with commas.
+    pub columns: Vec<Text>,
+    /// The condition that the rows meet.
+    pub filter: Option<Text>,
+    /// Named expressions, which become columns.
+    pub features: Vec<Feature>,
+    /// In place of the rows, their counts by these expressions, with commas between.
+    pub by: Option<Text>,
+    /// How to read the rows.
+    pub options: RowOptions,
+    /// A row with more men gets no answers.
+    pub max_men: usize,
+}
+
+impl Default for LabelRequest {
+    fn default() -> Self {
+        Self {
+            columns: Vec::new(),
+            filter: None,
+            features: Vec::new(),
+            by: None,
+            options: RowOptions::default(),
+            max_men: USUAL_MAX_MEN,
+        }
+    }
+}
+
+/// Where the rows go.
+pub enum Destination<'a> {
+    /// To a file or a pipe.
+    Written {
+        /// What gets the bytes.
+        out: &'a mut (dyn Write + Send),
+        /// What messages call it.
+        name: String,
+        /// In what form.
+        format: RowFormat,
+    },
+    /// To memory.
+    Held(&'a mut HeldRows),
+}
+
+/// What became of the rows.
+#[derive(Debug, Serialize)]
+pub struct Labelled {
+    /// The rows that were read.
+    #[serde(flatten)]
+    pub read: RowTally,
+    /// The rows or the groups that were written.
+    pub written: u64,
+}
+
+/// Writes some rows with their answers, as it reads them. A bad row is no error here: it is written
+/// with its reason, and counted.
+pub fn label(
+    context: &Context,
+    input: Input,
+    request: &LabelRequest,
+    destination: Destination,
+) -> Result<Labelled> {
+    // The columns that expressions use are read through once before, to learn their types.
+    let copies = match &input {
+        Input::Files(paths) if request.expressions().next().is_some() => Some(rereadable(paths)?),
+        _ => None,
+    };
+    let input = copies.as_ref().map_or(input, |it| Input::Files(it.paths().to_vec()));
+
+    let reader = ChunkReader::open(&input, &request.options)?;
+    let rows = Arc::new(table_of(context, &input, &Shape::from(&reader), request)?);
+    let either_colour = request.options.either_colour || counts_by_table(&*rows, request)?;
+
+    let mut selection = Selection::of(rows.clone());
+    selection.filter = request.filter.clone();
+    selection.features = request.features.clone();
+    let passes = Passes::new(&selection, request, reader.has_games())?;
+
+    let mut sink = Sink::new(&reader, &passes, request, destination, context.budget)?;
+    let mut tally = RowTally::default();
+    let monitor = &*context.monitor;
+    let needs_moves = request.options.move_column.is_some() || rows.columns.needs_moves(&passes.inputs());
+    if rows.columns.are_puzzles() && !needs_moves {
+        monitor.note(
+            "in Lichess's puzzles, the position is the one before the opponent's first move; \
+             the puzzle's own outcome is the column `move_outcome`, and its other columns `after_X`",
+        );
+    }
+
+    let wanted = Wanted::up_to(request.max_men, either_colour);
+    let chunk_rows = MOST_CHUNK_ROWS.min(context.budget.0 / BUDGET_OF_A_ROW) as usize;
+    let read = reader.for_each(&wanted, chunk_rows, monitor, |mut chunk| {
+        if needs_moves {
+            rows.columns.read_moves(&mut chunk);
+        }
+        tally.add(&chunk, monitor);
+        sink.take(&rows.columns, &passes, chunk)
+    })?;
+
+    tally.reading = read.census;
+    let remark = format!("have more than {} men, and no answers", request.max_men);
+    tally.note(tally.too_many_men, &remark, monitor);
+    tally.tell(monitor);
+    Ok(Labelled {
+        written: sink.finish()?,
+        read: tally,
+    })
+}
+
+impl LabelRequest {
+    fn expressions(&self) -> impl Iterator<Item = &Text> {
+        let features = self.features.iter().map(|feature| &feature.sql);
+        self.filter.iter().chain(&self.by).chain(features)
+    }
+}
+
+/// The words of some texts, in lower case.
+fn words_in<'a>(texts: impl Iterator<Item = &'a Text>) -> Vec<String> {
+    let words = texts.flat_map(|text| text.as_str().split(is_no_part_of_a_name));
+    words.map(str::to_lowercase).collect()
+}
+
+fn is_no_part_of_a_name(letter: char) -> bool {
+    !letter.is_alphanumeric() && letter != '_'
+}
+
+fn table_of(context: &Context, input: &Input, shape: &Shape, request: &LabelRequest) -> Result<OwnRows> {
+    let words = words_in(request.expressions());
+    let is_mentioned = |name: &str| {
+        let mut parts = name.split(is_no_part_of_a_name).filter(|part| !part.is_empty());
+        !words.is_empty() && parts.all(|part| words.iter().any(|word| word == part))
+    };
+    let mut survey = Survey::new(&shape.schema, |name| !shape.has_games && is_mentioned(name));
+    if survey.needs_rows() {
+        survey.read(input, &request.options)?;
+    }
+
+    // Any column of chess is NULL in a row with no position.
+    let chess = context.catalog.any_ending();
+    let chess_columns: Vec<_> = chess.columns().iter().cloned().map(Column::or_null).collect();
+    let extras = Extras {
+        chess_columns: &chess_columns,
+        move_column: request.options.move_column.as_deref(),
+        names: &words_in(request.expressions().chain(&request.columns)),
+    };
+    let columns = RowColumns::new(chess, shape, &survey, &extras)?;
+    Ok(OwnRows::without_rows(columns, context.monitor.clone()))
+}
+
+/// Takes chunks, and writes or counts their rows.
+struct Sink<'a> {
+    writer: RowWriter<'a>,
+    /// There are groups if the rows are counted, and not written.
+    groups: Option<Groups>,
+    column_count: usize,
+    budget: Budget,
+    /// The bytes of the rows so far, if they stay in memory.
+    held_bytes: Option<u64>,
+}
+
+impl<'a> Sink<'a> {
+    fn new(
+        reader: &ChunkReader,
+        passes: &Passes,
+        request: &LabelRequest,
+        destination: Destination<'a>,
+        budget: Budget,
+    ) -> Result<Self> {
+        let groups = request.by.as_ref().map(|_| Groups::new(passes.kinds(), budget));
+        let (schema, form) = match groups {
+            Some(_) => (schema_of_groups(passes, reader.has_games()), Form::default()),
+            None => (schema_of_rows(passes, &reader.schema()), reader.form()),
+        };
+
+        Ok(Self {
+            column_count: schema.fields().len(),
+            held_bytes: matches!(destination, Destination::Held(_)).then_some(0),
+            writer: match destination {
+                Destination::Written { out, name, format } => {
+                    RowWriter::new(out, &name, format, schema, &form)?
+                }
+                Destination::Held(rows) => RowWriter::holding(rows, schema),
+            },
+            groups,
+            budget,
+        })
+    }
+
+    fn take(&mut self, columns: &RowColumns, passes: &Passes, chunk: Chunk) -> Result<()> {
+        let mut rows = passes.passing(columns, &chunk)?;
+        rows.retain(|&row| self.groups.is_none() || chunk.has_position(row));
+        let chunk = chunk.only(&rows);
+        let answers = passes.answers(columns, &chunk)?;
+
+        if let Some(groups) = &mut self.groups {
+            return groups.add(&answers, chunk.game_serials());
+        }
+        let public = |(array, kind)| arrays::to_public(array, &kind);
+        let answers: Vec<_> = answers.iter().zip(passes.kinds()).map(public).collect();
+        self.write(&[chunk.own.columns(), &answers].concat())
+    }
+
+    fn write(&mut self, columns: &[endlab_table::ArrayRef]) -> Result<()> {
+        if let Some(held) = &mut self.held_bytes {
+            let bytes = |array: &endlab_table::ArrayRef| array.to_data().get_slice_memory_size();
+            *held += columns.iter().flat_map(bytes).sum::<usize>() as u64;
+            self.budget.require("keeping even the first of these rows, with no output file,", *held)?;
+        }
+        self.writer.write(&columns[..self.column_count])
+    }
+
+    fn finish(mut self) -> Result<u64> {
+        if let Some(groups) = self.groups.take() {
+            groups.finish(|columns| self.write(&columns))?;
+        }
+        self.writer.finish()
+    }
+}
+
+/// The user's columns, and then the answers.
+fn schema_of_rows(passes: &Passes, own: &Schema) -> SchemaRef {
+    let answers = passes.fields().map(FieldRef::new);
+    let fields: Vec<_> = own.fields().iter().cloned().chain(answers).collect();
+    Arc::new(Schema::new_with_metadata(fields, own.metadata().clone()))
+}
+
+/// The keys, `rows`, and for rows of games `games`.
+fn schema_of_groups(passes: &Passes, has_games: bool) -> SchemaRef {
+    let count = |name| Field::new(name, DataType::Int64, false);
+    let counts = [count("rows")].into_iter().chain(has_games.then(|| count("games")));
+    Arc::new(Schema::new(Vec::from_iter(passes.fields().chain(counts))))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const WON: &str = "k7/8/1K6/8/8/8/8/7R w - - 0 1";
+
+    fn labelled(text: &str, request: &LabelRequest) -> String {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, text.replace('@', WON)).unwrap();
+
+        let mut out = Vec::new();
+        let destination = Destination::Written {
+            out: &mut out,
+            name: String::new(),
+            format: RowFormat::Csv,
+        };
+        let input = Input::Files(vec![file.path().to_owned()]);
+        label(&Context::default(), input, request, destination).unwrap();
+        String::from_utf8(out).unwrap().replace(WON, "@")
+    }
+
+    #[test]
+    fn a_name_that_is_taken_gets_a_prefix_in_the_output_and_in_expressions() {
+        let request = LabelRequest {
+            filter: Some("outcome <> endlab_outcome AND rating > 9".into()),
+            ..LabelRequest::default()
+        };
+
+        let csv = labelled("Outcome,rating,FEN\ndraw,10,@\ndraw,9,@\nwhite_wins,10,@", &request);
+
+        let expected = "Outcome,rating,FEN,table,endlab_outcome,label_error\n\
+                        draw,10,@,KRvK,white_wins,\n";
+        assert_eq!(csv, expected);
+    }
+
+    #[test]
+    fn a_census_turns_the_weaker_sides_positions_round_and_counts_a_game_once() {
+        let games = "[FEN \"@\"] 1. Rh7 Kb8 * [FEN \"K7/8/1k6/8/8/8/8/7r b\"] 1... Rb1 *";
+        let request = LabelRequest {
+            by: Some("table, outcome".into()),
+            ..LabelRequest::default()
+        };
+
+        let expected = "table,outcome,rows,games\nKRvK,white_wins,5,2\n";
+        assert_eq!(labelled(games, &request), expected);
+    }
+}

@@ -1,0 +1,35 @@
+//! Making the user's rows the source of a selection.
+
+use std::sync::Arc;
+
+use endlab_chess::parse_material;
+use endlab_own_rows::{Input, OwnRows, RowOptions};
+use endlab_table::{Result, Table};
+
+use crate::catalog::Context;
+use crate::error::QueryError;
+use crate::rows::merge_columns;
+use crate::selection::Selection;
+
+impl Selection {
+    /// Reads an input. In place of its tables' rows, the selection then has those of the input that
+    /// are positions of the tables, with the tables' columns and their own.
+    pub fn take_rows(&mut self, input: &Input, options: &RowOptions, context: &Context) -> Result<()> {
+        let material_of = |table: &Arc<dyn Table>| match table.ending() {
+            Some(ending) => parse_material(&ending.name),
+            None => Err(QueryError::RowsOfNoEnding { table: table.name() }.into()),
+        };
+        let materials: Vec<_> = self.tables().iter().map(material_of).collect::<Result<_>>()?;
+
+        // A row stands for itself alone.
+        let mut columns = merge_columns(self.tables())?;
+        columns.retain(|column| column.name != "weight");
+
+        let chess = context.catalog.any_ending();
+        let monitor = context.monitor.clone();
+        let rows = OwnRows::read(chess, &materials, &columns, (input, options), monitor)?;
+        self.table_column = None;
+        self.set_table(Arc::new(rows));
+        Ok(())
+    }
+}
