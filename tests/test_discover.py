@@ -60,6 +60,22 @@ def compiled_verdicts(folder, language, source, rows):
     return list(map(int, subprocess.check_output(folder / "rule", input=lines, text=True).split()))
 
 
+def test_two_functions_with_their_own_names_are_linked_together(tmp_path):
+    for name in ["one", "two"]:
+        source = endlab("discover", "king-race:4x4", "--budget", 1, "--name", name, "--format", "c").stdout
+        (tmp_path / f"{name}.c").write_text(source)
+    (tmp_path / "main.c").write_text("int main(void) { return 0; }")
+
+    subprocess.run(["cc", "one.c", "two.c", "main.c"], cwd=tmp_path, check=True)
+
+
+def test_a_search_with_no_rows_blames_the_users_own_filter():
+    message = endlab("discover", "KPvK", "--where", "wp = 3", status=2).stderr
+
+    assert "wp = 3" in message
+    assert "file_of" not in message
+
+
 @pytest.mark.parametrize("search", SEARCHES)
 def test_the_sql_the_figures_and_the_code_agree(tmp_path, search):
     table, question, predicts = SEARCHES[search]

@@ -27,8 +27,8 @@ pub use columns::man_named;
 pub use endlab_solver::Material;
 pub use functions::FUNCTIONS;
 pub use notation::fen::{
-    Counter, FenError, Ignored, OPCODES, ParsedPosition, board_offset, diagram_of, fen_length, fen_of_row,
-    opcodes, parse_fen, read_position, read_position_within, read_setup,
+    Counter, FenError, Ignored, OPCODES, ParsedPosition, board_offset, diagram_of, fen_length,
+    fen_of_row, opcodes, parse_fen, read_position, read_position_within, read_setup,
 };
 pub use notation::name::{MAX_MEN, NameError, parse_material};
 pub use plain::{PLAIN_KPK, PlainError, PlainKpk};

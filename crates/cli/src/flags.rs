@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use endlab::{Feature, Input, Lab, Prepared, Result, RowOptions, RowRequest, Selected, Text, read_rule};
+use endlab::{
+    Feature, Input, Lab, Prepared, Result, RowOptions, RowRequest, Selected, Text, read_rule,
+};
 
 use crate::error::CliError;
 use crate::session::Session;
@@ -71,8 +73,13 @@ pub struct NameFlags {
 impl RowFlags {
     /// `columns` are the values of the command's own `--columns`.
     pub fn read(&self, lab: &Lab, columns: &[String]) -> Result<Selected> {
-        let ReadingFlags { either_colour, fen_column, move_column } = &self.reading;
-        if self.from.is_empty() && (*either_colour || fen_column.is_some() || move_column.is_some()) {
+        let ReadingFlags {
+            either_colour,
+            fen_column,
+            move_column,
+        } = &self.reading;
+        if self.from.is_empty() && (*either_colour || fen_column.is_some() || move_column.is_some())
+        {
             return Err(CliError::NoRowsToRead.into());
         }
 

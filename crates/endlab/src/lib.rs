@@ -69,13 +69,13 @@ pub use endlab_discover::{DEFAULT_BUDGET, MAX_BUDGET, MAX_RULES, SearchError};
 pub use endlab_exchange::{ArrowReader, ExchangeError, HeldRows, RowFormat};
 pub use endlab_frames::{MatrixCell, Pivot, Score, pivot};
 pub use endlab_own_rows::{Input, RowOptions, RowsError, USUAL_MAX_MEN};
-pub use endlab_query::{Destination, LabelRequest, Labelled};
 pub use endlab_publish::{EntryKind, Export, Exported, Extent, RemoveError, Removed};
 pub use endlab_query::{
     Amount, Breakdown, Counterexample, Counts, Discovery, Feature, Finding, MapRequest, Model,
     Order, Part, QueryError, Reader, Rule, RuleOfList, RuleScore, Scoring, Search, Selection,
     Shown, Weighted,
 };
+pub use endlab_query::{Destination, LabelRequest, Labelled};
 pub use endlab_report::board_text;
 pub use endlab_slice_store::Cache;
 pub use endlab_store::{Contradiction, Findings, StoreError};

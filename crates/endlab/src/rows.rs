@@ -53,7 +53,10 @@ impl Lab {
 
     /// The rows of the table that a position is of, whatever tables the request names.
     pub fn rows_around(&self, position: &str, request: &RowRequest) -> Result<Selected> {
-        self.narrow(Selection::of(self.context.catalog.table_of(position)?), request)
+        self.narrow(
+            Selection::of(self.context.catalog.table_of(position)?),
+            request,
+        )
     }
 
     fn narrow(&self, mut selection: Selection, request: &RowRequest) -> Result<Selected> {
@@ -81,7 +84,11 @@ impl Lab {
     /// Gives a selection the features that a pipeline file defines for its table, and gives back
     /// the file's rules for that table.
     fn add_definitions(&self, selection: &mut Selection, file: &Path) -> Result<Vec<FileRule>> {
-        let selected: Vec<_> = selection.tables().iter().map(|table| table.name()).collect();
+        let selected: Vec<_> = selection
+            .tables()
+            .iter()
+            .map(|table| table.name())
+            .collect();
         let names_table = |pattern: &Text| {
             let tables = self.context.catalog.tables(std::slice::from_ref(pattern));
             tables.is_ok_and(|tables| tables.iter().any(|it| selected.contains(&it.name())))
@@ -101,7 +108,10 @@ impl Selected {
         let mut named = self.file_rules.iter();
         let mut rule = match named.find(|it| it.rule.name == sql.as_str()) {
             Some(named) => take_rule(lab, named),
-            None => Rule { name, ..Rule::new(sql) },
+            None => Rule {
+                name,
+                ..Rule::new(sql)
+            },
         };
         if !predicts.is_empty() {
             rule.predicts = predicts;
@@ -115,7 +125,11 @@ impl Selected {
             return Err(LabError::NoRule.into());
         }
 
-        let mut rules: Vec<_> = self.file_rules.iter().map(|it| take_rule(lab, it)).collect();
+        let mut rules: Vec<_> = self
+            .file_rules
+            .iter()
+            .map(|it| take_rule(lab, it))
+            .collect();
         for rule in rules.iter_mut().filter(|rule| rule.predicts.is_empty()) {
             rule.predicts = predicts.to_vec();
         }
@@ -125,7 +139,9 @@ impl Selected {
     /// Lets a search use the selection's features and columns, and repair a rule of the file.
     pub fn offer_to(&mut self, lab: &Lab, search: &mut Search) {
         let features = self.selection.features.iter();
-        search.features.extend(features.map(|feature| feature.name.clone()));
+        search
+            .features
+            .extend(features.map(|feature| feature.name.clone()));
         search.features.append(&mut self.selection.columns);
 
         if let Some(sql) = search.repair.take() {

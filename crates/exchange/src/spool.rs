@@ -41,7 +41,9 @@ impl TemporaryFile {
     /// Some of the bytes.
     pub fn read(&self, range: Range<u64>) -> Result<Vec<u8>> {
         let mut bytes = vec![0; (range.end - range.start) as usize];
-        self.file.read_exact_at(range.start, &mut bytes).map_err(unusable)?;
+        self.file
+            .read_exact_at(range.start, &mut bytes)
+            .map_err(unusable)?;
         Ok(bytes)
     }
 
@@ -80,7 +82,10 @@ impl Spool {
     pub fn batch(&self, index: usize) -> Result<RecordBatch> {
         let bytes = self.file.read(self.places[index].clone())?;
         let mut reader = StreamReader::try_new(&bytes[..], None).map_err(unusable)?;
-        reader.next().expect("a batch was written there").map_err(unusable)
+        reader
+            .next()
+            .expect("a batch was written there")
+            .map_err(unusable)
     }
 
     /// A hash of all the batches.

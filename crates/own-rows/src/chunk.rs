@@ -8,8 +8,6 @@ use endlab_table::{ArrayRef, Kind, RecordBatch, arrays};
 use rayon::prelude::*;
 use shakmaty::{Board, Move, Position};
 
-use crate::own_columns::as_texts;
-
 pub const ROWS_PER_TASK: usize = 1024;
 
 /// Some rows, in their order.
@@ -163,6 +161,11 @@ impl Entry {
     }
 }
 
+/// Where one of some rows of a file is, for a message.
+pub fn place_in(file: &str, first_row: u64, row: usize) -> String {
+    format!("{file}, row {}", first_row + row as u64)
+}
+
 fn with_rank_turned(letter: char) -> char {
     match letter {
         '1'..='8' => char::from(b'1' + b'8' - letter as u8),
@@ -193,7 +196,9 @@ impl Chunk {
 
     /// For each row the number of its game, if the rows are from games.
     pub fn game_serials(&self) -> Option<&ArrayRef> {
-        self.games.as_ref()?.column_by_name(crate::game_rows::SERIAL)
+        self.games
+            .as_ref()?
+            .column_by_name(crate::game_rows::SERIAL)
     }
 
     /// Some of its rows, which must rise.
@@ -211,7 +216,6 @@ impl Chunk {
 
     /// Gives each row the move that a column of texts has for it.
     pub(crate) fn read_moves(&mut self, moves: &ArrayRef) {
-        let moves = as_texts(moves);
         let moves: Vec<_> = moves.as_string::<i32>().iter().collect();
         // The moves of a game are written by endlab, after any turning.
         let as_given = self.games.is_none();
@@ -224,10 +228,15 @@ impl Chunk {
     /// Where a row is, for a message. No row may have been left out.
     pub(crate) fn place_of(&self, row: usize) -> String {
         if self.games.is_none() {
-            return format!("{}, row {}", self.file, self.first_row + row as u64);
+            return place_in(&self.file, self.first_row, row);
         }
         let cell = |name: &str| arrays::scalar(&self.own[name], &Kind::Text, row);
-        format!("{}, game {}, ply {}", cell("file"), cell("game"), cell("ply"))
+        format!(
+            "{}, game {}, ply {}",
+            cell("file"),
+            cell("game"),
+            cell("ply")
+        )
     }
 }
 

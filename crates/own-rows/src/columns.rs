@@ -3,8 +3,7 @@
 use arrow_schema::SchemaRef;
 use endlab_chess::{AnyEnding, OPCODES};
 use endlab_table::{
-    Column, Kind, MOVE, MOVE_OUTCOME, OUTCOME, PREFIX, Reading, Result, Role, TABLE,
-    near_names,
+    Column, Kind, MOVE, MOVE_OUTCOME, OUTCOME, PREFIX, Reading, Result, Role, TABLE, near_names,
 };
 
 use crate::error::RowsError;
@@ -118,7 +117,8 @@ impl RowColumns {
             let typed = survey.type_of(place, field, &name);
             self.add(typed.column, Origin::Own(place));
             if let Some((numbers, warning)) = typed.numbers {
-                self.warnings.extend(warning.map(|it| (numbers.name.clone(), it)));
+                self.warnings
+                    .extend(warning.map(|it| (numbers.name.clone(), it)));
                 self.add(numbers, Origin::Own(place));
             }
         }
@@ -133,7 +133,12 @@ impl RowColumns {
             self.add(optional(SERIAL, ANY_INT, meaning), Origin::Game(SERIAL));
         }
 
-        for name in extras.names.iter().map(String::as_str).chain(extras.move_column) {
+        for name in extras
+            .names
+            .iter()
+            .map(String::as_str)
+            .chain(extras.move_column)
+        {
             let name = name.trim().to_lowercase();
             match name.strip_prefix(TAG_PREFIX) {
                 _ if self.place_of(&name).is_some() => {}
@@ -161,15 +166,23 @@ impl RowColumns {
         let table_fen = text("table_fen", "The position as a table's `fen` spells it");
         self.add(table_fen, Origin::Position(FEN.to_owned()));
         self.add(text(TABLE, "The table of the position"), Origin::Table);
-        self.add(text(ENDING, "The table with the stronger side as White"), Origin::Ending);
-        self.add(text(LABEL_ERROR, "What is wrong with the row"), Origin::Error);
+        self.add(
+            text(ENDING, "The table with the stronger side as White"),
+            Origin::Ending,
+        );
+        self.add(
+            text(LABEL_ERROR, "What is wrong with the row"),
+            Origin::Error,
+        );
         let turned = optional(TURNED, Kind::Bool, "Whether the colours have been swapped");
         self.add(turned, Origin::Turned);
     }
 
     fn find_moves(&mut self, given: Option<&str>) -> Result<Option<Origin>> {
         let place = match given {
-            None => [MOVE, "moves"].into_iter().find_map(|name| self.place_of(name)),
+            None => [MOVE, "moves"]
+                .into_iter()
+                .find_map(|name| self.place_of(name)),
             Some(name) => {
                 let name = name.trim().to_lowercase();
                 let place = self.place_of(&name).filter(|&place| {
@@ -197,19 +210,29 @@ impl RowColumns {
             let origin = Origin::AfterMove(column.name.clone());
             if column.name == OUTCOME {
                 let name = MOVE_OUTCOME.to_owned();
-                self.add(Column { name, ..later.clone() }, origin.clone());
+                self.add(
+                    Column {
+                        name,
+                        ..later.clone()
+                    },
+                    origin.clone(),
+                );
             }
             self.add(later, origin);
         }
     }
 
     fn own(&self) -> impl Iterator<Item = &Column> {
-        self.columns.iter().filter(|column| column.role == Role::Own)
+        self.columns
+            .iter()
+            .filter(|column| column.role == Role::Own)
     }
 
     /// Whether the rows are Lichess's puzzles, whose position is one move before the puzzle's own.
     pub fn are_puzzles(&self) -> bool {
-        ["puzzleid", "moves"].iter().all(|name| self.place_of(name).is_some())
+        ["puzzleid", "moves"]
+            .iter()
+            .all(|name| self.place_of(name).is_some())
     }
 }
 
@@ -234,10 +257,16 @@ impl From<&ChunkReader> for Shape {
 }
 
 fn optional(name: &str, kind: Kind, meaning: &str) -> Column {
-    let reading = if kind == ANY_INT { Reading::BigInt } else { Reading::Plain };
+    let reading = if kind == ANY_INT {
+        Reading::BigInt
+    } else {
+        Reading::Plain
+    };
     Column {
         reading,
-        ..Column::new(name, kind, Role::Detail, meaning).or_null().on_request()
+        ..Column::new(name, kind, Role::Detail, meaning)
+            .or_null()
+            .on_request()
     }
 }
 

@@ -24,7 +24,9 @@ pub enum RowsError {
     TooManyRows,
 
     #[error("a user's own rows have the moves that they came with, and no others")]
-    #[diagnostic(help("give them a column `move`, and use `move_outcome`, `blunder` or `after_X`"))]
+    #[diagnostic(help(
+        "give them a column `move`, and use `move_outcome`, `blunder` or `after_X`"
+    ))]
     NoListOfMoves,
 
     #[error("a user's own rows are taken as they are, so they cannot be canonical")]

@@ -71,7 +71,11 @@ impl GameRows {
     pub fn take(&mut self, wanted: &Wanted) -> Chunk {
         let games = std::mem::take(&mut self.games);
         let rows_of = |(game_place, game)| Row::all_of(game, game_place, wanted);
-        let rows: Vec<_> = games.par_iter().enumerate().flat_map_iter(rows_of).collect();
+        let rows: Vec<_> = games
+            .par_iter()
+            .enumerate()
+            .flat_map_iter(rows_of)
+            .collect();
 
         let own = RecordBatch::try_new(schema(), own_columns(&rows));
         let about_games = game_columns(&games, &rows, self.games_before);
@@ -109,7 +113,11 @@ impl<'a> Row<'a> {
 
     /// What is White's in the row, given what is White's and what is Black's in the game.
     fn of_white<T>(&self, of_white: T, of_black: T) -> T {
-        if self.entry.is_turned { of_black } else { of_white }
+        if self.entry.is_turned {
+            of_black
+        } else {
+            of_white
+        }
     }
 
     fn result(&self) -> Option<&'a str> {
@@ -118,7 +126,10 @@ impl<'a> Row<'a> {
     }
 
     fn fen(&self) -> Option<String> {
-        let position = self.entry.situation().map_or(&self.position.position, |it| &it.position);
+        let position = self
+            .entry
+            .situation()
+            .map_or(&self.position.position, |it| &it.position);
         Some(Fen::from_position(position, EnPassantMode::Legal).to_string())
     }
 
@@ -154,8 +165,14 @@ fn own_columns<'a>(rows: &[Row<'a>]) -> Vec<ArrayRef> {
         texts(|row| Some(&row.game.file)),
         Arc::new(Int64Array::from_iter_values(numbers)),
         ints(|row| Some(row.position.ply as i32)),
-        texts(|row| row.of_white(&row.tags().white, &row.tags().black).as_deref()),
-        texts(|row| row.of_white(&row.tags().black, &row.tags().white).as_deref()),
+        texts(|row| {
+            row.of_white(&row.tags().white, &row.tags().black)
+                .as_deref()
+        }),
+        texts(|row| {
+            row.of_white(&row.tags().black, &row.tags().white)
+                .as_deref()
+        }),
         ints(|row| row.of_white(row.tags().white_elo, row.tags().black_elo)),
         ints(|row| row.of_white(row.tags().black_elo, row.tags().white_elo)),
         texts(|row| row.tags().event.as_deref()),
@@ -168,7 +185,11 @@ fn own_columns<'a>(rows: &[Row<'a>]) -> Vec<ArrayRef> {
 
 fn game_columns(games: &[Game], rows: &[Row], games_before: i64) -> RecordBatch {
     let as_one_text = |game: &Game| {
-        let words = game.tags.all.iter().flat_map(|(name, value)| [&**name, &**value]);
+        let words = game
+            .tags
+            .all
+            .iter()
+            .flat_map(|(name, value)| [&**name, &**value]);
         Some(Vec::from_iter(words).join(BETWEEN_TAGS))
     };
     let places = Int32Array::from_iter_values(rows.iter().map(|row| row.game_place as i32));
@@ -187,7 +208,10 @@ fn game_columns(games: &[Game], rows: &[Row], games_before: i64) -> RecordBatch 
 /// The name and the value of each tag of a row's game. `games` is as [`Chunk::games`].
 pub fn tags_at(games: &RecordBatch, row: usize) -> impl Iterator<Item = (&str, &str)> {
     let tags = games[TAGS].as_dictionary::<Int32Type>();
-    let text = tags.values().as_string::<i32>().value(tags.keys().value(row) as usize);
+    let text = tags
+        .values()
+        .as_string::<i32>()
+        .value(tags.keys().value(row) as usize);
 
     let mut words = text.split(BETWEEN_TAGS);
     std::iter::from_fn(move || words.next().zip(words.next()))
@@ -205,6 +229,10 @@ pub fn tag_of_rows(games: &RecordBatch, entries: &[Entry], name: &str) -> ArrayR
         let wanted = if entry.is_turned { &other_name } else { name };
         let (_, value) = tags_at(games, row).find(|(name, _)| *name == wanted)?;
         let is_swapped = entry.is_turned && name == "result";
-        Some(if is_swapped { with_colours_swapped(value) } else { value })
+        Some(if is_swapped {
+            with_colours_swapped(value)
+        } else {
+            value
+        })
     }))
 }

@@ -39,7 +39,9 @@ impl KeptChunks {
     /// The rows of each chunk.
     pub fn sizes(&self) -> Vec<usize> {
         let bounds = self.starts.windows(2);
-        bounds.map(|bounds| (bounds[1] - bounds[0]) as usize).collect()
+        bounds
+            .map(|bounds| (bounds[1] - bounds[0]) as usize)
+            .collect()
     }
 
     /// A number that changes whenever the rows do.
@@ -56,7 +58,8 @@ impl KeptChunks {
         if let Some((spool, games)) = self.games.as_mut().zip(chunk.games.as_ref()) {
             spool.add(games)?;
         }
-        self.starts.push(self.row_count() + chunk.row_count() as u64);
+        self.starts
+            .push(self.row_count() + chunk.row_count() as u64);
         Ok(())
     }
 
@@ -75,7 +78,10 @@ impl KeptChunks {
     /// The position of the row with this number, from 1.
     pub fn situation(&self, number: u64) -> Result<Situation> {
         let entry = self.entries(number - 1, number)?.remove(0);
-        Ok(entry.position.ok().expect("every row that is kept has a position"))
+        Ok(entry
+            .position
+            .ok()
+            .expect("every row that is kept has a position"))
     }
 
     fn entries(&self, start: u64, end: u64) -> Result<Vec<Entry>> {
@@ -86,7 +92,9 @@ impl KeptChunks {
 }
 
 fn record_of(entry: &Entry) -> [u8; RECORD_BYTES] {
-    let situation = entry.situation().expect("every row that is kept has a position");
+    let situation = entry
+        .situation()
+        .expect("every row that is kept has a position");
     let setup = situation.position.to_setup(EnPassantMode::Legal);
     let packed = PackedSetup::pack_standard(&setup).expect("a legal position can be packed");
 
@@ -98,14 +106,20 @@ fn record_of(entry: &Entry) -> [u8; RECORD_BYTES] {
 
 fn entry_of(record: &[u8; RECORD_BYTES]) -> Entry {
     let [packed @ .., is_turned] = record;
-    let setup = PackedSetup::try_from_bytes(packed).ok().and_then(|it| it.unpack_standard().ok());
-    let position = setup.expect("the record was packed here").position(CastlingMode::Standard);
+    let setup = PackedSetup::try_from_bytes(packed)
+        .ok()
+        .and_then(|it| it.unpack_standard().ok());
+    let position = setup
+        .expect("the record was packed here")
+        .position(CastlingMode::Standard);
     let position = position
         .or_else(PositionError::ignore_impossible_check)
         .or_else(PositionError::ignore_too_much_material);
 
     Entry {
-        position: Ok(Situation::from(position.ok().expect("the position was legal"))),
+        position: Ok(Situation::from(
+            position.ok().expect("the position was legal"),
+        )),
         is_turned: *is_turned != 0,
         ignored: Vec::new(),
         step: None,

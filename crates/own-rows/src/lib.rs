@@ -7,7 +7,7 @@
 //!
 //! | Module | Its job |
 //! |---|---|
-//! | `reader`, `game_rows` | cut an input into chunks |
+//! | `reader`, `game_rows`, `replayed` | cut an input into chunks |
 //! | `chunk` | holds some rows with their positions |
 //! | `tally` | counts what became of the rows, and says so |
 //! | `survey`, `own_columns` | find the types of the user's columns, and convert them |
@@ -21,6 +21,7 @@ mod game_rows;
 mod kept;
 mod own_columns;
 mod reader;
+mod replayed;
 mod survey;
 mod table;
 mod tally;

@@ -1,11 +1,13 @@
 //! A user's own columns, as expressions see them. What is written back is never changed.
 
+use std::sync::Arc;
+
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Int64Type, UInt64Type};
-use arrow_array::{Array, ArrayRef};
+use arrow_array::{Array, ArrayRef, RecordBatch};
 use arrow_cast::display::{ArrayFormatter, FormatOptions};
 use arrow_schema::{DataType, Field};
-use endlab_exchange::{CodePage, TextKind};
+use endlab_exchange::TextKind;
 use endlab_table::{Kind, arrays};
 
 /// What a cell of a text file reads as.
@@ -21,10 +23,18 @@ pub enum Cell {
 impl Cell {
     fn of(text: &str, has_decimal_comma: bool) -> Self {
         let fraction = || match has_decimal_comma {
-            true => text.replacen(',', ".", 1).parse().ok().filter(|_| !text.contains('.')),
+            true => text
+                .replacen(',', ".", 1)
+                .parse()
+                .ok()
+                .filter(|_| !text.contains('.')),
             false => text.parse().ok(),
         };
-        let truth = || [false, true].into_iter().find(|it| text.eq_ignore_ascii_case(&it.to_string()));
+        let truth = || {
+            [false, true]
+                .into_iter()
+                .find(|it| text.eq_ignore_ascii_case(&it.to_string()))
+        };
 
         match text.parse() {
             Ok(int) => Self::Whole(int),
@@ -69,19 +79,21 @@ pub fn plain_type(data_type: &DataType) -> &DataType {
 /// Visits each cell of a text file's column, with its row and its trimmed text.
 pub fn cells_of(field: &Field, cells: &ArrayRef, mut visit: impl FnMut(usize, &str, Cell)) {
     let has_decimal_comma = TextKind::has_decimal_comma(field);
-    for (row, text) in as_texts(cells).as_string::<i32>().iter().enumerate() {
+    for (row, text) in as_texts(field, cells).as_string::<i32>().iter().enumerate() {
         let text = text.unwrap_or_default().trim();
         visit(row, text, Cell::of(text, has_decimal_comma));
     }
 }
 
-/// Any column as text. Bytes that are not UTF-8 are read in their likeliest code page.
-pub fn as_texts(array: &ArrayRef) -> ArrayRef {
-    if let Some(cells) = array.as_binary_opt::<i32>()
-        && str::from_utf8(cells.value_data()).is_err()
-    {
-        let code_page = CodePage::of(cells.value_data());
-        return arrays::of_texts(cells.iter().map(|cell| Some(code_page.decode(cell?))));
+/// One of a batch's columns as text.
+pub fn texts_at(batch: &RecordBatch, place: usize) -> ArrayRef {
+    as_texts(batch.schema_ref().field(place), batch.column(place))
+}
+
+/// Any column as text.
+fn as_texts(field: &Field, array: &ArrayRef) -> ArrayRef {
+    if TextKind::of(field) == Some(TextKind::Cells) {
+        return Arc::new(TextKind::decode(field, array.as_binary()));
     }
 
     arrow_cast::cast(array, &DataType::Utf8).unwrap_or_else(|_| {
@@ -102,10 +114,17 @@ pub fn whole_numbers_of(array: &ArrayRef) -> Vec<Option<i128>> {
 
     if plain_type(array.data_type()).is_unsigned_integer() {
         let ints = cast(DataType::UInt64);
-        return ints.as_primitive::<UInt64Type>().iter().map(|it| it.map(i128::from)).collect();
+        return ints
+            .as_primitive::<UInt64Type>()
+            .iter()
+            .map(|it| it.map(i128::from))
+            .collect();
     }
     let ints = cast(DataType::Int64);
-    ints.as_primitive::<Int64Type>().iter().map(|it| it.map(i128::from)).collect()
+    ints.as_primitive::<Int64Type>()
+        .iter()
+        .map(|it| it.map(i128::from))
+        .collect()
 }
 
 /// A column's values, as a kind that the survey has found for it. An empty cell is NULL.
@@ -116,14 +135,17 @@ pub fn convert(field: &Field, array: &ArrayRef, kind: &Kind) -> ArrayRef {
             Kind::Bool => arrow_cast::cast(array, &DataType::Boolean).expect("it has truths"),
             Kind::Int(..) => {
                 let ints = whole_numbers_of(array).into_iter();
-                arrays::of_ints(kind, ints.map(|int| within(kind, i64::try_from(int?).ok()?)))
+                arrays::of_ints(
+                    kind,
+                    ints.map(|int| within(kind, i64::try_from(int?).ok()?)),
+                )
             }
-            _ => as_texts(array),
+            _ => as_texts(field, array),
         };
     }
 
     if *kind == Kind::Text {
-        let texts = as_texts(array);
+        let texts = as_texts(field, array);
         let texts = texts.as_string::<i32>().iter();
         return arrays::of_texts(texts.map(|text| text.filter(|it| !it.trim().is_empty())));
     }
@@ -131,7 +153,12 @@ pub fn convert(field: &Field, array: &ArrayRef, kind: &Kind) -> ArrayRef {
     cells_of(field, array, |_, _, cell| cells.push(cell));
     match kind {
         Kind::Real => arrays::of_reals(cells.into_iter().map(Cell::as_real)),
-        _ => arrays::of_ints(kind, cells.into_iter().map(|cell| within(kind, cell.as_int(kind)?))),
+        _ => arrays::of_ints(
+            kind,
+            cells
+                .into_iter()
+                .map(|cell| within(kind, cell.as_int(kind)?)),
+        ),
     }
 }
 

@@ -8,16 +8,18 @@ use arrow_array::types::Int32Type;
 use arrow_array::{RecordBatch, RecordBatchIterator};
 use arrow_schema::{DataType, SchemaRef};
 use endlab_chess::{MAX_MEN, man_named};
-use endlab_exchange::{ArrowReader, Form, RowReader, Rows, Source};
+use endlab_exchange::{ArrowReader, Form, RowReader, Rows, Source, is_standard_input};
 use endlab_games::{Census, GameReader};
 use endlab_table::{Monitor, Result, TURN, Work};
 use rayon::prelude::*;
 use shakmaty::{Board, Square};
 
-use crate::chunk::{Chunk, Entry, ROWS_PER_TASK, Wanted};
+use crate::chunk::{Chunk, Entry, ROWS_PER_TASK, Wanted, place_in};
 use crate::error::RowsError;
 use crate::game_rows::{self, GameRows};
-use crate::own_columns::{as_texts, name_of};
+use crate::own_columns::{name_of, texts_at};
+use crate::replayed::Replayed;
+use crate::survey::Survey;
 
 /// With six men, one row may take hours to solve for.
 pub const USUAL_MAX_MEN: usize = 5;
@@ -112,7 +114,10 @@ impl ChunkReader {
         mut take: impl FnMut(Chunk) -> Result<()> + Send,
     ) -> Result<Read> {
         if !(2..=MAX_MEN).contains(&wanted.max_men) {
-            return Err(RowsError::UnfitMaxMen { men: wanted.max_men }.into());
+            return Err(RowsError::UnfitMaxMen {
+                men: wanted.max_men,
+            }
+            .into());
         }
         let _work = Work::begin(monitor, "reading rows", 1);
         let mut held = Read::default();
@@ -160,20 +165,43 @@ impl ChunkReader {
         Ok(held)
     }
 
-    /// Hands on the user's columns alone. No position is read.
-    pub(crate) fn for_each_batch(self, chunk_rows: usize, mut take: impl FnMut(Rows)) -> Result<()> {
-        if let Source::Rows(mut reader) = self.source {
-            while let Some(rows) = reader.read(chunk_rows)? {
-                take(rows);
+    /// Shows a survey all the rows, and gives a reader that starts from the first again. `input`
+    /// and `options` are those that this reader was opened with.
+    pub fn after_survey(
+        self,
+        survey: &mut Survey,
+        (input, options): (&Input, &RowOptions),
+        chunk_rows: usize,
+    ) -> Result<Self> {
+        let needs_rows = survey.needs_rows();
+        let mut visit =
+            |rows: &Rows| survey.add(&rows.batch, |row| place_in(&rows.file, rows.first_row, row));
+        let has_pipe = match input {
+            Input::Files(paths) => paths
+                .iter()
+                .any(|it| is_standard_input(it) || !(it.is_file() || it.is_dir())),
+            Input::Frame(..) => false,
+        };
+
+        match self.source {
+            Source::Rows(reader) if needs_rows && has_pipe => {
+                let source = Source::Rows(Box::new(Replayed::read(reader, chunk_rows, visit)?));
+                Ok(Self { source })
             }
+            Source::Rows(mut reader) if needs_rows => {
+                while let Some(rows) = reader.read(chunk_rows)? {
+                    visit(&rows);
+                }
+                Self::open(input, options)
+            }
+            source => Ok(Self { source }),
         }
-        Ok(())
     }
 }
 
 fn chunk_of(rows: Rows, fen_column: Option<usize>, wanted: &Wanted) -> Chunk {
     let fens = match fen_column {
-        Some(place) => as_texts(rows.batch.column(place)),
+        Some(place) => texts_at(&rows.batch, place),
         None => fens_of_squares(&rows.batch),
     };
     let fens = fens.as_string::<i32>();
@@ -200,13 +228,14 @@ fn chunk_of(rows: Rows, fen_column: Option<usize>, wanted: &Wanted) -> Chunk {
 /// The positions of rows that have a column of squares for each man, as endlab's exports do. There
 /// is none where a man is off the board, or on the square of another.
 fn fens_of_squares(batch: &RecordBatch) -> endlab_table::ArrayRef {
-    let cast = |array, to| arrow_cast::cast(&as_texts(array), &to).expect("text casts to anything");
+    let cast =
+        |place, to| arrow_cast::cast(&texts_at(batch, place), &to).expect("text casts to anything");
     let mut men = Vec::new();
     let mut turns = None;
-    for (field, array) in batch.schema_ref().fields().iter().zip(batch.columns()) {
+    for (place, field) in batch.schema_ref().fields().iter().enumerate() {
         match man_named(&name_of(field)) {
-            Some(piece) => men.push((piece, cast(array, DataType::Int32))),
-            None if name_of(field) == TURN => turns = Some(cast(array, DataType::Boolean)),
+            Some(piece) => men.push((piece, cast(place, DataType::Int32))),
+            None if name_of(field) == TURN => turns = Some(cast(place, DataType::Boolean)),
             None => {}
         }
     }
@@ -218,7 +247,11 @@ fn fens_of_squares(batch: &RecordBatch) -> endlab_table::ArrayRef {
             board.set_piece_at(square.filter(|&it| board.piece_at(it).is_none())?, *piece);
         }
         let turns = turns.as_ref().filter(|turns| turns.is_valid(row))?;
-        let turn = if turns.as_boolean().value(row) { 'w' } else { 'b' };
+        let turn = if turns.as_boolean().value(row) {
+            'w'
+        } else {
+            'b'
+        };
         Some(format!("{board} {turn}"))
     };
     let fens: Vec<_> = (0..batch.num_rows()).into_par_iter().map(fen_at).collect();

@@ -5,13 +5,10 @@ use arrow_array::cast::AsArray;
 use arrow_array::types::Float64Type;
 use arrow_schema::{DataType, Field, Schema};
 use endlab_exchange::TextKind;
-use endlab_table::{Column, Kind, Reading, RecordBatch, Result, Role};
+use endlab_table::{Column, Kind, Reading, RecordBatch, Role};
 use rayon::prelude::*;
 
 use crate::own_columns::{Cell, as_reals, cells_of, name_of, plain_type, whole_numbers_of};
-use crate::reader::{ChunkReader, Input, RowOptions};
-
-const SURVEYED_ROWS: usize = 1 << 14;
 /// A float of 64 bits tells all decimals of so many digits apart.
 const MOST_DIGITS: u8 = 15;
 
@@ -60,31 +57,30 @@ impl Survey {
         self.0.iter().any(|seen| seen.is_surveyed)
     }
 
-    /// Reads a whole input, and nothing of it but the columns.
-    pub fn read(&mut self, input: &Input, options: &RowOptions) -> Result<()> {
-        ChunkReader::open(input, options)?.for_each_batch(SURVEYED_ROWS, |rows| {
-            let place = |row| format!("{}, row {}", rows.file, rows.first_row + row as u64);
-            self.add(&rows.batch, place);
-        })
-    }
-
     /// `place` words where a row of the batch is.
     pub(crate) fn add(&mut self, batch: &RecordBatch, place: impl Fn(usize) -> String + Sync) {
         let columns = self.0.par_iter_mut().enumerate();
-        columns.filter(|(_, seen)| seen.is_surveyed).for_each(|(column, seen)| {
-            let field = batch.schema_ref().field(column);
-            let array = batch.column(column);
+        columns
+            .filter(|(_, seen)| seen.is_surveyed)
+            .for_each(|(column, seen)| {
+                let field = batch.schema_ref().field(column);
+                let array = batch.column(column);
 
-            if TextKind::of(field) == Some(TextKind::Cells) {
-                cells_of(field, array, |row, text, cell| seen.add_cell(text, cell, || place(row)));
-            } else if plain_type(field.data_type()).is_integer() {
-                whole_numbers_of(array).into_iter().flatten().for_each(|int| seen.add_whole(int));
-            } else {
-                let reals = as_reals(array);
-                let reals = reals.as_primitive::<Float64Type>().iter().flatten();
-                reals.for_each(|real| seen.add_whole(real.abs() as i128));
-            }
-        });
+                if TextKind::of(field) == Some(TextKind::Cells) {
+                    cells_of(field, array, |row, text, cell| {
+                        seen.add_cell(text, cell, || place(row))
+                    });
+                } else if plain_type(field.data_type()).is_integer() {
+                    whole_numbers_of(array)
+                        .into_iter()
+                        .flatten()
+                        .for_each(|int| seen.add_whole(int));
+                } else {
+                    let reals = as_reals(array);
+                    let reals = reals.as_primitive::<Float64Type>().iter().flatten();
+                    reals.for_each(|real| seen.add_whole(real.abs() as i128));
+                }
+            });
     }
 
     pub(crate) fn type_of(&self, place: usize, field: &Field, name: &str) -> Typed {
@@ -101,13 +97,21 @@ impl Survey {
         if TextKind::of(field) != Some(TextKind::Cells) {
             return plain(seen.of_type(plain_type(field.data_type())));
         }
-        match (seen.has_text, seen.has_truth, seen.range.is_some() || seen.has_fraction) {
+        match (
+            seen.has_text,
+            seen.has_truth,
+            seen.range.is_some() || seen.has_fraction,
+        ) {
             (false, true, false) => return plain((Kind::Bool, Reading::Plain)),
             (false, false, true) => return plain(seen.of_numbers()),
             _ => {}
         }
 
-        let numbers = column(&Column::name_of_numbers(name), Role::OwnNumbers, seen.of_numbers());
+        let numbers = column(
+            &Column::name_of_numbers(name),
+            Role::OwnNumbers,
+            seen.of_numbers(),
+        );
         let warning = seen.first_text.as_ref().map(|(place, text)| {
             format!("{place}: `{text:.40}` in `{name}` is no number, so as a number it is NULL, as are all such cells")
         });
@@ -156,7 +160,10 @@ impl Seen {
             (Ok(least), Ok(greatest)) if least > i64::MIN => {
                 (Kind::Int(least, greatest), Reading::BigInt)
             }
-            _ => (Kind::Text, Reading::Never("its numbers need more than 63 bits")),
+            _ => (
+                Kind::Text,
+                Reading::Never("its numbers need more than 63 bits"),
+            ),
         }
     }
 
@@ -165,7 +172,10 @@ impl Seen {
         let digits = whole_digits.map_or(0, |it| it as u8 + 1) + scale.unsigned_abs();
         match digits <= MOST_DIGITS {
             true => (Kind::Real, Reading::Decimal(digits)),
-            false => (Kind::Text, Reading::Never("its decimals have more than 15 digits")),
+            false => (
+                Kind::Text,
+                Reading::Never("its decimals have more than 15 digits"),
+            ),
         }
     }
 
@@ -181,7 +191,10 @@ impl Seen {
             DataType::Null => (Kind::Int(0, 0), Reading::Plain),
             _ if data_type.is_integer() => self.of_whole_numbers(),
             _ if data_type.is_string() => (Kind::Text, Reading::Plain),
-            _ => (Kind::Text, Reading::Never("it holds no numbers, truths or texts")),
+            _ => (
+                Kind::Text,
+                Reading::Never("it holds no numbers, truths or texts"),
+            ),
         }
     }
 }

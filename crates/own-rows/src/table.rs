@@ -4,9 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use arrow_array::cast::AsArray;
-use endlab_chess::{
-    AnyEnding, FUNCTIONS, Material, STARTER, diagram_of, opcodes,
-};
+use endlab_chess::{AnyEnding, FUNCTIONS, Material, STARTER, diagram_of, opcodes};
 use endlab_table::{
     Column, Diagram, Function, Key, Kind, MEANINGS_KEY, Monitor, Play, RecordBatch, Request,
     Result, Role, RowsTaken, Scan, Starter, TABLE, Table, arrays, with_commas,
@@ -18,7 +16,7 @@ use crate::columns::{Extras, Origin, RowColumns, Shape, TURNED, name_of_tag};
 use crate::error::RowsError;
 use crate::game_rows::{SERIAL, tags_at};
 use crate::kept::KeptChunks;
-use crate::own_columns::{as_texts, name_of};
+use crate::own_columns::{name_of, texts_at};
 use crate::reader::{ChunkReader, Input, RowOptions};
 use crate::survey::Survey;
 use crate::tally::RowTally;
@@ -113,7 +111,8 @@ impl OwnRows {
 impl<'a> Intake<'a> {
     fn new(wanted: &'a Wanted, mut shape: Shape, chess_columns: &[Column]) -> Result<Self> {
         // What endlab itself exported is worked out again, so that it is turned with its position.
-        let is_export = shape.fen_column.is_none() || shape.schema.metadata().contains_key(MEANINGS_KEY);
+        let is_export =
+            shape.fen_column.is_none() || shape.schema.metadata().contains_key(MEANINGS_KEY);
         let is_endlabs = |name: String| {
             let name = name.trim_start_matches(endlab_table::AFTER);
             let is_of_chess = |it: &Column| it.name == name;
@@ -122,10 +121,18 @@ impl<'a> Intake<'a> {
                 || endlab_chess::man_named(name).is_some()
         };
         let mut kept_columns = Vec::from_iter(0..shape.schema.fields().len());
-        kept_columns.retain(|&place| !(is_export && is_endlabs(name_of(shape.schema.field(place)))));
+        kept_columns
+            .retain(|&place| !(is_export && is_endlabs(name_of(shape.schema.field(place)))));
 
-        shape.fen_column = kept_columns.iter().position(|&it| Some(it) == shape.fen_column);
-        shape.schema = Arc::new(shape.schema.project(&kept_columns).expect("it has the columns"));
+        shape.fen_column = kept_columns
+            .iter()
+            .position(|&it| Some(it) == shape.fen_column);
+        shape.schema = Arc::new(
+            shape
+                .schema
+                .project(&kept_columns)
+                .expect("it has the columns"),
+        );
         Ok(Self {
             survey: Survey::new(&shape.schema, |_| true),
             kept: KeptChunks::new(shape.has_games)?,
@@ -140,7 +147,10 @@ impl<'a> Intake<'a> {
 
     fn take(&mut self, mut chunk: Chunk, monitor: &dyn Monitor) -> Result<()> {
         self.tally.add(&chunk, monitor);
-        chunk.own = chunk.own.project(&self.kept_columns).expect("it has the columns");
+        chunk.own = chunk
+            .own
+            .project(&self.kept_columns)
+            .expect("it has the columns");
         self.survey.add(&chunk.own, |row| chunk.place_of(row));
 
         let mut rows = Vec::new();
@@ -170,7 +180,7 @@ impl<'a> Intake<'a> {
             let tags: BTreeSet<_> = tags.map(|(name, _)| name).collect();
             self.names.extend(tags.into_iter().map(name_of_tag));
         } else if let Some(place) = self.shape.fen_column {
-            let lines = as_texts(chunk.own.column(place));
+            let lines = texts_at(&chunk.own, place);
             let lines = lines.as_string::<i32>().iter().flatten();
             let operations = lines.filter(|line| line.contains(';')).flat_map(opcodes);
             self.names.extend(operations.map(|(name, _)| name));
@@ -184,14 +194,24 @@ impl<'a> Intake<'a> {
         tally.note(self.other_colour, remark, monitor);
         if tally.refused > 0 {
             let refused = with_commas(tally.refused);
-            monitor.warn(&format!("rows left out as unreadable or illegal: {refused}"));
+            monitor.warn(&format!(
+                "rows left out as unreadable or illegal: {refused}"
+            ));
         }
 
         if self.kept.row_count() == 0 {
             let tables = tables.to_owned();
-            return Err(RowsError::NoneOfTheTables { rows: tally.rows, tables }.into());
+            return Err(RowsError::NoneOfTheTables {
+                rows: tally.rows,
+                tables,
+            }
+            .into());
         }
-        tally.note(self.kept.row_count(), &format!("are positions of {tables}"), monitor);
+        tally.note(
+            self.kept.row_count(),
+            &format!("are positions of {tables}"),
+            monitor,
+        );
         Ok(())
     }
 }
@@ -205,21 +225,29 @@ impl RowColumns {
                     let kind = Kind::Label(tables.into());
                     *column = Column::new(&column.name, kind, Role::Parameter, &column.meaning);
                 }
-                Origin::Position(name) if name == "fen" => column.by_default = self.fen_column.is_none(),
+                Origin::Position(name) if name == "fen" => {
+                    column.by_default = self.fen_column.is_none()
+                }
                 Origin::Turned => column.by_default = either_colour,
                 _ => {}
             }
         }
 
         let meaning = "The row's place among those that were taken, from 1";
-        let number = Column::new(ROW_NUMBER, Kind::Int(1, rows as i64), Role::RowNumber, meaning);
+        let number = Column::new(
+            ROW_NUMBER,
+            Kind::Int(1, rows as i64),
+            Role::RowNumber,
+            meaning,
+        );
         self.add(number, Origin::RowNumber);
     }
 }
 
 impl Table for OwnRows {
     fn name(&self) -> String {
-        self.rows_taken().map_or(String::new(), |taken| taken.tables.join(", "))
+        self.rows_taken()
+            .map_or(String::new(), |taken| taken.tables.join(", "))
     }
 
     fn columns(&self) -> &[Column] {
@@ -279,7 +307,10 @@ struct RowScan {
 
 impl Scan for RowScan {
     fn sizes(&self) -> Vec<usize> {
-        self.rows.kept.as_ref().map_or(Vec::new(), |(kept, _)| kept.sizes())
+        self.rows
+            .kept
+            .as_ref()
+            .map_or(Vec::new(), |(kept, _)| kept.sizes())
     }
 
     /// Each batch solves what its own positions need, as it is made.
@@ -289,14 +320,19 @@ impl Scan for RowScan {
 
     fn batch(&self, index: usize) -> Result<RecordBatch> {
         let OwnRows { columns, kept, .. } = &*self.rows;
-        let mut chunk = kept.as_ref().expect("there is such a batch").0.chunk(index)?;
+        let mut chunk = kept
+            .as_ref()
+            .expect("there is such a batch")
+            .0
+            .chunk(index)?;
 
         if columns.needs_moves(&self.names) {
             columns.read_moves(&mut chunk);
             let mut errors = chunk.entries.iter().enumerate();
             if let Some((row, error)) = errors.find_map(|(row, it)| Some((row, it.error()?))) {
                 let place = chunk.place_of(row);
-                self.rows.warn_once(&format!("{place}: {error}, so nothing is known after it"));
+                self.rows
+                    .warn_once(&format!("{place}: {error}, so nothing is known after it"));
             }
         }
         columns.batch(&chunk, &self.names)

@@ -69,10 +69,17 @@ impl RowTally {
         if let Some(census) = &self.reading {
             census.tell(monitor);
         }
-        self.note(self.can_castle, "have a right to castle, and no answers", monitor);
+        self.note(
+            self.can_castle,
+            "have a right to castle, and no answers",
+            monitor,
+        );
         for (what, &rows) in &self.ignored {
             let rows = with_commas(rows);
-            monitor.note(&format!("ignored in {rows} of the rows: {}", what.in_words()));
+            monitor.note(&format!(
+                "ignored in {rows} of the rows: {}",
+                what.in_words()
+            ));
         }
     }
 }

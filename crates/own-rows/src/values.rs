@@ -9,27 +9,36 @@ use shakmaty::Position;
 use crate::chunk::{Chunk, Entry};
 use crate::columns::{Origin, RowColumns};
 use crate::game_rows::tag_of_rows;
-use crate::own_columns::{as_texts, convert};
+use crate::own_columns::{convert, texts_at};
 
 /// Some columns of chess, by their names.
 type Answers<'a> = FxHashMap<&'a str, ArrayRef>;
 
 impl RowColumns {
     fn origin_of(&self, name: &str) -> &Origin {
-        &self.origins[self.place_of(name).expect("only the rows' own columns are asked for")]
+        &self.origins[self
+            .place_of(name)
+            .expect("only the rows' own columns are asked for")]
     }
 
     /// Whether any of some columns needs the rows' moves.
     pub fn needs_moves(&self, names: &[String]) -> bool {
-        let is_of_move = |origin| matches!(origin, &Origin::Move | Origin::Blunder | Origin::AfterMove(_));
+        let is_of_move = |origin| {
+            matches!(
+                origin,
+                &Origin::Move | Origin::Blunder | Origin::AfterMove(_)
+            )
+        };
         names.iter().any(|name| is_of_move(self.origin_of(name)))
     }
 
     /// Gives a chunk's rows their moves, if they have a column of them.
     pub fn read_moves(&self, chunk: &mut Chunk) {
         match &self.moves {
-            Some(Origin::Opcode(name)) => chunk.read_moves(&self.operands(chunk, name, &Kind::Text)),
-            Some(&Origin::Own(place)) => chunk.read_moves(&chunk.own.column(place).clone()),
+            Some(Origin::Opcode(name)) => {
+                chunk.read_moves(&self.operands(chunk, name, &Kind::Text))
+            }
+            Some(&Origin::Own(place)) => chunk.read_moves(&texts_at(&chunk.own, place)),
             _ => {}
         }
     }
@@ -105,14 +114,22 @@ impl RowColumns {
             false => arrays::pick(&array, places.iter().copied()),
         };
         let answers = self.chess.arrays(&situations, names)?.into_iter();
-        Ok(names.iter().copied().zip(answers.map(for_each_row)).collect())
+        Ok(names
+            .iter()
+            .copied()
+            .zip(answers.map(for_each_row))
+            .collect())
     }
 
     fn operands(&self, chunk: &Chunk, opcode: &str, kind: &Kind) -> ArrayRef {
-        let lines = as_texts(chunk.own.column(self.fen_column.expect("opcodes follow a FEN")));
+        let lines = texts_at(&chunk.own, self.fen_column.expect("opcodes follow a FEN"));
         let operands = lines.as_string::<i32>().iter().map(|line| {
             let mut operations = opcodes(line?).into_iter();
-            Some(operations.find(|(name, _)| name.eq_ignore_ascii_case(opcode))?.1)
+            Some(
+                operations
+                    .find(|(name, _)| name.eq_ignore_ascii_case(opcode))?
+                    .1,
+            )
         });
 
         match kind {
@@ -129,13 +146,18 @@ fn table_names(chunk: &Chunk, kind: &Kind, table_for: impl Fn(Material) -> Mater
 
     let mut place_of = |situation: &Situation| {
         let board = situation.position.board();
-        *place_of_code.entry(MaterialCode::of(board)).or_insert_with(|| {
-            let name = table_for(material_of(board)).to_string();
-            names.iter().position(|known| *known == name).unwrap_or_else(|| {
-                names.push(name);
-                names.len() - 1
+        *place_of_code
+            .entry(MaterialCode::of(board))
+            .or_insert_with(|| {
+                let name = table_for(material_of(board)).to_string();
+                names
+                    .iter()
+                    .position(|known| *known == name)
+                    .unwrap_or_else(|| {
+                        names.push(name);
+                        names.len() - 1
+                    })
             })
-        })
     };
     let situations = chunk.entries.iter().map(Entry::situation);
     let places: Vec<_> = situations.map(|it| it.map(&mut place_of)).collect();

@@ -95,7 +95,10 @@ impl Export {
                 check_folder_name(name)?;
                 name.as_str().to_owned()
             }
-            None => table.replace(", ", "_").replace([':', ','], "_").replace('=', "-"),
+            None => table
+                .replace(", ", "_")
+                .replace([':', ','], "_")
+                .replace('=', "-"),
         };
 
         let mut dataset = Dataset::new(name, format!("Positions of {table}."), selection)?;
@@ -126,7 +129,11 @@ impl<'a> Job<'a> {
         folder.check_dataset(folder.manifest(), &dataset.name, None)?;
 
         let description = dataset.describe();
-        let rows = dataset.query.relation().rows_taken().map(|taken| taken.digest);
+        let rows = dataset
+            .query
+            .relation()
+            .rows_taken()
+            .map(|taken| taken.digest);
         let fingerprint = sha256(format!("{description:?}{rows:?}{}", context.build).as_bytes());
 
         let mut planned = folder.manifest().clone();

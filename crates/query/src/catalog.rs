@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use endlab_chess::{
-    AnyEnding, ChessTable, Ignored, MAX_MEN, Material, PLAIN_KPK, ParsedPosition, PlainKpk, Prober, Tablebase,
-    diagram_of, material_of, parse_fen, parse_material, read_position,
+    AnyEnding, ChessTable, Ignored, MAX_MEN, Material, PLAIN_KPK, ParsedPosition, PlainKpk, Prober,
+    Tablebase, diagram_of, material_of, parse_fen, parse_material, read_position,
 };
 use endlab_king_race::{KING_RACE, KingRace};
 use endlab_shared_king::{SHARED_KING, SharedKing};

@@ -130,7 +130,9 @@ pub fn discover(
     }
     let function = function_name(search.function.as_ref())?;
     let goal = goal_of(&mut query, search)?;
-    let is_half = search.whole_board && query.relation().rows_taken().is_none() && is_half_of_board(&query, monitor)?;
+    let is_half = search.whole_board
+        && query.relation().rows_taken().is_none()
+        && is_half_of_board(&query, monitor)?;
     let style = match (search.teaches, is_half) {
         (true, _) => TermStyle::Ideas,
         (false, true) => TermStyle::MirroredCounts,
@@ -350,9 +352,16 @@ impl Batches for SearchedRows {
             .evaluate(index)
             .expect("only a listing of moves can fail");
         // The truth comes last, and the search knows it by its usual name.
-        let (truth, others) = self.names.split_last().expect("the truth is among the names");
-        let others = others.iter().map(|name| (name.as_str(), evaluated.array(name)));
-        let columns = [(OUTCOME, evaluated.array(truth))].into_iter().chain(others);
+        let (truth, others) = self
+            .names
+            .split_last()
+            .expect("the truth is among the names");
+        let others = others
+            .iter()
+            .map(|name| (name.as_str(), evaluated.array(name)));
+        let columns = [(OUTCOME, evaluated.array(truth))]
+            .into_iter()
+            .chain(others);
         let all_rows = arrays::batch(evaluated.rows.num_rows(), columns);
         let batch = arrays::filter(&all_rows, &evaluated.passing());
 

@@ -14,12 +14,24 @@ use crate::selection::Selection;
 impl Selection {
     /// Reads an input. In place of its tables' rows, the selection then has those of the input that
     /// are positions of the tables, with the tables' columns and their own.
-    pub fn take_rows(&mut self, input: &Input, options: &RowOptions, context: &Context) -> Result<()> {
+    pub fn take_rows(
+        &mut self,
+        input: &Input,
+        options: &RowOptions,
+        context: &Context,
+    ) -> Result<()> {
         let material_of = |table: &Arc<dyn Table>| match table.ending() {
             Some(ending) => parse_material(&ending.name),
-            None => Err(QueryError::RowsOfNoEnding { table: table.name() }.into()),
+            None => Err(QueryError::RowsOfNoEnding {
+                table: table.name(),
+            }
+            .into()),
         };
-        let materials: Vec<_> = self.tables().iter().map(material_of).collect::<Result<_>>()?;
+        let materials: Vec<_> = self
+            .tables()
+            .iter()
+            .map(material_of)
+            .collect::<Result<_>>()?;
 
         // A row stands for itself alone.
         let mut columns = merge_columns(self.tables())?;

@@ -290,7 +290,10 @@ impl Column {
             Kind::Outcome(outcomes) if column.name.ends_with(OUTCOME) => Some(outcomes),
             _ => None,
         };
-        columns.iter().find_map(outcomes_of).unwrap_or(&Outcome::ALL)
+        columns
+            .iter()
+            .find_map(outcomes_of)
+            .unwrap_or(&Outcome::ALL)
     }
 
     /// The name of the column that has the numbers in a column of text with this name.

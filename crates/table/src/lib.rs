@@ -29,7 +29,10 @@ pub use analysis::{Analysis, AssessedMove, Assessment, Verdict};
 pub use arrow_array::{ArrayRef, RecordBatch};
 pub use arrow_buffer::BooleanBuffer;
 pub use board_move::BoardMove;
-pub use column::{BLUNDER, MEANINGS_KEY, MOVE, MOVE_OUTCOME, PREFIX, TABLE, Column, Kind, OUTCOME, OUTCOME50, Reading, Role, TURN};
+pub use column::{
+    BLUNDER, Column, Kind, MEANINGS_KEY, MOVE, MOVE_OUTCOME, OUTCOME, OUTCOME50, PREFIX, Reading,
+    Role, TABLE, TURN,
+};
 pub use error::{Cause, Error, Fault, Result};
 pub use file_error::FileError;
 pub use function::{Function, FunctionBody};

@@ -97,7 +97,13 @@ impl MaterialCode {
 
     /// The code of an ending's men.
     pub fn of_material(material: &Material) -> Self {
-        Self::of_men(material.men().iter().copied().filter(|man| man.role != Role::King))
+        Self::of_men(
+            material
+                .men()
+                .iter()
+                .copied()
+                .filter(|man| man.role != Role::King),
+        )
     }
 
     /// A code has four bits for the number of each kind of man.

@@ -99,7 +99,12 @@ impl Situation {
 
     /// The legal move that a word stands for, in SAN or UCI, whatever `!` and `?` follow it.
     pub fn move_named(&self, word: &str) -> Option<Move> {
-        legal_move(&self.position, word.trim_end_matches(['!', '?', ',', ';']), 1).ok()
+        legal_move(
+            &self.position,
+            word.trim_end_matches(['!', '?', ',', ';']),
+            1,
+        )
+        .ok()
     }
 
     /// A legal move in SAN.

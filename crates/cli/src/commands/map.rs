@@ -92,7 +92,12 @@ impl Arguments {
 
         let sql = rule_text("--rule", given)?;
         let predicts = texts("--predicts", &self.predicts);
-        Ok(Shown::Rule(selected.rule(lab, "rule".to_owned(), sql, predicts)))
+        Ok(Shown::Rule(selected.rule(
+            lab,
+            "rule".to_owned(),
+            sql,
+            predicts,
+        )))
     }
 
     fn ink_if(&self, can_show_colour: bool) -> Ink {

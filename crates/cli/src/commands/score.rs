@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, value_parser};
-use endlab::{ErrorFile, Selected, Lab, Result, Rule, ScoreRequest, Scored, Scoring, Text};
+use endlab::{ErrorFile, Lab, Result, Rule, ScoreRequest, Scored, Scoring, Selected, Text};
 
 use crate::error::CliError;
 use crate::flags::{RowFlags, rule_text, texts};
@@ -79,7 +79,9 @@ impl Arguments {
                 by: texts("--by", &self.by),
                 examples: self.examples.into(),
             },
-            sample: self.sample.map(|size| (size as usize, self.seed.unwrap_or(0))),
+            sample: self
+                .sample
+                .map(|size| (size as usize, self.seed.unwrap_or(0))),
             games: self.games.clone(),
             errors: self.error_file()?,
             needs_predictions: self.fail_on_error,

@@ -11,8 +11,8 @@ use endlab_exchange::{Form, RowFormat, RowWriter};
 use endlab_query::{Finder, Finding, Listed, Retention, Selection};
 use endlab_table::{Error, Result, TABLE};
 
-pub use self::answer::{Found, FoundInFile, FoundPosition};
 use self::answer::positions_in;
+pub use self::answer::{Found, FoundInFile, FoundPosition};
 use self::position_file::{PositionFormat, PositionWriter};
 use crate::error::LabError;
 use crate::files::write_new_file;

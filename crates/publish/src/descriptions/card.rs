@@ -108,8 +108,13 @@ fn row_convention(dataset: &DatasetEntry, catalog: &Catalog) -> String {
     } else {
         "legal position"
     };
-    if dataset.key.last().is_some_and(|name| name.ends_with("row_number")) {
-        return "The input's rows that are positions of its tables, in order and with repeats.".to_owned();
+    if dataset
+        .key
+        .last()
+        .is_some_and(|name| name.ends_with("row_number"))
+    {
+        return "The input's rows that are positions of its tables, in order and with repeats."
+            .to_owned();
     }
     let symmetry = if dataset.canonical {
         "that is the first of its symmetry class; weight is the size of the class"

@@ -1,11 +1,13 @@
 //! What a dataset holds: its rows, its columns and its partitions.
 
-use endlab_rules::{Expression, Grouping};
-use std::path::Path;
 use crate::rows::Relation;
+use endlab_rules::{Expression, Grouping};
+use endlab_store::{
+    ColumnEntry, DatasetEntry, FileEntry, InputEntry, InputKind, PartitionKey, sha256_of_file,
+};
 use endlab_table::{Error, MOVE};
-use endlab_store::{InputEntry, InputKind, sha256_of_file, ColumnEntry, DatasetEntry, FileEntry, PartitionKey};
 use endlab_table::{Kind, OUTCOME, Result, Text, near_names};
+use std::path::Path;
 
 use crate::error::QueryError;
 use crate::projection::{Projected, Projection};

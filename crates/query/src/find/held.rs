@@ -13,8 +13,8 @@ use crate::pass::Evaluated;
 use crate::projection::{Projected, Projection, Wanted, field_of};
 use crate::query::Query;
 use crate::rows::Relation;
-use endlab_table::{MOVE, Scalar};
 use crate::selection::Selection;
+use endlab_table::{MOVE, Scalar};
 
 /// The rows that get their texts together.
 const PUBLISHED_ROWS: usize = 1 << 16;
@@ -59,11 +59,17 @@ impl FoundRows {
 impl FoundRows {
     /// Each row's table, by its place, with the row's key and its move or NULL.
     pub(super) fn keys(&self) -> impl Iterator<Item = (usize, (Key, Scalar))> {
-        let moves = self.batch.column_by_name(MOVE).filter(|_| self.relation.is_by_move());
+        let moves = self
+            .batch
+            .column_by_name(MOVE)
+            .filter(|_| self.relation.is_by_move());
         (0..self.held.len()).map(move |row| {
             let (_, key) = self.held.position(&self.relation, &self.key_places, row);
             let step = moves.map_or(Scalar::Null, |it| arrays::scalar(it, &Kind::Text, row));
-            (ArrayView::of(&self.held.0[0]).int(row) as usize, (key, step))
+            (
+                ArrayView::of(&self.held.0[0]).int(row) as usize,
+                (key, step),
+            )
         })
     }
 }
@@ -148,7 +154,9 @@ impl Layout {
 
         let mut texts = vec!["table", position];
         texts.retain(|_| self.writes_positions());
-        let texts = texts.into_iter().map(|name| Field::new(name, DataType::Utf8, false));
+        let texts = texts
+            .into_iter()
+            .map(|name| Field::new(name, DataType::Utf8, false));
         let listed = self.listed.columns.iter().map(field_of);
         Arc::new(Schema::new(
             texts.into_iter().chain(listed).collect::<Vec<_>>(),

@@ -11,10 +11,10 @@ mod sampling;
 use std::sync::Arc;
 
 use crate::rows::Sample;
-use rustc_hash::FxHashSet;
 use arrow_schema::SchemaRef;
 use endlab_rules::Outputs;
 use endlab_table::{Monitor, Result, Text, Work, with_commas};
+use rustc_hash::FxHashSet;
 
 pub use self::held::FoundRows;
 use self::held::{Held, Layout};

@@ -69,7 +69,8 @@ impl Groups {
     fn put_aside(&mut self) -> Result<()> {
         self.counted_bytes = 0;
         for (key, count) in std::mem::take(&mut self.counts) {
-            self.by_key.add([key, [count.games, count.rows].map(Scalar::Int).into()].concat())?;
+            self.by_key
+                .add([key, [count.games, count.rows].map(Scalar::Int).into()].concat())?;
         }
         Ok(())
     }
@@ -86,7 +87,10 @@ impl Groups {
                 arrays::to_public(&arrays::of_scalars(kind, values), kind)
             };
             let count = |place: usize| {
-                arrays::of_ints(&COUNT, groups.iter().map(|it| it[place].as_int().map(i64::abs)))
+                arrays::of_ints(
+                    &COUNT,
+                    groups.iter().map(|it| it[place].as_int().map(i64::abs)),
+                )
             };
             let keys = self.kinds.iter().enumerate().map(key);
             write(keys.chain([count(1), count(0)]).collect())

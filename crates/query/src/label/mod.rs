@@ -11,7 +11,7 @@ use std::io::Write;
 use std::sync::Arc;
 
 use arrow_schema::{DataType, Field, FieldRef, Schema, SchemaRef};
-use endlab_exchange::{Form, HeldRows, RowFormat, RowWriter, rereadable};
+use endlab_exchange::{Form, HeldRows, RowFormat, RowWriter};
 use endlab_own_rows::{
     Chunk, ChunkReader, Extras, Input, OwnRows, RowColumns, RowOptions, RowTally, Shape, Survey,
     USUAL_MAX_MEN, Wanted,
@@ -93,15 +93,14 @@ pub fn label(
     request: &LabelRequest,
     destination: Destination,
 ) -> Result<Labelled> {
-    // The columns that expressions use are read through once before, to learn their types.
-    let copies = match &input {
-        Input::Files(paths) if request.expressions().next().is_some() => Some(rereadable(paths)?),
-        _ => None,
-    };
-    let input = copies.as_ref().map_or(input, |it| Input::Files(it.paths().to_vec()));
-
+    let chunk_rows = MOST_CHUNK_ROWS.min(context.budget.0 / BUDGET_OF_A_ROW) as usize;
     let reader = ChunkReader::open(&input, &request.options)?;
-    let rows = Arc::new(table_of(context, &input, &Shape::from(&reader), request)?);
+    let shape = Shape::from(&reader);
+
+    // The user's columns that expressions use are read through beforehand, to learn their types.
+    let mut survey = survey_for(request, &shape);
+    let reader = reader.after_survey(&mut survey, (&input, &request.options), chunk_rows)?;
+    let rows = Arc::new(table_of(context, &shape, &survey, request)?);
     let either_colour = request.options.either_colour || counts_by_table(&*rows, request)?;
 
     let mut selection = Selection::of(rows.clone());
@@ -112,7 +111,8 @@ pub fn label(
     let mut sink = Sink::new(&reader, &passes, request, destination, context.budget)?;
     let mut tally = RowTally::default();
     let monitor = &*context.monitor;
-    let needs_moves = request.options.move_column.is_some() || rows.columns.needs_moves(&passes.inputs());
+    let needs_moves =
+        request.options.move_column.is_some() || rows.columns.needs_moves(&passes.inputs());
     if rows.columns.are_puzzles() && !needs_moves {
         monitor.note(
             "in Lichess's puzzles, the position is the one before the opponent's first move; \
@@ -121,7 +121,6 @@ pub fn label(
     }
 
     let wanted = Wanted::up_to(request.max_men, either_colour);
-    let chunk_rows = MOST_CHUNK_ROWS.min(context.budget.0 / BUDGET_OF_A_ROW) as usize;
     let read = reader.for_each(&wanted, chunk_rows, monitor, |mut chunk| {
         if needs_moves {
             rows.columns.read_moves(&mut chunk);
@@ -157,26 +156,38 @@ fn is_no_part_of_a_name(letter: char) -> bool {
     !letter.is_alphanumeric() && letter != '_'
 }
 
-fn table_of(context: &Context, input: &Input, shape: &Shape, request: &LabelRequest) -> Result<OwnRows> {
+/// A survey of the user's columns that a request's expressions seem to name.
+fn survey_for(request: &LabelRequest, shape: &Shape) -> Survey {
     let words = words_in(request.expressions());
     let is_mentioned = |name: &str| {
-        let mut parts = name.split(is_no_part_of_a_name).filter(|part| !part.is_empty());
+        let mut parts = name
+            .split(is_no_part_of_a_name)
+            .filter(|part| !part.is_empty());
         !words.is_empty() && parts.all(|part| words.iter().any(|word| word == part))
     };
-    let mut survey = Survey::new(&shape.schema, |name| !shape.has_games && is_mentioned(name));
-    if survey.needs_rows() {
-        survey.read(input, &request.options)?;
-    }
+    Survey::new(&shape.schema, |name| !shape.has_games && is_mentioned(name))
+}
 
+fn table_of(
+    context: &Context,
+    shape: &Shape,
+    survey: &Survey,
+    request: &LabelRequest,
+) -> Result<OwnRows> {
     // Any column of chess is NULL in a row with no position.
     let chess = context.catalog.any_ending();
-    let chess_columns: Vec<_> = chess.columns().iter().cloned().map(Column::or_null).collect();
+    let chess_columns: Vec<_> = chess
+        .columns()
+        .iter()
+        .cloned()
+        .map(Column::or_null)
+        .collect();
     let extras = Extras {
         chess_columns: &chess_columns,
         move_column: request.options.move_column.as_deref(),
         names: &words_in(request.expressions().chain(&request.columns)),
     };
-    let columns = RowColumns::new(chess, shape, &survey, &extras)?;
+    let columns = RowColumns::new(chess, shape, survey, &extras)?;
     Ok(OwnRows::without_rows(columns, context.monitor.clone()))
 }
 
@@ -199,9 +210,15 @@ impl<'a> Sink<'a> {
         destination: Destination<'a>,
         budget: Budget,
     ) -> Result<Self> {
-        let groups = request.by.as_ref().map(|_| Groups::new(passes.kinds(), budget));
+        let groups = request
+            .by
+            .as_ref()
+            .map(|_| Groups::new(passes.kinds(), budget));
         let (schema, form) = match groups {
-            Some(_) => (schema_of_groups(passes, reader.has_games()), Form::default()),
+            Some(_) => (
+                schema_of_groups(passes, reader.has_games()),
+                Form::default(),
+            ),
             None => (schema_of_rows(passes, &reader.schema()), reader.form()),
         };
 
@@ -237,7 +254,10 @@ impl<'a> Sink<'a> {
         if let Some(held) = &mut self.held_bytes {
             let bytes = |array: &endlab_table::ArrayRef| array.to_data().get_slice_memory_size();
             *held += columns.iter().flat_map(bytes).sum::<usize>() as u64;
-            self.budget.require("keeping even the first of these rows, with no output file,", *held)?;
+            self.budget.require(
+                "keeping even the first of these rows, with no output file,",
+                *held,
+            )?;
         }
         self.writer.write(&columns[..self.column_count])
     }
@@ -260,7 +280,9 @@ fn schema_of_rows(passes: &Passes, own: &Schema) -> SchemaRef {
 /// The keys, `rows`, and for rows of games `games`.
 fn schema_of_groups(passes: &Passes, has_games: bool) -> SchemaRef {
     let count = |name| Field::new(name, DataType::Int64, false);
-    let counts = [count("rows")].into_iter().chain(has_games.then(|| count("games")));
+    let counts = [count("rows")]
+        .into_iter()
+        .chain(has_games.then(|| count("games")));
     Arc::new(Schema::new(Vec::from_iter(passes.fields().chain(counts))))
 }
 
@@ -292,7 +314,10 @@ mod tests {
             ..LabelRequest::default()
         };
 
-        let csv = labelled("Outcome,rating,FEN\ndraw,10,@\ndraw,9,@\nwhite_wins,10,@", &request);
+        let csv = labelled(
+            "Outcome,rating,FEN\ndraw,10,@\ndraw,9,@\nwhite_wins,10,@",
+            &request,
+        );
 
         let expected = "Outcome,rating,FEN,table,endlab_outcome,label_error\n\
                         draw,10,@,KRvK,white_wins,\n";

@@ -43,7 +43,9 @@ impl Passes {
             columns: others.iter().map(|it| it.expression.clone()).collect(),
             ..Outputs::default()
         };
-        let filter = query.filter().map(|_| query.find_rows(None, &[], Vec::new(), &[]));
+        let filter = query
+            .filter()
+            .map(|_| query.find_rows(None, &[], Vec::new(), &[]));
         Ok(Self {
             filter: filter.transpose()?,
             answers: query.pass(worked_out, &names)?,
@@ -58,15 +60,20 @@ impl Passes {
     }
 
     pub fn kinds(&self) -> Vec<Kind> {
-        self.outputs.iter().map(|it| it.expression.kind.clone()).collect()
+        self.outputs
+            .iter()
+            .map(|it| it.expression.kind.clone())
+            .collect()
     }
 
     pub fn fields(&self) -> impl Iterator<Item = Field> {
-        self.outputs.iter().map(|output| match &output.expression.kind {
-            // It may pass on a stranger's words, such as a game's tags.
-            Kind::Text => TextKind::Untrusted.field(&output.name),
-            kind => Field::new(&output.name, arrays::public_type(kind), true),
-        })
+        self.outputs
+            .iter()
+            .map(|output| match &output.expression.kind {
+                // It may pass on a stranger's words, such as a game's tags.
+                Kind::Text => TextKind::Untrusted.field(&output.name),
+                kind => Field::new(&output.name, arrays::public_type(kind), true),
+            })
     }
 
     /// The rows of a chunk that meet the filter.
@@ -96,7 +103,9 @@ impl Passes {
 pub fn counts_by_table(rows: &dyn Table, request: &LabelRequest) -> Result<bool> {
     let is_table = |sql: &Text| {
         let name = name_of_key(sql).to_lowercase();
-        let is_endlabs = rows.column(&name).is_some_and(|column| column.role != Role::Own);
+        let is_endlabs = rows
+            .column(&name)
+            .is_some_and(|column| column.role != Role::Own);
         is_endlabs && [TABLE, ENDING].contains(&name.trim_start_matches(endlab_table::PREFIX))
     };
     let keys = request.by.as_ref().map(split_list).transpose()?;
@@ -113,7 +122,9 @@ fn keys(query: &mut Query, list: &Text) -> Result<Vec<Output>> {
         let name = name_of_key(&sql);
         // `table` is a keyword of SQL, which would have to be quoted.
         let expression = match query.relation().column(&name.to_lowercase()) {
-            Some(_) => query.scope.expression(&Text::new("--by", format!("\"{name}\"")))?,
+            Some(_) => query
+                .scope
+                .expression(&Text::new("--by", format!("\"{name}\"")))?,
             None => query.scope.expression(&sql)?,
         };
         keys.push(Output {
@@ -127,7 +138,12 @@ fn keys(query: &mut Query, list: &Text) -> Result<Vec<Output>> {
 
 fn answers(query: &mut Query, request: &LabelRequest, has_games: bool) -> Result<Vec<Output>> {
     let mut usual = vec![TABLE, OUTCOME];
-    usual.extend(has_games.then_some([MOVE_OUTCOME, HOLDING_MOVES]).into_iter().flatten());
+    usual.extend(
+        has_games
+            .then_some([MOVE_OUTCOME, HOLDING_MOVES])
+            .into_iter()
+            .flatten(),
+    );
     usual.extend(request.options.either_colour.then_some(TURNED));
 
     let mut outputs = Vec::new();

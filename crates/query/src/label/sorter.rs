@@ -64,7 +64,12 @@ impl Sorter {
             let columns = self.kinds.iter().enumerate().map(|each| ("", array(each)));
             spool.add(&arrays::batch(some.len(), columns))
         };
-        self.runs.push(records.chunks(BATCH_RECORDS).map(write).collect::<Result<_>>()?);
+        self.runs.push(
+            records
+                .chunks(BATCH_RECORDS)
+                .map(write)
+                .collect::<Result<_>>()?,
+        );
         Ok(())
     }
 
@@ -72,18 +77,28 @@ impl Sorter {
     pub fn finish(mut self, mut take: impl FnMut(Record) -> Result<()>) -> Result<()> {
         let mut last_run = std::mem::take(&mut self.gathered);
         last_run.sort();
-        let mut runs: Vec<Box<dyn Iterator<Item = _>>> = vec![Box::new(last_run.into_iter().map(Ok))];
+        let mut runs: Vec<Box<dyn Iterator<Item = _>>> =
+            vec![Box::new(last_run.into_iter().map(Ok))];
         for batches in &self.runs {
             runs.push(Box::new(batches.iter().flat_map(|&it| self.records_of(it))));
         }
 
         let mut heads = BinaryHeap::new();
         for (place, run) in runs.iter_mut().enumerate() {
-            heads.extend(run.next().transpose()?.map(|record| Reverse((record, place))));
+            heads.extend(
+                run.next()
+                    .transpose()?
+                    .map(|record| Reverse((record, place))),
+            );
         }
         while let Some(Reverse((least, place))) = heads.pop() {
             take(least)?;
-            heads.extend(runs[place].next().transpose()?.map(|record| Reverse((record, place))));
+            heads.extend(
+                runs[place]
+                    .next()
+                    .transpose()?
+                    .map(|record| Reverse((record, place))),
+            );
         }
         Ok(())
     }
@@ -95,7 +110,9 @@ impl Sorter {
         };
         let record_at = |row| {
             let columns = batch.columns().iter().zip(&self.kinds);
-            Ok(columns.map(|(array, kind)| arrays::scalar(array, kind, row)).collect())
+            Ok(columns
+                .map(|(array, kind)| arrays::scalar(array, kind, row))
+                .collect())
         };
         (0..batch.num_rows()).map(record_at).collect()
     }
@@ -115,10 +132,12 @@ mod tests {
         assert!(sorter.runs.len() > 2);
 
         let mut sorted = Vec::new();
-        sorter.finish(|record| {
-            sorted.push(record);
-            Ok(())
-        }).unwrap();
+        sorter
+            .finish(|record| {
+                sorted.push(record);
+                Ok(())
+            })
+            .unwrap();
         assert_eq!(sorted, Vec::from_iter((0..3000).map(record)));
     }
 }

@@ -16,7 +16,7 @@ mod stream;
 pub use assemble::{assemble, scope_of};
 pub use attachment::{Attachment, Foreseen};
 pub use merge::merge_columns;
-pub use sample::Sample;
 pub use occurrences::{OCCURRENCES, RowKeys, occurrences_of_tables};
 pub use relation::{Relation, names_in, variant_of};
+pub use sample::Sample;
 pub use stream::{Prefilter, Stream};

@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use endlab_table::arrays::{self, Keys};
 use endlab_table::{
-    AFTER, BLUNDER, MOVE, MOVE_OUTCOME, blunders, ArrayRef, BooleanBuffer, Column, Kind, Move, MoveRequest, MoveRows, OUTCOME, OUTCOME50,
-    Outcome, RecordBatch, Result, Role, Scalar, TURN, Table,
+    AFTER, ArrayRef, BLUNDER, BooleanBuffer, Column, Kind, MOVE, MOVE_OUTCOME, Move, MoveRequest,
+    MoveRows, OUTCOME, OUTCOME50, Outcome, RecordBatch, Result, Role, Scalar, TURN, Table,
+    blunders,
 };
 
 use super::attachment::Attachment;

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use endlab_table::{
-    Column, Kind, OUTCOME, OUTCOME50, Outcome, Result, Role, RowsTaken, TURN, Table, Text, near_names,
+    Column, Kind, OUTCOME, OUTCOME50, Outcome, Result, Role, RowsTaken, TURN, Table, Text,
+    near_names,
 };
 
 use super::attachment::Attachment;
@@ -53,9 +54,8 @@ impl Relation {
         let mut columns = merge_columns(tables)?;
 
         // No question could be answered without the position and its outcome.
-        let is_needed = |column: &Column| {
-            column.is_key() || column.role == Role::Own || column.name == OUTCOME
-        };
+        let is_needed =
+            |column: &Column| column.is_key() || column.role == Role::Own || column.name == OUTCOME;
         let gives_way = |column: &mut Column| !is_needed(column) && selection.has_own(&column.name);
         let shadowed = columns.extract_if(.., gives_way);
         let shadowed = shadowed.map(|column| column.name).collect();

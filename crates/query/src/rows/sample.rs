@@ -14,7 +14,13 @@ pub struct Sample(pub Vec<FxHashSet<(Key, Scalar)>>);
 
 impl Sample {
     /// The rows of a batch that were drawn. The batch has their keys, and their moves if `by_move`.
-    pub fn rows_of(&self, place: usize, table: &dyn Table, by_move: bool, batch: &RecordBatch) -> RecordBatch {
+    pub fn rows_of(
+        &self,
+        place: usize,
+        table: &dyn Table,
+        by_move: bool,
+        batch: &RecordBatch,
+    ) -> RecordBatch {
         let keys = Keys::of(table, batch);
         let step = |row| match by_move {
             true => arrays::scalar(&batch[MOVE], &Kind::Text, row),
@@ -22,7 +28,10 @@ impl Sample {
         };
 
         let was_drawn = |&row: &usize| self.0[place].contains(&(keys.at(row), step(row)));
-        arrays::take(batch, &Vec::from_iter((0..batch.num_rows()).filter(was_drawn)))
+        arrays::take(
+            batch,
+            &Vec::from_iter((0..batch.num_rows()).filter(was_drawn)),
+        )
     }
 
     /// A scan of only the positions that were drawn from a table which has random access.
@@ -54,6 +63,9 @@ impl Scan for KeyScan {
         let keys = self.keys.chunks(BATCH_ROWS).nth(index).unwrap_or_default();
         let access = self.table.random_access().expect("the caller has asked");
         let columns = access.rows_at(keys, 0, &self.names)?;
-        Ok(arrays::batch(keys.len(), self.names.iter().map(String::as_str).zip(columns)))
+        Ok(arrays::batch(
+            keys.len(),
+            self.names.iter().map(String::as_str).zip(columns),
+        ))
     }
 }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use endlab_rules::{Expression, Scope};
 use endlab_table::{
-    ArrayRef, BooleanBuffer, Column, Key, MOVE, RandomAccess, RecordBatch, Request, Result, Scalar, Scan,
-    Table, arrays,
+    ArrayRef, BooleanBuffer, Column, Key, MOVE, RandomAccess, RecordBatch, Request, Result, Scalar,
+    Scan, Table, arrays,
 };
 use rayon::prelude::*;
 

@@ -24,9 +24,9 @@ use super::rule_score::RuleScore;
 use super::weighted::{Fractions, Weighted};
 use crate::error::QueryError;
 use crate::query::Query;
-use endlab_table::{MOVE, MOVE_OUTCOME};
 use crate::rows::{OCCURRENCES, RowKeys};
 use crate::tallies::{Asked, Counted, has_more_groups_than};
+use endlab_table::{MOVE, MOVE_OUTCOME};
 
 /// The rows of a cell among which its counterexamples are chosen.
 const CANDIDATES: usize = 400;

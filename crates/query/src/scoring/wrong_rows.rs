@@ -79,10 +79,11 @@ pub fn as_parquet(query: &Query, rules: &[Rule], asked: &[AskedRule]) -> Result<
     columns.retain(|column| column.by_default || column.role == Role::Written);
     let names: Vec<_> = columns.iter().map(|column| column.name.clone()).collect();
 
-    let [verdict_column, rule_column] = [verdict_column(), rule_column(rules)].map(|column| Column {
-        name: query.scope.endlabs_name(&column.name),
-        ..column
-    });
+    let [verdict_column, rule_column] =
+        [verdict_column(), rule_column(rules)].map(|column| Column {
+            name: query.scope.endlabs_name(&column.name),
+            ..column
+        });
     columns.extend([verdict_column.clone(), rule_column.clone()]);
 
     let mut file = ParquetFile::new(&columns)?;

@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use endlab_table::MEANINGS_KEY;
 use endlab_table::{Column, Kind};
 use parquet::basic::{LogicalType, Repetition, Type as PhysicalType};
 use parquet::errors::Result;
 use parquet::file::metadata::KeyValue;
 use parquet::schema::types::Type;
-use endlab_table::MEANINGS_KEY;
 use serde_json::{Map, Value, json};
 
 use crate::layout::FORMAT;

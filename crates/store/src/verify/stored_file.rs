@@ -14,8 +14,8 @@ use parquet::record::RowAccessor;
 
 use crate::encoding::plain::texts_in;
 use crate::encoding::run_length::count_indices;
-use endlab_table::MEANINGS_KEY;
 use crate::manifest::entries::{ClaimEntry, ColumnEntry};
+use endlab_table::MEANINGS_KEY;
 
 /// How many rows have each label.
 pub type RowsByLabel = BTreeMap<String, u64>;

@@ -122,7 +122,9 @@ impl<'a> Datasets<'a> {
 
     /// The files that the datasets read, each once. Their order is not that of the command line.
     pub fn inputs(&self) -> BTreeSet<&InputEntry> {
-        self.iter().flat_map(|each| each.games.inputs.iter().chain(&each.dataset.inputs)).collect()
+        self.iter()
+            .flat_map(|each| each.games.inputs.iter().chain(&each.dataset.inputs))
+            .collect()
     }
 
     fn with_name(&self, name: &str) -> Option<DatasetId> {
