@@ -275,7 +275,7 @@ def prove(
         strategy: The name of a `[[strategy]]` in `file`, instead of `steps`.
         examples: How many counterexamples to give.
 
-    >>> prove("KQvK", "after_dtm < dtm").longest
+    >>> prove("KQvK", "move_outcome = outcome AND after_dtm < dtm").longest
     19
     """
     if (steps is None) == (strategy is None):

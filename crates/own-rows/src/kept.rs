@@ -2,7 +2,7 @@
 
 use endlab_chess::Situation;
 use endlab_exchange::{Spool, TemporaryFile};
-use endlab_table::{Result, arrays};
+use endlab_table::Result;
 use rayon::prelude::*;
 use shakmaty::packed::PackedSetup;
 use shakmaty::{CastlingMode, EnPassantMode, Position, PositionError};
@@ -111,7 +111,7 @@ fn entry_of(record: &[u8; RECORD_BYTES]) -> Entry {
         .and_then(|it| it.unpack_standard().ok());
     let position = setup
         .expect("the record was packed here")
-        .position(CastlingMode::Standard);
+        .position::<shakmaty::Chess>(CastlingMode::Standard);
     let position = position
         .or_else(PositionError::ignore_impossible_check)
         .or_else(PositionError::ignore_too_much_material);

@@ -8,7 +8,7 @@ use arrow_array::types::Int32Type;
 use arrow_array::{RecordBatch, RecordBatchIterator};
 use arrow_schema::{DataType, SchemaRef};
 use endlab_chess::{MAX_MEN, man_named};
-use endlab_exchange::{ArrowReader, Form, RowReader, Rows, Source, is_standard_input};
+use endlab_exchange::{ArrowReader, Form, Rows, Source, is_standard_input};
 use endlab_games::{Census, GameReader};
 use endlab_table::{Monitor, Result, TURN, Work};
 use rayon::prelude::*;

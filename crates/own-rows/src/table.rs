@@ -7,7 +7,7 @@ use arrow_array::cast::AsArray;
 use endlab_chess::{AnyEnding, FUNCTIONS, Material, STARTER, diagram_of, opcodes};
 use endlab_table::{
     Column, Diagram, Function, Key, Kind, MEANINGS_KEY, Monitor, Play, RecordBatch, Request,
-    Result, Role, RowsTaken, Scan, Starter, TABLE, Table, arrays, with_commas,
+    Result, Role, RowsTaken, Scan, Starter, TABLE, Table, with_commas,
 };
 use shakmaty::Position;
 

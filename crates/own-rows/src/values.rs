@@ -23,10 +23,10 @@ impl RowColumns {
 
     /// Whether any of some columns needs the rows' moves.
     pub fn needs_moves(&self, names: &[String]) -> bool {
-        let is_of_move = |origin| {
+        let is_of_move = |origin: &Origin| {
             matches!(
                 origin,
-                &Origin::Move | Origin::Blunder | Origin::AfterMove(_)
+                Origin::Move | Origin::Blunder | Origin::AfterMove(_)
             )
         };
         names.iter().any(|name| is_of_move(self.origin_of(name)))

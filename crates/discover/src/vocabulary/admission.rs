@@ -1,7 +1,7 @@
 //! Which definitions and features become terms.
 
 use endlab_rules::Scope;
-use endlab_table::{Column, Kind, OUTCOME, Outcome, Result, Role, Text};
+use endlab_table::{Column, Kind, Outcome, Result, Role, Text};
 
 use crate::card::MAX_IDEAS;
 use crate::error::SearchError;
