@@ -117,9 +117,7 @@ fn entry_of(record: &[u8; RECORD_BYTES]) -> Entry {
         .or_else(PositionError::ignore_too_much_material);
 
     Entry {
-        position: Ok(Situation::from(
-            position.ok().expect("the position was legal"),
-        )),
+        position: Ok(Situation::from(position.expect("the position was legal"))),
         is_turned: *is_turned != 0,
         ignored: Vec::new(),
         step: None,

@@ -38,7 +38,7 @@ impl RowColumns {
             Some(Origin::Opcode(name)) => {
                 chunk.read_moves(&self.operands(chunk, name, &Kind::Text))
             }
-            Some(&Origin::Own(place)) => chunk.read_moves(&texts_at(&chunk.own, place)),
+            Some(Origin::Own(place)) => chunk.read_moves(&texts_at(&chunk.own, *place)),
             _ => {}
         }
     }

@@ -97,6 +97,7 @@ mod tests {
     #[test]
     fn a_filter_cannot_end_the_comment_that_quotes_it() {
         let domain = Domain {
+            is_of_own_rows: false,
             tables: vec!["KPvK".to_owned()],
             conditions: vec!["fen <> '*/'".to_owned()],
             canonical: false,

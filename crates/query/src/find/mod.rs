@@ -14,7 +14,7 @@ use crate::rows::Sample;
 use arrow_schema::SchemaRef;
 use endlab_rules::Outputs;
 use endlab_table::{Monitor, Result, Text, Work, with_commas};
-use rustc_hash::FxHashSet;
+use std::collections::BTreeSet;
 
 pub use self::held::FoundRows;
 use self::held::{Held, Layout};
@@ -90,7 +90,7 @@ impl Selection {
         let mut finder = Finder::new(self, &finding)?;
         finder.require_memory(Retention::Kept, monitor)?;
 
-        let mut drawn = vec![FxHashSet::default(); self.tables().len()];
+        let mut drawn = vec![BTreeSet::default(); self.tables().len()];
         finder.run(monitor, |rows| {
             for (table, row) in rows.keys() {
                 drawn[table].insert(row);

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use endlab_table::arrays::{self, Keys};
 use endlab_table::{Key, Kind, MOVE, RecordBatch, Result, Scalar, Scan, Table};
-use rustc_hash::FxHashSet;
+use std::collections::BTreeSet;
 
 /// The rows of a sample that are looked up together.
 const BATCH_ROWS: usize = 1 << 12;
 
 /// For each table, the key of each row that was drawn, and its move or NULL.
-pub struct Sample(pub Vec<FxHashSet<(Key, Scalar)>>);
+pub struct Sample(pub Vec<BTreeSet<(Key, Scalar)>>);
 
 impl Sample {
     /// The rows of a batch that were drawn. The batch has their keys, and their moves if `by_move`.
