@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, runtime_checkable
 
 from ._errors import InputError
@@ -41,6 +41,17 @@ class Step:
 
 
 @dataclass(frozen=True)
+class OwnRows:
+    """A user's own rows, and how to read them."""
+
+    source: object
+    """A list of files, or an Arrow stream."""
+    fen_column: str | None
+    move_column: str | None
+    either_colour: bool
+
+
+@dataclass(frozen=True)
 class Selection:
     """Which rows of some tables are meant."""
 
@@ -51,6 +62,7 @@ class Selection:
     file: FilePath | None = None
     canonical: bool = False
     moves: bool = False
+    own: OwnRows | None = None
 
 
 @dataclass(frozen=True)
@@ -103,6 +115,7 @@ def select(
     file: FilePath | None = None,
     canonical: bool = False,
     moves: bool = False,
+    own: OwnRows | None = None,
 ) -> Selection:
     return Selection(
         tables=texts("table", tables),
@@ -112,7 +125,33 @@ def select(
         file=file,
         canonical=bool(canonical),
         moves=bool(moves),
+        own=own,
     )
+
+
+def own_rows(rows: Any, fen_column: str | None, move_column: str | None, either_colour: bool) -> OwnRows:
+    fen_column = optional_text("fen_column", fen_column)
+    is_list_of_files = isinstance(rows, list | tuple) and rows and all(isinstance(it, os.PathLike) for it in rows)
+    are_files = is_list_of_files or isinstance(rows, str | os.PathLike)
+
+    source = paths(rows) if are_files else positions_as_stream(rows, fen_column or "fen")
+    return OwnRows(source, fen_column, optional_text("move_column", move_column), bool(either_colour))
+
+
+def rows_to_keep(rows: Any, fen_column: str | None, move_column: str | None, either_colour: bool) -> OwnRows | None:
+    """The rows of `rows=`, in a form that can be read any number of times."""
+    if rows is None:
+        if fen_column or move_column or either_colour:
+            raise InputError("fen_column=, move_column= and either_colour= need rows=")
+        return None
+
+    own = own_rows(rows, fen_column, move_column, either_colour)
+    if isinstance(own.source, list):
+        return own
+
+    import pyarrow
+
+    return replace(own, source=pyarrow.RecordBatchReader.from_stream(own.source).read_all())
 
 
 def position_text(position: Position) -> str:

@@ -1,6 +1,5 @@
 """A function for each question. Each shapes its arguments, and leaves the rest to the native module."""
 
-import os
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
@@ -18,11 +17,11 @@ from ._arguments import (
     Step,
     Texts,
     given_rule,
-    named_sql,
     optional_text,
+    own_rows,
     paths,
     position_text,
-    positions_as_stream,
+    rows_to_keep,
     select,
     text,
     texts,
@@ -53,7 +52,7 @@ def columns(table: Texts, *, moves: bool = False) -> Columns:
 
 
 def score(
-    table: str,
+    table: Texts,
     rule: Rule | Iterable[Rule] | Mapping[str, Rule] | None = None,
     *,
     predicts: Texts | None = None,
@@ -63,8 +62,14 @@ def score(
     file: FilePath | None = None,
     canonical: bool = False,
     moves: bool = False,
+    rows: Any = None,
+    either_colour: bool = False,
+    fen_column: str | None = None,
+    move_column: str | None = None,
     by: Texts | None = None,
     examples: int = 3,
+    sample: int | None = None,
+    seed: int = 0,
     games: Paths | None = None,
     errors: FilePath | None = None,
 ) -> Score:
@@ -79,6 +84,7 @@ def score(
         columns: Columns that a function's batches have besides the usual ones and the features.
         by: Expressions to break the score down by. Commas within one cross several.
         examples: How many counterexamples to give of each rule.
+        sample: Scores only so many rows of each table: those that `find` draws with the same `seed`.
         games: PGN files. The rule is also scored on the positions that they reach. A function is judged on each
             as it was played, but with the colours swapped where the table needs that.
         errors: A new .epd or .parquet file for every position where a rule is wrong.
@@ -86,9 +92,19 @@ def score(
     >>> score("KPvK", lambda batch: batch["white_to_move"], predicts="white_wins").fires
     163328
     """
-    rows = select(text("table", table), where, columns, features, file, canonical, moves)
-    rules = given_rules(rule, texts("predicts", predicts))
-    return Score(_native.score(rows, rules, texts("by", by), examples, paths(games), errors))
+    own = rows_to_keep(rows, fen_column, move_column, either_colour)
+    selection = select(table, where, columns, features, file, canonical, moves, own)
+    outcomes = texts("predicts", predicts)
+    asked = {
+        "predicts": outcomes,
+        "by": texts("by", by),
+        "examples": examples,
+        "sample": sample,
+        "seed": seed,
+        "games": paths(games),
+        "errors": errors,
+    }
+    return Score(_native.score(selection, given_rules(rule, outcomes), asked))
 
 
 def given_rules(rules: Any, predicts: list[str]) -> list[GivenRule]:
@@ -123,6 +139,8 @@ def label(
     features: Mapping[str, str] | None = None,
     by: str | None = None,
     fen_column: str | None = None,
+    move_column: str | None = None,
+    either_colour: bool = False,
     max_men: int = 5,
     output: FilePath | None = None,
 ) -> Labelled:
@@ -138,25 +156,16 @@ def label(
         features: Names for SQL expressions, which become columns.
         by: Counts the rows for each value of this expression instead.
         fen_column: The column of positions, if it is not `fen`.
+        move_column: The column of moves, if it is not `move` or `moves`.
+        either_colour: Turns a position round where Black is the stronger side, so that one SQL serves both.
         max_men: A position with more men is left unanswered. Six may take hours to solve for.
         output: A new .csv or .parquet file, for rows that would not fit in memory.
 
     >>> label(["7k/8/6K1/8/8/8/8/R7 w"], columns=["dtm"]).to_arrow()["dtm"].to_pylist()
     [1]
     """
-    asked = {
-        "columns": texts("columns", columns),
-        "filter": optional_text("where", where),
-        "features": named_sql(features),
-        "by": optional_text("by", by),
-        "fen_column": optional_text("fen_column", fen_column),
-        "max_men": max_men,
-    }
-
-    is_list_of_files = isinstance(rows, list | tuple) and rows and all(isinstance(it, os.PathLike) for it in rows)
-    if is_list_of_files or isinstance(rows, str | os.PathLike):
-        return Labelled(_native.label(None, paths(rows), asked, output))
-    return Labelled(_native.label(positions_as_stream(rows, fen_column or "fen"), [], asked, output))
+    selection = select([], where, columns, features, own=own_rows(rows, fen_column, move_column, either_colour))
+    return Labelled(_native.label(selection, optional_text("by", by), max_men, output))
 
 
 def find(
@@ -168,6 +177,10 @@ def find(
     file: FilePath | None = None,
     canonical: bool = False,
     moves: bool = False,
+    rows: Any = None,
+    either_colour: bool = False,
+    fen_column: str | None = None,
+    move_column: str | None = None,
     order_by: str | None = None,
     descending: bool = False,
     limit: int | None = None,
@@ -194,7 +207,8 @@ def find(
     if descending and order_by is None:
         raise InputError("descending= needs order_by=")
 
-    rows = select(table, where, columns, features, file, canonical, moves)
+    own = rows_to_keep(rows, fen_column, move_column, either_colour)
+    selection = select(table, where, columns, features, file, canonical, moves, own)
     asked = {
         "order_by": optional_text("order_by", order_by),
         "descending": bool(descending),
@@ -202,10 +216,10 @@ def find(
         "sample": sample,
         "seed": seed,
     }
-    if limit is None and sample is None and output is None:
-        shown = _native.find(rows, asked | {"limit": SHOWN_POSITIONS}, None)
-        return Found(shown, partial(list_all, rows, asked))
-    return Found(_native.find(rows, asked, output))
+    if limit is None and sample is None and output is None and own is None:
+        shown = _native.find(selection, asked | {"limit": SHOWN_POSITIONS}, None)
+        return Found(shown, partial(list_all, selection, asked))
+    return Found(_native.find(selection, asked, output))
 
 
 def list_all(rows: Selection, asked: dict[str, Any]) -> _native.Answer:
@@ -314,6 +328,11 @@ def discover(
     features: Mapping[str, str] | None = None,
     file: FilePath | None = None,
     canonical: bool = False,
+    rows: Any = None,
+    either_colour: bool = False,
+    fen_column: str | None = None,
+    move_column: str | None = None,
+    name: str | None = None,
 ) -> Discovery:
     """Searches for a short list of rules: by default, an exact one. Rows are chosen as for `table`.
 
@@ -324,13 +343,22 @@ def discover(
         teach: Finds a card: 8 rules by default, each one sentence of at most three named ideas.
         budget: How much to search. A unit is about a second on one core, and the same on any machine.
         columns: Columns that conditions may use besides the men's squares and the features.
+        name: What to call the function in C and Rust, if not `endgame_rule`.
 
     >>> discover("king-race:4x4", budget=1).wrong
     0
     """
-    rows = select(text("table", table), where, columns, features, file, canonical)
-    repair = optional_text("repair", repair)
-    return Discovery(_native.discover(rows, texts("predicts", predicts), max_rules, repair, budget, bool(teach)))
+    own = rows_to_keep(rows, fen_column, move_column, either_colour)
+    selection = select(text("table", table), where, columns, features, file, canonical, own=own)
+    asked = {
+        "predicts": texts("predicts", predicts),
+        "max_rules": max_rules,
+        "repair": optional_text("repair", repair),
+        "budget": budget,
+        "teach": bool(teach),
+        "name": optional_text("name", name),
+    }
+    return Discovery(_native.discover(selection, asked))
 
 
 def run(pipelines: Paths, *, output: FilePath = "output", games: Paths | None = None) -> Runs:

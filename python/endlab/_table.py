@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from . import _native
-from ._arguments import FilePath, Selection, Texts, select
+from ._arguments import FilePath, Selection, Texts, rows_to_keep, select
 from ._rows import Rows
 
 if TYPE_CHECKING:
@@ -59,6 +59,10 @@ def table(
     file: FilePath | None = None,
     canonical: bool = False,
     moves: bool = False,
+    rows: Any = None,
+    either_colour: bool = False,
+    fen_column: str | None = None,
+    move_column: str | None = None,
 ) -> Table:
     """The rows of a table, as an Arrow stream. They are checked now, and solved for when they are read.
 
@@ -70,8 +74,14 @@ def table(
         file: A pipeline file to take features from.
         canonical: Keeps one row of each symmetry class, with its `weight`.
         moves: Gives a row for each move, with `move`, `move_outcome`, and on request `after_X` for each column X.
+        rows: Your own rows, in place of all the table's: whatever `label` reads. Those of other tables are left
+            out, and counted in a note. Their columns may be used in SQL.
+        either_colour: Also takes those of your rows that have the colours swapped, and turns them round.
+        fen_column: The column of your rows' positions, if it is not `fen`.
+        move_column: The column of your rows' moves, if it is not `move` or `moves`.
 
     >>> table("KPvK", where="rank_of(wp) = 7", columns=["dtm"]).to_arrow().num_rows
     55192
     """
-    return Table(select(name, where, columns, features, file, canonical, moves))
+    own = rows_to_keep(rows, fen_column, move_column, either_colour)
+    return Table(select(name, where, columns, features, file, canonical, moves, own))

@@ -168,7 +168,7 @@ impl Reply {
             Self::Found { found, .. } => text::find::boards(found).to_string(),
             Self::FoundInFile(found) => text::find::in_file(found),
             Self::Labelled { counts, .. } => {
-                let [labelled, rows] = [counts.labelled, counts.rows].map(with_commas);
+                let [labelled, rows] = [counts.read.labelled, counts.read.rows].map(with_commas);
                 format!("{labelled} of {rows} rows labelled")
             }
             Self::Mapped(map) => text::map::board(map, Ink::BlackAndWhite),

@@ -4,10 +4,14 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use arrow_array::ffi_stream::RecordBatchStreamReader;
 use arrow_array::{RecordBatch, make_array};
 use arrow_data::ArrayData;
-use endlab::{FileRule, Ink, Lab, Model, Result, Rule, Selection, Text};
+use endlab::{
+    Feature, Ink, Input, Lab, Model, Result, RowOptions, RowRequest, Rule, Selected, Text,
+};
 use pyo3::prelude::*;
+use pyo3::types::PyList;
 
 use crate::caller::Caller;
 use crate::error::InputError;
@@ -17,55 +21,62 @@ use crate::interpreter::call;
 /// Which rows of some tables are meant.
 #[derive(FromPyObject)]
 pub struct Rows {
-    pub tables: Vec<String>,
+    tables: Vec<String>,
     #[pyo3(attribute("where"))]
     pub filter: Option<String>,
-    pub columns: Vec<String>,
+    columns: Vec<String>,
     /// Each name, with its SQL.
     features: Vec<(String, String)>,
-    file: Option<PathBuf>,
+    pub file: Option<PathBuf>,
     canonical: bool,
     moves: bool,
+    own: Option<OwnRows>,
 }
 
-pub struct Selected {
-    pub selection: Selection,
-    /// The rules of `file=`.
-    pub file_rules: Vec<FileRule>,
+/// The user's own rows, and how to read them.
+#[derive(FromPyObject)]
+struct OwnRows {
+    #[pyo3(from_py_with = files_or_frame)]
+    source: Input,
+    fen_column: Option<String>,
+    move_column: Option<String>,
+    either_colour: bool,
+}
+
+fn files_or_frame(source: &Bound<PyAny>) -> PyResult<Input> {
+    if source.is_instance_of::<PyList>() {
+        return source.extract().map(Input::Files);
+    }
+    take_from::<RecordBatchStreamReader>(source, "__arrow_c_stream__").map(Input::frame)
 }
 
 impl Rows {
-    /// Several tables have the column `table`.
-    pub fn select(&self, lab: &Lab) -> Result<Selected> {
-        let tables = lab.select_all(&texts("table", &self.tables))?;
-        match tables.tables() {
-            [only] => self.narrow(lab, Selection::of(only.clone())),
-            _ => self.narrow(lab, tables),
-        }
-    }
-
-    pub fn narrow(&self, lab: &Lab, mut selection: Selection) -> Result<Selected> {
-        selection.filter = text("where", &self.filter);
-        selection.columns = texts("columns", &self.columns);
-        selection.canonical = self.canonical;
-        selection.moves = self.moves;
-
-        let file_rules = match &self.file {
-            Some(file) => lab.add_definitions(&mut selection, file)?,
-            None => Vec::new(),
-        };
-        for (name, sql) in &self.features {
+    pub fn request(&self) -> RowRequest {
+        let feature = |(name, sql): &(String, String)| {
             let place = format!("features[{name:?}]");
-            selection = selection.with_feature(Text::new("features", name), Text::new(&place, sql));
+            Feature::new(Text::new("features", name), Text::new(&place, sql))
+        };
+        let options = |own: &OwnRows| RowOptions {
+            fen_column: own.fen_column.clone(),
+            move_column: own.move_column.clone(),
+            either_colour: own.either_colour,
+        };
+
+        RowRequest {
+            tables: texts("table", &self.tables),
+            filter: text("where", &self.filter),
+            columns: texts("columns", &self.columns),
+            features: self.features.iter().map(feature).collect(),
+            file: self.file.clone(),
+            canonical: self.canonical,
+            moves: self.moves,
+            from: self.own.as_ref().map(|own| own.source.clone()),
+            options: self.own.as_ref().map(options).unwrap_or_default(),
         }
-        Ok(Selected {
-            selection,
-            file_rules,
-        })
     }
 
-    pub fn file(&self) -> Option<&PathBuf> {
-        self.file.as_ref()
+    pub fn select(&self, lab: &Lab) -> Result<Selected> {
+        lab.rows(&self.request())
     }
 }
 
@@ -80,47 +91,25 @@ pub struct GivenRule {
     predicts: Vec<String>,
 }
 
-impl Selected {
-    pub fn rule<T: Send + 'static>(
-        &mut self,
+impl GivenRule {
+    /// The rule, for some rows. A function becomes a column of theirs.
+    pub fn on<T: Send + 'static>(
+        self,
+        selected: &mut Selected,
         lab: &Lab,
         caller: &Arc<Caller<T>>,
-        given: GivenRule,
     ) -> Result<Rule> {
-        let predicts = texts("predicts", &given.predicts);
-        if let Some(function) = given.function {
-            let model = model(given.text, predicts, function, caller.clone());
-            let rule = self.selection.add_model(model)?;
-            return Ok(Rule {
-                name: given.name,
-                ..rule
-            });
-        }
-
-        let mut rule = match self.file_rules.iter().find(|it| it.rule.name == given.text) {
-            Some(named) => take_rule(lab, named),
-            None => Rule {
-                name: given.name,
-                ..Rule::new(Text::new("rule", given.text))
-            },
+        let predicts = texts("predicts", &self.predicts);
+        let Some(function) = self.function else {
+            return Ok(selected.rule(lab, self.name, Text::new("rule", self.text), predicts));
         };
-        if !predicts.is_empty() {
-            rule.predicts = predicts;
-        }
-        Ok(rule)
-    }
-}
 
-/// A rule of `file=`, for use outside its study.
-pub fn take_rule(lab: &Lab, FileRule { rule, filter }: &FileRule) -> Rule {
-    if let Some(filter) = filter {
-        let own = filter.as_str().trim();
-        lab.monitor().warn(&format!(
-            "only where= narrows the rows here, and not the rule `{}`'s own: {own}",
-            rule.name
-        ));
+        let model = model(self.text, predicts, function, caller.clone());
+        Ok(Rule {
+            name: self.name,
+            ..selected.selection.add_model(model)?
+        })
     }
-    rule.clone()
 }
 
 /// The function runs on the thread that asked, so it need not be safe for threads.

@@ -2,18 +2,16 @@
 
 use std::path::PathBuf;
 
-use arrow_array::ffi_stream::RecordBatchStreamReader;
 use endlab::{
-    Amount, ArrowReader, Counting, Destination, ErrorFile, Finding, Goal, HeldRows, Ignored, Input,
-    Lab, LabelRequest, MAX_BUDGET, MAX_MEN, MAX_RULES, MapRequest, NamedSql, Order, PictureFile,
-    RunRequest, ScoreRequest, Scoring, Search, Shown, Side, Step, Strategy, Text, with_commas,
+    Amount, Counting, Destination, ErrorFile, Finding, Goal, HeldRows, Ignored, Lab, LabelRequest,
+    MAX_BUDGET, MAX_MEN, MAX_RULES, MapRequest, Order, PictureFile, RunRequest, ScoreRequest,
+    Scoring, Search, Shown, Side, Step, Strategy, Text, with_commas,
 };
 use pyo3::prelude::*;
 
 use crate::answer::{Answer, Reply};
 use crate::error::InputError;
-use crate::exchange::take_from;
-use crate::options::{GivenRule, Rows, ink, take_rule, text, texts, within};
+use crate::options::{GivenRule, Rows, ink, text, texts, within};
 use crate::task::ask;
 
 const MAX_EXAMPLES: usize = 100;
@@ -26,19 +24,37 @@ pub fn columns(py: Python, rows: Rows) -> PyResult<Answer> {
     })
 }
 
-/// With no rule, it scores those of the file.
-#[pyfunction]
-pub fn score(
-    py: Python,
-    rows: Rows,
-    rules: Vec<GivenRule>,
+/// What `score` is to measure besides the usual.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Measuring {
+    predicts: Vec<String>,
     by: Vec<String>,
     examples: i64,
+    sample: Option<i64>,
+    seed: i64,
     games: Vec<PathBuf>,
     errors: Option<PathBuf>,
-) -> PyResult<Answer> {
-    let examples = within("examples", examples, 0..=MAX_EXAMPLES)?;
-    let errors = errors.map(|path| {
+}
+
+/// The size and the seed of a sample, if one is asked for.
+fn sample(size: Option<i64>, seed: i64) -> PyResult<Option<(usize, u64)>> {
+    let seed = within("seed", seed, 0..=usize::MAX)? as u64;
+    let with_seed = |size| Ok((within("sample", size, 1..=usize::MAX)?, seed));
+    size.map(with_seed).transpose()
+}
+
+/// With no rule, it scores those of the file.
+#[pyfunction]
+pub fn score(py: Python, rows: Rows, rules: Vec<GivenRule>, asked: Measuring) -> PyResult<Answer> {
+    if rules.is_empty() && rows.file.is_none() {
+        return Err(InputError::new_err(
+            "give a rule, or a file= with rules for this table",
+        ));
+    }
+    let examples = within("examples", asked.examples, 0..=MAX_EXAMPLES)?;
+    let sample = sample(asked.sample, asked.seed)?;
+    let errors = asked.errors.map(|path| {
         ErrorFile::at(&path).ok_or_else(|| {
             InputError::new_err("errors= needs a name that ends in .epd or .parquet")
         })
@@ -48,32 +64,26 @@ pub fn score(
     let as_function = |rule: &GivenRule| rule.function.as_ref().map(|_| rule.text.clone());
     let function_names: Vec<_> = rules.iter().map(as_function).collect();
 
-    let answer = ask(py, move |lab, caller| {
-        let mut selected = rows.narrow(lab, lab.select(&rows.tables[0])?)?;
-        let rules: Vec<_> = match rules.is_empty() {
-            true => selected
-                .file_rules
-                .iter()
-                .map(|it| Ok(take_rule(lab, it)))
-                .collect(),
+    ask(py, move |lab, caller| {
+        let mut selected = rows.select(lab)?;
+        let rules = match rules.is_empty() {
+            true => selected.all_rules(lab, &texts("predicts", &asked.predicts)),
             false => rules
                 .into_iter()
-                .map(|it| selected.rule(lab, caller, it))
+                .map(|rule| rule.on(&mut selected, lab, caller))
                 .collect(),
         };
         let request = ScoreRequest {
             scoring: Scoring {
-                rules: rules.into_iter().collect::<Result<_, _>>()?,
-                by: texts("by", &by),
+                rules: rules?,
+                by: texts("by", &asked.by),
                 examples,
             },
-            games,
+            sample,
+            games: asked.games,
             errors,
             needs_predictions: false,
         };
-        if request.scoring.rules.is_empty() {
-            return Ok(None);
-        }
 
         let mut scored = lab.score(&selected.selection, &request)?;
         for (rule, name) in scored.rules.iter_mut().zip(function_names) {
@@ -86,8 +96,9 @@ pub fn score(
         }
 
         let filter = rows.filter;
-        Ok(Some(Reply::Scored { scored, filter }.into()))
-    })?;
+        Ok(Reply::Scored { scored, filter }.into())
+    })
+})?;
     answer.ok_or_else(|| InputError::new_err("give a rule, or a file= with rules for this table"))
 }
 
@@ -112,52 +123,27 @@ pub fn probe(py: Python, position: String, outcome_only: bool) -> PyResult<Answe
     })
 }
 
-/// What `label` is to say of each row.
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-pub struct Labelling {
-    columns: Vec<String>,
-    filter: Option<String>,
-    features: Vec<(String, String)>,
-    by: Option<String>,
-    fen_column: Option<String>,
-    max_men: i64,
-}
-
-/// It reads `batches`, or if there are none, `files`.
+/// `rows` has the user's own, and no table.
 #[pyfunction]
 pub fn label(
     py: Python,
-    batches: Option<Bound<PyAny>>,
-    files: Vec<PathBuf>,
-    asked: Labelling,
+    rows: Rows,
+    by: Option<String>,
+    max_men: i64,
     output: Option<PathBuf>,
 ) -> PyResult<Answer> {
-    let take_stream = |rows| take_from::<RecordBatchStreamReader>(&rows, "__arrow_c_stream__");
-    let batches = batches.map(take_stream).transpose()?;
-
-    let feature = |(name, sql): (String, String)| NamedSql {
-        sql: Text::new(&format!("features[{name:?}]"), sql),
-        name: Text::new("features", name),
-    };
+    let asked = rows.request();
+    let input = asked.from.expect("label is always given rows");
     let request = LabelRequest {
-        columns: texts("columns", &asked.columns),
-        filter: text("where", &asked.filter),
-        features: asked.features.into_iter().map(feature).collect(),
-        by: text("by", &asked.by),
-        fen_column: asked.fen_column,
-        max_men: within("max_men", asked.max_men, 2..=MAX_MEN)?,
+        columns: asked.columns,
+        filter: asked.filter,
+        features: asked.features,
+        by: text("by", &by),
+        options: asked.options,
+        max_men: within("max_men", max_men, 2..=MAX_MEN)?,
     };
 
     ask(py, move |lab, _| {
-        let input = match batches {
-            None => Input::Files(files),
-            Some(batches) => {
-                let fen_column = request.fen_column.as_deref();
-                Input::Batches(ArrowReader::new("the input", batches, fen_column)?)
-            }
-        };
-
         if let Some(path) = output {
             let counts = lab.label_to_file(input, &request, &path)?;
             return Ok(Reply::Labelled { counts, held: None }.into());
@@ -185,11 +171,8 @@ pub struct Listing {
 
 #[pyfunction]
 pub fn find(py: Python, rows: Rows, asked: Listing, output: Option<PathBuf>) -> PyResult<Answer> {
-    let amount = match (asked.sample, asked.limit) {
-        (Some(size), _) => Amount::Sample {
-            size: within("sample", size, 1..=usize::MAX)?,
-            seed: within("seed", asked.seed, 0..=usize::MAX)? as u64,
-        },
+    let amount = match (sample(asked.sample, asked.seed)?, asked.limit) {
+        (Some((size, seed)), _) => Amount::Sample { size, seed },
         (None, Some(limit)) => Amount::First(within("limit", limit, 0..=usize::MAX)?),
         (None, None) => Amount::All,
     };
@@ -198,8 +181,7 @@ pub fn find(py: Python, rows: Rows, asked: Listing, output: Option<PathBuf>) -> 
     let finding = Finding { order, amount };
 
     ask(py, move |lab, _| {
-        let tables = lab.select_all(&texts("table", &rows.tables))?;
-        let selection = rows.narrow(lab, tables)?.selection;
+        let selection = rows.select(lab)?.selection;
 
         let reply = match output {
             None => {
@@ -236,12 +218,12 @@ pub struct Mapping {
 pub fn map(py: Python, rows: Rows, asked: Mapping) -> PyResult<Answer> {
     ask(py, move |lab, caller| {
         let file = asked.output.as_deref().map(PictureFile::at).transpose()?;
-        let mut selected = rows.narrow(lab, lab.select_around(&asked.position)?)?;
+        let mut selected = lab.rows_around(&asked.position, &rows.request())?;
 
         let function = asked.rule.as_ref().filter(|rule| rule.function.is_some());
         let function_name = function.map(|rule| rule.text.clone());
         let shown = match asked.rule {
-            Some(rule) => Shown::Rule(selected.rule(lab, caller, rule)?),
+            Some(rule) => Shown::Rule(rule.on(&mut selected, lab, caller)?),
             None => text("value", &asked.value).map_or(Shown::Outcome, Shown::Value),
         };
         let request = MapRequest {
@@ -299,8 +281,8 @@ pub fn prove(py: Python, rows: Rows, given: GivenStrategy, examples: i64) -> PyR
     };
 
     ask(py, move |lab, _| {
-        let selection = rows.narrow(lab, lab.select(&rows.tables[0])?)?.selection;
-        let mut strategy = match text("strategy", &given.name).zip(rows.file()) {
+        let selection = rows.select(lab)?.selection;
+        let mut strategy = match text("strategy", &given.name).zip(rows.file.as_ref()) {
             Some((name, file)) => lab.strategy_in(file, &name)?,
             None => Strategy {
                 steps: given.steps.into_iter().map(step).collect(),
@@ -335,37 +317,35 @@ fn either<T: Copy>(
     }
 }
 
-#[pyfunction]
-pub fn discover(
-    py: Python,
-    rows: Rows,
+/// What `discover` is to search for.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Searching {
     predicts: Vec<String>,
     max_rules: Option<i64>,
     repair: Option<String>,
     budget: i64,
     teach: bool,
-) -> PyResult<Answer> {
+    name: Option<String>,
+}
+
+#[pyfunction]
+pub fn discover(py: Python, rows: Rows, asked: Searching) -> PyResult<Answer> {
+    let max_rules = asked.max_rules;
     let max_rules = max_rules.map(|most| within("max_rules", most, 1..=MAX_RULES));
     let mut search = Search {
-        predicts: texts("predicts", &predicts),
+        predicts: texts("predicts", &asked.predicts),
         max_rules: max_rules.transpose()?,
-        repair: text("repair", &repair),
-        features: Vec::new(),
-        budget: within("budget", budget, 1..=MAX_BUDGET as usize)? as u32,
-        teaches: teach,
+        repair: text("repair", &asked.repair),
+        budget: within("budget", asked.budget, 1..=MAX_BUDGET as usize)? as u32,
+        teaches: asked.teach,
+        function: text("name", &asked.name),
         ..Search::default()
     };
 
     ask(py, move |lab, _| {
-        let mut selected = rows.narrow(lab, lab.select(&rows.tables[0])?)?;
-        let features = selected.selection.features.iter();
-        search.features.extend(features.map(|it| it.name.clone()));
-        search.features.append(&mut selected.selection.columns);
-
-        let mut file_rules = selected.file_rules.iter();
-        if let Some(named) = file_rules.find(|it| Some(&it.rule.name) == repair.as_ref()) {
-            search.repair_rule(take_rule(lab, named));
-        }
+        let mut selected = rows.select(lab)?;
+        selected.offer_to(lab, &mut search);
 
         let found = lab.discover(&selected.selection, &search)?;
         if found.falls_short {

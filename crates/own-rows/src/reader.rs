@@ -1,11 +1,11 @@
 //! Cutting a user's input into chunks.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::Int32Type;
-use arrow_array::{RecordBatch, RecordBatchIterator};
+use arrow_array::{RecordBatch, RecordBatchReader};
 use arrow_schema::{DataType, SchemaRef};
 use endlab_chess::{MAX_MEN, man_named};
 use endlab_exchange::{ArrowReader, Form, Rows, Source, is_standard_input};
@@ -31,8 +31,15 @@ const FRAME: &str = "the input";
 pub enum Input {
     /// Files that together are one input. `-` is standard input.
     Files(Vec<PathBuf>),
-    /// A program's data frame.
-    Frame(SchemaRef, Arc<[RecordBatch]>),
+    /// A program's data frame. Like a pipe, it can be read once.
+    Frame(Arc<Mutex<Option<Box<dyn RecordBatchReader + Send>>>>),
+}
+
+impl Input {
+    /// The batches of a program's data frame.
+    pub fn frame(batches: impl RecordBatchReader + Send + 'static) -> Self {
+        Self::Frame(Arc::new(Mutex::new(Some(Box::new(batches)))))
+    }
 }
 
 /// How to read a user's rows.
@@ -67,9 +74,9 @@ impl ChunkReader {
         let source = match input {
             Input::Files(paths) if paths.is_empty() => return Err(RowsError::NoFile.into()),
             Input::Files(paths) => Source::open_all(paths, fen_column)?,
-            Input::Frame(schema, batches) => {
-                let batches = Vec::from_iter(batches.iter().cloned().map(Ok));
-                let batches = RecordBatchIterator::new(batches, schema.clone());
+            Input::Frame(unread) => {
+                let batches = unread.lock().ok().and_then(|mut unread| unread.take());
+                let batches = batches.expect("a question opens its frame once");
                 Source::Rows(Box::new(ArrowReader::new(FRAME, batches, fen_column)?))
             }
         };
@@ -180,7 +187,7 @@ impl ChunkReader {
             Input::Files(paths) => paths
                 .iter()
                 .any(|it| is_standard_input(it) || !(it.is_file() || it.is_dir())),
-            Input::Frame(..) => false,
+            Input::Frame(..) => true,
         };
 
         match self.source {
