@@ -2,6 +2,7 @@
 
 import io
 import random
+import re
 
 import chess
 import chess.pgn
@@ -140,7 +141,7 @@ def test_an_exercise_gives_its_answer_after_the_move_in_short_lines(tmp_path):
     columns = "dtm,dtz,dtc,legal_moves,good_moves,in_check,can_capture,outcome50,after_dtm"
     endlab("find", "KRvK", "--moves", "--limit", 3, "--columns", columns, "--output", tmp_path / "a.pgn")
     text = (tmp_path / "a.pgn").read_text()
-    game = chess.pgn.read_game(io.StringIO(text))
+    moves = str(chess.pgn.read_game(io.StringIO(text))).splitlines()[-1]
 
     assert max(map(len, text.splitlines())) <= 79
-    assert (game.comment, game.next().comment[:10]) == ("", "white_wins")
+    assert re.match(r"1\. \S+ \{ white_wins", moves)

@@ -152,7 +152,7 @@ def test_a_pipeline_takes_rows_from_beside_it(tmp_path, games):
     """
     endlab("run", write_pipeline(tmp_path, text), "--output", tmp_path / "out")
 
-    assert "club.pgn" in (tmp_path / "out/reports/study/appendix.md").read_text()
+    assert "club.pgn" in (tmp_path / "out/reports/study.md").read_text()
     assert as_json("verify", tmp_path / "out")["ok"]
 
 

@@ -98,8 +98,6 @@ pub fn score(py: Python, rows: Rows, rules: Vec<GivenRule>, asked: Measuring) ->
         let filter = rows.filter;
         Ok(Reply::Scored { scored, filter }.into())
     })
-})?;
-    answer.ok_or_else(|| InputError::new_err("give a rule, or a file= with rules for this table"))
 }
 
 #[pyfunction]
