@@ -205,7 +205,7 @@ class Map(Answer):
     squares: dict[str, Any]
     illegal: list[str]
     shown: str
-    drawn_by_clock: list[str]
+    drawn_by_clock: int
     men: dict[str, str]
     positions: dict[str, str | None]
 

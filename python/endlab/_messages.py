@@ -4,6 +4,7 @@ import inspect
 import os
 import sys
 import warnings
+from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING, NoReturn, TypedDict
 
@@ -55,6 +56,11 @@ class Bar:
         self._bar: tqdm[NoReturn] | None = None
 
     def show(self, stage: Stage) -> None:
+        # When memory runs out, it is for the question to say so, and not for its bar.
+        with suppress(MemoryError, ImportError):
+            self._show(stage)
+
+    def _show(self, stage: Stage) -> None:
         if self._bar is None or self._label != stage["label"] or stage["done"] < self._bar.n:
             self._begin(stage)
         assert self._bar is not None
