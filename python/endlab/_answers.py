@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
+from ._cached import cached_property
 from ._errors import InputError
 from ._positions import PAGE_LENGTH, Pages
 from ._rows import Rows
