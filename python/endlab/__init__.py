@@ -11,17 +11,18 @@ Each function answers as the command of its name does, and an answer's attribute
 
 import os as _os
 
-from . import _forks, _loading  # noqa: F401
+from . import _loading  # noqa: F401
 from ._answers import Answer, Columns, Discovery, Found, Labelled, Map, Probe, Proof, Record, Runs, Score
 from ._arguments import Step
 from ._errors import EndlabWarning, Error, InputError
+from ._forks import prepare_to_fork as _prepare_to_fork
 from ._native import VERSION
 from ._questions import columns, configure, discover, find, label, map, probe, prove, run, score
 from ._rows import Rows
 from ._table import Table, table
 
 if hasattr(_os, "register_at_fork"):
-    _os.register_at_fork(before=_forks.prepare_to_fork)
+    _os.register_at_fork(before=_prepare_to_fork)
 
 __version__ = VERSION
 __all__ = [
