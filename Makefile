@@ -58,7 +58,7 @@ dist: ARCHIVE = endlab-$(lastword $(shell "$(ENDLAB)" --version))-$(shell rustc 
 dist: build $(call needs,package)
 	rm -rf "$(RELEASE)/archive"
 	mkdir -p "$(RELEASE)/archive/$(ARCHIVE)/completions" "$(DIST)"
-	cp -R "$(ENDLAB)" LICENSE README.md docs pipelines "$(RELEASE)/archive/$(ARCHIVE)"
+	cp -R "$(ENDLAB)" LICENSE README.md CHANGELOG.md docs pipelines "$(RELEASE)/archive/$(ARCHIVE)"
 	for shell in bash zsh fish; do "$(ENDLAB)" completions $$shell > "$(RELEASE)/archive/$(ARCHIVE)/completions/endlab.$$shell" || exit; done
 	tar -czf "$(DIST)/$(ARCHIVE).tar.gz" -C "$(RELEASE)/archive" "$(ARCHIVE)"
 	"$(RUN)/maturin" build --release --interpreter "$(RUN)/python" --out "$(DIST)"

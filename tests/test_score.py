@@ -1,5 +1,6 @@
 """`score` and `init` as users meet them, and the tutorial."""
 
+import hashlib
 import re
 
 import chess
@@ -67,7 +68,9 @@ def test_a_new_study_takes_one_file(tmp_path, table):
     assert "Verdict: **" in (tmp_path / "output/reports/new.md").read_text()
 
 
-def test_the_tutorial_runs_and_prints_what_it_says(shell):
+def test_the_tutorial_runs_and_prints_what_it_says(shell, tmp_path):
+    tags = '[WhiteElo "2500"]\n[BlackElo "2100"]\n[FEN "3k4/8/3K4/3P4/8/8/8/8 w - - 0 50"]'
+    (tmp_path / "games.pgn").write_text(f"{tags}\n\n50. Kc6 Kc8 51. Kc5 Kd7 *\n")
     blocks, printed = re.findall(r"```(sh|text)\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.S), ""
     assert len(blocks) > 6
     for language, block in blocks:
@@ -75,3 +78,7 @@ def test_the_tutorial_runs_and_prints_what_it_says(shell):
             printed = shell(block)
         else:
             assert all(line.split() in map(str.split, printed.splitlines()) for line in block.splitlines()), printed
+
+    report = (tmp_path / "output/reports/blunders.md").read_text()
+    assert "Tested on: the positions of `3-men`, `4-men` in `games.pgn`, with either colour, where `move` has a" in report
+    assert hashlib.sha256((tmp_path / "games.pgn").read_bytes()).hexdigest() in report

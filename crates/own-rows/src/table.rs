@@ -23,6 +23,8 @@ use crate::tally::RowTally;
 
 /// The rows that are read, kept and scanned together.
 const CHUNK_ROWS: usize = 1 << 15;
+/// More tables than this are counted, and not named.
+const TABLES_NAMED: usize = 6;
 const ROW_NUMBER: &str = "row_number";
 
 /// The rows of an input that are positions of some tables, in order and with repeats.
@@ -78,7 +80,7 @@ impl OwnRows {
         let read = reader.for_each(&wanted, CHUNK_ROWS, &*monitor, take)?;
         intake.tally.reading = read.census;
         let tables: Vec<_> = tables.iter().map(Material::to_string).collect();
-        intake.tell(&tables.join(", "), &*monitor)?;
+        intake.tell(&name_of_all(&tables), &*monitor)?;
 
         let extras = Extras {
             chess_columns,
@@ -216,6 +218,13 @@ impl<'a> Intake<'a> {
     }
 }
 
+fn name_of_all(tables: &[String]) -> String {
+    match tables.len() {
+        ..=TABLES_NAMED => tables.join(", "),
+        count => format!("{count} endings"),
+    }
+}
+
 impl RowColumns {
     /// Gives the columns what a table needs: a key, and few values for `table`.
     fn make_table_of(&mut self, tables: &[String], rows: u64, either_colour: bool) {
@@ -247,7 +256,7 @@ impl RowColumns {
 impl Table for OwnRows {
     fn name(&self) -> String {
         self.rows_taken()
-            .map_or(String::new(), |taken| taken.tables.join(", "))
+            .map_or(String::new(), |taken| name_of_all(&taken.tables))
     }
 
     fn columns(&self) -> &[Column] {

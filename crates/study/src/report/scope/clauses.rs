@@ -119,6 +119,8 @@ impl<'a> Wording<'a> {
                 let ends = [&self.term(low)?, &self.term(high)?];
                 between(&self.term(expr)?, ends, truth != *negated)
             }
+            Expr::IsNull(value) => Some(has_value(value, !truth)),
+            Expr::IsNotNull(value) => Some(has_value(value, truth)),
             _ => match self.term(expr)? {
                 Term::IsDark(place) => {
                     let colour = if truth { "dark" } else { "light" };
@@ -228,6 +230,10 @@ fn needs_both(operator: &BinaryOperator, truth: bool) -> bool {
         (operator, truth),
         (BinaryOperator::And, true) | (BinaryOperator::Or, false)
     )
+}
+
+fn has_value(expr: &Expr, truth: bool) -> String {
+    format!("`{expr}` has {} value", if truth { "a" } else { "no" })
 }
 
 fn quoted(sql: &str, truth: bool) -> String {

@@ -7,6 +7,8 @@ mod clauses;
 mod comparison;
 mod terms;
 
+use std::path::Path;
+
 use endlab_strategy::{Goal, Side};
 use endlab_table::{Role, Table};
 use indexmap::IndexMap;
@@ -94,7 +96,7 @@ fn of_dataset<'a>(
     let mut clauses = Wording::new(dataset).of_all(own_filter.into_iter().chain(filters));
     clauses.extend(last_clause.map(str::to_owned));
 
-    if clauses.is_empty() && !dataset.spec.moves {
+    if clauses.is_empty() && !dataset.spec.moves && dataset.spec.from.is_none() {
         return format!("every position of {subject}");
     }
     narrowed(subject, clauses)
@@ -109,14 +111,30 @@ fn narrowed(subject: String, clauses: Vec<String>) -> String {
 
 fn tables_in_words(dataset: &StudyDataset) -> String {
     let tables = dataset.query().relation().tables();
-    if tables.len() <= TABLES_NAMED {
+    let own_rows = tables[0].rows_taken();
+    if own_rows.is_none() && tables.len() <= TABLES_NAMED {
         let names = tables.iter().map(|table| table_in_words(&**table));
         return any_of(&Vec::from_iter(names));
     }
 
     let patterns = dataset.pipeline.list(&dataset.spec.table);
     let patterns = Vec::from_iter(patterns.iter().map(|it| format!("`{}`", it.as_str())));
-    format!("the {} tables {}", tables.len(), patterns.join(", "))
+    let patterns = patterns.join(", ");
+    let Some(own_rows) = own_rows else {
+        return format!("the {} tables {patterns}", tables.len());
+    };
+
+    let files = match &own_rows.files[..] {
+        [(file, _)] => {
+            let name = Path::new(file).file_name().unwrap_or_default();
+            format!("`{}`", name.display())
+        }
+        files => format!("{} files", files.len()),
+    };
+    match dataset.spec.either_colour {
+        true => format!("the positions of {patterns} in {files}, with either colour"),
+        false => format!("the positions of {patterns} in {files}"),
+    }
 }
 
 /// An ending by its men, with White's first, and any other table by its name.
