@@ -49,7 +49,7 @@ pub use model::Model;
 pub use pass::{Evaluated, Pass};
 pub use query::Query;
 pub use reader::Reader;
-pub use rows::{Attachment, Foreseen, Relation, occurrences_of_tables, variant_of};
+pub use rows::{Supplier, Foreseen, Relation, occurrences_of_tables, variant_of};
 pub use scoring::{
     AskedList, AskedRule, Audit, Breakdown, Counterexample, GroupKey, GroupScore, Intervals, Rule,
     RuleOfList, RuleScore, Scoring, Weighted, WrongPosition, parse_outcomes,

@@ -16,6 +16,7 @@ use crate::error::QueryError;
 use crate::pass::Evaluated;
 use crate::projection::{Wanted, all_columns};
 use crate::query::Query;
+use crate::rows::Supplier;
 use crate::scoring::{Rule, parse_outcome, parse_outcomes};
 use crate::selection::Selection;
 
@@ -33,8 +34,8 @@ pub struct Model {
 }
 
 /// The column of a model's verdicts.
-pub struct ModelColumn {
-    pub column: Column,
+struct ModelColumn {
+    column: Column,
     model: Model,
     predicts: Vec<Outcome>,
     possible: &'static [Outcome],
@@ -49,7 +50,7 @@ impl Selection {
     /// The rule that stands for a model in questions about these rows. The model sees the rows
     /// and the columns as they are selected now.
     pub fn add_model(&mut self, model: Model) -> Result<Rule> {
-        let name = format!("verdict_of_model_{}", self.models.len() + 1);
+        let name = format!("verdict_of_model_{}", self.suppliers.len() + 1);
         let rule = Rule {
             name: model.name.clone(),
             sql: Text::new(&model.name, &name),
@@ -57,13 +58,47 @@ impl Selection {
         };
 
         let column = ModelColumn::new(name, model, self)?;
-        self.models.push(Arc::new(column));
+        self.suppliers.push(Arc::new(column));
         Ok(rule)
     }
 
     /// Whether any model has been added.
     pub fn has_models(&self) -> bool {
-        !self.models.is_empty()
+        self.suppliers.iter().any(|it| it.sees_final_rows())
+    }
+}
+
+impl Supplier for ModelColumn {
+    fn column(&self) -> &Column {
+        &self.column
+    }
+
+    fn sees_final_rows(&self) -> bool {
+        true
+    }
+
+    fn inputs(&self) -> Vec<String> {
+        let of_expressions = self.program.inputs().map(str::to_owned);
+        of_expressions.chain(self.wanted.names.clone()).collect()
+    }
+
+    /// The model is not asked about the rows that fail the filter.
+    fn array(&self, rows: &RecordBatch) -> Result<ArrayRef> {
+        let batch = Evaluated {
+            table: 0,
+            number: 0,
+            evaluation: self.program.evaluate(rows, Sampling::NONE),
+            rows: rows.clone(),
+        };
+
+        let mut codes = vec![None; rows.num_rows()];
+        let shown = self.wanted.public_batch(&self.schema, &batch);
+        if shown.num_rows() > 0 {
+            for (row, code) in batch.passing_rows().zip(self.ask(shown)?) {
+                codes[row] = code;
+            }
+        }
+        Ok(arrays::of_ints(&self.column.kind, codes.into_iter()))
     }
 }
 
@@ -96,31 +131,6 @@ impl ModelColumn {
             wanted,
             program: query.scope.program(outputs),
         })
-    }
-
-    /// The columns that it needs.
-    pub fn inputs(&self) -> impl Iterator<Item = String> {
-        let of_expressions = self.program.inputs().map(str::to_owned);
-        of_expressions.chain(self.wanted.names.clone())
-    }
-
-    /// Its values in some rows. The model is not asked about those that fail the filter.
-    pub fn array(&self, rows: &RecordBatch) -> Result<ArrayRef> {
-        let batch = Evaluated {
-            table: 0,
-            number: 0,
-            evaluation: self.program.evaluate(rows, Sampling::NONE),
-            rows: rows.clone(),
-        };
-
-        let mut codes = vec![None; rows.num_rows()];
-        let shown = self.wanted.public_batch(&self.schema, &batch);
-        if shown.num_rows() > 0 {
-            for (row, code) in batch.passing_rows().zip(self.ask(shown)?) {
-                codes[row] = code;
-            }
-        }
-        Ok(arrays::of_ints(&self.column.kind, codes.into_iter()))
     }
 
     fn ask(&self, shown: RecordBatch) -> Result<Vec<Option<u8>>, QueryError> {

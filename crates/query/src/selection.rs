@@ -8,8 +8,7 @@ use endlab_rules::Spelling;
 use endlab_table::{Table, Text};
 
 use crate::budget::Budget;
-use crate::model::ModelColumn;
-use crate::rows::{Attachment, Sample};
+use crate::rows::{Supplier, Sample};
 
 /// Some rows of one table or of several, and the columns that are wanted of them.
 ///
@@ -27,10 +26,8 @@ pub struct Selection {
     pub features: Vec<Feature>,
     /// Columns that hold a value of another row.
     pub lookups: Vec<Lookup>,
-    /// Columns that are worked out above this crate, such as those of a strategy.
-    pub attachments: Vec<Arc<dyn Attachment>>,
-    /// The columns of models' verdicts.
-    pub(crate) models: Vec<Arc<ModelColumn>>,
+    /// Columns that are worked out above this crate, such as those of a strategy or a model.
+    pub suppliers: Vec<Arc<dyn Supplier>>,
     /// Other names that the user has taken, which must not be read as columns.
     pub reserved_names: Vec<Text>,
     /// The columns to give besides the default ones. Each text may be a list with commas.
@@ -107,8 +104,7 @@ impl Selection {
             filter: None,
             features: Vec::new(),
             lookups: Vec::new(),
-            attachments: Vec::new(),
-            models: Vec::new(),
+            suppliers: Vec::new(),
             reserved_names: Vec::new(),
             columns: Vec::new(),
             canonical: false,

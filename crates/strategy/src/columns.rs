@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use endlab_query::Attachment;
+use endlab_query::Supplier;
 use endlab_table::arrays::{self, ArrayView};
 use endlab_table::{ArrayRef, Column, Kind, RecordBatch, Result, Role};
 
@@ -40,8 +40,8 @@ impl StrategyColumns {
     }
 
     /// The columns themselves, for the rows that the prover was made from.
-    pub fn attachments(&self, prover: &Arc<Prover>) -> [Arc<dyn Attachment>; 3] {
-        let attachment = |name: &str, kind, meaning, value| -> Arc<dyn Attachment> {
+    pub fn suppliers(&self, prover: &Arc<Prover>) -> [Arc<dyn Supplier>; 3] {
+        let supplier = |name: &str, kind, meaning, value| -> Arc<dyn Supplier> {
             Arc::new(ProofColumn {
                 prover: prover.clone(),
                 column: Column::new(name, kind, Role::Answer, meaning).or_null(),
@@ -52,14 +52,14 @@ impl StrategyColumns {
         let steps = Kind::Label(steps.map(|step| step.name.as_str().to_owned()).collect());
 
         [
-            attachment(
+            supplier(
                 &self.step,
                 steps,
                 "The strategy's step that decides; NULL if none fits, the goal is out of reach \
                  or the other side is to move",
                 |node, _| node.step().map(|step| step as i64),
             ),
-            attachment(
+            supplier(
                 &self.proved,
                 Kind::Bool,
                 "Whether the strategy cannot fail from here; NULL if play does not start here",
@@ -68,7 +68,7 @@ impl StrategyColumns {
                         .then_some((!node.is(Mark::Fails)).into())
                 },
             ),
-            attachment(
+            supplier(
                 &self.plies,
                 Kind::Int(0, MOST_PLIES),
                 "The most plies that the strategy takes to win or to leave the table; NULL if it \
@@ -82,7 +82,7 @@ impl StrategyColumns {
     }
 }
 
-impl Attachment for ProofColumn {
+impl Supplier for ProofColumn {
     fn column(&self) -> &Column {
         &self.column
     }
@@ -98,7 +98,7 @@ impl Attachment for ProofColumn {
         self.prover.proved().map(drop)
     }
 
-    fn array(&self, batch: &RecordBatch) -> ArrayRef {
+    fn array(&self, batch: &RecordBatch) -> Result<ArrayRef> {
         let Ok(proved) = self.prover.proved() else {
             unreachable!("no batch is made unless the proof is prepared");
         };
@@ -112,9 +112,7 @@ impl Attachment for ProofColumn {
 
         let nodes = numbers.iter().map(|&id| &proved.nodes[table][id as usize]);
         let goal = self.prover.strategy.goal;
-        arrays::of_ints(
-            &self.column.kind,
-            nodes.map(|node| (self.value)(node, goal)),
-        )
+        let values = nodes.map(|node| (self.value)(node, goal));
+        Ok(arrays::of_ints(&self.column.kind, values))
     }
 }

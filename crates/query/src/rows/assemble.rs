@@ -23,25 +23,27 @@ pub fn assemble(selection: &Selection) -> Result<Relation> {
             return Err(QueryError::GamesOnMoves.into());
         }
         let column = OccurrenceColumn::new(&relation, occurrences.clone());
-        relation.attach(Arc::new(column))?;
+        relation.add_supplier(Arc::new(column))?;
     }
 
-    attach_lookups(selection, &mut relation)?;
-    for attachment in &selection.attachments {
-        relation.attach(attachment.clone())?;
-    }
+    add_lookups(selection, &mut relation)?;
+    let suppliers = selection.suppliers.iter().cloned();
+    let (of_final_rows, of_positions): (Vec<_>, Vec<_>) =
+        suppliers.partition(|supplier| supplier.sees_final_rows());
 
+    for supplier in of_positions {
+        relation.add_supplier(supplier)?;
+    }
     if selection.moves {
         relation.list_moves(selection)?;
     }
-    // They come last, so that a model which sees moves is judged as a rule about moves.
-    for model in &selection.models {
-        relation.add_model(model.clone())?;
+    for supplier in of_final_rows {
+        relation.add_supplier(supplier)?;
     }
     Ok(relation)
 }
 
-fn attach_lookups(selection: &Selection, relation: &mut Relation) -> Result<()> {
+fn add_lookups(selection: &Selection, relation: &mut Relation) -> Result<()> {
     // The scope is made first, so that no lookup's key can depend on another lookup.
     let mut scope = scope_of(selection, relation)?;
 
@@ -54,7 +56,7 @@ fn attach_lookups(selection: &Selection, relation: &mut Relation) -> Result<()> 
         let column = LookupColumn::new(lookup, &mut scope, Relation::new(&other_rows)?)?;
 
         relation
-            .attach(Arc::new(column))
+            .add_supplier(Arc::new(column))
             .map_err(|error| lookup.name.blame(error))?;
     }
     Ok(())

@@ -9,7 +9,7 @@ use endlab_table::{ArrayRef, Column, RecordBatch, Result, Role, Text, near_names
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::attachment::Attachment;
+use super::supplier::Supplier;
 use super::relation::Relation;
 use super::stream::Stream;
 use crate::error::QueryError;
@@ -167,7 +167,7 @@ impl LookupColumn {
     }
 }
 
-impl Attachment for LookupColumn {
+impl Supplier for LookupColumn {
     fn column(&self) -> &Column {
         &self.column
     }
@@ -183,7 +183,7 @@ impl Attachment for LookupColumn {
         }
     }
 
-    fn array(&self, batch: &RecordBatch) -> ArrayRef {
+    fn array(&self, batch: &RecordBatch) -> Result<ArrayRef> {
         let keys = self.program.evaluate(batch, Sampling::NONE).columns;
 
         let Some(Ok(index)) = self.index.get() else {
@@ -191,7 +191,7 @@ impl Attachment for LookupColumn {
         };
         let keys = self.key_numbers(&keys, batch.num_rows());
         let places = keys.into_iter().map(|key| index.places.get(&key?).copied());
-        arrays::pick(&index.values, places)
+        Ok(arrays::pick(&index.values, places))
     }
 }
 

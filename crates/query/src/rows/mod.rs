@@ -1,10 +1,10 @@
 //! The rows of a selection before its filter: the tables' own, and the columns joined to them.
 //!
 //! A [`Relation`] says which columns there are and where each comes from, and a [`Stream`] makes
-//! its batches. `lookup` and `occurrences` are two kinds of [`attachment`].
+//! its batches. `lookup` and `occurrences` are two kinds of [`Supplier`].
 
 mod assemble;
-mod attachment;
+mod supplier;
 mod lookup;
 mod merge;
 mod moves;
@@ -14,7 +14,7 @@ mod sample;
 mod stream;
 
 pub use assemble::{assemble, scope_of};
-pub use attachment::{Attachment, Foreseen};
+pub use supplier::{Supplier, Foreseen};
 pub use merge::merge_columns;
 pub use occurrences::{OCCURRENCES, RowKeys, occurrences_of_tables};
 pub use relation::{Relation, names_in, variant_of};

@@ -11,7 +11,7 @@ use endlab_table::{
     blunders,
 };
 
-use super::attachment::Attachment;
+use super::supplier::Supplier;
 use super::relation::Relation;
 
 const MOVE_MAN: &str = "move_man";
@@ -59,10 +59,10 @@ pub struct MoveColumns {
     relation: Arc<Relation>,
     /// Such as `move_man` and `after_wk`.
     wanted: BTreeSet<String>,
-    /// The columns of positions that are read after each move, attachments aside.
+    /// The columns of positions that are read after each move, suppliers aside.
     later: Vec<Column>,
-    /// The attachments that are worked out from those.
-    pub attachments: Vec<Arc<dyn Attachment>>,
+    /// The suppliers that are worked out from those.
+    pub suppliers: Vec<Arc<dyn Supplier>>,
 }
 
 impl MoveColumns {
@@ -75,9 +75,9 @@ impl MoveColumns {
             later.insert(result_column(&relation));
         }
 
-        let mut attachments = relation.attachments().to_vec();
-        attachments.retain(|attachment| later.remove(attachment.column().name.as_str()));
-        let inputs: Vec<_> = attachments.iter().flat_map(|it| it.inputs()).collect();
+        let mut suppliers = relation.suppliers().to_vec();
+        suppliers.retain(|supplier| later.remove(supplier.column().name.as_str()));
+        let inputs: Vec<_> = suppliers.iter().flat_map(|it| it.inputs()).collect();
         later.extend(inputs.iter().map(String::as_str));
 
         let later = later.into_iter().filter_map(|name| relation.column(name));
@@ -85,7 +85,7 @@ impl MoveColumns {
             later: later.cloned().collect(),
             relation,
             wanted,
-            attachments,
+            suppliers,
         }
     }
 
@@ -133,7 +133,7 @@ impl MoveColumns {
         let origins: Vec<_> = moves.iter().map(|step| rows[step.start]).collect();
         let before = arrays::take(positions, &origins);
         let after = arrays::batch(moves.len(), asked.iter().map(String::as_str).zip(after));
-        let after = self.completed(after, &before);
+        let after = self.completed(after, &before)?;
 
         let own_columns = self.wanted.iter().map(|name| {
             let array = match read_after(name) {
@@ -152,7 +152,7 @@ impl MoveColumns {
     }
 
     /// Adds the columns after the moves that the table has not given.
-    fn completed(&self, mut after: RecordBatch, before: &RecordBatch) -> RecordBatch {
+    fn completed(&self, mut after: RecordBatch, before: &RecordBatch) -> Result<RecordBatch> {
         for column in &self.later {
             let name = column.name.as_str();
             if is_unchanged(column) {
@@ -163,11 +163,10 @@ impl MoveColumns {
             }
         }
 
-        for attachment in &self.attachments {
-            let array = attachment.array(&after);
-            after = arrays::with_column(&after, &attachment.column().name, array);
+        for supplier in &self.suppliers {
+            after = supplier.add_to(&after)?;
         }
-        after
+        Ok(after)
     }
 }
 

@@ -11,7 +11,7 @@ use endlab_table::arrays::{self, ArrayView};
 use endlab_table::{ArrayRef, Column, Kind, RecordBatch, Role, Scalar};
 use rustc_hash::FxHashSet;
 
-use super::attachment::{Attachment, Foreseen};
+use super::supplier::{Supplier, Foreseen};
 use super::relation::{Relation, variant_of};
 
 pub const OCCURRENCES: &str = "occurrences";
@@ -134,7 +134,7 @@ impl OccurrenceColumn {
     }
 }
 
-impl Attachment for OccurrenceColumn {
+impl Supplier for OccurrenceColumn {
     fn column(&self) -> &Column {
         &self.column
     }
@@ -163,7 +163,7 @@ impl Attachment for OccurrenceColumn {
         })
     }
 
-    fn array(&self, batch: &RecordBatch) -> ArrayRef {
+    fn array(&self, batch: &RecordBatch) -> Result<ArrayRef> {
         let count_of = |key| {
             self.occurrences
                 .counts
@@ -171,6 +171,6 @@ impl Attachment for OccurrenceColumn {
                 .map_or(0, |&count| count as i64)
         };
         let counts = self.keys.of_batch(batch).into_iter().map(count_of);
-        arrays::of_ints(&self.column.kind, counts.map(Some))
+        Ok(arrays::of_ints(&self.column.kind, counts.map(Some)))
     }
 }

@@ -8,12 +8,11 @@ use endlab_table::{
     near_names,
 };
 
-use super::attachment::Attachment;
+use super::supplier::Supplier;
 use super::merge::merge_columns;
 use super::moves;
 use super::sample::Sample;
 use crate::error::QueryError;
-use crate::model::ModelColumn;
 use crate::selection::Selection;
 
 const USUAL_TABLE_COLUMN: &str = "variant";
@@ -26,8 +25,7 @@ pub struct Relation {
     canonical: bool,
     table_column: Option<String>,
     is_by_move: bool,
-    attachments: Vec<Arc<dyn Attachment>>,
-    models: Vec<Arc<ModelColumn>>,
+    suppliers: Vec<Arc<dyn Supplier>>,
     /// The tables' columns whose names the user has taken for something else.
     shadowed: BTreeSet<String>,
     /// The only rows that count, if a sample has been drawn.
@@ -48,7 +46,7 @@ pub fn names_in(list: &Text) -> impl Iterator<Item = String> {
 }
 
 impl Relation {
-    /// The tables of a selection, with nothing attached.
+    /// The tables of a selection, with no supplier.
     pub(super) fn new(selection: &Selection) -> Result<Self> {
         let tables = selection.tables();
         let mut columns = merge_columns(tables)?;
@@ -71,8 +69,7 @@ impl Relation {
             canonical: selection.canonical,
             table_column: None,
             is_by_move: false,
-            attachments: Vec::new(),
-            models: Vec::new(),
+            suppliers: Vec::new(),
             shadowed,
             sample: selection.sample.clone(),
         };
@@ -93,19 +90,13 @@ impl Relation {
         self.add_column(Column::new(name, kind, Role::Parameter, meaning))
     }
 
-    pub(super) fn attach(&mut self, attachment: Arc<dyn Attachment>) -> Result<()> {
-        self.add_column(attachment.column().clone())?;
-        self.attachments.push(attachment);
-        Ok(())
-    }
-
-    pub(super) fn add_model(&mut self, model: Arc<ModelColumn>) -> Result<()> {
-        // A model that sees moves is judged as a rule about moves.
+    pub(super) fn add_supplier(&mut self, supplier: Arc<dyn Supplier>) -> Result<()> {
+        // A supplier that sees moves gives a column of moves, so a model is judged as a rule about them.
         self.add_column(Column {
             is_of_move: self.is_by_move,
-            ..model.column.clone()
+            ..supplier.column().clone()
         })?;
-        self.models.push(model);
+        self.suppliers.push(supplier);
         Ok(())
     }
 
@@ -214,11 +205,7 @@ impl Relation {
         table.column(name).is_some() && !self.shadowed.contains(name)
     }
 
-    pub(super) fn models(&self) -> &[Arc<ModelColumn>] {
-        &self.models
-    }
-
-    pub(super) fn attachments(&self) -> &[Arc<dyn Attachment>] {
-        &self.attachments
+    pub(super) fn suppliers(&self) -> &[Arc<dyn Supplier>] {
+        &self.suppliers
     }
 }

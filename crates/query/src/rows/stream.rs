@@ -11,10 +11,9 @@ use endlab_table::{
 };
 use rayon::prelude::*;
 
-use super::attachment::{Attachment, Foreseen};
+use super::supplier::{Supplier, Foreseen};
 use super::moves::MoveColumns;
 use super::relation::Relation;
-use crate::model::ModelColumn;
 
 /// Tables smaller than this are solved side by side, since each keeps only one thread busy.
 const SMALL_TABLE: usize = 1 << 20;
@@ -30,17 +29,17 @@ impl Prefilter {
         self.scope.may_pass(&self.filter, partial)
     }
 
-    /// The same, but sharpened by what some attachments foresee.
+    /// The same, but sharpened by what some suppliers foresee.
     fn may_pass_with(
         &self,
-        attachments: &[Arc<dyn Attachment>],
+        suppliers: &[Arc<dyn Supplier>],
         partial: &RecordBatch,
     ) -> BooleanBuffer {
         let mut may_pass = self.may_pass(partial);
 
-        for attachment in attachments {
-            if let Some(Foreseen { known, array }) = attachment.foresee(partial) {
-                let foreseen = arrays::with_column(partial, &attachment.column().name, array);
+        for supplier in suppliers {
+            if let Some(Foreseen { known, array }) = supplier.foresee(partial) {
+                let foreseen = arrays::with_column(partial, &supplier.column().name, array);
                 let unknown = !&known;
                 may_pass = &may_pass & &(&self.may_pass(&foreseen) | &unknown);
             }
@@ -64,9 +63,10 @@ pub struct BatchOrigin {
 pub struct Stream {
     relation: Arc<Relation>,
     names: BTreeSet<String>,
-    /// Those whose columns are wanted.
-    attachments: Vec<Arc<dyn Attachment>>,
-    models: Vec<Arc<ModelColumn>>,
+    /// The suppliers of the wanted columns of positions.
+    suppliers: Vec<Arc<dyn Supplier>>,
+    /// The suppliers of the wanted columns of the final rows.
+    final_suppliers: Vec<Arc<dyn Supplier>>,
     /// They are there if it has a row for each move.
     moves: Option<MoveColumns>,
     prefilter: Option<Prefilter>,
@@ -102,18 +102,14 @@ impl Stream {
             names.extend(relation.is_by_move().then(|| MOVE.to_owned()));
         }
 
-        let mut models = relation.models().to_vec();
-        models.retain(|model| names.remove(&model.column.name));
-        names.extend(models.iter().flat_map(|model| model.inputs()));
+        let mut suppliers = relation.suppliers().to_vec();
+        let mut final_suppliers = Vec::from_iter(suppliers.extract_if(.., |it| it.sees_final_rows()));
+        final_suppliers.retain(|supplier| names.remove(&supplier.column().name));
+        names.extend(final_suppliers.iter().flat_map(|it| it.inputs()));
 
-        let mut attachments = relation.attachments().to_vec();
-        attachments.retain(|attachment| names.contains(&attachment.column().name));
+        suppliers.retain(|supplier| names.contains(&supplier.column().name));
+        names.extend(suppliers.iter().flat_map(|it| it.inputs()));
 
-        names.extend(
-            attachments
-                .iter()
-                .flat_map(|attachment| attachment.inputs()),
-        );
         let moves = relation
             .is_by_move()
             .then(|| MoveColumns::new(relation.clone(), &names));
@@ -122,8 +118,8 @@ impl Stream {
         let mut stream = Self {
             relation,
             names,
-            attachments,
-            models,
+            suppliers,
+            final_suppliers,
             moves,
             prefilter,
             scans: Vec::new(),
@@ -154,7 +150,7 @@ impl Stream {
         let after_moves = self.moves.as_ref().map(|moves| moves.asked_of(&*table));
 
         let may_pass = self.prefilter.as_ref().map(|prefilter| {
-            |partial: &RecordBatch| prefilter.may_pass_with(&self.attachments, partial)
+            |partial: &RecordBatch| prefilter.may_pass_with(&self.suppliers, partial)
         });
         table.scan(&Request {
             columns: &columns,
@@ -214,13 +210,14 @@ impl Stream {
         results.into_iter().collect::<Result<()>>()?;
         large.into_iter().try_for_each(Job::run)?;
 
-        self.prepare_attachments()
+        self.prepare_suppliers()
     }
 
-    fn prepare_attachments(&self) -> Result<()> {
-        let after_moves = self.moves.iter().flat_map(|moves| &moves.attachments);
-        let mut attachments = self.attachments.iter().chain(after_moves);
-        attachments.try_for_each(|attachment| attachment.prepare())
+    fn prepare_suppliers(&self) -> Result<()> {
+        let after_moves = self.moves.iter().flat_map(|moves| &moves.suppliers);
+        let of_positions = self.suppliers.iter().chain(after_moves);
+        let mut suppliers = of_positions.chain(&self.final_suppliers);
+        suppliers.try_for_each(|supplier| supplier.prepare())
     }
 
     /// Solves everything.
@@ -237,7 +234,7 @@ impl Stream {
     /// The batch that some rows of a table come to, given the columns that were asked of the table.
     pub fn batch_of(&self, rows: RecordBatch, place: usize) -> Result<RecordBatch> {
         let table = &*self.relation.tables()[place];
-        let mut batch = self.completed(rows, place);
+        let mut batch = self.completed(rows, place)?;
 
         if let Some(moves) = &self.moves {
             // Listing moves is slow, so positions that cannot pass are left out first.
@@ -246,12 +243,8 @@ impl Stream {
         if let Some(sample) = &self.relation.sample {
             batch = sample.rows_of(place, table, self.moves.is_some(), &batch);
         }
-        self.with_verdicts(batch)
-    }
-
-    fn with_verdicts(&self, mut batch: RecordBatch) -> Result<RecordBatch> {
-        for model in &self.models {
-            batch = arrays::with_column(&batch, &model.column.name, model.array(&batch)?);
+        for supplier in &self.final_suppliers {
+            batch = supplier.add_to(&batch)?;
         }
         Ok(batch)
     }
@@ -284,7 +277,7 @@ impl Stream {
             .iter()
             .map(String::as_str)
             .zip(access.rows_at(&keys, clock, &names)?);
-        self.prepare_attachments()?;
+        self.prepare_suppliers()?;
         self.batch_of(arrays::batch(keys.len(), columns), table)
     }
 
@@ -296,15 +289,16 @@ impl Stream {
     }
 
     /// Adds the wanted columns of positions that a table does not have.
-    fn completed(&self, mut batch: RecordBatch, table: usize) -> RecordBatch {
+    fn completed(&self, mut batch: RecordBatch, table: usize) -> Result<RecordBatch> {
         for column in self.relation.columns() {
             if let Some(array) = self.padding(column, table, batch.num_rows()) {
                 batch = arrays::with_column(&batch, &column.name, array);
             }
         }
-        for attachment in &self.attachments {
-            let array = attachment.array(&batch);
-            batch = arrays::with_column(&batch, &attachment.column().name, array);
+        for supplier in &self.suppliers {
+            batch = supplier.add_to(&batch)?;
+        }
+        Ok(batch) = arrays::with_column(&batch, &supplier.column().name, array);
         }
         batch
     }

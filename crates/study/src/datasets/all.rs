@@ -97,7 +97,7 @@ impl<'a> Datasets<'a> {
             prover, columns, ..
         } in &strategies
         {
-            selection.attachments.extend(columns.attachments(prover));
+            selection.suppliers.extend(columns.suppliers(prover));
         }
         Ok(strategies)
     }
