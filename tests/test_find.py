@@ -125,11 +125,13 @@ def test_a_map_is_drawn_in_a_new_file(tmp_path):
 def test_the_how_tos_run(tmp_path, shell):
     drawn = "k7/8/8/8/8/8/P7/K7 w - - 0 1"
     (tmp_path / "engine.csv").write_text(f"fen,eval\n{drawn},310\n{drawn},15\n")
-    (tmp_path / "puzzles.csv").write_text(f"PuzzleId,FEN\n00a,{drawn}\n")
+    (tmp_path / "evals.csv").write_text("fen,eval\n8/8/8/8/8/2k5/p7/2K4R w - - 0 1,310\n")
+    (tmp_path / "puzzles.csv").write_text(f"PuzzleId,FEN,Moves\n00a,{drawn},a2a4 a8a7\n")
     (tmp_path / "club.pgn").write_text('[FEN "k7/8/1K6/8/8/8/8/7R w - - 0 1"]\n\n1. Rh7 Kb8 2. Rb7+ Kc8 3. Rd7 *\n')
+    (tmp_path / "games.pgn").write_text((tmp_path / "club.pgn").read_text())
 
     blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/positions.md").read_text(), re.S)
-    engine, lesson, _ = map(shell, blocks)
+    _, engine, lesson, _ = map(shell, blocks[:4])
 
     assert (tmp_path / "suite.epd").read_text().count(" sm ") == 100
     assert [line.split(",")[1] for line in engine.splitlines() if drawn in line] == ["310"]

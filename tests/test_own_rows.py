@@ -156,6 +156,19 @@ def test_a_pipeline_takes_rows_from_beside_it(tmp_path, games):
     assert as_json("verify", tmp_path / "out")["ok"]
 
 
+def test_games_count_for_the_position_that_they_had(tmp_path):
+    (tmp_path / "h.pgn").write_text('[FEN "7k/8/8/8/8/8/7P/7K w - - 0 1"]\n\n1. h4 Kh7 *\n')
+    score = ["score", "--games", tmp_path / "h.pgn", "--rule", "file_of(wp) = 8", "--predicts", "draw"]
+
+    def by_verdict(*flags):
+        cells = [cell for cell in as_json(*score, *flags)["matrix"] if cell["occurrences"]]
+        return [(cell["verdict"], cell["occurrences"]) for cell in cells]
+
+    assert by_verdict("KPvK") == by_verdict("KPvK", "--where", "file_of(wp) > 4") == [(True, 3)]
+    assert by_verdict("KPvK", "KRvK") == [(True, 3)]
+    assert by_verdict("KPvK", "--canonical") == by_verdict("KPvK", "--where", "file_of(wp) <= 4") == [(False, 3)]
+
+
 def test_a_suite_is_checked_by_its_opcodes():
     suite = '3k4/8/3K4/3P4/8/8/8/8 w - - bm Kc6; id "one"; dm 9;\n3k4/8/3K4/3P4/8/8/8/8 w - - bm Kc5; id "two";\n'
     rows = csv_rows(endlab("label", "-", "--move-column", "bm", "--columns", "id,dm,blunder", input=suite).stdout)

@@ -56,7 +56,10 @@ fn help(error: &Error) -> Option<String> {
 }
 
 fn keywords(error: &Error) -> Option<&'static str> {
-    if let Some(QueryError::PredictsNothing | QueryError::RepairPredictsNothing) = error.cause() {
+    let predicts_nothing = matches!(error.cause(), Some(QueryError::PredictsNothing))
+        || matches!(error.cause(), Some(SearchError::RepairPredictsNothing));
+
+    if predicts_nothing {
         Some("add predicts=, such as predicts=\"draw\"")
     } else if let Some(ExchangeError::NoFenColumn { .. }) = error.cause() {
         Some("name the column of positions with fen_column=")

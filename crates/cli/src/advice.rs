@@ -3,9 +3,11 @@
 use std::path::Path;
 
 use endlab::{
-    Error, ExchangeError, Memory, QueryError, RemoveError, SearchError, StoreError, StudyError,
-    TablebaseError, budget_in_words,
+    DatasetError, Error, ExchangeError, Memory, QueryError, RemoveError, SearchError, StoreError,
+    StudyError, TablebaseError, budget_in_words,
 };
+
+const ADD_PREDICTS: &str = "add --predicts, such as --predicts draw";
 
 /// What to do about it.
 pub fn help(error: &Error) -> Option<String> {
@@ -13,6 +15,7 @@ pub fn help(error: &Error) -> Option<String> {
         .advice()
         .or_else(|| on_exchange(error.cause()?).map(str::to_owned))
         .or_else(|| on_query(error.cause()?).map(str::to_owned))
+        .or_else(|| on_dataset(error.cause()?).map(str::to_owned))
         .or_else(|| on_search(error.cause()?).map(str::to_owned))
         .or_else(|| on_study(error.cause()?).map(str::to_owned))
         .or_else(|| on_tablebase(error.cause()?))
@@ -32,14 +35,18 @@ fn on_exchange(cause: &ExchangeError) -> Option<&'static str> {
 
 fn on_query(cause: &QueryError) -> Option<&'static str> {
     match cause {
-        QueryError::PredictsNothing | QueryError::RepairPredictsNothing => {
-            Some("add --predicts, such as --predicts draw")
-        }
-        QueryError::PartsMissing { .. } => Some(
+        QueryError::PredictsNothing => Some(ADD_PREDICTS),
+        QueryError::NoMemory { .. } => Some("give --memory that size, or ask for fewer rows"),
+        _ => None,
+    }
+}
+
+fn on_dataset(cause: &DatasetError) -> Option<&'static str> {
+    match cause {
+        DatasetError::PartsMissing { .. } => Some(
             "run each with --part, and with the same table, flags and version of endlab as here",
         ),
-        QueryError::NoMemory { .. } => Some("give --memory that size, or ask for fewer rows"),
-        QueryError::NoRoom { .. } => {
+        DatasetError::NoRoom { .. } => {
             Some("free some space, or narrow it with --where or --canonical")
         }
         _ => None,
@@ -47,7 +54,11 @@ fn on_query(cause: &QueryError) -> Option<&'static str> {
 }
 
 fn on_search(cause: &SearchError) -> Option<&'static str> {
-    matches!(cause, SearchError::NoSoundRepair).then_some("allow more with --max-rules or --budget")
+    match cause {
+        SearchError::RepairPredictsNothing => Some(ADD_PREDICTS),
+        SearchError::NoSoundRepair => Some("allow more with --max-rules or --budget"),
+        _ => None,
+    }
 }
 
 fn on_study(cause: &StudyError) -> Option<&'static str> {

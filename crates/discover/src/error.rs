@@ -22,6 +22,18 @@ pub enum SearchError {
     #[diagnostic(help("give it some, as features that are conditions"))]
     NoIdeas,
 
+    #[error("rules are found for positions, not for moves")]
+    SearchOnMoves,
+
+    #[error("a rule to repair needs the outcomes that it predicts")]
+    RepairPredictsNothing,
+
+    #[error("this rule cannot be repaired: {objection}")]
+    CannotRepair { objection: String },
+
+    #[error("this rule fires in none of the rows")]
+    RepairNeverFires,
+
     /// More rules or a larger budget may find one.
     #[error("no sound repair was found")]
     NoSoundRepair,
@@ -30,10 +42,8 @@ pub enum SearchError {
 impl Cause for SearchError {
     fn fault(&self) -> Fault {
         match self {
-            Self::MenDiffer | Self::NoIdeas | Self::RuleNeverRight | Self::TooManyKinds { .. } => {
-                Fault::BadInput
-            }
             Self::NoSoundRepair => Fault::Failure,
+            _ => Fault::BadInput,
         }
     }
 }

@@ -37,6 +37,7 @@
 //!
 //! | Module | Its job |
 //! |---|---|
+//! | `question` | Takes the rows from a query, and scores what was found as any other rule |
 //! | `list`, `goal` | What a list is made of, and what is asked of it |
 //! | `search` | The whole search, which calls the stages below |
 //! | `vocabulary` | Makes the terms, from a table's columns and a user's features |
@@ -95,6 +96,7 @@ mod error;
 mod goal;
 mod list;
 mod print;
+mod question;
 mod random;
 mod row_set;
 mod rows;
@@ -111,8 +113,10 @@ pub use goal::{Goal, MAX_RULES};
 pub use print::english::ListWords;
 pub use print::found::Found;
 pub use print::sql::SqlForm;
+pub use question::{
+    AskedList, Discovery, Domain, HOW_TO_READ_A_LIST, RuleOfList, Search, discover,
+};
 pub use rows::all_rows::Batches;
 pub use search::search;
-pub use vocabulary::admission::{FeatureWords, TermStyle, Vocabulary, objection};
-pub use vocabulary::men::pawn_to_mirror_by;
+pub use vocabulary::admission::Vocabulary;
 pub use work::{DEFAULT_BUDGET, MAX_BUDGET};

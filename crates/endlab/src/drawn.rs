@@ -1,7 +1,8 @@
 //! Answers as a notebook shows them: boards, maps and matrices.
 
+use endlab_discover::{Discovery, RuleOfList};
 use endlab_frames::{MatrixCell, Score, pivot};
-use endlab_query::{Breakdown, Discovery, RuleOfList, RuleScore};
+use endlab_query::{Breakdown, RuleScore};
 use endlab_report::{
     Document, Element, HeadingLevel, Language, Picture, PictureKind, Sheet, Span, html_fragment,
     position_picture, titled_picture,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use endlab_chess::{ending_of, parse_material};
 use endlab_games::{Census, Crediting, GamesRead, Occurrences};
+use endlab_query::occurrences_of_tables;
 use endlab_store::{InputEntry, InputKind};
 use endlab_study::Games;
 use endlab_table::{Ending, Error, Result, with_commas};
@@ -24,7 +25,7 @@ pub struct GamesCounted {
     pub occurrences: u64,
     /// What became of all the games of the files.
     pub reading: Census,
-    /// The ending.
+    /// The ending, or the first of several.
     #[serde(skip)]
     pub ending: Ending,
     #[serde(skip)]
@@ -51,33 +52,34 @@ impl GamesCounted {
 impl Lab {
     /// Counts the positions of an ending, for either colour, in PGN files. `-` is standard input.
     pub fn games(&self, ending: &str, files: &[PathBuf]) -> Result<GamesCounted> {
-        self.count_games(ending, files, Crediting::Canonical)
+        let ending = ending_of(&parse_material(ending)?);
+        self.count_games(vec![ending], files, Crediting::Canonical)
     }
 
+    /// Counts for the rows of a selection that has these `endings`, of which there is at least one.
     pub(crate) fn count_games(
         &self,
-        ending: &str,
+        mut endings: Vec<Ending>,
         files: &[PathBuf],
         crediting: Crediting,
     ) -> Result<GamesCounted> {
-        let mut ending = ending_of(&parse_material(ending)?);
+        let read = endlab_games::read_through(files, &endings, crediting, self.monitor(), |it| it)?;
+        self.tell_of_endings(&read, &endings);
+        let counts = occurrences_of_tables(&Vec::from_iter(read.reached.into_iter().map(Arc::new)));
+
+        let names = Vec::from_iter(endings.iter().map(|ending| ending.name.as_str())).join(", ");
+        let mut ending = endings.remove(0);
         if crediting == Crediting::AsPlayed {
             ending.credited_to = "its own row, as it was played";
         }
 
-        let endings = std::slice::from_ref(&ending);
-        let mut read =
-            endlab_games::read_through(files, endings, crediting, self.monitor(), |it| it)?;
-        self.tell_of_endings(&read, endings);
-        let counts = read.reached.remove(0);
-
         Ok(GamesCounted {
-            table: ending.name.clone(),
+            table: names,
             games: counts.games,
             occurrences: counts.total(),
             reading: read.census,
             ending,
-            counts: Arc::new(counts),
+            counts,
             files: files.to_vec(),
         })
     }

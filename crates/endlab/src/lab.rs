@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use endlab_catalog::Catalog;
 use endlab_chess::Tablebase;
-use endlab_query::{Budget, Catalog, Context, Discovery, Query, Search, Selection};
+use endlab_discover::{Discovery, Search};
+use endlab_query::{Budget, Context, Query, Selection};
 use endlab_simd::Isa;
 use endlab_slice_store::Cache;
 use endlab_table::{Monitor, Result};
@@ -79,7 +81,7 @@ impl Lab {
     /// # Ok::<(), endlab::Error>(())
     /// ```
     pub fn discover(&self, selection: &Selection, search: &Search) -> Result<Discovery> {
-        endlab_query::discover(
+        endlab_discover::discover(
             Query::new(selection)?,
             &selection.features,
             search,

@@ -65,17 +65,20 @@ mod template;
 
 pub use arrow_array::RecordBatchReader;
 pub use endlab_chess::{Ignored, MAX_MEN, TablebaseError};
-pub use endlab_discover::{DEFAULT_BUDGET, MAX_BUDGET, MAX_RULES, SearchError};
+pub use endlab_discover::{
+    DEFAULT_BUDGET, Discovery, MAX_BUDGET, MAX_RULES, RuleOfList, Search, SearchError,
+};
 pub use endlab_exchange::{ArrowReader, ExchangeError, HeldRows, RowFormat};
 pub use endlab_frames::{MatrixCell, Pivot, Score, pivot};
 pub use endlab_own_rows::{Input, RowOptions, RowsError, USUAL_MAX_MEN};
-pub use endlab_publish::{EntryKind, Export, Exported, Extent, RemoveError, Removed};
+pub use endlab_publish::{
+    DatasetError, EntryKind, Export, Exported, Extent, Part, RemoveError, Removed,
+};
 pub use endlab_query::{
-    Amount, Breakdown, Counterexample, Counts, Discovery, Feature, Finding, MapRequest, Model,
-    Order, Part, QueryError, Reader, Rule, RuleOfList, RuleScore, Scoring, Search, Selection,
+    Amount, Breakdown, Counterexample, Counts, Destination, Feature, Finding, LabelRequest,
+    Labelled, MapRequest, Model, Order, QueryError, Reader, Rule, RuleScore, Scoring, Selection,
     Shown, Weighted,
 };
-pub use endlab_query::{Destination, LabelRequest, Labelled};
 pub use endlab_report::board_text;
 pub use endlab_slice_store::Cache;
 pub use endlab_store::{Contradiction, Findings, StoreError};

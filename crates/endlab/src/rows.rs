@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use endlab_discover::Search;
 use endlab_own_rows::{Input, RowOptions};
-use endlab_query::{Feature, Rule, Search, Selection};
+use endlab_query::{Feature, Rule, Selection};
 use endlab_study::{FileRule, Pipeline};
 use endlab_table::{Result, TABLE, Text};
 

@@ -4,7 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use endlab_games::{Census, Crediting};
-use endlab_query::{Audit, Rule, RuleScore, Scoring, Selection};
+use endlab_query::{
+    Audit, QueryError, Rule, RuleScore, Scoring, Selection, favours_canonical_rows,
+};
 use endlab_table::{Result, with_commas};
 use serde::{Serialize, Serializer};
 
@@ -50,8 +52,7 @@ pub struct Scored {
 }
 
 impl Scored {
-    /// The occurrences that are not in the rows that were scored, if there are any. One row of each
-    /// symmetry class is credited with them all, and a filter may leave that one out.
+    /// The occurrences that are not in the rows that were scored, if there are any.
     pub fn left_out_in_words(&self) -> Option<String> {
         let games = self.games.as_ref()?;
         let cells = self.rules.iter().take(1).flat_map(|rule| &rule.matrix);
@@ -118,12 +119,11 @@ impl Lab {
             selection.occurrences = Some(Arc::default());
             check(&selection, request)?;
 
-            // A model, unlike a rule of thumb, may well tell a position from its mirror image.
-            let crediting = match selection.has_models() && !selection.canonical {
-                true => Crediting::AsPlayed,
-                false => Crediting::Canonical,
-            };
-            let counted = self.count_games(&table, &request.games, crediting)?;
+            let crediting = self.crediting(&selection)?;
+            let tables = selection.tables().iter();
+            let endings: Option<_> = tables.map(|table| table.ending()).collect();
+            let endings = endings.ok_or(QueryError::NoGamesReach)?;
+            let counted = self.count_games(endings, &request.games, crediting)?;
             selection.occurrences = Some(counted.counts.clone());
             games = Some(counted);
         }
@@ -137,6 +137,18 @@ impl Lab {
             table,
             rules,
             games,
+        })
+    }
+
+    /// A rule may tell a position from its mirror image, so a game counts for the position that it
+    /// had, unless the user has chosen rows that stand for their mirror images.
+    fn crediting(&self, selection: &Selection) -> Result<Crediting> {
+        let stands_for_mirrors = selection.canonical
+            || (!selection.has_models() && favours_canonical_rows(selection, self.monitor())?);
+
+        Ok(match stands_for_mirrors {
+            true => Crediting::Canonical,
+            false => Crediting::AsPlayed,
         })
     }
 }

@@ -1,6 +1,6 @@
 //! Making finished work visible, together with the files that describe the whole folder.
 
-use endlab_query::Catalog;
+use endlab_catalog::Catalog;
 use endlab_store::{Change, Folder, Manifest};
 use endlab_table::Result;
 

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use endlab_query::{Context, Dataset, Part, Pass, Selection, Writer, Written};
+use crate::dataset::{Dataset, Part, Writer, Written};
+use endlab_query::{Context, Pass, Selection};
 use endlab_store::{
     Access, Change, DatasetEntry, FileEntry, Folder, Staging, check_folder_name, sha256,
 };
@@ -213,7 +214,7 @@ impl<'a> Job<'a> {
 
 #[cfg(test)]
 mod tests {
-    use endlab_query::QueryError;
+    use crate::dataset::DatasetError;
 
     use super::*;
 
@@ -249,7 +250,7 @@ mod tests {
 
         assert!(matches!(
             error.cause(),
-            Some(QueryError::PartsMissing { parts, .. }) if parts == &["1/1"]
+            Some(DatasetError::PartsMissing { parts, .. }) if parts == &["1/1"]
         ));
     }
 }

@@ -1,7 +1,7 @@
 //! Rows by side to move and outcome, with the longest wins.
 
 use endlab_frames::{Observation, groups};
-use endlab_rules::Tally;
+use endlab_rules::{Cell, Tally};
 use endlab_table::{Count, Longest, Monitor, OUTCOME, Result, Role, Scalar, TURN};
 use serde::Serialize;
 
@@ -45,6 +45,27 @@ pub fn count(selection: &Selection, monitor: &dyn Monitor) -> Result<Counts> {
         rows: counts.iter().map(|count| count.rows).sum(),
         counts,
     })
+}
+
+/// Whether the filter keeps canonical rows more than their mirror images, as `file_of(wp) <= 4`
+/// does. Such a filter is meant to stand for the whole board.
+pub fn favours_canonical_rows(selection: &Selection, monitor: &dyn Monitor) -> Result<bool> {
+    let rows_stood_for = |canonical| -> Result<u64> {
+        let mut selection = selection.clone();
+        selection.canonical = canonical;
+        let mut query = Query::new(&selection)?;
+        let weight = match canonical {
+            true => query.scope.named("weight")?,
+            false => query.scope.constant(&Scalar::Int(1)),
+        };
+
+        let asked = query.ask(None, &[&weight], 0);
+        let counted = query.count(monitor)?;
+        let weighed =
+            |(key, cell): (&Vec<Scalar>, &Cell)| cell.rows * key[0].as_int().unwrap_or(1) as u64;
+        Ok(counted[asked].cells.iter().map(weighed).sum())
+    };
+    Ok(selection.filter.is_some() && rows_stood_for(true)? > rows_stood_for(false)?)
 }
 
 /// The pass that would count a selection's rows. Nothing is solved yet.
@@ -153,7 +174,7 @@ fn observations(tally: &Tally) -> Vec<Observation<Count>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::catalog::Context;
+    use crate::context::Context;
 
     #[test]
     fn a_scan_counts_as_the_solver_does() {

@@ -1,30 +1,11 @@
 //! What can go wrong with a question about rows.
 
-use std::path::PathBuf;
-
-use endlab_table::{Cause, Fault, budget_in_words, with_commas};
+use endlab_table::{Cause, budget_in_words};
 
 /// A question that cannot be answered.
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
 #[allow(missing_docs)]
 pub enum QueryError {
-    // Names of tables.
-    #[error("a table's name is at most {limit} bytes")]
-    TableNameTooLong { limit: usize },
-
-    #[error("there is no table `{name}`")]
-    #[diagnostic(help(
-        "tables are named like KPvK, king-race:9x10 or shared-king:files=3,gap=3,spare=2"
-    ))]
-    NoSuchTable { name: String },
-
-    #[error("this is more than the limit of {limit} tables")]
-    TooManyTables { limit: usize },
-
-    #[error("this range cannot be read")]
-    #[diagnostic(help("write it as {{4..16}}"))]
-    UnreadableRange,
-
     // Columns and rows.
     #[error("there is no column `{name}`")]
     #[diagnostic(help("{near}"))]
@@ -97,53 +78,6 @@ pub enum QueryError {
     #[error("`{by}` makes more than the limit of {limit} groups")]
     TooManyGroups { by: String, limit: usize },
 
-    // Discovery.
-    #[error("rules are found for positions, not for moves")]
-    SearchOnMoves,
-
-    #[error("a rule to repair needs the outcomes that it predicts")]
-    RepairPredictsNothing,
-
-    #[error("this rule cannot be repaired: {objection}")]
-    CannotRepair { objection: String },
-
-    #[error("this rule fires in none of the rows")]
-    RepairNeverFires,
-
-    // Datasets.
-    #[error("there is no column or feature `{name}`")]
-    #[diagnostic(help("{near}"))]
-    NoSuchPartitionKey { name: String, near: String },
-
-    #[error("`{name}` cannot be a partition key")]
-    #[diagnostic(help(
-        "use each key once, and make it a whole number or one of a few texts: \
-         CASE WHEN … THEN 'white' ELSE 'black' END"
-    ))]
-    UnfitPartitionKey { name: String },
-
-    #[error("every column is a partition key, which leaves none for the files")]
-    OnlyPartitionKeys,
-
-    #[error("write I/N, such as 2/8, with I from 1 to N, and N at most {limit}")]
-    UnreadablePart { limit: usize },
-
-    #[error("these parts of {dataset} are missing or unfinished: {}", parts.join(", "))]
-    PartsMissing { dataset: String, parts: Vec<String> },
-
-    #[error(
-        "{dataset} needs about {} MB, and {} has {} MB free",
-        in_millions(*needed),
-        folder.display(),
-        in_millions(*free)
-    )]
-    NoRoom {
-        dataset: String,
-        folder: PathBuf,
-        needed: u64,
-        free: u64,
-    },
-
     // Models.
     #[error("`{model}` gave {verdicts} verdicts for a batch of {rows} rows")]
     ModelMiscounts {
@@ -160,16 +94,4 @@ pub enum QueryError {
     UnfitVerdict { model: String, found: String },
 }
 
-impl Cause for QueryError {
-    fn fault(&self) -> Fault {
-        match self {
-            Self::PartsMissing { .. } | Self::NoRoom { .. } => Fault::Failure,
-            _ => Fault::BadInput,
-        }
-    }
-}
-
-/// Bytes as megabytes, or rows as millions, rounded up.
-pub(crate) fn in_millions(count: u64) -> String {
-    with_commas(count.div_ceil(1_000_000))
-}
+impl Cause for QueryError {}

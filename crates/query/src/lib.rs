@@ -1,29 +1,30 @@
-//! Questions about some rows: their batches, counts, scores, discovered rules and dataset.
+//! The one engine for questions about rows: their batches, counts, scores, lists and maps.
 //!
 //! ```text
-//! Selection ─ checked ─► Query ─ one pass ─► batches ─┬─► Reader
+//! Selection ─ checked ─► Query ─ one Pass ─► batches ─┬─► Reader
 //!                          ▲                          ├─► tallies ─► counts, scores
 //!                   tallies are asked                 ├─► Finder
-//!                                                     └─► Dataset
+//!                                                     └─► label's output
 //! ```
 //!
-//! A [`Selection`] says which rows, as the user wrote it. A [`Query`] is the selection once its
-//! expressions are checked. Whatever is asked of it is a tally, and all its tallies are counted in
-//! one pass, which may also write the [`Dataset`].
+//! A [`Selection`] says which rows are meant, as the user wrote it. Its source is one or more
+//! [`Table`](endlab_table::Table)s, and a user's own rows are one more kind of table. A
+//! [`Supplier`] adds a column that no table has.
+//!
+//! A [`Query`] is the selection once its expressions are checked. Whatever is asked of a query is a
+//! tally, which counts rows by the values of some expressions. One [`Pass`] counts all the tallies.
+//!
+//! Read `selection`, `query`, `pass` and `rows/stream`, in that order.
 
 mod budget;
-mod catalog;
+mod context;
 mod counts;
-mod dataset;
-mod discovery;
-mod domain;
 mod error;
 mod find;
 mod label;
 mod map;
 mod men;
 mod model;
-mod name_ranges;
 mod own_rows;
 mod pass;
 mod projection;
@@ -35,11 +36,8 @@ mod selection;
 mod tallies;
 
 pub use budget::Budget;
-pub use catalog::{Catalog, Context, Probed};
-pub use counts::{Counts, count, counting_pass};
-pub use dataset::{Dataset, Part, Writer, Written};
-pub use discovery::{Discovery, Search, discover};
-pub use domain::{Domain, HOW_TO_READ_A_LIST};
+pub use context::Context;
+pub use counts::{Counts, count, counting_pass, favours_canonical_rows};
 pub use error::QueryError;
 pub use find::{Amount, Finder, Finding, FoundRows, Listed, Order, Retention};
 pub use label::{Destination, LabelRequest, Labelled, label};
@@ -47,13 +45,13 @@ pub use map::{ManMap, MapRequest, MappedSquare, PlacedMan, Shown, map};
 pub use men::{Coordinates, ManColumns, men_in};
 pub use model::Model;
 pub use pass::{Evaluated, Pass};
+pub use projection::{Projected, Projection, Wanted};
 pub use query::Query;
 pub use reader::Reader;
-pub use rows::{Supplier, Foreseen, Relation, occurrences_of_tables, variant_of};
+pub use rows::{Foreseen, Relation, Supplier, occurrences_of_tables, variant_of};
 pub use scoring::{
-    AskedList, AskedRule, Audit, Breakdown, Counterexample, GroupKey, GroupScore, Intervals, Rule,
-    RuleOfList, RuleScore, Scoring, Weighted, WrongPosition, parse_outcomes,
-    simplest_and_most_varied,
+    AskedRule, Audit, Breakdown, Counterexample, GroupKey, GroupScore, Intervals, Rule, RuleScore,
+    Scoring, Weighted, WrongPosition, as_condition, parse_outcomes, simplest_and_most_varied,
 };
-pub use selection::{Feature, KeyOverride, Lookup, Selection};
+pub use selection::{Feature, FeatureWords, KeyOverride, Lookup, Selection};
 pub use tallies::{Asked, Counted, has_more_groups_than};

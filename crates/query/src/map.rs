@@ -232,7 +232,7 @@ fn values_at(query: &Query, checked: &Checked, keys: &[Key], clock: u32) -> Resu
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::catalog::Context;
+    use crate::context::Context;
 
     fn map_of(position: &str, man: &str, shown: Shown) -> Vec<String> {
         let table = Context::default().catalog.table_of(position).unwrap();

@@ -210,7 +210,7 @@ mod tests {
     use arrow_array::{Float32Array, StringArray};
 
     use super::*;
-    use crate::catalog::Context;
+    use crate::context::Context;
     use crate::scoring::{Audit, RuleScore, Scoring};
 
     fn rows() -> Selection {

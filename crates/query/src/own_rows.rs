@@ -6,7 +6,7 @@ use endlab_chess::parse_material;
 use endlab_own_rows::{Input, OwnRows, RowOptions};
 use endlab_table::{Result, Table};
 
-use crate::catalog::Context;
+use crate::context::Context;
 use crate::error::QueryError;
 use crate::rows::merge_columns;
 use crate::selection::Selection;

@@ -77,6 +77,16 @@ impl Pass {
         self.stream.batches().len()
     }
 
+    /// A bound on the positions of one batch.
+    pub fn size_of(&self, batch: usize) -> usize {
+        self.stream.batches()[batch].size
+    }
+
+    /// Solves what some batches need.
+    pub fn solve(&mut self, batches: impl IntoIterator<Item = usize>) -> Result<()> {
+        self.stream.solve(batches)
+    }
+
     /// What is still to be solved for it.
     pub fn plan(&self) -> Plan {
         let plans = self.stream.scans().map(Scan::plan);
@@ -193,11 +203,12 @@ impl Pass {
     }
 
     /// Adds the tallies of some batches to those of others. An empty list stands for no batch.
-    pub(crate) fn merge(&self, all: Vec<Tally>, more: Vec<Tally>) -> Vec<Tally> {
+    pub fn merge(&self, all: Vec<Tally>, more: Vec<Tally>) -> Vec<Tally> {
         self.program.merge(all, more)
     }
 
-    pub(crate) fn counted(&self, tallies: Vec<Tally>) -> Counted {
+    /// The merged tallies of all batches, as the answers to what was asked.
+    pub fn counted(&self, tallies: Vec<Tally>) -> Counted {
         let batches = self.stream.batches().iter();
         Counted {
             // With no batch at all, each tally must still be there, empty.

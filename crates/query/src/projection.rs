@@ -17,6 +17,7 @@ use crate::selection::{Feature, Selection};
 /// A column to give.
 #[derive(Clone)]
 pub struct Projected {
+    /// The column as users get it.
     pub column: Column,
     /// Its expression, if it is a feature.
     pub expression: Option<Expression>,
@@ -130,7 +131,9 @@ pub fn all_columns(query: &mut Query, selection: &Selection) -> Result<Vec<Proje
 pub struct Wanted {
     /// First those of `names`, and then those of `expressions`.
     pub columns: Vec<Column>,
+    /// The columns that the relation has.
     pub names: Vec<String>,
+    /// The columns that are worked out.
     pub expressions: Vec<Expression>,
 }
 

@@ -186,7 +186,7 @@ impl Query {
 
     /// Readies a pass that counts all that was asked and works out `outputs`. Its batches have the
     /// columns of these `names`, besides those that it needs itself.
-    pub(crate) fn pass(&self, outputs: Outputs, names: &[String]) -> Result<Pass> {
+    pub fn pass(&self, outputs: Outputs, names: &[String]) -> Result<Pass> {
         let program = self.scope.program(Outputs {
             tallies: self.tallies.clone(),
             ..outputs
@@ -204,7 +204,7 @@ impl Query {
     }
 
     /// Refuses a pass whose filter has ruled out every batch unseen.
-    pub(crate) fn require_batches(&self, pass: &Pass) -> Result<()> {
+    pub fn require_batches(&self, pass: &Pass) -> Result<()> {
         if pass.batch_count() == 0 {
             return Err(self.no_rows());
         }
@@ -212,7 +212,7 @@ impl Query {
     }
 
     /// The error for a question that needs rows, and has none.
-    pub(crate) fn no_rows(&self) -> Error {
+    pub fn no_rows(&self) -> Error {
         let cause = QueryError::NoRows {
             table: self.table().name(),
         };

@@ -101,7 +101,7 @@ mod tests {
     use arrow_array::types::Int32Type;
 
     use super::*;
-    use crate::catalog::Context;
+    use crate::context::Context;
 
     fn select(table: &str) -> Selection {
         Selection::of(Context::default().catalog.table(table).unwrap())

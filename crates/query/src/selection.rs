@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use endlab_discover::FeatureWords;
 use endlab_games::Occurrences;
 use endlab_rules::Spelling;
 use endlab_table::{Table, Text};
 
 use crate::budget::Budget;
-use crate::rows::{Supplier, Sample};
+use crate::rows::{Sample, Supplier};
 
 /// Some rows of one table or of several, and the columns that are wanted of them.
 ///
@@ -57,6 +56,17 @@ pub struct Feature {
     pub meaning: String,
     /// How a discovered list speaks of it.
     pub words: FeatureWords,
+}
+
+/// How a list speaks of a user's feature.
+#[derive(Clone, Default, Debug)]
+pub struct FeatureWords {
+    /// The clause that says it holds, such as "Black's king is cut off".
+    pub if_true: Option<String>,
+    /// The clause that says it does not.
+    pub if_false: Option<String>,
+    /// The sentence that defines it, if any.
+    pub meaning: String,
 }
 
 impl Feature {

@@ -1,7 +1,7 @@
 //! Finding a pipeline's discovered rules anew.
 
-use endlab_discover::SqlForm;
-use endlab_query::{Context, Discovery, Query, discover};
+use endlab_discover::{Discovery, SqlForm, discover};
+use endlab_query::{Context, Query};
 use endlab_table::Result;
 
 use crate::datasets::{Datasets, StudyDataset};

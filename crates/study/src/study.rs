@@ -1,7 +1,7 @@
 //! Running a pipeline into an output folder.
 
-use endlab_publish::{check_descriptions, publish};
-use endlab_query::{Context, Part, Writer, Written};
+use endlab_publish::{Part, Writer, Written, check_descriptions, publish};
+use endlab_query::Context;
 use endlab_store::{Change, DatasetEntry, Folder, Manifest, Staging, Stamp, StudyEntry, sha256};
 use endlab_table::{Ending, Result};
 use serde::Serialize;

@@ -117,7 +117,9 @@ mod tests {
     use endlab_rules::Scope;
     use endlab_table::{Column, Kind, Outcome, RecordBatch, Role, arrays};
 
-    use crate::{Batches, FeatureWords, Goal, TermStyle, Vocabulary, search};
+    use crate::vocabulary::admission::TermStyle;
+    use crate::{Batches, Goal, Vocabulary, search};
+    use endlab_query::FeatureWords;
 
     const HEAP: Kind = Kind::Int(0, 29);
     const OUTCOME: Kind = Kind::Outcome(Outcome::WITH_TURN);

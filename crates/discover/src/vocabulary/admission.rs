@@ -1,5 +1,6 @@
 //! Which definitions and features become terms.
 
+use endlab_query::FeatureWords;
 use endlab_rules::Scope;
 use endlab_table::{Column, Kind, Outcome, Result, Role, Text};
 
@@ -66,36 +67,23 @@ pub enum TermStyle {
     Ideas,
 }
 
-/// How a list speaks of a user's feature.
-#[derive(Clone, Default, Debug)]
-pub struct FeatureWords {
-    /// The clause that says it holds, such as "Black's king is cut off".
-    pub if_true: Option<String>,
-    /// The clause that says it does not.
-    pub if_false: Option<String>,
-    /// The sentence that defines it, if any.
-    pub meaning: String,
+fn truth_words(words: &FeatureWords, name: &str) -> TruthWords {
+    let denial = match &words.if_true {
+        Some(yes) => format!("it is not so that {yes}"),
+        None => format!("`{name}` does not hold"),
+    };
+    TruthWords {
+        yes: words.if_true.clone().unwrap_or(format!("`{name}` holds")),
+        no: words.if_false.clone().unwrap_or(denial),
+    }
 }
 
-impl FeatureWords {
-    fn of_truth(&self, name: &str) -> TruthWords {
-        let denial = match &self.if_true {
-            Some(yes) => format!("it is not so that {yes}"),
-            None => format!("`{name}` does not hold"),
-        };
-        TruthWords {
-            yes: self.if_true.clone().unwrap_or(format!("`{name}` holds")),
-            no: self.if_false.clone().unwrap_or(denial),
-        }
-    }
-
-    fn definition(&self, name: &str) -> Option<String> {
-        let meaning = self.meaning.trim_end_matches('.');
-        match &self.if_true {
-            _ if meaning.is_empty() => None,
-            Some(_) => Some(format!("{meaning}.")),
-            None => Some(format!("`{name}`: {meaning}.")),
-        }
+fn meaning_in_words(words: &FeatureWords, name: &str) -> Option<String> {
+    let meaning = words.meaning.trim_end_matches('.');
+    match &words.if_true {
+        _ if meaning.is_empty() => None,
+        Some(_) => Some(format!("{meaning}.")),
+        None => Some(format!("`{name}`: {meaning}.")),
     }
 }
 
@@ -207,12 +195,14 @@ impl Vocabulary {
             }
         };
         let mut definition = match feature.kind {
-            Kind::Bool => Definition::truth(&with_null_as("false"), words.of_truth(&name), PLAIN),
+            Kind::Bool => {
+                Definition::truth(&with_null_as("false"), truth_words(words, &name), PLAIN)
+            }
             Kind::Int(..) if is_card => return Ok(Some(Objection::IsNoIdea)),
             Kind::Int(..) => Definition::number(with_null_as("0"), format!("`{name}`"), PLAIN),
             _ => return Ok(Some(Objection::GivesOtherKind)),
         };
-        if let Some(sentence) = words.definition(&name) {
+        if let Some(sentence) = meaning_in_words(words, &name) {
             definition = definition.defined_by(&sentence);
         }
 

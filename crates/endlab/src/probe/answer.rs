@@ -1,7 +1,7 @@
 //! One position's answer.
 
+use endlab_catalog::Probed;
 use endlab_chess::Ignored;
-use endlab_query::Probed;
 use endlab_table::{Analysis, Diagram, Plan, Result, Verdict};
 use serde::Serialize;
 

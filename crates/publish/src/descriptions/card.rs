@@ -1,6 +1,6 @@
 //! A dataset's card: all that someone who is handed the files needs to know.
 
-use endlab_query::Catalog;
+use endlab_catalog::Catalog;
 use endlab_report::HeadingLevel::Section;
 use endlab_report::{Document, Language, Sheet, Span};
 use endlab_store::{ColumnEntry, DatasetEntry, FORMAT, FileEntry, StudyEntry};

@@ -1,6 +1,6 @@
 //! `endlab.sql`: the macros, and a view for each dataset.
 
-use endlab_query::Catalog;
+use endlab_catalog::Catalog;
 use endlab_rules::check_name;
 use endlab_store::{DatasetEntry, Manifest};
 use endlab_table::Scalar;

@@ -1,6 +1,6 @@
 //! Which descriptions a folder gets.
 
-use endlab_query::Catalog;
+use endlab_catalog::Catalog;
 use endlab_report::{SITE_FILES, html, markdown};
 use endlab_store::{Manifest, NewFile};
 

@@ -1,6 +1,6 @@
 //! The site's first page.
 
-use endlab_query::Catalog;
+use endlab_catalog::Catalog;
 use endlab_report::HeadingLevel::{Section, Subsection};
 use endlab_report::{Document, Element, Sheet, Span, add_pictures, position_picture};
 use endlab_store::{ExplorerEntry, Manifest, StudyEntry};

@@ -356,7 +356,7 @@ mod tests {
     use arrow_array::cast::AsArray;
 
     use super::*;
-    use crate::catalog::Context;
+    use crate::context::Context;
 
     fn find(table: &str, filter: &str, finding: Finding) -> Vec<String> {
         let table = Context::default().catalog.table(table).unwrap();

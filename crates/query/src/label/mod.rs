@@ -22,7 +22,7 @@ use serde::Serialize;
 use self::groups::Groups;
 use self::outputs::{Passes, counts_by_table};
 use crate::budget::Budget;
-use crate::catalog::Context;
+use crate::context::Context;
 use crate::selection::{Feature, Selection};
 
 /// The rows that are labelled together, at most: with fewer, more blocks would be read twice.

@@ -9,9 +9,9 @@ use endlab_table::{ArrayRef, Column, RecordBatch, Result, Role, Text, near_names
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::supplier::Supplier;
 use super::relation::Relation;
 use super::stream::Stream;
+use super::supplier::Supplier;
 use crate::error::QueryError;
 use crate::selection::Lookup;
 

@@ -59,7 +59,7 @@ fn common_kind(a: &Kind, b: &Kind) -> Option<Kind> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::catalog::Context;
+    use crate::context::Context;
 
     #[test]
     fn a_column_that_one_table_lacks_keeps_its_place_and_can_be_null() {

@@ -4,7 +4,6 @@
 //! its batches. `lookup` and `occurrences` are two kinds of [`Supplier`].
 
 mod assemble;
-mod supplier;
 mod lookup;
 mod merge;
 mod moves;
@@ -12,11 +11,12 @@ mod occurrences;
 mod relation;
 mod sample;
 mod stream;
+mod supplier;
 
 pub use assemble::{assemble, scope_of};
-pub use supplier::{Supplier, Foreseen};
 pub use merge::merge_columns;
 pub use occurrences::{OCCURRENCES, RowKeys, occurrences_of_tables};
 pub use relation::{Relation, names_in, variant_of};
 pub use sample::Sample;
 pub use stream::{Prefilter, Stream};
+pub use supplier::{Foreseen, Supplier};

@@ -11,8 +11,8 @@ use endlab_table::{
     blunders,
 };
 
-use super::supplier::Supplier;
 use super::relation::Relation;
+use super::supplier::Supplier;
 
 const MOVE_MAN: &str = "move_man";
 const MOVE_FILES: &str = "move_files";

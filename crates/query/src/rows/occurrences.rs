@@ -8,11 +8,11 @@ use std::sync::Arc;
 
 use endlab_games::{Occurrences, PackedKey};
 use endlab_table::arrays::{self, ArrayView};
-use endlab_table::{ArrayRef, Column, Kind, RecordBatch, Role, Scalar};
+use endlab_table::{ArrayRef, Column, Kind, RecordBatch, Result, Role, Scalar};
 use rustc_hash::FxHashSet;
 
-use super::supplier::{Supplier, Foreseen};
 use super::relation::{Relation, variant_of};
+use super::supplier::{Foreseen, Supplier};
 
 pub const OCCURRENCES: &str = "occurrences";
 const MEANING: &str = "How often games reached this position, its mirror images or its \

@@ -8,10 +8,10 @@ use endlab_table::{
     near_names,
 };
 
-use super::supplier::Supplier;
 use super::merge::merge_columns;
 use super::moves;
 use super::sample::Sample;
+use super::supplier::Supplier;
 use crate::error::QueryError;
 use crate::selection::Selection;
 

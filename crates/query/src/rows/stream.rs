@@ -11,9 +11,9 @@ use endlab_table::{
 };
 use rayon::prelude::*;
 
-use super::supplier::{Supplier, Foreseen};
 use super::moves::MoveColumns;
 use super::relation::Relation;
+use super::supplier::{Foreseen, Supplier};
 
 /// Tables smaller than this are solved side by side, since each keeps only one thread busy.
 const SMALL_TABLE: usize = 1 << 20;
@@ -103,7 +103,8 @@ impl Stream {
         }
 
         let mut suppliers = relation.suppliers().to_vec();
-        let mut final_suppliers = Vec::from_iter(suppliers.extract_if(.., |it| it.sees_final_rows()));
+        let mut final_suppliers =
+            Vec::from_iter(suppliers.extract_if(.., |it| it.sees_final_rows()));
         final_suppliers.retain(|supplier| names.remove(&supplier.column().name));
         names.extend(final_suppliers.iter().flat_map(|it| it.inputs()));
 
@@ -298,9 +299,7 @@ impl Stream {
         for supplier in &self.suppliers {
             batch = supplier.add_to(&batch)?;
         }
-        Ok(batch) = arrays::with_column(&batch, &supplier.column().name, array);
-        }
-        batch
+        Ok(batch)
     }
 
     /// A wanted column that is the same throughout a table which does not have it: the table's own

@@ -109,7 +109,7 @@ mod tests {
     use endlab_table::Outcome;
 
     use super::*;
-    use crate::catalog::Context;
+    use crate::context::Context;
 
     fn king_and_pawn() -> Selection {
         Selection::of(Context::default().catalog.table("KPvK").unwrap())

@@ -135,7 +135,7 @@ fn difference(a: &Diagram, b: &Diagram) -> i32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::catalog::Context;
+    use crate::context::Context;
 
     #[test]
     fn a_mirror_image_is_shown_only_when_nothing_else_is_left() {

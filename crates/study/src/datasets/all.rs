@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::ops::{Index, IndexMut};
 
-use endlab_query::{Context, Dataset, Selection};
+use endlab_publish::Dataset;
+use endlab_query::{Context, Selection};
 use endlab_store::{InputEntry, check_folder_name};
 use endlab_table::{Result, near_names};
 

@@ -3,8 +3,8 @@
 //! A report prints the query that gives each of its numbers, so whatever an expression names must
 //! be in the dataset's files. Every expression that is checked here is therefore *kept*.
 
-use endlab_publish::identifier;
-use endlab_query::{Asked, Dataset, Feature, GroupKey, Query};
+use endlab_publish::{Dataset, identifier};
+use endlab_query::{Asked, Feature, GroupKey, Query};
 use endlab_rules::{Expression, Scope};
 use endlab_table::{Result, Text};
 

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use endlab_catalog::Catalog;
 use endlab_own_rows::{Input, RowOptions};
-use endlab_query::{Catalog, Context, KeyOverride, Lookup, Selection};
+use endlab_query::{Context, KeyOverride, Lookup, Selection};
 use endlab_rules::{Spelling, check_name};
 use endlab_table::{Result, Table};
 

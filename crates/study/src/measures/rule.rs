@@ -1,8 +1,8 @@
 //! A pipeline's rule, from its tallies to its score.
 
-use endlab_discover::{MAX_BUDGET, MAX_RULES};
+use endlab_discover::{AskedList, MAX_BUDGET, MAX_RULES, Search};
 use endlab_frames::{Judgement, Score};
-use endlab_query::{AskedList, AskedRule, Counterexample, RuleScore, Search, parse_outcomes};
+use endlab_query::{AskedRule, Counterexample, RuleScore, parse_outcomes};
 use endlab_rules::{Expression, RuleSize};
 use endlab_table::{Outcome, Result, Text};
 use toml::Spanned;

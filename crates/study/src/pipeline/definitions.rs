@@ -1,7 +1,6 @@
 //! The names that a pipeline defines for a dataset: its features and its rules.
 
-use endlab_discover::FeatureWords;
-use endlab_query::{Feature, Rule};
+use endlab_query::{Feature, FeatureWords, Rule};
 use endlab_rules::check_name;
 use endlab_table::Text;
 

@@ -1,7 +1,8 @@
 //! What a player is told of a rule: its record in a sentence, its errors, and a list's own rules.
 
+use endlab_discover::{AskedList, Domain, HOW_TO_READ_A_LIST};
 use endlab_frames::{Judgement, Score};
-use endlab_query::{AskedList, Counterexample, Domain, HOW_TO_READ_A_LIST};
+use endlab_query::Counterexample;
 use endlab_report::{Document, Element, Picture, Sheet, Span, add_pictures, position_picture};
 use endlab_table::{Outcome, Result, share_in_words, with_commas};
 

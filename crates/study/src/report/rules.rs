@@ -1,7 +1,7 @@
 //! A rule as a part of a report, and the figures behind it.
 
+use endlab_discover::{AskedList, Domain};
 use endlab_frames::pivot;
-use endlab_query::{AskedList, Domain};
 use endlab_report::{Document, Element, Language, Sheet, Span, add_pictures};
 use endlab_table::{Result, Scalar};
 

@@ -3,10 +3,9 @@
 
 use std::fmt;
 
+use endlab_query::Query;
 use endlab_rules::Expression;
 use serde::{Serialize, Serializer};
-
-use crate::query::Query;
 
 /// The sentence above every list.
 pub const HOW_TO_READ_A_LIST: &str = "The first rule that fits decides.";

@@ -2,21 +2,23 @@
 
 use std::ops::RangeInclusive;
 
-use crate::error::QueryError;
+use crate::error::CatalogError;
 
 /// The most tables that ranges in names may stand for.
 pub const MAX_TABLES: usize = 4096;
 
 /// The names that a pattern stands for. Its last range changes fastest.
-pub fn expand(pattern: &str) -> Result<Vec<String>, QueryError> {
+pub fn expand(pattern: &str) -> Result<Vec<String>, CatalogError> {
     let mut names = vec![String::new()];
     let mut rest = pattern;
 
     while let Some((before, opened)) = rest.split_once('{') {
-        let (inside, after) = opened.split_once('}').ok_or(QueryError::UnreadableRange)?;
-        let range = parse_range(inside).ok_or(QueryError::UnreadableRange)?;
+        let (inside, after) = opened
+            .split_once('}')
+            .ok_or(CatalogError::UnreadableRange)?;
+        let range = parse_range(inside).ok_or(CatalogError::UnreadableRange)?;
         if names.len() * range.len() > MAX_TABLES {
-            return Err(QueryError::TooManyTables { limit: MAX_TABLES });
+            return Err(CatalogError::TooManyTables { limit: MAX_TABLES });
         }
 
         let mut longer_names = Vec::new();
@@ -54,9 +56,12 @@ mod tests {
     #[test]
     fn a_bad_range_is_refused_before_any_name_is_made() {
         for pattern in ["{5..4}", "{4..", "{4}", "{a..b}"] {
-            assert!(matches!(expand(pattern), Err(QueryError::UnreadableRange)));
+            assert!(matches!(
+                expand(pattern),
+                Err(CatalogError::UnreadableRange)
+            ));
         }
         let too_many = expand("{1..100}x{1..100}");
-        assert!(matches!(too_many, Err(QueryError::TooManyTables { .. })));
+        assert!(matches!(too_many, Err(CatalogError::TooManyTables { .. })));
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
-use crate::error::QueryError;
+use super::error::DatasetError;
 
 /// A dataset has about this many units, unless they would be too small or too large.
 const UNITS: usize = 32;
@@ -65,10 +65,10 @@ impl Part {
 
 /// From `2/8`.
 impl FromStr for Part {
-    type Err = QueryError;
+    type Err = DatasetError;
 
-    fn from_str(text: &str) -> Result<Self, QueryError> {
-        let unreadable = || QueryError::UnreadablePart { limit: Self::MAX };
+    fn from_str(text: &str) -> Result<Self, DatasetError> {
+        let unreadable = || DatasetError::UnreadablePart { limit: Self::MAX };
 
         let (number, of) = text.split_once('/').ok_or_else(unreadable)?;
         let number = number.trim().parse().map_err(|_| unreadable())?;

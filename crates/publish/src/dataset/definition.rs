@@ -1,6 +1,6 @@
 //! What a dataset holds: its rows, its columns and its partitions.
 
-use crate::rows::Relation;
+use endlab_query::{Asked, Counted, Feature, Projected, Projection, Query, Relation, Selection};
 use endlab_rules::{Expression, Grouping};
 use endlab_store::{
     ColumnEntry, DatasetEntry, FileEntry, InputEntry, InputKind, PartitionKey, sha256_of_file,
@@ -9,11 +9,7 @@ use endlab_table::{Error, MOVE};
 use endlab_table::{Kind, OUTCOME, Result, Text, near_names};
 use std::path::Path;
 
-use crate::error::QueryError;
-use crate::projection::{Projected, Projection};
-use crate::query::Query;
-use crate::selection::{Feature, Selection};
-use crate::tallies::{Asked, Counted};
+use super::error::DatasetError;
 
 /// The name, the checksum and the count of each file that a relation's rows were taken from.
 fn inputs_of(relation: &Relation) -> Result<Vec<InputEntry>> {
@@ -106,7 +102,7 @@ impl Dataset {
             expressions.push(expression);
         }
         if self.partition_by.len() == self.columns().len() {
-            return Err(QueryError::OnlyPartitionKeys.into());
+            return Err(DatasetError::OnlyPartitionKeys.into());
         }
 
         let filter = self.query.filter().cloned();
@@ -125,7 +121,7 @@ impl Dataset {
         if !self.query.scope.has(&name) {
             let columns = self.columns();
             let near = near_names(&name, columns.iter().map(|each| each.column.name.as_str()));
-            return Err(QueryError::NoSuchPartitionKey { name, near }.into());
+            return Err(DatasetError::NoSuchPartitionKey { name, near }.into());
         }
 
         let expression = self.query.scope.expression(key)?;
@@ -135,7 +131,7 @@ impl Dataset {
             Kind::Label(_) if is_new => {
                 PartitionKey::of_texts(&name, &self.query.scope.possible_texts(&expression))?
             }
-            _ => return Err(QueryError::UnfitPartitionKey { name }.into()),
+            _ => return Err(DatasetError::UnfitPartitionKey { name }.into()),
         });
 
         self.projection.used.insert(name.clone());

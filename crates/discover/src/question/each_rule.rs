@@ -1,13 +1,11 @@
 //! What each rule of a list decides.
 
-use endlab_discover::ListWords;
+use endlab_query::{Asked, AskedRule, Counted, Query, simplest_and_most_varied};
 use endlab_rules::{Example, Expression};
 use endlab_table::{Diagram, Result, Scalar, Text, share_in_words, with_commas};
 use serde::Serialize;
 
-use super::{AskedRule, simplest_and_most_varied};
-use crate::query::Query;
-use crate::tallies::{Asked, Counted};
+use crate::print::english::ListWords;
 
 /// The rows of each rule among which its example is chosen.
 const CANDIDATES: usize = 100;

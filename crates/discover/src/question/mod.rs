@@ -1,23 +1,29 @@
 //! Finding rules for some rows, and scoring what was found as any other rule.
 
+mod domain;
+mod each_rule;
+
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use endlab_discover::{
-    Batches, DEFAULT_BUDGET, FeatureWords, Found, Goal, SqlForm, TermStyle, Vocabulary, objection,
-    pawn_to_mirror_by,
-};
 use endlab_frames::{MatrixCell, Score};
+use endlab_query::{
+    AskedRule, Feature, FeatureWords, Pass, Query, Rule, as_condition, parse_outcomes,
+};
 use endlab_rules::{Expression, Language, check_name};
 use endlab_table::{Monitor, OUTCOME, Outcome, RecordBatch, Result, Text, arrays, with_commas};
 use serde::Serialize;
 
-use crate::domain::Domain;
-use crate::error::QueryError;
-use crate::pass::Pass;
-use crate::query::Query;
-use crate::scoring::{AskedList, AskedRule, Rule, RuleOfList, as_condition, parse_outcomes};
-use crate::selection::Feature;
+pub use self::domain::{Domain, HOW_TO_READ_A_LIST};
+pub use self::each_rule::{AskedList, RuleOfList};
+use crate::error::SearchError;
+use crate::goal::Goal;
+use crate::print::found::Found;
+use crate::print::sql::SqlForm;
+use crate::rows::all_rows::Batches;
+use crate::vocabulary::admission::{TermStyle, Vocabulary, objection};
+use crate::vocabulary::men::pawn_to_mirror_by;
+use crate::work::DEFAULT_BUDGET;
 
 /// Rows beyond this many bytes are made again for each check, and not kept.
 const KEPT_BYTES: usize = 1 << 30;
@@ -126,7 +132,7 @@ pub fn discover(
     monitor: &dyn Monitor,
 ) -> Result<Discovery> {
     if query.relation().is_by_move() {
-        return Err(QueryError::SearchOnMoves.into());
+        return Err(SearchError::SearchOnMoves.into());
     }
     let function = function_name(search.function.as_ref())?;
     let goal = goal_of(&mut query, search)?;
@@ -221,13 +227,13 @@ fn rule_to_repair(query: &mut Query, text: &Text, predicts: &[Outcome]) -> Resul
     let outcomes = query.relation().outcomes();
     let rule = query.scope.rule(text, outcomes)?;
     if predicts.is_empty() {
-        return Err(text.blame(QueryError::RepairPredictsNothing));
+        return Err(text.blame(SearchError::RepairPredictsNothing));
     }
 
     let rule = as_condition(&mut query.scope, rule, predicts);
     if let Some(objection) = query.scope.columns_of(&rule).find_map(objection) {
         let objection = objection.to_string();
-        return Err(text.blame(QueryError::CannotRepair { objection }));
+        return Err(text.blame(SearchError::CannotRepair { objection }));
     }
     Ok(rule)
 }
@@ -277,10 +283,10 @@ fn find(
     monitor: &dyn Monitor,
 ) -> Result<Found> {
     let rows = SearchedRows::new(query, goal.repairs.as_ref(), &vocabulary)?;
-    let found = endlab_discover::search(&rows, vocabulary, goal, search.budget, monitor)?;
+    let found = crate::search::search(&rows, vocabulary, goal, search.budget, monitor)?;
 
     found.ok_or_else(|| match &search.repair {
-        Some(rule) => rule.blame(QueryError::RepairNeverFires),
+        Some(rule) => rule.blame(SearchError::RepairNeverFires),
         None => query.no_rows(),
     })
 }

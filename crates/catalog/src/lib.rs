@@ -1,4 +1,7 @@
-//! The one place that knows which games there are.
+//! The one place that knows which games there are: from a name, or a position, to its table.
+
+mod error;
+mod name_ranges;
 
 use std::sync::Arc;
 
@@ -8,28 +11,15 @@ use endlab_chess::{
 };
 use endlab_king_race::{KING_RACE, KingRace};
 use endlab_shared_king::{SHARED_KING, SharedKing};
-use endlab_table::{Analysis, Diagram, Function, Monitor, Plan, Result, Table, Text, Verdict};
+use endlab_table::{Analysis, Diagram, Function, Plan, Result, Table, Text, Verdict};
 use rayon::prelude::*;
 
 use shakmaty::Position;
 
-use crate::budget::Budget;
-use crate::error::QueryError;
-use crate::name_ranges::{self, MAX_TABLES};
+use crate::error::CatalogError;
+use crate::name_ranges::MAX_TABLES;
 
 const MAX_NAME_BYTES: usize = 200;
-
-/// What all stages share.
-pub struct Context {
-    /// The tables.
-    pub catalog: Catalog,
-    /// Who hears of progress.
-    pub monitor: Arc<dyn Monitor>,
-    /// The memory that the process may take.
-    pub budget: Budget,
-    /// A digest of endlab's source, so that work done by another version is never taken as current.
-    pub build: &'static str,
-}
 
 /// Finds the table that a name stands for, and the game that a position is of.
 pub struct Catalog {
@@ -64,7 +54,7 @@ impl Catalog {
     pub fn table(&self, name: &str) -> Result<Arc<dyn Table>> {
         if name.len() > MAX_NAME_BYTES {
             let limit = MAX_NAME_BYTES;
-            return Err(QueryError::TableNameTooLong { limit }.into());
+            return Err(CatalogError::TableNameTooLong { limit }.into());
         }
 
         let lower = name.trim().to_lowercase();
@@ -83,7 +73,7 @@ impl Catalog {
             }
             _ => {
                 let name = name.to_owned();
-                return Err(QueryError::NoSuchTable { name }.into());
+                return Err(CatalogError::NoSuchTable { name }.into());
             }
         })
     }
@@ -121,7 +111,7 @@ impl Catalog {
         {
             let table = self.table(&name)?;
             if tables.len() == MAX_TABLES {
-                return Err(QueryError::TooManyTables { limit: MAX_TABLES }.into());
+                return Err(CatalogError::TooManyTables { limit: MAX_TABLES }.into());
             }
 
             let usual_name = table.name();
@@ -232,18 +222,6 @@ fn probe_race(text: &str) -> Result<Option<Probed<Analysis>>> {
     }))
 }
 
-/// With no cache, and nobody to hear of progress.
-impl Default for Context {
-    fn default() -> Self {
-        Self {
-            catalog: Catalog::new(Arc::default()),
-            monitor: Arc::new(()),
-            budget: Budget::UNLIMITED,
-            build: "",
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -251,7 +229,7 @@ mod tests {
     #[test]
     fn a_table_that_is_named_twice_comes_once() {
         let patterns = ["King_Race:{4..5}x4", "4X4", "kp-k"].map(Text::from);
-        let tables = Context::default().catalog.tables(&patterns).unwrap();
+        let tables = Catalog::new(Arc::default()).tables(&patterns).unwrap();
 
         let names: Vec<_> = tables.iter().map(|table| table.name()).collect();
         assert_eq!(names, ["king-race:4x4", "king-race:5x4", "KPvK"]);

@@ -9,11 +9,9 @@ use endlab_table::{Monitor, Result, Work};
 use rayon::prelude::*;
 
 use super::definition::Dataset;
+use super::error::{DatasetError, in_millions};
 use super::part::{Part, cut_into_units};
-use crate::error::{QueryError, in_millions};
-use crate::pass::Pass;
-use crate::projection::Wanted;
-use crate::tallies::Counted;
+use endlab_query::{Counted, Pass, Wanted};
 
 /// From this many positions on, a run first says how much it will write.
 const LARGE: usize = 1 << 26;
@@ -60,12 +58,7 @@ impl<'a> Writer<'a> {
         let pass = dataset.query.pass(outputs, &wanted.names)?;
         dataset.query.require_batches(&pass)?;
 
-        let sizes: Vec<_> = pass
-            .stream
-            .batches()
-            .iter()
-            .map(|batch| batch.size)
-            .collect();
+        let sizes = Vec::from_iter((0..pass.batch_count()).map(|batch| pass.size_of(batch)));
         Ok(Self {
             dataset,
             pass,
@@ -105,7 +98,7 @@ impl<'a> Writer<'a> {
                 batches.extend(self.units[unit].clone());
             }
         }
-        self.pass.stream.solve(batches.iter().copied())?;
+        self.pass.solve(batches.iter().copied())?;
         self.check_room(&batches, root, monitor)?;
 
         let work = Work::begin(monitor, &format!("writing {name}"), batches.len() as u64);
@@ -135,7 +128,7 @@ impl<'a> Writer<'a> {
 
         if !missing.is_empty() {
             let dataset = self.dataset.name.clone();
-            return Err(QueryError::PartsMissing {
+            return Err(DatasetError::PartsMissing {
                 dataset,
                 parts: missing,
             }
@@ -226,7 +219,7 @@ impl<'a> Writer<'a> {
         match free_bytes(root) {
             Some(free) if free < needed => {
                 let folder = root.to_owned();
-                Err(QueryError::NoRoom {
+                Err(DatasetError::NoRoom {
                     dataset,
                     folder,
                     needed,
@@ -239,8 +232,7 @@ impl<'a> Writer<'a> {
     }
 
     fn size_of(&self, batches: &[usize]) -> usize {
-        let origins = self.pass.stream.batches();
-        batches.iter().map(|&batch| origins[batch].size).sum()
+        batches.iter().map(|&batch| self.pass.size_of(batch)).sum()
     }
 }
 

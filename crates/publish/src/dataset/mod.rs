@@ -4,9 +4,11 @@
 //! threads, parts and restarts all give the same bytes.
 
 mod definition;
+mod error;
 mod part;
 mod writer;
 
 pub use definition::Dataset;
+pub use error::DatasetError;
 pub use part::Part;
 pub use writer::{Writer, Written};
