@@ -134,6 +134,12 @@ def test_a_list_has_a_column_for_each_field_and_comes_back_in_its_form(saved, tm
     assert out.read_bytes().decode() == "".join(lines[: len(lines) // 2])
 
 
+def test_a_negative_number_shows_that_a_lone_one_after_the_fen_is_no_clock(saved):
+    rows = own_cells(saved(f"{WON[:-4]} 120\n{DRAWN[:-4]} -3\n"))
+
+    assert rows[0] == {"fen": WON[:-4], "column2": "120"}
+
+
 def test_a_header_names_the_fields_between_bars(saved):
     assert own_cells(saved(f"fen | score\n{WON} | 900\n{DRAWN} | 0\n"))[0] == {"fen": WON, "score": "900"}
 
@@ -154,22 +160,22 @@ def test_the_position_may_be_the_last_of_many_columns(saved):
 def test_a_spreadsheets_csv_comes_back_in_its_dialect(saved, tmp_path):
     path = saved(f"\ufefffen;p\r\n{WON};0,5\r\n")
 
-    endlab("label", path, "--feature", "half=file_of(wr)::DOUBLE * 0.5", "--output", tmp_path / "out.csv")
+    endlab("label", path, "--feature", "half=p", "--output", tmp_path / "out.csv")
 
-    expected = f"\ufefffen;p;table;outcome;half;label_error\r\n{WON};0,5;KRvK;white_wins;4,0;\r\n"
+    expected = f"\ufefffen;p;table;outcome;half;label_error\r\n{WON};0,5;KRvK;white_wins;0,5;\r\n"
     assert (tmp_path / "out.csv").read_bytes().decode() == expected
 
 
 def test_json_lines_keep_their_nesting_and_a_key_that_comes_late(saved, tmp_path):
     first = {"fen": WON, "evals": [{"cp": 1, "line": ["a"]}], "hash": 2**64 - 1}
-    last = {"fen": DRAWN, "evals": [], "late": 0.5}
+    last = {"fen": DRAWN, "evals": [], "late": 0.5, "odd": float("nan")}
     files = saved((json.dumps(first) + "\n") * 3000, "1.jsonl"), saved(json.dumps(last), "2.jsonl")
 
     endlab("label", *files, "--output", tmp_path / "out.jsonl")
 
     rows = [json.loads(line) for line in (tmp_path / "out.jsonl").read_text().splitlines()]
     assert (len(rows), rows[0]["evals"], int(rows[0]["hash"])) == (3001, first["evals"], first["hash"])
-    assert (rows[-1]["late"], rows[-1]["outcome"]) == (0.5, "draw")
+    assert (rows[-1]["late"], rows[-1]["odd"], rows[-1]["outcome"]) == (0.5, "NaN", "draw")
 
 
 def test_a_broken_line_of_json_is_named(saved):

@@ -8,12 +8,12 @@
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
-use arrow_array::types::IntervalMonthDayNanoType;
+use arrow_array::types::IntervalMonthDayNano;
 use arrow_array::{ArrayRef, Int64Array, IntervalMonthDayNanoArray, StringArray, make_array};
 use arrow_schema::{ArrowError, DataType, Field, FieldRef, IntervalUnit, TimeUnit};
 use parquet::basic::{ConvertedType, LogicalType, Type as Physical};
 use parquet::errors::Result as ParquetResult;
-use parquet::schema::types::{ColumnDescriptor, Type, TypePtr};
+use parquet::schema::types::{ColumnDescriptor, PrimitiveTypeBuilder, Type, TypePtr};
 
 /// The keys of a field's metadata: its [`Stored`] type, and the time zone of an INT96.
 const KEY: &str = "endlab:parquet";
@@ -91,10 +91,7 @@ impl Stored {
     }
 }
 
-fn column_like(
-    model: &Type,
-    physical: Physical,
-) -> parquet::schema::types::PrimitiveTypeBuilder<'_> {
+fn column_like(model: &Type, physical: Physical) -> PrimitiveTypeBuilder<'_> {
     let info = model.get_basic_info();
     Type::primitive_type_builder(model.name(), physical)
         .with_repetition(info.repetition())
@@ -309,14 +306,10 @@ fn timestamp(bytes: &[u8], unit: TimeUnit) -> Result<i64, ArrowError> {
     time.map_err(|_| ArrowError::CastError("a timestamp is out of range".to_owned()))
 }
 
-fn interval(bytes: &[u8]) -> <IntervalMonthDayNanoType as arrow_array::ArrowPrimitiveType>::Native {
+fn interval(bytes: &[u8]) -> IntervalMonthDayNano {
     let [months, days, milliseconds] =
         [0, 4, 8].map(|start| little_endian(&bytes[start..start + 4]));
-    IntervalMonthDayNanoType::make_value(
-        months as i32,
-        days as i32,
-        milliseconds as i64 * 1_000_000,
-    )
+    IntervalMonthDayNano::new(months as i32, days as i32, milliseconds as i64 * 1_000_000)
 }
 
 fn uuid(bytes: &[u8]) -> String {

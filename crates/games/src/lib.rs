@@ -29,7 +29,6 @@ mod text_summary;
 
 pub use census::Census;
 pub use counts_file::error::CountsError;
-pub use endlab_exchange::PackedFile;
 pub use error::GamesError;
 pub use occurrences::Occurrences;
 pub use packed_key::PackedKey;

@@ -296,11 +296,8 @@ impl<'a> Replay<'a> {
         if self.played.from_fen {
             for player in ["White", "Black"] {
                 let tag = game.tags.iter().find(|tag| tag.is_named(player));
-                self.transcript.extend(
-                    tag.map(|tag| tag.text(code_page))
-                        .unwrap_or_default()
-                        .bytes(),
-                );
+                let name = tag.map(|tag| tag.text(code_page)).unwrap_or_default();
+                self.transcript.extend(name.bytes());
                 self.transcript.push(0);
             }
         }

@@ -61,14 +61,16 @@ impl CellReader {
             return false;
         }
 
-        let is_title = *line_number < self.header_line;
+        // Excel reads the separator from a first line such as `sep=;`.
+        let is_title =
+            *line_number < self.header_line || *line_number == 1 && text.starts_with(b"sep=");
         let is_comment = text.starts_with(b"#") && (self.records.has_comments || cells.len() == 1);
         let is_header = match self.form.layout {
             Layout::Lines => {
                 text.len() < HEADING_BYTES && str::from_utf8(text).is_ok_and(is_heading)
             }
-            _ => false,
-        } || cells.iter().eq(self.form.header.iter().map(Vec::as_slice));
+            _ => cells.iter().eq(self.form.header.iter().map(Vec::as_slice)),
+        };
 
         let is_other = is_title || is_comment || is_header;
         self.other_lines += u64::from(is_other);

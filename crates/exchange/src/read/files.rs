@@ -275,7 +275,7 @@ impl FilesReader {
             };
 
             let part: Box<dyn Part> = match self.request.settled_shape(&stream)? {
-                Shape::Table(table) => Box::new(CellReader::new(stream, *table)),
+                Shape::Table(table) => Box::new(CellReader::new(stream, table)),
                 Shape::JsonLines => Box::new(JsonReader::new(stream, self.own.clone())?),
                 _ => Box::new(ArrowReader::of_parquet(
                     &mut stream,

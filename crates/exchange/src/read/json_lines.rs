@@ -46,8 +46,7 @@ pub fn infer_schema(mut streams: impl Iterator<Item = Result<Stream>>) -> Result
     let mut next_object = || -> Result<Option<Value>> {
         loop {
             if let Some(line) = lines.next()? {
-                let mut object =
-                    serde_json::from_str(&line).map_err(|reason| lines.fault(reason))?;
+                let mut object = parse(&line).map_err(|reason| lines.fault(reason))?;
                 make_long_numbers_text(&mut object);
                 return Ok(Some(object));
             }
@@ -63,6 +62,19 @@ pub fn infer_schema(mut streams: impl Iterator<Item = Result<Stream>>) -> Result
         std::iter::from_fn(|| next_object().map_err(|error| failure = Some(error)).ok()?);
     let schema = infer_json_schema_from_iterator(objects.map(Ok));
     failure.map_or_else(|| schema.map_err(|reason| lines.fault(reason)), Err)
+}
+
+/// A line as values of the right types. Python writes `NaN` and `Infinity`, which JSON lacks.
+fn parse(line: &str) -> serde_json::Result<Value> {
+    serde_json::from_str(line).or_else(|_| {
+        let mut finite = line.to_owned();
+        for end in [',', '}', ']'] {
+            for word in ["NaN", "Infinity"] {
+                finite = finite.replace(&format!("{word}{end}"), &format!("0.5{end}"));
+            }
+        }
+        serde_json::from_str(&finite)
+    })
 }
 
 /// A hash of 64 bits would be taken for a fraction, and lose its last digits.
@@ -86,7 +98,8 @@ impl JsonReader {
         let lines = Lines::of(stream);
         let builder = ReaderBuilder::new(schema)
             .with_batch_size(BATCH_ROWS)
-            .with_coerce_primitive(true);
+            .with_coerce_primitive(true)
+            .with_allow_non_finite_floats(true);
 
         let decoder = builder
             .build_decoder()

@@ -31,7 +31,7 @@ pub fn merged(first: &Schema, other: &Schema) -> Result<Schema, [String; 2]> {
 }
 
 /// The place among a file's `fields` of each of the `wanted` ones, if it has just those.
-pub fn places_in(fields: &Fields, wanted: &[std::sync::Arc<Field>]) -> Option<Vec<usize>> {
+pub fn places_in(fields: &Fields, wanted: &Fields) -> Option<Vec<usize>> {
     let mut unused: Vec<_> = (0..fields.len()).rev().collect();
 
     let mut place_of = |name: &String| {

@@ -17,8 +17,13 @@ pub enum Layout {
     Separated(u8),
     /// `FEN | 412 | 1.0`. The spaces are no part of the cells.
     Bars,
-    /// `FEN [1.0] 412`, with whether each word after the FEN stands in brackets.
-    Words(Vec<bool>),
+    /// `FEN [1.0] 412`.
+    Words {
+        /// How many words the FEN has.
+        fen_words: usize,
+        /// Whether each later word stands in brackets.
+        bracketed: Vec<bool>,
+    },
     /// Stockfish's training records: a line such as `score 412` for each of these keys, then `e`.
     Keyed(Vec<Vec<u8>>),
 }
@@ -64,6 +69,22 @@ impl Layout {
             .unwrap_or_default()
     }
 
+    /// The layout of some lines with positions, of which there is at least one. The first decides,
+    /// unless a later one shows that a lone number after the FEN is a score and no clock.
+    pub(super) fn of_rows(lines: &[&str]) -> Self {
+        let has_lone_counter =
+            fen_length(lines[0]).is_some_and(|end| lines[0][..end].split(' ').count() == 5);
+        let has_score = |layout: &Self| matches!(layout, Self::Words { fen_words: 4, .. });
+
+        let with_score = lines
+            .iter()
+            .filter_map(|line| Self::of_words(line))
+            .find(has_score);
+        with_score
+            .filter(|_| has_lone_counter)
+            .unwrap_or_else(|| Self::of_row(lines[0]))
+    }
+
     /// The layouts with a separator that a text may have.
     pub(super) fn separated(text: &str) -> [Self; 4] {
         SEPARATORS.map(|separator| match separator {
@@ -80,7 +101,8 @@ impl Layout {
 
     /// A score or a result after the FEN starts further fields. Any other word is for the FEN's reader.
     fn of_words(line: &str) -> Option<Self> {
-        let rest = line[fen_length(line)?..].trim_start();
+        let (fen, rest) = line.split_at(fen_length(line)?);
+        let rest = rest.trim_start();
         let is_field = rest
             .trim_start_matches(['+', '-'])
             .starts_with(|first: char| first == '[' || first.is_numeric());
@@ -92,8 +114,10 @@ impl Layout {
         let bracketed = rest
             .split_whitespace()
             .map(|word| word.starts_with('[') && word.ends_with(']'));
-        (is_field && !counts_checks && !rest.contains("moves"))
-            .then(|| Self::Words(bracketed.collect()))
+        (is_field && !counts_checks && !rest.contains("moves")).then(|| Self::Words {
+            fen_words: fen.split(' ').count(),
+            bracketed: bracketed.collect(),
+        })
     }
 
     /// The cells of one line.
@@ -125,6 +149,11 @@ mod tests {
 
     #[test]
     fn a_row_shows_its_layout() {
+        let words = |fen_words, bracketed: &[bool]| Layout::Words {
+            fen_words,
+            bracketed: bracketed.to_vec(),
+        };
+
         for (line, layout) in [
             ("@ 0 1", Layout::Lines),
             ("@ c0 \"a, b\"; bm Kb2;", Layout::Lines),
@@ -134,8 +163,8 @@ mod tests {
             ("@;1,234", Layout::Separated(b';')),
             ("a1,@,Kb2", Layout::Separated(b',')),
             ("@ 0 1 | 12 | 0.5", Layout::Bars),
-            ("@ 0 1 [0.5] -3", Layout::Words(vec![true, false])),
-            ("@ 1/2-1/2", Layout::Words(vec![false])),
+            ("@ 0 1 [0.5] -3", words(6, &[true, false])),
+            ("@ 1/2-1/2", words(4, &[false])),
         ] {
             let line = line.replace('@', "k7/8/8/8/8/8/8/K7 w - -");
             assert_eq!(Layout::of_row(&line), layout, "{line}");

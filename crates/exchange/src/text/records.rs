@@ -80,7 +80,10 @@ impl<R: Read> Records<R> {
             _ if line.is_empty() || line == CTRL_Z => {}
             _ if self.has_comments && line.starts_with(b"#") => self.cells.push_field(line),
             Layout::Lines => self.cells.push_field(unquoted(line)),
-            Layout::Words(bracketed) => cut_words(line, bracketed, &mut self.cells),
+            Layout::Words {
+                fen_words,
+                bracketed,
+            } => cut_words(line, *fen_words, bracketed, &mut self.cells),
             Layout::Keyed(keys) => self.cut_keyed(&keys.clone())?,
             Layout::Separated(_) => self.cut_csv()?,
             Layout::Bars => {
@@ -205,10 +208,15 @@ fn unquoted(line: &[u8]) -> &[u8] {
 }
 
 /// A line that has other words than the layout's stays whole, for the FEN's reader to judge.
-fn cut_words(line: &[u8], bracketed: &[bool], cells: &mut ByteRecord) {
+fn cut_words(line: &[u8], fen_words: usize, bracketed: &[bool], cells: &mut ByteRecord) {
     let cut = || {
         let text = str::from_utf8(line).ok()?;
-        let (fen, rest) = text.split_at(fen_length(text)?);
+        let mut end = fen_length(text)?;
+        if text.split_whitespace().count() == fen_words + bracketed.len() {
+            end = text.match_indices(' ').nth(fen_words - 1)?.0;
+        }
+
+        let (fen, rest) = text.split_at(end);
         let mut words = rest.split_whitespace();
 
         let mut fields = vec![fen];

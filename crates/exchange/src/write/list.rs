@@ -69,7 +69,7 @@ fn record(cells: &[&[u8]], form: &Form) -> Vec<u8> {
             }
             text.push(b'e');
         }
-        Layout::Words(bracketed) => {
+        Layout::Words { bracketed, .. } => {
             text.extend(cells[0]);
             for (&is_bracketed, cell) in bracketed
                 .iter()

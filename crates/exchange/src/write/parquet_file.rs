@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::sync::Arc;
 
-use arrow_schema::{DataType, Schema, SchemaRef, TimeUnit};
+use arrow_schema::{DataType, Field, Metadata, Schema, SchemaRef, TimeUnit};
 use endlab_table::ArrayRef;
 use parquet::arrow::arrow_writer::{ArrowColumnWriter, ArrowRowGroupWriterFactory, compute_leaves};
 use parquet::arrow::{ArrowSchemaConverter, add_encoded_arrow_schema_to_metadata};
@@ -157,10 +157,8 @@ fn properties(schema: &Schema) -> WriterProperties {
         .build();
 
     // Other Arrow programs see an INT96 as a timestamp, and an INTERVAL as its bytes.
-    let mut as_seen = |leaf: &arrow_schema::Field| match Stored::of(leaf) {
-        Some(Stored::Interval) => leaf
-            .clone()
-            .with_metadata(arrow_schema::Metadata::default()),
+    let mut as_seen = |leaf: &Field| match Stored::of(leaf) {
+        Some(Stored::Interval) => leaf.clone().with_metadata(Metadata::default()),
         _ => plain_field(leaf, Use::Arrow(TimeUnit::Nanosecond)),
     };
     let fields: Vec<_> = schema
