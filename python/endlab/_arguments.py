@@ -12,6 +12,8 @@ from ._errors import InputError
 if TYPE_CHECKING:
     import pyarrow
 
+FILE_ENDINGS = {"bz2", "csv", "epd", "fen", "gz", "jsonl", "parquet", "pgn", "txt", "xz", "zip", "zst"}
+
 
 @runtime_checkable
 class Board(Protocol):
@@ -131,11 +133,22 @@ def select(
 
 def own_rows(rows: Any, fen_column: str | None, move_column: str | None, either_colour: bool) -> OwnRows:
     fen_column = optional_text("fen_column", fen_column)
-    is_list_of_files = isinstance(rows, list | tuple) and rows and all(isinstance(it, os.PathLike) for it in rows)
-    are_files = is_list_of_files or isinstance(rows, str | os.PathLike)
-
-    source = paths(rows) if are_files else positions_as_stream(rows, fen_column or "fen")
+    source = paths(rows) if names_files(rows) else positions_as_stream(rows, fen_column or "fen")
     return OwnRows(source, fen_column, optional_text("move_column", move_column), bool(either_colour))
+
+
+def names_files(rows: object) -> bool:
+    """Whether `rows` is the name of a file or a list of such names. Any other list holds positions."""
+    if not isinstance(rows, list | tuple):
+        return isinstance(rows, str | os.PathLike)
+
+    first = rows[0] if rows else None
+    return isinstance(first, os.PathLike) or (isinstance(first, str) and (os.path.exists(first) or is_file_name(first)))
+
+
+def is_file_name(text: str) -> bool:
+    """Whether a text has a file's ending and no board. A name that is misspelt must be refused as one."""
+    return text.count("/") < 7 and text.rpartition(".")[2].lower() in FILE_ENDINGS
 
 
 def rows_to_keep(rows: Any, fen_column: str | None, move_column: str | None, either_colour: bool) -> OwnRows | None:
@@ -204,9 +217,14 @@ def positions_as_stream(source: Any, column: str) -> object:
     import pyarrow
 
     if hasattr(source, "__arrow_c_stream__") and not is_one_column(source):
-        return source
+        # Polars gives a column of nulls a buffer, which pyarrow forgives and Rust's Arrow does not.
+        has_nulls_of_polars = type(source).__module__.startswith("polars.") and "Null" in str(source.schema)
+        return pyarrow.table(source) if has_nulls_of_polars else source
     if isinstance(source, Mapping):
-        return pyarrow.table(dict(source))
+        columns = dict(source)
+        if isinstance(columns.get(column), list):
+            columns[column] = [None if is_missing(position) else position for position in columns[column]]
+        return pyarrow.table(columns)
 
     if isinstance(source, pyarrow.Array | pyarrow.ChunkedArray):
         return pyarrow.table({column: source})
@@ -221,5 +239,5 @@ def is_one_column(source: object) -> bool:
 
 
 def is_missing(value: object) -> bool:
-    """pandas has NaN for a missing text."""
-    return value is None or (isinstance(value, float) and value != value)
+    """pandas has NaN or NA for a missing text."""
+    return value is None or type(value).__name__ == "NAType" or (isinstance(value, float) and value != value)

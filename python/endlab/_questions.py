@@ -150,7 +150,7 @@ def label(
 
     Args:
         rows: A frame, or any other Arrow stream, with a column of FENs; a list of FENs or boards; the name of a
-            file of FENs, CSV, Parquet or PGN; or a list of such files as `pathlib.Path`s.
+            file of FENs, CSV, JSON Lines, Parquet or PGN, or of a folder; or a list of such names.
         columns: More answers, such as "dtz".
         where: Keeps only the rows where this SQL holds. It may use the rows' own columns.
         features: Names for SQL expressions, which become columns.

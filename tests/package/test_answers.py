@@ -170,6 +170,31 @@ def test_bare_positions_are_labelled(positions):
     assert endlab.label(positions).to_polars()["outcome"].to_list() == [endlab.probe(fen).outcome for fen in FENS]
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [[FEN, pandas.NA], pandas.Series([FEN, None], dtype="string"), {"fen": [FEN, pandas.NA]}],
+    ids=lambda rows: type(rows).__name__,
+)
+def test_a_missing_position_is_a_bad_row(rows):
+    with pytest.warns(endlab.EndlabWarning):
+        errors = endlab.label(rows).to_arrow()["label_error"].to_pylist()
+    assert [error is None for error in errors] == [True, False]
+
+
+def test_a_column_of_nulls_is_kept():
+    frame = polars.DataFrame({"fen": [FEN], "nothing": [None]})
+    assert endlab.label(frame).to_polars().select("fen", "nothing").equals(frame)
+
+
+def test_a_list_of_names_is_a_list_of_files(tmp_path):
+    (tmp_path / "a.txt").write_text(FEN)
+    name = str(tmp_path / "a.txt")
+
+    assert endlab.label([name, name]).to_arrow()["fen"].to_pylist() == [FEN, FEN]
+    with pytest.raises(endlab.InputError, match="cannot read"):
+        endlab.label(["misspelt.csv", name])
+
+
 @pytest.mark.parametrize("variant", chess.variant.VARIANTS[1:], ids=lambda variant: variant.uci_variant)
 def test_a_board_of_a_variant_is_refused_by_name(variant):
     board = variant(FEN)
