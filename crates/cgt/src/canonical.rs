@@ -1,6 +1,6 @@
 //! Simplifying a form until it is canonical. Two steps keep its value:
 //!
-//! - An option is *dominated* if its side has another that is as good. It is dropped.
+//! - An option is *dominated* if its player has another that is as good. It is dropped.
 //! - An option is *reversible* if the opponent has an answer to it that leaves the opponent no
 //!   worse off than at the start. That answer will be played, so the option gives way to the
 //!   mover's options from there.
@@ -9,13 +9,13 @@ use rustc_hash::FxHashMap;
 
 use crate::forms::{Forms, Game};
 use crate::order::Order;
-use crate::side::{Options, Side};
+use crate::player::{Options, Player};
 
 /// The value of the game with these options.
 pub fn value_of(forms: &mut Forms, order: &mut Order, mut options: Options<Game>) -> Game {
     loop {
-        for side in Side::BOTH {
-            drop_dominated(forms, order, side, options.of_mut(side));
+        for player in Player::BOTH {
+            drop_dominated(forms, order, player, options.of_mut(player));
         }
 
         let mut draft = Draft {
@@ -28,13 +28,13 @@ pub fn value_of(forms: &mut Forms, order: &mut Order, mut options: Options<Game>
             return forms.intern(options);
         };
 
-        let own = options.of_mut(reversal.side);
+        let own = options.of_mut(reversal.player);
         own.retain(|&option| option != reversal.option);
-        own.extend(forms.options(reversal.answer, reversal.side));
+        own.extend(forms.options(reversal.answer, reversal.player));
     }
 }
 
-fn drop_dominated(forms: &Forms, order: &mut Order, side: Side, options: &mut Vec<Game>) {
+fn drop_dominated(forms: &Forms, order: &mut Order, player: Player, options: &mut Vec<Game>) {
     // Without repeats, no two options can dominate each other.
     options.sort_unstable();
     options.dedup();
@@ -42,13 +42,13 @@ fn drop_dominated(forms: &Forms, order: &mut Order, side: Side, options: &mut Ve
     let all = options.clone();
     options.retain(|&option| {
         let mut others = all.iter().filter(|&&other| other != option);
-        !others.any(|&other| order.is_as_good(forms, side, other, option))
+        !others.any(|&other| order.is_as_good(forms, player, other, option))
     });
 }
 
-/// One side's reversible option, and the opponent's answer to it.
+/// One player's reversible option, and the opponent's answer to it.
 struct Reversal {
-    side: Side,
+    player: Player,
     option: Game,
     answer: Game,
 }
@@ -61,21 +61,21 @@ struct Draft<'a> {
     known: FxHashMap<AsGoodAsDraft, bool>,
 }
 
-/// The statement that a game is at least as good for a side as the draft is.
+/// The statement that a game is at least as good for a player as the draft is.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct AsGoodAsDraft {
-    side: Side,
+    player: Player,
     game: Game,
 }
 
 impl Draft<'_> {
     fn find_reversal(&mut self) -> Option<Reversal> {
-        for side in Side::BOTH {
-            for &option in self.options.of(side) {
-                for &answer in self.forms.options(option, side.opponent()) {
-                    if self.is_matched_by(answer, side.opponent()) {
+        for player in Player::BOTH {
+            for &option in self.options.of(player) {
+                for &answer in self.forms.options(option, player.opponent()) {
+                    if self.is_matched_by(answer, player.opponent()) {
                         return Some(Reversal {
-                            side,
+                            player,
                             option,
                             answer,
                         });
@@ -86,19 +86,19 @@ impl Draft<'_> {
         None
     }
 
-    /// Whether `game` is at least as good for a side as the draft is. As in [`Order::at_most`], it
-    /// is so unless the side can move from the draft to something as good as `game`, or its
+    /// Whether `game` is at least as good for a player as the draft is. As in [`Order::at_most`], it
+    /// is so unless the player can move from the draft to something as good as `game`, or its
     /// opponent can move from `game` to something that it likes as much as the draft.
-    fn is_matched_by(&mut self, game: Game, side: Side) -> bool {
-        let statement = AsGoodAsDraft { side, game };
+    fn is_matched_by(&mut self, game: Game, player: Player) -> bool {
+        let statement = AsGoodAsDraft { player, game };
         if let Some(&holds) = self.known.get(&statement) {
             return holds;
         }
 
-        let own = self.options.of(side);
-        let opponent = side.opponent();
+        let own = self.options.of(player);
+        let opponent = player.opponent();
         let mut opponents = self.forms.options(game, opponent).iter();
-        let holds = !self.order.can_reach(self.forms, side, own, game)
+        let holds = !self.order.can_reach(self.forms, player, own, game)
             && !opponents.any(|&option| self.is_matched_by(option, opponent));
 
         self.known.insert(statement, holds);

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::number::Dyadic;
-use crate::side::{Options, Side};
+use crate::player::{Options, Player};
 use crate::simple::NumberUpStar;
 
 /// A value, within the [`Games`](crate::Games) that made it.
@@ -19,7 +19,7 @@ impl Game {
 }
 
 struct Form {
-    /// Each side's are sorted.
+    /// Each player's are sorted.
     options: Options<Game>,
     name: Option<NumberUpStar>,
 }
@@ -45,9 +45,9 @@ impl Default for Forms {
 }
 
 impl Forms {
-    /// What one side can move to.
-    pub fn options(&self, game: Game, side: Side) -> &[Game] {
-        self.forms[game.0 as usize].options.of(side)
+    /// What one player can move to.
+    pub fn options(&self, game: Game, player: Player) -> &[Game] {
+        self.forms[game.0 as usize].options.of(player)
     }
 
     /// The game as a number, ups and a nimber, if it is such a sum.
@@ -73,11 +73,11 @@ impl Forms {
     /// Every option of a simple game is simple.
     fn name_of_form(&self, options: &Options<Game>) -> Option<NumberUpStar> {
         let mut names = Options::none();
-        for side in Side::BOTH {
-            for &option in options.of(side) {
-                names.of_mut(side).push(self.name(option)?);
+        for player in Player::BOTH {
+            for &option in options.of(player) {
+                names.of_mut(player).push(self.name(option)?);
             }
-            names.of_mut(side).sort_unstable();
+            names.of_mut(player).sort_unstable();
         }
         NumberUpStar::of_form(&names)
     }
@@ -89,9 +89,9 @@ impl Forms {
         }
 
         let mut swapped = Options::none();
-        for side in Side::BOTH {
-            let options = self.options(game, side).to_vec();
-            *swapped.of_mut(side.opponent()) = self.negatives(&options);
+        for player in Player::BOTH {
+            let options = self.options(game, player).to_vec();
+            *swapped.of_mut(player.opponent()) = self.negatives(&options);
         }
 
         let negative = self.intern(swapped);
@@ -106,11 +106,15 @@ impl Forms {
 
     /// A whole number of free moves for Left; for Right, if negative.
     pub fn integer(&mut self, moves: i64) -> Game {
-        let side = if moves > 0 { Side::Left } else { Side::Right };
+        let player = if moves > 0 {
+            Player::Left
+        } else {
+            Player::Right
+        };
 
         let mut game = Game::ZERO;
         for _ in 0..moves.abs() {
-            game = self.intern(Options::seen_by(side, vec![game], Vec::new()));
+            game = self.intern(Options::seen_by(player, vec![game], Vec::new()));
         }
         game
     }
@@ -129,10 +133,10 @@ impl Forms {
     /// The game that has this name. [`crate::simple`] lists the forms.
     pub fn simple(&mut self, name: NumberUpStar) -> Game {
         let number = self.number(name.number);
-        let side = match name.ups {
+        let player = match name.ups {
             0 => return self.heap(number, name.star),
-            1.. => Side::Left,
-            ..0 => Side::Right,
+            1.. => Player::Left,
+            ..0 => Player::Right,
         };
 
         let mut own = vec![number];
@@ -141,8 +145,8 @@ impl Forms {
             own.push(self.heap(number, 1));
         }
 
-        let one_up_fewer = self.simple(name.plus_up_star(side.opponent()));
-        self.intern(Options::seen_by(side, own, vec![one_up_fewer]))
+        let one_up_fewer = self.simple(name.plus_up_star(player.opponent()));
+        self.intern(Options::seen_by(player, own, vec![one_up_fewer]))
     }
 
     /// A number plus a nim heap.

@@ -8,9 +8,8 @@ use crate::canonical::value_of;
 use crate::forms::{Forms, Game};
 use crate::number::Dyadic;
 use crate::order::Order;
-use crate::parse::{self, ParseError};
+use crate::player::{Options, Player};
 use crate::print;
-use crate::side::{Options, Side};
 use crate::simple::NumberUpStar;
 use crate::thermograph::{self, Heat};
 
@@ -64,20 +63,6 @@ impl Games {
         self.forms.simple(value)
     }
 
-    /// The value that a text in CGSuite's notation stands for. The form need not be canonical.
-    ///
-    /// ```
-    /// let mut games = endlab_cgt::Games::default();
-    /// let game = games.parse("{{3|2}, 0 | 1}")?;
-    ///
-    /// assert_eq!(games.text(game), "{3|2||1}");
-    /// assert_eq!(games.heat(game).mean, 1.75);
-    /// # Ok::<(), endlab_cgt::ParseError>(())
-    /// ```
-    pub fn parse(&mut self, text: &str) -> Result<Game, ParseError> {
-        parse::parse(&mut self.forms, &mut self.order, text)
-    }
-
     /// The value in writing. Equal games give the same text, whichever store they are in.
     pub fn text(&mut self, game: Game) -> String {
         print::text(&mut self.forms, game)
@@ -85,12 +70,12 @@ impl Games {
 
     /// Left's options in the canonical form.
     pub fn left(&self, game: Game) -> &[Game] {
-        self.forms.options(game, Side::Left)
+        self.forms.options(game, Player::Left)
     }
 
     /// Right's options in the canonical form.
     pub fn right(&self, game: Game) -> &[Game] {
-        self.forms.options(game, Side::Right)
+        self.forms.options(game, Player::Right)
     }
 
     /// A game's temperature and mean.
@@ -131,7 +116,7 @@ impl Games {
         self.forms.negative(game)
     }
 
-    /// Two games side by side, of which a player moves in one.
+    /// Two games player by player, of which a player moves in one.
     pub fn sum(&mut self, a: Game, b: Game) -> Game {
         let older = a.min(b);
         let newer = a.max(b);
@@ -145,10 +130,10 @@ impl Games {
         }
 
         let mut options = Options::none();
-        for side in Side::BOTH {
-            let own = options.of_mut(side);
-            own.extend(self.after_moves_in(older, newer, side));
-            own.extend(self.after_moves_in(newer, older, side));
+        for player in Player::BOTH {
+            let own = options.of_mut(player);
+            own.extend(self.after_moves_in(older, newer, player));
+            own.extend(self.after_moves_in(newer, older, player));
         }
 
         let sum = self.game(options.left, options.right);
@@ -156,9 +141,9 @@ impl Games {
         sum
     }
 
-    /// What a side can make of `moved + untouched` by a move in the first.
-    fn after_moves_in(&mut self, moved: Game, untouched: Game, side: Side) -> Vec<Game> {
-        let options = self.forms.options(moved, side).to_vec();
+    /// What a player can make of `moved + untouched` by a move in the first.
+    fn after_moves_in(&mut self, moved: Game, untouched: Game, player: Player) -> Vec<Game> {
+        let options = self.forms.options(moved, player).to_vec();
         let add_untouched = |option| self.sum(option, untouched);
         options.into_iter().map(add_untouched).collect()
     }

@@ -24,15 +24,13 @@ mod forms;
 mod games;
 mod number;
 mod order;
-mod parse;
+mod player;
 mod print;
-mod side;
 mod simple;
 mod thermograph;
 
 pub use forms::Game;
 pub use games::{Games, OutcomeClass};
 pub use number::Dyadic;
-pub use parse::{ParseCause, ParseError};
 pub use simple::NumberUpStar;
 pub use thermograph::Heat;

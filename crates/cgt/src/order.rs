@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::forms::{Forms, Game};
-use crate::side::Side;
+use crate::player::Player;
 
 /// The comparisons made so far.
 #[derive(Default)]
@@ -39,25 +39,31 @@ impl Order {
             return holds;
         }
 
-        let lefts = forms.options(lesser, Side::Left);
-        let rights = forms.options(greater, Side::Right);
-        let holds = !self.can_reach(forms, Side::Left, lefts, greater)
-            && !self.can_reach(forms, Side::Right, rights, lesser);
+        let lefts = forms.options(lesser, Player::Left);
+        let rights = forms.options(greater, Player::Right);
+        let holds = !self.can_reach(forms, Player::Left, lefts, greater)
+            && !self.can_reach(forms, Player::Right, rights, lesser);
         self.known.insert(statement, holds);
         holds
     }
 
-    /// Whether `game` is at least as good for a side as `other` is.
-    pub fn is_as_good(&mut self, forms: &Forms, side: Side, game: Game, other: Game) -> bool {
-        match side {
-            Side::Left => self.at_most(forms, other, game),
-            Side::Right => self.at_most(forms, game, other),
+    /// Whether `game` is at least as good for a player as `other` is.
+    pub fn is_as_good(&mut self, forms: &Forms, player: Player, game: Game, other: Game) -> bool {
+        match player {
+            Player::Left => self.at_most(forms, other, game),
+            Player::Right => self.at_most(forms, game, other),
         }
     }
 
-    /// Whether any of a side's options is at least as good for it as `goal`.
-    pub fn can_reach(&mut self, forms: &Forms, side: Side, options: &[Game], goal: Game) -> bool {
-        let is_enough = |&option: &Game| self.is_as_good(forms, side, option, goal);
+    /// Whether any of a player's options is at least as good for it as `goal`.
+    pub fn can_reach(
+        &mut self,
+        forms: &Forms,
+        player: Player,
+        options: &[Game],
+        goal: Game,
+    ) -> bool {
+        let is_enough = |&option: &Game| self.is_as_good(forms, player, option, goal);
         options.iter().any(is_enough)
     }
 }

@@ -7,7 +7,7 @@
 //! ```
 
 use crate::forms::{Forms, Game};
-use crate::side::Side;
+use crate::player::Player;
 use crate::simple::NumberUpStar;
 
 /// The value in writing.
@@ -44,8 +44,8 @@ fn unbraced(forms: &mut Forms, game: Game) -> Unbraced {
         return Unbraced::without_bars(switch(forms, game));
     }
 
-    let left = one_side(forms, game, Side::Left);
-    let right = one_side(forms, game, Side::Right);
+    let left = one_side(forms, game, Player::Left);
+    let right = one_side(forms, game, Player::Right);
     let longest_bars = left.longest_bars.max(right.longest_bars) + 1;
     Unbraced {
         text: [left.text, "|".repeat(longest_bars), right.text].concat(),
@@ -54,16 +54,16 @@ fn unbraced(forms: &mut Forms, game: Game) -> Unbraced {
 }
 
 /// An only option loses its braces; those in a list keep them.
-fn one_side(forms: &mut Forms, game: Game, side: Side) -> Unbraced {
-    match *forms.options(game, side) {
+fn one_side(forms: &mut Forms, game: Game, player: Player) -> Unbraced {
+    match *forms.options(game, player) {
         [only] => unbraced(forms, only),
-        _ => Unbraced::without_bars(list(forms, game, side)),
+        _ => Unbraced::without_bars(list(forms, game, player)),
     }
 }
 
 fn switch(forms: &mut Forms, game: Game) -> String {
-    let has_one_option = forms.options(game, Side::Left).len() == 1;
-    let options = list(forms, game, Side::Left);
+    let has_one_option = forms.options(game, Player::Left).len() == 1;
+    let options = list(forms, game, Player::Left);
 
     // `+-1*` would read as the sum of `+-1` and `*`.
     let is_one_term = options.starts_with('{') || !options.contains(['^', 'v', '*', '+']);
@@ -82,9 +82,9 @@ struct Listed {
     text: String,
 }
 
-/// One side's options, with commas between them. Named games come first, by their numbers.
-fn list(forms: &mut Forms, game: Game, side: Side) -> String {
-    let options = forms.options(game, side).to_vec();
+/// One player's options, with commas between them. Named games come first, by their numbers.
+fn list(forms: &mut Forms, game: Game, player: Player) -> String {
+    let options = forms.options(game, player).to_vec();
 
     let mut listed = Vec::new();
     for option in options {

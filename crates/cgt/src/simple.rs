@@ -13,7 +13,7 @@
 use std::fmt;
 
 use crate::number::Dyadic;
-use crate::side::{Options, Side};
+use crate::player::{Options, Player};
 
 /// A sum such as `1/2^*`.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Debug)]
@@ -42,10 +42,10 @@ impl NumberUpStar {
     }
 
     /// Adds one up for Left or one down for Right, and a star.
-    pub(crate) fn plus_up_star(self, side: Side) -> Self {
+    pub(crate) fn plus_up_star(self, player: Player) -> Self {
         Self {
             number: self.number,
-            ups: self.ups + side.sign(),
+            ups: self.ups + player.sign(),
             star: self.star ^ 1,
         }
     }
@@ -62,26 +62,28 @@ impl NumberUpStar {
             (left, right) if left == right && are_all_smaller_heaps(left) => {
                 Some(Self::heap(left[0].number, left.len() as u32))
             }
-            _ => Self::of_ups(options, Side::Left).or_else(|| Self::of_ups(options, Side::Right)),
+            _ => {
+                Self::of_ups(options, Player::Left).or_else(|| Self::of_ups(options, Player::Right))
+            }
         }
     }
 
     /// The name of a form with ups, for Left, or with downs, for Right.
-    fn of_ups(options: &Options<Self>, side: Side) -> Option<Self> {
-        let own = options.of(side);
+    fn of_ups(options: &Options<Self>, player: Player) -> Option<Self> {
+        let own = options.of(player);
         let number = own.first()?.as_number()?;
-        let &[opponents] = options.of(side.opponent()) else {
+        let &[opponents] = options.of(player.opponent()) else {
             return None;
         };
 
-        let leans_other_way = opponents.ups * side.sign() < 0;
+        let leans_other_way = opponents.ups * player.sign() < 0;
         let fits = match own.len() {
             1 => opponents.number == number && !leans_other_way,
             // `{x, x* | x}`
             2 => are_all_smaller_heaps(own) && opponents == own[0],
             _ => false,
         };
-        fits.then(|| opponents.plus_up_star(side))
+        fits.then(|| opponents.plus_up_star(player))
     }
 }
 

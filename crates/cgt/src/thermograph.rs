@@ -2,7 +2,7 @@
 //!
 //! Let every move cost a tax. A game's two *walls* give its score at each tax: the left if Left
 //! starts, and the right if Right does. As the tax rises they close in, until they meet and neither
-//! side wants to move. From there on they are one *mast*. For `{2|0}`:
+//! player wants to move. From there on they are one *mast*. For `{2|0}`:
 //!
 //! ```text
 //! tax
@@ -19,7 +19,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::forms::{Forms, Game};
-use crate::side::Side;
+use crate::player::Player;
 use crate::simple::NumberUpStar;
 
 /// Above the temperature of any game that fits in memory.
@@ -28,7 +28,7 @@ const TOP_TAX: f64 = (1u64 << 24) as f64;
 /// What a game is worth, and how urgent it is.
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub struct Heat {
-    /// The tax on moves at which neither side wants to move. A number has minus one over its
+    /// The tax on moves at which neither player wants to move. A number has minus one over its
     /// denominator.
     pub temperature: f64,
     /// What each of many copies is worth.
@@ -51,10 +51,10 @@ struct Thermograph {
 }
 
 impl Thermograph {
-    fn wall(&self, side: Side) -> &Wall {
-        match side {
-            Side::Left => &self.left,
-            Side::Right => &self.right,
+    fn wall(&self, player: Player) -> &Wall {
+        match player {
+            Player::Left => &self.left,
+            Player::Right => &self.right,
         }
     }
 }
@@ -89,8 +89,8 @@ impl Thermographs<'_> {
             };
         }
 
-        let left = self.scaffold(game, Side::Left);
-        let right = self.scaffold(game, Side::Right);
+        let left = self.scaffold(game, Player::Left);
+        let right = self.scaffold(game, Player::Right);
 
         let mut taxes = left.taxes_of_note(&right).into_iter();
         let meeting = taxes.find(|&tax| left.score_at(tax) <= right.score_at(tax));
@@ -107,19 +107,19 @@ impl Thermographs<'_> {
         }
     }
 
-    /// A side's score if it must start: that of its best option with the opponent to move, less the
+    /// A player's score if it must start: that of its best option with the opponent to move, less the
     /// tax.
-    fn scaffold(&mut self, game: Game, side: Side) -> Wall {
-        let options = self.forms.options(game, side);
+    fn scaffold(&mut self, game: Game, player: Player) -> Wall {
+        let options = self.forms.options(game, player);
         let (&first, others) = options
             .split_first()
-            .expect("only an integer has a side with no option");
+            .expect("only an integer has a player with no option");
 
-        let mut best = self.of(first).wall(side.opponent()).clone();
+        let mut best = self.of(first).wall(player.opponent()).clone();
         for &option in others {
-            best = best.best_for(side, self.of(option).wall(side.opponent()));
+            best = best.best_for(player, self.of(option).wall(player.opponent()));
         }
-        best.taxed(side)
+        best.taxed(player)
     }
 }
 
@@ -171,11 +171,11 @@ impl Wall {
         taxes
     }
 
-    /// At each tax, whichever wall a side prefers.
-    fn best_for(&self, side: Side, other: &Self) -> Self {
-        let better = match side {
-            Side::Left => f64::max,
-            Side::Right => f64::min,
+    /// At each tax, whichever wall a player prefers.
+    fn best_for(&self, player: Player, other: &Self) -> Self {
+        let better = match player {
+            Player::Left => f64::max,
+            Player::Right => f64::min,
         };
 
         let mut corners = Vec::new();
@@ -186,8 +186,8 @@ impl Wall {
         Self { corners }
     }
 
-    /// The wall once a side has paid for its move.
-    fn taxed(mut self, payer: Side) -> Self {
+    /// The wall once a player has paid for its move.
+    fn taxed(mut self, payer: Player) -> Self {
         for corner in &mut self.corners {
             corner.score -= f64::from(payer.sign()) * corner.tax;
         }

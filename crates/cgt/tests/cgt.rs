@@ -1,8 +1,12 @@
 //! Values against the books, against plain search, and against the laws of an ordered group.
 
+mod notation;
+
 use endlab_cgt::{Game, Games, Heat, OutcomeClass};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+
+use crate::notation::parse;
 
 /// A game as it is played, with nothing simplified.
 #[derive(Clone, Default, Debug)]
@@ -43,7 +47,7 @@ fn right_wins_moving_first(a: &Tree, b: &Tree) -> bool {
 
 fn canonical(text: &str) -> String {
     let mut games = Games::default();
-    let game = games.parse(text).unwrap();
+    let game = parse(&mut games, text).unwrap();
     games.text(game)
 }
 
@@ -88,7 +92,7 @@ fn sums_are_as_in_the_books() {
         ("1/2", "3/4", "5/4"),
         ("+-1", "2", "{3|1}"),
     ] {
-        let [a, b] = [a, b].map(|text| games.parse(text).unwrap());
+        let [a, b] = [a, b].map(|text| parse(&mut games, text).unwrap());
         let sum = games.sum(a, b);
         assert_eq!(games.text(sum), expected);
     }
@@ -106,7 +110,7 @@ fn temperatures_and_means_are_as_in_the_books() {
         ("{9|1||0}", 1.0, 1.0),
     ];
     for (text, temperature, mean) in cases {
-        let game = games.parse(text).unwrap();
+        let game = parse(&mut games, text).unwrap();
         assert_eq!(games.heat(game), Heat { temperature, mean }, "{text}");
     }
 }
@@ -122,7 +126,7 @@ fn a_refusal_names_its_cause() {
         (&deep, "limit"),
         ("", "value"),
     ] {
-        let error = Games::default().parse(text).unwrap_err();
+        let error = parse(&mut Games::default(), text).unwrap_err();
         assert!(error.cause.to_string().contains(cause), "{text}");
     }
 }
@@ -180,18 +184,18 @@ proptest! {
         let sum = value_of_sum(games, &a, &b);
         let text = games.text(sum);
 
-        prop_assert_eq!(games.parse(&text), Ok(sum));
+        prop_assert_eq!(parse(games, &text), Ok(sum));
         prop_assert_eq!(canonical(&text), text);
     }
 
     #[test]
     fn any_text_is_read_or_refused(text in ANY_TEXT) {
         let games = &mut Games::default();
-        match games.parse(&text) {
+        match parse(games, &text) {
             Ok(game) => {
                 // A canonical form may have larger numbers than the text had.
                 let written = games.text(game);
-                match games.parse(&written) {
+                match parse(games, &written) {
                     Ok(read) => prop_assert_eq!(read, game),
                     Err(error) => prop_assert!(error.cause.to_string().contains("limit")),
                 }

@@ -82,12 +82,12 @@ pub use endlab_query::{
 pub use endlab_report::board_text;
 pub use endlab_slice_store::Cache;
 pub use endlab_store::{Contradiction, Findings, StoreError};
-pub use endlab_strategy::{Failure, Goal, Played, Reason, Side, Step, Strategy};
+pub use endlab_strategy::{Failure, Goal, Played, Reason, Step, Strategy};
 pub use endlab_study::{Run, StudyError};
 pub use endlab_table::{
     Analysis, AssessedMove, Assessment, Cause, Count, Diagram, Error, Fault, Monitor, Outcome,
-    Place, Plan, PlanStep, Result, Scalar, Text, Verdict, Work, budget_in_words, size_in_words,
-    time_in_words, with_commas,
+    Place, Plan, PlanStep, Result, Scalar, Side, Text, Verdict, Work, budget_in_words,
+    size_in_words, time_in_words, with_commas,
 };
 
 pub use crate::cache::{CacheContents, CacheListing, CachedTable, cache_from_environment};

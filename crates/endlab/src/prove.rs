@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use endlab_query::Selection;
-use endlab_strategy::{Failure, Goal, Played, Prover, Side, Step, Strategy};
+use endlab_strategy::{Failure, Goal, Played, Prover, Step, Strategy};
 use endlab_study::Pipeline;
-use endlab_table::{Result, Text};
+use endlab_table::{Result, Side, Text};
 use serde::Serialize;
 
 use crate::lab::Lab;

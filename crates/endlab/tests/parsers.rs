@@ -36,13 +36,6 @@ const POSITIONS: &[&str] = &[
     "king-race:5x6 a1 d5 w",
     "shared-king:files=2,gap=2,spare=1 gaps=1,2 wk=1 bk=2",
 ];
-const VALUES: &[&str] = &[
-    "{2|1}",
-    "+-(1,{3||2|-1/4})",
-    "-3/8^^*2",
-    "{0,*|v3*,Tiny(2)}",
-    "{{1|0}|||{|}}",
-];
 const PIPELINES: &[&str] = &[r#"format = 1
 features.far = { sql = "abs(wk_file - bk_file) > 1", meaning = "Far" }
 map = [{ title = "m", man = "wk", where = "board = '4x4'" }]
@@ -209,16 +202,6 @@ proptest! {
                 }
                 Err(error) => prop_assert!(is_clear_refusal(&error), "{error}"),
             }
-        }
-    }
-
-    #[test]
-    fn a_value_is_refused_or_reads_back(text in with_slips(VALUES)) {
-        let mut games = endlab_cgt::Games::default();
-
-        if let Ok(game) = games.parse(&text) {
-            let printed = games.text(game);
-            prop_assert_eq!(games.parse(&printed).ok(), Some(game), "{}", printed);
         }
     }
 

@@ -3,7 +3,9 @@
 //! An index has three digits: the side to move, White first, then White's king, then Black's.
 //! Squares are numbered along the ranks, from a1 = 0.
 
-use crate::position::{Position, Side, Square};
+use endlab_table::Side;
+
+use crate::position::{Position, Square};
 
 /// The fewest files or ranks of a board.
 pub const MIN_LENGTH: i32 = 3;

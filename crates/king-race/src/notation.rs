@@ -8,9 +8,11 @@
 //! The table may be shortened to `9x10`, or left out where it is known. The kings may also be given
 //! as the board of a FEN.
 
+use endlab_table::Side;
+
 use crate::board::{Board, MAX_LENGTH, MIN_LENGTH};
 use crate::error::RaceError;
-use crate::position::{Position, Side, Square};
+use crate::position::{Position, Square};
 
 /// How the table's name starts.
 pub const KING_RACE: &str = "king-race";

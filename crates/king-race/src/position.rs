@@ -1,47 +1,6 @@
 //! Sides, squares and positions, on a board of any size.
 
-use endlab_table::{Key, Outcome, square_name};
-
-/// One of the two players.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Side {
-    White,
-    Black,
-}
-
-impl Side {
-    pub fn is_white(self) -> bool {
-        self == Self::White
-    }
-
-    pub fn other(self) -> Self {
-        match self {
-            Self::White => Self::Black,
-            Self::Black => Self::White,
-        }
-    }
-
-    /// The FEN letter of its king.
-    pub fn king_letter(self) -> char {
-        match self {
-            Self::White => 'K',
-            Self::Black => 'k',
-        }
-    }
-
-    /// The change of rank in a step towards its goal.
-    pub fn forward(self) -> i32 {
-        match self {
-            Self::White => 1,
-            Self::Black => -1,
-        }
-    }
-
-    /// The outcome in which it wins.
-    pub fn win(self) -> Outcome {
-        Outcome::win_for(self.is_white())
-    }
-}
+use endlab_table::{Key, Side, square_name};
 
 /// A file and a rank, each from 1. Squares are ordered by file first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]

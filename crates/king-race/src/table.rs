@@ -6,13 +6,13 @@ use std::sync::{Arc, OnceLock};
 use endlab_table::small::{self, SmallTable};
 use endlab_table::{
     Analysis, ArrayRef, AssessedMove, Column, Diagram, Key, Man, Move, MoveRequest, MoveRows,
-    Notation, Play, RandomAccess, Request, Result, Scan, Starter, Table, arrays,
+    Notation, Play, RandomAccess, Request, Result, Scan, Side, Starter, Table, arrays,
 };
 
 use crate::board::Board;
 use crate::columns::{CLASS_SIZE, Field};
 use crate::notation;
-use crate::position::{Position, Side};
+use crate::position::Position;
 use crate::solution::Solution;
 
 /// Every position of one board.

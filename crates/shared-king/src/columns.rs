@@ -1,10 +1,9 @@
 //! The columns of a model's table.
 
-use endlab_table::{Column, Kind, Outcome, Role};
+use endlab_table::{Column, Kind, Outcome, Role, Side};
 
 use crate::model::Model;
 use crate::position::FileId;
-use crate::side::Side;
 
 /// What a column holds.
 #[derive(Clone, Copy)]

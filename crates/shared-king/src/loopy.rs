@@ -3,13 +3,12 @@
 
 use std::collections::hash_map::Entry;
 
-use endlab_table::Outcome;
 use endlab_table::retrograde::{Depths, Start};
+use endlab_table::{Outcome, Side};
 use rustc_hash::FxHashMap;
 
 use crate::model::Model;
 use crate::position::Position;
-use crate::side::Side;
 
 /// Every position that some starts lead to, solved for either side to move.
 pub struct LoopySolution {

@@ -5,13 +5,12 @@
 //! the table, which may be left out    the gaps   the kings' files
 //! ```
 
-use endlab_table::{Diagram, Key, Man, Notation};
+use endlab_table::{Diagram, Key, Man, Notation, Side};
 
 use crate::error::SharedKingError;
 use crate::model::{Model, SHARED_KING};
 use crate::position::{FileId, Position};
 use crate::settings;
-use crate::side::Side;
 
 /// How the fields after the table's name begin.
 const LABELS: [&str; 3] = ["gaps=", "wk=", "bk="];

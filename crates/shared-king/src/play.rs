@@ -1,10 +1,9 @@
 //! The moves from a position, and best play from a starting one.
 
-use endlab_table::Move;
+use endlab_table::{Move, Side};
 
 use crate::model::Model;
 use crate::position::Position;
-use crate::side::Side;
 use crate::valuer::Valuer;
 
 /// White's moves and then Black's, since a position has no side to move.

@@ -1,9 +1,9 @@
 //! Positions, the moves from them, and which of them are alike.
 
-use endlab_table::Key;
+use endlab_table::{Key, Side};
 
 use crate::model::{MAX_FILES, Model, Walk};
-use crate::side::{BySide, Side};
+use crate::side::BySide;
 
 /// Which file is meant, from 0. Users count them from 1.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]

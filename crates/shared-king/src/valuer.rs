@@ -1,12 +1,11 @@
 //! The values of positions as combinatorial games: canonical forms, with White as Left.
 
 use endlab_cgt::{Game, Games, Heat, OutcomeClass};
-use endlab_table::Outcome;
+use endlab_table::{Outcome, Side};
 use rustc_hash::FxHashMap;
 
 use crate::model::Model;
 use crate::position::Position;
-use crate::side::Side;
 
 /// Works out the values of one model's positions, and remembers them.
 pub struct Valuer {

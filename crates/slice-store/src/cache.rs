@@ -21,7 +21,6 @@ use crate::pack::{self, Pack, Records};
 
 /// Change this when the format changes, or a fault in the solver is corrected.
 const VERSION_FOLDER: &str = "v2";
-const EARLIER_FOLDERS: [&str; 1] = ["v1"];
 /// An unfinished pack this old has lost its writer.
 const ABANDONED_AFTER: Duration = Duration::from_secs(600);
 /// The limit that is chosen for the user is at least this.
@@ -129,7 +128,6 @@ impl Cache {
     pub fn clear(&self) -> Result<Vec<CacheEntry>, StoreError> {
         let mut entries = self.entries();
         entries.extend(files(&self.folder, "", UNFINISHED));
-        entries.extend(self.outdated());
 
         for entry in &entries {
             // Another process may have been quicker.
@@ -140,14 +138,6 @@ impl Cache {
             }
         }
         Ok(entries)
-    }
-
-    /// The packs of earlier versions, which this one cannot read.
-    fn outdated(&self) -> impl Iterator<Item = CacheEntry> {
-        let folders = EARLIER_FOLDERS.map(|name| self.folder.with_file_name(name));
-        folders
-            .into_iter()
-            .flat_map(|folder| files(&folder, "", PACK))
     }
 
     /// The packs of the table with this name, such as `KRvK.dtm`.
@@ -217,7 +207,7 @@ impl Cache {
     pub(crate) fn trim(&self, wanted: u64) {
         let mut leftovers = files(&self.folder, "", UNFINISHED);
         leftovers.retain(CacheEntry::is_abandoned);
-        for entry in leftovers.into_iter().chain(self.outdated()) {
+        for entry in leftovers {
             evict(&entry.path);
         }
 
@@ -299,13 +289,11 @@ mod tests {
         add_file(cache.folder(), "KQvK.dtm.0.pack", 2);
         add_file(cache.folder(), "KRvK.dtm.a.unfinished", 2);
         add_file(cache.folder(), "KRvK.dtm.b.unfinished", 0);
-        add_file(&root.path().join("v1"), "KRvK.dtm.0.pack", 0);
 
         cache.trim(0);
 
         let left = names(cache.folder());
         assert_eq!(left, ["KQvK.dtm.0.pack", "KRvK.dtm.b.unfinished"]);
-        assert!(names(&root.path().join("v1")).is_empty());
     }
 
     #[test]

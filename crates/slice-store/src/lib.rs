@@ -8,16 +8,17 @@
 //! |---|---|
 //! | `store` | Shares out the budget, and decides where records go. Start here |
 //! | `shelf` | The records of one table, while a question needs them |
+//! | `place` | Where finished records are: the cache, a temporary file or memory |
 //! | `pack` | Records that were finished together, as one file |
 //! | `cache` | The folder of packs, within a limit on its size |
 //! | `compact` | Opens a table's packs, and merges the small ones |
 //! | `spill` | Bytes that one solve needs again later, in memory or else on disk |
 //!
 //! ```
-//! use endlab_slice_store::SliceStore;
+//! use endlab_slice_store::{Shelf, SliceStore};
 //!
 //! let store = SliceStore::without_cache(1 << 30);
-//! let mut shelf = store.open("KQvK.dtm", None);
+//! let mut shelf = Shelf::open(&store, "KQvK.dtm", None);
 //! shelf.add(7, b"solved".to_vec())?;
 //! shelf.flush()?;
 //!
@@ -29,6 +30,7 @@ mod cache;
 mod compact;
 mod error;
 mod pack;
+mod place;
 mod shelf;
 mod spill;
 mod store;

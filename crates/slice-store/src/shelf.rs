@@ -3,46 +3,15 @@
 use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use crate::error::StoreError;
 use crate::pack::{Pack, Records};
+use crate::place::Place;
 use crate::store::SliceStore;
 
 /// Records wait no longer than this to be written, so a solve that is killed loses little.
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
-
-/// Where some finished records are.
-pub enum Place {
-    Cache(Pack),
-    Temporary(Pack),
-    Memory(Arc<Resident>),
-}
-
-/// Records in memory, which count towards a total while they live.
-pub struct Resident {
-    records: Records,
-    bytes: u64,
-    total: Arc<AtomicU64>,
-}
-
-impl Resident {
-    pub fn new(records: Records, bytes: u64, total: Arc<AtomicU64>) -> Self {
-        total.fetch_add(bytes, Ordering::Relaxed);
-        Self {
-            records,
-            bytes,
-            total,
-        }
-    }
-}
-
-impl Drop for Resident {
-    fn drop(&mut self) {
-        self.total.fetch_sub(self.bytes, Ordering::Relaxed);
-    }
-}
 
 /// The records of one table. They stay readable for as long as it lives.
 pub struct Shelf {
@@ -57,7 +26,20 @@ pub struct Shelf {
 }
 
 impl Shelf {
-    pub(crate) fn new(store: Arc<SliceStore>, name: Option<String>, places: Vec<Place>) -> Self {
+    /// Opens the records of the table with this name, such as `KRvK.outcome`, and those of another
+    /// table that can stand in for them. None is evicted while the shelf lives.
+    pub fn open(store: &Arc<SliceStore>, name: &str, stand_in: Option<&str>) -> Self {
+        let names = [name].into_iter().chain(stand_in);
+        let places = names.flat_map(|name| store.places_of(name)).collect();
+        Self::new(store.clone(), Some(name.to_owned()), places)
+    }
+
+    /// An empty shelf whose records are gone when it is dropped.
+    pub fn scratch(store: &Arc<SliceStore>) -> Self {
+        Self::new(store.clone(), None, Vec::new())
+    }
+
+    fn new(store: Arc<SliceStore>, name: Option<String>, places: Vec<Place>) -> Self {
         Self {
             places,
             store,

@@ -33,7 +33,8 @@ enum Whereabouts {
 }
 
 impl<'a> Spill<'a> {
-    pub(crate) fn new(store: &'a SliceStore, allowance: u64) -> Self {
+    /// An empty spill that keeps up to `allowance` bytes in memory.
+    pub fn new(store: &'a SliceStore, allowance: u64) -> Self {
         Self {
             store,
             allowance,
@@ -104,7 +105,7 @@ mod tests {
     #[test]
     fn bytes_come_back_from_memory_and_from_disk() {
         let store = SliceStore::without_cache(0);
-        let spill = store.spill(150);
+        let spill = Spill::new(&store, 150);
 
         let kept = [1, 2, 3].map(|byte| spill.keep(&[byte; 100]).unwrap());
         assert_eq!(spill.on_disk.load(Ordering::Relaxed), 200);

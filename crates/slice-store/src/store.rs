@@ -24,8 +24,7 @@ use crate::cache::{Cache, CacheEntry};
 use crate::compact::open_compacted;
 use crate::error::StoreError;
 use crate::pack::{self, Pack, Records};
-use crate::shelf::{Place, Resident, Shelf};
-use crate::spill::Spill;
+use crate::place::{Place, Resident};
 
 /// For the program itself, its plan, the batches that it makes of a table, and what the allocator
 /// has not yet handed back. That goes by the clock, so it differs by tens of MiB from run to run.
@@ -148,26 +147,12 @@ impl SliceStore {
         }
     }
 
-    /// The records of the table with this name, such as `KRvK.outcome`, and those of another that
-    /// can stand in for them. None is evicted while the shelf lives.
-    pub fn open(self: &Arc<Self>, name: &str, stand_in: Option<&str>) -> Shelf {
-        let mut places = Vec::new();
-        for name in [name].into_iter().chain(stand_in) {
-            let residents = locked(&self.residents).get(name).cloned();
-            places.extend(residents.into_iter().flatten().map(Place::Memory));
-            places.extend(self.packs_of(name).into_iter().map(Place::Cache));
-        }
-        Shelf::new(self.clone(), Some(name.to_owned()), places)
-    }
-
-    /// An empty shelf whose records are gone when it is dropped.
-    pub fn scratch_shelf(self: &Arc<Self>) -> Shelf {
-        Shelf::new(self.clone(), None, Vec::new())
-    }
-
-    /// A place for bytes, of which `in_memory` stay in memory.
-    pub fn spill(&self, in_memory: u64) -> Spill<'_> {
-        Spill::new(self, in_memory)
+    /// Where the records of the table with this name are: in memory, and in the cache.
+    pub(crate) fn places_of(&self, name: &str) -> Vec<Place> {
+        let residents = locked(&self.residents).get(name).cloned();
+        let in_memory = residents.into_iter().flatten().map(Place::Memory);
+        let in_cache = self.packs_of(name).into_iter().map(Place::Cache);
+        in_memory.chain(in_cache).collect()
     }
 
     fn packs_of(&self, name: &str) -> Vec<Pack> {
@@ -332,11 +317,12 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::shelf::Shelf;
 
     const NAME: &str = "KPvK.dtm";
 
     fn save(store: &Arc<SliceStore>, name: &str, bytes: usize) -> Shelf {
-        let mut shelf = store.open(name, None);
+        let mut shelf = Shelf::open(store, name, None);
         shelf.add(1, vec![7; bytes]).unwrap();
         shelf.flush().unwrap();
         shelf
@@ -359,12 +345,12 @@ mod tests {
         save(&new_store(), NAME, 5);
 
         let store = new_store();
-        let shelf = store.open("KPvK.outcome", Some(NAME));
+        let shelf = Shelf::open(&store, "KPvK.outcome", Some(NAME));
         let record = shelf.record(1).unwrap();
         assert_eq!(*record.read(0..5).unwrap(), [7; 5]);
 
         assert!(matches!(record.read(0..6), Err(StoreError::Damaged { .. })));
-        assert!(!store.open(NAME, None).has(1));
+        assert!(!Shelf::open(&store, NAME, None).has(1));
     }
 
     #[test]
@@ -379,17 +365,17 @@ mod tests {
         save(&store, NAME, 5);
         assert!(old.record(1).unwrap().read(0..5).is_err());
 
-        assert!(store.open(NAME, None).has(1));
+        assert!(Shelf::open(&store, NAME, None).has(1));
     }
 
     #[test]
     fn without_a_cache_records_stay_in_memory_until_others_need_the_room() {
         let store = SliceStore::without_cache(1600);
         save(&store, NAME, 60);
-        assert!(store.open(NAME, None).has(1));
+        assert!(Shelf::open(&store, NAME, None).has(1));
 
         let held = save(&store, "KQvK.dtm", 60);
-        assert!(!store.open(NAME, None).has(1));
+        assert!(!Shelf::open(&store, NAME, None).has(1));
 
         // No room can be made now, so this goes to a file.
         let on_disk = save(&store, "KRvK.dtm", 60);

@@ -23,7 +23,7 @@
 //! | `geometry` | Where is a position's bit? | `layout.rs` |
 //! | `kernels` | How is `moves_into` made for 512 positions at once? | `tile.rs`, `sweep.rs` |
 //! | `solution` | What is stored about a position? | `planes.rs`, `record.rs` |
-//! | `retrograde` | How is a slice solved? | `in_step.rs`, `attack.rs` |
+//! | `retrograde` | How is a slice solved? | `stages.rs`, `attack.rs` |
 //! | `plan` | Which slices of which tables are solved, in what order? | `planner.rs` |
 //! | `mobility` | How many moves has each position, and how many good ones? | `counter.rs` |
 //!

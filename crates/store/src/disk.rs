@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 
 use crate::layout::{SCRATCH, parents};
-use crate::sync::sync_name;
+use crate::sync::{sync_name, unless_absent};
 
 /// A checksum, in hexadecimal.
 pub fn sha256(bytes: &[u8]) -> String {
@@ -114,14 +114,6 @@ pub fn link_or_copy(file: &Path, second: &Path) -> io::Result<()> {
         fs::copy(file, second)?;
     }
     Ok(())
-}
-
-/// Forgives a removal or a rename for finding nothing to work on.
-pub fn unless_absent(attempt: io::Result<()>) -> io::Result<()> {
-    match attempt {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-        attempt => attempt,
-    }
 }
 
 /// Removes a folder with all that it holds, if it is there.

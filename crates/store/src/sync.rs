@@ -11,7 +11,6 @@ use endlab_table::{Error, Result};
 use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
-use crate::disk::unless_absent;
 use crate::layout::parents;
 
 /// A sync only waits, and a disk serves many at once in little more time than one.
@@ -71,5 +70,13 @@ fn sync_folder(path: &Path) -> io::Result<()> {
             Ok(())
         }
         synced => synced,
+    }
+}
+
+/// Forgives a sync, a removal or a rename for finding nothing to work on.
+pub fn unless_absent(attempt: io::Result<()>) -> io::Result<()> {
+    match attempt {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        attempt => attempt,
     }
 }

@@ -1,6 +1,5 @@
 //! The fifty-move rule: how long play can go with no capture or pawn move.
 
-use crate::graph::Graph;
 use crate::numbering::{NodeId, PawnDigits};
 
 /// A game is drawn after so many plies with no capture or pawn move, unless the last one mates.
@@ -35,12 +34,16 @@ impl Clock {
         }
     }
 
-    /// Notes a node's longest stretch, and tells whether it is short enough. Its targets must have
-    /// been noted.
-    pub fn note(&mut self, graph: &Graph, id: NodeId) -> bool {
-        let by_exit = usize::from(graph[id].exit().is_some());
-        let by_targets = graph.targets(id).map(|target| self.stretch_by(id, target));
-        let stretch = by_targets.fold(by_exit, usize::max);
+    /// Notes the longest stretch from a node, and tells whether it is short enough. The node's
+    /// `targets` must have been noted. `has_exit` says that one of its moves leaves the graph.
+    pub fn note(
+        &mut self,
+        id: NodeId,
+        has_exit: bool,
+        targets: impl Iterator<Item = NodeId>,
+    ) -> bool {
+        let by_targets = targets.map(|target| self.stretch_by(id, target));
+        let stretch = by_targets.fold(usize::from(has_exit), usize::max);
 
         self.stretches[id as usize] = stretch as u8;
         stretch <= MOST_QUIET_PLIES

@@ -35,7 +35,9 @@ mod strategy;
 
 pub use columns::StrategyColumns;
 pub use error::StrategyError;
-pub use proof::{Failure, Figures, Played, Proof, Reason};
+pub use lines::Reason;
+pub use proof::{Failure, Figures, Proof};
 pub use prover::Prover;
 pub use sparring::{Sparring, Turn};
-pub use strategy::{Goal, Side, Step, Strategy};
+pub use spelling::Played;
+pub use strategy::{Goal, Step, Strategy};

@@ -5,11 +5,58 @@ use std::collections::hash_map::Entry;
 use std::iter::successors;
 
 use rustc_hash::FxHashMap;
+use serde::{Serialize, Serializer};
 
 use crate::clock::MOST_QUIET_PLIES;
 use crate::graph::{Graph, Mark, Node};
 use crate::numbering::NodeId;
-use crate::proof::Reason;
+
+/// How a strategy can fail.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Reason {
+    /// The side has moves, and none fits a step.
+    NoStepFits,
+    /// The last move is allowed, and throws the win or the draw away.
+    GoalLost,
+    /// The last move repeats a position, and the goal is to win.
+    GoesRound,
+    /// The last fifty moves have no capture, pawn move or mate, and the goal is to win.
+    TooSlow,
+}
+
+impl Reason {
+    pub(crate) const ALL: [Self; 4] = [
+        Self::NoStepFits,
+        Self::GoalLost,
+        Self::GoesRound,
+        Self::TooSlow,
+    ];
+
+    /// As JSON and reports give it.
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::NoStepFits => "no step fits",
+            Self::GoalLost => "the goal is lost",
+            Self::GoesRound => "play goes round",
+            Self::TooSlow => "the fifty-move rule draws",
+        }
+    }
+
+    pub(crate) fn mark(self) -> Mark {
+        match self {
+            Self::NoStepFits => Mark::Stuck,
+            Self::GoalLost => Mark::Blunders,
+            Self::GoesRound => Mark::OnCycle,
+            Self::TooSlow => Mark::TooSlow,
+        }
+    }
+}
+
+impl Serialize for Reason {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.in_words())
+    }
+}
 
 /// Each side must move away, and back.
 const SHORTEST_CYCLE: usize = 4;

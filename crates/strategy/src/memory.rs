@@ -1,11 +1,11 @@
 //! The memory that a proof takes, worked out before its graph is made.
 
 use endlab_query::{Query, Selection};
-use endlab_table::{Monitor, OUTCOME, Result, TURN, Text};
+use endlab_table::{Monitor, OUTCOME, Result, Side, TURN, Text};
 
 use crate::graph::Node;
 use crate::numbering::Numbering;
-use crate::strategy::{Side, Strategy};
+use crate::strategy::Strategy;
 
 /// A placement's node, and its byte of the clock.
 const PLACEMENT_BYTES: u64 = size_of::<Node>() as u64 + 1;

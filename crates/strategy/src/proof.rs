@@ -1,15 +1,14 @@
 //! What a settled graph says, in players' terms.
 
 use endlab_query::simplest_and_most_varied;
-use endlab_table::{Diagram, Result, numbered_line, with_commas};
-use serde::ser::SerializeMap;
-use serde::{Serialize, Serializer};
+use endlab_table::{Result, with_commas};
+use serde::Serialize;
 
 use crate::graph::{Graph, Mark, Node};
-use crate::lines::{longest_game, nearest_to_a_fault, shortest_failure, shortest_game};
+use crate::lines::{Reason, longest_game, nearest_to_a_fault, shortest_failure, shortest_game};
 use crate::numbering::NodeId;
 use crate::sparring::Sparring;
-use crate::spelling::Spelling;
+use crate::spelling::{Played, Spelling};
 use crate::strategy::Goal;
 
 /// So many positions of one kind are looked at, to pick the simplest.
@@ -42,15 +41,6 @@ pub struct Figures {
     pub steps: Vec<u64>,
 }
 
-/// A position, and some moves.
-#[derive(Clone, Debug)]
-pub struct Played {
-    /// The position.
-    pub diagram: Diagram,
-    /// The moves, as players write them.
-    pub moves: Vec<String>,
-}
-
 /// A start from which a strategy fails, with the shortest line that shows it.
 #[derive(Clone, Debug, Serialize)]
 pub struct Failure {
@@ -59,70 +49,6 @@ pub struct Failure {
     pub played: Played,
     /// What is wrong at the line's end.
     pub reason: Reason,
-}
-
-/// How a strategy can fail.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Reason {
-    /// The side has moves, and none fits a step.
-    NoStepFits,
-    /// The last move is allowed, and throws the win or the draw away.
-    GoalLost,
-    /// The last move repeats a position, and the goal is to win.
-    GoesRound,
-    /// The last fifty moves have no capture, pawn move or mate, and the goal is to win.
-    TooSlow,
-}
-
-impl Reason {
-    pub(crate) const ALL: [Self; 4] = [
-        Self::NoStepFits,
-        Self::GoalLost,
-        Self::GoesRound,
-        Self::TooSlow,
-    ];
-
-    /// As JSON and reports give it.
-    pub fn in_words(self) -> &'static str {
-        match self {
-            Self::NoStepFits => "no step fits",
-            Self::GoalLost => "the goal is lost",
-            Self::GoesRound => "play goes round",
-            Self::TooSlow => "the fifty-move rule draws",
-        }
-    }
-
-    pub(crate) fn mark(self) -> Mark {
-        match self {
-            Self::NoStepFits => Mark::Stuck,
-            Self::GoalLost => Mark::Blunders,
-            Self::GoesRound => Mark::OnCycle,
-            Self::TooSlow => Mark::TooSlow,
-        }
-    }
-}
-
-impl Serialize for Reason {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.in_words())
-    }
-}
-
-impl Played {
-    /// Its moves as one line of play, with their numbers.
-    pub fn line(&self) -> String {
-        numbered_line(&self.moves, self.diagram.white_to_move, 1)
-    }
-}
-
-impl Serialize for Played {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut fields = serializer.serialize_map(None)?;
-        fields.serialize_entry("position", &self.diagram.text)?;
-        fields.serialize_entry("line", &self.moves)?;
-        fields.serialize_entry("link", &self.diagram.link)?;
-        fields.end()
-    }
 }
 
 impl Failure {

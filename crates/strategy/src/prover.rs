@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use endlab_query::{Query, Relation, Selection};
-use endlab_table::{AFTER, Key, Kind, Monitor, OUTCOME50, Result, TURN, Table, Text};
+use endlab_table::{AFTER, Key, Kind, Monitor, OUTCOME50, Result, Side, TURN, Table, Text};
 
 use crate::clock::Clock;
 use crate::error::StrategyError;
@@ -16,7 +16,7 @@ use crate::proof::{Proof, game_from};
 use crate::settle::settle;
 use crate::sparring::Sparring;
 use crate::spelling::Spelling;
-use crate::strategy::{Goal, Side, Step, Strategy};
+use crate::strategy::{Goal, Step, Strategy};
 
 /// Of all the tables together. Each takes 12 bytes, and each move that can be played 2.
 const MAX_PLACEMENTS: u64 = 1 << 25;

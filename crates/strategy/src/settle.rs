@@ -116,7 +116,7 @@ impl Search<'_> {
 
         if let Some(clock) = &mut self.clock
             && !fails
-            && !clock.note(graph, root)
+            && !clock.note(root, graph[root].exit().is_some(), graph.targets(root))
         {
             graph[root].mark(Mark::TooSlow);
             fails = true;

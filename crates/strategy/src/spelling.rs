@@ -1,12 +1,38 @@
 //! From a graph's numbers back to positions and moves.
 
-use endlab_table::arrays;
-use endlab_table::{Diagram, Kind, MoveRequest, Result, Table};
+use endlab_table::{Diagram, Kind, MoveRequest, Result, Table, arrays, numbered_line};
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
 
 use crate::graph::Graph;
 use crate::lines::Line;
 use crate::numbering::{NodeId, Numbering};
-use crate::proof::Played;
+
+/// A position, and some moves.
+#[derive(Clone, Debug)]
+pub struct Played {
+    /// The position.
+    pub diagram: Diagram,
+    /// The moves, as players write them.
+    pub moves: Vec<String>,
+}
+
+impl Played {
+    /// Its moves as one line of play, with their numbers.
+    pub fn line(&self) -> String {
+        numbered_line(&self.moves, self.diagram.white_to_move, 1)
+    }
+}
+
+impl Serialize for Played {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_map(None)?;
+        fields.serialize_entry("position", &self.diagram.text)?;
+        fields.serialize_entry("line", &self.moves)?;
+        fields.serialize_entry("link", &self.diagram.link)?;
+        fields.end()
+    }
+}
 
 /// A settled graph, with its table.
 #[derive(Clone, Copy)]

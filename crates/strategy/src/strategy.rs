@@ -1,7 +1,7 @@
 //! A way of playing, as the user wrote it.
 
 use endlab_query::Feature;
-use endlab_table::{OUTCOME, Outcome, Text};
+use endlab_table::{OUTCOME, Outcome, Side, Text};
 use serde::{Deserialize, Serialize};
 
 /// Steps in order. In a position, the first that some legal move fits decides.
@@ -30,16 +30,6 @@ pub struct Step {
     pub prefer: Option<Text>,
 }
 
-/// A player.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Debug, Deserialize, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[allow(missing_docs)]
-pub enum Side {
-    #[default]
-    White,
-    Black,
-}
-
 /// What a strategy is for.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Debug, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -54,7 +44,7 @@ pub enum Goal {
 impl Strategy {
     /// The outcomes in which the goal is within reach.
     pub(crate) fn outcomes(&self) -> Vec<Outcome> {
-        let win = Outcome::win_for(self.side == Side::White);
+        let win = self.side.win();
         match self.goal {
             Goal::Win => vec![win],
             Goal::Hold => vec![win, Outcome::Draw],

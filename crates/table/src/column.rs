@@ -5,7 +5,10 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use crate::{AFTER, Outcome};
+use crate::Outcome;
+
+/// Makes the name of a column or a feature into that of its value after a move.
+pub const AFTER: &str = "after_";
 
 /// The column that every table has, and that rules are judged by.
 pub const OUTCOME: &str = "outcome";

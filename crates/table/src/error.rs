@@ -7,9 +7,8 @@
 
 use std::any::Any;
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
-
-use crate::Place;
 
 /// The result of anything that can go wrong for a user.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -84,6 +83,37 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// A whole file, or the value of a flag.
+#[derive(Debug)]
+pub struct Source {
+    /// The file's path, or the flag.
+    pub name: String,
+    /// What it holds.
+    pub text: String,
+}
+
+/// Some bytes of a source.
+#[derive(Clone, Debug)]
+pub struct Place {
+    /// The whole text.
+    pub source: Arc<Source>,
+    /// The bytes meant.
+    pub span: Range<usize>,
+}
+
+impl Place {
+    /// The line where it starts, from 1.
+    pub fn line(&self) -> usize {
+        let before = self.source.text.bytes().take(self.span.start);
+        before.filter(|&byte| byte == b'\n').count() + 1
+    }
+
+    /// An error that points here.
+    pub fn blame(&self, cause: impl Into<Error>) -> Error {
+        cause.into().at(self.clone())
+    }
+}
 
 #[cfg(test)]
 mod tests {

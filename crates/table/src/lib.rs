@@ -20,6 +20,7 @@ mod position;
 pub mod retrograde;
 mod scalar;
 mod scan;
+mod side;
 pub mod small;
 mod table;
 mod text;
@@ -30,19 +31,20 @@ pub use arrow_array::{ArrayRef, RecordBatch};
 pub use arrow_buffer::BooleanBuffer;
 pub use board_move::BoardMove;
 pub use column::{
-    BLUNDER, Column, Kind, MEANINGS_KEY, MOVE, MOVE_OUTCOME, OUTCOME, OUTCOME50, PREFIX, Reading,
-    Role, TABLE, TURN,
+    AFTER, BLUNDER, Column, Kind, MEANINGS_KEY, MOVE, MOVE_OUTCOME, OUTCOME, OUTCOME50, PREFIX,
+    Reading, Role, TABLE, TURN,
 };
-pub use error::{Cause, Error, Fault, Result};
+pub use error::{Cause, Error, Fault, Place, Result, Source};
 pub use file_error::FileError;
 pub use function::{Function, FunctionBody};
 pub use monitor::{Monitor, Spent, Work};
 pub use near_names::near_names;
 pub use outcome::Outcome;
 pub use plan::{Plan, PlanStep};
-pub use play::{AFTER, Move, MoveRequest, MoveRows, Play, RandomAccess, blunders};
+pub use play::{Move, MoveRequest, MoveRows, Play, RandomAccess, blunders};
 pub use position::{Diagram, Key, Man, Notation, numbered_line, square_name};
 pub use scalar::{Scalar, share_in_words, with_commas};
 pub use scan::{Count, Longest, Prefilter, Request, Scan};
+pub use side::Side;
 pub use table::{Ending, RowsTaken, Starter, Table, TableError};
-pub use text::{Place, Source, Text};
+pub use text::Text;

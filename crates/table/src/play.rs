@@ -3,9 +3,6 @@
 use crate::arrays::{self, ArrayView};
 use crate::{ArrayRef, Diagram, Key, Kind, Result};
 
-/// Makes the name of a column or a feature into that of its value after a move.
-pub const AFTER: &str = "after_";
-
 /// Whether each move is a blunder, given who plays it and the outcomes before and after it.
 pub fn blunders(white_moves: &ArrayRef, before: &ArrayRef, after: &ArrayRef) -> ArrayRef {
     let [turns, earlier, later] = [white_moves, before, after].map(|it| ArrayView::of(it));

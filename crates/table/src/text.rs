@@ -3,38 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::Error;
-
-/// A whole file, or the value of a flag.
-#[derive(Debug)]
-pub struct Source {
-    /// The file's path, or the flag.
-    pub name: String,
-    /// What it holds.
-    pub text: String,
-}
-
-/// Some bytes of a source.
-#[derive(Clone, Debug)]
-pub struct Place {
-    /// The whole text.
-    pub source: Arc<Source>,
-    /// The bytes meant.
-    pub span: Range<usize>,
-}
-
-impl Place {
-    /// The line where it starts, from 1.
-    pub fn line(&self) -> usize {
-        let before = self.source.text.bytes().take(self.span.start);
-        before.filter(|&byte| byte == b'\n').count() + 1
-    }
-
-    /// An error that points here.
-    pub fn blame(&self, cause: impl Into<Error>) -> Error {
-        cause.into().at(self.clone())
-    }
-}
+use crate::{Error, Place, Source};
 
 /// A piece of a user's text that errors can point into.
 #[derive(Clone, Debug)]

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::kinds::{Ideas, Kind, Kinds};
+use super::kinds::{Ideas, Kind, Kinds, Value};
 use crate::goal::Goal;
 use crate::list::class::Class;
 use crate::list::condition::{Condition, Test};
@@ -17,9 +17,6 @@ const IDEAS_PER_RULE: usize = 3;
 /// A plain idea must put right one row in so many. An obscure one must do more.
 const ROWS_PER_IDEA: Value = 20_000;
 const IDEA_BYTES: usize = size_of::<Ideas>();
-
-/// Rows that a card gets right, less what it pays.
-pub type Value = i64;
 
 /// What a verdict on a row is worth.
 #[derive(Clone, Copy)]

@@ -4,12 +4,14 @@ use endlab_table::Monitor;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::draft::Value;
 use crate::error::SearchError;
 use crate::list::class::{Class, PerClass};
 use crate::list::term::Obscurity;
 use crate::row_set::RowSet;
 use crate::rows::all_rows::{AllRows, TermProgram};
+
+/// Rows that a card gets right, less what it pays.
+pub type Value = i64;
 
 /// Each takes about 100 bytes, and the search slows with their number.
 const MAX_KINDS: usize = 1 << 22;

@@ -13,17 +13,14 @@ use endlab_table::{Monitor, Result};
 use fastrand::Rng;
 use rayon::prelude::*;
 
-use self::draft::{Draft, Stakes, Value};
-use self::kinds::Kinds;
+use self::draft::{Draft, Stakes};
+use self::kinds::{Kinds, Value};
 use crate::error::SearchError;
 use crate::goal::Goal;
 use crate::list::rules::List;
 use crate::random::{below, one_time_in};
 use crate::rows::all_rows::AllRows;
 use crate::work::{SECOND, Work};
-
-/// The most ideas that a vocabulary can have.
-pub const MAX_IDEAS: usize = u128::BITS as usize;
 
 /// Each starts from nothing. They are fixed, so that the result does not depend on the threads.
 const ATTEMPTS: u64 = 8;

@@ -19,7 +19,7 @@ use crate::list::rules::{List, Rule, RuleIndex, Slot};
 use crate::row_set::{RowIndex, RowSet};
 use crate::rows::sample::{Sample, SampleRow};
 use crate::rows::weight::{ONE_ROW, Weight, WeightedRow};
-use crate::separate::stakes::{Side, Stakes};
+use crate::separate::stakes::{RightAndWrong, Stakes};
 use crate::work::EditCosts;
 
 /// No row weighs more, so that no sum of weights overflows.
@@ -233,11 +233,11 @@ impl Fit {
 
         let matches = &self.matches[slot.rule];
         Stakes {
-            want_true: Side {
+            want_true: RightAndWrong {
                 right: self.weighted(&helped.and(matches)),
                 wrong: self.weighted(&helped.without(matches)),
             },
-            want_false: Side {
+            want_false: RightAndWrong {
                 right: self.weighted(&harmed.without(matches)),
                 wrong: self.weighted(&harmed.and(matches)),
             },

@@ -45,8 +45,6 @@ pub struct Search {
     pub budget: u32,
     /// Whether to find a card: a few short rules in named ideas.
     pub teaches: bool,
-    /// Whether a list that is found with a pawn on files a to d is stated for the whole board.
-    pub whole_board: bool,
     /// The name of the function in C and Rust, unless it is `endgame_rule`.
     pub function: Option<Text>,
 }
@@ -60,7 +58,6 @@ impl Default for Search {
             features: Vec::new(),
             budget: DEFAULT_BUDGET,
             teaches: false,
-            whole_board: true,
             function: None,
         }
     }
@@ -136,9 +133,7 @@ pub fn discover(
     }
     let function = function_name(search.function.as_ref())?;
     let goal = goal_of(&mut query, search)?;
-    let is_half = search.whole_board
-        && query.relation().rows_taken().is_none()
-        && is_half_of_board(&query, monitor)?;
+    let is_half = query.relation().rows_taken().is_none() && is_half_of_board(&query, monitor)?;
     let style = match (search.teaches, is_half) {
         (true, _) => TermStyle::Ideas,
         (false, true) => TermStyle::MirroredCounts,

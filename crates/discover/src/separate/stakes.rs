@@ -62,13 +62,13 @@ impl<T> IndexMut<Wants> for Sides<T> {
 
 /// The rows that want one thing, by whether they have it now.
 #[derive(Default)]
-pub struct Side {
+pub struct RightAndWrong {
     pub right: Vec<WeightedRow>,
     pub wrong: Vec<WeightedRow>,
 }
 
 /// The rows that a condition matters to.
-pub type Stakes = Sides<Side>;
+pub type Stakes = Sides<RightAndWrong>;
 
 impl Stakes {
     pub fn row_count(&self) -> usize {

@@ -4,12 +4,14 @@ use endlab_query::FeatureWords;
 use endlab_rules::Scope;
 use endlab_table::{Column, Kind, Outcome, Result, Role, Text};
 
-use crate::card::MAX_IDEAS;
 use crate::error::SearchError;
 use crate::list::rules::MAX_CONDITIONS;
 use crate::list::term::{Definition, Extent, PLAIN, Term, TermId, Terms, TruthWords};
 use crate::vocabulary::men::Mirror;
 use crate::vocabulary::{geometry, ideas};
+
+/// The most ideas that a vocabulary can have. A card keeps a set of ideas in one `u128`.
+const MAX_IDEAS: usize = u128::BITS as usize;
 
 const MAX_FEATURES: usize = 64;
 /// A term and its negative must both fit a byte.

@@ -4,10 +4,11 @@
 
 use endlab_table::{Column, Role, TURN};
 
-use crate::list::term::{Definition, FAMILIAR, Obscurity, PLAIN, TruthWords};
+use crate::list::term::{Definition, FAMILIAR, PLAIN};
 use crate::vocabulary::men::Piece::{King, Pawn, Queen, Rook};
 use crate::vocabulary::men::{Gaps, Man};
 use crate::vocabulary::pawn_ideas::PawnRace;
+use crate::vocabulary::phrases::{idea, is_turn_of, state};
 
 const OPPOSITION: &str = "A side has the opposition if the kings stand on one file or rank with one \
     square between them, and the other side is to move.";
@@ -16,25 +17,6 @@ const HANGING: &str =
 const CUT_OFF: &str = "A piece cuts a king off from a man if the piece's file lies strictly between \
     theirs, or its rank does.";
 const IN_CORNER: &str = "A king is in a corner if it is on a corner square or next to one.";
-
-/// An idea. `yes` and `no` say that it holds and that it does not.
-pub fn idea(sql: &str, yes: String, no: String, obscurity: Obscurity) -> Definition {
-    Definition::truth(&format!("({sql})"), TruthWords { yes, no }, obscurity)
-}
-
-/// An idea that says "SUBJECT is STATE".
-pub fn state(sql: &str, subject: &str, state: &str, obscurity: Obscurity) -> Definition {
-    let yes = format!("{subject} is {state}");
-    idea(sql, yes, format!("{subject} is not {state}"), obscurity)
-}
-
-/// The SQL that is true if a side is to move.
-pub fn is_turn_of(is_white: bool) -> String {
-    match is_white {
-        true => TURN.to_owned(),
-        false => format!("(NOT {TURN})"),
-    }
-}
 
 /// The ideas of a table with these columns. The first is zero, as in any vocabulary.
 pub fn definitions(columns: &[Column]) -> Vec<Definition> {

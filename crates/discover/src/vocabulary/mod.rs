@@ -9,4 +9,5 @@ mod geometry;
 mod ideas;
 pub mod men;
 mod pawn_ideas;
+mod phrases;
 pub mod race;

@@ -1,8 +1,8 @@
 //! The ideas about one pawn: its square, its key squares, and the kings' races around it.
 
 use crate::list::term::{Definition, FAMILIAR, Obscurity, PLAIN, UNUSUAL};
-use crate::vocabulary::ideas::{idea, is_turn_of, state};
 use crate::vocabulary::men::{Ahead, Aside, Man, Piece, Spot};
+use crate::vocabulary::phrases::{idea, is_turn_of, state};
 use crate::vocabulary::race::Lead;
 
 const SQUARE: &str = "The square of a pawn: a king is inside it if it needs no more moves to reach \

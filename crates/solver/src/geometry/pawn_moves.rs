@@ -205,6 +205,21 @@ impl MoveList<'_> {
     }
 }
 
+/// Where the captures and pawn moves of a slice lead, for either side.
+pub fn destinations(shape: Shape) -> Vec<Destination> {
+    let mut all = Vec::new();
+    for victim in shape.material().non_kings() {
+        all.push(Destination::after_capture(shape, victim));
+    }
+    for mover in Color::ALL {
+        for pawn_move in pawn_moves(shape, mover) {
+            all.push(pawn_move.to);
+            all.extend(pawn_move.replies);
+        }
+    }
+    all
+}
+
 #[cfg(test)]
 mod tests {
     use shakmaty::Color::{Black, White};

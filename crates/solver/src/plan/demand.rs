@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use crate::geometry::address::SliceKey;
 use crate::geometry::layout::Layout;
 use crate::geometry::material::Material;
+use crate::geometry::pawn_moves::destinations;
 use crate::geometry::shape::Shape;
-use crate::plan::planner::destinations;
 use crate::solution::metric::Metric;
 
 /// Some slices of one table.

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use endlab_simd::Isa;
-use endlab_slice_store::SliceStore;
+use endlab_slice_store::{Shelf, SliceStore};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use shakmaty::Color;
@@ -17,7 +17,7 @@ use crate::geometry::destination::Destination;
 use crate::geometry::layout::Layout;
 use crate::geometry::material::Material;
 use crate::geometry::orientation::Orientation;
-use crate::geometry::pawn_moves::pawn_moves;
+use crate::geometry::pawn_moves::destinations;
 use crate::geometry::shape::Shape;
 use crate::plan::demand::{Demand, TableId};
 use crate::plan::job::{Job, Promotion, Successor};
@@ -39,7 +39,7 @@ pub struct Plan {
 /// What the store holds of a table.
 pub fn open(isa: Isa, store: &Arc<SliceStore>, id: &TableId) -> Solution {
     let stand_in = id.stand_in().map(|other| other.to_string());
-    let shelf = store.open(&id.to_string(), stand_in.as_deref());
+    let shelf = Shelf::open(store, &id.to_string(), stand_in.as_deref());
     Solution::new(isa, Layout::new(&id.material), id.metric, shelf)
 }
 
@@ -244,21 +244,6 @@ impl<'a> SliceSearch<'a> {
         }
         self.job
     }
-}
-
-/// Where the captures and pawn moves of a slice lead, for either side.
-pub fn destinations(shape: Shape) -> Vec<Destination> {
-    let mut all = Vec::new();
-    for victim in shape.material().non_kings() {
-        all.push(Destination::after_capture(shape, victim));
-    }
-    for mover in Color::ALL {
-        for pawn_move in pawn_moves(shape, mover) {
-            all.push(pawn_move.to);
-            all.extend(pawn_move.replies);
-        }
-    }
-    all
 }
 
 #[cfg(test)]

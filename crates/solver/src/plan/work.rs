@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use endlab_slice_store::{SliceStore, Spill, StoreError};
+use endlab_slice_store::{Shelf, SliceStore, Spill, StoreError};
 use rayon::prelude::*;
 use shakmaty::{ByColor, Color};
 
@@ -20,7 +20,8 @@ use crate::plan::job::Job;
 use crate::plan::observer::Observer;
 use crate::plan::planner::open;
 use crate::plan::promotions::{Fold, promoting_slices};
-use crate::retrograde::in_step::{InStep, STAGES, SliceRecord};
+use crate::retrograde::in_step::{InStep, SliceRecord};
+use crate::retrograde::stages::STAGES;
 use crate::retrograde::successors::{SmallerTables, Successors};
 use crate::solution::metric::Metric;
 use crate::solution::table::Solution;
@@ -167,7 +168,7 @@ impl Workshop<'_> {
     /// An empty table like a job's, which is never cached.
     fn scratch_table(&self, job: &Job) -> Solution {
         let layout = job.table.layout().clone();
-        let shelf = self.store.scratch_shelf();
+        let shelf = Shelf::scratch(self.store);
         Solution::new(job.table.isa(), layout, job.id.metric, shelf)
     }
 
@@ -190,7 +191,7 @@ impl Workshop<'_> {
     fn spill(&self, cost: Cost, slices: usize) -> Spill<'_> {
         let taken = cost.shared_memory() + slices as u64 * cost.memory_per_slice();
         let left = self.store.memory_for_solving().saturating_sub(taken);
-        self.store.spill(left / 4 * 3)
+        Spill::new(self.store, left / 4 * 3)
     }
 }
 

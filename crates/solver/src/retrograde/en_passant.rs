@@ -6,7 +6,7 @@
 use endlab_simd::Isa;
 
 use crate::geometry::address::BlockIndex;
-use crate::retrograde::exits::Offer;
+use crate::retrograde::offer::Offer;
 use crate::solution::metric::Metric;
 use crate::solution::planes::Planes;
 

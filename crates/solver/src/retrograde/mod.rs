@@ -1,6 +1,6 @@
 //! Solving slices, given all that their captures and pawn moves lead to.
 //!
-//! [`in_step`] has the whole course, in four stages:
+//! [`stages`] has the whole course for the slices that are [`in_step`]:
 //!
 //! 1. [`set_up`] gathers what is known from other slices and tables, and sorts it into the sets of
 //!    [`camp`]. [`exits`] finds the best pawn move, with [`en_passant`] for a double step, and
@@ -31,7 +31,9 @@ pub mod foresight;
 pub mod in_step;
 pub mod link;
 pub mod log;
+pub mod offer;
 pub mod pace;
 pub mod set_up;
+pub mod stages;
 pub mod successors;
 pub mod unfold;

@@ -9,10 +9,11 @@ use std::path::Path;
 
 use endlab_table::{Error, Result};
 
-use crate::disk::{unless_absent, write_note};
+use crate::disk::write_note;
 use crate::layout::{JOURNAL, stays_inside};
 use crate::manifest::Manifest;
 use crate::manifest::entries::FileEntry;
+use crate::sync::unless_absent;
 
 /// The paths in a folder's journal; none if it has no journal.
 pub fn read(root: &Path) -> BTreeSet<String> {

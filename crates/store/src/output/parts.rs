@@ -6,14 +6,14 @@ use std::{fs, io};
 
 use endlab_table::{Error, Result};
 
-use crate::disk::{create_parent, files_below, has_bytes, names_in, unless_absent, write_note};
+use crate::disk::{create_parent, files_below, has_bytes, names_in, write_note};
 use crate::layout::{WORK, dataset_folder, shown_marker};
 use crate::manifest::entries::FileEntry;
 use crate::output::journal;
 use crate::output::lock::take_turn;
 use crate::output::ownership::Ownership;
 use crate::output::staging::Staging;
-use crate::sync::sync_names;
+use crate::sync::{sync_names, unless_absent};
 
 /// Moves a part's files to their final place, and says whether it could. Either way, they are on
 /// the disk afterwards.

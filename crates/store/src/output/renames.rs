@@ -16,12 +16,12 @@ use std::path::Path;
 
 use endlab_table::{Error, Monitor, Result};
 
-use crate::disk::{remove_tree, unless_absent, write_durably};
+use crate::disk::{remove_tree, write_durably};
 use crate::error::StoreError;
 use crate::layout::{CHANGE, MANIFEST, NEW_MANIFEST, STEPS};
 use crate::output::ownership::Ownership;
 use crate::output::step::Step;
-use crate::sync::{sync_files, sync_names};
+use crate::sync::{sync_files, sync_names, unless_absent};
 
 /// Takes the steps and moves the manifest, or else leaves the folder as it was.
 pub fn take_or_undo(root: &Path, steps: &[Step]) -> Result<()> {

@@ -20,12 +20,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::disk::{
     create_parent, files_below, link_or_copy, names_in, remove_empty_parents, remove_tree,
-    unless_absent, write_atomically,
+    write_atomically,
 };
 use crate::layout::{SCRATCH, TURN, WORK, dataset_folder, shown_marker, stays_inside, with_digest};
 use crate::manifest::entries::FileEntry;
 use crate::partition::unit::EncodedFile;
-use crate::sync::sync_files;
+use crate::sync::{sync_files, unless_absent};
 
 const RECEIPTS: &str = "receipts";
 const STUDY_NOTE: &str = "study";

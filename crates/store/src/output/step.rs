@@ -9,9 +9,10 @@ use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
-use crate::disk::{exchange, files_below, is_taken, unless_absent};
+use crate::disk::{exchange, files_below, is_taken};
 use crate::layout::stays_inside;
 use crate::manifest::entries::FileEntry;
+use crate::sync::unless_absent;
 
 /// One step. `place` is where readers look, `new` is where a file waits to go there, and `old`
 /// keeps what was there before. These names are in `steps.json`, which a later endlab may read.

@@ -82,7 +82,6 @@ pub fn search_of(pipeline: &Pipeline, rule: &RuleSpec, spec: &SearchSpec) -> Res
         repair: pipeline.optional_text(&spec.repair),
         features: pipeline.list(&spec.features),
         teaches: spec.teach,
-        whole_board: spec.whole_board,
         ..Search::default()
     };
     if let Some(max_rules) = &spec.max_rules {

@@ -3,7 +3,8 @@
 //! The sections repeat `note`, `dataset` and `where`, since serde cannot flatten a struct while it
 //! refuses unknown keys.
 
-use endlab_strategy::{Goal, Side};
+use endlab_strategy::Goal;
+use endlab_table::Side;
 use indexmap::IndexMap;
 use serde::Deserialize;
 use toml::Spanned;
@@ -172,6 +173,7 @@ pub struct SearchSpec {
     pub words: Option<Written>,
     #[serde(default)]
     pub teach: bool,
+    /// Whether the report offers the list for the mirror images of its rows too.
     #[serde(default)]
     pub whole_board: bool,
 }

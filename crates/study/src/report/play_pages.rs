@@ -3,7 +3,8 @@
 use endlab_report::HeadingLevel::Section;
 use endlab_report::{Document, Element, ReportLink, SparringPage, sparring_html};
 use endlab_store::{ExplorerEntry, NewFile};
-use endlab_strategy::{Goal, Side};
+use endlab_strategy::Goal;
+use endlab_table::Side;
 
 use super::assemble::Findings;
 use super::links::Links;

@@ -5,12 +5,14 @@
 
 mod batches;
 mod gather;
+mod keys;
 mod make;
 mod public;
 mod read;
 
 pub use batches::{batch, columns, filter, take, with_column};
 pub use gather::{joined, pick};
+pub use keys::Keys;
 pub use make::{of_ints, of_reals, of_scalars, of_texts};
 pub use public::{public_type, to_label_views, to_public};
-pub use read::{ArrayView, Keys, scalar};
+pub use read::{ArrayView, scalar};

@@ -6,7 +6,7 @@ use arrow_array::{Array, StringArray};
 use arrow_buffer::BooleanBuffer;
 use arrow_schema::DataType;
 
-use crate::{Key, Kind, Outcome, RecordBatch, Scalar, Table};
+use crate::{Kind, Outcome, Scalar};
 
 /// The values of an array, which are arbitrary where it is NULL.
 #[derive(Clone, Copy)]
@@ -62,23 +62,6 @@ pub fn scalar(array: &dyn Array, kind: &Kind, row: usize) -> Scalar {
         (codes, Kind::Outcome(_)) => Outcome::ALL[codes.int(row) as usize].into(),
         (codes, Kind::Label(labels)) => Scalar::Text(labels[codes.int(row) as usize].clone()),
         (values, _) => Scalar::Int(values.int(row)),
-    }
-}
-
-/// The key columns of a batch.
-pub struct Keys<'a>(Vec<ArrayView<'a>>);
-
-impl<'a> Keys<'a> {
-    /// The batch must have all the key columns of the table.
-    pub fn of(table: &dyn Table, batch: &'a RecordBatch) -> Self {
-        let columns = table.key_columns().into_iter();
-        let views = columns.map(|column| ArrayView::of(&batch[column.name.as_str()]));
-        Self(views.collect())
-    }
-
-    /// The key of one row.
-    pub fn at(&self, row: usize) -> Key {
-        self.0.iter().map(|column| column.int(row) as i32).collect()
     }
 }
 

@@ -9,8 +9,8 @@ mod terms;
 
 use std::path::Path;
 
-use endlab_strategy::{Goal, Side};
-use endlab_table::{Role, Table};
+use endlab_strategy::Goal;
+use endlab_table::{Role, Side, Table};
 use indexmap::IndexMap;
 
 use self::clauses::{Wording, joined};

@@ -10,12 +10,7 @@
 //! list   = (game ("," game)*)?
 //! ```
 
-use crate::canonical::value_of;
-use crate::forms::{Forms, Game};
-use crate::number::Dyadic;
-use crate::order::Order;
-use crate::side::Options;
-use crate::simple::NumberUpStar;
+use endlab_cgt::{Dyadic, Game, Games, NumberUpStar};
 
 const MAX_BYTES: usize = 4096;
 const MAX_NESTING: usize = 64;
@@ -29,13 +24,12 @@ const MAX_DENOMINATOR: i64 = 1 << 12;
 pub struct ParseError {
     /// Where the fault is.
     pub at: usize,
-    /// What it is.
+    /// What the fault is.
     pub cause: ParseCause,
 }
 
 /// What can be wrong with the text of a value.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, thiserror::Error)]
-#[allow(missing_docs)]
 pub enum ParseCause {
     #[error("expected a value")]
     NoValue,
@@ -68,10 +62,9 @@ pub enum ParseCause {
 type Result<T> = std::result::Result<T, ParseError>;
 
 /// The value that a text stands for.
-pub fn parse(forms: &mut Forms, order: &mut Order, text: &str) -> Result<Game> {
+pub fn parse(games: &mut Games, text: &str) -> Result<Game> {
     let mut parser = Parser {
-        forms,
-        order,
+        games,
         text,
         rest: text,
         depth: 0,
@@ -87,10 +80,9 @@ pub fn parse(forms: &mut Forms, order: &mut Order, text: &str) -> Result<Game> {
     Ok(game)
 }
 
-/// It has a method for each line of the grammar.
+/// A parser with a method for each line of the grammar.
 struct Parser<'a> {
-    forms: &'a mut Forms,
-    order: &'a mut Order,
+    games: &'a mut Games,
     text: &'a str,
     /// What is still to be read.
     rest: &'a str,
@@ -158,7 +150,7 @@ impl Parser<'_> {
 
         let left = self.join(&lists[..=middle], &runs[..middle])?;
         let right = self.join(&lists[middle + 1..], &runs[middle + 1..])?;
-        let game = value_of(self.forms, self.order, Options { left, right });
+        let game = self.games.game(left, right);
         Ok(vec![game])
     }
 
@@ -173,8 +165,8 @@ impl Parser<'_> {
             return Err(self.error(ParseCause::MissingSign { sign: ')' }));
         }
 
-        let right = self.forms.negatives(&left);
-        Ok(value_of(self.forms, self.order, Options { left, right }))
+        let right = left.iter().map(|&game| self.games.negative(game)).collect();
+        Ok(self.games.game(left, right))
     }
 
     fn simple(&mut self) -> Result<Game> {
@@ -193,7 +185,7 @@ impl Parser<'_> {
             ups *= sign;
         }
 
-        Ok(self.forms.simple(NumberUpStar {
+        Ok(self.games.simple(NumberUpStar {
             number: number.unwrap_or_default(),
             ups: ups as i32,
             star: star as u32,
@@ -290,7 +282,7 @@ mod tests {
     use super::*;
 
     fn refusal(text: &str) -> String {
-        let parsed = parse(&mut Forms::default(), &mut Order::default(), text);
+        let parsed = parse(&mut Games::default(), text);
         parsed.unwrap_err().to_string()
     }
 

@@ -2,12 +2,12 @@
 
 /// A player. Left likes greater values, and Right lesser ones.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub enum Side {
+pub enum Player {
     Left,
     Right,
 }
 
-impl Side {
+impl Player {
     pub const BOTH: [Self; 2] = [Self::Left, Self::Right];
 
     pub fn opponent(self) -> Self {
@@ -17,7 +17,7 @@ impl Side {
         }
     }
 
-    /// The sign of the values that this side likes.
+    /// The sign of the values that this player likes.
     pub fn sign(self) -> i32 {
         match self {
             Self::Left => 1,
@@ -42,25 +42,25 @@ impl<T> Options<T> {
         }
     }
 
-    /// The options as one side sees them: its own, and its opponent's.
-    pub fn seen_by(side: Side, own: Vec<T>, opponents: Vec<T>) -> Self {
+    /// The options as one player sees them: its own, and its opponent's.
+    pub fn seen_by(player: Player, own: Vec<T>, opponents: Vec<T>) -> Self {
         let mut options = Self::none();
-        *options.of_mut(side) = own;
-        *options.of_mut(side.opponent()) = opponents;
+        *options.of_mut(player) = own;
+        *options.of_mut(player.opponent()) = opponents;
         options
     }
 
-    pub fn of(&self, side: Side) -> &[T] {
-        match side {
-            Side::Left => &self.left,
-            Side::Right => &self.right,
+    pub fn of(&self, player: Player) -> &[T] {
+        match player {
+            Player::Left => &self.left,
+            Player::Right => &self.right,
         }
     }
 
-    pub fn of_mut(&mut self, side: Side) -> &mut Vec<T> {
-        match side {
-            Side::Left => &mut self.left,
-            Side::Right => &mut self.right,
+    pub fn of_mut(&mut self, player: Player) -> &mut Vec<T> {
+        match player {
+            Player::Left => &mut self.left,
+            Player::Right => &mut self.right,
         }
     }
 }
