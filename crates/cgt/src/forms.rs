@@ -19,7 +19,7 @@ impl Game {
 }
 
 struct Form {
-    /// Each player's are sorted.
+    /// Each player's options, sorted.
     options: Options<Game>,
     name: Option<NumberUpStar>,
 }

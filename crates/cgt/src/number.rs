@@ -26,22 +26,22 @@ impl Dyadic {
         }
     }
 
-    /// The whole number, if it is one.
+    /// The number as an integer, if it is whole.
     pub fn as_integer(self) -> Option<i64> {
         (self.exponent == 0).then_some(self.numerator)
     }
 
-    /// The same number as a float.
+    /// The number as a float.
     pub fn to_f64(self) -> f64 {
         self.numerator as f64 * self.unit()
     }
 
-    /// One over its denominator.
+    /// One over the number's denominator.
     pub(crate) fn unit(self) -> f64 {
         0.5f64.powi(self.exponent as i32)
     }
 
-    /// The number so many of its own units away.
+    /// Adds `units` times the number's own [`unit`](Self::unit).
     pub(crate) fn step(self, units: i64) -> Self {
         Self::new(self.numerator + units, self.exponent)
     }
@@ -53,7 +53,7 @@ impl Dyadic {
         Self::new(sum, exponent + 1)
     }
 
-    /// Its numerator over `2^exponent`, which is no less than its own denominator.
+    /// The number's numerator over `2^exponent`, which must be at least its own denominator.
     fn numerator_over(self, exponent: u32) -> i64 {
         self.numerator << (exponent - self.exponent)
     }

@@ -23,7 +23,7 @@ pub fn text(forms: &mut Forms, game: Game) -> String {
 /// A text without its outer braces.
 struct Unbraced {
     text: String,
-    /// Its longest run of bars outside any braces.
+    /// The text's longest run of bars outside any braces.
     longest_bars: usize,
 }
 

@@ -40,7 +40,7 @@ pub struct Goal {
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum MustBeRight {
     EveryRow,
-    /// Those where a recogniser should stay silent. A list that has them right is *sound*.
+    /// The rows where a recogniser should stay silent. A list that has them right is *sound*.
     SilentRows,
     NoRow,
 }

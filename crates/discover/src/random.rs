@@ -20,7 +20,7 @@ pub fn one_of<T: Copy>(random: &mut Rng, items: &[T]) -> Option<T> {
     Some(items[below(random, items.len())])
 }
 
-/// Some items, in any order.
+/// The items, in a random order.
 pub fn shuffled<T>(random: &mut Rng, items: impl IntoIterator<Item = T>) -> Vec<T> {
     let mut items: Vec<_> = items.into_iter().collect();
     for last in 1..items.len() {

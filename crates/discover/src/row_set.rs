@@ -28,7 +28,7 @@ impl RowSet {
         set
     }
 
-    /// None of so many rows.
+    /// An empty set, with room for `rows` rows.
     pub fn none(rows: usize) -> Self {
         Self::from_words(vec![0; rows.div_ceil(WORD)])
     }

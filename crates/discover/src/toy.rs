@@ -30,7 +30,8 @@ pub struct Row {
     pub y: i64,
 }
 
-/// It has a batch for each side to move. The rows that White does not win are draws.
+/// A small table for tests, with a batch for each side to move. The rows that White does not win
+/// are draws.
 pub struct Toy {
     white_wins: fn(Row) -> bool,
 }

@@ -21,7 +21,7 @@ struct Step {
     ahead: i32,
 }
 
-/// Of equally good moves, best play takes the first in this order.
+/// A king's steps. Among equally good moves, best play takes the first in this order.
 #[rustfmt::skip]
 const STEPS: [Step; 8] = [
     Step { across:  0, ahead:  1 },
@@ -42,7 +42,7 @@ pub struct Board {
 }
 
 impl Board {
-    /// How many placements it has, legal or not.
+    /// How many placements the board has, legal or not.
     pub fn placements(self) -> usize {
         2 * self.square_count().pow(2) as usize
     }

@@ -44,7 +44,7 @@ impl Field {
         Self::Weight,
     ];
 
-    /// Its column in a board's table.
+    /// The field's column in a board's table.
     pub fn column(self, board: Board) -> Column {
         let files = Kind::Int(1, board.files.into());
         let ranks = Kind::Int(1, board.ranks.into());

@@ -182,7 +182,8 @@ fn parse_square(board: Board, name: &str) -> Result<Square, RaceError> {
     })
 }
 
-/// In the race these can only be dashes and counters, and none of them matters.
+/// Checks the fields of a FEN after the side to move. In the race they can only be dashes and
+/// counters, and none matters.
 fn check_later_fen_fields(fields: &[&str]) -> Result<(), RaceError> {
     for (index, &field) in fields.iter().enumerate() {
         let is_idle = field == "-" || field.parse::<u32>().is_ok();

@@ -10,7 +10,7 @@ pub struct Square {
 }
 
 impl Square {
-    /// Its name, such as `d10`.
+    /// The square's name, such as `d10`.
     pub fn name(self) -> String {
         square_name(self.file, self.rank)
     }
@@ -44,7 +44,7 @@ impl Position {
         }
     }
 
-    /// The key of its row.
+    /// The key of the position's row.
     pub fn key(self) -> Key {
         let Self { white, black, turn } = self;
         vec![
@@ -72,7 +72,7 @@ impl Position {
         self.passed()
     }
 
-    /// The same kings with the other side to move.
+    /// The position with the other side to move.
     pub fn passed(self) -> Self {
         Self {
             turn: self.turn.other(),

@@ -9,7 +9,7 @@ use crate::table::KingRace;
 pub struct RaceProbe {
     /// The position.
     pub diagram: Diagram,
-    /// Its result, its moves and best play.
+    /// The position's result, its moves and best play.
     pub analysis: Analysis,
 }
 

@@ -28,7 +28,7 @@ pub struct Export {
 /// How much of an export one run does.
 #[derive(Clone, Copy)]
 pub enum Extent {
-    /// All of it.
+    /// The whole dataset.
     Whole,
     /// One part, beside whoever writes the others.
     Part(Part),
@@ -41,13 +41,13 @@ pub enum Extent {
 pub struct Exported {
     /// The dataset's name.
     pub dataset: String,
-    /// Its folder.
+    /// The dataset's folder.
     pub path: String,
     /// The rows of the files.
     pub rows: u64,
-    /// Their size.
+    /// The total size of the files.
     pub bytes: u64,
-    /// Whether they are in their final place, as they are unless a part waits for the others.
+    /// Whether the files are in their final place, as they are unless a part waits for the others.
     pub in_place: bool,
     /// The files.
     pub files: Vec<FileEntry>,

@@ -33,9 +33,9 @@ impl fmt::Display for EntryKind {
 /// A study or an export that was taken out.
 #[derive(Debug, Serialize)]
 pub struct Removed {
-    /// Its name.
+    /// The name of the study or dataset.
     pub name: String,
-    /// What it was.
+    /// Whether a study or a dataset was removed.
     pub kind: EntryKind,
     /// How many files went with it, the cards of its datasets aside.
     pub files: usize,

@@ -9,7 +9,7 @@ use crate::syntax::words::keyword_of;
 
 /// A `CASE` with the number of each arm in place of its value.
 pub struct NumberedArms {
-    /// It gives 1 for the first arm, and one more than `count` where none fits.
+    /// SQL that gives 1 for the first arm, and one more than `count` where none fits.
     pub sql: String,
     /// How many arms there are.
     pub count: usize,

@@ -28,9 +28,9 @@ pub struct ColumnValue {
 /// `WHEN condition THEN number`.
 #[derive(Clone, Copy, Debug)]
 pub struct Arm<'a> {
-    /// Where it applies.
+    /// The rows where the arm applies.
     pub condition: &'a Expression,
-    /// What it gives there.
+    /// What the arm gives in those rows.
     pub number: i8,
 }
 
@@ -48,7 +48,7 @@ impl Scope {
         })
     }
 
-    /// The same value in every row.
+    /// An expression that has one value in every row.
     pub fn constant(&mut self, value: &Scalar) -> Expression {
         let typed = lower_constant(&mut self.graph, &mut self.texts, value);
 

@@ -26,8 +26,8 @@ struct Inliner<'a> {
 }
 
 impl Inliner<'_> {
-    /// Its features may take `room` bytes. A chain of features that each name the next twice would
-    /// otherwise fill the memory.
+    /// Writes SQL with its features written out, in at most `room` bytes for them. Without that
+    /// limit, a chain of features that each name the next twice would fill the memory.
     fn write(&mut self, sql: &Sql, mut room: usize) -> Result<(), RuleError> {
         for (index, token) in sql.tokens().iter().enumerate() {
             let feature = sql

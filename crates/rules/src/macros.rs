@@ -2,8 +2,8 @@
 
 use endlab_table::Function;
 
-/// It comes last, since DuckDB 1 does not know the setting, and runs a script only up to its first
-/// error.
+/// The setting for division. It comes last in the script, since DuckDB 1 does not know the setting,
+/// and runs a script only up to its first error.
 const DIVISION: &str = "\
 -- Dividing by zero gives NULL. DuckDB 1 does that by itself, and does not take this line.
 SET error_on_division_by_zero = false;

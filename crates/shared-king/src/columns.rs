@@ -57,7 +57,7 @@ impl Field {
         fields
     }
 
-    /// Its column in a model's table.
+    /// The field's column in a model's table.
     pub fn column(self, model: Model) -> Column {
         let outcome = Kind::Outcome(&Outcome::ALL);
         let most_moves = 2 * model.files as i64;
@@ -104,7 +104,7 @@ impl Field {
 }
 
 impl Parameter {
-    /// Its value, or `None` for NULL.
+    /// The parameter's value, or `None` for NULL.
     pub fn value(self, model: Model) -> Option<u8> {
         match self {
             Self::Files => Some(model.files as u8),

@@ -18,7 +18,7 @@ impl FileId {
         (0..model.files as u8).map(Self)
     }
 
-    /// Its number for users.
+    /// The file's number, as users see it.
     pub fn number(self) -> i32 {
         i32::from(self.0) + 1
     }
@@ -76,7 +76,7 @@ impl File {
 /// A position, with either side to move.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 pub struct Position {
-    /// Those that the model lacks are closed.
+    /// The state of each file. Files that the model lacks are closed.
     files: [File; MAX_FILES],
     kings: BySide<FileId>,
     /// The walks that each side has left. Where they are unlimited, this stays at 1.
@@ -138,7 +138,7 @@ impl Position {
         self.kings[side]
     }
 
-    /// The same position with no walk left to either king.
+    /// The position with no walk left to either king.
     pub fn frozen(mut self) -> Self {
         self.spare = BySide::from_fn(|_| 0);
         self

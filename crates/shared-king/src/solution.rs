@@ -24,7 +24,7 @@ pub struct Answers {
     pub outcome: Outcome,
     /// The value of the whole game, unless it is loopy.
     pub value: Option<Game>,
-    /// The sum of its files, with the kings frozen.
+    /// The sum of the position's files, with the kings frozen.
     pub sum: Game,
 }
 
@@ -34,7 +34,8 @@ pub struct Solution {
     symmetry: SymmetryClasses,
     /// One for each class.
     answers: Vec<Answers>,
-    /// Of each value and sum among the answers. Few differ, so they are not kept by class.
+    /// Facts about each value and sum among the answers. Few values differ, so the facts are not
+    /// kept by class.
     facts: FxHashMap<Game, ValueFacts>,
 }
 

@@ -27,7 +27,7 @@ pub trait Vector:
     /// The vector as plain words.
     fn lanes(self) -> Lanes;
 
-    /// The same word in every lane.
+    /// A vector with `word` in every lane.
     fn splat(word: u64) -> Self;
 
     /// Lane `i` is all ones if bit `i` is set, else zero.
@@ -72,7 +72,7 @@ pub trait Vector:
     /// Bit `i` is set if byte `i` is zero.
     fn zero_bytes(self) -> u64;
 
-    /// No bit set.
+    /// A vector with no bit set.
     #[inline(always)]
     fn zero() -> Self {
         Self::splat(0)

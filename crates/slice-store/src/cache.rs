@@ -38,13 +38,13 @@ pub struct Cache {
 
 /// One file of the cache.
 pub struct CacheEntry {
-    /// Where it is.
+    /// The pack's file.
     pub path: PathBuf,
     /// The ending.
     pub table: String,
-    /// What it records about each position.
+    /// What the pack records about each position, such as `dtz`.
     pub metric: String,
-    /// Its size.
+    /// The size of the file.
     pub bytes: u64,
     last_used: SystemTime,
 }

@@ -11,14 +11,14 @@ pub enum StoreError {
     Damaged {
         /// The pack.
         path: PathBuf,
-        /// What is wrong with it.
+        /// What is wrong with the file.
         reason: String,
     },
 
     /// The budget is too small for a table.
     #[error("{table} needs {needed} bytes of memory, and {allowed} are allowed")]
     NoMemory {
-        /// Its name.
+        /// The table's name.
         table: String,
         /// The least budget that would do.
         needed: u64,

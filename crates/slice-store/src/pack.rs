@@ -126,7 +126,8 @@ impl Pack {
         &self.path
     }
 
-    /// Whether its path still leads to the file that is open, and not to a newer one or to none.
+    /// Whether the pack's path still leads to the file that is open, and not to a newer one or to
+    /// none.
     pub fn is_at_its_path(&self) -> bool {
         let marks = |about: Metadata| (about.len(), about.modified().ok());
         match (self.file.metadata(), self.path.metadata()) {
@@ -135,7 +136,7 @@ impl Pack {
         }
     }
 
-    /// The size of all its records.
+    /// The total size of the pack's records.
     pub fn record_bytes(&self) -> u64 {
         self.record_bytes
     }
@@ -145,7 +146,7 @@ impl Pack {
         numbers.as_chunks().0
     }
 
-    /// The keys of its records, in order.
+    /// The keys of the pack's records, in order.
     pub fn keys(&self) -> impl Iterator<Item = u64> {
         self.entries().iter().map(key_of)
     }
@@ -159,7 +160,7 @@ impl Pack {
         Some(offset..offset + length)
     }
 
-    /// Its records, as [`write`] takes them. None is held in memory.
+    /// The pack's records, as [`write`] takes them. None is held in memory.
     pub fn readers(&self) -> impl Iterator<Item = (u64, impl Read)> {
         self.entries().iter().map(|entry| {
             let [key, offset, length] = entry.map(u64::from_le_bytes);

@@ -50,7 +50,7 @@ impl Shelf {
         }
     }
 
-    /// Whether it has a record with this key.
+    /// Whether the shelf has a record with this key.
     pub fn has(&self, key: u64) -> bool {
         self.record(key).is_some()
     }
@@ -124,7 +124,8 @@ pub struct Record<'a> {
 }
 
 impl<'a> Record<'a> {
-    /// Some of its bytes. A range that it does not have is taken to come from a damaged part of it.
+    /// Reads a range of the record's bytes. A range past the end is taken as a sign that the record
+    /// is damaged.
     pub fn read(&self, wanted: Range<usize>) -> Result<Cow<'a, [u8]>, StoreError> {
         let out_of_range = || self.damaged("a slice points past its end");
 

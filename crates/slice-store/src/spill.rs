@@ -19,7 +19,7 @@ pub struct Spill<'a> {
     store: &'a SliceStore,
     allowance: u64,
     in_memory: AtomicU64,
-    /// Made when it is first needed.
+    /// The temporary file, which is made when first needed.
     file: Mutex<Option<File>>,
     on_disk: AtomicU64,
 }

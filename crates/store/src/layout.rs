@@ -45,7 +45,7 @@ pub const TURN: &str = ".endlab/work/.turn";
 
 const LONGEST_NAME: usize = 64;
 const PARQUET: &str = ".parquet";
-/// How much of its checksum is in the name of a dataset's file.
+/// How many digits of a file's checksum go into its name, in a dataset.
 const DIGEST_DIGITS: usize = 12;
 
 /// Where readers find a dataset's files.

@@ -17,7 +17,7 @@ const MOST_PLIES: i64 = 1 << 25;
 pub struct StrategyColumns {
     /// The step that decides.
     pub step: String,
-    /// Whether it is proved from a start.
+    /// The column that says whether the strategy is proved from a start.
     pub proved: String,
     /// How long a win can take.
     pub plies: String,
@@ -30,7 +30,7 @@ struct ProofColumn {
 }
 
 impl StrategyColumns {
-    /// Those of the strategy with this name.
+    /// The columns of the strategy with this name.
     pub fn of(name: &str) -> Self {
         Self {
             step: format!("{name}_step"),

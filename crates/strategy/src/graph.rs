@@ -13,7 +13,8 @@ pub const MAX_STEPS: usize = NONE as usize;
 /// A fact about a position.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mark {
-    /// It is a row, and best play would reach the goal. Only these have moves in the graph.
+    /// The position is a row, and best play would reach the goal. Only such positions have moves in
+    /// the graph.
     InReach,
     /// Play starts there.
     Start,
@@ -27,7 +28,7 @@ pub enum Mark {
     TooSlow,
     /// Play from there can reach a position with one of the last four marks.
     Fails,
-    /// Its marks and its plies are final.
+    /// The node's marks and plies are final.
     Settled,
 }
 
@@ -35,7 +36,8 @@ pub enum Mark {
 #[derive(Clone, Copy)]
 pub struct Node {
     first_edge: u32,
-    /// Once it is settled, the most plies that play can last. Until then, `settle` works in it.
+    /// The most plies that play can last, once the node is settled. Until then, `settle` uses the
+    /// field as scratch space.
     pub plies: u32,
     degree: u8,
     marks: u8,
@@ -92,7 +94,7 @@ impl Node {
         (self.exit != NONE).then_some(self.exit.into())
     }
 
-    /// How many of its moves stay in the graph.
+    /// How many of the node's moves stay in the graph.
     pub fn degree(&self) -> u8 {
         self.degree
     }

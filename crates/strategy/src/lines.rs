@@ -32,7 +32,7 @@ impl Reason {
         Self::TooSlow,
     ];
 
-    /// As JSON and reports give it.
+    /// The reason as JSON and reports give it.
     pub fn in_words(self) -> &'static str {
         match self {
             Self::NoStepFits => "no step fits",
@@ -128,7 +128,7 @@ impl Iterator for Nearest<'_> {
     }
 }
 
-/// Of some failing starts, one that is nearest to where the strategy goes wrong.
+/// Picks, from some failing starts, one that is nearest to where the strategy goes wrong.
 pub fn nearest_to_a_fault(graph: &Graph, starts: &[NodeId]) -> Option<NodeId> {
     let is_fault = |node: &Node| Reason::ALL.iter().any(|reason| node.is(reason.mark()));
 

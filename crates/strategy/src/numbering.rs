@@ -37,7 +37,7 @@ impl PawnDigits {
 struct Digit {
     column: String,
     range: RangeInclusive<i64>,
-    /// Whether its man is a twin of the one before, which in a row has the lower square.
+    /// Whether the digit's man is a twin of the one before, which in a row has the lower square.
     follows_twin: bool,
     is_pawn: bool,
 }
@@ -94,7 +94,7 @@ impl Numbering {
         self.numbers_of(arrays, rows.num_rows())
     }
 
-    /// The same, given an array for each of those columns.
+    /// The numbers of some rows' positions, given an array for each column of a position.
     pub fn numbers_of<'a>(
         &self,
         arrays: impl Iterator<Item = &'a ArrayRef>,

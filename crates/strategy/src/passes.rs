@@ -18,7 +18,7 @@ pub struct Checked {
     pub positions: Query,
     /// The condition that play starts from one of them.
     pub is_start: Expression,
-    /// The moves from them of the strategy's side.
+    /// The moves that the strategy's side has in those positions.
     pub own_moves: Query,
     pub steps: Vec<CheckedStep>,
     pub other_moves: Query,
@@ -32,7 +32,7 @@ pub struct CheckedStep {
     pub prefer: Option<Expression>,
 }
 
-/// They are solved.
+/// The passes that list a strategy's moves, over tables that are solved already.
 pub struct Passes<'a> {
     outcomes: &'a [Outcome],
     steps: &'a [CheckedStep],
@@ -52,7 +52,7 @@ struct Listed {
 struct ListedPosition {
     source: NodeId,
     step: Option<u8>,
-    /// Its part of [`Listed::targets`].
+    /// The position's part of [`Listed::targets`].
     targets: Range<usize>,
     exit: Option<u8>,
     fault: Option<Mark>,

@@ -17,12 +17,12 @@ const CANDIDATES: usize = 48;
 /// How a strategy fares.
 #[derive(Default)]
 pub struct Proof {
-    /// For each table.
+    /// The figures of each table.
     pub tables: Vec<Figures>,
     /// For each step, some positions that it decides, each with the moves that it allows.
     examples: Vec<Vec<Played>>,
     failures: Vec<Failure>,
-    /// A game under it: for a win, the longest, unless its start was given.
+    /// A game under the strategy: for a win, the longest, unless its start was given.
     pub game: Option<Played>,
     /// Every game from the same start, if that was asked for and they are not too many.
     pub sparring: Option<Sparring>,
@@ -31,13 +31,13 @@ pub struct Proof {
 /// The counts of some starts.
 #[derive(Clone, Default, PartialEq, Eq, Debug)]
 pub struct Figures {
-    /// All of them.
+    /// How many starts there are.
     pub positions: u64,
-    /// Those from which the strategy cannot fail.
+    /// The starts from which the strategy cannot fail.
     pub proved: u64,
     /// The most plies that a proved win can take.
     pub longest: Option<u32>,
-    /// Those that each step decides.
+    /// For each step, the starts in which it decides the move.
     pub steps: Vec<u64>,
 }
 

@@ -18,7 +18,8 @@ use crate::sparring::Sparring;
 use crate::spelling::Spelling;
 use crate::strategy::{Goal, Step, Strategy};
 
-/// Of all the tables together. Each takes 12 bytes, and each move that can be played 2.
+/// The most placements of all the tables together. A placement takes 12 bytes, and a move that can
+/// be played takes 2.
 const MAX_PLACEMENTS: u64 = 1 << 25;
 
 /// A strategy that has been checked. Nothing is solved until its proof is asked for.
@@ -41,7 +42,7 @@ const MAX_PLACEMENTS: u64 = 1 << 25;
 pub struct Prover {
     /// The strategy.
     pub strategy: Strategy,
-    /// Whether its proof is to have [`Proof::sparring`].
+    /// Whether the proof is to have [`Proof::sparring`].
     pub spars: bool,
     rows: Selection,
     checked: Checked,
@@ -84,7 +85,7 @@ impl Prover {
         })
     }
 
-    /// Makes its game start from a position, in the first table that can read it.
+    /// Makes the proof's game start from a position, in the first table that can read it.
     pub fn show_game_from(&mut self, position: &Text) -> Result<()> {
         let tables = self.relation().tables();
         let read = |table: usize| tables[table].parse_position(position.as_str());
@@ -98,7 +99,7 @@ impl Prover {
         Ok(())
     }
 
-    /// Its tables, and the columns of their positions.
+    /// The prover's tables, and the columns of their positions.
     pub fn relation(&self) -> &Relation {
         self.checked.positions.relation()
     }

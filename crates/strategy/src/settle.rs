@@ -25,7 +25,7 @@ struct Search<'a> {
 struct Visit {
     node: NodeId,
     next_move: u8,
-    /// Whether it may be the first of its component.
+    /// Whether the node may be the first of its component.
     is_root: bool,
 }
 
@@ -140,7 +140,7 @@ impl Search<'_> {
     }
 }
 
-/// All its targets must be settled.
+/// The most plies that play can last from a node. All its targets must be settled.
 fn longest_from(graph: &Graph, id: NodeId) -> u32 {
     let by_exit = u32::from(graph[id].exit().is_some());
     let by_targets = graph.targets(id).map(|target| graph[target].plies + 1);

@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 use crate::numbering::NodeId;
 use crate::spelling::{NamedMove, Spelling};
 
-/// A page holds them all, in about 100 bytes each.
+/// The most positions of a page for sparring, which holds them all in about 100 bytes each.
 const MOST_POSITIONS: usize = 30_000;
 
 /// The strategy's one choice wherever it is to move, and all of the other side's moves.
@@ -88,7 +88,8 @@ fn is_drawn_after(spelling: Spelling, id: NodeId, name: &str) -> Result<bool> {
     }))
 }
 
-/// Of the moves that the strategy allows, it plays the one that ends play soonest.
+/// The moves that a page offers in a position. Of the moves that the strategy allows, it plays the
+/// one that ends play soonest.
 fn moves_to_offer(spelling: Spelling, id: NodeId) -> Result<Vec<NamedMove>> {
     let graph = spelling.graph;
     let mut moves = spelling.moves_from(id)?;

@@ -18,7 +18,7 @@ pub struct Played {
 }
 
 impl Played {
-    /// Its moves as one line of play, with their numbers.
+    /// The moves as one line of play, with their numbers.
     pub fn line(&self) -> String {
         numbered_line(&self.moves, self.diagram.white_to_move, 1)
     }

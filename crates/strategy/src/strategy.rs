@@ -9,24 +9,24 @@ use serde::{Deserialize, Serialize};
 pub struct Strategy {
     /// The steps.
     pub steps: Vec<Step>,
-    /// Who plays by them.
+    /// The side that plays by the steps.
     pub side: Side,
-    /// What they are to achieve.
+    /// What the steps are to achieve.
     pub goal: Goal,
     /// A condition on the positions to start from, besides the selection's own.
     pub filter: Option<Text>,
-    /// Features that only it uses. One replaces a selection's feature of the same name.
+    /// Features that only this strategy uses. One replaces a selection's feature of the same name.
     pub features: Vec<Feature>,
 }
 
 /// One kind of move to look for.
 #[derive(Clone)]
 pub struct Step {
-    /// What people call it.
+    /// What people call the step.
     pub name: Text,
     /// A condition on a row of moves.
     pub sql: Text,
-    /// Of the moves that fit, only those with the least value of this are left.
+    /// An expression that narrows the moves that fit: only those with its least value are left.
     pub prefer: Option<Text>,
 }
 

@@ -7,7 +7,7 @@ use crate::Outcome;
 /// Who wins a position.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize)]
 pub struct Verdict {
-    /// With no fifty-move rule.
+    /// The outcome without the fifty-move rule.
     pub outcome: Outcome,
     /// Under the fifty-move rule, from the position's own clock.
     pub outcome50: Outcome,
@@ -31,7 +31,7 @@ impl Verdict {
 /// The result of a position, and how far off it is.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize)]
 pub struct Assessment {
-    /// With no fifty-move rule.
+    /// The outcome without the fifty-move rule.
     pub outcome: Outcome,
     /// Under the fifty-move rule, from the position's own clock.
     pub outcome50: Outcome,
@@ -71,13 +71,13 @@ pub struct AssessedMove {
 /// A position's result, its moves, and best play.
 #[derive(Clone, Debug, Serialize)]
 pub struct Analysis {
-    /// Its result.
+    /// The position's result.
     #[serde(flatten)]
     pub assessment: Assessment,
-    /// Its moves, best first under its clock.
+    /// The legal moves, best first under the position's fifty-move clock.
     pub moves: Vec<AssessedMove>,
-    /// Best play under its clock: to mate, or to where the fifty-move rule ends the attempt. Empty
-    /// in a plain draw.
+    /// Best play under the position's clock: to mate, or to where the fifty-move rule ends the
+    /// attempt. Empty in a plain draw.
     pub line: Vec<String>,
     /// Whether the game has a fifty-move rule, and so `dtz`.
     #[serde(skip)]

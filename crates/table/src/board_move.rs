@@ -7,13 +7,13 @@ use crate::{Diagram, Man, square_name};
 /// A move of one man.
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct BoardMove {
-    /// As players write it.
+    /// The move as players write it.
     pub name: String,
     /// The man before it moves.
     pub from: Man,
     /// The man after that, perhaps promoted.
     pub to: Man,
-    /// The man that it takes, which en passant is on another square.
+    /// The man that the move takes. After en passant, that man is not on the move's target square.
     pub taken: Option<Man>,
 }
 

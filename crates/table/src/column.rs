@@ -73,7 +73,7 @@ impl Kind {
         }
     }
 
-    /// Whether it holds whole numbers that need more than 32 bits.
+    /// Whether the kind's values are whole numbers that need more than 32 bits.
     pub fn is_wide(&self) -> bool {
         let Self::Int(min, max) = *self else {
             return false;
@@ -97,12 +97,12 @@ impl Kind {
 /// agree with DuckDB.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Debug)]
 pub enum Reading {
-    /// As its kind says.
+    /// The values are read as the column's kind says.
     #[default]
     Plain,
     /// As whole numbers of 64 bits, however small they are.
     BigInt,
-    /// As floats of 32 bits.
+    /// The values are read as floats of 32 bits.
     Single,
     /// As exact decimals of at most so many digits.
     Decimal(u8),
@@ -157,19 +157,19 @@ pub enum Role {
 pub struct Column {
     /// The name in files and rules.
     pub name: String,
-    /// What it says, in a sentence.
+    /// What the column says, in a sentence.
     pub meaning: String,
-    /// What it holds.
+    /// The kind of the column's values.
     pub kind: Kind,
-    /// What it is to the game.
+    /// The column's role in the game.
     pub role: Role,
-    /// Whether it can be NULL.
+    /// Whether the column can be NULL.
     pub nullable: bool,
-    /// Whether it is exported without being asked for.
+    /// Whether the column is exported without being asked for.
     pub by_default: bool,
-    /// Whether it tells of a row's move, and not of its position.
+    /// Whether the column describes a row's move, and not its position.
     pub is_of_move: bool,
-    /// How expressions read it.
+    /// How expressions read the column.
     pub reading: Reading,
 }
 
@@ -263,7 +263,7 @@ impl Column {
         }
     }
 
-    /// The same column, but it can be NULL.
+    /// Lets the column be NULL.
     pub fn or_null(self) -> Self {
         Self {
             nullable: true,
@@ -271,7 +271,7 @@ impl Column {
         }
     }
 
-    /// The same column, but exported only on request.
+    /// Makes the column one that is exported only on request.
     pub fn on_request(self) -> Self {
         Self {
             by_default: false,
@@ -279,7 +279,7 @@ impl Column {
         }
     }
 
-    /// This column, as one that tells of a row's move.
+    /// Marks the column as describing a row's move.
     pub fn of_move(self) -> Self {
         Self {
             is_of_move: true,
@@ -304,12 +304,12 @@ impl Column {
         format!("{name} as a number")
     }
 
-    /// Whether it is one of those that together tell a row from the others of its table.
+    /// Whether the column is part of the key, which tells a row from the others of its table.
     pub fn is_key(&self) -> bool {
         self.role == Role::RowNumber || self.is_of_position()
     }
 
-    /// Whether it is one of those that together make a position.
+    /// Whether the column is one of those that together make a position.
     pub fn is_of_position(&self) -> bool {
         matches!(
             self.role,

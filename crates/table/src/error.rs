@@ -25,7 +25,7 @@ pub enum Fault {
 /// An enum of what can go wrong. Its message comes from `#[error]`, and its advice from
 /// `#[diagnostic(help)]`.
 pub trait Cause: miette::Diagnostic + Any + Send + Sync {
-    /// Whose fault it is.
+    /// Whose fault the error is.
     fn fault(&self) -> Fault {
         Fault::BadInput
     }
@@ -45,22 +45,22 @@ impl Error {
         cause.downcast_ref()
     }
 
-    /// Whose fault it is.
+    /// Whose fault the error is.
     pub fn fault(&self) -> Fault {
         self.cause.fault()
     }
 
-    /// What to do about it, in any front end.
+    /// What to do about the error, in any front end.
     pub fn advice(&self) -> Option<String> {
         self.cause.help().map(|advice| advice.to_string())
     }
 
-    /// Where it is.
+    /// Where in the user's text the error is.
     pub fn place(&self) -> Option<&Place> {
         self.place.as_ref()
     }
 
-    /// Adds where it is, unless a closer place is known already.
+    /// Adds where the error is, unless a closer place is known already.
     pub fn at(mut self, place: Place) -> Self {
         self.place.get_or_insert(place);
         self
@@ -89,11 +89,11 @@ impl std::error::Error for Error {}
 pub struct Source {
     /// The file's path, or the flag.
     pub name: String,
-    /// What it holds.
+    /// The file's contents, or the flag's value.
     pub text: String,
 }
 
-/// Some bytes of a source.
+/// A range of bytes in a [`Source`].
 #[derive(Clone, Debug)]
 pub struct Place {
     /// The whole text.
@@ -103,7 +103,7 @@ pub struct Place {
 }
 
 impl Place {
-    /// The line where it starts, from 1.
+    /// The line where the place starts, from 1.
     pub fn line(&self) -> usize {
         let before = self.source.text.bytes().take(self.span.start);
         before.filter(|&byte| byte == b'\n').count() + 1

@@ -19,22 +19,23 @@
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Function {
-    /// Its name.
+    /// The function's name.
     pub name: &'static str,
-    /// Its parameters. Each starts with `_`, so that DuckDB cannot mistake it for a column.
+    /// The names of the parameters. Each starts with `_`, so that DuckDB cannot mistake it for a
+    /// column.
     pub parameters: &'static [&'static str],
-    /// What it gives.
+    /// What the function gives, in words.
     pub meaning: &'static str,
-    /// Its definition.
+    /// The function's definition in SQL.
     pub sql: &'static str,
-    /// Whether it gives a square, which people know by name and not by number.
+    /// Whether the function gives a square, which people know by name and not by number.
     pub gives_square: bool,
-    /// How endlab works it out.
+    /// How endlab computes the function.
     pub body: FunctionBody,
 }
 
 impl Function {
-    /// How it is called, for people to read: its parameters have no underscores.
+    /// How the function is called, for people to read: the parameters have no underscores.
     pub fn signature(&self) -> String {
         let parameters = self.parameters.join(", ").replace('_', "");
         format!("{}({parameters})", self.name)
@@ -44,7 +45,7 @@ impl Function {
 /// How endlab works out a function.
 #[derive(Clone, Copy, Debug)]
 pub enum FunctionBody {
-    /// From its SQL, on whole numbers.
+    /// The function is computed from its SQL, on whole numbers.
     Sql,
     /// From one quoted text, while the rule is read. The error says what to write.
     Constant(fn(&str) -> Result<i64, &'static str>),

@@ -5,7 +5,7 @@ use std::time::Duration;
 /// Time, by two clocks.
 #[derive(Clone, Copy, Default)]
 pub struct Spent {
-    /// By the clock on the wall.
+    /// The time that has passed on the wall clock.
     pub wall: Duration,
     /// On all the threads of the process together.
     pub cpu: Duration,

@@ -5,7 +5,7 @@ use serde::Serialize;
 /// The tables that are still to be solved for a question. Sizes are in bytes.
 #[derive(Clone, Default, Debug, Serialize)]
 pub struct Plan {
-    /// Each comes after those that it needs.
+    /// The tables to solve, each after the tables that it needs.
     pub tables: Vec<PlanStep>,
     /// The least budget of memory that is enough.
     pub memory: u64,
@@ -34,16 +34,16 @@ pub struct PlanStep {
     pub step: String,
     /// The table. It also serves its colour-swapped twin.
     pub table: String,
-    /// What it is solved for.
+    /// The metric that the table is solved for.
     pub metric: &'static str,
-    /// How many of its slices are solved.
+    /// How many of the table's slices are solved.
     pub slices: usize,
     /// The steps that must be done before it.
     pub needs: Vec<String>,
     /// The least budget of memory that is enough.
     pub memory: u64,
-    /// About its size in the cache.
+    /// The table's rough size in the cache.
     pub disk: u64,
-    /// About its time on one core.
+    /// The rough time to solve the table on one core.
     pub cpu_seconds: f64,
 }

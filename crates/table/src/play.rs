@@ -33,13 +33,13 @@ pub trait Play {
 /// What is wanted of some moves.
 #[derive(Clone, Copy)]
 pub struct MoveRequest<'a> {
-    /// Whether they must be written down.
+    /// Whether the moves' names are wanted.
     pub with_names: bool,
     /// The table's columns whose values after each move are wanted.
     pub after: &'a [String],
 }
 
-/// Some moves.
+/// The moves that answer a [`MoveRequest`].
 pub struct MoveRows {
     /// The moves.
     pub moves: Vec<Move>,
@@ -52,19 +52,20 @@ pub struct MoveRows {
 /// A legal move.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Move {
-    /// The place of its row among those that were asked about.
+    /// The place of the move's row among the rows that were asked about.
     pub start: usize,
     /// The FEN letter of the man that moves.
     pub man: char,
-    /// How far it goes towards the last file.
+    /// How far the man moves towards the last file.
     pub files: i32,
-    /// How far it goes towards the last rank.
+    /// How far the man moves towards the last rank.
     pub ranks: i32,
 }
 
 /// A table that can give any few of its rows for less than a scan costs.
 pub trait RandomAccess {
-    /// The key with its twins in order, if it is a row's. Every man must be on the board.
+    /// Puts the like men of a key in order, and gives the key if the table has such a row. Every
+    /// man must be on the board.
     fn row_of(&self, key: Key) -> Option<Key>;
 
     /// Some columns of some rows, so many plies after the last capture or pawn move. It solves

@@ -6,11 +6,11 @@ pub type Key = Vec<i32>;
 /// A man on a board.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Man {
-    /// Its FEN letter: capitals are White's.
+    /// The man's FEN letter: capitals are White's.
     pub letter: char,
-    /// Its file, from 1.
+    /// The man's file, from 1.
     pub file: i32,
-    /// Its rank, from 1.
+    /// The man's rank, from 1.
     pub rank: i32,
 }
 

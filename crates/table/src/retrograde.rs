@@ -15,11 +15,12 @@ const ENDLESS_MOVES: u8 = u8::MAX;
 /// How a position stands before the search.
 #[derive(Clone, Copy)]
 pub enum Start {
-    /// It has this many moves to other positions, and is lost with none.
+    /// The position has this many moves to other positions, and is lost with none.
     Moves(u8),
-    /// It has a move that wins at once.
+    /// The position has a move that wins at once.
     WinsAtOnce,
-    /// It cannot be lost: it is over and drawn, has a move that draws at once, or is no position.
+    /// The position cannot be lost: it is over and drawn, has a move that draws at once, or is no
+    /// position.
     NeverLost,
 }
 

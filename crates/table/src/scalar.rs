@@ -140,7 +140,7 @@ impl fmt::Display for Scalar {
     }
 }
 
-/// A count with its thousands apart.
+/// A count with commas between its thousands.
 ///
 /// ```
 /// assert_eq!(endlab_table::with_commas(1_002_030), "1,002,030");

@@ -39,7 +39,7 @@ pub trait Scan: Send + Sync {
         Plan::default()
     }
 
-    /// Refuses it if the memory or the disk is too small for that plan.
+    /// Fails if the memory or the disk is too small for the scan's plan.
     fn require_room(&self) -> Result<()> {
         Ok(())
     }
@@ -57,7 +57,7 @@ pub struct Count {
     /// Who is to move, if the game says.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub white_to_move: Option<bool>,
-    /// Their outcome.
+    /// The outcome of the counted rows.
     pub outcome: Outcome,
     /// How many there are.
     pub rows: u64,
@@ -71,7 +71,7 @@ pub struct Count {
 pub struct Longest {
     /// The column.
     pub depth: String,
-    /// Its greatest value, unless it is NULL throughout.
+    /// The column's greatest value, unless the column is NULL throughout.
     pub plies: Option<i64>,
 }
 

@@ -7,22 +7,22 @@ use crate::{ArrayRef, Column, RecordBatch, Request, Result, Scan, Table, arrays}
 
 /// A table that numbers the placements of its men, some of which are rows.
 pub trait SmallTable: Table + 'static {
-    /// What it knows of one row.
+    /// What the table knows of one row.
     type Row;
 
     /// The placements of one batch.
     const BATCH: usize;
 
-    /// How many placements it has, legal or not.
+    /// How many placements the table has, legal or not.
     fn placements(&self) -> usize;
 
-    /// Solves all of it, unless that is done.
+    /// Solves the whole table, unless that is done.
     fn solve(&self);
 
     /// The rows among some placements.
     fn rows(&self, placements: Range<usize>, canonical: bool) -> Vec<Self::Row>;
 
-    /// One of its columns, for some rows.
+    /// The values of one column in some rows.
     fn array(&self, column: &Column, rows: &[Self::Row], canonical: bool) -> ArrayRef;
 }
 

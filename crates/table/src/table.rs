@@ -14,7 +14,7 @@ pub trait Table: Send + Sync {
     /// The one word that names it, in its usual spelling.
     fn name(&self) -> String;
 
-    /// Every column that it can give.
+    /// Every column that the table can give.
     fn columns(&self) -> &[Column];
 
     /// Fixes the batches that hold the requested rows. Nothing is solved yet.
@@ -31,28 +31,29 @@ pub trait Table: Send + Sync {
         self.diagram(key).text
     }
 
-    /// Its moves, or an error that says why it cannot list them.
+    /// The table's moves, or an error that says why it cannot list them.
     fn play(&self) -> Result<&dyn Play>;
 
     /// What a first pipeline on this table measures.
     fn starter(&self) -> Starter;
 
-    /// The ending that it is, if recorded games can reach its rows.
+    /// The table's ending, if recorded games can reach its rows.
     fn ending(&self) -> Option<Ending> {
         None
     }
 
-    /// Where its rows are from, if they are a user's own and not all the positions of a game.
+    /// Where the table's rows are from, if they are a user's own and not all the positions of a
+    /// game.
     fn rows_taken(&self) -> Option<&RowsTaken> {
         None
     }
 
-    /// Its rows by their keys, if it has a quicker way to them than a scan.
+    /// Access to rows by their keys, if the table has a quicker way to them than a scan.
     fn random_access(&self) -> Option<&dyn RandomAccess> {
         None
     }
 
-    /// The functions that it adds to the rule language.
+    /// The functions that the table adds to the rule language.
     fn functions(&self) -> &'static [Function] {
         &[]
     }
@@ -87,7 +88,7 @@ pub trait Table: Send + Sync {
         self.columns().iter().find(|column| column.name == name)
     }
 
-    /// The same, or else an error.
+    /// The column with this name, or an error if the table has none.
     fn require_column(&self, name: &str) -> Result<&Column> {
         let missing = || TableError::NoSuchColumn {
             table: self.name(),

@@ -35,7 +35,7 @@ impl Text {
         &self.value
     }
 
-    /// Where all of it is.
+    /// Where the whole text is written.
     pub fn place(&self) -> Place {
         self.place.clone()
     }

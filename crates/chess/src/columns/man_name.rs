@@ -12,7 +12,7 @@ const TWIN_ORDINALS: [&str; 4] = ["lowest", "second lowest", "third lowest", "fo
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct ManName {
     pub piece: Piece,
-    /// How many of its twins are on lower squares, if it has twins.
+    /// How many of the like men of this colour are on lower squares, if there are several.
     twin: Option<usize>,
 }
 
@@ -50,7 +50,8 @@ impl ManName {
         self.piece.role == Role::King
     }
 
-    /// Its square, given those of all the men of its kind. None of them may have this name.
+    /// The man's square, given the squares of all the men of its kind. `None` if no man has this
+    /// name.
     pub fn square_among(self, squares: Bitboard) -> Option<Square> {
         match self.twin {
             None => squares.single_square(),

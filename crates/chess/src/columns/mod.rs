@@ -15,7 +15,7 @@ const LONGEST_OF_SIX_MEN: i64 = 524;
 const LONGEST_DTZ: i64 = 100;
 /// The positions in a symmetry class, at most.
 const LARGEST_CLASS: i64 = 8;
-/// Those of a king and four queens.
+/// The most legal moves of a side: those of a king and four queens.
 const MOST_MOVES: i64 = 8 + 4 * 27;
 
 /// What a column is made from. A scan knows a man by its index, and a lone position by its name.
@@ -110,7 +110,7 @@ impl<Man: Copy + PartialEq> Field<Man> {
         fields
     }
 
-    /// Whether it is made from the values with the other side to move.
+    /// Whether the field is made from the values with the other side to move.
     pub fn needs_pass(self) -> bool {
         matches!(self, Self::OutcomeAfterPass | Self::InCheck | Self::Quiet)
     }
@@ -139,7 +139,7 @@ impl<Man: Copy + PartialEq> Field<Man> {
 }
 
 impl Field {
-    /// The same field, for a lone position of these men.
+    /// The field as a lone position of these men has it, with its man named.
     pub fn named(self, material: &Material) -> Field<ManName> {
         match self {
             Self::Of(man, aspect) => Field::Of(ManName::of(material, man), aspect),
@@ -161,7 +161,7 @@ impl Field {
 }
 
 impl Field<ManName> {
-    /// Its column among positions of up to so many men.
+    /// The field's column among positions of up to so many men.
     pub fn column(self, men: usize) -> Column {
         match self {
             Self::Of(man, aspect) => man_column(man, aspect),

@@ -167,7 +167,7 @@ impl Placement {
         Bitboard::from(self.white_king).with(self.black_king)
     }
 
-    /// The same men with the other side to move.
+    /// The placement with the other side to move.
     fn passed(self) -> Self {
         Self {
             turn: !self.turn,

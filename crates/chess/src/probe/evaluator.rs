@@ -44,7 +44,7 @@ impl Evaluator {
         }
     }
 
-    /// The same for many positions, which are solved and read together.
+    /// The values of many positions, which are solved and read together.
     pub fn values(&self, positions: &[&Chess], metric: Metric) -> Result<Vec<Value>> {
         let stored = positions.iter().map(|position| Stored {
             board: position.board(),

@@ -16,7 +16,7 @@ use super::ranking::{Aim, best_move};
 
 /// The best line under a position's clock.
 pub struct BestPlay {
-    /// What its first move is chosen for.
+    /// What the line's first move is chosen for.
     pub aim: Aim,
     pub moves: Vec<Move>,
 }

@@ -24,7 +24,7 @@ pub struct Stored<'a> {
 
 /// A position whose men are known to be those of one table.
 pub trait Placed: Sync {
-    /// Their squares, in the table's order.
+    /// The men's squares, in the table's order.
     fn squares(&self, material: &Material) -> Few<Square>;
 
     fn turn(&self) -> Color;
@@ -94,7 +94,7 @@ impl OpenTables {
         self.values_by_group(by_table(positions, metric), positions)
     }
 
-    /// The same for positions that are all of one table.
+    /// The values of positions that are all of one table.
     pub fn values_in(&self, name: TableName, positions: &[impl Placed]) -> Result<Vec<Value>> {
         let places = (0..positions.len()).collect();
         self.values_by_group(vec![Group { name, places }], positions)

@@ -43,7 +43,7 @@ enum Turn {
 /// The bits of a batch's blocks, from which any column can be made.
 pub struct BatchBits<'a> {
     solutions: &'a [Solution],
-    /// It is there if a field counts moves.
+    /// The counter of moves, if a field needs one.
     counter: Option<&'a MoveCounter>,
     layout: &'a Layout,
     choice: RowChoice,
@@ -108,7 +108,7 @@ impl<'a> BatchBits<'a> {
         self.bits_of(self.groups.iter().map(plane))
     }
 
-    /// The same, given the plane of each group.
+    /// Each row's bit, given the plane of each group.
     fn bits_of<'s>(&'s self, planes: impl Iterator<Item = &'s Bitmap>) -> BooleanBuffer {
         let masked = |(bits, group): (_, &'s GroupBits)| MaskedPlane {
             bits,

@@ -16,7 +16,7 @@ use crate::scan::rows::RowChoice;
 
 /// The blocks of a batch, at most.
 pub const BATCH_BLOCKS: usize = 64;
-/// The same for a batch whose every row is to become a row for each of its moves.
+/// The most blocks in a batch whose every row is to become a row for each of its moves.
 pub const MOVE_BATCH_BLOCKS: usize = 2;
 /// The neighbouring blocks that a group chooses from: one for each bit of `members`.
 const GROUP_SPAN: usize = u64::BITS as usize;
@@ -43,7 +43,7 @@ impl BlockGroup {
         self.members.count_ones() as usize
     }
 
-    /// Its blocks, in groups of at least one and at most so many.
+    /// Cuts the group into pieces of at least one block and at most `most_blocks`.
     fn pieces(mut self, most_blocks: usize) -> impl Iterator<Item = Self> {
         std::iter::from_fn(move || {
             let members = match ones(self.members).nth(most_blocks) {

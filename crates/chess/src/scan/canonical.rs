@@ -48,7 +48,7 @@ impl Image {
 /// The men on a board.
 pub struct Men {
     pub material: Material,
-    /// In the material's order.
+    /// The men's squares, in the material's order.
     pub squares: Few<Square>,
 }
 

@@ -14,7 +14,7 @@ use crate::tablebase::{Tablebase, TablebaseError, despite_damage};
 
 /// The batches of one request.
 pub struct ChessScan {
-    /// It keeps open the tables that moves lead to.
+    /// The prober, which keeps open the tables that moves lead to.
     prober: Arc<Prober>,
     layout: Layout,
     fields: Vec<NamedField>,

@@ -87,7 +87,7 @@ pub fn count_by_block<V: Vector>(_: Simd<V>, chosen: &Bitmap) -> Vec<usize> {
 
 /// A plane, and the placements whose bits are wanted from it.
 pub struct MaskedPlane<'a> {
-    /// It may be unwritten.
+    /// The plane's bits, which may be unwritten.
     pub bits: &'a Bitmap,
     pub chosen: &'a Bitmap,
 }

@@ -13,7 +13,7 @@ use crate::scan::canonical::Image;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum RowChoice {
     All,
-    /// One of each symmetry class.
+    /// One row of each symmetry class.
     Canonical,
 }
 
@@ -21,7 +21,7 @@ pub enum RowChoice {
 pub struct Rows {
     /// The placements that are rows.
     pub chosen: Bitmap,
-    /// Of canonical rows, those that a reflection leaves as they are. Their class is half as large.
+    /// The canonical rows that a reflection leaves as they are. Their class is half as large.
     pub symmetric: Bitmap,
 }
 

@@ -43,7 +43,7 @@ pub struct AnyEnding {
 }
 
 impl AnyEnding {
-    /// Nothing is solved until it is asked for.
+    /// Prepares to answer for positions of any ending. Nothing is solved until it is asked for.
     pub fn new(tablebase: Arc<Tablebase>) -> Self {
         let (fields, columns) = fields_of_any_ending().into_iter().unzip();
         Self {
@@ -53,7 +53,7 @@ impl AnyEnding {
         }
     }
 
-    /// Every column that it can give. A man that a position lacks is NULL.
+    /// Every column that a lone position can have. A man that a position lacks is NULL.
     pub fn columns(&self) -> &[Column] {
         &self.columns
     }

@@ -13,7 +13,7 @@ use crate::probe::after;
 pub struct Situation {
     /// The position.
     pub position: Chess,
-    /// The move before which its men were named.
+    /// The move that led here. The men have the names that they had before it.
     last_move: Option<Move>,
 }
 
@@ -86,7 +86,7 @@ impl Situation {
         !self.position.is_check() && !self.can_capture() && !self.can_promote()
     }
 
-    /// Its FEN, of four fields.
+    /// The position's FEN, of four fields.
     pub(crate) fn fen(&self) -> String {
         Epd::from_position(&self.position, EnPassantMode::Legal).to_string()
     }

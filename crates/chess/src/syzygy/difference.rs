@@ -37,7 +37,7 @@ impl Outcomes {
 /// What our table says of a position.
 pub struct OurValue {
     pub outcomes: Outcomes,
-    /// `None` if it is not to be compared.
+    /// Our distance to zeroing, or `None` if it is not to be compared.
     pub dtz: Option<i32>,
 }
 

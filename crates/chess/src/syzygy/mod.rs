@@ -97,7 +97,7 @@ impl SyzygyFolder {
         Ok(Self { folder, materials })
     }
 
-    /// Its endings but those of the most men, which take too long to be compared unasked.
+    /// The folder's endings, but those of the most men, which take too long to be compared unasked.
     pub fn all_but_the_largest(&self) -> Result<Vec<Material>> {
         let mut materials = self.materials.clone();
         materials.retain(|material| material.men().len() < MAX_MEN);

@@ -83,7 +83,7 @@ pub struct ChessTable {
 }
 
 impl ChessTable {
-    /// Nothing is solved until it is asked for.
+    /// The table of an ending. Nothing is solved until it is asked for.
     pub fn new(material: &Material, tablebase: Arc<Tablebase>) -> Self {
         let (fields, columns) = fields(material).into_iter().unzip();
         Self {

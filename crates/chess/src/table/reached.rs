@@ -97,7 +97,7 @@ impl Placed for Reached {
     }
 }
 
-/// Whether it is a double step in a position where the other side has a pawn.
+/// Whether a move is a double step in a position where the other side has a pawn.
 fn invites_en_passant(before: &Chess, step: Move) -> bool {
     let is_double = step.from().is_some_and(|it| it.distance(step.to()) == 2);
     step.role() == Role::Pawn && is_double && before.their(Role::Pawn).any()

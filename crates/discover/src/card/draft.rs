@@ -55,7 +55,7 @@ struct Literal {
 
 #[derive(Clone, Copy)]
 struct DraftRule {
-    /// The ideas that it names, and those of them that must hold.
+    /// The ideas that the rule names, and those of them that must hold.
     named: Ideas,
     holding: Ideas,
     class: Class,
@@ -108,7 +108,7 @@ pub struct Draft<'a> {
     goal: &'a Goal,
     rules: Vec<DraftRule>,
     otherwise: Class,
-    /// As of the last [`Draft::improve`].
+    /// The draft's value, as of the last [`Draft::improve`].
     value: Value,
     work: Work,
 }
@@ -144,7 +144,7 @@ impl<'a> Draft<'a> {
         std::mem::take(&mut self.work)
     }
 
-    /// Whether it is no recogniser, or never fires wrongly.
+    /// Whether the draft never fires wrongly. Always true of a draft that is no recogniser.
     pub fn is_sound(&self) -> bool {
         let fires_wrongly = |kind: &Kind| {
             self.verdict(0, kind) == Class::FIRES && kind.rows[Class::SILENT.index()] > 0

@@ -42,7 +42,7 @@ pub struct AppraisedPart {
 #[derive(Clone, Copy)]
 pub struct Insertion {
     pub place: RuleIndex,
-    /// What it would gain there, before its price.
+    /// What the rule would gain in that place, before its price.
     pub gain: Weight,
 }
 

@@ -29,9 +29,9 @@ const SPARE_CONDITIONS: usize = 64;
 
 /// What a rule does to the rows that it takes from the rest of the list.
 pub struct Effect {
-    /// The rule gets them right, and the rest would not.
+    /// The rows that the rule gets right, and the rest of the list would not.
     pub helped: RowSet,
-    /// The rule gets them wrong, and the rest would not.
+    /// The rows that the rule gets wrong, and the rest of the list would not.
     pub harmed: RowSet,
 }
 
@@ -48,7 +48,7 @@ impl Effect {
 #[derive(Clone)]
 pub struct Fit {
     sample: Sample,
-    /// For each row of the sample.
+    /// The weight of each row of the sample.
     weights: Vec<Weight>,
     list: List,
     /// Where each condition holds: those of the list, and some that it had lately.
@@ -140,7 +140,7 @@ impl Fit {
         }
     }
 
-    /// Those of some rows that a rule of the list matches, perhaps with one condition left out.
+    /// The members of `rows` that a rule of the list matches, perhaps with one condition left out.
     fn matching(&self, rows: &RowSet, rule: &Rule, left_out: Option<usize>) -> RowSet {
         let mut rows = rows.clone();
         for (index, condition) in rule.conditions.iter().enumerate() {

@@ -21,9 +21,9 @@ const MAX_GREED: i64 = 6;
 
 pub struct ProposedRule {
     pub rule: Rule,
-    /// Its best place.
+    /// The rule's best place in the list.
     pub place: RuleIndex,
-    /// What it gains there, less its price.
+    /// What the rule gains there, less its price.
     pub gain: Weight,
 }
 

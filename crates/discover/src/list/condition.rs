@@ -27,7 +27,8 @@ pub struct Condition {
 }
 
 impl Condition {
-    /// The rows where it holds, given a column for each term. Rows of padding may be among them.
+    /// The rows where the condition holds, given a column for each term. Rows of padding may be
+    /// among them.
     pub fn holds_in(self, columns: &[TermColumn]) -> RowSet {
         dispatch!(Isa::current(), holds_in(self, columns))
     }

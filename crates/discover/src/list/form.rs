@@ -54,13 +54,13 @@ impl SignedTerm {
 pub struct Form(pub [SignedTerm; 3]);
 
 impl Form {
-    /// Its terms, without the zeros.
+    /// The form's terms, without the zeros.
     pub fn terms(self) -> impl Iterator<Item = SignedTerm> {
         let places = self.0.into_iter();
         places.filter(|signed| signed.term() != TermId::ZERO)
     }
 
-    /// Whether it may be tested with `=` and `<>`, as it may if its third place is empty.
+    /// Whether the form may be tested with `=` and `<>`, as it may if its third place is empty.
     #[inline(always)]
     pub fn allows_equality(self) -> bool {
         self.0[2] == SignedTerm::ZERO
@@ -97,8 +97,8 @@ impl Form {
         }
     }
 
-    /// How hard it is to take in. One number against another is natural, with or without a tempo;
-    /// a sum of numbers is not.
+    /// How hard the form is to understand. One number against another is natural, with or without a
+    /// tempo; a sum of numbers is not.
     pub fn obscurity(self, terms: &Terms) -> Obscurity {
         let mut of_terms = 0;
         let mut numbers_added = 0;

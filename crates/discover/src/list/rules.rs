@@ -37,7 +37,7 @@ pub struct Rule {
 }
 
 impl Rule {
-    /// Those of some rows that it matches.
+    /// The members of `rows` that the rule matches.
     pub fn matches_among(&self, rows: &RowSet, columns: &[TermColumn]) -> RowSet {
         let mut rows = rows.clone();
         for condition in &self.conditions {
@@ -46,7 +46,7 @@ impl Rule {
         rows
     }
 
-    /// Its conditions, with all that their features hide.
+    /// How many conditions the rule has, counting those within its features.
     pub fn condition_count(&self, terms: &Terms) -> usize {
         let conditions = self.conditions.iter();
         conditions.map(|condition| condition.form.size(terms)).sum()
@@ -78,7 +78,7 @@ impl List {
         self.rules.iter().flat_map(|rule| &rule.conditions)
     }
 
-    /// The terms that it uses.
+    /// The terms that the list uses.
     pub fn terms(&self) -> BTreeSet<TermId> {
         self.conditions()
             .flat_map(|condition| condition.form.terms())

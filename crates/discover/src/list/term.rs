@@ -43,14 +43,14 @@ pub struct Definition {
     pub words: String,
     pub nature: Nature,
     pub obscurity: Obscurity,
-    /// The conditions within it, which count towards a list's size.
+    /// The conditions within the term, which count towards a list's size.
     pub hidden_conditions: usize,
-    /// Its name, if it is a user's feature.
+    /// The term's name, if it is a user's feature.
     pub feature: Option<String>,
     /// The sentences that define its words, and those that define the words of its denial.
     pub glossary_if_true: Vec<String>,
     pub glossary_if_false: Vec<String>,
-    /// Its part in a race, if it is a king's distance from something.
+    /// The term's part in a race, if it is a king's distance from something.
     pub leg: Option<Leg>,
 }
 
@@ -69,7 +69,7 @@ impl Definition {
         }
     }
 
-    /// The same, with one more sentence that defines its words.
+    /// Adds a sentence that defines the term's words.
     pub fn defined_by(mut self, sentence: &str) -> Self {
         self.glossary_if_true.push(sentence.to_owned());
         self.glossary_if_false.push(sentence.to_owned());

@@ -23,7 +23,7 @@ const BETWEEN_TERMS: &str = "\n- ";
 pub struct ListWords {
     /// A sentence for each rule, and a last one for the rows that none decides.
     pub rules: Vec<String>,
-    /// The definitions of their terms.
+    /// The definitions of the terms that the rules use.
     pub terms: Vec<String>,
 }
 

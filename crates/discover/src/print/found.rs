@@ -26,19 +26,20 @@ impl Found {
         }
     }
 
-    /// How many rules it has, the closing "otherwise" aside. For a repair, how many exceptions.
+    /// How many rules the list has, the closing "otherwise" aside. For a repair, how many
+    /// exceptions.
     pub fn rules(&self) -> usize {
         self.list.rules.len()
     }
 
-    /// How many conditions those have, with all that their features hide.
+    /// How many conditions the list's rules have, counting those within their features.
     pub fn conditions(&self) -> usize {
         let terms = &self.vocabulary.terms;
         let rules = self.list.rules.iter();
         rules.map(|rule| rule.condition_count(terms)).sum()
     }
 
-    /// Whether it uses a feature of the user's.
+    /// Whether the list uses a feature of the user's.
     pub fn uses_features(&self) -> bool {
         let mut used = self.list.terms().into_iter();
         used.any(|term| self.vocabulary.terms[term].is_feature())

@@ -14,10 +14,10 @@ const NULL: &str = "NULL";
 /// What the SQL of a recogniser gives. That of any other list always gives an outcome.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum SqlForm {
-    /// The outcome that it predicts, or NULL for no opinion, so that it can be scored with nothing
-    /// beside it. A recogniser of several outcomes has no one to name, and is a condition anyway.
+    /// The outcome that the list predicts, or NULL for no opinion, so that the SQL can be scored
+    /// alone. A recogniser of several outcomes cannot name one, and stays a condition.
     Outcome,
-    /// True where it fires and false elsewhere, for a rule that has its `predicts` beside it.
+    /// True where the list fires and false elsewhere, for a rule that has its `predicts` beside it.
     Condition,
 }
 

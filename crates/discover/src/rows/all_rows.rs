@@ -75,7 +75,7 @@ fn rows_equal_to<V: Vector>(_: Simd<V>, bytes: &[i8], value: i8) -> RowSet {
 pub struct AllRows<'a> {
     pub batches: &'a dyn Batches,
     pub vocabulary: &'a Vocabulary,
-    /// By the outcome's code.
+    /// The class of each outcome, by the outcome's code.
     class_of_outcome: [Class; Outcome::ALL.len()],
     every_term: TermProgram,
 }

@@ -12,7 +12,7 @@ use crate::row_set::{RowSet, WORD};
 pub struct SampleRow {
     /// The value of each term.
     pub values: Vec<i8>,
-    /// What a list should call it.
+    /// The class that a list should give the row.
     pub class: Class,
 }
 

@@ -6,9 +6,9 @@ use crate::rows::weight::Weight;
 
 #[derive(Clone, Copy, Default)]
 pub struct Prices {
-    /// Of a size of one, which is a plain condition.
+    /// The price of one unit of size, which is one plain condition.
     pub size: Weight,
-    /// Of an obscurity of one.
+    /// The price of one unit of obscurity.
     pub obscurity: Weight,
 }
 

@@ -31,14 +31,15 @@ const MAX_FINALISTS: usize = 64;
 #[derive(Clone, Copy)]
 pub struct ProposedCondition {
     pub condition: Condition,
-    /// The weight that it puts right, less the weight that it makes wrong, less its price.
+    /// The weight that the condition puts right, less the weight that it makes wrong, less its
+    /// price.
     pub gain: Weight,
 }
 
 /// A form that has passed both sieves. The least is the most promising.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Candidate {
-    /// Its price, less the weight that it seems to mend.
+    /// The candidate's price, less the weight that it seems to mend.
     likely_loss: Weight,
     lot: u64,
     form: Form,

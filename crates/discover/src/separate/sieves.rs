@@ -185,7 +185,7 @@ pub fn rate_forms<V: Vector>(_: Simd<V>, trial: &Trial, forms: &[Form]) -> Vec<R
 /// One side of a trial, under one form.
 struct SideOfTrial<'a> {
     anchors: &'a [TermVectors],
-    /// Of the form, among those anchors.
+    /// The form's least and greatest values among those anchors.
     extent: Extent<i8>,
     /// A bit for each of the 64 wrong rows that is of this side.
     wrong_rows: u64,

@@ -21,7 +21,7 @@ use crate::work::{SECOND, Work};
 
 /// A condition must put right one in so many of the rows that could be wrong.
 const ROWS_PER_CONDITION: Weight = 10_000;
-/// The same in a repair, which is to be short.
+/// The rows that a condition must be worth in a repair, which is to be short.
 const ROWS_PER_CONDITION_OF_REPAIR: Weight = 2_000;
 /// So much obscurity costs as much as a condition.
 const OBSCURITY_PER_CONDITION: Weight = 8;

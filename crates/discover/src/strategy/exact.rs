@@ -56,7 +56,7 @@ struct CheapestPart {
 #[derive(Clone)]
 pub struct Exact<'a> {
     pub editor: Editor<'a>,
-    /// Its loss is zero only if it is right in every row.
+    /// The best list so far. Its loss is zero only if it is right in every row.
     pub best: KeptList,
     allowance: usize,
     stalls: u64,
@@ -110,7 +110,8 @@ impl<'a> Exact<'a> {
         }
     }
 
-    /// Whether it has tried for so long to beat a small list that more work would be wasted.
+    /// Whether the search has tried for so long to beat a small list that more work would be
+    /// wasted.
     fn is_out_of_patience(&self) -> bool {
         let patience = PATIENCE * (self.best.standing.size as Work).pow(2);
         self.has_exact_list() && self.editor.work - self.work_at_last_success >= patience

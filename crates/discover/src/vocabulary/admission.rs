@@ -63,7 +63,8 @@ pub fn objection(column: &Column) -> Option<String> {
 pub enum TermStyle {
     /// What a player would count.
     Counts,
-    /// The same, but a position and its mirror image have the same values.
+    /// Terms that count as a player does, and have the same values in a position and its mirror
+    /// image.
     MirroredCounts,
     /// What a coach would name. Each is true or false, and none tells left from right.
     Ideas,
@@ -104,7 +105,7 @@ impl Vocabulary {
         Self::in_style(scope, columns, TermStyle::Counts)
     }
 
-    /// The same, with terms of any style.
+    /// A vocabulary for a table's columns, with terms of the given style.
     pub fn in_style(scope: &Scope, columns: &[Column], style: TermStyle) -> Result<Self> {
         let may_lack_man = |column: &Column| {
             column.nullable && matches!(column.role, Role::Square(_) | Role::File(_))

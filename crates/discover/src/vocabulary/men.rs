@@ -48,10 +48,10 @@ impl Mirror {
 #[derive(Clone)]
 pub struct Spot {
     pub words: String,
-    /// The SQL of its file and its rank, from 1.
+    /// The SQL of the spot's file and rank, from 1.
     pub file: String,
     pub rank: String,
-    /// The SQL of its square. A game that has only coordinates has none.
+    /// The SQL of the spot's square. A game that has only coordinates has none.
     pub square: Option<String>,
 }
 
@@ -84,7 +84,7 @@ impl Spot {
         format!("the {measure} from {} to {}", self.words, other.words)
     }
 
-    /// In king moves.
+    /// The distance to another spot, in king moves.
     pub fn distance(&self, other: &Self, obscurity: Obscurity) -> Definition {
         let Gaps { files, ranks } = self.gaps(other);
         let sql = match (&self.square, &other.square) {
@@ -95,7 +95,7 @@ impl Spot {
             .defined_by(DISTANCE)
     }
 
-    /// In steps along files and ranks.
+    /// The distance to another spot, in steps along files and ranks.
     pub fn manhattan(&self, other: &Self) -> Definition {
         let Gaps { files, ranks } = self.gaps(other);
         let sql = match (&self.square, &other.square) {
@@ -216,7 +216,7 @@ impl Man {
         })
     }
 
-    /// The same, called "the pawn" if there is no other.
+    /// Calls the man "the pawn", if it is the only pawn.
     pub fn briefly_named(mut self, columns: &[Column]) -> Self {
         let men = Self::all(columns, None);
         if men.iter().filter(|man| man.piece == self.piece).count() == 1 {
@@ -264,7 +264,7 @@ impl Man {
         Some(self.one_sided(Definition::truth(&condition, words, FAMILIAR)))
     }
 
-    /// Its distance from a goal, which for a king is its part in a race there.
+    /// The man's distance from a goal, which for a king is its part in a race there.
     pub fn distance(&self, goal: &Spot, obscurity: Obscurity) -> Definition {
         let leg = Leg {
             is_white: self.is_white,

@@ -53,7 +53,7 @@ impl Lead<'_> {
         }
     }
 
-    /// What its words need defined.
+    /// The definitions that the lead's words need.
     pub fn glossary(&self) -> Vec<String> {
         let margin = match self.spare {
             0 => None,

@@ -15,20 +15,20 @@ use crate::syntax::sql::Sql;
 /// [`Scope`](crate::Scope), and in later clones of that.
 #[derive(Clone, Debug)]
 pub struct Expression {
-    /// Its text on one line, as DuckDB takes it.
+    /// The expression's text on one line, as DuckDB takes it.
     pub sql: String,
-    /// What it gives.
+    /// The kind of the expression's values.
     pub kind: Kind,
-    /// Whether it can be NULL.
+    /// Whether the expression can be NULL.
     pub nullable: bool,
     /// The columns and features that it names, itself or through features.
     pub names: BTreeSet<String>,
-    /// Its nodes in the scope's graph.
+    /// The expression's nodes in the scope's graph.
     pub(crate) typed: Typed,
     /// `sql`, with its tokens.
     pub(crate) written: Arc<Sql>,
-    /// Whether it is a whole number that DuckDB may work on in 8 bits, unless it is read from a
-    /// column.
+    /// Whether the value is a whole number that DuckDB may work on in 8 bits, unless it is read
+    /// from a column.
     pub(crate) is_narrow: bool,
 }
 

@@ -12,7 +12,7 @@ use crate::limits::MAX_FEATURE_DEPTH;
 pub struct Features {
     texts: FxHashMap<String, Text>,
     checked: FxHashMap<String, Expression>,
-    /// Those whose checking has begun and not ended. Each has named the next.
+    /// The features whose checking has begun and not ended. Each has named the next.
     in_progress: Vec<String>,
 }
 
@@ -34,7 +34,7 @@ impl Features {
         checked.map(|(name, feature)| (name.as_str(), feature))
     }
 
-    /// In alphabetical order.
+    /// The features' names, in alphabetical order.
     pub fn names(&self) -> Vec<String> {
         let mut names: Vec<_> = self.texts.keys().cloned().collect();
         names.sort_unstable();

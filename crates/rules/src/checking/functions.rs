@@ -13,9 +13,9 @@ use crate::syntax::tree::plain_argument;
 /// A function that DuckDB has too.
 #[derive(Clone, Copy, Debug)]
 pub struct BuiltIn {
-    /// How it is called.
+    /// How the function is called.
     pub signature: &'static str,
-    /// What it gives.
+    /// What the function gives.
     pub meaning: &'static str,
 }
 
@@ -44,7 +44,7 @@ pub const BUILT_IN: [BuiltIn; 5] = [
 ];
 
 impl BuiltIn {
-    /// Its name.
+    /// The function's name.
     pub fn name(&self) -> &'static str {
         self.signature.split('(').next().unwrap_or_default()
     }
@@ -54,7 +54,7 @@ impl BuiltIn {
 pub enum Call<'e> {
     Abs(&'e Expr),
     Sign(&'e Expr),
-    /// It has at least one argument.
+    /// A call that picks one of its arguments, of which there is at least one.
     Pick(Pick, Vec<&'e Expr>),
     Table(&'static Function, Vec<&'e Expr>),
 }

@@ -98,7 +98,7 @@ fn widening_cast(expr: &Expr) -> Option<LiteralCast> {
     })
 }
 
-/// Whether it is a minus sign directly before a literal.
+/// Whether the expression is a minus sign directly before a literal.
 pub fn is_minus_and_digits(expr: &Expr) -> bool {
     match expr {
         Expr::UnaryOp {

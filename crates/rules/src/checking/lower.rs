@@ -85,7 +85,8 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// Whether it failed on an overflow in this very tree, and not in a feature or a definition.
+    /// Whether lowering failed on an overflow in this very tree, and not in a feature or a
+    /// definition.
     pub fn has_overflowed(&self) -> bool {
         self.has_overflowed
     }

@@ -37,7 +37,8 @@ pub fn check_gives_outcomes(
     Ok(())
 }
 
-/// It points at the `wrong` text if the rule has it, and not one of the rule's features.
+/// The error for a text that names no outcome. It points at `wrong` if the rule itself has that
+/// text, and not one of its features.
 fn not_an_outcome(rule: &Text, wrong: &str, outcomes: &[Outcome]) -> Error {
     let quoted = format!("'{wrong}'");
     let place = match rule.as_str().find(&quoted) {

@@ -85,7 +85,7 @@ pub enum Type {
 /// The codes that a text can have.
 #[derive(Clone, PartialEq, Debug)]
 pub enum Choices {
-    /// Those that the table defines: outcomes or labels.
+    /// The texts that the table defines: outcomes or labels.
     Defined(BTreeSet<i64>),
     /// Some that the user wrote, who may have misspelt them.
     Written(BTreeSet<i64>),
@@ -113,7 +113,7 @@ impl Choices {
 }
 
 impl Type {
-    /// What messages call it.
+    /// What messages call the type.
     pub fn in_words(&self) -> &'static str {
         match self {
             Self::Null => "NULL",
@@ -124,7 +124,7 @@ impl Type {
         }
     }
 
-    /// Whether it can stand where a condition is needed.
+    /// Whether a value of the type can stand where a condition is needed.
     pub fn is_condition(&self) -> bool {
         matches!(self, Self::Bool | Self::Null)
     }
@@ -141,7 +141,7 @@ impl Type {
         matches!(self, Self::Text(_))
     }
 
-    /// The codes that it can have, if it is a text with few.
+    /// The codes that a value can have, if the type is a text with few choices.
     pub fn codes(&self) -> Option<&BTreeSet<i64>> {
         match self {
             Self::Text(choices) => choices.codes(),
@@ -208,7 +208,7 @@ impl Typed {
         self.valid != TRUE
     }
 
-    /// The same nodes, taken as a whole number of some width.
+    /// The value, taken as a whole number of some width. Its nodes stay.
     pub fn as_int(&self, width: Width) -> Self {
         Self {
             kind: Type::Int(width),
@@ -216,7 +216,7 @@ impl Typed {
         }
     }
 
-    /// The nodes that it takes to know it.
+    /// The nodes that must be computed to know the value.
     pub fn nodes(&self) -> [Node; 2] {
         [self.value, self.valid]
     }

@@ -69,7 +69,7 @@ impl<'a> Counter<'a> {
     }
 }
 
-/// For groups that the graph numbers.
+/// Counts rows in groups whose numbers the graph computes.
 struct NumberCounter<'a> {
     numbering: &'a Numbering,
     /// The rows of each number.

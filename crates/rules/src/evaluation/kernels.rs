@@ -146,7 +146,7 @@ pub fn uniform<T: Number>(values: &[T]) -> Option<T> {
     (samples_agree && all_equal(values, first)).then_some(first)
 }
 
-/// It never stops early, which lets it use vectors.
+/// Whether every value is `wanted`. The loop never stops early, which lets it use vectors.
 #[inline(always)]
 pub fn all_equal<T: Number>(values: &[T], wanted: T) -> bool {
     values
@@ -215,7 +215,7 @@ pub fn unpack_bits(bits: &[u8], out: &mut [u64]) {
 /// Appends one bit for each byte, which is 0 or 1.
 #[inline(always)]
 pub fn pack_bits(bytes: &[i8], bits: &mut Vec<u8>) {
-    /// Multiplying by it moves the low bit of byte `i` to bit `i` of the top byte.
+    /// Multiplying by this number moves the low bit of byte `i` to bit `i` of the top byte.
     const GATHER: u64 = 0x0102_0408_1020_4080;
 
     let pack = |&word: &[u8; 8]| (u64::from_le_bytes(word).wrapping_mul(GATHER) >> 56) as u8;

@@ -15,7 +15,7 @@ use crate::evaluation::number::{Number, with_lane};
 pub struct Partition {
     /// The value of each of the grouping's keys.
     pub key: Vec<Scalar>,
-    /// Its rows, in order. No range is empty, or touches the next.
+    /// The partition's rows, in order. No range is empty, or touches the next.
     pub ranges: Vec<Range<usize>>,
 }
 

@@ -28,7 +28,7 @@ pub struct Outputs {
 /// A tally to count.
 #[derive(Clone)]
 pub struct WantedTally {
-    /// Its rows and groups.
+    /// The rows to tally, and their groups.
     pub grouping: Grouping,
     /// The most examples to keep of each group.
     pub examples: usize,

@@ -53,7 +53,7 @@ pub struct Sampler {
     per_run: usize,
     /// The rows of each group before the last run.
     earlier_counts: Vec<u64>,
-    /// By the group's number.
+    /// The examples of each group, by the group's number.
     examples: FxHashMap<usize, Vec<Example>>,
 }
 

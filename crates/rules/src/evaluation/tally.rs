@@ -8,18 +8,18 @@ use serde::{Deserialize, Serialize};
 /// A row of a group.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Debug, Serialize, Deserialize)]
 pub struct Example {
-    /// A hash of its place, by which examples are ordered. A group keeps its lowest, which is a
-    /// fair sample whatever the order of merging.
+    /// A hash of the row's place, by which examples are ordered. A group keeps its lowest, which is
+    /// a fair sample whatever the order of merging.
     draw: u64,
-    /// The batch that it is in.
+    /// The batch that the row is in.
     pub batch: usize,
     pub(crate) row: usize,
-    /// Its key columns.
+    /// The row's key columns.
     pub key: Key,
 }
 
 impl Example {
-    /// One without its key, which is read only for the examples that are kept.
+    /// An example without its key, which is read only for the examples that are kept.
     pub(crate) fn at(batch: usize, row: usize) -> Self {
         Self {
             draw: hash_of_place(batch, row),
@@ -44,9 +44,9 @@ pub fn hash_of_place(batch: usize, row: usize) -> u64 {
 /// One group.
 #[derive(Clone, Default, PartialEq, Debug, Serialize, Deserialize)]
 pub struct Cell {
-    /// How many rows it has.
+    /// How many rows the cell has.
     pub rows: u64,
-    /// Some of them.
+    /// Some of the cell's rows.
     pub examples: Vec<Example>,
 }
 

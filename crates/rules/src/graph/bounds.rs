@@ -22,7 +22,7 @@ pub struct Bounds {
 impl Bounds {
     pub const TRUTH: Self = Self { min: 0, max: 1 };
 
-    /// Those of a float, of which nothing is known.
+    /// The bounds of a float, of which nothing is known.
     pub const ANY: Self = Self {
         min: i64::MIN as i128,
         max: i64::MAX as i128,
@@ -89,12 +89,12 @@ impl Bounds {
         }
     }
 
-    /// Those of a value without its sign.
+    /// The bounds of the absolute value.
     pub fn abs(self) -> Self {
         Self::new(self.min.max(-self.max).max(0), self.magnitude())
     }
 
-    /// Those of an operation's result.
+    /// The bounds of an operation's result.
     pub fn of_binary(binary: Binary, a: Self, b: Self) -> Self {
         match binary {
             Binary::Add => Self::new(a.min + b.min, a.max + b.max),

@@ -114,7 +114,7 @@ impl Graph {
         self.add_truth(Operation::Present(column))
     }
 
-    /// The same number in a lane that is no narrower.
+    /// Converts a number to a lane that is no narrower.
     pub fn widen(&mut self, node: Node, lane: Lane) -> Node {
         let bounds = self.bounds(node);
 

@@ -18,7 +18,7 @@ impl Node {
         Self(index)
     }
 
-    /// Its place in a list that has an item for each node.
+    /// The node's place in a list that has an item for each node.
     #[inline(always)]
     pub fn index(self) -> usize {
         self.0
@@ -58,7 +58,7 @@ pub enum Binary {
 }
 
 impl Binary {
-    /// Whether it gives a truth, whatever the lane of its operands.
+    /// Whether the operation gives a truth, whatever the lane of its operands.
     pub fn compares(self) -> bool {
         matches!(self, Self::Less | Self::Equal)
     }
@@ -76,7 +76,7 @@ pub enum Operation {
     Column(ColumnIndex),
     /// Whether a column is not NULL.
     Present(ColumnIndex),
-    /// The same number in a wider lane.
+    /// A number, converted to a wider lane.
     Widen(Node),
     Not(Node),
     Binary(Binary, Node, Node),
@@ -95,7 +95,7 @@ impl Operation {
         operands.into_iter().flatten()
     }
 
-    /// The column that it reads itself, if any.
+    /// The column that the operation reads itself, if any.
     pub fn column(self) -> Option<ColumnIndex> {
         match self {
             Self::Column(column) | Self::Present(column) => Some(column),

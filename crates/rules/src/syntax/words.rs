@@ -11,12 +11,12 @@ pub fn keyword_of(token: &Token) -> Keyword {
     }
 }
 
-/// Whether it is `+` or `-`.
+/// Whether the token is `+` or `-`.
 pub fn is_sign(token: &Token) -> bool {
     matches!(token, Token::Plus | Token::Minus)
 }
 
-/// Whether it is `=`, `<` or one of their like.
+/// Whether the token is `=`, `<` or one of their like.
 pub fn is_comparison(token: &Token) -> bool {
     use Token::{DoubleEq, Eq, Gt, GtEq, Lt, LtEq, Neq};
 

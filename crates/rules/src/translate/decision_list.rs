@@ -25,9 +25,9 @@ pub struct DecisionList<'a> {
 /// A whole number that follows from a row.
 #[derive(Clone, Copy)]
 pub struct Term<'a> {
-    /// Its SQL, fit to stand in a sum. Unless it has a function, it may hold only arithmetic, `::INT`
-    /// after a truth, `sq` of a corner, and calls of `abs`, `least`, `greatest`, `file_of`,
-    /// `rank_of`, `square`, `dist`, `manhattan` and `is_dark`.
+    /// The term's SQL, fit to stand in a sum. Unless it has a function, it may hold only
+    /// arithmetic, `::INT` after a truth, `sq` of a corner, and calls of `abs`, `least`,
+    /// `greatest`, `file_of`, `rank_of`, `square`, `dist`, `manhattan` and `is_dark`.
     pub sql: &'a str,
     /// That SQL, checked. Its columns are whole numbers or truths, and never NULL.
     pub expression: &'a Expression,
@@ -46,9 +46,9 @@ pub struct Rule<'a> {
 /// What a list says of a row.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Verdict {
-    /// It has this outcome.
+    /// The position has this outcome.
     Outcome(Outcome),
-    /// A recogniser knows it.
+    /// A recogniser fires on the position.
     Fires,
     /// A recogniser has no opinion.
     Silent,
@@ -66,7 +66,7 @@ pub enum Verdicts<'a> {
 /// What decides the rows that no rule does.
 #[derive(Clone, Copy)]
 pub enum Fallback<'a> {
-    /// The same verdict for all.
+    /// One verdict for all the remaining positions.
     Verdict(Verdict),
     /// The condition that the rules are exceptions to. The list fires where it holds.
     RepairedRule(&'a Expression),
@@ -115,7 +115,7 @@ pub struct Operators {
 }
 
 impl Operators {
-    /// Those of SQL.
+    /// The operators of SQL.
     pub const SQL: Self = Self {
         plus: "+",
         minus: "-",
@@ -140,7 +140,7 @@ impl Operators {
 /// ```
 #[derive(Clone)]
 pub struct Comparison<T> {
-    /// At least one term.
+    /// The terms on the left, of which there is at least one.
     pub left: Vec<T>,
     /// How the sides compare.
     pub relation: Relation,
@@ -151,7 +151,7 @@ pub struct Comparison<T> {
 }
 
 impl<T> Comparison<T> {
-    /// The same comparison, with each term described in another way.
+    /// Converts each term of the comparison.
     pub fn map<U>(&self, convert: impl Fn(&T) -> U) -> Comparison<U> {
         Comparison {
             left: self.left.iter().map(&convert).collect(),

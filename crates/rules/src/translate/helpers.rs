@@ -22,7 +22,7 @@ enum Body {
     },
 }
 
-/// Each may call those before it.
+/// The helper functions. Each may call those before it.
 const HELPERS: [Helper; 9] = [
     Helper {
         name: "abs",

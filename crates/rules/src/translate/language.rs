@@ -33,7 +33,7 @@ pub(super) enum Visibility {
 pub(super) struct Signature<'a> {
     pub visibility: Visibility,
     pub name: &'a str,
-    /// Each as [`Language::declaration`] writes it.
+    /// The parameters, each as [`Language::declaration`] writes it.
     pub parameters: Vec<String>,
     pub returns: Type,
 }
@@ -95,7 +95,7 @@ impl Language {
         }
     }
 
-    /// One of two values.
+    /// An expression that gives one of two values, by a condition.
     pub(super) fn choice(self, condition: &str, chosen: &str, otherwise: &str) -> String {
         match self {
             Self::C => format!("{condition} ? {chosen} : {otherwise}"),

@@ -68,7 +68,7 @@ operator!(BitOr, bitor, _mm256_or_si256);
 operator!(BitXor, bitxor, _mm256_xor_si256);
 
 impl Avx2 {
-    /// These 16 bytes, four times over.
+    /// A vector of 16 bytes, repeated four times.
     #[inline(always)]
     fn repeat(bytes: [u8; 16]) -> Self {
         Self::load(&cast([bytes; 4]))
@@ -80,7 +80,7 @@ impl Avx2 {
         on_both_halves!(_mm256_shuffle_epi8, self, indices)
     }
 
-    /// Of each pair of lanes, the second of `self` and then the first of `next`.
+    /// For each pair of lanes, takes the second lane of `self` and then the first lane of `next`.
     #[inline(always)]
     fn straddle(self, next: Self) -> Self {
         on_both_halves!(_mm256_alignr_epi8::<8>, next, self)

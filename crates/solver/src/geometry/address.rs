@@ -44,7 +44,7 @@ impl OuterAxis {
     /// The axis along which a strip runs.
     pub(crate) const FIRST: Self = Self(0);
 
-    /// The lowest bit of its digit.
+    /// The lowest bit of this axis's digit.
     #[inline(always)]
     pub(crate) fn shift(self) -> usize {
         SQUARE_BITS * self.0
@@ -130,7 +130,7 @@ impl Placement {
         BlockIndex(self.0 / Self::PER_BLOCK)
     }
 
-    /// The same squares of the inner men, in the first block.
+    /// The placement in the first block that has the inner men on the same squares.
     pub(crate) fn within_block(self) -> Self {
         Self(self.0 % Self::PER_BLOCK)
     }
@@ -156,7 +156,7 @@ impl Placement {
 pub struct Address {
     /// The slice.
     pub slice: SliceKey,
-    /// The bit within it.
+    /// The position's bit within the slice.
     pub placement: Placement,
 }
 

@@ -14,7 +14,7 @@ use crate::geometry::squares::Square;
 /// Where a man is after a move.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Spot {
-    /// On this square, in every placement.
+    /// The man is on this square in every placement.
     At(Square),
     /// Wherever this outer axis said before the move.
     Outer(OuterAxis),

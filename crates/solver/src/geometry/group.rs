@@ -34,7 +34,7 @@ pub struct Group<'a> {
 pub struct Strip<'a> {
     pub shape: Shape<'a>,
     pub first: BlockIndex,
-    /// Its place in its band.
+    /// The strip's place in its band.
     pub in_band: usize,
 }
 
@@ -48,13 +48,13 @@ impl Slot {
         Self((strip * 64 + offset) as u16)
     }
 
-    /// The place of its strip in the band.
+    /// The place of the slot's strip in the band.
     #[inline(always)]
     pub fn strip(self) -> usize {
         usize::from(self.0 / 64)
     }
 
-    /// Its place in that strip.
+    /// The slot's place in its strip.
     #[inline(always)]
     pub fn offset(self) -> usize {
         usize::from(self.0 % 64)

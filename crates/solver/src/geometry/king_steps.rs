@@ -13,7 +13,7 @@ use crate::geometry::symmetry::Symmetry;
 /// One step of a king.
 #[derive(Clone, Copy)]
 pub struct KingStep {
-    /// The stored king pair that it leads to.
+    /// The stored king pair that the step leads to.
     pub slice: SliceNumber,
     /// What takes the other men's squares into that slice.
     pub symmetry: Symmetry,

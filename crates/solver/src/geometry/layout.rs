@@ -50,9 +50,9 @@ static KING_PAIRS: LazyLock<Vec<SliceKey>> =
 /// How a man's square enters the address of a position.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Place {
-    /// As the bit within a word.
+    /// The man's square picks the bit within a word.
     Bit,
-    /// As the word within a block.
+    /// The man's square picks the word within a block.
     Word,
     /// As a digit of the block's index.
     Outer(OuterAxis),
@@ -66,7 +66,7 @@ pub enum Place {
 /// The stored slice that stands for another.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct StoredSlice {
-    /// Its key.
+    /// The key of the stored slice.
     pub key: SliceKey,
     /// The symmetry that takes the other slice's positions into it.
     pub symmetry: Symmetry,
@@ -88,7 +88,7 @@ pub struct Layout {
     material: Material,
     axes: Few<ManIndex>,
     fixed: Few<ManIndex>,
-    /// The same by man.
+    /// The place of each man, in the material's order.
     places: Few<Place>,
     twins: OuterTwins,
 }

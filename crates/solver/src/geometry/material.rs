@@ -116,7 +116,7 @@ impl Material {
         self.0.iter().filter(|&&man| man == piece).count()
     }
 
-    /// The same men with colours swapped.
+    /// The material with the colours swapped.
     pub fn swapped(&self) -> Self {
         let others = self.0[KINGS..].iter();
         Self::with_kings(others.map(|piece| piece.role.of(!piece.color)))

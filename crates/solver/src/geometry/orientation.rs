@@ -107,7 +107,7 @@ impl Orientation {
         self.address_in(self.slice(asked.slice), asked.placement)
     }
 
-    /// The same, given the stored slice that stands for the position's own.
+    /// The address of a placement, given the stored slice that stands for the position's own slice.
     #[inline]
     pub fn address_in(
         &self,

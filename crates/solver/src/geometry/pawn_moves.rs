@@ -99,7 +99,7 @@ impl Pawn {
         attacks::pawn_attacks(self.color, self.board_square()).0
     }
 
-    /// Whether it is on a rank, counted from its own side.
+    /// Whether the pawn is on a rank, counted from its own side.
     fn is_on(self, rank: Rank) -> bool {
         self.board_square().rank() == self.color.relative_rank(rank)
     }

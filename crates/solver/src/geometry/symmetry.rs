@@ -22,7 +22,7 @@ impl Symmetry {
         Self(TRANSPOSES),
         Self(MIRRORS_FILES | FLIPS_RANKS | TRANSPOSES),
     ];
-    /// All eight, starting with the identity.
+    /// All eight symmetries, starting with the identity.
     pub const ALL: [Self; 8] = [
         Self(0),
         Self(1),
@@ -41,12 +41,12 @@ impl Symmetry {
         Self(files | ranks)
     }
 
-    /// This, which must not transpose, and then a reflection in the diagonal a1–h8.
+    /// This symmetry, which must not transpose, and then a reflection in the diagonal a1–h8.
     pub(crate) fn then_transposed(self) -> Self {
         Self(self.0 | TRANSPOSES)
     }
 
-    /// This, which must not transpose, and then a flip of the ranks.
+    /// This symmetry, which must not transpose, and then a flip of the ranks.
     pub(crate) fn with_ranks_flipped(self) -> Self {
         Self(self.0 ^ FLIPS_RANKS)
     }

@@ -40,7 +40,7 @@ impl OuterTwins {
         self.count > 1
     }
 
-    /// Whether one of them is on this axis.
+    /// Whether one of the twins is on this axis.
     #[inline(always)]
     pub fn include(self, axis: OuterAxis) -> bool {
         self.exist() && (self.first.0..self.first.0 + self.count).contains(&axis.0)
@@ -103,7 +103,8 @@ fn swap_pair(block: BlockIndex, lower: OuterAxis) -> BlockIndex {
     BlockIndex(block.0 ^ difference << lower.shift() ^ difference << higher.shift())
 }
 
-/// Of the two orders, the one with the higher square on the higher axis has the greater index.
+/// Puts two twins in order. The order with the higher square on the higher axis has the greater
+/// index.
 #[inline(always)]
 fn sort_pair(block: BlockIndex, lower: OuterAxis) -> BlockIndex {
     block.max(swap_pair(block, lower))

@@ -14,7 +14,7 @@ use crate::geometry::squares::{SQUARE_BITS, has_bit};
 pub struct Block(pub(crate) [Lanes; 8]);
 
 impl Block {
-    /// No bit set.
+    /// A block with no bit set.
     pub const EMPTY: Self = Self([Lanes([0; 8]); 8]);
 
     /// A block with these words.
@@ -75,12 +75,12 @@ impl Bitmap {
     /// Zeros, for a slice of any size.
     pub const UNWRITTEN: Self = Self(Vec::new());
 
-    /// This many blocks of zeros.
+    /// A bitmap of `blocks` blocks, with no bit set.
     pub fn zeroed(blocks: usize) -> Self {
         Self(bytemuck::zeroed_vec(blocks))
     }
 
-    /// Whether it has blocks of its own.
+    /// Whether the bitmap has blocks of its own.
     #[inline(always)]
     pub fn is_written(&self) -> bool {
         !self.0.is_empty()

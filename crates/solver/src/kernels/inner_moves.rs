@@ -50,7 +50,8 @@ pub fn directions_of(role: Role) -> &'static [Direction] {
     }
 }
 
-/// The same placements with the bit man one step on. Those that it would leave the board from go.
+/// Moves the bit man one step in each placement. Drops the placements in which it would leave the
+/// board.
 #[inline(always)]
 pub fn step_bit_man<V: Vector>(placements: Tile<V>, direction: Direction) -> Tile<V> {
     let step = direction.files + 8 * direction.ranks;
@@ -58,7 +59,8 @@ pub fn step_bit_man<V: Vector>(placements: Tile<V>, direction: Direction) -> Til
     tile!(|rank| placements.0[rank].shift(step) & landing)
 }
 
-/// The same for the word man.
+/// Moves the word man one step in each placement. Drops the placements in which it would leave the
+/// board.
 #[inline(always)]
 pub fn step_word_man<V: Vector>(placements: Tile<V>, direction: Direction) -> Tile<V> {
     tile!(|rank| {

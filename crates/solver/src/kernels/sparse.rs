@@ -26,7 +26,7 @@ pub struct MaybeLive<'a> {
 /// The stored blocks of one strip.
 #[derive(Clone, Copy)]
 pub struct StripBits<'a> {
-    /// They run on into the next strip.
+    /// The blocks from the strip's first on. They run on into the next strip.
     pub blocks: &'a [Block],
     pub live: u64,
 }
@@ -79,7 +79,7 @@ impl<'a> SparseBitmap<'a> {
         }
     }
 
-    /// Its bands, each for one thread to change.
+    /// The bitmap's bands, each for one thread to change.
     pub fn bands(&mut self) -> Vec<SparseBand<'_>> {
         let band_length = self.group.band_length();
         let mut rest = &mut self.bits[..];

@@ -133,7 +133,7 @@ pub fn add_moves_between_strips<V: Vector>(
 pub struct KingMoves<'a> {
     shape: Shape<'a>,
     targets: &'a SparseBitmap<'a>,
-    /// The same strip of each slice that is stored as it stands.
+    /// The matching strip of each slice that is stored as it stands.
     unturned: [StripBits<'a>; 8],
     unturned_count: usize,
     turned: &'static [KingStep],

@@ -31,7 +31,7 @@ pub struct Moves<'a> {
 }
 
 impl Moves<'_> {
-    /// Those of some blocks that may have a move into `targets`, which has its twins in every
+    /// The blocks of `among` that may have a move into `targets`, which has its twins in every
     /// order. This is a sweep in small, on an empty board, and tells the real one where to look.
     #[inline]
     pub fn blocks_reaching(&self, among: u64, targets: Option<&BlockSet>) -> u64 {

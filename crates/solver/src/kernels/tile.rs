@@ -144,7 +144,7 @@ impl<V: Vector> Tile<V> {
         block
     }
 
-    /// How many placements it has.
+    /// How many placements the tile has.
     #[inline(always)]
     pub fn count(self) -> usize {
         self.to_block().count()

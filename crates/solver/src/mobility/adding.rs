@@ -17,9 +17,9 @@ const LONGEST_RAY: usize = 7;
 /// Which moves are counted.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum MoveKind {
-    /// All that the rules allow.
+    /// All moves that the rules allow.
     Legal,
-    /// Those that keep a win or a draw.
+    /// The moves that keep a win or a draw.
     Good,
 }
 
@@ -52,7 +52,7 @@ pub struct BlockMoves<'a> {
     pub block: BlockIndex,
     pub mover: Color,
     pub before: Values<'a>,
-    /// The same block with the other side to move, which is where the inner men go.
+    /// The block's values with the other side to move, which is where the inner men go.
     pub within: Values<'a>,
     pub standing: &'a [StandingMove<'a>],
 }

@@ -23,7 +23,7 @@ use crate::solution::table::Solution;
 
 /// What the strips that were read last may take. Up to twice as much is kept.
 const KEPT_BYTES: usize = 24 << 20;
-/// A slice, and those after a king's steps.
+/// The slices that a count reads: one slice, and the eight after a king's steps.
 const NEIGHBOURING_SLICES: usize = 9;
 
 /// A slice as it stands on the board, and the side whose moves are counted.
@@ -64,7 +64,7 @@ struct Target {
 }
 
 struct ListedMove {
-    /// The place of its block among those that are counted.
+    /// The place of the move's starting block among the blocks that are counted.
     from: usize,
     to: Target,
     passed: u64,
@@ -170,7 +170,7 @@ impl MoveCounter {
         Ok(())
     }
 
-    /// Those of a king that picks the slice.
+    /// Lists the steps of a king whose square picks the slice.
     fn list_king_steps(
         &self,
         listing: &mut Listing,

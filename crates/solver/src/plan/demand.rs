@@ -18,7 +18,7 @@ pub struct Demand {
     pub material: Material,
     /// What is to be known of each position.
     pub metric: Metric,
-    /// Keys in the [`Layout`] of those men.
+    /// The slices' keys, in the [`Layout`] of the table's men.
     pub slices: Vec<SliceKey>,
 }
 
@@ -32,8 +32,8 @@ impl Demand {
         }
     }
 
-    /// The demands for these slices and all that one move leads to from them. That of this table
-    /// comes first.
+    /// The demands for these slices and for all that one move leads to from them. This table's
+    /// demand comes first.
     pub fn reached(&self) -> Vec<Self> {
         let layout = Layout::new(&self.material);
         let mut reached = FxHashMap::default();
@@ -71,7 +71,7 @@ impl Demand {
 pub struct TableId {
     /// The men, with White as the stronger side.
     pub material: Material,
-    /// What it records.
+    /// What the table records about each position.
     pub metric: Metric,
 }
 

@@ -12,7 +12,7 @@ use crate::plan::promotions::promoting_slices;
 
 /// The tables that some demands need and the store lacks.
 pub struct Forecast {
-    /// Each comes after those that it needs.
+    /// The tables to solve, each after the tables that it needs.
     pub tables: Vec<PlannedTable>,
     /// About the most bytes on disk that are needed at one time.
     pub disk: u64,
@@ -20,17 +20,17 @@ pub struct Forecast {
 
 /// One table to solve.
 pub struct PlannedTable {
-    /// Which it is.
+    /// The table's men and metric.
     pub id: TableId,
     /// The slices to solve.
     pub slices: Vec<SliceKey>,
-    /// The other planned tables that its moves lead to.
+    /// The other planned tables that this table's moves lead to.
     pub needs: Vec<TableId>,
     /// The least budget of memory that it can be solved with.
     pub memory: u64,
-    /// About the size of its slices in the store.
+    /// The rough size of the table's slices in the store.
     pub bytes: u64,
-    /// About the nanoseconds that it takes on one core.
+    /// The rough time to solve the table on one core, in nanoseconds.
     pub work: u64,
 }
 

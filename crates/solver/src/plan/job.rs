@@ -12,9 +12,10 @@ pub struct Job {
     pub id: TableId,
     /// With the slices that the store holds already.
     pub table: Solution,
-    /// In order.
+    /// The slices to solve, in order.
     pub to_solve: Vec<SliceKey>,
-    /// The tables that it reads while it is solved: those after a capture, and any other small one.
+    /// The tables that the job reads while it solves: those after a capture, and any other small
+    /// one.
     pub smaller: Vec<Successor>,
     /// The large tables after a promotion that takes nothing, which are folded in beforehand.
     pub promotions: Vec<Promotion>,
@@ -41,7 +42,7 @@ impl Job {
         promoted.chain(&self.smaller).map(|table| &table.id)
     }
 
-    /// Whether it reads a table while it is solved, and not only beforehand.
+    /// Whether the job reads a table while it solves, and not only beforehand.
     pub fn captures_into(&self, id: &TableId) -> bool {
         self.smaller.iter().any(|table| table.id == *id)
     }

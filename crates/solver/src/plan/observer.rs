@@ -6,7 +6,7 @@ use crate::plan::forecast::Forecast;
 /// Hears how the work goes. `()` ignores it.
 #[allow(unused_variables)]
 pub trait Observer: Sync {
-    /// This is about to be solved. It is said again if a damaged file voids the plan.
+    /// Announces what is about to be solved. Called again if a damaged file voids the plan.
     fn planned(&self, forecast: &Forecast) {}
 
     /// Work on a table starts or goes on. It is taken up once for each table that it promotes into.

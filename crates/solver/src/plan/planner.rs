@@ -30,7 +30,7 @@ const FEWEST_MEN_TO_FOLD: usize = 5;
 
 /// The jobs that meet some demands.
 pub struct Plan {
-    /// Each comes after those that it needs.
+    /// The jobs, each after the jobs that it needs.
     pub jobs: Vec<Job>,
     /// For each demand, the table that meets it.
     pub answers: Vec<TableId>,
@@ -135,7 +135,7 @@ struct ReachedTable {
 struct SliceSearch<'a> {
     job: Job,
     needs: &'a mut Needs,
-    /// By their men as they stand.
+    /// The tables that the search has reached, by their men as they stand on the board.
     reached: FxHashMap<Material, ReachedTable>,
 }
 

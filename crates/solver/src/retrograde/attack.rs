@@ -35,7 +35,7 @@ use crate::retrograde::pace::Pace;
 #[derive(PartialEq, Eq)]
 pub enum Ending {
     Decided,
-    /// It was given up, and the camps are of no use.
+    /// The attack was given up, and the camps are of no use.
     TooLongForPace,
 }
 

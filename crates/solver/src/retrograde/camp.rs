@@ -49,7 +49,7 @@ pub struct BandLogs {
 /// Why a position cannot be lost.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Safety {
-    /// It has an exit that does not lose, or its outcome is foreseen.
+    /// The position has an exit that does not lose, or its outcome is foreseen.
     Known,
     Stalemate,
 }

@@ -31,9 +31,10 @@ struct Capture {
 
 /// The values after a capture.
 enum After {
-    /// Of a piece. These are the whole slice, with the same axes but for the victim's.
+    /// The values after a piece is taken: the whole slice, with the same axes but for the victim's.
     Piece(Planes),
-    /// Of a pawn. That slice is as large as this one, so it is read strip by strip.
+    /// The slice after a pawn is taken. That slice is as large as this one, so it is read strip by
+    /// strip.
     Pawn(Link),
 }
 

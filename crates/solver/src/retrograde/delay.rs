@@ -43,7 +43,7 @@ impl Ply {
 pub enum Transition {
     /// Nothing.
     PawnStep,
-    /// It is a capture or a promotion.
+    /// The move is a capture or a promotion.
     Conversion,
 }
 

@@ -10,7 +10,7 @@ use crate::solution::planes::Planes;
 /// The results and delays of one move, for the side that may choose it.
 pub struct Offer<'a> {
     pub planes: &'a Planes,
-    /// For each of their blocks, the block of the best exits that it is about.
+    /// For each block of `planes`, the block of the best exits that it belongs to.
     pub blocks: &'a [BlockIndex],
     /// The squares on which a king is in the way.
     pub passed: u64,

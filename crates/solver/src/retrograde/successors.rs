@@ -21,7 +21,7 @@ use crate::solution::table::Solution;
 pub struct Successors<'a> {
     /// The table that is being solved.
     pub own: &'a Solution,
-    /// Its outcomes, as far as they are solved already: see `foresight`.
+    /// The table's own outcomes, as far as they are solved already: see `foresight`.
     pub outcomes: Option<&'a Solution>,
     pub smaller: &'a SmallerTables,
     /// For each side, the best of its promotions that take nothing, if `plan::promotions` has
@@ -38,9 +38,10 @@ pub struct SmallerTables {
 
 /// A table after a capture, as the table before it reads it.
 pub enum SmallerTable {
-    /// It is cut in the same way.
+    /// The smaller table is cut into slices in the same way.
     Alike(Solution),
-    /// It has one piece, and the kings on its inner axes. These are all its blocks.
+    /// The smaller table has one piece, and the kings on its inner axes. The planes hold all its
+    /// blocks.
     OnePiece(Planes),
     /// The last pawn is taken, and the table is unfolded. Its pieces are in the order of this
     /// layout.

@@ -26,7 +26,7 @@ use crate::solution::table::Solution;
 pub struct CensusEntry {
     /// Positions on the whole board, with twins told apart.
     pub placements: u64,
-    /// Their symmetry classes, with twins told apart.
+    /// The number of the positions' symmetry classes, with twins told apart.
     pub classes: u64,
 }
 
@@ -35,7 +35,7 @@ pub struct CensusEntry {
 pub struct CensusKey {
     /// The side to move.
     pub turn: Color,
-    /// Its result.
+    /// The result for the side to move.
     pub wdl: Wdl,
     /// See [`Metric`](crate::Metric).
     pub mark: u32,

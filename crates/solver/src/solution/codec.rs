@@ -21,7 +21,7 @@ use crate::solution::planes::Planes;
 const LENGTH_BYTES: usize = 2;
 /// In the byte that counts the marks.
 const HAS_STALEMATES: u8 = 0x80;
-/// In the byte of a guess.
+/// The flag, in the byte of a guess, that says the guess has mistakes.
 const HAS_MISTAKES: u8 = 0x80;
 
 const ALL_ZEROS: u8 = 0;

@@ -26,7 +26,7 @@ pub enum Wdl {
 }
 
 impl Wdl {
-    /// All three, worst first.
+    /// All three results, worst first.
     pub const ALL: [Self; 3] = [Self::Loss, Self::Draw, Self::Win];
 }
 
@@ -88,7 +88,7 @@ impl Planes {
         Tile::load(self.not_won.block(block)) | Tile::load(self.not_lost.block(block))
     }
 
-    /// The same values as the other side sees them.
+    /// The values as the other side sees them.
     pub(crate) fn for_other_side(mut self) -> Self {
         std::mem::swap(&mut self.not_won, &mut self.not_lost);
         self
@@ -101,7 +101,7 @@ impl Planes {
             .chain(&self.marks)
     }
 
-    /// The same, to change.
+    /// Every plane, for changing.
     pub(crate) fn planes_mut(&mut self) -> impl Iterator<Item = &mut Bitmap> {
         [&mut self.not_won, &mut self.not_lost, &mut self.stalemate]
             .into_iter()
@@ -119,7 +119,7 @@ impl Planes {
         }
     }
 
-    /// Some of its blocks, in the order given.
+    /// The planes of some blocks only, in the order given.
     pub(crate) fn select(&self, blocks: &[BlockIndex]) -> Self {
         self.rearranged(|plane| blocks.iter().map(|&block| plane[block]).collect())
     }

@@ -30,7 +30,7 @@ use crate::solution::summary::{Summary, summarise};
 const FRAME_BLOCKS: usize = 8;
 const SUMMARY_FRAME: usize = 0;
 const START_BYTES: usize = 4;
-/// It is also the slack after a frame's last block.
+/// The size of a checksum, which also serves as the slack after a frame's last block.
 const CHECKSUM_BYTES: usize = SLACK;
 /// Keeps a read to a few megabytes.
 const MOST_FRAMES_AT_ONCE: usize = 128;
@@ -40,7 +40,7 @@ const MOST_FRAMES_AT_ONCE: usize = 128;
 pub struct Framing {
     seed: u64,
     strip_count: usize,
-    /// Of one strip, with one side to move.
+    /// The frames of one strip, with one side to move.
     frames_per_side: usize,
 }
 

@@ -12,7 +12,7 @@ use crate::solution::planes::{Planes, Wdl};
 pub struct Total {
     /// How many there are, with twins told apart.
     pub placements: u64,
-    /// The greatest depth among them, if any has one.
+    /// The greatest depth among the positions, if any has one.
     pub longest: Option<u32>,
 }
 

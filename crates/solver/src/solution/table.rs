@@ -70,8 +70,8 @@ impl Solution {
         }
     }
 
-    /// The same slices for a metric that these can stand in for, in any layout of the same men or
-    /// of their colour-swapped twins.
+    /// A view of the slices for a metric that they can stand in for, in any layout of the same men
+    /// or of their colour-swapped twins.
     pub(crate) fn view(&self, layout: Layout, metric: Metric) -> Self {
         Self {
             isa: self.isa,
@@ -131,7 +131,8 @@ impl Solution {
         Location::new(address, self.orientation.turn(turn))
     }
 
-    /// The same for many positions in turn, which is quicker while they stay in one slice.
+    /// A function that locates positions one after another. It is quickest while they stay in one
+    /// slice.
     pub fn locator(&self) -> impl FnMut(&[Square], Color) -> Location {
         let mut last: Option<(SliceKey, StoredSlice)> = None;
 
@@ -165,7 +166,7 @@ impl Solution {
         Ok(self.values(&[self.locate(squares, turn)])?[0])
     }
 
-    /// The same for many positions. They are read in the order of the files, each block once.
+    /// The values of many positions. They are read in the order of the files, each block once.
     pub fn values(&self, locations: &[Location]) -> Result<Vec<Option<Value>>, StoreError> {
         let mut order: Vec<_> = locations.iter().copied().zip(0usize..).collect();
         order.par_sort_unstable_by_key(|&(location, _)| location.block_order());
@@ -221,7 +222,7 @@ impl Solution {
         self.read_bits(key, turn, blocks, self.metric.mark_bits())
     }
 
-    /// The same, with only so many of the lowest bits of each mark.
+    /// Reads a slice's values, with only so many of the lowest bits of each mark.
     pub(crate) fn read_bits(
         &self,
         key: SliceKey,

@@ -16,7 +16,7 @@ use crate::encoding::run_length::push_levels;
 /// The rows that one column has been given since the last row group ended.
 pub struct ColumnChunk<'a> {
     column: &'a Column,
-    /// Only those that are not NULL, since a page leaves no gaps.
+    /// The values that are not NULL. A page leaves no gaps for the others.
     values: Gathered,
     /// Which rows are not NULL. It stays empty if the column is not nullable.
     valid: BooleanBufferBuilder,
@@ -29,7 +29,7 @@ enum Gathered {
     WideInts(Vec<i64>),
     Bits(BooleanBufferBuilder),
     Reals(Vec<f64>),
-    /// In the [plain](crate::encoding::plain) encoding already.
+    /// Texts, already in the [plain](crate::encoding::plain) encoding.
     Texts(Vec<u8>),
 }
 

@@ -23,7 +23,7 @@ use crate::encoding::run_length::{MOST_ENTRIES, push_indices};
 
 /// The values that a page's indices stand for.
 pub struct Dictionary {
-    /// In the plain encoding.
+    /// The dictionary's values, in the plain encoding.
     pub entries: Vec<u8>,
     pub count: u32,
 }

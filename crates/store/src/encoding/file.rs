@@ -45,7 +45,7 @@ pub struct ParquetFile<'a> {
 pub struct ParquetBytes {
     /// The whole file.
     pub bytes: Vec<u8>,
-    /// How many rows it has.
+    /// How many rows the file has.
     pub rows: u64,
 }
 

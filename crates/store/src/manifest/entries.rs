@@ -13,14 +13,14 @@ use crate::disk::sha256;
 /// One file.
 #[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
 pub struct FileEntry {
-    /// Its path from the output folder, with `/` between the names.
+    /// The file's path from the output folder, with `/` between the names.
     pub path: String,
-    /// How many rows it has, if it is a Parquet file.
+    /// How many rows the file has, if it is Parquet.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rows: Option<u64>,
-    /// Its size.
+    /// The file's size.
     pub bytes: u64,
-    /// Its checksum, in hexadecimal.
+    /// The file's checksum, in hexadecimal.
     pub sha256: String,
 }
 
@@ -45,34 +45,35 @@ impl FileEntry {
 /// One study's report.
 #[derive(Clone, Default, PartialEq, Debug, Serialize, Deserialize)]
 pub struct StudyEntry {
-    /// Its title.
+    /// The study's title.
     pub title: String,
-    /// Who wrote its pipeline.
+    /// Who wrote the study's pipeline.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub authors: Vec<String>,
-    /// What it found, in a few sentences.
+    /// What the study found, in a few sentences.
     pub summary: String,
     /// That in one sentence. An earlier release wrote none.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub finding: String,
-    /// A question that it opens with.
+    /// A question that the study opens with.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub question: Option<QuestionEntry>,
-    /// Whether it is about a game other than chess.
+    /// Whether the study is about a game other than chess.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_variant: bool,
-    /// Its claims.
+    /// The study's claims.
     pub claims: Vec<ClaimEntry>,
-    /// Its explorers.
+    /// The study's explorers.
     #[serde(default)]
     pub explorers: Vec<ExplorerEntry>,
     /// The pages on which a reader plays against its strategies.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub play_pages: Vec<ExplorerEntry>,
-    /// The path of its pipeline, which is among its files. An earlier release kept none.
+    /// The path of the study's pipeline, which is among its files. Some manifests of format 1 have
+    /// none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pipeline: Option<String>,
-    /// The other files that it was made from.
+    /// The other files that the study was made from.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub inputs: Vec<InputEntry>,
     /// The report and all that goes with it.
@@ -125,9 +126,9 @@ pub struct QuestionEntry {
 /// A page on which to move the men.
 #[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
 pub struct ExplorerEntry {
-    /// Its title.
+    /// The explorer's title.
     pub title: String,
-    /// Its path from the output folder.
+    /// The page's path from the output folder.
     pub path: String,
 }
 
@@ -144,47 +145,47 @@ pub struct ClaimEntry {
 /// One dataset.
 #[derive(Clone, Default, PartialEq, Debug, Serialize, Deserialize)]
 pub struct DatasetEntry {
-    /// The study that it belongs to, unless it was exported by itself.
+    /// The study that the dataset belongs to, unless it was exported by itself.
     pub study: Option<String>,
-    /// What it is, in a sentence.
+    /// What the dataset is, in a sentence.
     pub description: String,
-    /// The tables that its rows come from.
+    /// The tables that the rows come from.
     pub tables: Vec<String>,
-    /// The files that its rows were taken from, if they are a user's own.
+    /// The files that the rows were taken from, if they are a user's own.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub inputs: Vec<InputEntry>,
-    /// The condition that they meet.
+    /// The condition that the rows meet.
     #[serde(rename = "where")]
     pub filter: Option<String>,
-    /// Whether it has only one row of each symmetry class.
+    /// Whether the dataset has only one row of each symmetry class.
     pub canonical: bool,
-    /// The columns that tell its rows apart.
+    /// The columns that tell the rows apart.
     pub key: Vec<String>,
     /// The columns that name its folders, and are not in its files.
     pub partition_by: Vec<String>,
-    /// Its columns.
+    /// The dataset's columns.
     pub columns: Vec<ColumnEntry>,
-    /// How many rows it has.
+    /// How many rows the dataset has.
     pub rows: u64,
     /// How many rows have each outcome.
     pub outcomes: BTreeMap<String, u64>,
-    /// Its files.
+    /// The dataset's files.
     pub files: Vec<FileEntry>,
 }
 
 /// One column of a dataset.
 #[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
 pub struct ColumnEntry {
-    /// Its name.
+    /// The column's name.
     pub name: String,
-    /// Its type in DuckDB.
+    /// The column's type in DuckDB.
     #[serde(rename = "type")]
     pub sql_type: String,
-    /// Whether it can be NULL.
+    /// Whether the column can be NULL.
     pub nullable: bool,
-    /// What it says.
+    /// What the column says.
     pub meaning: String,
-    /// How it follows from the other columns, if it is a feature or a rule's verdict.
+    /// How the column follows from the others, if it is a feature or a rule's verdict.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sql: Option<String>,
 }

@@ -119,7 +119,7 @@ impl Manifest {
         files
     }
 
-    /// Every file that it lists.
+    /// Every file that the manifest lists.
     pub fn all_files(&self) -> impl Iterator<Item = &FileEntry> {
         let of_datasets = self.datasets.values().flat_map(|dataset| &dataset.files);
         of_datasets.chain(self.files_outside_datasets())

@@ -11,9 +11,9 @@ use crate::output::staging::Staging;
 
 /// A file that is made in memory, such as a report.
 pub struct NewFile {
-    /// Its entry in the manifest.
+    /// The file's entry in the manifest.
     pub entry: FileEntry,
-    /// What it holds.
+    /// The file's contents.
     pub bytes: Vec<u8>,
 }
 
@@ -40,7 +40,7 @@ impl NewFile {
 pub struct Stamp<'a> {
     /// The study's name.
     pub study: &'a str,
-    /// A checksum of all that its files depend on.
+    /// A checksum of all that the dataset's files depend on.
     pub fingerprint: &'a str,
 }
 
@@ -84,7 +84,7 @@ impl Change<'_> {
         }
     }
 
-    /// What it takes out of a folder that has the manifest `before`.
+    /// What the change takes out of a folder that has the manifest `before`.
     pub(crate) fn removals(&self, before: &Manifest) -> Removals {
         let after = &self.manifest;
         let mut removals = Removals::default();
@@ -126,7 +126,7 @@ impl Change<'_> {
 /// What a change takes out of a folder.
 #[derive(Default)]
 pub struct Removals {
-    /// By name. Each goes with its whole folder.
+    /// The datasets, by name. Each goes with its whole folder.
     pub datasets: BTreeSet<String>,
     /// The other files, by path.
     pub files: BTreeSet<String>,

@@ -44,12 +44,12 @@ impl<'a> Folder<'a> {
         Ok(folder)
     }
 
-    /// Where it is.
+    /// The folder's path.
     pub fn root(&self) -> &Path {
         &self.root
     }
 
-    /// What it holds.
+    /// The list of what the folder holds.
     pub fn manifest(&self) -> &Manifest {
         &self.manifest
     }
@@ -103,7 +103,7 @@ impl<'a> Folder<'a> {
         Staging::open(&self.root, name, study, fingerprint)
     }
 
-    /// All that is staged.
+    /// All the work that is staged and not yet published.
     pub fn unfinished(&self) -> Vec<Unfinished> {
         staging::unfinished(&self.root)
     }

@@ -35,7 +35,7 @@ const FINGERPRINT_DIGITS: usize = 16;
 /// What one unit wrote, and what it counted.
 #[derive(Serialize, Deserialize)]
 pub struct Receipt<T> {
-    /// Its files, by their final paths.
+    /// The unit's files, by their final paths.
     pub files: Vec<FileEntry>,
     /// Whatever the caller keeps.
     pub counted: T,
@@ -46,7 +46,7 @@ pub struct Staging {
     root: PathBuf,
     name: String,
     fingerprint: String,
-    /// Its own folder, from the output folder.
+    /// The folder of the staged work, as a path from the output folder.
     work: String,
 }
 
@@ -184,13 +184,13 @@ fn link_back(shown: &Path, staged: &Path) -> io::Result<()> {
 pub struct Unfinished {
     /// The dataset's name.
     pub dataset: String,
-    /// The study that it is for, unless it is an export.
+    /// The study that the work is for, unless it is an export.
     pub study: Option<String>,
     work: PathBuf,
 }
 
 impl Unfinished {
-    /// Removes it, but for the parts that readers can already see.
+    /// Removes the unfinished work, but for the parts that readers can already see.
     pub fn discard(&self) -> Result<()> {
         remove_tree(&self.work)
     }

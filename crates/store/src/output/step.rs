@@ -40,7 +40,7 @@ pub enum Step {
 }
 
 impl Step {
-    /// The path that it changes for readers.
+    /// The path that the step changes for readers.
     pub fn place(&self) -> &str {
         match self {
             Self::MakeFolder { place }
@@ -51,7 +51,7 @@ impl Step {
         }
     }
 
-    /// The files that it puts before readers, by the paths at which they wait.
+    /// The files that the step puts before readers, by the paths at which they wait.
     pub fn new_files(&self) -> Vec<String> {
         match self {
             Self::MakeFolder { .. } | Self::Remove { .. } => Vec::new(),
@@ -63,7 +63,7 @@ impl Step {
         }
     }
 
-    /// Whether it moves nothing to or from outside the output folder.
+    /// Whether the step moves nothing to or from outside the output folder.
     pub fn stays_inside(&self) -> bool {
         let others_stay_inside = match self {
             Self::MakeFolder { .. } => true,

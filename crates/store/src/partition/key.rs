@@ -21,7 +21,7 @@ const EXAMPLES_IN_A_MESSAGE: usize = 3;
 pub struct PartitionKey {
     name: String,
     is_text: bool,
-    /// Its texts that differ from another only in letter case.
+    /// The key's texts that differ from another only in letter case.
     alike_but_for_case: BTreeSet<String>,
 }
 

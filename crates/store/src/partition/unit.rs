@@ -11,11 +11,11 @@ use crate::partition::key::PartitionKey;
 
 /// A file that is ready to be written.
 pub struct EncodedFile {
-    /// Its path within its dataset, as yet without a digest.
+    /// The file's path within its dataset, as yet without a digest.
     pub path: String,
-    /// What it holds.
+    /// The file's contents.
     pub bytes: Vec<u8>,
-    /// How many rows it has.
+    /// How many rows the file has.
     pub rows: u64,
 }
 

@@ -22,7 +22,7 @@ const OUTCOME_COLUMN: &str = "outcome";
 pub struct Contradiction {
     /// The entry that has it: a file's path, `dataset NAME` or `study NAME`.
     pub entry: String,
-    /// Its key in that entry, such as `rows`.
+    /// The key at fault in the manifest's entry, such as `rows`.
     pub field: String,
     /// What the manifest says.
     pub listed: Value,

@@ -36,7 +36,8 @@ impl StoredFile {
         self.footer().num_rows().try_into().ok()
     }
 
-    /// Its columns as the manifest would list them, but for their SQL, which it does not record.
+    /// The file's columns as the manifest would list them, but for their SQL, which a file does not
+    /// record.
     pub fn columns(&self) -> Vec<ColumnEntry> {
         let meanings = self.meanings().unwrap_or_default();
         let mut entries = Vec::new();

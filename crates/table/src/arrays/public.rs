@@ -21,7 +21,7 @@ pub fn public_type(kind: &Kind) -> DataType {
     }
 }
 
-/// The same values, in the [`public_type`] of their kind.
+/// Converts an array to the [`public_type`] of its kind.
 pub fn to_public(array: &ArrayRef, kind: &Kind) -> ArrayRef {
     if let Some(labels) = kind.labels() {
         let texts = StringArray::from_iter_values(labels.iter());

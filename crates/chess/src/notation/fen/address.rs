@@ -13,9 +13,9 @@ use percent_encoding::percent_decode_str;
 use super::error::FenError;
 use super::variant;
 
-/// Any of these shows that a word is an address, even with its start cut off.
+/// Signs that a word is a web address, even with its start cut off.
 const SIGNS_OF_ADDRESS: [&str; 4] = ["://", "fen=", "/analysis/", "/editor/"];
-/// In a path these come before the FEN, with perhaps a variant between.
+/// The parts of an address's path that come before the FEN, with perhaps a variant between.
 const PAGES: [&str; 3] = ["/analysis/", "/editor/", "/variants/"];
 const MEN: &str = "KQRBNPkqrbnp";
 
@@ -61,7 +61,7 @@ pub fn position_in(text: &str) -> Result<String, FenError> {
 #[derive(Default)]
 struct Contents {
     fens: Vec<String>,
-    /// Its moves, as an operation of EPD, and any words that follow the address.
+    /// The address's moves, as an operation of EPD, and any words that follow the address.
     after_fen: String,
 }
 

@@ -11,7 +11,7 @@ use super::error::{Counter, FenError};
 use super::ignored::Ignored;
 use super::{board, counter, opcode};
 
-/// Besides a space, these end a field: an operation, a column or a comment follows them.
+/// The signs that end a field, besides a space. An operation, a column or a comment follows them.
 const FIELD_ENDS: [char; 4] = [';', ',', '|', '#'];
 /// The rights of chess, and those of Chess960, which name the rooks' files.
 const CASTLING_LETTERS: &str = "-KQkqABCDEFGHabcdefgh";
@@ -20,7 +20,7 @@ const BLANK: &str = "-";
 
 /// What the fields say.
 pub struct Fields<'a> {
-    /// All but the counters.
+    /// All the fields but the counters.
     pub setup: Setup,
     pub clock: Option<u32>,
     pub move_number: Option<u32>,

@@ -14,7 +14,7 @@ pub enum Ignored {
 }
 
 impl Ignored {
-    /// What it is, in words.
+    /// What was ignored, in words.
     pub fn in_words(self) -> &'static str {
         match self {
             Self::CastlingRight => "a castling right with no king or rook for it",

@@ -37,7 +37,7 @@ pub fn validate(setup: Setup) -> Result<Chess, FenError> {
         .map_err(|error| plainest_fault(error.kinds(), &board))
 }
 
-/// Of all that is wrong with a board, what a person would name first.
+/// The fault that a person would name first, of all that are wrong with a board.
 fn plainest_fault(faults: PositionErrorKinds, board: &Board) -> FenError {
     if faults.contains(PositionErrorKinds::TOO_MANY_KINGS) {
         FenError::TooManyKings

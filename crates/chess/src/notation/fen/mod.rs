@@ -70,7 +70,7 @@ pub fn read_position(text: &str) -> Result<ParsedPosition> {
     Ok(read_position_within(text, MAX_MEN)?)
 }
 
-/// The same, for a caller that wants no position of more than `max_men`.
+/// Reads a position, for a caller that wants none of more than `max_men`.
 pub fn read_position_within(text: &str, max_men: usize) -> Result<ParsedPosition, FenError> {
     let mut written = match usual::read(text) {
         Some(setup) => WrittenPosition {

@@ -130,7 +130,7 @@ impl<'a> Operation<'a> {
         }
     }
 
-    /// Whether it ends here, though no semicolon says so.
+    /// Whether the operation ends before `text`, though no semicolon says so.
     fn ends_before(&self, text: &str) -> bool {
         let trimmed = text.trim_start();
         if trimmed.is_empty() {

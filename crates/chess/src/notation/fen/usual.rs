@@ -26,7 +26,7 @@ pub fn read(text: &str) -> Option<Setup> {
     Some(setup)
 }
 
-/// It also gives what follows the space after the board.
+/// Reads the board of a FEN. Also gives what follows the space after the board.
 fn read_board(text: &[u8]) -> Option<(Board, &[u8])> {
     let mut board = Board::empty();
     let mut rank = 7;
