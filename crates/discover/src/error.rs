@@ -12,14 +12,12 @@ pub enum SearchError {
     #[error("this rule is never right, so no exception can mend it")]
     RuleNeverRight,
 
-    #[error(
-        "the ideas tell more than {limit} kinds of position apart, which is the limit for a card"
-    )]
+    #[error("the card's ideas sort the rows into more than the limit of {limit} kinds of position")]
     #[diagnostic(help("narrow the rows, or offer fewer features"))]
     TooManyKinds { limit: usize },
 
     #[error("endlab has no named ideas for this game")]
-    #[diagnostic(help("give it some, as features that are conditions"))]
+    #[diagnostic(help("define your own, as features that are true or false"))]
     NoIdeas,
 
     #[error("rules are found for positions, not for moves")]
@@ -34,8 +32,9 @@ pub enum SearchError {
     #[error("this rule fires in none of the rows")]
     RepairNeverFires,
 
-    /// More rules or a larger budget may find one.
-    #[error("no sound repair was found")]
+    /// The search found no list that never fires wrongly. More rules or a larger budget may find
+    /// one.
+    #[error("no sound repair was found: each list that was tried fires wrongly in some row")]
     NoSoundRepair,
 }
 

@@ -123,7 +123,8 @@ impl Goal {
         }
     }
 
-    /// A repair's rules are exceptions, so they can only silence.
+    /// Whether a rule may give this class. A repair's rules are exceptions, so they can only
+    /// silence.
     pub(crate) fn allows_rule_for(&self, class: Class) -> bool {
         !self.is_repair() || class == Class::SILENT
     }

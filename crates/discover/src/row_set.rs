@@ -19,7 +19,7 @@ impl RowSet {
         Self { words }
     }
 
-    /// From whether each row in turn is a member.
+    /// A set made from a flag for each row, in order.
     pub fn from_members(members: impl ExactSizeIterator<Item = bool>) -> Self {
         let mut set = Self::none(members.len());
         for (row, is_member) in members.enumerate() {

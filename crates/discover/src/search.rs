@@ -33,7 +33,8 @@ use crate::strategy::line::Line;
 use crate::vocabulary::admission::Vocabulary;
 use crate::work::{SECOND, Work};
 
-/// Both are fixed, so that the result does not depend on the threads.
+/// The lines of search, and the rounds of each. Both are fixed, so that the result does not depend
+/// on the threads.
 const LINES: u64 = 2;
 const ROUNDS: u64 = 16;
 const WORK_BETWEEN_CHECKPOINTS: usize = SECOND as usize / 10;

@@ -27,7 +27,7 @@ pub enum Field {
 }
 
 impl Field {
-    /// In the order of the table's columns, which begin with those of the key.
+    /// Every field, in the order of the table's columns, which begin with those of the key.
     pub const ALL: [Self; 13] = [
         Self::WhiteFile,
         Self::WhiteRank,

@@ -33,7 +33,7 @@ pub enum RaceError {
     #[diagnostic(help("{EXAMPLE}"))]
     NotABoard { table: String },
 
-    #[error("`{field}` is no part of a position of the king race")]
+    #[error("`{field}` is not part of a position of the king race")]
     #[diagnostic(help("{EXAMPLE}"))]
     StrayField { field: String },
 

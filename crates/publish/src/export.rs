@@ -19,7 +19,7 @@ pub struct Export {
     pub output: PathBuf,
     /// The dataset's name. By default it is made from the table's.
     pub name: Option<Text>,
-    /// The columns or features whose values name its folders.
+    /// The columns or features whose values name the dataset's folders.
     pub partition_by: Vec<Text>,
     /// How much of the work to do.
     pub extent: Extent,

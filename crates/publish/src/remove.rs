@@ -37,7 +37,7 @@ pub struct Removed {
     pub name: String,
     /// Whether a study or a dataset was removed.
     pub kind: EntryKind,
-    /// How many files went with it, the cards of its datasets aside.
+    /// How many files were removed, not counting the cards that describe datasets.
     pub files: usize,
 }
 

@@ -109,7 +109,7 @@ pub fn scope() -> Scope {
     Scope::new(&columns, FUNCTIONS)
 }
 
-/// With features, each written `name = sql`.
+/// A scope with features, each written `name = sql`.
 pub fn scope_with(features: &[&str]) -> Scope {
     let mut scope = scope();
     for feature in features {
@@ -134,7 +134,7 @@ pub fn repeated_batch(times: usize) -> RecordBatch {
     arrays::batch(rows, named_arrays)
 }
 
-/// For a scan of just one batch.
+/// The sampling for a scan of just one batch.
 pub fn sampling(batch: &RecordBatch) -> Sampling {
     Sampling {
         batch: 0,

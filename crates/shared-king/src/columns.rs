@@ -33,7 +33,7 @@ pub enum Parameter {
 }
 
 impl Field {
-    /// In the order of the table's columns, which begin with those of the key.
+    /// Every field, in the order of the table's columns, which begin with those of the key.
     pub fn all(model: Model) -> Vec<Self> {
         let mut fields: Vec<_> = FileId::all(model).map(Self::Gap).collect();
         fields.extend([

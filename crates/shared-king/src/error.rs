@@ -32,7 +32,7 @@ pub enum SharedKingError {
         limits: RangeInclusive<u8>,
     },
 
-    #[error("a counter goes with spare=unlimited")]
+    #[error("a counter goes with spare=unlimited, and not with a number of spare moves")]
     CounterWithLimitedSpare,
 
     #[error("with spare=unlimited, the limit is {files} files and a gap of {gap}")]

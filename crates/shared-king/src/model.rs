@@ -56,7 +56,7 @@ impl Walk {
 }
 
 impl Model {
-    /// How many starting positions it has: any gap in each file, and each king on any file.
+    /// How many starting positions the model has: any gap in each file, and each king on any file.
     pub fn rows(self) -> usize {
         let gaps = usize::from(self.widest_gap).pow(self.files as u32);
         gaps * self.files * self.files

@@ -14,7 +14,7 @@ use crate::valuer::{ValueFacts, Valuer};
 pub struct Row {
     pub start: Position,
     pub answers: Answers,
-    /// How many rows are symmetric to it, itself included.
+    /// How many rows are symmetric to this row, itself included.
     pub class_size: i32,
 }
 

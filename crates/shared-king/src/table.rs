@@ -39,7 +39,7 @@ pub struct SharedKing {
     /// What each of `columns` holds.
     fields: Vec<Field>,
     solution: OnceLock<Solution>,
-    /// For the moves from single rows, which need no solution of the whole table.
+    /// The valuer for the moves from single rows, which need no solution of the whole table.
     valuer: Mutex<Valuer>,
 }
 

@@ -15,10 +15,11 @@ const LONGEST_WAIT: Duration = Duration::from_secs(10);
 
 /// The records of one table. They stay readable for as long as it lives.
 pub struct Shelf {
-    /// Before the store, so that they are closed when that is dropped and trims the cache.
+    /// Where the finished records are. The field comes before `store`, so that the packs are closed
+    /// by the time that the store is dropped and trims the cache.
     places: Vec<Place>,
     store: Arc<SliceStore>,
-    /// A scratch shelf has none.
+    /// The table's name. A scratch shelf has none.
     name: Option<String>,
     unwritten: Records,
     unwritten_bytes: u64,

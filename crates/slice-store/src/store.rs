@@ -26,9 +26,10 @@ use crate::error::StoreError;
 use crate::pack::{self, Pack, Records};
 use crate::place::{Place, Resident};
 
-/// For the program itself, its plan, the batches that it makes of a table, and what the allocator
-/// has not yet handed back. That goes by the clock, so it differs by tens of MiB from run to run.
-/// A small budget admits only small tables, and for those `SMALL_PROGRAM_PARTS` of it are enough.
+/// The memory kept back for the program itself, its plan, the batches that it makes of a table, and
+/// what the allocator has not yet handed back. That goes by the clock, so it differs by tens of MiB
+/// from run to run. A small budget admits only small tables, and for those `SMALL_PROGRAM_PARTS` of
+/// it are enough.
 const PROGRAM_BYTES: u64 = 160 << 20;
 /// The parts of the budget, out of 32, that the picture above shows.
 const PARTS: u64 = 32;
@@ -36,7 +37,8 @@ const SMALL_PROGRAM_PARTS: u64 = 20;
 const UNWRITTEN_PARTS: u64 = 1;
 const RESIDENT_PARTS: u64 = 2;
 const SOLVING_PARTS: u64 = PARTS - UNWRITTEN_PARTS - RESIDENT_PARTS;
-/// More would only take fresh pages from the system, which are slow.
+/// The most that a shelf gathers before it writes. More would only take fresh pages from the
+/// system, which are slow.
 const MOST_UNWRITTEN_BYTES: u64 = 128 << 20;
 const MOST_RESIDENT_BYTES: u64 = 512 << 20;
 /// The room on the disk that the cache makes for others, and for spills.

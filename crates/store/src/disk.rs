@@ -150,7 +150,7 @@ pub fn files_below(root: &Path, relative: &str) -> Result<Vec<String>> {
     }
 }
 
-/// As [`files_below`], for a folder that may itself be behind a link. `""` is the root.
+/// The files below a folder, which may itself be behind a link. `""` is the root.
 pub fn files_inside(root: &Path, folder: &str) -> Result<Vec<String>> {
     let path = root.join(folder);
     let mut files = Vec::new();

@@ -10,7 +10,8 @@ use crate::graph::{Mark, Node};
 use crate::prover::Prover;
 use crate::strategy::Goal;
 
-/// No game without a repeat is longer than a strategy may have placements.
+/// The most plies of a proved game. No game without a repeat is longer than a strategy may have
+/// placements.
 const MOST_PLIES: i64 = 1 << 25;
 
 /// The names of a strategy's columns.

@@ -2,7 +2,7 @@
 
 use endlab_table::{Cause, with_commas};
 
-/// A strategy that is refused.
+/// Why a strategy is refused.
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
 #[allow(missing_docs)]
 pub enum StrategyError {
@@ -18,7 +18,9 @@ pub enum StrategyError {
     #[error("{table} has no side to move, so no strategy can be played in it")]
     NoTurn { table: String },
 
-    #[error("a strategy needs every position once, so its rows cannot be canonical or of moves")]
+    #[error(
+        "a strategy needs every position once, so its rows cannot be canonical or one for each move"
+    )]
     NotAllPositions,
 
     #[error(
@@ -26,10 +28,12 @@ pub enum StrategyError {
         with_commas(*limit),
         with_commas(*placements)
     )]
-    #[diagnostic(help("that admits any one ending of up to four men"))]
+    #[diagnostic(help("any one ending of up to four men is within the limit"))]
     TooLarge { placements: u64, limit: u64 },
 
-    #[error("a strategy needs the column `{name}`, which a name of yours hides")]
+    #[error(
+        "a strategy needs the column `{name}`, but a feature or another name of yours hides it"
+    )]
     ColumnHidden { name: String },
 
     #[error("there is no position to start from, with {task}")]

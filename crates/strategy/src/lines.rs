@@ -102,7 +102,7 @@ impl<'a> Nearest<'a> {
         }
     }
 
-    /// From a source to a node that has been found.
+    /// The way from a source to a node that has been found.
     fn way_to(&self, node: NodeId) -> Vec<NodeId> {
         let mut nodes: Vec<_> = successors(Some(node), |node| self.parents[node]).collect();
         nodes.reverse();
@@ -205,7 +205,7 @@ fn until_the_clock_runs_out(graph: &Graph, nodes: &[NodeId]) -> Option<Line> {
     })
 }
 
-/// From a node back to itself, in fewer plies than `limit`.
+/// The shortest way from a node back to itself, in fewer plies than `limit`.
 fn shortest_cycle(graph: &Graph, id: NodeId, limit: usize) -> Option<Vec<NodeId>> {
     let mut nearest = Nearest::new(graph, &[id], |node| node.is(Mark::OnCycle));
 

@@ -12,7 +12,7 @@ const PLACEMENT_BYTES: u64 = size_of::<Node>() as u64 + 1;
 /// A position may be a start, and may wait in a search of the graph.
 const POSITION_BYTES: u64 = 16;
 const MOVE_BYTES: u64 = 2;
-/// No table of up to four men has more moves for each placement.
+/// The most moves for each placement, on average, in any table of up to four men.
 const MOST_MEAN_MOVES: u64 = 32;
 
 /// Refuses a proof that the budget has no room for. The moves are counted only if that depends on

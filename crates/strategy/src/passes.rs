@@ -16,7 +16,7 @@ use crate::numbering::{NOWHERE, NodeId, Numbering};
 pub struct Checked {
     /// The positions in which the goal is within reach.
     pub positions: Query,
-    /// The condition that play starts from one of them.
+    /// The condition that play starts from a position.
     pub is_start: Expression,
     /// The moves that the strategy's side has in those positions.
     pub own_moves: Query,
@@ -210,7 +210,8 @@ impl Moves<'_> {
         })
     }
 
-    /// The other side cannot take the goal out of reach, so its moves need no outcomes.
+    /// Lists all the moves of the other side. That side cannot take the goal out of reach, so its
+    /// moves need no outcomes.
     fn all(&self) -> Listed {
         let mut listed = Listed::default();
         for rows in self.by_position() {

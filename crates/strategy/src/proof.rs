@@ -33,11 +33,11 @@ pub struct Proof {
 pub struct Figures {
     /// How many starts there are.
     pub positions: u64,
-    /// The starts from which the strategy cannot fail.
+    /// The number of starts from which the strategy cannot fail.
     pub proved: u64,
     /// The most plies that a proved win can take.
     pub longest: Option<u32>,
-    /// For each step, the starts in which it decides the move.
+    /// For each step, the number of starts in which it decides the move.
     pub steps: Vec<u64>,
 }
 
@@ -52,7 +52,7 @@ pub struct Failure {
 }
 
 impl Failure {
-    /// Such as "After 1. Ra2 Kc3, no step fits".
+    /// The failure in words, such as "After 1. Ra2 Kc3, no step fits".
     pub fn in_words(&self) -> String {
         match self.played.moves.as_slice() {
             [] => format!("Here {}", self.reason.in_words()),
@@ -62,7 +62,7 @@ impl Failure {
 }
 
 impl Figures {
-    /// Such as "proved in all 10 positions, in at most 7 plies".
+    /// The figures in words, such as "proved in all 10 positions, in at most 7 plies".
     pub fn in_words(&self) -> String {
         let positions = with_commas(self.positions);
         let extent = match (self.proved, self.positions) {
@@ -121,7 +121,8 @@ impl Proof {
         simplest_and_most_varied(examples, 1, |played| &played.diagram).pop()
     }
 
-    /// At most so many failures. The reasons take turns, and for each the shortest lines come first.
+    /// At most `wanted` failures. The reasons take turns, and for each the shortest lines come
+    /// first.
     pub fn failures(&self, wanted: usize) -> Vec<Failure> {
         let mut ranked = Vec::new();
 

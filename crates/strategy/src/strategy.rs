@@ -60,7 +60,7 @@ impl Strategy {
         format!("{OUTCOME} IN ({})", Vec::from_iter(names).join(", "))
     }
 
-    /// Such as "White to win".
+    /// The task in words, such as "White to win".
     pub fn task(&self) -> &'static str {
         match (self.side, self.goal) {
             (Side::White, Goal::Win) => "White to win",

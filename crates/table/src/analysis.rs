@@ -17,7 +17,7 @@ impl Verdict {
     /// What goes after the words for a win that the fifty-move rule makes a draw.
     pub const BUT_DRAWN: &str = ", but a draw under the fifty-move rule";
 
-    /// Such as "White wins".
+    /// The verdict in words, such as "White wins".
     pub fn in_words(self) -> String {
         let remark = if self.outcome == self.outcome50 {
             ""
@@ -63,7 +63,7 @@ pub struct AssessedMove {
     pub san: String,
     /// The move as engines write it, if they play the game.
     pub uci: Option<String>,
-    /// The result of the position that it leads to.
+    /// The result of the position that the move leads to.
     #[serde(flatten)]
     pub after: Assessment,
 }

@@ -48,7 +48,8 @@ impl BoardMove {
     }
 }
 
-/// As `[name, from, to, letter, the square of the man taken]`, since a page may hold thousands.
+/// Writes a move as `[name, from, to, letter, the square of the man taken]`, since a page may hold
+/// thousands.
 impl Serialize for BoardMove {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let square = |man: Man| square_name(man.file, man.rank);

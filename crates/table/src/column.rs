@@ -100,13 +100,13 @@ pub enum Reading {
     /// The values are read as the column's kind says.
     #[default]
     Plain,
-    /// As whole numbers of 64 bits, however small they are.
+    /// The values are read as whole numbers of 64 bits, however small they are.
     BigInt,
     /// The values are read as floats of 32 bits.
     Single,
-    /// As exact decimals of at most so many digits.
+    /// The values are read as exact decimals of at most so many digits.
     Decimal(u8),
-    /// Not at all, for the reason given.
+    /// Expressions cannot read the column, for the reason given.
     Never(&'static str),
 }
 

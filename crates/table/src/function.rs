@@ -47,6 +47,7 @@ impl Function {
 pub enum FunctionBody {
     /// The function is computed from its SQL, on whole numbers.
     Sql,
-    /// From one quoted text, while the rule is read. The error says what to write.
+    /// The function is computed from one quoted text, while the rule is read. The error says what
+    /// to write.
     Constant(fn(&str) -> Result<i64, &'static str>),
 }

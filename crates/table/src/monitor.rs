@@ -7,7 +7,7 @@ use std::time::Duration;
 pub struct Spent {
     /// The time that has passed on the wall clock.
     pub wall: Duration,
-    /// On all the threads of the process together.
+    /// The time on all the threads of the process together.
     pub cpu: Duration,
 }
 

@@ -17,9 +17,9 @@ pub struct Man {
 /// How a game writes its positions.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Notation {
-    /// As a FEN, which other programs read.
+    /// A FEN, which other programs read.
     Fen,
-    /// In a way that only endlab reads.
+    /// A notation that only endlab reads.
     Own,
 }
 

@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 /// The depth of a position that is not decided, and so is drawn if it stays so.
 const UNDECIDED: u16 = u16::MAX;
 
-/// More moves than a position has, so that they never run out.
+/// A count of more moves than a position has, so that they never run out.
 const ENDLESS_MOVES: u8 = u8::MAX;
 
 /// How a position stands before the search.

@@ -15,7 +15,7 @@ pub struct Request<'a> {
     pub columns: &'a [String],
     /// Whether to keep one row of each symmetry class.
     pub canonical: bool,
-    /// If the rows' moves will be listed, the columns that are then wanted after each.
+    /// The columns that are wanted after each move, if the rows' moves will be listed.
     pub after_moves: Option<&'a [String]>,
     /// Lets the table leave out, and not solve, rows that the stage will drop. It need not.
     pub prefilter: Option<Prefilter<'a>>,
@@ -33,8 +33,8 @@ pub trait Scan: Send + Sync {
     /// A batch that is solved, with the requested columns in their order.
     fn batch(&self, index: usize) -> Result<RecordBatch>;
 
-    /// What must be solved for all its batches. A game that is solved at once, in memory, has no
-    /// plan.
+    /// What must be solved for all the scan's batches. A game that is solved at once, in memory,
+    /// has no plan.
     fn plan(&self) -> Plan {
         Plan::default()
     }

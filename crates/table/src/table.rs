@@ -11,7 +11,7 @@ use crate::{
 /// Every table has rows, a board and symmetry classes. What only some have, they declare by
 /// [`Table::play`], [`Table::ending`] and the methods with a default.
 pub trait Table: Send + Sync {
-    /// The one word that names it, in its usual spelling.
+    /// The one word that names the table, in its usual spelling.
     fn name(&self) -> String;
 
     /// Every column that the table can give.

@@ -40,7 +40,8 @@ impl Text {
         self.place.clone()
     }
 
-    /// Where some bytes of the value are written; all of it, if escapes hide that.
+    /// Where some bytes of the value are written. If escapes hide that, the place of the whole
+    /// value.
     pub fn place_of(&self, span: Range<usize>) -> Place {
         let mut place = self.place();
 

@@ -60,7 +60,7 @@ impl ManName {
         }
     }
 
-    /// Such as "Black's second lowest pawn".
+    /// The man in words, such as "Black's second lowest pawn".
     pub fn in_words(self) -> String {
         let owner = self.piece.color.fold_wb("White", "Black");
         let role = format!("{:?}", self.piece.role).to_lowercase();

@@ -8,7 +8,7 @@ use endlab_table::{Column, Kind, Outcome, Role};
 pub use self::man_name::ManName;
 use crate::notation::name::MAX_MEN;
 
-/// No ending of up to five men is longer by any count, nor one of six.
+/// The most plies by any metric in an ending of up to five men, and in one of six.
 const LONGEST_OF_FIVE_MEN: i64 = 254;
 const LONGEST_OF_SIX_MEN: i64 = 524;
 /// The fifty-move rule allows no more plies.
@@ -78,7 +78,7 @@ pub fn fields_of_any_ending() -> Vec<(Field<ManName>, Column)> {
 }
 
 impl<Man: Copy + PartialEq> Field<Man> {
-    /// In the order of their columns. `men` has the kings first.
+    /// Every field, in the order of the columns. `men` has the kings first.
     fn all(men: &[Man]) -> Vec<Self> {
         let mut fields: Vec<_> = men
             .iter()

@@ -147,7 +147,7 @@ impl Evaluator {
         })
     }
 
-    /// For a position that one side wins, with no fifty-move rule.
+    /// The plies to mate in a position that one side wins, with no fifty-move rule.
     pub fn plies_to_mate(&self, position: &Chess) -> Result<u32> {
         Ok(self.value(position, Metric::Dtm)?.mark)
     }

@@ -102,8 +102,8 @@ fn fastest_mate_in_time(evaluator: &Evaluator, start: &Chess) -> Result<Option<V
     })
 }
 
-/// For a position that is won in time. Every move brings a reset nearer, so the line cannot go
-/// round in circles.
+/// The line to mate from a position that is won in time. Every move brings a reset nearer, so the
+/// line cannot go round in circles.
 fn mate_by_way_of_resets(evaluator: &Evaluator, start: &Chess) -> Result<Vec<Move>> {
     let mut position = start.clone();
     let mut line = Vec::new();
@@ -120,7 +120,8 @@ fn mate_by_way_of_resets(evaluator: &Evaluator, start: &Chess) -> Result<Vec<Mov
     Ok(line)
 }
 
-/// For a win that the rule turns into a draw: one side goes for mate, and the other holds out.
+/// The line for a win that the fifty-move rule turns into a draw: one side goes for mate, and the
+/// other holds out.
 fn until_the_clock_runs_out(evaluator: &Evaluator, start: &Chess) -> Result<Vec<Move>> {
     let mut position = start.clone();
     let mut line = Vec::new();

@@ -225,7 +225,8 @@ impl<'a> BatchBits<'a> {
         ))
     }
 
-    /// The other side can be on move exactly where the mover is not in check.
+    /// The rows in which the other side could be on move, which is exactly where the mover is not
+    /// in check.
     fn pass_is_legal(&self) -> BooleanBuffer {
         let not_won = self.bits(|group| &group.after_pass.not_won);
         let not_lost = self.bits(|group| &group.after_pass.not_lost);

@@ -133,7 +133,8 @@ fn uncrowded_blocks(layout: &Layout, key: SliceKey, first: BlockIndex) -> u64 {
     if are_apart { !occupied } else { 0 }
 }
 
-/// For a prefilter: one row for each block, with the columns that are the same throughout it.
+/// The batch that a prefilter sees: one row for each block, with the columns that are the same
+/// throughout it.
 fn standing_columns(layout: &Layout, groups: &[BlockGroup]) -> RecordBatch {
     let mut columns: Vec<(String, ArrayRef)> = Vec::new();
 

@@ -40,7 +40,7 @@ pub enum RowError {
     #[error("the position belongs to {found}, not {table}")]
     OtherMaterial { found: Material, table: Material },
 
-    #[error("no row of a table has the right to take en passant")]
+    #[error("no row of a table has the right to take en passant, and this position has it")]
     EnPassant,
 }
 

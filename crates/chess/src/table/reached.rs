@@ -80,7 +80,7 @@ impl Reached {
     }
 }
 
-/// Only for one that is a row.
+/// Valid only for a reached position that is a row of the table.
 impl Placed for Reached {
     #[inline]
     fn squares(&self, material: &Material) -> Few<u8> {

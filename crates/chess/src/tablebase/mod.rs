@@ -38,7 +38,7 @@ pub struct Tablebase {
     threads: Mutex<Option<ThreadPool>>,
 }
 
-/// With no cache, memory for five men, and nobody to hear of progress.
+/// A tablebase with no cache, memory for five men, and nobody to hear of progress.
 impl Default for Tablebase {
     fn default() -> Self {
         Self::new(None, USUAL_MEMORY, Arc::new(()))
@@ -46,7 +46,7 @@ impl Default for Tablebase {
 }
 
 impl Tablebase {
-    /// For a process that may take `memory` bytes.
+    /// A tablebase for a process that may take `memory` bytes.
     pub fn new(cache: Option<Cache>, memory: u64, monitor: Arc<dyn Monitor>) -> Self {
         let warned = monitor.clone();
         Self {

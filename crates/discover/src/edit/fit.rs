@@ -22,7 +22,7 @@ use crate::rows::weight::{ONE_ROW, Weight, WeightedRow};
 use crate::separate::stakes::{RightAndWrong, Stakes};
 use crate::work::EditCosts;
 
-/// No row weighs more, so that no sum of weights overflows.
+/// The greatest weight of a row, chosen so that no sum of weights overflows.
 const MAX_WEIGHT: Weight = 1 << 36;
 /// Conditions that have left the list often come back, so at least this many are remembered.
 const SPARE_CONDITIONS: usize = 64;

@@ -81,7 +81,8 @@ impl Form {
         sum
     }
 
-    /// How many conditions a comparison of it counts as: itself, and those that its features hide.
+    /// How many conditions a comparison of the form counts as: itself, and those that its features
+    /// hide.
     pub fn size(self, terms: &Terms) -> usize {
         let own_terms = || self.terms().map(|signed| &terms[signed.term()]);
         let hidden: usize = own_terms()

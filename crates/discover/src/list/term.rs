@@ -118,7 +118,7 @@ pub struct Term {
     pub definition: Definition,
     pub expression: Expression,
     pub extent: Extent,
-    /// What C and Rust call it, if it is more than a formula.
+    /// What C and Rust call the term, if it is more than a formula.
     pub function: Option<String>,
 }
 

@@ -24,7 +24,7 @@ pub struct Sample {
     pub columns: Vec<TermColumn>,
     pub all: RowSet,
     by_class: PerClass<RowSet>,
-    /// So many rows at the start were drawn at random, and so tell how good a list is.
+    /// How many rows at the start were drawn at random. Those rows tell how good a list is.
     pub drawn: usize,
 }
 

@@ -24,7 +24,8 @@ pub struct Anchors {
 }
 
 impl Anchors {
-    /// If no pivot is given, any wrong row serves. There are no anchors if a side has no row.
+    /// Draws the anchors. If no pivot is given, any wrong row serves. There are no anchors if a
+    /// side has no row.
     pub fn draw(stakes: &Stakes, pivot: Option<Pivot>, random: &mut Rng) -> Option<Self> {
         let wrong_weight = stakes.wrong_weight();
         let step = (wrong_weight / WORD as Weight).max(1);

@@ -151,7 +151,7 @@ pub struct Trial {
 /// A form that can keep the anchors apart.
 pub struct RatedForm {
     pub form: Form,
-    /// How many of the 64 wrong rows it can put right meanwhile.
+    /// How many of the 64 wrong rows the form can put right meanwhile.
     pub mended: u32,
 }
 

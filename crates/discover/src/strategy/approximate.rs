@@ -21,7 +21,7 @@ use crate::work::{SECOND, Work};
 
 /// A condition must put right one in so many of the rows that could be wrong.
 const ROWS_PER_CONDITION: Weight = 10_000;
-/// The rows that a condition must be worth in a repair, which is to be short.
+/// In a repair, which is to be short, a condition must put right one in so many such rows.
 const ROWS_PER_CONDITION_OF_REPAIR: Weight = 2_000;
 /// So much obscurity costs as much as a condition.
 const OBSCURITY_PER_CONDITION: Weight = 8;
@@ -295,7 +295,7 @@ impl<'a> Approximate<'a> {
         slots.iter().map(|&slot| self.editor.improve(slot)).sum()
     }
 
-    /// The same for each rule.
+    /// Tries to improve each rule, in any order, and gives the gain.
     fn sweep_list(&mut self) -> Weight {
         let rules = 0..self.editor.rule_count();
         let rules = shuffled(&mut self.editor.random, rules);

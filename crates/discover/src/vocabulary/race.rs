@@ -12,7 +12,8 @@ pub struct Leg {
     pub goal: String,
 }
 
-/// That a king wins a race with so many moves to spare. Below zero, it may be so many moves late.
+/// The idea that a king wins a race with so many moves to spare. Below zero, it may be so many
+/// moves late.
 pub struct Lead<'a> {
     pub is_white: bool,
     pub goal: &'a str,

@@ -57,7 +57,8 @@ fn lower_decimal(graph: &mut Graph, digits: &str) -> Result<Typed, RuleError> {
     }
 }
 
-/// With an exponent, DuckDB takes a literal for a float.
+/// The type of a literal that is no whole number. With an exponent, DuckDB takes a literal for a
+/// float.
 fn type_of_fraction(digits: &str) -> Type {
     if digits.contains(['e', 'E']) {
         return Type::Real;

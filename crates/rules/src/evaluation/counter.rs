@@ -127,11 +127,11 @@ fn count_each_group(numbers: &[i8], counts: &mut [u64]) {
     );
 }
 
-/// For keys of many values. A group's first row is its only example.
+/// Counts rows in a hash map, for keys of many values. A group's first row is its only example.
 struct HashCounter<'a> {
     grouping: &'a Grouping,
     batch: usize,
-    /// By the constant of each key, or `None` for NULL.
+    /// The cells, by the constant of each key, or `None` for NULL.
     cells: FxHashMap<Vec<Option<i64>>, Cell>,
 }
 

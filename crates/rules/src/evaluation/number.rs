@@ -7,7 +7,7 @@ use crate::graph::operation::Binary;
 /// The type of a lane. Bounds are proved beforehand, so wrapping happens only in rows that are
 /// NULL.
 pub trait Number: Pod + PartialOrd {
-    /// From a constant: a whole number, or the bits of a float.
+    /// The number that a constant stands for: a whole number, or the bits of a float.
     fn from_constant(constant: i64) -> Self;
 
     fn to_constant(self) -> i64;

@@ -32,7 +32,7 @@ pub struct Sampling {
 }
 
 impl Sampling {
-    /// For a program that takes no examples.
+    /// The sampling of a program that takes no examples.
     pub const NONE: Self = Self {
         batch: 0,
         scan_rows: 0,
@@ -72,7 +72,8 @@ impl Countdown {
 }
 
 impl Sampler {
-    /// For `numbers` groups, of which `wanted` examples each will be kept. That is at least one.
+    /// A sampler for `numbers` groups, which keeps `wanted` examples of each. `wanted` is at least
+    /// one.
     pub fn new(sampling: Sampling, numbers: usize, wanted: usize) -> Self {
         Self {
             sampling,

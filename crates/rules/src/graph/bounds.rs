@@ -58,7 +58,7 @@ impl Bounds {
         self.min == self.max
     }
 
-    /// The one value that they allow, if it fits in 64 bits.
+    /// The one value that the bounds allow, if it fits in 64 bits.
     pub fn constant(self) -> Option<i64> {
         i64::try_from(self.min).ok().filter(|_| self.is_single())
     }
@@ -74,7 +74,7 @@ impl Bounds {
         self.min.abs().max(self.max.abs())
     }
 
-    /// The narrowest lane for whole numbers within them.
+    /// The narrowest lane for whole numbers within the bounds.
     pub fn lane(self) -> Lane {
         let fits = |bits: u32| self.min >= -(1 << (bits - 1)) && self.max < 1 << (bits - 1);
 
@@ -119,7 +119,7 @@ impl Bounds {
         }
     }
 
-    /// For an operation that has its extremes where its operands have theirs.
+    /// The bounds of an operation that has its extremes where its operands have theirs.
     fn at_corners(a: Self, b: Self, operation: fn(i128, i128) -> i128) -> Self {
         Self::around([
             operation(a.min, b.min),

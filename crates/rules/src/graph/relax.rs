@@ -10,7 +10,7 @@ use crate::graph::operation::{Binary, ColumnIndex, FALSE, Node, Operation, TRUE}
 /// What the known columns tell of a node.
 #[derive(Clone, Copy)]
 struct Estimate {
-    /// Whether they are all that it depends on.
+    /// Whether the known columns are all that the node depends on.
     is_exact: bool,
     /// Holds wherever the node might.
     possibly: Node,

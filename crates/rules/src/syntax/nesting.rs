@@ -77,7 +77,7 @@ impl<P> Nesting<P> {
 }
 
 impl<P> Opener<P> {
-    /// What is wrong if the text ends without closing it.
+    /// What is wrong if the text ends without closing this opener.
     pub fn error(&self) -> RuleError {
         match self.pair {
             Pair::Brackets => RuleError::UnclosedBracket,

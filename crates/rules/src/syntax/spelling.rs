@@ -17,11 +17,11 @@ use crate::syntax::words::{keyword_of, would_fuse};
 /// What becomes of a text that DuckDB would not run as it is written, such as `wk!=-1`.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
 pub enum Spelling {
-    /// It is taken, and its SQL is respelled. A stored pipeline must keep running.
+    /// The text is taken, and its SQL is respelled. A stored pipeline must keep running.
     #[default]
     Lenient,
-    /// It is refused if it stands alone, as a flag's value does. A piece of a pipeline file is
-    /// still taken.
+    /// The text is refused if it stands alone, as a flag's value does. A piece of a pipeline file
+    /// is still taken.
     Strict,
 }
 

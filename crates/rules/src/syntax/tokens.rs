@@ -26,7 +26,7 @@ const KEYWORDS: [Keyword; 19] = {
 pub struct Tokens {
     /// The words, numbers and signs, which are all of the language and within its limits.
     pub significant: Vec<TokenWithSpan>,
-    /// Those and the spaces, the comments and any closing `;`.
+    /// The significant tokens, and also the spaces, the comments and any closing `;`.
     pub all: Vec<TokenWithSpan>,
 }
 

@@ -91,7 +91,7 @@ pub fn descendants(expr: &Expr) -> impl Iterator<Item = &Expr> {
     })
 }
 
-/// From the first name or literal of an expression to its last.
+/// The span from the first name or literal of an expression to its last.
 pub fn span_of(expr: &Expr) -> Span {
     Span::union_iter(descendants(expr).filter_map(own_span))
 }

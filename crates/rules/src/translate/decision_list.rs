@@ -29,7 +29,7 @@ pub struct Term<'a> {
     /// arithmetic, `::INT` after a truth, `sq` of a corner, and calls of `abs`, `least`,
     /// `greatest`, `file_of`, `rank_of`, `square`, `dist`, `manhattan` and `is_dark`.
     pub sql: &'a str,
-    /// That SQL, checked. Its columns are whole numbers or truths, and never NULL.
+    /// The term's SQL, checked. Its columns are whole numbers or truths, and never NULL.
     pub expression: &'a Expression,
     /// The name of a function of its own, if it is to have one.
     pub function: Option<&'a str>,

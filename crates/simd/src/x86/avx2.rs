@@ -21,7 +21,7 @@ const HIGH_THEN_LOW_PAIR: i32 = 0x21;
 const ZEROS_THEN_LOW_PAIR: i32 = 0x08;
 const HIGH_PAIR_THEN_ZEROS: i32 = 0x81;
 
-/// For `_mm256_permute4x64_epi64`: lanes 3, 2, 1, 0.
+/// The argument of `_mm256_permute4x64_epi64` that picks lanes 3, 2, 1, 0.
 const REVERSED_LANES: i32 = 0b00_01_10_11;
 
 /// A vector for processors with AVX2.

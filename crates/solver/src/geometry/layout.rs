@@ -54,9 +54,9 @@ pub enum Place {
     Bit,
     /// The man's square picks the word within a block.
     Word,
-    /// As a digit of the block's index.
+    /// The man's square is a digit of the block's index.
     Outer(OuterAxis),
-    /// As a byte of the slice's key.
+    /// The man's square is a byte of the slice's key.
     Fixed {
         /// Which byte, from the lowest.
         byte: usize,

@@ -130,7 +130,8 @@ impl Material {
         Color::from_white((white.len(), &white) >= (black.len(), &black))
     }
 
-    /// The one of this and its colour-swapped twin that is solved: White is the stronger side.
+    /// The material that is solved for this one: itself or its colour-swapped twin, whichever has
+    /// White as the stronger side.
     pub fn stored(&self) -> Self {
         match self.stronger_side() {
             Color::White => self.clone(),

@@ -151,11 +151,11 @@ static ON_EMPTY_BOARD: [Block; 7] = {
 
 /// For each square, the placements in which it is on one line with the two inner men.
 struct Lines {
-    /// In the order square, word man, bit man.
+    /// The placements whose line runs in the order square, word man, bit man.
     behind_word_man: [Block; 64],
-    /// In the order square, bit man, word man.
+    /// The placements whose line runs in the order square, bit man, word man.
     before_word_man: [Block; 64],
-    /// In the order word man, square, bit man.
+    /// The placements whose line runs in the order word man, square, bit man.
     either_side: [Block; 64],
 }
 

@@ -24,7 +24,7 @@ use crate::kernels::bitmap::Block;
 use crate::kernels::sparse::{MaybeLive, SparseBitmap, StripBits};
 use crate::kernels::tile::{RANKS_AT_ONCE, Tile, lanes_on};
 
-/// More than the moves of three queens.
+/// Room for the moves of a side, which is more than three queens have.
 const MOST_MOVES: usize = 128;
 
 /// The live blocks that the moves of some pieces lead to from one block. They are all listed before

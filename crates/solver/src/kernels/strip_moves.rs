@@ -129,7 +129,7 @@ static FREE: [Block; 64] = {
 #[derive(Clone, Copy)]
 struct Line {
     squares: u64,
-    /// From one square to the next higher one.
+    /// The step from one square to the next higher one.
     step: isize,
 }
 

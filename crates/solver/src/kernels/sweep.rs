@@ -156,7 +156,7 @@ struct OuterMen {
     slider_in_strip: Option<Role>,
     /// A bit for the axis of each whose moves lead from this strip to whole other ones.
     strip_by_strip: u64,
-    /// The same for all the others.
+    /// A bit for the axis of each of the other men, whose moves are followed block by block.
     block_by_block: u64,
 }
 

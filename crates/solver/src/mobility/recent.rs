@@ -27,7 +27,8 @@ impl<K: Copy + Eq + Hash, V> Recent<K, V> {
         }
     }
 
-    /// No lock is held while a value is made, so two threads may both make it.
+    /// The value of a key, which is made if it is not kept. No lock is held while a value is made,
+    /// so two threads may both make it.
     pub fn get_or_make<E>(&self, key: K, make: impl FnOnce() -> Result<V, E>) -> Result<Arc<V>, E> {
         let kept = self.kept();
         if let Some(value) = kept.young.get(&key) {

@@ -10,7 +10,7 @@ use crate::solution::table::Solution;
 /// The work on one table.
 pub struct Job {
     pub id: TableId,
-    /// With the slices that the store holds already.
+    /// The table, with the slices that the store holds already.
     pub table: Solution,
     /// The slices to solve, in order.
     pub to_solve: Vec<SliceKey>,

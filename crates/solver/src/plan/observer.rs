@@ -12,7 +12,7 @@ pub trait Observer: Sync {
     /// Work on a table starts or goes on. It is taken up once for each table that it promotes into.
     fn work_begins(&self, table: &TableId) {}
 
-    /// So much of the forecast's [`work`](Forecast::work) is done.
+    /// Reports that so much of the forecast's [`work`](Forecast::work) is done.
     fn advanced(&self, work: u64) {}
 
     /// Another ply is solved, in some slices.

@@ -40,7 +40,7 @@ pub struct Fold<'a> {
     best_so_far: Option<&'a Solution>,
     table: Solution,
     delay_bits: usize,
-    /// For a table that is cut by king pairs.
+    /// The unfolder, for a table that is cut by king pairs.
     unfolder: Option<Unfolder>,
 }
 

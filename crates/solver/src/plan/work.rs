@@ -73,7 +73,8 @@ impl Workshop<'_> {
         job.table.shelf_mut().flush()
     }
 
-    /// No move leads to a finished slice of the table itself, so they are kept as they come.
+    /// Solves a table that is cut by king pairs. No move leads to a finished slice of the table
+    /// itself, so slices are kept as they come.
     fn solve_king_pairs(
         &self,
         job: &mut Job,

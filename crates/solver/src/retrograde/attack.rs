@@ -150,7 +150,8 @@ impl<'a, 'g> Attack<'a, 'g> {
         wins.chain(losses).any(|log| !log.is_empty())
     }
 
-    /// What the defender has won in its own attack need not be looked at again.
+    /// Closes the positions that the defender has won in its own attack, which need not be looked
+    /// at again.
     fn close_won_positions(&mut self) {
         let isa = self.in_step.isa;
         let Camp { not_won, open, .. } = self.defender;

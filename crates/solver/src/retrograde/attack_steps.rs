@@ -13,9 +13,9 @@ use crate::retrograde::log::{Entry, Page};
 
 /// Where the attacker's wins in one band are noted.
 pub struct Wins<'a> {
-    /// A win is taken out of this set,
+    /// The set that each new win is taken out of.
     pub not_won: SparseBand<'a>,
-    /// and its block is put in this one, which has a word for each strip.
+    /// The blocks that have a new win, with a word for each strip.
     pub blocks: &'a mut [u64],
     pub left: &'a mut WinsLeft,
     pub marker: Marker<'a>,

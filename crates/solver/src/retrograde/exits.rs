@@ -4,7 +4,7 @@
 //! The best exits of a strip are kept as [`Planes`]: the result for the mover, and as its mark the
 //! delay of that result. A placement with no exit is in neither plane.
 
-use endlab_simd::{Isa, Vector};
+use endlab_simd::Isa;
 use endlab_slice_store::StoreError;
 use shakmaty::Color;
 
@@ -170,28 +170,4 @@ fn from_values(mut values: Planes) -> Planes {
         values.not_lost.words_mut()[word] &= !no_exit;
     }
     values
-}
-
-/// Where a new delay is less than the old one, and where it is greater.
-#[derive(Clone, Copy)]
-struct DelayOrder<V> {
-    sooner: V,
-    later: V,
-}
-
-/// Compares 512 pairs of numbers at once, from the lowest bit up. Each bit in which a pair differs
-/// overrules the lower ones: the number with the 1 there is the greater.
-#[inline(always)]
-fn compare_delays<V: Vector>(offer: &Offer, old_delays: &[Bitmap], at: VectorAt) -> DelayOrder<V> {
-    let mut sooner = V::zero();
-    let mut later = V::zero();
-
-    for (bit, plane) in old_delays.iter().enumerate() {
-        let new = offer.delay_bit::<V>(bit, at);
-        let old = V::load(&plane[at.block].0[at.rank]);
-        let differs = new ^ old;
-        sooner = differs.select(old, sooner);
-        later = differs.select(new, later);
-    }
-    DelayOrder { sooner, later }
 }

@@ -4,6 +4,7 @@ use endlab_simd::{Isa, Simd, Vector, dispatch};
 
 use crate::geometry::address::BlockIndex;
 use crate::geometry::shape::Pattern;
+use crate::kernels::bitmap::Bitmap;
 use crate::kernels::tile::Tile;
 use crate::solution::planes::Planes;
 
@@ -114,4 +115,28 @@ fn improve_vector<V: Vector>(offer: &Offer, new: Results<V>, at: VectorAt, best:
             .select(offer.delay_bit(bit, at), V::load(lanes))
             .lanes();
     }
+}
+
+/// Where a new delay is less than the old one, and where it is greater.
+#[derive(Clone, Copy)]
+struct DelayOrder<V> {
+    sooner: V,
+    later: V,
+}
+
+/// Compares 512 pairs of numbers at once, from the lowest bit up. Each bit in which a pair differs
+/// overrules the lower ones: the number with the 1 there is the greater.
+#[inline(always)]
+fn compare_delays<V: Vector>(offer: &Offer, old_delays: &[Bitmap], at: VectorAt) -> DelayOrder<V> {
+    let mut sooner = V::zero();
+    let mut later = V::zero();
+
+    for (bit, plane) in old_delays.iter().enumerate() {
+        let new = offer.delay_bit::<V>(bit, at);
+        let old = V::load(&plane[at.block].0[at.rank]);
+        let differs = new ^ old;
+        sooner = differs.select(old, sooner);
+        later = differs.select(new, later);
+    }
+    DelayOrder { sooner, later }
 }

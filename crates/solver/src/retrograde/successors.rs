@@ -51,7 +51,8 @@ pub enum SmallerTable {
 }
 
 impl SmallerTables {
-    /// For a table of this layout and metric. `tables` have the men as they stand after a capture.
+    /// The smaller tables of a table of this layout and metric. `tables` have the men as they stand
+    /// after a capture.
     pub fn new(layout: &Layout, metric: Metric, tables: Vec<Solution>) -> Result<Self, StoreError> {
         let delay_bits = delay_bits(metric, Transition::Conversion);
 

@@ -93,7 +93,8 @@ pub struct Unfolder {
 }
 
 impl Unfolder {
-    /// Only so many of the lowest bits of the marks are unfolded.
+    /// An unfolder of one side's values. Only `mark_bits` of the lowest bits of the marks are
+    /// unfolded.
     pub fn new(table: Solution, turn: Color, mark_bits: usize) -> Result<Self, StoreError> {
         let mut unfolder = Self {
             table,

@@ -19,7 +19,7 @@ use crate::kernels::tile::{Tile, tile};
 use crate::solution::planes::Planes;
 
 const LENGTH_BYTES: usize = 2;
-/// In the byte that counts the marks.
+/// The flag, in the byte that counts the marks, that says the block has stalemates.
 const HAS_STALEMATES: u8 = 0x80;
 /// The flag, in the byte of a guess, that says the guess has mistakes.
 const HAS_MISTAKES: u8 = 0x80;

@@ -21,7 +21,8 @@ pub struct Total {
 pub struct Summary([Total; 3]);
 
 impl Summary {
-    /// As 32-bit numbers: a slice has at most 2³⁰ placements.
+    /// The size of a stored summary. Its numbers have 32 bits, since a slice has at most 2³⁰
+    /// placements.
     pub(crate) const BYTES: usize = 3 * 2 * 4;
 
     /// The positions with one result.

@@ -265,7 +265,8 @@ impl Solution {
         Ok(planes)
     }
 
-    /// For a slice of three pieces whose outer one is an inner one as it is asked for.
+    /// Reads a strip, for a slice of three pieces whose outer one is an inner one as it is asked
+    /// for.
     fn read_whole_strip(
         &self,
         StoredSlice { key, symmetry }: StoredSlice,

@@ -9,7 +9,8 @@ use parquet::file::statistics::{Statistics, ValueStatistics};
 
 use crate::encoding::plain::texts_in;
 
-/// Both occur in the chunk, so readers are told that they are exact.
+/// The least and the greatest value of a column chunk. Both occur in the chunk, so readers are told
+/// that they are exact.
 #[derive(Clone, Copy)]
 pub struct Bounds<T> {
     pub least: T,
@@ -58,13 +59,13 @@ pub fn statistics<T>(bounds: Option<Bounds<T>>, nulls: u64) -> ValueStatistics<T
     )
 }
 
-/// As [`statistics`], for texts.
+/// The statistics of a column chunk of texts.
 pub fn text_statistics(bounds: Option<Bounds<&[u8]>>, nulls: u64) -> Statistics {
     let owned = bounds.map(|bounds| bounds.map(|text| ByteArray::from(text.to_vec())));
     statistics(owned, nulls).into()
 }
 
-/// As [`statistics`], for reals. Readers disagree on where NaN sorts, so it leaves no bounds.
+/// The statistics of a column chunk of reals. Readers disagree on where NaN sorts, so it leaves no bounds.
 pub fn real_statistics(reals: &[f64], nulls: u64) -> Statistics {
     let nans = reals.iter().filter(|real| real.is_nan()).count();
     let least = reals.iter().copied().fold(f64::INFINITY, f64::min);

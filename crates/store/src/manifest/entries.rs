@@ -52,7 +52,7 @@ pub struct StudyEntry {
     pub authors: Vec<String>,
     /// What the study found, in a few sentences.
     pub summary: String,
-    /// That in one sentence. An earlier release wrote none.
+    /// The study's main finding, in one sentence. Some manifests of format 1 have none.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub finding: String,
     /// A question that the study opens with.
@@ -66,7 +66,7 @@ pub struct StudyEntry {
     /// The study's explorers.
     #[serde(default)]
     pub explorers: Vec<ExplorerEntry>,
-    /// The pages on which a reader plays against its strategies.
+    /// The pages on which a reader plays against the study's strategies.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub play_pages: Vec<ExplorerEntry>,
     /// The path of the study's pipeline, which is among its files. Some manifests of format 1 have

@@ -27,7 +27,7 @@ pub struct Manifest {
     pub studies: BTreeMap<String, StudyEntry>,
     /// The datasets, by name.
     pub datasets: BTreeMap<String, DatasetEntry>,
-    /// The files that serve all of them.
+    /// The files that serve all the studies and datasets.
     pub files: Vec<FileEntry>,
 }
 

@@ -169,7 +169,8 @@ impl Comparison<'_> {
         }
     }
 
-    /// For files outside the datasets. One that is not Parquet must have no rows listed.
+    /// Checks the rows that are listed for files outside the datasets. A file that is not Parquet
+    /// must have no rows listed.
     fn check_file_rows(&mut self, files: &[FileEntry]) {
         for file in files {
             if !self.damaged.contains(&file.path) {

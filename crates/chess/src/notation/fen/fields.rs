@@ -34,7 +34,7 @@ pub struct Fields<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Extent {
     Complete,
-    /// The next word may be one of them, misspelt.
+    /// Some are missing. The next word may be one of them, misspelt.
     Partial,
 }
 

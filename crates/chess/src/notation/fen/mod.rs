@@ -65,7 +65,8 @@ pub fn parse_fen(text: &str) -> Result<Chess> {
     Ok(read_position(text)?.position)
 }
 
-/// As [`parse_fen`], for a caller that can tell its user what was passed over.
+/// Reads a position as [`parse_fen`] does, for a caller that can tell its user what was passed
+/// over.
 pub fn read_position(text: &str) -> Result<ParsedPosition> {
     Ok(read_position_within(text, MAX_MEN)?)
 }

@@ -177,7 +177,8 @@ impl<'a> Operation<'a> {
     }
 }
 
-/// With a semicolon left out, the clock or the moves would pass for operands of the opcode before.
+/// Refuses an opcode among operands. With a semicolon left out, the clock or the moves would pass
+/// for operands of the opcode before.
 fn refuse_opcodes_among(operands: &[&str]) -> Result<(), FenError> {
     for &[word, next] in operands.array_windows() {
         let is_operation = match word {

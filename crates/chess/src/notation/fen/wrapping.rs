@@ -83,7 +83,8 @@ fn without_command(text: &str) -> String {
     fen.unwrap_or(text).to_owned()
 }
 
-/// Only the first two words tell. Further on, an underscore belongs to an opcode or an operand.
+/// Whether a FEN is written with `_` for its spaces. Only the first two words tell. Further on, an
+/// underscore belongs to an opcode or an operand.
 fn has_underscores_for_spaces(text: &str) -> bool {
     let mut first_words = text.split_whitespace().take(2);
     first_words.any(|word| word.contains('_'))
