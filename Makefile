@@ -51,8 +51,8 @@ notebooks: all package $(call needs,notebooks)
 # Exports TABLE to EXPORTS on local workers, or on the cluster at SCHEDULER. FLAGS go to the driver and to `endlab export`.
 TABLE ?= KBPvK
 EXPORTS ?= exports
-cluster: build $(call needs,cluster)
-	"$(RUN)/python" -m cluster "$(TABLE)" --output "$(EXPORTS)" $(if $(SCHEDULER),--scheduler "$(SCHEDULER)") $(FLAGS)
+cluster: build package $(call needs,cluster)
+	"$(RUN)/python" -m endlab.cluster "$(TABLE)" --output "$(EXPORTS)" $(if $(SCHEDULER),--scheduler "$(SCHEDULER)") $(FLAGS)
 
 dist: ARCHIVE = endlab-$(lastword $(shell "$(ENDLAB)" --version))-$(shell rustc --print host-tuple)
 dist: build $(call needs,package)
@@ -86,7 +86,7 @@ lint: node_modules/.installed $(call needs,lint test package notebooks cluster)
 test-browser: $(call needs,browser)
 test-package: package $(call needs,lint)
 test-notebooks: package $(call needs,notebooks browser)
-test-cluster: $(call needs,cluster)
+test-cluster: package $(call needs,cluster)
 test-package test-oracles test-browser test-notebooks test-cluster test-release: build $(call needs,test)
 	"$(RUN)/pytest" tests/$(@:test-%=%)
 

@@ -12,12 +12,14 @@ from typing import NamedTuple
 
 import psutil
 import pytest
-from cluster.__main__ import size
 
+from endlab.cluster.__main__ import size
 from harness import BINARY, ROOT, as_json, endlab, published
 
 EXPORT = ["KBPvK", "--columns", "dtm,fen"]
-SERVER = """from distributed import LocalCluster
+SERVER = """import sys
+from distributed import LocalCluster
+sys.modules["endlab"] = None  # Neither the scheduler nor its workers can import the package.
 if __name__ == "__main__":
     options = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
     local = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": options}
@@ -51,7 +53,7 @@ def written_at(folder):
 
 
 def drive(*arguments, env=None):
-    command = [sys.executable, "-m", "cluster", "--memory", "1GiB", *map(str, arguments)]
+    command = [sys.executable, "-m", "endlab.cluster", "--memory", "1GiB", *map(str, arguments)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     return subprocess.Popen(command, cwd=ROOT, env={"ENDLAB": BINARY, **os.environ, **(env or {})}, **pipes)
 
