@@ -24,7 +24,7 @@ const MAX_NAME_BYTES: usize = 200;
 /// Finds the table that a name stands for, and the game that a position is of.
 pub struct Catalog {
     tablebase: Arc<Tablebase>,
-    /// It keeps what it has read, since positions tend to come in lists.
+    /// The prober, which keeps what it has read, since positions tend to come in lists.
     prober: Prober,
 }
 
@@ -34,7 +34,7 @@ pub struct Probed<T> {
     pub diagram: Diagram,
     /// What is known.
     pub truth: T,
-    /// What its text held besides.
+    /// What the position's text held besides the position.
     pub ignored: Vec<Ignored>,
 }
 
@@ -163,7 +163,7 @@ impl Catalog {
         })
     }
 
-    /// The same for many positions, which are solved and read together. Each has its own error,
+    /// Who wins each of many positions, which are solved and read together. Each has its own error,
     /// unless the solver has one.
     pub fn outcomes(&self, texts: &[&str]) -> Result<Vec<Result<Probed<Verdict>>>> {
         let read = |text: &&str| read_position(text).ok();

@@ -98,7 +98,7 @@ fn column_like(model: &Type, physical: Physical) -> PrimitiveTypeBuilder<'_> {
         .with_id(info.has_id().then(|| info.id()))
 }
 
-/// The same schema with twelve plain bytes for each INT96 and INTERVAL, which are stored alike.
+/// The schema with twelve plain bytes for each INT96 and INTERVAL, which are stored alike.
 pub fn with_plain_bytes(schema: &TypePtr) -> ParquetResult<TypePtr> {
     map_columns(schema, &mut |column| match Stored::of_column(column) {
         Some(Stored::Int96 | Stored::Interval) => {

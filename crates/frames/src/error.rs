@@ -17,7 +17,7 @@ impl Cause for FrameError {
     }
 }
 
-/// For `map_err`.
+/// Converts an error of Polars, for `map_err`.
 pub(crate) fn from_polars(error: PolarsError) -> Error {
     FrameError::Polars(error).into()
 }

@@ -28,13 +28,13 @@ pub struct Observation<T = ()> {
 pub struct Group<'a, T = ()> {
     /// The key.
     pub key: &'a [Scalar],
-    /// All its rows.
+    /// How many rows the group has.
     pub rows: u64,
-    /// Those whose value is true.
+    /// How many of the group's rows have the value true.
     pub holding: u64,
-    /// Those in percent of all.
+    /// The rows that have the value true, in percent of the group's rows.
     pub share: Option<f64>,
-    /// Its observations, by rising value, with NULL last.
+    /// The group's observations, by rising value, with NULL last.
     pub members: Vec<&'a Observation<T>>,
 }
 

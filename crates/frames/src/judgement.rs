@@ -5,20 +5,20 @@ use endlab_table::{Outcome, Scalar};
 /// How a rule's verdict compares with the truth.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Judgement {
-    /// It fires, or names an outcome, and is right.
+    /// The rule fires, or names an outcome, and is right.
     Found,
-    /// It fires, or names an outcome, and is wrong.
+    /// The rule fires, or names an outcome, and is wrong.
     Wrong,
-    /// It does not fire, and the outcome is one that it predicts.
+    /// The rule does not fire, and the outcome is one that it predicts.
     Missed,
-    /// It does not fire, and should not.
+    /// The rule does not fire, and should not.
     Rejected,
-    /// It is NULL.
+    /// The rule is NULL: it has no opinion.
     Abstained,
 }
 
 impl Judgement {
-    /// Its name in a map.
+    /// The judgement's name in a map.
     pub fn name(self) -> &'static str {
         match self {
             Self::Found => "found",

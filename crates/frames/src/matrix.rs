@@ -19,13 +19,13 @@ pub struct MatrixCell {
     pub outcome: Outcome,
     /// How many rows.
     pub rows: u64,
-    /// How often games reached them, if games were counted.
+    /// How often games reached the cell's rows, if games were counted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub occurrences: Option<u64>,
 }
 
 impl MatrixCell {
-    /// The same cell with each occurrence as a row, if games were counted.
+    /// The cell with each occurrence as a row, if games were counted.
     pub fn in_games(&self) -> Option<Self> {
         Some(Self {
             rows: self.occurrences?,

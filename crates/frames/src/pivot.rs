@@ -11,7 +11,7 @@ use crate::matrix::MatrixCell;
 /// Some matrices, one below another.
 #[derive(Debug)]
 pub struct Pivot {
-    /// The outcomes that any of them has.
+    /// The outcomes that any of the matrices has.
     pub outcomes: Vec<Outcome>,
     /// The lines, in the order of the cells.
     pub lines: Vec<PivotLine>,

@@ -15,13 +15,13 @@ use crate::pivot::matrix_numbers;
 /// How well a rule does on some rows. A share is a percentage, and absent if it is of nothing.
 #[derive(Clone, Copy, Default, PartialEq, Debug, Serialize)]
 pub struct Score {
-    /// All rows.
+    /// How many rows were scored.
     pub rows: u64,
-    /// Rows where it fires, or names an outcome.
+    /// The rows where the rule fires, or names an outcome.
     pub fires: u64,
-    /// Those where it is wrong.
+    /// The rows where the rule fires, or names an outcome, and is wrong.
     pub wrong: u64,
-    /// Rows that it ought to have fired on, and did not.
+    /// The rows where the rule should have fired, and did not.
     pub missed: u64,
     /// Right answers, of all rows.
     pub accuracy: Option<f64>,
@@ -29,12 +29,14 @@ pub struct Score {
     pub baseline: Option<f64>,
     /// Right answers, of the rows where it fires.
     pub precision: Option<f64>,
-    /// Rows found, of those that it ought to fire on; or rows answered, of all.
+    /// The share that the rule finds of the rows where it should fire. For a rule that names
+    /// outcomes, the share of all rows that it answers.
     pub coverage: Option<f64>,
 }
 
 impl Score {
-    /// The heads of its [`Score::values`] after the first, which is what the rows are called.
+    /// The headings of [`Score::values`] after the first, whose heading is what the rows are
+    /// called.
     pub const HEADS: [&str; 7] = [
         "Fires",
         "Wrong",
@@ -45,7 +47,7 @@ impl Score {
         "Coverage, %",
     ];
 
-    /// Its counts and its rounded shares, for a table on a page.
+    /// The score's counts and rounded shares, for a table on a page.
     pub fn values(&self) -> Vec<Scalar> {
         let counts = self.counts().map(|count| Scalar::Int(count as i64));
         let shares = self.shares().map(|share| match share {
@@ -55,18 +57,18 @@ impl Score {
         [counts, shares].concat()
     }
 
-    /// Its counts, in the order of its fields.
+    /// The score's counts, in the order of its fields.
     pub fn counts(&self) -> [u64; 4] {
         [self.rows, self.fires, self.wrong, self.missed]
     }
 
-    /// Its shares, in the order of its fields.
+    /// The score's shares, in the order of its fields.
     pub fn shares(&self) -> [Option<f64>; 4] {
         [self.accuracy, self.baseline, self.precision, self.coverage]
     }
 
-    /// For `serialize_with` on a flattened score, or an optional one, in an answer that has its own
-    /// field for the rows.
+    /// Writes a score without its rows. It is for `serialize_with` on a flattened or optional
+    /// score, in an answer that has its own field for the rows.
     pub fn without_rows<S: Serializer>(
         score: &(impl Into<Option<Self>> + Copy),
         serializer: S,

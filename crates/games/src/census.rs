@@ -10,11 +10,11 @@ use crate::skipped::Skipped;
 pub struct Census {
     /// All games, skipped ones too.
     pub games: u64,
-    /// Those that began from a `FEN` tag other than the usual start.
+    /// The games that began from a `FEN` tag other than the usual start.
     pub from_fen: u64,
-    /// Those that count only up to a null move.
+    /// The games that count only up to a null move.
     pub with_null_move: u64,
-    /// Those that reach a wanted ending and were read before.
+    /// The games that reach a wanted ending and were read before.
     pub repeats: u64,
     /// Occurrences left out for a right to castle or to take en passant.
     pub with_rights: u64,

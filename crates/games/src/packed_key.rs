@@ -2,7 +2,7 @@
 
 use endlab_table::Key;
 
-/// Enough for a square.
+/// The bits of one value of a key, which are enough for a square.
 const VALUE_BITS: usize = 6;
 const VALUE_MASK: u64 = (1 << VALUE_BITS) - 1;
 

@@ -24,7 +24,7 @@ pub struct GameTags {
 /// A position of a game.
 #[derive(Clone, Debug)]
 pub struct GamePosition {
-    /// How many plies of the game came before it.
+    /// How many plies of the game came before the position.
     pub ply: usize,
     /// The position.
     pub position: Chess,
@@ -37,13 +37,13 @@ pub struct GamePosition {
 /// A game that reached some positions of few enough men.
 #[derive(Clone, Debug)]
 pub struct Game {
-    /// Its file, or the member of an archive.
+    /// The game's file, or the member of an archive.
     pub file: String,
-    /// Its number there, from 1.
+    /// The game's number in its file, from 1.
     pub number: u64,
-    /// Who played it, and where.
+    /// Who played the game, and where.
     pub tags: GameTags,
-    /// Those positions, in order.
+    /// The game's wanted positions, in order.
     pub positions: Vec<GamePosition>,
 }
 

@@ -15,7 +15,7 @@ use crate::replay::{Crediting, Wanted};
 /// What some files held.
 #[derive(Clone, Debug)]
 pub struct GamesRead {
-    /// What became of their games.
+    /// What became of the files' games.
     pub census: Census,
     /// The occurrences of each ending, in the order in which they were asked for.
     pub reached: Vec<Occurrences>,

@@ -20,18 +20,18 @@ const BYTES_PER_MOVE: usize = 3;
 /// Which row of a table a game's position counts for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Crediting {
-    /// The one that stands for all its mirror images.
+    /// A position counts for the one row that stands for all its mirror images.
     Canonical,
-    /// Its own.
+    /// A position counts for its own row.
     AsPlayed,
 }
 
 /// What to keep of a game.
 #[derive(Clone, Copy)]
 pub enum Wanted<'a> {
-    /// Its occurrences in these endings, for either colour.
+    /// A game's occurrences in these endings, for either colour.
     Endings(&'a [Material], Crediting),
-    /// Its tags, and each of its positions that has few enough men.
+    /// A game's tags, and each of its positions that has few enough men.
     Positions { max_men: usize },
 }
 
@@ -59,7 +59,7 @@ pub struct PlayedGame {
 pub struct Occurrence {
     /// The ending's place among the wanted ones.
     ending_index: usize,
-    /// The row that it counts for.
+    /// The row that the occurrence counts for.
     row: PackedKey,
 }
 
@@ -68,7 +68,7 @@ impl PlayedGame {
         !self.occurrences.is_empty() || self.with_rights > 0 || !self.positions.is_empty()
     }
 
-    /// The rows that it went through in one of the wanted endings.
+    /// The rows that the game went through in one of the wanted endings.
     pub fn rows_of(&self, ending_index: usize) -> Box<[PackedKey]> {
         self.occurrences
             .iter()

@@ -13,17 +13,17 @@ const DETAIL_LETTERS: usize = 120;
 /// Why a game is skipped.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
 pub enum Reason {
-    /// Its tag or its moves are of another game than chess or Chess960.
+    /// The game's tag or moves are of another game than chess or Chess960.
     Variant,
-    /// Its `FEN` tag is no legal position.
+    /// The game's `FEN` tag is not a legal position.
     BadFen,
-    /// A word of its main line may be a move, and cannot be read as one.
+    /// A word of the game's main line may be a move, and cannot be read as one.
     UnreadableMove,
     /// A move is illegal, or could be one of several.
     IllegalMove,
     /// A comment or a variation has lost one of its ends.
     Unclosed,
-    /// Its tags cannot be told from its moves, or do not say which game it is.
+    /// The game's tags cannot be told from its moves, or do not say which game it is.
     BrokenTag,
     /// Where a game should be, there is no text.
     Binary,
@@ -56,7 +56,7 @@ pub struct NumberedMove {
     /// The move as the file has it.
     #[serde(rename = "move")]
     pub text: String,
-    /// Its number.
+    /// The move's number.
     #[serde(rename = "move_number")]
     pub number: u32,
     /// Whose turn it was.
@@ -112,9 +112,9 @@ impl From<Reason> for Skip {
 /// One skipped game.
 #[derive(Clone, Debug, Serialize)]
 pub struct SkippedGame {
-    /// Its file.
+    /// The game's file.
     pub file: String,
-    /// Its number in the file, from 1.
+    /// The game's number in the file, from 1.
     pub game: u64,
     /// The move at fault, or the last one before an unclosed comment or variation.
     #[serde(flatten)]

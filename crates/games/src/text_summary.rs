@@ -10,7 +10,7 @@ use crate::skipped::{Reason, Skipped};
 pub struct TextSummary {
     pub name: String,
     content: Content,
-    /// All its games so far, skipped ones too.
+    /// The text's games so far, skipped ones too.
     pub games: u64,
     pub has_playable_game: bool,
     pub skipped: Vec<Skipped>,
@@ -28,12 +28,13 @@ impl TextSummary {
         }
     }
 
-    /// Whether it starts like something other than text, and no game has shown that to be wrong.
+    /// Whether the text starts like something other than text, and no game has shown that to be
+    /// wrong.
     pub fn seems_other_data(&self) -> bool {
         self.games == 0 && matches!(self.content, Content::Format(_) | Content::Binary)
     }
 
-    /// The likely cause, if it has no playable game.
+    /// The likely cause, if the text has no playable game.
     pub fn refusal(&self) -> GamesError {
         let file = self.name.clone();
 

@@ -184,7 +184,7 @@ impl From<FenError> for NoPosition {
 }
 
 impl Chunk {
-    /// How many rows it has.
+    /// How many rows the chunk has.
     pub fn row_count(&self) -> usize {
         self.entries.len()
     }
@@ -201,7 +201,7 @@ impl Chunk {
             .column_by_name(crate::game_rows::SERIAL)
     }
 
-    /// Some of its rows, which must rise.
+    /// Keeps only some of the chunk's rows, whose places must be in rising order.
     pub fn only(self, rows: &[usize]) -> Self {
         if rows.len() == self.row_count() {
             return self;

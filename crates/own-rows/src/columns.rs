@@ -50,7 +50,7 @@ pub(crate) enum Origin {
 
 /// What else the rows' columns depend on.
 pub struct Extras<'a> {
-    /// The columns of chess that they have.
+    /// The columns of chess that the rows have.
     pub chess_columns: &'a [Column],
     /// The column of moves, unless it is `move` or `moves`.
     pub move_column: Option<&'a str>,
@@ -94,7 +94,7 @@ impl RowColumns {
         Ok(all)
     }
 
-    /// A name that is taken gets a prefix.
+    /// Adds a column. A name that is taken gets a prefix.
     pub(crate) fn add(&mut self, mut column: Column, origin: Origin) {
         while self.place_of(&column.name).is_some() {
             column.name.insert_str(0, PREFIX);
@@ -270,7 +270,8 @@ fn optional(name: &str, kind: Kind, meaning: &str) -> Column {
     }
 }
 
-/// Besides those with names, `c0` to `c9` are comments and `v0` to `v9` variations.
+/// Whether a name is an opcode of EPD. Besides the named ones, `c0` to `c9` are comments and `v0`
+/// to `v9` variations.
 fn is_opcode(name: &str) -> bool {
     matches!(name.as_bytes(), [b'c' | b'v', b'0'..=b'9']) || OPCODES.contains(&name)
 }

@@ -20,7 +20,7 @@ use crate::chunk::{Chunk, Entry, NoPosition, Wanted};
 pub const SERIAL: &str = "game_serial";
 pub const CLOCK: &str = "clock";
 const TAGS: &str = "tags";
-/// No tag's name or value has this, so it can stand between them.
+/// What parts the names and values of tags, none of which contains it.
 const BETWEEN_TAGS: &str = "\n";
 
 /// The games that wait to become a chunk.
@@ -150,7 +150,7 @@ fn with_colours_swapped(result: &str) -> &str {
     }
 }
 
-/// In the order of [`schema`].
+/// The columns of some rows, in the order of [`schema`].
 fn own_columns<'a>(rows: &[Row<'a>]) -> Vec<ArrayRef> {
     let texts = |text: fn(&Row<'a>) -> Option<&'a str>| arrays::of_texts(rows.iter().map(text));
     let ints =

@@ -162,7 +162,8 @@ pub fn convert(field: &Field, array: &ArrayRef, kind: &Kind) -> ArrayRef {
     }
 }
 
-/// Only a file that has changed since its survey has a number outside its range.
+/// A number, if it is within its kind's range. Only a file that has changed since its survey has a
+/// number outside its range.
 fn within(kind: &Kind, int: i64) -> Option<i64> {
     kind.range().contains(&int).then_some(int)
 }

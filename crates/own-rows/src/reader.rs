@@ -21,7 +21,7 @@ use crate::own_columns::{name_of, texts_at};
 use crate::replayed::Replayed;
 use crate::survey::Survey;
 
-/// With six men, one row may take hours to solve for.
+/// The default limit on a row's men. With six men, one row may take hours to solve for.
 pub const USUAL_MAX_MEN: usize = 5;
 /// What messages call a program's rows.
 const FRAME: &str = "the input";

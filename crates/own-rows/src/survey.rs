@@ -32,8 +32,8 @@ struct Seen {
 /// One of the user's columns, as expressions see it.
 pub struct Typed {
     pub column: Column,
-    /// For a column of text that may also be read as numbers: that reading, and a warning for
-    /// whoever uses it.
+    /// The column read as numbers, if its text allows that, and a warning for whoever uses that
+    /// reading.
     pub numbers: Option<(Column, Option<String>)>,
 }
 

@@ -15,7 +15,7 @@ const NAMED_REFUSALS: u64 = 5;
 /// The counts of an input's rows.
 #[derive(Clone, Default, Debug, Serialize)]
 pub struct RowTally {
-    /// All that were read.
+    /// All the rows that were read.
     pub rows: u64,
     /// The rows that got answers.
     pub labelled: u64,

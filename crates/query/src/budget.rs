@@ -9,7 +9,7 @@ use crate::error::QueryError;
 pub struct Budget(pub u64);
 
 impl Budget {
-    /// For a caller that has set no limit.
+    /// The budget of a caller that has set no limit.
     pub const UNLIMITED: Self = Self(u64::MAX);
 
     /// Whether so many bytes can be held beside the program and the tables that it reads.

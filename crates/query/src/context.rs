@@ -19,7 +19,7 @@ pub struct Context {
     pub build: &'static str,
 }
 
-/// With no cache, and nobody to hear of progress.
+/// A context with no cache, and nobody to hear of progress.
 impl Default for Context {
     fn default() -> Self {
         Self {

@@ -17,7 +17,7 @@ pub struct Counts {
     pub table: String,
     /// All the rows.
     pub rows: u64,
-    /// Those with White to move first, and each side's by outcome.
+    /// The counts by side to move, with White first, and then by outcome.
     pub counts: Vec<Count>,
 }
 
@@ -85,7 +85,7 @@ fn depths_of(query: &Query, selection: &Selection) -> Result<Vec<String>> {
 
 /// Tallies by turn, outcome and depth.
 struct AskedCounts {
-    /// With NULL for the depth.
+    /// The tally of the totals, which has NULL for the depth.
     totals: Asked,
     by_depth: Vec<Asked>,
 }

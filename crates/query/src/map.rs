@@ -45,7 +45,7 @@ pub struct ManMap {
     pub man: String,
     /// The position as it was given.
     pub position: Diagram,
-    /// The same without the man.
+    /// The position without the mapped man.
     pub background: Diagram,
     /// Every man of the position.
     pub men: Vec<PlacedMan>,
@@ -61,21 +61,21 @@ pub struct ManMap {
 
 /// A man, and where it stands.
 pub struct PlacedMan {
-    /// Such as `wp2`.
+    /// The man's name, such as `wp2`.
     pub name: String,
-    /// Such as `e4`.
+    /// The man's square, such as `e4`.
     pub square: String,
 }
 
 /// One square of a map.
 pub struct MappedSquare {
-    /// Its file, from 1.
+    /// The square's file, from 1.
     pub file: i32,
-    /// Its rank, from 1.
+    /// The square's rank, from 1.
     pub rank: i32,
     /// There is none if the position is illegal with the man there.
     pub value: Option<Scalar>,
-    /// That position in writing, if it is legal.
+    /// The position with the man on this square, in writing, if it is legal.
     pub position: Option<String>,
 }
 

@@ -6,9 +6,9 @@ use endlab_table::{Column, Key, Result, Role, Table};
 /// The columns that place one man.
 #[derive(Clone, Debug)]
 pub struct ManColumns {
-    /// What users call it, such as `wk`.
+    /// What users call the man, such as `wk`.
     pub name: String,
-    /// Its FEN letter: capitals are White's.
+    /// The man's FEN letter: capitals are White's.
     pub letter: char,
     placing: Placing,
 }

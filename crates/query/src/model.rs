@@ -25,11 +25,12 @@ pub type Judge = dyn Fn(RecordBatch) -> ArrayRef + Send + Sync;
 
 /// A program to score.
 pub struct Model {
-    /// What to call it.
+    /// The model's name.
     pub name: String,
-    /// The outcomes that it predicts, as for a [`Rule`].
+    /// The outcomes that the model predicts, as for a [`Rule`].
     pub predicts: Vec<Text>,
-    /// It gets the batches that [`Selection::read`] gives, in any order and on any thread.
+    /// The program, which gets the batches that [`Selection::read`] gives, in any order and on any
+    /// thread.
     pub judge: Box<Judge>,
 }
 

@@ -26,11 +26,11 @@ pub struct Pass {
 
 /// One batch of a pass.
 pub struct Evaluated {
-    /// Its table's place among the selection's.
+    /// The place of the batch's table among the selection's.
     pub table: usize,
-    /// Its place in that table's scan.
+    /// The batch's place in its table's scan.
     pub number: usize,
-    /// All its rows, also those that fail the filter.
+    /// All the batch's rows, also those that fail the filter.
     pub rows: RecordBatch,
     /// What was worked out.
     pub evaluation: Evaluation,
@@ -45,12 +45,12 @@ impl Evaluated {
             .collect()
     }
 
-    /// The same rows, one by one.
+    /// The rows that pass the filter, one by one.
     pub fn passing_rows(&self) -> impl Iterator<Item = usize> + use<> {
         self.passing().into_iter().flatten()
     }
 
-    /// How many they are.
+    /// How many rows pass the filter.
     pub fn passing_count(&self) -> usize {
         self.passing().iter().map(Range::len).sum()
     }
@@ -72,7 +72,7 @@ impl Pass {
         }
     }
 
-    /// How many batches it has.
+    /// How many batches the pass has.
     pub fn batch_count(&self) -> usize {
         self.stream.batches().len()
     }
@@ -87,13 +87,13 @@ impl Pass {
         self.stream.solve(batches)
     }
 
-    /// What is still to be solved for it.
+    /// What is still to be solved for the pass.
     pub fn plan(&self) -> Plan {
         let plans = self.stream.scans().map(Scan::plan);
         plans.fold(Plan::default(), Plan::followed_by)
     }
 
-    /// Refuses it if the memory or the disk is too small for that plan.
+    /// Fails if the memory or the disk is too small for the pass's plan.
     pub fn require_room(&self) -> Result<()> {
         self.stream.scans().try_for_each(Scan::require_room)
     }
@@ -155,7 +155,7 @@ impl Pass {
         first_of(table)..first_of(table + 1)
     }
 
-    /// Solves what those need.
+    /// Solves what the batches of one table need.
     pub(crate) fn solve_table(&mut self, table: usize) -> Result<()> {
         self.stream.solve(self.batches_of(table))
     }
@@ -165,7 +165,7 @@ impl Pass {
         Self::windows_of(0..self.batch_count())
     }
 
-    /// The same for some batches.
+    /// Cuts a range of batches into windows.
     pub fn windows_of(batches: Range<usize>) -> impl Iterator<Item = Range<usize>> {
         let end = batches.end;
         batches

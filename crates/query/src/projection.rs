@@ -19,12 +19,12 @@ use crate::selection::{Feature, Selection};
 pub struct Projected {
     /// The column as users get it.
     pub column: Column,
-    /// Its expression, if it is a feature.
+    /// The column's expression, if it is a feature.
     pub expression: Option<Expression>,
 }
 
 impl Projected {
-    /// If the `meaning` is empty, the SQL stands for it.
+    /// The column of a feature. If the `meaning` is empty, the SQL stands for it.
     fn feature(name: String, meaning: &str, expression: Expression) -> Self {
         let meaning = match meaning {
             "" => &expression.sql,
@@ -129,7 +129,7 @@ pub fn all_columns(query: &mut Query, selection: &Selection) -> Result<Vec<Proje
 /// Some projected columns, as a pass must be asked for them.
 #[derive(Default)]
 pub struct Wanted {
-    /// First those of `names`, and then those of `expressions`.
+    /// The columns of `names`, and then those of `expressions`.
     pub columns: Vec<Column>,
     /// The columns that the relation has.
     pub names: Vec<String>,
@@ -168,7 +168,7 @@ impl Wanted {
         ))
     }
 
-    /// The same, with outcomes and other labels as views of texts.
+    /// The schema, with outcomes and other labels as views of texts.
     pub fn schema_with_views(&self) -> SchemaRef {
         let field = |column: &Column| match column.kind.labels() {
             Some(_) => field_of(column).with_data_type(DataType::Utf8View),

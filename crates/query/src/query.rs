@@ -43,7 +43,7 @@ impl Query {
         })
     }
 
-    /// Its tables and columns.
+    /// The query's tables and columns.
     pub fn relation(&self) -> &Relation {
         &self.relation
     }
@@ -52,17 +52,17 @@ impl Query {
         self.relation.clone()
     }
 
-    /// Its first table.
+    /// The query's first table.
     pub fn table(&self) -> &dyn Table {
         &*self.relation.tables()[0]
     }
 
-    /// The condition that its rows meet.
+    /// The condition that the query's rows meet.
     pub fn filter(&self) -> Option<&Expression> {
         self.filter.as_ref()
     }
 
-    /// How often games reached its rows, if they were counted.
+    /// How often games reached the query's rows, if they were counted.
     pub fn occurrences(&self) -> Option<&Occurrences> {
         self.occurrences.as_deref()
     }
@@ -81,7 +81,7 @@ impl Query {
         self.all_of(filter.iter().chain(condition))
     }
 
-    /// The same rows, with nothing asked of them.
+    /// A query of the same rows, with nothing asked of them.
     pub fn afresh(&self) -> Self {
         Self {
             tallies: Vec::new(),
@@ -89,8 +89,8 @@ impl Query {
         }
     }
 
-    /// Those of its rows that also meet a condition, with nothing asked of them. If there turn out
-    /// to be none, the error points at `blamed`.
+    /// A query of the rows that also meet a condition, with nothing asked of them. If there turn
+    /// out to be none, the error points at `blamed`.
     pub fn narrowed(&self, condition: Option<&Expression>, blamed: &Text) -> Self {
         let mut narrowed = self.afresh();
         narrowed.filter = narrowed.filter_and(condition);

@@ -32,7 +32,7 @@ impl Selection {
         self.read_only(|_| true)
     }
 
-    /// The same for those of its columns whose names pass a test. No others are solved for.
+    /// Reads only the selection's columns whose names pass a test. No others are solved for.
     pub fn read_only(&self, is_wanted: impl Fn(&str) -> bool) -> Result<Reader> {
         let mut query = Query::new(self)?;
         let mut columns = all_columns(&mut query, self)?;
@@ -74,7 +74,7 @@ impl Reader {
         }
     }
 
-    /// How many more times it will make batches.
+    /// How many more times the reader will make batches.
     pub fn windows_left(&self) -> usize {
         self.windows.size_hint().0
     }

@@ -48,24 +48,24 @@ pub struct Selection {
 /// A named expression.
 #[derive(Clone, Debug)]
 pub struct Feature {
-    /// Its name.
+    /// The feature's name.
     pub name: Text,
     /// The expression.
     pub sql: Text,
-    /// What it says. If this is empty, the SQL stands for it.
+    /// What the feature says. If this is empty, the SQL stands for it.
     pub meaning: String,
-    /// How a discovered list speaks of it.
+    /// How a discovered list speaks of the feature.
     pub words: FeatureWords,
 }
 
 /// How a list speaks of a user's feature.
 #[derive(Clone, Default, Debug)]
 pub struct FeatureWords {
-    /// The clause that says it holds, such as "Black's king is cut off".
+    /// The clause that says the feature holds, such as "Black's king is cut off".
     pub if_true: Option<String>,
-    /// The clause that says it does not.
+    /// The clause that says the feature does not hold.
     pub if_false: Option<String>,
-    /// The sentence that defines it, if any.
+    /// The sentence that defines the feature, if any.
     pub meaning: String,
 }
 
@@ -84,7 +84,7 @@ impl Feature {
 /// A column that holds a value of another row.
 #[derive(Clone)]
 pub struct Lookup {
-    /// Its name.
+    /// The name of the new column.
     pub name: Text,
     /// The tables that the other row is in. If there are none, they are the selection's.
     pub tables: Vec<Arc<dyn Table>>,
@@ -92,7 +92,7 @@ pub struct Lookup {
     pub column: Text,
     /// Where the other row's key differs from this row's.
     pub at: Vec<KeyOverride>,
-    /// What it says, if the user has put that in words.
+    /// What the column says, if the user has put that in words.
     pub meaning: Option<String>,
 }
 
@@ -101,7 +101,7 @@ pub struct Lookup {
 pub struct KeyOverride {
     /// The key column.
     pub column: Text,
-    /// Its value, in terms of the row that looks.
+    /// The key column's value, as SQL on the row that looks.
     pub sql: Text,
 }
 
@@ -132,25 +132,25 @@ impl Selection {
         Some(Self { tables, ..first })
     }
 
-    /// The same, but only the rows where a condition holds. It replaces any earlier filter.
+    /// Keeps only the rows where a condition holds. It replaces any earlier filter.
     pub fn with_filter(mut self, sql: impl Into<Text>) -> Self {
         self.filter = Some(sql.into());
         self
     }
 
-    /// The same, with one more feature.
+    /// Adds a feature.
     pub fn with_feature(mut self, name: impl Into<Text>, sql: impl Into<Text>) -> Self {
         self.features.push(Feature::new(name.into(), sql.into()));
         self
     }
 
-    /// The same, with a column that is given only on request.
+    /// Adds a column that is given only on request.
     pub fn with_column(mut self, name: impl Into<Text>) -> Self {
         self.columns.push(name.into());
         self
     }
 
-    /// Its tables.
+    /// The selection's tables.
     pub fn tables(&self) -> &[Arc<dyn Table>] {
         &self.tables
     }
@@ -159,12 +159,12 @@ impl Selection {
         self.tables = vec![table];
     }
 
-    /// Its first table.
+    /// The selection's first table.
     pub fn table(&self) -> &dyn Table {
         &*self.tables[0]
     }
 
-    /// The names of its tables, with commas between.
+    /// The names of the selection's tables, with commas between.
     pub fn name(&self) -> String {
         Vec::from_iter(self.tables.iter().map(|table| table.name())).join(", ")
     }

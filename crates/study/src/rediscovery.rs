@@ -12,7 +12,7 @@ use crate::pipeline::{Edit, Pipeline};
 /// A rule that has a `search`.
 pub struct SearchedRule<'a> {
     pipeline: &'a Pipeline,
-    /// Its place among all of the pipeline's rules.
+    /// The rule's place among all of the pipeline's rules.
     place: usize,
     spec: &'a RuleSpec,
     search: &'a SearchSpec,
@@ -44,12 +44,12 @@ pub fn searched_rules(pipeline: &Pipeline) -> impl Iterator<Item = SearchedRule<
 }
 
 impl<'a> SearchedRule<'a> {
-    /// Its name.
+    /// The rule's name.
     pub fn name(&self) -> &'a str {
         self.spec.name.get_ref()
     }
 
-    /// Runs its search.
+    /// Runs the rule's search.
     pub fn rediscover(&self, context: &Context) -> Result<Refound> {
         let mut datasets = Datasets::new(context, self.pipeline, None)?;
         define_verdicts(&mut datasets)?;

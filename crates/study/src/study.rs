@@ -24,11 +24,11 @@ pub struct Study<'a> {
 pub struct Run {
     /// The study's name.
     pub name: String,
-    /// The path of its report.
+    /// The path of the study's report.
     pub report: String,
-    /// Whether it was current already, and so skipped.
+    /// Whether the study was current already, and so skipped.
     pub was_current: bool,
-    /// How many expected values it compared with computed ones.
+    /// How many expected values the run compared with computed ones.
     pub checked: usize,
 }
 
@@ -61,7 +61,7 @@ impl<'a> Study<'a> {
         })
     }
 
-    /// The endings whose occurrences its datasets have.
+    /// The endings whose occurrences the study's datasets have.
     pub fn endings(&self) -> impl Iterator<Item = Ending> {
         let datasets = self.datasets.iter();
         datasets.flat_map(|dataset| dataset.games.reached.keys().cloned())
@@ -103,7 +103,7 @@ impl<'a> Study<'a> {
         folder.check_paths(sample_paths(self.name).iter().map(String::as_str))
     }
 
-    /// Puts it in a manifest, in place of what it was before.
+    /// Puts the study in a manifest, in place of what it was before.
     fn enter(&self, manifest: &mut Manifest, entry: StudyEntry, datasets: Vec<DatasetEntry>) {
         manifest.remove_study(self.name);
         manifest.studies.insert(self.name.to_owned(), entry);
@@ -115,7 +115,7 @@ impl<'a> Study<'a> {
         }
     }
 
-    /// A checksum of all that its files depend on.
+    /// A checksum of all that the study's files depend on.
     fn fingerprint(&self) -> String {
         let inputs = self.datasets.inputs();
         let text = &self.datasets.pipeline.source.text;

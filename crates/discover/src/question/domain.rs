@@ -12,11 +12,11 @@ pub const HOW_TO_READ_A_LIST: &str = "The first rule that fits decides.";
 /// With more tables than this, only the first and the last are named.
 const TABLES_NAMED: usize = 4;
 
-/// Some rows, in a phrase.
+/// A description of some rows, in a phrase.
 #[derive(Debug)]
 pub struct Domain {
     tables: Vec<String>,
-    /// The SQL of the conditions that they all meet.
+    /// The SQL of the conditions that all the rows meet.
     conditions: Vec<String>,
     canonical: bool,
     is_of_own_rows: bool,

@@ -26,21 +26,21 @@ pub struct AskedList {
 pub struct RuleOfList {
     /// The rule, as a sentence.
     pub words: String,
-    /// The rows that it decides.
+    /// The rows that the rule decides.
     pub rows: u64,
-    /// Those in percent of all.
+    /// The rows that the rule decides, in percent of all.
     pub share: f64,
-    /// Those of them in which it is wrong.
+    /// The rows that the rule decides wrongly.
     pub wrong: u64,
-    /// A row that it decides rightly, in writing.
+    /// A row that the rule decides rightly, in writing.
     pub position: Option<String>,
-    /// That row's picture.
+    /// The picture of `position`.
     #[serde(skip)]
     pub diagram: Option<Diagram>,
 }
 
 impl RuleOfList {
-    /// Such as "It decides 52.1% of the positions, with no error".
+    /// The rule's record in words, such as "It decides 52.1% of the positions, with no error".
     pub fn record(&self) -> String {
         let errors = match self.wrong {
             0 => "with no error".to_owned(),

@@ -78,41 +78,42 @@ impl Search {
 pub struct Discovery {
     /// The first table's name.
     pub table: String,
-    /// The rows that it speaks of.
+    /// The rows that the list speaks of.
     pub domain: Domain,
     /// The list, as one expression.
     pub sql: String,
-    /// How many rules it has.
+    /// How many rules the list has.
     pub rules: usize,
-    /// How many conditions those have.
+    /// How many conditions the list's rules have.
     pub conditions: usize,
-    /// The rows in which it has no opinion.
+    /// The rows in which the list has no opinion.
     pub abstained: u64,
-    /// The score of its SQL.
+    /// The score of the list's SQL.
     #[serde(flatten)]
     pub score: Score,
-    /// The outcomes that it recognises; none if it names every row's outcome.
+    /// The outcomes that the list recognises; none if it names every row's outcome.
     pub predicts: Vec<Outcome>,
-    /// Its confusion matrix.
+    /// The list's confusion matrix.
     pub matrix: Vec<MatrixCell>,
-    /// The score of the rule that it repairs.
+    /// The score of the rule that the list repairs.
     pub before: Option<Score>,
     /// The list in words.
     pub english: String,
-    /// What each of its rules decides, and then its "otherwise".
+    /// What each of the list's rules decides, and then its "otherwise".
     pub each_rule: Vec<RuleOfList>,
-    /// The definitions of the terms in its words.
+    /// The definitions of the terms in the list's words.
     pub terms: Vec<String>,
-    /// Whether it does just as well on the mirror images of its rows, which are no rows of it.
+    /// Whether the list does just as well on the mirror images of its rows, which were not
+    /// searched.
     pub mirrored: bool,
     /// The list as a function in C.
     pub c: String,
     /// The list as a function in Rust.
     pub rust: String,
-    /// Its size and its errors, in a sentence.
+    /// The list's size and errors, in a sentence.
     #[serde(skip)]
     pub headline: String,
-    /// Whether it was to be exact, and is not.
+    /// Whether the list was to be exact, and is not.
     #[serde(skip)]
     pub falls_short: bool,
     /// The list itself.

@@ -53,7 +53,7 @@ impl PackedFile {
         })
     }
 
-    /// The same file, whose bytes go through `tap` before they are unpacked.
+    /// Sends the file's bytes through `tap` before they are unpacked.
     pub fn through(mut self, tap: impl FnOnce(Reader) -> Reader) -> Result<Self> {
         let mut stream = self.packed_stream()?;
         stream.reader = tap(stream.reader);
@@ -119,9 +119,10 @@ pub fn is_standard_input(path: &Path) -> bool {
 /// What to do with bytes that are not UTF-8.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum StrayBytes {
-    /// For a file in which every letter counts, such as a pipeline.
+    /// Refuse the bytes. This is for a file in which every letter counts, such as a pipeline.
     Refuse,
-    /// For a file in which they can only be in comments and names: guess their code page.
+    /// Guess the bytes' code page. This is for a file in which they can only be in comments and
+    /// names.
     Decode,
 }
 

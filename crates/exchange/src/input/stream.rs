@@ -62,7 +62,7 @@ impl Stream {
         })
     }
 
-    /// The same stream, decompressed and no longer in UTF-16. Other bytes pass as they are.
+    /// The stream, decompressed and no longer in UTF-16. Other bytes pass as they are.
     pub(super) fn unpacked(self) -> Result<Self> {
         // Each decoder is set to read on through joined streams, as parallel compressors and `cat`
         // make them. The crates that choose a decoder in a single call stop early in some.

@@ -249,7 +249,7 @@ struct FilesReader {
     names: Vec<String>,
     /// The columns within the files.
     own: SchemaRef,
-    /// The same columns, and then those from the names of folders.
+    /// The files' columns, and then those from the names of folders.
     schema: SchemaRef,
     form: Form,
     current: Option<OpenPart>,

@@ -162,7 +162,7 @@ pub fn refuse_games_in_cells(name: &str, head: &[u8]) -> Result<(), ExchangeErro
     })
 }
 
-/// Such as `[Event "Club"]`.
+/// Whether a line is a tag of PGN, such as `[Event "Club"]`.
 fn is_tag(line: &str) -> bool {
     let Some((name, value)) = line.strip_prefix('[').and_then(|it| it.split_once(' ')) else {
         return false;
@@ -170,7 +170,8 @@ fn is_tag(line: &str) -> bool {
     name.chars().all(char::is_alphanumeric) && value.starts_with('"')
 }
 
-/// Such as `{"fen":`. A comment of PGN starts with a brace too.
+/// Whether a text starts with a JSON object, such as `{"fen":`. A comment of PGN starts with a
+/// brace too.
 fn starts_with_object(text: &str) -> bool {
     let key = text
         .trim_start()

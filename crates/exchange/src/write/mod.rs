@@ -28,9 +28,9 @@ use crate::text::{Form, TextKind};
 /// A format for rows.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum RowFormat {
-    /// With a header, in the dialect of the input or else with commas. NULL is an empty cell.
+    /// CSV with a header, in the dialect of the input or else with commas. NULL is an empty cell.
     Csv,
-    /// With the types of the batches.
+    /// Parquet, with the types of the batches.
     Parquet,
     /// An array with an object for each row.
     Json,
@@ -76,13 +76,13 @@ enum TextFormat {
 /// Rows that are kept in memory.
 #[derive(Clone)]
 pub struct HeldRows {
-    /// Their columns.
+    /// The rows' columns.
     pub schema: SchemaRef,
     /// The rows, in order.
     pub batches: Vec<RecordBatch>,
 }
 
-/// With no column.
+/// No rows, and no columns.
 impl Default for HeldRows {
     fn default() -> Self {
         Self {
@@ -96,7 +96,7 @@ impl Default for HeldRows {
 pub struct RowWriter<'a> {
     encoder: Encoder<'a>,
     schema: SchemaRef,
-    /// What messages call where it writes.
+    /// What messages call the place that is written to.
     destination: String,
     rows: u64,
 }
@@ -223,7 +223,7 @@ fn unwritable<E: Display>(destination: &str) -> impl FnOnce(E) -> ExchangeError 
     }
 }
 
-/// The same schema with ordinary text for every [`TextKind`].
+/// The schema with ordinary text for every [`TextKind`].
 fn with_plain_texts(schema: &Schema) -> SchemaRef {
     let plain = |field: &FieldRef| match TextKind::of(field) {
         Some(_) => Arc::new(Field::new(field.name(), DataType::Utf8, true)),
@@ -243,7 +243,7 @@ fn with_decoded_cells(schema: &Schema, columns: &[ArrayRef]) -> RecordBatch {
     RecordBatch::try_new(with_plain_texts(schema), columns).expect("the arrays fit the schema")
 }
 
-/// The same rows with Arrow's own types for Parquet's, and any INT96 in `unit`.
+/// The rows with Arrow's own types for Parquet's, and any INT96 in `unit`.
 fn in_plain_types(rows: &HeldRows, unit: TimeUnit) -> Result<HeldRows, ArrowError> {
     let fields = rows.schema.fields();
     let plain: Vec<_> = fields

@@ -173,7 +173,8 @@ fn properties(schema: &Schema) -> WriterProperties {
     properties
 }
 
-/// The same pages as a column of another type. The least and the greatest bytes mean nothing there.
+/// Describes a chunk's pages as a column of another type. The least and the greatest bytes mean
+/// nothing there.
 fn retyped(chunk: &ColumnChunkMetaData, column: ColumnDescPtr) -> Result<ColumnChunkMetaData> {
     ColumnChunkMetaData::builder(column)
         .set_compression(chunk.compression())

@@ -22,7 +22,7 @@ const COUNT_NAMES: [&str; 3] = [COUNT_COLUMN, "count", "counts"];
 /// What a file has said so far. The notes and the rows of joined files add up.
 #[derive(Default)]
 pub struct CountsReader {
-    /// By canonical rows.
+    /// The counts so far, by canonical row.
     pub counts: FxHashMap<PackedKey, u64>,
     /// The games that reached the ending, if a note gives them.
     pub games: Option<u64>,

@@ -21,7 +21,7 @@ pub fn characters(text: &[u8]) -> impl Iterator<Item = char> {
 /// The first character of a text.
 pub struct FirstCharacter {
     pub character: char,
-    /// How many bytes spell it.
+    /// How many bytes spell the character.
     pub length: usize,
 }
 

@@ -39,7 +39,7 @@ pub struct Doubts<'a> {
     due_ply: Option<Ply>,
     /// The first doubt of any sort since the last numbered move.
     first: Option<Flaw<'a>>,
-    /// The first of those that names a square.
+    /// The first doubt since the last numbered move that names a square.
     first_with_square: Option<Flaw<'a>>,
     /// The first unknown word since the last move.
     unknown_word: Option<Flaw<'a>>,

@@ -135,8 +135,8 @@ impl<'a> GameReader<'a> {
         }
     }
 
-    /// After a number, as in `1. {a comment} ... e5`, the dots give the move to Black. Elsewhere
-    /// they may stand for moves that are left out.
+    /// Reads an ellipsis. After a number, as in `1. {a comment} ... e5`, the dots give the move to
+    /// Black. Elsewhere they may stand for moves that are left out.
     fn add_ellipsis(&mut self, token: &Token<'a>) {
         match &mut self.number {
             Some(number) => number.dots = Dots::Several,

@@ -73,17 +73,17 @@ impl Notation {
         }
     }
 
-    /// Whether it passes the turn.
+    /// Whether the move passes the turn.
     pub fn is_null(self) -> bool {
         matches!(self, Self::San(San::Null))
     }
 
-    /// Whether it puts a man on the board, as only variants allow.
+    /// Whether the move puts a man on the board, as only variants allow.
     pub fn is_drop(self) -> bool {
         matches!(self, Self::San(San::Put { .. }))
     }
 
-    /// The same move as a promotion, if it takes a pawn to the last rank and names no piece yet.
+    /// The move as a promotion, if it takes a pawn to the last rank and names no piece yet.
     pub fn promoting_to(mut self, role: Role) -> Option<Self> {
         let Self::San(San::Normal {
             role: Role::Pawn,
@@ -103,7 +103,7 @@ impl Notation {
         Some(self)
     }
 
-    /// Appends its usual spelling.
+    /// Appends the move's usual spelling.
     pub fn append_to(self, text: &mut Vec<u8>) {
         match self {
             Self::San(san) => san.append_ascii_to(text),

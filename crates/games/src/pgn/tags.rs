@@ -52,12 +52,12 @@ impl<'a> Tag<'a> {
         is_tag.then(|| head.into_tag(text))
     }
 
-    /// Whether it has this name, in any letter case.
+    /// Whether the tag has this name, in any letter case.
     pub fn is_named(&self, name: &str) -> bool {
         self.name.eq_ignore_ascii_case(name.as_bytes())
     }
 
-    /// Whether it has its closing bracket.
+    /// Whether the tag has its closing bracket.
     pub fn is_closed(&self) -> bool {
         self.written_value.ends_with(b"]")
     }
@@ -125,8 +125,8 @@ impl<'a> Head<'a> {
         })
     }
 
-    /// Missing one of these tags would have the wrong game played, so they count however they are
-    /// quoted.
+    /// Whether the tag decides what is played. To miss such a tag would replay the wrong game, so
+    /// it counts however it is quoted.
     fn decides_play(&self) -> bool {
         self.name.eq_ignore_ascii_case(b"FEN") || self.name.eq_ignore_ascii_case(b"Variant")
     }

@@ -7,7 +7,7 @@ use super::tags::Tag;
 pub struct Token<'a> {
     pub kind: TokenKind<'a>,
     pub text: &'a [u8],
-    /// The offset of its first byte.
+    /// The offset of the token's first byte.
     pub start: usize,
     /// All that lies between the previous token and this one.
     pub space_before: &'a [u8],
@@ -57,7 +57,7 @@ pub enum Dots {
 }
 
 impl MoveNumber {
-    /// Whether it is surely a move's number. Bare digits may be part of a remark.
+    /// Whether the digits are surely a move's number. Bare digits may be part of a remark.
     #[inline]
     pub fn is_dotted(self) -> bool {
         self.dots != Dots::None
@@ -65,13 +65,13 @@ impl MoveNumber {
 }
 
 impl Token<'_> {
-    /// The offset just past its last byte.
+    /// The offset just past the token's last byte.
     #[inline]
     pub fn end(&self) -> usize {
         self.start + self.text.len()
     }
 
-    /// Whether only space is before it on its line.
+    /// Whether only space is before the token on its line.
     #[inline]
     pub fn starts_line(&self) -> bool {
         let is_first_token = self.start == self.space_before.len();

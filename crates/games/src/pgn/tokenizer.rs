@@ -15,9 +15,9 @@ const MAX_BARE_DIGITS: usize = 3;
 /// How much of a text is at hand.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Extent {
-    /// All of it.
+    /// The whole text is there.
     Whole,
-    /// Only its start, so the tokens near the end may be cut short.
+    /// Only the start of the text is there, so the tokens near the end may be cut short.
     Partial,
 }
 

@@ -2,7 +2,7 @@
 
 use super::characters::{characters, first_character, is_dash, is_space};
 
-/// No move or result is longer, however it is spelled and marked.
+/// The most bytes of a word. No move or result is longer, however it is spelled and marked.
 pub const MAX_WORD_BYTES: usize = 64;
 
 const RESULTS: [&str; 10] = [

@@ -36,7 +36,7 @@ pub struct Flaw<'a> {
     pub text: &'a [u8],
     /// The number that is written before it.
     pub number: Option<u32>,
-    /// How many of the game's moves come before it.
+    /// How many of the game's moves come before the flaw.
     pub moves_before: usize,
 }
 

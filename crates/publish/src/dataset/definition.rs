@@ -38,11 +38,11 @@ fn inputs_of(relation: &Relation) -> Result<Vec<InputEntry>> {
 
 /// Some rows, and the columns that their files get.
 pub struct Dataset {
-    /// The name of its folder.
+    /// The name of the dataset's folder.
     pub name: String,
-    /// Its rows. Whatever is asked of them is counted while the files are written.
+    /// The dataset's rows. Whatever is asked of them is counted while the files are written.
     pub query: Query,
-    /// The files that its rows were taken from, if they are a user's own.
+    /// The files that the rows were taken from, if they are a user's own.
     pub inputs: Vec<InputEntry>,
     description: String,
     projection: Projection,
@@ -72,15 +72,15 @@ impl Dataset {
         })
     }
 
-    /// Sees to it that the files have the columns which an expression names. The features that it
-    /// names become [`Dataset::uses`]'s to tell of.
+    /// Makes sure that the files have the columns which an expression names. [`Dataset::uses`] then
+    /// reports the features that it names.
     pub fn keep_names_of(&mut self, expression: &Expression) {
         self.projection
             .used
             .extend(expression.names.iter().cloned());
     }
 
-    /// Whether anything that it keeps names a feature.
+    /// Whether anything that the dataset keeps names a feature.
     pub fn uses(&self, feature: &Feature) -> bool {
         self.projection
             .used
@@ -150,8 +150,8 @@ impl Dataset {
         columns
     }
 
-    /// Its entry in the manifest, but for what only its rows tell. It is all that the files depend
-    /// on, apart from endlab itself.
+    /// The dataset's entry in the manifest, but for what only its rows tell. It is all that the
+    /// files depend on, apart from endlab itself.
     pub fn describe(&self) -> DatasetEntry {
         let relation = self.query.relation();
 
@@ -199,7 +199,7 @@ impl Dataset {
         own == *entry
     }
 
-    /// Its whole entry in the manifest, once all of it is written.
+    /// The dataset's whole entry in the manifest, once all of it is written.
     pub fn entry(&self, files: &[FileEntry], counted: &Counted) -> Result<DatasetEntry> {
         let tally = &counted[self.outcomes];
         if tally.rows() == 0 {

@@ -35,18 +35,18 @@ pub fn cut_into_units(sizes: &[usize]) -> Vec<Range<usize>> {
 /// One of several parts of a dataset, which can be written on different machines.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Part {
-    /// From 1.
+    /// The part's number, from 1.
     number: usize,
     of: usize,
 }
 
 impl Part {
-    /// All of it.
+    /// The one part that is a whole dataset.
     pub const WHOLE: Self = Self { number: 1, of: 1 };
     /// The most parts of one dataset.
     pub const MAX: usize = 10_000;
 
-    /// Each of so many parts.
+    /// Every part of a dataset that is cut into `of` parts.
     pub fn all(of: usize) -> impl Iterator<Item = Self> {
         (1..=of).map(move |number| Self { number, of })
     }
@@ -56,14 +56,15 @@ impl Part {
         self.of
     }
 
-    /// Its units, among so many. They are neighbours, so that it has few slices to solve.
+    /// The part's share of `units` units. They are neighbours, so that the part has few slices to
+    /// solve.
     pub(super) fn units(self, units: usize) -> Range<usize> {
         let bound = |parts_before: usize| (units * parts_before).div_ceil(self.of);
         bound(self.number - 1)..bound(self.number)
     }
 }
 
-/// From `2/8`.
+/// Reads a part such as `2/8`.
 impl FromStr for Part {
     type Err = DatasetError;
 

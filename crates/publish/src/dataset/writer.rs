@@ -15,7 +15,7 @@ use endlab_query::{Counted, Pass, Wanted};
 
 /// From this many positions on, a run first says how much it will write.
 const LARGE: usize = 1 << 26;
-/// To tell that, it encodes so many small units, each of so many batches.
+/// To estimate its size, a large run encodes so many small units, each of so many batches.
 const SAMPLED_UNITS: usize = 16;
 const BATCHES_OF_A_SAMPLE: usize = 4;
 /// Steps of this share of the batches fall in with none of the periods of a table.
@@ -67,7 +67,7 @@ impl<'a> Writer<'a> {
         })
     }
 
-    /// The pass that it makes.
+    /// The pass that the writer makes.
     pub fn into_pass(self) -> Pass {
         self.pass
     }

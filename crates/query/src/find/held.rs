@@ -175,7 +175,7 @@ impl Layout {
         Held(held)
     }
 
-    /// The same rows with their texts, some at a time.
+    /// The held rows with their texts, some at a time.
     pub fn publish(&self, held: &Held) -> impl Iterator<Item = FoundRows> {
         let starts = (0..held.len()).step_by(PUBLISHED_ROWS);
         starts.map(|start| self.with_texts(held.slice(start, PUBLISHED_ROWS)))
@@ -259,7 +259,7 @@ impl Held {
         )
     }
 
-    /// For rows that are listed in order.
+    /// The values to order by, which only rows that are listed in order have.
     pub fn order_key(&self) -> &ArrayRef {
         &self.0[self.0.len() - 1]
     }

@@ -13,15 +13,15 @@ const COPIES_WHILE_SORTED: u64 = 3;
 /// A table's name, a position in writing and an outcome, as users get them.
 const WRITTEN_ROW_BYTES: u64 = 80;
 const TEXT_BYTES: u64 = 64;
-/// No position has more moves.
+/// A bound on the number of moves in a position.
 const MOST_MOVES: u64 = 128;
 
 /// What becomes of a listing's rows once they are handed on.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Retention {
-    /// They go to a file.
+    /// The rows go to a file.
     Written,
-    /// They all stay in memory.
+    /// The rows all stay in memory.
     Kept,
 }
 

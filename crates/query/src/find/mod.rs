@@ -29,7 +29,8 @@ use crate::selection::Selection;
 /// Which rows to list, and in what order.
 #[derive(Clone, Default)]
 pub struct Finding {
-    /// Without it, they come table by table: in the order of its rows, or of the draw.
+    /// The order of the rows. Without one, they come table by table, in the table's order or that
+    /// of the draw.
     pub order: Option<Order>,
     /// How many.
     pub amount: Amount,
@@ -56,7 +57,7 @@ pub enum Amount {
     Sample {
         /// How many.
         size: usize,
-        /// The same seed gives the same rows.
+        /// The seed of the draw. One seed always gives the same rows.
         seed: u64,
     },
 }
@@ -130,13 +131,13 @@ impl Finder {
         })
     }
 
-    /// Whether its rows are positions of chess.
+    /// Whether the listed rows are positions of chess.
     pub fn has_fens(&self) -> bool {
         let mut columns = self.query.relation().columns().iter();
         columns.any(|column| matches!(column.role, endlab_table::Role::Square(_)))
     }
 
-    /// The columns of the rows that it lists.
+    /// The columns of the rows that are listed.
     pub fn schema(&self) -> SchemaRef {
         self.layout.schema()
     }
@@ -222,7 +223,8 @@ impl Finder {
         self.query.relation().tables().len()
     }
 
-    /// It gives the number of all that meet the filter, unless it stops before the end.
+    /// Lists the first rows that meet the filter. Gives the number of all such rows, unless it
+    /// stops before the end.
     fn list_first(
         &mut self,
         monitor: &dyn Monitor,
@@ -255,7 +257,7 @@ impl Finder {
         Ok(Some(listed as u64))
     }
 
-    /// It gives the number of all that meet the filter.
+    /// Lists the rows that rank first. Gives the number of all rows that meet the filter.
     fn list_least(
         &mut self,
         ranker: &Ranker,

@@ -83,7 +83,8 @@ fn in_order_of_size(real: f64) -> i64 {
 /// Which rows are still worth keeping.
 pub struct Keep {
     most: usize,
-    /// As many rows as are wanted have been seen with this rank or a lesser.
+    /// A bound on the ranks worth keeping. As many rows as are wanted have been seen with this rank
+    /// or a lesser.
     below: Option<Rank>,
 }
 
@@ -145,7 +146,7 @@ pub struct Least {
     keep: Keep,
     kinds: Vec<Kind>,
     pieces: Vec<Held>,
-    /// Of the rows of all the pieces.
+    /// The ranks of the rows of all the pieces.
     ranks: Vec<Rank>,
 }
 

@@ -31,7 +31,7 @@ struct Count {
 }
 
 impl Groups {
-    /// For keys of these kinds.
+    /// Empty groups, for keys of these kinds.
     pub fn new(kinds: Vec<Kind>, budget: Budget) -> Self {
         let room = budget.0 / SHARE_OF_BUDGET;
         Self {

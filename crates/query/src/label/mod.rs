@@ -39,7 +39,7 @@ pub struct LabelRequest {
     pub filter: Option<Text>,
     /// Named expressions, which become columns.
     pub features: Vec<Feature>,
-    /// In place of the rows, their counts by these expressions, with commas between.
+    /// Expressions, with commas between, by which to count the rows instead of listing them.
     pub by: Option<Text>,
     /// How to read the rows.
     pub options: RowOptions,
@@ -66,9 +66,9 @@ pub enum Destination<'a> {
     Written {
         /// What gets the bytes.
         out: &'a mut (dyn Write + Send),
-        /// What messages call it.
+        /// What messages call the destination.
         name: String,
-        /// In what form.
+        /// The format to write.
         format: RowFormat,
     },
     /// To memory.

@@ -25,7 +25,7 @@ pub struct Passes {
 struct Output {
     name: String,
     expression: Expression,
-    /// Whether it is a column as the batches have it. The pass works out any other.
+    /// Whether the output is a column as the batches have it. The pass works out any other.
     is_column: bool,
 }
 

@@ -15,7 +15,7 @@ use super::supplier::Supplier;
 use crate::error::QueryError;
 use crate::selection::Lookup;
 
-/// The other rows are held in memory.
+/// The most rows that a lookup can read from, since they are held in memory.
 const MAX_POSITIONS: usize = 1 << 25;
 
 pub struct LookupColumn {

@@ -18,7 +18,7 @@ const MOVE_MAN: &str = "move_man";
 const MOVE_FILES: &str = "move_files";
 const MOVE_RANKS: &str = "move_ranks";
 
-/// No board is more than 64 squares wide or high.
+/// How far a move can go along an axis. No board is more than 64 squares wide or high.
 const DISTANCE: Kind = Kind::Int(-63, 63);
 
 /// The columns that tell of the move itself.
@@ -57,7 +57,7 @@ fn result_column(relation: &Relation) -> &'static str {
 /// The columns of moves that a stream wants.
 pub struct MoveColumns {
     relation: Arc<Relation>,
-    /// Such as `move_man` and `after_wk`.
+    /// The wanted columns, such as `move_man` and `after_wk`.
     wanted: BTreeSet<String>,
     /// The columns of positions that are read after each move, suppliers aside.
     later: Vec<Column>,
@@ -66,7 +66,7 @@ pub struct MoveColumns {
 }
 
 impl MoveColumns {
-    /// `names` may have those of other columns too.
+    /// Picks the columns of moves out of `names`, which may have other columns too.
     pub fn new(relation: Arc<Relation>, names: &BTreeSet<String>) -> Self {
         let mut wanted = names.clone();
         wanted.retain(|name| relation.column(name).is_some_and(|it| it.is_of_move));

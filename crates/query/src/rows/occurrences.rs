@@ -51,7 +51,7 @@ pub struct RowKeys {
 
 struct TableKey {
     variant: String,
-    /// The places of its key columns among all the names.
+    /// The places of the table's key columns among all the names.
     places: Vec<usize>,
 }
 

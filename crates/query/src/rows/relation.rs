@@ -141,17 +141,17 @@ impl Relation {
         self.columns.iter().find(|column| column.name == name)
     }
 
-    /// Whether it has one row of each symmetry class.
+    /// Whether the relation has one row of each symmetry class.
     pub fn is_canonical(&self) -> bool {
         self.canonical
     }
 
-    /// Whether it has a row for each move, rather than for each position.
+    /// Whether the relation has a row for each move, rather than for each position.
     pub fn is_by_move(&self) -> bool {
         self.is_by_move
     }
 
-    /// Where its rows are from, if they are a user's own.
+    /// Where the rows are from, if they are a user's own.
     pub fn rows_taken(&self) -> Option<&RowsTaken> {
         self.tables[0].rows_taken()
     }

@@ -51,11 +51,11 @@ impl Prefilter {
 /// Where a batch comes from.
 #[derive(Clone, Copy)]
 pub struct BatchOrigin {
-    /// Its table's place in the relation.
+    /// The place of the batch's table in the relation.
     pub table: usize,
-    /// Its place in that table's scan.
+    /// The batch's place in its table's scan.
     pub number: usize,
-    /// A bound on its positions.
+    /// An upper bound on the batch's positions.
     pub size: usize,
 }
 
@@ -67,7 +67,7 @@ pub struct Stream {
     suppliers: Vec<Arc<dyn Supplier>>,
     /// The suppliers of the wanted columns of the final rows.
     final_suppliers: Vec<Arc<dyn Supplier>>,
-    /// They are there if it has a row for each move.
+    /// The columns of moves, if the stream has a row for each move.
     moves: Option<MoveColumns>,
     prefilter: Option<Prefilter>,
     scans: Vec<Box<dyn Scan>>,
@@ -181,7 +181,7 @@ impl Stream {
         self.batches.iter().map(|batch| batch.size).sum()
     }
 
-    /// The same for the batches of one table.
+    /// A bound on the positions of one table's batches.
     pub fn size_of(&self, table: usize) -> usize {
         self.scans[table].sizes().iter().sum()
     }

@@ -30,7 +30,7 @@ use endlab_table::{MOVE, MOVE_OUTCOME};
 
 /// The rows of a cell among which its counterexamples are chosen.
 const CANDIDATES: usize = 400;
-/// The same for each move of a cell.
+/// The rows of each move of a cell among which its counterexamples are chosen.
 const CANDIDATES_OF_A_MOVE: usize = 4;
 /// The most groups of a breakdown.
 const MAX_GROUPS: usize = 10_000;
@@ -40,11 +40,12 @@ const REST: usize = 2;
 /// A rule whose tallies have been asked for.
 pub struct AskedRule {
     name: String,
-    /// What it says of a row.
+    /// What the rule says of a row.
     pub verdict: Expression,
     /// Empty for a rule that names outcomes, and for a condition that is only tallied.
     pub predicts: Vec<Outcome>,
-    /// The column that it is judged by: `move_outcome` for a rule about moves, or else `outcome`.
+    /// The column that the rule is judged by: `move_outcome` for a rule about moves, or else
+    /// `outcome`.
     truth: Expression,
     /// The move, if that is what it is about.
     about_move: Option<Expression>,
@@ -170,12 +171,12 @@ impl AskedRule {
         self.breakdowns.iter().flat_map(|breakdown| &breakdown.keys)
     }
 
-    /// Whether it is judged by the outcome after the move.
+    /// Whether the rule is judged by the outcome after the move.
     pub fn is_about_moves(&self) -> bool {
         self.about_move.is_some()
     }
 
-    /// The name of the column that it is judged by.
+    /// The name of the column that the rule is judged by.
     pub fn truth_column(&self) -> &'static str {
         if self.is_about_moves() {
             MOVE_OUTCOME
@@ -184,12 +185,12 @@ impl AskedRule {
         }
     }
 
-    /// Whether its verdicts can be right or wrong.
+    /// Whether the rule's verdicts can be right or wrong.
     pub fn makes_predictions(&self) -> bool {
         self.verdict.kind != Kind::Bool || !self.predicts.is_empty()
     }
 
-    /// The condition that it fires, or names an outcome.
+    /// The condition that the rule fires, or names an outcome.
     pub fn fires(&self, scope: &mut Scope) -> Expression {
         if self.predicts.is_empty() {
             let abstains = scope.is_null(&self.verdict);
@@ -203,7 +204,7 @@ impl AskedRule {
         is_among(scope, &self.truth, &self.predicts)
     }
 
-    /// The condition that it fires, or names an outcome, and is wrong.
+    /// The condition that the rule fires, or names an outcome, and is wrong.
     pub fn is_wrong(&self, scope: &mut Scope) -> Expression {
         if self.predicts.is_empty() {
             return scope.differ(&self.verdict, &self.truth);
@@ -221,7 +222,7 @@ impl AskedRule {
         keys
     }
 
-    /// How it fares in each of the sampled rows of a tally.
+    /// How the rule fares in each of the sampled rows of a tally.
     pub fn judge_examples(&self, counted: &Counted, asked: Asked) -> Vec<Counterexample> {
         let mut judged = Vec::new();
 
@@ -242,7 +243,7 @@ impl AskedRule {
         judged
     }
 
-    /// Its answer, once the tallies of its query are counted.
+    /// The rule's score, once the tallies of its query are counted.
     pub fn score(&self, query: &Query, counted: &Counted) -> Result<RuleScore> {
         let reached = query.occurrences().zip(self.reached);
         let reached =

@@ -10,7 +10,7 @@ use serde::Serialize;
 pub struct GroupKey {
     /// The expression.
     pub expression: Expression,
-    /// Whether its values are squares, which people know by name.
+    /// Whether the key's values are squares, which people know by name.
     pub is_square: bool,
 }
 
@@ -40,7 +40,7 @@ impl GroupKey {
         }
     }
 
-    /// The SQL that gives its values as people read them.
+    /// The SQL that gives the key's values as people read them.
     pub fn shown_sql(&self) -> String {
         let sql = &self.expression.sql;
         if self.is_square {
@@ -75,11 +75,11 @@ pub struct GroupScore {
     pub value: Scalar,
     /// The value of each key.
     pub values: Vec<Scalar>,
-    /// Those as people read them, on one line.
+    /// The group's values as people read them, on one line.
     pub label: String,
-    /// How many rows it has.
+    /// How many rows the group has.
     pub rows: u64,
-    /// The cells of its confusion matrix that have rows.
+    /// The cells of the group's confusion matrix that have rows.
     pub matrix: Vec<MatrixCell>,
     /// The score, unless the rule predicts nothing.
     #[serde(flatten, serialize_with = "Score::without_rows")]

@@ -15,7 +15,7 @@ const BOARD_WEIGHT: i32 = 4;
 pub struct Counterexample {
     /// The position.
     pub diagram: Diagram,
-    /// The move that it is wrong about, if it is a rule about moves.
+    /// The move that the rule is wrong about, if it is a rule about moves.
     pub after: Option<String>,
     /// What the rule says.
     pub verdict: Scalar,

@@ -8,11 +8,12 @@ use crate::error::QueryError;
 /// A rule to score: a condition, or an expression that gives an outcome or NULL.
 #[derive(Clone, Debug)]
 pub struct Rule {
-    /// What to call it.
+    /// The rule's name.
     pub name: String,
     /// The expression.
     pub sql: Text,
-    /// The outcomes that it predicts, if it is a condition. Each text may be a list with commas.
+    /// The outcomes that the rule predicts, if it is a condition. Each text may be a list with
+    /// commas.
     pub predicts: Vec<Text>,
 }
 
@@ -26,7 +27,7 @@ impl Rule {
         }
     }
 
-    /// The same rule, which predicts one more outcome where it holds.
+    /// Makes the rule predict one more outcome where it holds.
     pub fn predicting(mut self, outcome: Outcome) -> Self {
         self.predicts.push(outcome.name().into());
         self

@@ -11,24 +11,24 @@ use super::weighted::Weighted;
 /// How a rule fares.
 #[derive(Clone, Serialize)]
 pub struct RuleScore {
-    /// What it is called.
+    /// The rule's name.
     pub name: String,
     /// The rule on one line.
     pub sql: String,
-    /// What it predicts, if it is a condition.
+    /// What the rule predicts, if it is a condition.
     pub predicts: Vec<Outcome>,
-    /// The rows that it was tried on.
+    /// The rows that the rule was tried on.
     pub rows: u64,
-    /// The cells of its confusion matrix that have rows.
+    /// The cells of the rule's confusion matrix that have rows.
     pub matrix: Vec<MatrixCell>,
-    /// Its score, unless it is a condition that predicts nothing.
+    /// The rule's score, unless it is a condition that predicts nothing.
     #[serde(flatten, serialize_with = "Score::without_rows")]
     pub score: Option<Score>,
-    /// Its score in games, if they were counted.
+    /// The rule's score in games, if they were counted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub weighted: Option<Weighted>,
-    /// Its score in groups of rows.
+    /// The rule's score in groups of rows.
     pub breakdowns: Vec<Breakdown>,
-    /// Positions where it is wrong, then some that it misses.
+    /// Positions where the rule is wrong, then some that it misses.
     pub counterexamples: Vec<Counterexample>,
 }

@@ -11,7 +11,8 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 const RESAMPLES: u64 = 2000;
-/// Of the resampled scores, so many lie below the interval, and so many above: it holds 95%.
+/// The share of the resampled scores that lies below the interval, and again above it. So the
+/// interval holds 95%.
 const TAIL: f64 = 0.025;
 
 /// A rule's score on the positions that games reached, each as often as they did.
@@ -31,11 +32,11 @@ pub struct Weighted {
 /// 95% intervals, from resampling games. Each is its lower end and its upper, in percent.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Intervals {
-    /// Of the accuracy.
+    /// The interval of the accuracy.
     pub accuracy: Option<[f64; 2]>,
-    /// Of the precision.
+    /// The interval of the precision.
     pub precision: Option<[f64; 2]>,
-    /// Of the coverage.
+    /// The interval of the coverage.
     pub coverage: Option<[f64; 2]>,
 }
 

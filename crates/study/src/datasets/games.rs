@@ -15,7 +15,7 @@ use crate::pipeline::{NamedFile, Pipeline};
 /// What some files of games hold of the studies' endings.
 #[derive(Default)]
 pub struct Games {
-    /// How often they reached the positions of each ending.
+    /// How often the games reached the positions of each ending.
     pub reached: BTreeMap<Ending, Arc<Occurrences>>,
     /// The files.
     pub inputs: Vec<InputEntry>,
@@ -26,7 +26,7 @@ pub struct Games {
 pub struct DatasetGames {
     pub reached: BTreeMap<Ending, Arc<Occurrences>>,
     pub inputs: Vec<InputEntry>,
-    /// The bytes of its file of counts, if it has read one.
+    /// The bytes of the dataset's file of counts, if one was read.
     pub counts_file: Option<Vec<u8>>,
 }
 

@@ -24,7 +24,7 @@ pub struct StudyDataset<'a> {
     pub dataset: Dataset,
     pub strategies: Vec<StudyStrategy<'a>>,
     pub games: DatasetGames,
-    /// The columns of its rules' verdicts.
+    /// The columns of the dataset's rules' verdicts.
     verdicts: Vec<Feature>,
 }
 
@@ -35,9 +35,9 @@ pub struct Rows {
     pub condition: Option<Expression>,
     /// The end of a query for them in DuckDB: `FROM` and perhaps `WHERE`.
     pub sql_from: String,
-    /// The one position that they are narrowed to, if any, as it is written.
+    /// The one position that the rows are narrowed to, if any, as it is written.
     pub position: Option<String>,
-    /// The SQL of their other conditions.
+    /// The SQL of the rows' other conditions.
     pub filters: Vec<String>,
 }
 
@@ -80,7 +80,7 @@ impl<'a> StudyDataset<'a> {
         &mut self.dataset.query.scope
     }
 
-    /// Whether its files or its strategies need a feature.
+    /// Whether the dataset's files or strategies need a feature.
     pub fn uses(&self, feature: &Feature) -> bool {
         let name = feature.name.as_str().to_lowercase();
         let mut strategies = self.strategies.iter();
@@ -196,7 +196,7 @@ impl<'a> StudyDataset<'a> {
         }
     }
 
-    /// Keeps what its own section of the pipeline names, even if nothing else uses that.
+    /// Keeps what the dataset's own section of the pipeline names, even if nothing else uses that.
     pub(super) fn keep_own_names(&mut self) -> Result<()> {
         let Self { pipeline, spec, .. } = *self;
         self.optional_condition(&spec.report_where)?;

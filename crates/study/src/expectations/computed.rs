@@ -45,7 +45,7 @@ impl Computed {
         Self::Exact(Scalar::Int(count as i64))
     }
 
-    /// As a sheet shows it.
+    /// The value as a sheet shows it.
     pub fn shown(&self) -> Scalar {
         match self {
             Self::Exact(value) => value.clone(),
@@ -59,7 +59,8 @@ impl Computed {
         }
     }
 
-    /// As an error shows it: a percentage has more decimals than may have been expected of it.
+    /// The value as an error shows it: a percentage has more decimals than may have been expected
+    /// of it.
     pub fn in_full(&self) -> String {
         match self {
             Self::Share(Some(share)) => round_share(*share, 6).to_string(),
@@ -87,7 +88,8 @@ impl Computed {
         }
     }
 
-    /// Whether it is the written value. TOML has no NULL, so `[]` stands for that.
+    /// Whether the computed value equals the written one. TOML has no NULL, so `[]` stands for
+    /// that.
     pub fn is(&self, written: &Value) -> bool {
         match (self, written) {
             (Self::List(values), _) => list_is(values, written),

@@ -20,9 +20,9 @@ const CELLS_OF_A_POINT: usize = 3;
 pub struct Chart<'a> {
     pub spec: &'a ChartSpec,
     pub rows: Rows,
-    /// Gives its numbers in DuckDB.
+    /// The query that gives the chart's numbers in DuckDB.
     pub sql: String,
-    /// By the row of the grid or the series, then by `x`, then by the condition.
+    /// A tally by the row of the grid or the series, then by `x`, then by the condition.
     tally: AskedTally,
     x_naming: Naming,
     line_naming: Naming,
@@ -89,7 +89,7 @@ impl<'a> Chart<'a> {
         line_chart(title, AxisLabels { x, y }, &series)
     }
 
-    /// Its lines, unless they are none or too many to draw.
+    /// The chart's lines, unless there are none or too many to draw.
     fn lines(&self, results: &Results) -> Result<Option<Vec<Line>>> {
         // A row whose `x` is NULL has no place on the axis.
         let mut observations = by_last_key(&results[self.tally]);

@@ -10,7 +10,8 @@ use crate::expectations::{Checks, Computed};
 use crate::pipeline::Pipeline;
 use crate::pipeline::spec::{ClaimSpec, Written, one_line};
 
-/// The percentage of its rows that may be exceptions before a claim fails, unless it says.
+/// The percentage of a claim's rows that may be exceptions before it fails, unless it sets its own
+/// `tolerance`.
 const USUAL_TOLERANCE: f64 = 1.0;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -45,11 +46,11 @@ impl ClaimVerdict {
 
 pub struct Claim<'a> {
     pub spec: &'a ClaimSpec,
-    /// The positions that it asks to have drawn.
+    /// The positions that the claim asks to have drawn.
     pub shown: Vec<Shown>,
     /// Never empty. With a `holds`, the first two count its rows and its exceptions.
     figures: Vec<Figure<'a>>,
-    /// The rows that it speaks of.
+    /// The rows that the claim speaks of.
     pub rows: Rows,
 }
 
@@ -58,7 +59,7 @@ pub struct Shown {
     pub position: AskedPosition,
     /// The line of play to give under it.
     pub line: Option<Text>,
-    /// Its rows that the claim speaks of, by whether the claim holds there.
+    /// The position's rows that the claim speaks of, by whether the claim holds there.
     by_truth: AskedTally,
 }
 
@@ -174,13 +175,13 @@ impl<'a> Claim<'a> {
 }
 
 impl<'a> JudgedClaim<'a> {
-    /// Its rows and its exceptions, if it has a `holds`.
+    /// The claim's rows and exceptions, if it has a `holds`.
     pub fn counts(&self) -> Option<[u64; 2]> {
         self.claim.spec.holds.as_ref()?;
         Some([0, 1].map(|place| count_in(&self.figures[place]) as u64))
     }
 
-    /// The figure that counts its exceptions, if it has any.
+    /// The figure that counts the claim's exceptions, if it has any.
     pub fn exceptions(&self) -> Option<&MeasuredFigure<'a>> {
         self.claim.spec.holds.as_ref()?;
         self.figures

@@ -21,13 +21,13 @@ const MAX_VALUES: usize = 1000;
 /// What a figure makes of its expression.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Aggregate {
-    /// The rows where it holds.
+    /// The number of rows where the expression holds.
     Count,
-    /// Those in percent of all.
+    /// The rows where the expression holds, in percent of all.
     Percent,
     Max,
     Min,
-    /// Each value that it takes.
+    /// Each value that the expression takes.
     Values,
 }
 
@@ -46,12 +46,12 @@ pub struct Figure<'a> {
     pub expect: Option<&'a Expected>,
     /// The value that the claim's author gave.
     pub claimed: Option<&'a Expected>,
-    /// How readers are told its values, and its groups.
+    /// How the figure's values, and its groups, are named for readers.
     pub value_naming: Naming,
     pub group_naming: Option<Naming>,
-    /// By the value, and then by the group.
+    /// A tally by the value, and then by the group.
     tally: AskedTally,
-    /// The same, and then by the outcome, if its examples may be drawn.
+    /// The figure's tally split by the outcome too, if its examples may be drawn.
     examples: Option<AskedTally>,
 }
 
@@ -59,7 +59,7 @@ pub struct MeasuredFigure<'a> {
     pub figure: &'a Figure<'a>,
     /// One, whose key is NULL, if the figure has no `by`.
     pub groups: Vec<GroupValue>,
-    /// The keys of the cells whose rows make its values.
+    /// The keys of the cells whose rows make the figure's values.
     deciding: Vec<Vec<Scalar>>,
 }
 
@@ -110,7 +110,7 @@ impl<'a> Figure<'a> {
         Ok(figure)
     }
 
-    /// Asks for some of its rows, with their outcomes.
+    /// Asks for some of the figure's rows, with their outcomes.
     pub fn ask_examples(&mut self, dataset: &mut StudyDataset) -> Result<()> {
         let outcome = dataset.named(OUTCOME)?;
         let mut keys = vec![&self.formula.value];
@@ -292,7 +292,7 @@ impl MeasuredFigure<'_> {
         found
     }
 
-    /// What its `expect` and `claimed` are compared with.
+    /// What the figure's `expect` and `claimed` are compared with.
     pub fn value(&self) -> Computed {
         match (&self.figure.formula.by, self.groups.as_slice()) {
             (None, [only]) => only.value.clone(),

@@ -16,19 +16,19 @@ const MAX_VALUES: usize = 256;
 pub struct Map<'a> {
     pub spec: &'a MapSpec,
     pub rows: Rows,
-    /// Gives its numbers in DuckDB.
+    /// The query that gives the map's numbers in DuckDB.
     pub sql: String,
-    /// By the man's file and rank, and then by the value.
+    /// A tally by the man's file and rank, and then by the value.
     squares: AskedTally,
     others: Vec<OtherMan>,
-    /// By the side to move, if the game has one.
+    /// A tally by the side to move, if the game has one.
     turns: Option<AskedTally>,
 }
 
 /// A man that is not mapped. It is drawn if it stands on one square in all the rows.
 struct OtherMan {
     letter: char,
-    /// By its file and rank.
+    /// A tally by the man's file and rank.
     squares: AskedTally,
 }
 

@@ -99,7 +99,7 @@ impl Naming {
     }
 }
 
-/// Such as "White's king", from the meaning of its column.
+/// A man in words, such as "White's king", from the meaning of its column.
 fn man_in_words(dataset: &StudyDataset, name: &str) -> Option<String> {
     let column = dataset.query().relation().column(name)?;
     let man = column.meaning.strip_prefix("The square of ")?;

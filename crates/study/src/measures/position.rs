@@ -28,7 +28,7 @@ impl AskedPosition {
         })
     }
 
-    /// Its row, which the dataset's filter may have left out.
+    /// The position's row, which the dataset's filter may have left out.
     pub fn find<'r>(&self, results: &'r Results) -> Result<FoundPosition<'r>> {
         let dataset = self.by_outcome.dataset;
 

@@ -18,16 +18,16 @@ const COUNTEREXAMPLES: usize = 3;
 
 pub struct StudyRule<'a> {
     pub spec: &'a RuleSpec,
-    /// The column of its verdicts.
+    /// The column of the rule's verdicts.
     pub column: String,
-    /// The rows that it is scored on.
+    /// The rows that the rule is scored on.
     pub rows: Rows,
-    /// Its own `where`, which is a part of the condition of those rows.
+    /// The rule's own `where`, which is a part of the condition of `rows`.
     pub own_filter: Option<Expression>,
     pub asked: AskedRule,
     /// Measured only in a study that sets discovered rules beside the others.
     pub size: Option<RuleSize>,
-    /// Its own rules, if it is a discovered list with words.
+    /// The rules within this one, if it is a discovered list with words.
     pub list: Option<AskedList>,
     wrong_at: Vec<WrongAt>,
 }
@@ -41,7 +41,7 @@ struct WrongAt {
 pub struct ScoredRule<'a> {
     pub rule: &'a StudyRule<'a>,
     pub answer: RuleScore,
-    /// The positions of its `wrong_at`.
+    /// The positions of the rule's `wrong_at`.
     pub pinned: Vec<Counterexample>,
 }
 
@@ -173,7 +173,7 @@ impl<'a> StudyRule<'a> {
         })
     }
 
-    /// Its error at a position, or else its miss.
+    /// The rule's error at a position, or else its miss.
     fn fault_at(
         &self,
         position: &Text,

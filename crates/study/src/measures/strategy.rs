@@ -21,12 +21,12 @@ pub struct ProvedStrategy<'a> {
     pub strategy: &'a StudyStrategy<'a>,
     pub dataset: &'a str,
     pub proof: &'a Proof,
-    /// With each step left out in turn, if the pipeline asks for that.
+    /// The proofs with each step left out in turn, if the pipeline asks for that.
     pub without: Vec<Proof>,
 }
 
 impl<'a> StudyStrategy<'a> {
-    /// `rows` are those of its dataset.
+    /// Checks a strategy of the pipeline. `rows` are the rows of its dataset.
     pub fn new(
         pipeline: &Pipeline,
         spec: &'a StrategySpec,

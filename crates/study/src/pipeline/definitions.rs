@@ -14,9 +14,9 @@ const LONGEST_COLUMN: usize = 56;
 /// What a pipeline defines for one dataset, for use outside the study.
 #[derive(Default)]
 pub struct Definitions {
-    /// Its features. A rule may be named by others, so each is a feature too.
+    /// The file's features. A rule may be named by others, so each is a feature too.
     pub features: Vec<Feature>,
-    /// Its rules.
+    /// The file's rules.
     pub rules: Vec<FileRule>,
     /// The names of the columns that only a run of the pipeline has.
     pub reserved_names: Vec<Text>,
@@ -27,7 +27,7 @@ pub struct Definitions {
 pub struct FileRule {
     /// The rule.
     pub rule: Rule,
-    /// Its own `where`.
+    /// The rule's own `where`.
     pub filter: Option<Text>,
 }
 

@@ -24,7 +24,7 @@ pub struct Pipeline {
     pub(crate) source: Arc<Source>,
     pub(crate) spec: Spec,
     pub(crate) beside: Beside,
-    /// The folder that the names of its files start from.
+    /// The folder that the names of the pipeline's files start from.
     pub(crate) folder: PathBuf,
 }
 
@@ -115,7 +115,7 @@ impl Pipeline {
         Ok(self.name.as_str())
     }
 
-    /// The names of its authors, each on one line.
+    /// The names of the pipeline's authors, each on one line.
     pub(crate) fn authors(&self) -> Vec<String> {
         let written = self.list(&self.spec.authors);
         let names = written.iter().map(|name| one_line(name.as_str()));

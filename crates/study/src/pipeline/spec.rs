@@ -83,7 +83,7 @@ pub struct FeatureSpec {
     pub sql: Written,
     #[serde(default)]
     pub meaning: String,
-    /// How a discovered list says that it holds, and that it does not.
+    /// How a discovered list says that the feature holds, and that it does not.
     pub if_true: Option<String>,
     pub if_false: Option<String>,
 }
@@ -108,7 +108,7 @@ pub struct DatasetSpec {
     pub canonical: bool,
     #[serde(default)]
     pub moves: bool,
-    /// Whether its rows are only counted for the report, and not written.
+    /// Whether the dataset's rows are only counted for the report, and not written.
     #[serde(default)]
     pub count_only: bool,
     pub columns: Option<List>,
@@ -213,7 +213,7 @@ pub struct StrategySpec {
     #[serde(default)]
     pub features: Features,
     pub step: Vec<StepSpec>,
-    /// The position that its game starts from.
+    /// The position that the strategy's sample game starts from.
     pub game: Option<Written>,
     #[serde(default)]
     pub without_each: bool,
@@ -279,7 +279,7 @@ pub struct ClaimSpec {
 }
 
 impl ClaimSpec {
-    /// Its statement stands in for a title.
+    /// The claim's title, for which its statement stands in.
     pub fn title(&self) -> String {
         let title = self.title.as_ref().unwrap_or(self.statement.get_ref());
         one_line(title).trim_end_matches('.').replace('`', "")

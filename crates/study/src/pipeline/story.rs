@@ -6,7 +6,8 @@ use super::file::Pipeline;
 use super::spec::{Spec, one_line};
 use crate::error::StudyError;
 
-/// With more, a pipeline without chapters has its rules told in one table.
+/// The most rules that are told one by one. With more, a pipeline without chapters has its rules
+/// told in one table.
 const MOST_RULES_TOLD: usize = 6;
 
 /// A part of a study, by its place among those of its kind.

@@ -50,7 +50,8 @@ pub fn page(
     Ok(page)
 }
 
-/// A dataset that is only counted has no card.
+/// Writes a link to the card that describes each dataset. A dataset that is only counted has no
+/// card.
 fn write_links_to_cards(page: &mut Document, findings: &Findings, links: &Links) {
     let datasets = findings.results.datasets.iter();
     let mut spans = Vec::new();

@@ -32,7 +32,8 @@ pub struct Question {
 }
 
 impl Opening {
-    /// With no finding, the summary's first sentence is one, and with no summary the figures make one.
+    /// The opening of a study's article. If the pipeline states no finding, the summary's first
+    /// sentence serves, and with no summary the figures make one.
     pub fn of(findings: &Findings) -> Result<Self> {
         let spec = &findings.results.pipeline.spec;
         let summary = spec.summary.trim();

@@ -165,7 +165,7 @@ impl<'a> Findings<'a> {
         Ok(entries)
     }
 
-    /// Whether no table of it is an ending of chess.
+    /// Whether no table of the study is an ending of chess.
     pub(super) fn is_variant(&self) -> bool {
         let mut datasets = self.results.datasets.iter();
         !datasets.any(|dataset| dataset.query().table().column("fen").is_some())

@@ -42,7 +42,7 @@ impl<'a> Position<'a> {
         })
     }
 
-    /// Its outcome, if the table can tell that for one row.
+    /// The position's outcome, if the table can tell that for one row.
     pub fn outcome(&self) -> Result<Option<Outcome>> {
         let Some(rows) = self.table.random_access() else {
             return Ok(None);
@@ -53,7 +53,7 @@ impl<'a> Position<'a> {
         Ok(arrays::scalar(&columns[0], kind, 0).as_outcome())
     }
 
-    /// Such as "it is a draw, but only after Kxb2".
+    /// The result in words, such as "it is a draw, but only after Kxb2".
     pub fn result(&self, outcome: Outcome) -> Result<String> {
         let turn = self.table.diagram(&self.key).white_to_move;
         match (turn, self.table.play()) {
@@ -163,7 +163,7 @@ fn result_by(outcome: Outcome, is_white: bool, moves: &[Move]) -> String {
     }
 }
 
-/// Such as "a, b or c".
+/// Some names as alternatives, such as "a, b or c".
 pub fn any_of(names: &[impl Borrow<str>]) -> String {
     match names {
         [others @ .., last] if !others.is_empty() => {

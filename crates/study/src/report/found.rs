@@ -12,7 +12,7 @@ use super::score_sql::Unit;
 use crate::datasets::Results;
 use crate::measures::rule::ScoredRule;
 
-/// As many as a chart's legend holds.
+/// The most other rules in a chart, which is as many as a chart's legend holds.
 const OTHERS_CHARTED: usize = 16;
 const KEY: &str = "`endlab discover` found these lists, and each run scores them again. A rule is \
     one `WHEN` of a list, or one side of an `OR`. The conditions are counted with all features \

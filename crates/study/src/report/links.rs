@@ -12,7 +12,7 @@ impl<'a> Links<'a> {
         Self { study }
     }
 
-    /// From the article to a heading of the appendix.
+    /// A link from the article to a heading of the appendix.
     pub fn to_appendix(&self, text: &str, anchor: &str) -> Span {
         let fragment = if anchor.is_empty() {
             String::new()
@@ -22,7 +22,7 @@ impl<'a> Links<'a> {
         page(text, &format!("{}/appendix", self.study), &fragment)
     }
 
-    /// From the appendix.
+    /// A link from the appendix to the article.
     pub fn to_article(&self, text: &str) -> Span {
         page(text, &format!("../{}", self.study), "")
     }
@@ -31,7 +31,7 @@ impl<'a> Links<'a> {
         page("Columns and checksums", &format!("../cards/{dataset}"), "")
     }
 
-    /// From the appendix.
+    /// A link from the appendix to the card that describes a dataset.
     pub fn to_card_by_name(&self, dataset: &str) -> Span {
         page(dataset, &format!("../../cards/{dataset}"), "")
     }
@@ -45,7 +45,7 @@ impl<'a> Links<'a> {
         }
     }
 
-    /// From the article to a page that only the site has. `path` is from the output folder.
+    /// A link from the article to a page that only the site has. `path` is from the output folder.
     pub fn to_site(&self, text: &str, path: &str) -> Span {
         Span::Local {
             text: text.to_owned(),

@@ -13,11 +13,11 @@ use crate::pipeline::story::PartId;
 
 pub struct Part {
     pub title: String,
-    /// What links call it. It also starts the names of its pictures.
+    /// What links call the part. The names of its pictures start with the anchor too.
     pub anchor: String,
     /// What a player would read.
     pub story: Document,
-    /// Its figures, with their queries.
+    /// The part's figures, with their queries.
     pub proof: Document,
 }
 

@@ -45,7 +45,7 @@ pub fn write(findings: &Findings, links: &Links, files: &mut Vec<NewFile>) -> Ve
     entries
 }
 
-/// A step that has no words is told by its SQL.
+/// A step's name and its words. A step that has no words is told by its SQL.
 fn name_and_words(step: &StepSpec) -> [String; 2] {
     let words = match step.text.trim() {
         "" => step.sql.get_ref(),

@@ -14,7 +14,7 @@ use crate::pipeline::spec::one_line;
 /// One line of [`side_by_side`].
 pub struct ScoreLine<'a> {
     pub rule: &'a StudyRule<'a>,
-    /// Shown if every line has it.
+    /// The rule's size, which is shown if every line has one.
     pub size: Option<RuleSize>,
     pub score: Score,
 }

@@ -34,9 +34,9 @@ struct Conditions {
     fires: String,
     wrong: String,
     missed: String,
-    /// Its verdict is the truth.
+    /// The condition that the rule's verdict is the truth.
     right: String,
-    /// It fires, and is right.
+    /// The condition that the rule fires, and is right.
     found: String,
     /// Coverage is the share of `to_cover` that is `covered`.
     covered: String,

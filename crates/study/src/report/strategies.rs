@@ -14,7 +14,7 @@ use crate::measures::strategy::ProvedStrategy;
 use crate::pipeline::spec::one_line;
 
 const FAILURES_SHOWN: usize = 3;
-/// With more, only their total is given.
+/// The most tables that are listed. With more, only their total is given.
 const MOST_TABLES_LISTED: usize = 12;
 
 pub fn part(links: &Links, number: usize, proved: &ProvedStrategy) -> Result<Part> {
@@ -29,7 +29,7 @@ pub fn part(links: &Links, number: usize, proved: &ProvedStrategy) -> Result<Par
     Ok(part)
 }
 
-/// What names its pictures and its page.
+/// The name that a strategy's pictures and page are given.
 pub fn name_of(proved: &ProvedStrategy) -> String {
     proved.strategy.spec.name.get_ref().to_lowercase()
 }
@@ -164,7 +164,8 @@ fn step_pictures(proved: &ProvedStrategy) -> Vec<Picture> {
     pictures
 }
 
-/// These proofs leave no columns, so no query gives their figures.
+/// Writes how a strategy fares with each step left out. These proofs leave no columns, so no query
+/// gives their figures.
 fn write_without_each(page: &mut Document, proved: &ProvedStrategy) {
     if proved.without.is_empty() {
         return;

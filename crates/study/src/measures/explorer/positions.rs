@@ -19,7 +19,7 @@ pub struct PositionColumns {
 pub struct TablePositions {
     pub name: String,
     pub variant: String,
-    /// One of them.
+    /// One of the table's positions.
     pub sample: Diagram,
     pub rows: Vec<Row>,
 }

@@ -26,7 +26,7 @@ const TOO_LARGE: StudyError = StudyError::ExplorerTooLarge { limit: MAX_SLOTS };
 
 pub struct Explorer<'a> {
     pub spec: &'a ExplorerSpec,
-    /// Its rows, for its own pass.
+    /// The explorer's rows, for its own pass.
     query: Query,
     columns: PositionColumns,
     men: Vec<ManColumns>,
@@ -92,7 +92,7 @@ impl<'a> Explorer<'a> {
         })
     }
 
-    /// All that its page knows.
+    /// All the data of the explorer's page.
     pub fn data(&self, results: &Results) -> Result<endlab_report::Explorer> {
         let blame = |cause| results.pipeline.blame(&self.spec.title, cause);
         match results[self.row_count].rows() as usize {

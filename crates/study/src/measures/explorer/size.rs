@@ -8,7 +8,7 @@ use fastrand::Rng;
 
 /// The placements that are drawn from each table.
 const DRAWN: usize = 1 << 14;
-/// How many of those that pass the filter are set up on a board.
+/// How many of the placements that pass the filter are set up on a board.
 const SET_UP: usize = 1 << 10;
 /// The largest symmetry class.
 const SYMMETRIES: usize = 8;
@@ -53,7 +53,7 @@ struct Placements<'a> {
     query: &'a Query,
     table: &'a dyn Table,
     key_columns: Vec<&'a Column>,
-    /// For each of those, the values that it may have.
+    /// For each key column, the values that it may have.
     values: Vec<Vec<i32>>,
 }
 
@@ -125,7 +125,8 @@ impl<'a> Placements<'a> {
     }
 }
 
-/// Those of some partial keys that could pass the filter. Each has a value for each of `columns`.
+/// The partial keys among `keys` that could pass the filter. Each has a value for each of
+/// `columns`.
 fn passing(query: &Query, columns: &[&Column], keys: Vec<Key>) -> Vec<Key> {
     let Some(filter) = query.filter() else {
         return keys;

@@ -18,10 +18,10 @@ use super::boards::any_of;
 use crate::datasets::{Results, Rows, StudyDataset};
 use crate::measures::strategy::ProvedStrategy;
 
-/// With more tables, they are given as the pipeline lists them.
+/// The most tables that are named one by one. More are given as the pipeline lists them.
 const TABLES_NAMED: usize = 4;
 
-/// Such as "king and pawn against king, where White's pawn is on files a to d".
+/// Some rows in words, such as "king and pawn against king, where White's pawn is on files a to d".
 pub fn of_rows(results: &Results, rows: &Rows) -> String {
     let dataset = &results.datasets[rows.dataset];
     let filters = rows.filters.iter().map(String::as_str);
@@ -158,7 +158,7 @@ fn table_in_words(table: &dyn Table) -> String {
     )
 }
 
-/// Such as "rook and 2 pawns". The king is named only if it is alone.
+/// One side's men in words, such as "rook and 2 pawns". The king is named only if it is alone.
 fn men_in_words(letters: &[char]) -> String {
     let kinds = [
         ('q', "queen"),

@@ -231,7 +231,7 @@ fn arithmetic(left: &Term, operator: &BinaryOperator, right: &Term) -> Option<Te
     )))
 }
 
-/// Such as "1 rank" or "2 ranks".
+/// A count with its noun, such as "1 rank" or "2 ranks".
 pub fn counted(count: i64, noun: &str) -> String {
     let ending = if count == 1 { "" } else { "s" };
     format!("{count} {noun}{ending}")
