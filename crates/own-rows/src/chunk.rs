@@ -8,6 +8,9 @@ use endlab_table::{ArrayRef, Kind, RecordBatch, arrays};
 use rayon::prelude::*;
 use shakmaty::{Board, Move, Position};
 
+/// The column of [`Chunk::games`] that has the game's number among all.
+pub const SERIAL: &str = "game_serial";
+
 pub const ROWS_PER_TASK: usize = 1024;
 
 /// Some rows, in their order.
@@ -196,9 +199,7 @@ impl Chunk {
 
     /// For each row the number of its game, if the rows are from games.
     pub fn game_serials(&self) -> Option<&ArrayRef> {
-        self.games
-            .as_ref()?
-            .column_by_name(crate::game_rows::SERIAL)
+        self.games.as_ref()?.column_by_name(SERIAL)
     }
 
     /// Keeps only some of the chunk's rows, whose places must be in rising order.

@@ -6,8 +6,9 @@ use endlab_table::{
     Column, Kind, MOVE, MOVE_OUTCOME, OUTCOME, PREFIX, Reading, Result, Role, TABLE, near_names,
 };
 
+use crate::chunk::SERIAL;
 use crate::error::RowsError;
-use crate::game_rows::{CLOCK, SERIAL};
+use crate::game_rows::CLOCK;
 use crate::own_columns::name_of;
 use crate::reader::ChunkReader;
 use crate::survey::Survey;

@@ -14,10 +14,9 @@ use rayon::prelude::*;
 use shakmaty::fen::Fen;
 use shakmaty::{EnPassantMode, Position};
 
-use crate::chunk::{Chunk, Entry, NoPosition, Wanted};
+use crate::chunk::{Chunk, Entry, NoPosition, SERIAL, Wanted};
 
-/// The columns of [`Chunk::games`]: the game's number among all, the mover's seconds, and the tags.
-pub const SERIAL: &str = "game_serial";
+/// The other columns of [`Chunk::games`]: the mover's seconds, and the tags.
 pub const CLOCK: &str = "clock";
 const TAGS: &str = "tags";
 /// What parts the names and values of tags, none of which contains it.

@@ -11,10 +11,10 @@ use endlab_table::{
 };
 use shakmaty::Position;
 
-use crate::chunk::{Chunk, Wanted};
+use crate::chunk::{Chunk, SERIAL, Wanted};
 use crate::columns::{Extras, Origin, RowColumns, Shape, TURNED, name_of_tag};
 use crate::error::RowsError;
-use crate::game_rows::{SERIAL, tags_at};
+use crate::game_rows::tags_at;
 use crate::kept::KeptChunks;
 use crate::own_columns::{name_of, texts_at};
 use crate::reader::{ChunkReader, Input, RowOptions};

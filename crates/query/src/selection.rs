@@ -11,7 +11,7 @@ use crate::rows::{Sample, Supplier};
 
 /// Some rows of one table or of several, and the columns that are wanted of them.
 ///
-/// It owns all that it needs, so it can be sent between threads and read many times. Its
+/// A selection owns all that it needs, so it can be sent between threads and read many times. Its
 /// expressions are checked when a question is asked of it.
 #[derive(Clone)]
 pub struct Selection {

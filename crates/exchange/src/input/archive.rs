@@ -8,7 +8,8 @@ use positioned_io::SizeCursor;
 use self_cell::{MutBorrow, self_cell};
 use zip::ZipArchive;
 
-use super::{SharedFile, Stream, Streams};
+use super::copies::SharedFile;
+use super::stream::{Stream, Streams};
 use crate::error::ExchangeError;
 
 type Archive = ZipArchive<SizeCursor<SharedFile>>;

@@ -5,10 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use endlab_table::Result;
 use positioned_io::{ReadAt, Size, SizeCursor};
-
-use super::PackedFile;
 
 /// The copy that stands for each pipe. A copy has no name, so that it is gone even if the process is
 /// killed.
@@ -43,44 +40,16 @@ impl Size for SharedFile {
     }
 }
 
-/// Inputs that can be opened any number of times, for as long as this value lives.
-pub struct Rereadable {
-    paths: Vec<PathBuf>,
-    _copies: Vec<SharedFile>,
-}
-
-impl Rereadable {
-    /// The paths to open.
-    pub fn paths(&self) -> &[PathBuf] {
-        &self.paths
-    }
-}
-
-/// Copies standard input and any other pipe among some paths to temporary files.
-pub fn rereadable(paths: &[PathBuf]) -> Result<Rereadable> {
-    let mut held = Vec::new();
-
-    for path in paths.iter().filter(|path| !path.is_dir()) {
-        let file = PackedFile::open(path)?;
-        if file.is_pipe() {
-            let copy = file.packed_stream()?.seekable()?;
-
-            let mut copies = COPIES.lock().unwrap_or_else(PoisonError::into_inner);
-            copies.retain(|(known, _)| known != path);
-            copies.push((path.clone(), Arc::downgrade(&copy.0)));
-            held.push(copy);
-        }
-    }
-
-    Ok(Rereadable {
-        paths: paths.to_vec(),
-        _copies: held,
-    })
-}
-
-/// The copy that a [`Rereadable`] holds of a pipe.
+/// The copy that a `Rereadable` holds of a pipe.
 pub(super) fn copy_of(path: &Path) -> Option<SharedFile> {
     let copies = COPIES.lock().unwrap_or_else(PoisonError::into_inner);
     let (_, copy) = copies.iter().find(|(known, _)| known == path)?;
     copy.upgrade().map(SharedFile)
+}
+
+/// Lets `copy` stand for the pipe at `path`, for as long as the copy lives.
+pub(super) fn remember(path: &Path, copy: &SharedFile) {
+    let mut copies = COPIES.lock().unwrap_or_else(PoisonError::into_inner);
+    copies.retain(|(known, _)| known != path);
+    copies.push((path.to_owned(), Arc::downgrade(&copy.0)));
 }

@@ -19,12 +19,9 @@ use endlab_table::{Error, Result, Source};
 use infer::archive::is_zip;
 
 pub use self::code_page::CodePage;
-pub use self::copies::{Rereadable, SharedFile, rereadable};
-pub use self::stream::{BYTE_ORDER_MARK, MAX_ROW_BYTES, Reader, Stream, unreadable};
+pub use self::copies::SharedFile;
+pub use self::stream::{BYTE_ORDER_MARK, MAX_ROW_BYTES, Reader, Stream, Streams, unreadable};
 use crate::error::ExchangeError;
-
-/// The texts of one file, each opened when its turn comes.
-pub type Streams = Box<dyn Iterator<Item = Result<Stream>> + Send>;
 
 /// A file that the user named: one text, or a zip archive of several. It is open only while it is
 /// read.
@@ -157,6 +154,38 @@ pub fn read_text(path: &Path, limit: usize, stray_bytes: StrayBytes) -> Result<S
     Ok(Source {
         name: file,
         text: text.replace("\r\n", "\n").replace('\r', "\n"),
+    })
+}
+
+/// Inputs that can be opened any number of times, for as long as this value lives.
+pub struct Rereadable {
+    paths: Vec<PathBuf>,
+    _copies: Vec<SharedFile>,
+}
+
+impl Rereadable {
+    /// The paths to open.
+    pub fn paths(&self) -> &[PathBuf] {
+        &self.paths
+    }
+}
+
+/// Copies standard input and any other pipe among some paths to temporary files.
+pub fn rereadable(paths: &[PathBuf]) -> Result<Rereadable> {
+    let mut held = Vec::new();
+
+    for path in paths.iter().filter(|path| !path.is_dir()) {
+        let file = PackedFile::open(path)?;
+        if file.is_pipe() {
+            let copy = file.packed_stream()?.seekable()?;
+            copies::remember(path, &copy);
+            held.push(copy);
+        }
+    }
+
+    Ok(Rereadable {
+        paths: paths.to_vec(),
+        _copies: held,
     })
 }
 

@@ -11,6 +11,9 @@ use infer::archive::{is_bz2, is_gz, is_xz, is_zst};
 use super::copies::SharedFile;
 use crate::error::ExchangeError;
 
+/// The texts of one file, each opened when its turn comes.
+pub type Streams = Box<dyn Iterator<Item = Result<Stream>> + Send>;
+
 /// What Windows programs put before UTF-8.
 pub const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 /// A limit keeps memory flat on a file that has lost its line ends, or a closing quote.

@@ -7,7 +7,7 @@ use arrow_schema::SchemaRef;
 use endlab_chess::board_offset;
 use endlab_table::{RecordBatch, Result};
 
-use super::{BATCH_BYTES, BadRow, Part, Rows};
+use super::rows::{BATCH_BYTES, BadRow, Part, Rows};
 use crate::input::{Reader, Stream};
 use crate::text::{Form, Layout, Records, SEPARATORS, Table, is_heading};
 

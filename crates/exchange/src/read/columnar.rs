@@ -16,7 +16,8 @@ use parquet::errors::Result as ParquetResult;
 use parquet::file::metadata::{FileMetaData, ParquetMetaData, ParquetMetaDataReader};
 use parquet::schema::types::SchemaDescriptor;
 
-use super::{BATCH_BYTES, BATCH_ROWS, Part, RowReader, Rows, find_fen_column};
+use super::fen_column::find_fen_column;
+use super::rows::{BATCH_BYTES, BATCH_ROWS, Part, RowReader, Rows};
 use crate::input::{SharedFile, Stream};
 use crate::parquet_types::{map_leaves, marked, with_plain_bytes};
 use crate::text::Form;

@@ -8,8 +8,11 @@ use arrow_schema::{ArrowError, Schema, SchemaRef};
 use endlab_table::{Error, Monitor, RecordBatch, Result, with_commas};
 
 use super::cells::CellReader;
+use super::columnar::ArrowReader;
+use super::fen_column::find_fen_column;
 use super::json_lines::{JsonReader, infer_schema};
-use super::{ArrowReader, Part, RowReader, Rows, Source, find_fen_column, folder, merge};
+use super::rows::{Part, RowReader, Rows, Source};
+use super::{folder, merge};
 use crate::error::ExchangeError;
 use crate::input::{PackedFile, Stream, Streams};
 use crate::text::{Form, Shape};

@@ -7,7 +7,7 @@ use arrow_schema::{Schema, SchemaRef};
 use endlab_table::{Error, Result};
 use serde_json::Value;
 
-use super::{BATCH_BYTES, BATCH_ROWS, Part, Rows};
+use super::rows::{BATCH_BYTES, BATCH_ROWS, Part, Rows};
 use crate::error::ExchangeError;
 use crate::input::{CodePage, Reader, Stream};
 use crate::text::{Layout, Records};

@@ -1,5 +1,6 @@
 //! Rows in text: what a text holds, and how it is cut into cells.
 
+mod guess;
 mod kind;
 mod layout;
 mod records;

@@ -2,7 +2,8 @@
 
 use endlab_chess::board_offset;
 
-use super::layout::{Layout, filled};
+use super::guess::filled;
+use super::layout::Layout;
 use super::table::{FEN, Row, Table, has_board, rows_of};
 use crate::error::ExchangeError;
 use crate::input::CodePage;

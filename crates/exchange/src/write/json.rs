@@ -5,13 +5,14 @@ use endlab_table::{RecordBatch, Result};
 use serde_json::{Map, Value};
 
 use super::cell_text::{CellTexts, Printable};
+use super::plain_text::with_decoded_cells;
 
 const IN_MEMORY: &str = "writing text to memory cannot fail";
 
 /// An object for each row. Numbers, truths, lists and structs keep their types, and all else is text.
 pub fn json_rows(batch: &RecordBatch) -> Result<Vec<Map<String, Value>>> {
     let text = objects(
-        &super::with_decoded_cells(batch.schema_ref(), batch.columns()),
+        &with_decoded_cells(batch.schema_ref(), batch.columns()),
         b"",
         b"\n",
     )?;

@@ -6,6 +6,7 @@ mod csv_text;
 mod json;
 mod list;
 mod parquet_file;
+mod plain_text;
 
 use std::fmt::Display;
 use std::io::Write;
@@ -14,16 +15,16 @@ use std::path::Path;
 use std::sync::Arc;
 
 use arrow_array::ArrayRef;
-use arrow_array::cast::AsArray;
-use arrow_schema::{ArrowError, DataType, Field, FieldRef, Schema, SchemaRef, TimeUnit};
+use arrow_schema::{ArrowError, Schema, SchemaRef, TimeUnit};
 use endlab_table::{RecordBatch, Result};
 
 use self::cell_text::Printable;
 pub use self::json::json_rows;
-use self::parquet_file::ParquetWriter;
+use self::parquet_file::{Out, ParquetWriter};
+use self::plain_text::{with_decoded_cells, with_plain_texts};
 use crate::error::ExchangeError;
 use crate::parquet_types::{Use, plain_array, plain_field};
-use crate::text::{Form, TextKind};
+use crate::text::Form;
 
 /// A format for rows.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -56,8 +57,6 @@ impl RowFormat {
         }
     }
 }
-
-type Out<'a> = &'a mut (dyn Write + Send);
 
 enum Encoder<'a> {
     Text(Out<'a>, TextFormat),
@@ -223,26 +222,6 @@ fn unwritable<E: Display>(destination: &str) -> impl FnOnce(E) -> ExchangeError 
     }
 }
 
-/// The schema with ordinary text for every [`TextKind`].
-fn with_plain_texts(schema: &Schema) -> SchemaRef {
-    let plain = |field: &FieldRef| match TextKind::of(field) {
-        Some(_) => Arc::new(Field::new(field.name(), DataType::Utf8, true)),
-        None => field.clone(),
-    };
-    let fields: Vec<_> = schema.fields().iter().map(plain).collect();
-    Arc::new(Schema::new_with_metadata(fields, schema.metadata().clone()))
-}
-
-/// Some columns as a batch with ordinary text for every [`TextKind`].
-fn with_decoded_cells(schema: &Schema, columns: &[ArrayRef]) -> RecordBatch {
-    let decoded = |(field, array): (&FieldRef, &ArrayRef)| match TextKind::of(field) {
-        Some(TextKind::Cells) => Arc::new(TextKind::decode(field, array.as_binary())),
-        _ => array.clone(),
-    };
-    let columns = schema.fields().iter().zip(columns).map(decoded).collect();
-    RecordBatch::try_new(with_plain_texts(schema), columns).expect("the arrays fit the schema")
-}
-
 /// The rows with Arrow's own types for Parquet's, and any INT96 in `unit`.
 fn in_plain_types(rows: &HeldRows, unit: TimeUnit) -> Result<HeldRows, ArrowError> {
     let fields = rows.schema.fields();
@@ -273,8 +252,10 @@ fn in_plain_types(rows: &HeldRows, unit: TimeUnit) -> Result<HeldRows, ArrowErro
 #[cfg(test)]
 mod tests {
     use arrow_array::{BinaryArray, Int32Array, StringArray};
+    use arrow_schema::{DataType, Field};
 
     use super::*;
+    use crate::text::TextKind;
 
     fn written(format: RowFormat, cell: &[u8]) -> Result<Vec<u8>> {
         let schema = Schema::new(vec![

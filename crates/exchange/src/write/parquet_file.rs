@@ -15,9 +15,11 @@ use parquet::file::properties::WriterProperties;
 use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::types::ColumnDescPtr;
 
-use super::Out;
 use super::categories::Categories;
 use crate::parquet_types::{Stored, Use, map_columns, map_leaves, plain_field, with_plain_bytes};
+
+/// Where a writer puts its bytes.
+pub type Out<'a> = &'a mut (dyn io::Write + Send);
 
 /// A row group is held in memory until it has so many rows or bytes.
 const ROW_GROUP_ROWS: usize = 1 << 17;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use endlab_table::{Cause, Place, Source};
 
-use super::{COUNT_COLUMN, FORMAT, POSITION_COLUMN};
+use super::format::{COUNT_COLUMN, FORMAT, POSITION_COLUMN};
 use crate::occurrences::Occurrences;
 
 /// Why a file of counts is refused.

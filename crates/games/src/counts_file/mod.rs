@@ -12,6 +12,7 @@
 //! any dialect of CSV. Whatever could be read as two different counts is refused.
 
 pub mod error;
+mod format;
 mod number;
 mod reader;
 
@@ -21,13 +22,9 @@ use endlab_chess::{fen_of_row, parse_material};
 use endlab_table::{Ending, Result, Source};
 
 use self::error::{CountsError, line_at};
+use self::format::{COUNT_COLUMN, FORMAT, POSITION_COLUMN};
 use self::reader::CountsReader;
 use crate::occurrences::Occurrences;
-
-/// The format that is written and read.
-const FORMAT: &str = "1";
-const POSITION_COLUMN: &str = "fen";
-const COUNT_COLUMN: &str = "occurrences";
 
 impl Occurrences {
     /// The text of a file of counts. `command` is recorded in it.

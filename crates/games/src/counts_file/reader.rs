@@ -10,8 +10,8 @@ use rustc_hash::FxHashMap;
 use shakmaty::{EnPassantMode, Position};
 
 use super::error::{CountsError, line_at};
+use super::format::{COUNT_COLUMN, FORMAT, POSITION_COLUMN};
 use super::number::{is_number, whole_number};
-use super::{COUNT_COLUMN, FORMAT, POSITION_COLUMN};
 use crate::occurrences::Occurrences;
 use crate::packed_key::PackedKey;
 

@@ -5,6 +5,7 @@
 
 mod groups;
 mod outputs;
+mod request;
 mod sorter;
 
 use std::io::Write;
@@ -13,52 +14,22 @@ use std::sync::Arc;
 use arrow_schema::{DataType, Field, FieldRef, Schema, SchemaRef};
 use endlab_exchange::{Form, HeldRows, RowFormat, RowWriter};
 use endlab_own_rows::{
-    Chunk, ChunkReader, Extras, Input, OwnRows, RowColumns, RowOptions, RowTally, Shape, Survey,
-    USUAL_MAX_MEN, Wanted,
+    Chunk, ChunkReader, Extras, Input, OwnRows, RowColumns, RowTally, Shape, Survey, Wanted,
 };
 use endlab_table::{Column, Result, Text, arrays};
 use serde::Serialize;
 
 use self::groups::Groups;
 use self::outputs::{Passes, counts_by_table};
+pub use self::request::LabelRequest;
 use crate::budget::Budget;
 use crate::context::Context;
-use crate::selection::{Feature, Selection};
+use crate::selection::Selection;
 
 /// The rows that are labelled together, at most: with fewer, more blocks would be read twice.
 const MOST_CHUNK_ROWS: u64 = 1 << 16;
 /// What a row takes of the budget, with the chunk that is read ahead, its moves and its text.
 const BUDGET_OF_A_ROW: u64 = 1 << 14;
-
-/// What to say of each row.
-#[derive(Clone)]
-pub struct LabelRequest {
-    /// The columns to give besides the usual ones. Each text may be a list with commas.
-    pub columns: Vec<Text>,
-    /// The condition that the rows meet.
-    pub filter: Option<Text>,
-    /// Named expressions, which become columns.
-    pub features: Vec<Feature>,
-    /// Expressions, with commas between, by which to count the rows instead of listing them.
-    pub by: Option<Text>,
-    /// How to read the rows.
-    pub options: RowOptions,
-    /// A row with more men gets no answers.
-    pub max_men: usize,
-}
-
-impl Default for LabelRequest {
-    fn default() -> Self {
-        Self {
-            columns: Vec::new(),
-            filter: None,
-            features: Vec::new(),
-            by: None,
-            options: RowOptions::default(),
-            max_men: USUAL_MAX_MEN,
-        }
-    }
-}
 
 /// Where the rows go.
 pub enum Destination<'a> {
@@ -137,13 +108,6 @@ pub fn label(
         written: sink.finish()?,
         read: tally,
     })
-}
-
-impl LabelRequest {
-    fn expressions(&self) -> impl Iterator<Item = &Text> {
-        let features = self.features.iter().map(|feature| &feature.sql);
-        self.filter.iter().chain(&self.by).chain(features)
-    }
 }
 
 /// The words of some texts, in lower case.

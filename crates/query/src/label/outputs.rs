@@ -8,7 +8,7 @@ use endlab_table::{
     ArrayRef, Kind, MOVE_OUTCOME, OUTCOME, Result, Role, TABLE, Table, Text, arrays,
 };
 
-use super::LabelRequest;
+use super::request::LabelRequest;
 use crate::pass::Pass;
 use crate::query::Query;
 use crate::rows::names_in;

@@ -6,6 +6,7 @@
 mod assemble;
 mod lookup;
 mod merge;
+mod move_details;
 mod moves;
 mod occurrences;
 mod relation;

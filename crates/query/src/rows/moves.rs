@@ -6,45 +6,13 @@ use std::sync::Arc;
 
 use endlab_table::arrays::{self, Keys};
 use endlab_table::{
-    AFTER, ArrayRef, BLUNDER, BooleanBuffer, Column, Kind, MOVE, MOVE_OUTCOME, Move, MoveRequest,
-    MoveRows, OUTCOME, OUTCOME50, Outcome, RecordBatch, Result, Role, Scalar, TURN, Table,
-    blunders,
+    AFTER, BLUNDER, BooleanBuffer, Column, MOVE, MOVE_OUTCOME, MoveRequest, MoveRows, OUTCOME,
+    OUTCOME50, RecordBatch, Result, Role, Scalar, TURN, Table, blunders,
 };
 
+use super::move_details::describe;
 use super::relation::Relation;
 use super::supplier::Supplier;
-
-const MOVE_MAN: &str = "move_man";
-const MOVE_FILES: &str = "move_files";
-const MOVE_RANKS: &str = "move_ranks";
-
-/// How far a move can go along an axis. No board is more than 64 squares wide or high.
-const DISTANCE: Kind = Kind::Int(-63, 63);
-
-/// The columns that tell of the move itself.
-pub fn columns(outcomes: &'static [Outcome]) -> Vec<Column> {
-    let detail = |name, kind, meaning| Column::new(name, kind, Role::Detail, meaning);
-    vec![
-        detail(MOVE, Kind::Text, "The move, as players write it"),
-        detail(MOVE_MAN, Kind::Text, "The FEN letter of the man that moves"),
-        detail(
-            MOVE_FILES,
-            DISTANCE,
-            "How many files it goes to the right, as White sees the board",
-        ),
-        detail(
-            MOVE_RANKS,
-            DISTANCE,
-            "How many ranks it goes up the board, as White sees it",
-        ),
-        Column::new(
-            MOVE_OUTCOME,
-            Kind::Outcome(outcomes),
-            Role::Answer,
-            "The outcome after the move",
-        ),
-    ]
-}
 
 /// The column of the result that a blunder worsens.
 fn result_column(relation: &Relation) -> &'static str {
@@ -181,16 +149,4 @@ fn read_after(name: &str) -> Option<&str> {
 /// Whether a column tells of the row's table or class, which no move changes.
 fn is_unchanged(column: &Column) -> bool {
     column.role == Role::Parameter || column.name == "weight"
-}
-
-fn describe(moves: &[Move], column: &str) -> ArrayRef {
-    let moves = moves.iter();
-    match column {
-        MOVE_MAN => {
-            let letters: String = moves.map(|step| step.man).collect();
-            arrays::of_texts(letters.split_inclusive(|_| true).map(Some))
-        }
-        MOVE_FILES => arrays::of_ints(&DISTANCE, moves.map(|step| Some(step.files))),
-        _ => arrays::of_ints(&DISTANCE, moves.map(|step| Some(step.ranks))),
-    }
 }

@@ -9,7 +9,7 @@ use endlab_table::{
 };
 
 use super::merge::merge_columns;
-use super::moves;
+use super::move_details;
 use super::sample::Sample;
 use super::supplier::Supplier;
 use crate::error::QueryError;
@@ -112,7 +112,10 @@ impl Relation {
         }
         after.retain(|column| !selection.has_own(&column.name));
 
-        for column in moves::columns(self.outcomes()).into_iter().chain(after) {
+        for column in move_details::columns(self.outcomes())
+            .into_iter()
+            .chain(after)
+        {
             self.add_column(column.of_move())?;
         }
         Ok(())

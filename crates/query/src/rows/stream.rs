@@ -29,7 +29,7 @@ impl Prefilter {
         self.scope.may_pass(&self.filter, partial)
     }
 
-    /// The same, but sharpened by what some suppliers foresee.
+    /// The rows that may pass the filter, narrowed by what some suppliers foresee.
     fn may_pass_with(
         &self,
         suppliers: &[Arc<dyn Supplier>],

@@ -265,8 +265,8 @@ impl MeasuredFigure<'_> {
             .extend(deciding.iter().map(|member| member.extra.clone()));
     }
 
-    /// Some of the rows that make its values, if [`Figure::ask_examples`] has asked for them.
-    /// They come in groups of one outcome, with the group that stands for the most rows first.
+    /// Some of the rows that make the figure's values, if [`Figure::ask_examples`] has asked for
+    /// them. The rows come in groups of one outcome, the group that stands for the most rows first.
     pub fn examples<'r>(&self, results: &'r Results) -> Vec<FoundPosition<'r>> {
         let Some(tally) = self.figure.examples else {
             return Vec::new();

@@ -5,9 +5,9 @@ use endlab_report::{Document, Element, Span};
 use endlab_store::DatasetEntry;
 use endlab_table::Result;
 
-use super::assemble::Findings;
+use super::findings::Findings;
 use super::links::{Links, from_appendix};
-use super::part::Parts;
+use super::parts::Parts;
 use super::{claims, data, rules};
 use crate::pipeline::story::PartId;
 

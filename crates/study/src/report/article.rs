@@ -7,10 +7,10 @@ use endlab_report::{
 use endlab_store::{DatasetEntry, ExplorerEntry, QuestionEntry};
 use endlab_table::{Result, with_commas};
 
-use super::assemble::Findings;
 use super::boards::{Position, capitalised};
+use super::findings::Findings;
 use super::links::Links;
-use super::part::Parts;
+use super::parts::Parts;
 use super::{origin, rule_story, scope};
 use crate::datasets::StudyDataset;
 use crate::measures::claim::ClaimVerdict;

@@ -7,26 +7,10 @@ use endlab_store::{ClaimEntry, DatasetEntry, ExplorerEntry, NewFile, StudyEntry}
 use endlab_table::Result;
 
 use super::article::{Article, Opening};
+use super::findings::Findings;
 use super::links::Links;
-use super::part::Parts;
+use super::parts::Parts;
 use super::{appendix, origin, play_pages, summaries};
-use crate::datasets::Results;
-use crate::expectations::Checks;
-use crate::measures::Sections;
-use crate::measures::claim::JudgedClaim;
-use crate::measures::rule::ScoredRule;
-use crate::measures::strategy::ProvedStrategy;
-
-/// A study's claims, rules and strategies, all of which are as its pipeline expects.
-pub struct Findings<'a> {
-    pub(super) sections: &'a Sections<'a>,
-    pub(super) results: &'a Results<'a>,
-    pub(super) claims: Vec<JudgedClaim<'a>>,
-    pub(super) rules: Vec<ScoredRule<'a>>,
-    pub(super) strategies: Vec<ProvedStrategy<'a>>,
-    /// How many expected values were compared.
-    pub checked: usize,
-}
 
 pub struct Report {
     pub entry: StudyEntry,
@@ -47,40 +31,7 @@ pub fn sample_paths(study: &str) -> [String; 8] {
     ]
 }
 
-impl<'a> Findings<'a> {
-    pub fn new(sections: &'a Sections<'a>, results: &'a Results<'a>) -> Result<Self> {
-        let mut checks = Checks::new(results.pipeline);
-
-        let claims = sections
-            .claims
-            .iter()
-            .map(|claim| claim.judge(results, &mut checks));
-        let claims = claims.collect::<Result<_>>()?;
-        let rules = sections
-            .rules
-            .iter()
-            .map(|rule| rule.score(results, &mut checks));
-        let rules = rules.collect::<Result<_>>()?;
-
-        let mut strategies = Vec::new();
-        for dataset in results.datasets.iter() {
-            for strategy in &dataset.strategies {
-                strategies.push(strategy.prove(dataset.name(), &mut checks)?);
-            }
-        }
-        strategies.sort_by_key(|proved| proved.strategy.spec.name.span().start);
-
-        let checked = checks.finish()?;
-        Ok(Self {
-            sections,
-            results,
-            claims,
-            rules,
-            strategies,
-            checked,
-        })
-    }
-
+impl Findings<'_> {
     /// `datasets` are the study's entries in the manifest.
     pub fn report(&self, datasets: &[DatasetEntry]) -> Result<Report> {
         let name = self.name();
@@ -130,17 +81,6 @@ impl<'a> Findings<'a> {
         Ok(Report { entry, files })
     }
 
-    pub(super) fn name(&self) -> &str {
-        self.results.pipeline.name.as_str()
-    }
-
-    pub(super) fn title(&self) -> &str {
-        let title = self.results.pipeline.spec.title.as_deref();
-        title
-            .filter(|title| !title.trim().is_empty())
-            .unwrap_or(self.name())
-    }
-
     fn write_explorers(&self, files: &mut Vec<NewFile>) -> Result<Vec<ExplorerEntry>> {
         let name = self.name();
         let mut entries = Vec::new();
@@ -163,12 +103,6 @@ impl<'a> Findings<'a> {
             entries.push(ExplorerEntry { title, path });
         }
         Ok(entries)
-    }
-
-    /// Whether no table of the study is an ending of chess.
-    pub(super) fn is_variant(&self) -> bool {
-        let mut datasets = self.results.datasets.iter();
-        !datasets.any(|dataset| dataset.query().table().column("fen").is_some())
     }
 
     fn write_pages(&self, article: &Document, appendix: &Document, files: &mut Vec<NewFile>) {

@@ -1,15 +1,9 @@
 //! One claim, rule, strategy, map or chart, as a report has it.
 
-use std::collections::BTreeMap;
-
 use endlab_report::{Document, Element, HeadingLevel, Span};
-use endlab_table::Result;
 
-use super::assemble::Findings;
-use super::links::Links;
-use super::{claims, graphics, rules, scope, strategies};
+use super::scope;
 use crate::pipeline::spec::one_line;
-use crate::pipeline::story::PartId;
 
 pub struct Part {
     pub title: String,
@@ -32,7 +26,7 @@ impl Part {
     }
 
     /// The part, with the rows that it is about below its picture or its opening sentence.
-    fn with_scope(mut self, scope: &str) -> Self {
+    pub fn with_scope(mut self, scope: &str) -> Self {
         match self.story.elements.first_mut() {
             Some(Element::Pictures(pictures)) => {
                 pictures[0]
@@ -54,49 +48,5 @@ impl Part {
             text: self.title.clone(),
             anchor: Some(self.anchor.clone()),
         }
-    }
-}
-
-pub struct Parts(pub BTreeMap<PartId, Part>);
-
-impl Parts {
-    pub fn of(findings: &Findings, links: &Links) -> Result<Self> {
-        let results = findings.results;
-        let mut parts = BTreeMap::new();
-
-        for (place, judged) in findings.claims.iter().enumerate() {
-            parts.insert(
-                PartId::Claim(place),
-                claims::part(results, place + 1, judged)?,
-            );
-        }
-        for (place, scored) in findings.rules.iter().enumerate() {
-            parts.insert(
-                PartId::Rule(place),
-                rules::part(results, place + 1, scored)?,
-            );
-        }
-        for (place, proved) in findings.strategies.iter().enumerate() {
-            parts.insert(
-                PartId::Strategy(place),
-                strategies::part(links, place + 1, proved)?
-                    .with_scope(&scope::of_starts(results, proved)),
-            );
-        }
-        for (place, map) in findings.sections.maps.iter().enumerate() {
-            parts.insert(
-                PartId::Map(place),
-                graphics::map_part(results, place + 1, map)?
-                    .with_scope(&scope::of_rows(results, &map.rows)),
-            );
-        }
-        for (place, chart) in findings.sections.charts.iter().enumerate() {
-            parts.insert(
-                PartId::Chart(place),
-                graphics::chart_part(results, place + 1, chart)?
-                    .with_scope(&scope::of_rows(results, &chart.rows)),
-            );
-        }
-        Ok(Self(parts))
     }
 }

@@ -6,7 +6,7 @@ use endlab_store::{ExplorerEntry, NewFile};
 use endlab_strategy::Goal;
 use endlab_table::Side;
 
-use super::assemble::Findings;
+use super::findings::Findings;
 use super::links::Links;
 use super::strategies::name_of;
 use crate::measures::terms::definitions_of_terms;

@@ -16,8 +16,9 @@ const SYMMETRIES: usize = 8;
 /// Whether the rows surely need more than `limit` slots: two for each combination of the squares
 /// that the men are on.
 ///
-/// It looks for rows that show each man on many squares, so it never refuses an explorer that would
-/// fit. It cannot tell if a filter asks for more than the position, or picks among canonical rows.
+/// The check looks for rows that show each man on many squares, so it never refuses an explorer
+/// that would fit. It cannot tell if a filter asks for more than the position, or picks among
+/// canonical rows.
 pub fn surely_exceeds(query: &Query, limit: usize) -> bool {
     let is_canonical = query.relation().is_canonical();
     if let Some(filter) = query.filter() {

@@ -8,7 +8,7 @@ use sqlparser::ast::{BinaryOperator, Expr, UnaryOperator};
 
 use super::comparison::{Relation, among, between, compared, has_outcome};
 use super::terms::Term;
-use crate::datasets::StudyDataset;
+use super::wording::Wording;
 use crate::pipeline::spec::one_line;
 
 /// Longer SQL is quoted whole. This also bounds how deep the wording recurses.
@@ -17,22 +17,7 @@ const LONGEST_SQL: usize = 600;
 const FEATURES_WRITTEN_OUT: usize = 40;
 const MOVER: &str = "the side to move ";
 
-/// Words the SQL of one dataset.
-pub struct Wording<'a> {
-    pub(super) dataset: &'a StudyDataset<'a>,
-    features: Vec<Feature>,
-    written_out: usize,
-}
-
-impl<'a> Wording<'a> {
-    pub fn new(dataset: &'a StudyDataset<'a>) -> Self {
-        Self {
-            dataset,
-            features: dataset.pipeline.features_of(Some(dataset.spec)),
-            written_out: 0,
-        }
-    }
-
+impl Wording<'_> {
     /// The clauses of some conditions that all hold.
     pub fn of_all<'s>(mut self, conditions: impl Iterator<Item = &'s str>) -> Vec<String> {
         let mut clauses = Vec::new();

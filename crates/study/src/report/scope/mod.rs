@@ -6,6 +6,7 @@
 mod clauses;
 mod comparison;
 mod terms;
+mod wording;
 
 use std::path::Path;
 
@@ -13,7 +14,8 @@ use endlab_strategy::Goal;
 use endlab_table::{Role, Side, Table};
 use indexmap::IndexMap;
 
-use self::clauses::{Wording, joined};
+use self::clauses::joined;
+use self::wording::Wording;
 use super::boards::any_of;
 use crate::datasets::{Results, Rows, StudyDataset};
 use crate::measures::strategy::ProvedStrategy;

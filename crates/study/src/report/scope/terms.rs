@@ -5,7 +5,7 @@ use sqlparser::ast::{
     BinaryOperator, Expr, FunctionArg, FunctionArgExpr, FunctionArguments, Value,
 };
 
-use super::clauses::Wording;
+use super::wording::Wording;
 
 /// What an expression stands for. A place is a man, such as "White's king", or a square.
 #[derive(Clone)]

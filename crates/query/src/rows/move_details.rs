@@ -1,0 +1,49 @@
+//! The columns that tell of a move itself, and not of the position after it.
+
+use endlab_table::arrays;
+use endlab_table::{ArrayRef, Column, Kind, MOVE, MOVE_OUTCOME, Move, Outcome, Role};
+
+const MOVE_MAN: &str = "move_man";
+const MOVE_FILES: &str = "move_files";
+const MOVE_RANKS: &str = "move_ranks";
+
+/// How far a move can go along an axis. No board is more than 64 squares wide or high.
+const DISTANCE: Kind = Kind::Int(-63, 63);
+
+/// The columns that tell of the move itself.
+pub fn columns(outcomes: &'static [Outcome]) -> Vec<Column> {
+    let detail = |name, kind, meaning| Column::new(name, kind, Role::Detail, meaning);
+    vec![
+        detail(MOVE, Kind::Text, "The move, as players write it"),
+        detail(MOVE_MAN, Kind::Text, "The FEN letter of the man that moves"),
+        detail(
+            MOVE_FILES,
+            DISTANCE,
+            "How many files it goes to the right, as White sees the board",
+        ),
+        detail(
+            MOVE_RANKS,
+            DISTANCE,
+            "How many ranks it goes up the board, as White sees it",
+        ),
+        Column::new(
+            MOVE_OUTCOME,
+            Kind::Outcome(outcomes),
+            Role::Answer,
+            "The outcome after the move",
+        ),
+    ]
+}
+
+/// The values of `move_man`, `move_files` or `move_ranks`.
+pub fn describe(moves: &[Move], column: &str) -> ArrayRef {
+    let moves = moves.iter();
+    match column {
+        MOVE_MAN => {
+            let letters: String = moves.map(|step| step.man).collect();
+            arrays::of_texts(letters.split_inclusive(|_| true).map(Some))
+        }
+        MOVE_FILES => arrays::of_ints(&DISTANCE, moves.map(|step| Some(step.files))),
+        _ => arrays::of_ints(&DISTANCE, moves.map(|step| Some(step.ranks))),
+    }
+}
