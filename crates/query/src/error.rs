@@ -14,7 +14,7 @@ pub enum QueryError {
     #[error("there is already a column named `{name}`")]
     ColumnNameTaken { name: String },
 
-    #[error("`{column}` in {table} is not what it is in the tables before")]
+    #[error("the column `{column}` has another type in {table} than in the tables before it")]
     ColumnsDisagree { column: String, table: String },
 
     #[error("no row of {table} meets the filter")]
@@ -72,7 +72,9 @@ pub enum QueryError {
         possible: Vec<&'static str>,
     },
 
-    #[error("a condition can be wrong only about what it predicts")]
+    #[error(
+        "a condition can be wrong only about what it predicts, and this one predicts no outcome"
+    )]
     PredictsNothing,
 
     #[error("`{by}` makes more than the limit of {limit} groups")]

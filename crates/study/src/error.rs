@@ -37,10 +37,10 @@ pub enum StudyError {
     #[diagnostic(help("{near}"))]
     NoSuchDataset { name: String, near: String },
 
-    #[error("this names no table")]
+    #[error("this names no table, and a dataset needs at least one")]
     NoTable,
 
-    #[error("occurrences go with the positions of one chess ending")]
+    #[error("occurrences can be counted only for the positions of one chess ending")]
     OccurrencesOfNoEnding,
 
     #[error("this position is not in the dataset `{dataset}`")]
@@ -60,7 +60,7 @@ pub enum StudyError {
     #[error("a verdict is true, false, null or an outcome")]
     NoRuleVerdict,
 
-    #[error("the rule is not broken down by this")]
+    #[error("the rule is not broken down by this expression")]
     #[diagnostic(help("add it to `breakdowns`"))]
     NoSuchBreakdown,
 
@@ -90,7 +90,7 @@ pub enum StudyError {
     #[error("a figure has one of count, percent, max, min and values")]
     TwoMeasures,
 
-    #[error("“{label}” in this claim is about no row")]
+    #[error("“{label}” in this claim is about no row: none meets its conditions")]
     #[diagnostic(help("check its `where` and `position`"))]
     FigureOfNoRow { label: String },
 
@@ -103,7 +103,7 @@ pub enum StudyError {
     #[error("`moves` has more lines than `position` and `show` have positions")]
     LineOfNoPosition,
 
-    #[error("{name} is no legal move at its place in this line")]
+    #[error("{name} is not a legal move at its place in this line")]
     NoSuchMove { name: String },
 
     #[error("{name} changes the result: after it {result}")]
@@ -118,8 +118,7 @@ pub enum StudyError {
     #[diagnostic(help("{near}"))]
     NoSuchMan { near: String },
 
-    #[error("this map is of no row")]
-    #[diagnostic(help("check its `where`"))]
+    #[error("this map has no position: its `where` keeps none of the dataset's rows")]
     MapOfNoRow,
 
     #[error("this map spans boards of several sizes")]
@@ -147,7 +146,7 @@ pub enum StudyError {
     #[diagnostic(help("give each a `title` of its own, and write that here"))]
     AmbiguousPart,
 
-    #[error("the report shows this already")]
+    #[error("the report shows this already, and a part can stand in only one place")]
     PartShownTwice,
 
     // Explorers.
@@ -162,8 +161,7 @@ pub enum StudyError {
     #[diagnostic(help("pick some with `rules`"))]
     TooManyRules { limit: usize },
 
-    #[error("this explorer is of no row")]
-    #[diagnostic(help("check its `where`"))]
+    #[error("this explorer has no position: its `where` keeps none of the dataset's rows")]
     ExplorerOfNoRow,
 
     #[error("this explorer has more than the limit of {limit} placements")]
