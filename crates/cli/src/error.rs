@@ -19,9 +19,6 @@ pub enum CliError {
     #[error("give --predicts once for all rules, or once for each")]
     UnevenPredicts,
 
-    #[error("--errors needs a name that ends in .epd or .parquet, not {}", path.display())]
-    UnknownErrorFormat { path: PathBuf },
-
     #[error("{file} holds no position")]
     EmptyList { file: String },
 
@@ -84,7 +81,6 @@ impl Cause for CliError {
             Self::UnnamedFeature
             | Self::NoRowsToRead
             | Self::UnevenPredicts
-            | Self::UnknownErrorFormat { .. }
             | Self::EmptyList { .. }
             | Self::RowsRefused { .. }
             | Self::LinesRefused { .. } => Fault::BadInput,

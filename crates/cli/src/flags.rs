@@ -9,7 +9,6 @@ use endlab::{
 
 use crate::error::CliError;
 use crate::session::Session;
-use crate::text::plan::{plan_text, step_text};
 
 /// Which rows of some tables are meant.
 #[derive(Args)]
@@ -146,12 +145,9 @@ impl PlanFlags {
 
     pub fn run(&self, session: &Session, prepared: &Prepared) -> Result<()> {
         let Some(step) = &self.step else {
-            let plan = prepared.plan();
-            return session.answer(&plan, || plan_text(&plan));
+            return session.show(&prepared.plan());
         };
-
-        let solved = prepared.solve_step(step)?;
-        session.answer(&solved, || step_text(&solved))
+        session.show(&prepared.solve_step(step)?)
     }
 }
 

@@ -1,18 +1,15 @@
 //! The `endlab` command: arguments, progress bars and messages. All else is the facade's.
 //!
-//! It is a library so that the Python package can hold the command, and print answers as it does.
+//! The crate is a library so that the Python package can hold the command.
 
-mod advice;
 mod cli;
 mod commands;
 mod diagnostic;
 mod error;
 mod flags;
-mod grid;
 mod progress;
 mod resources;
 mod session;
-pub mod text;
 
 use std::ffi::OsString;
 use std::sync::Arc;
@@ -21,7 +18,6 @@ use clap::Parser;
 use endlab::{Fault, Lab, Memory, Result, cache_from_environment};
 
 use crate::cli::Cli;
-pub use crate::diagnostic::excerpt;
 use crate::progress::Terminal;
 pub use crate::resources::{allow_many_files, out_of_memory};
 use crate::session::Session;

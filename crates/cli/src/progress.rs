@@ -14,7 +14,7 @@ const TICK: Duration = Duration::from_millis(200);
 pub struct Terminal {
     quiet: bool,
     display: MultiProgress,
-    /// One for each piece of work that has begun and not ended, the latest last.
+    /// An entry for each piece of work that has begun and not ended, the latest last.
     bars: Mutex<Vec<ProgressBar>>,
 }
 

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 
-use endlab::{Lab, Result};
+use endlab::{Answer, Lab, Result, with_commas};
 use serde::Serialize;
 
 use crate::error::CliError;
@@ -14,7 +14,15 @@ pub struct Session {
 }
 
 impl Session {
-    /// Prints an answer as JSON if that was asked for, or else as its text.
+    /// Prints an answer as JSON if that was asked for, or else as its document.
+    pub fn show(&self, answer: &(impl Answer + Serialize)) -> Result<()> {
+        match self.json {
+            true => self.json_only(answer),
+            false => print(answer.text()?),
+        }
+    }
+
+    /// Prints an answer as JSON if that was asked for, or else as a text of the command's own.
     pub fn answer<T: Display>(
         &self,
         answer: &impl Serialize,
@@ -38,6 +46,14 @@ impl Session {
             return Ok(());
         }
         print_with(|out| Ok(serde_json::to_writer_pretty(out, answer)?))
+    }
+}
+
+/// Such as "3 files".
+pub fn count_of_files(count: usize) -> String {
+    match count {
+        1 => "1 file".to_owned(),
+        _ => format!("{} files", with_commas(count as u64)),
     }
 }
 

@@ -4,10 +4,12 @@ use std::env;
 use std::path::PathBuf;
 
 use endlab_chess::TablebaseError;
+use endlab_report::{Document, Sheet, Span};
 use endlab_slice_store::{Cache, CacheEntry};
-use endlab_table::Result;
+use endlab_table::{Result, size_in_words};
 use serde::Serialize;
 
+use crate::answer::Answer;
 use crate::error::LabError;
 use crate::lab::Lab;
 use crate::memory::parse_size;
@@ -15,11 +17,11 @@ use crate::memory::parse_size;
 /// What the cache holds, or held until now.
 #[derive(Debug, Serialize)]
 pub struct CacheListing {
-    /// Where it is.
+    /// The cache's folder.
     pub folder: String,
     /// The size of the tables.
     pub bytes: u64,
-    /// The most that it keeps.
+    /// The most bytes that the cache keeps.
     pub limit: u64,
     /// The tables.
     #[serde(flatten)]
@@ -30,9 +32,9 @@ pub struct CacheListing {
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum CacheContents {
-    /// They are.
+    /// The tables that the cache holds.
     Entries(Vec<CachedTable>),
-    /// They were removed.
+    /// The tables that were removed.
     Removed(Vec<CachedTable>),
 }
 
@@ -41,10 +43,31 @@ pub enum CacheContents {
 pub struct CachedTable {
     /// The table's name.
     pub table: String,
-    /// What it was solved for, such as `dtz`.
+    /// What the table was solved for, such as `dtz`.
     pub metric: String,
-    /// Their size.
+    /// The size of the files.
     pub bytes: u64,
+}
+
+impl Answer for CacheListing {
+    fn document(&self) -> Result<Document> {
+        let folder = &self.folder;
+        let [bytes, limit] = [self.bytes, self.limit].map(size_in_words);
+        let CacheContents::Entries(tables) = &self.contents else {
+            return Ok(Document::of_line(format!("removed {bytes} from {folder}")));
+        };
+
+        let mut page = Document::default();
+        if !tables.is_empty() {
+            let rows = tables.iter().map(|cached| {
+                let size = Span::Figure(size_in_words(cached.bytes));
+                [Span::text(&cached.table), Span::text(&cached.metric), size]
+            });
+            page.sheet(Sheet::of_spans(["table", "holds", "size"], rows));
+        }
+        page.paragraph(format!("{bytes} in {folder}; the limit is {limit}"));
+        Ok(page)
+    }
 }
 
 /// The cache that `ENDLAB_CACHE` and `ENDLAB_CACHE_LIMIT` describe, or else the user's usual one.
@@ -71,7 +94,7 @@ impl Lab {
         Ok(listing(&cache, cache.entries(), CacheContents::Entries))
     }
 
-    /// Empties that cache.
+    /// Empties the cache that the environment names.
     pub fn clear_cache(&self) -> Result<CacheListing> {
         let cache = cache_from_environment()?.ok_or(LabError::NoPlaceForCache)?;
         let removed = cache.clear().map_err(TablebaseError::from)?;

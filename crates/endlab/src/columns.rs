@@ -1,10 +1,12 @@
 //! What expressions on some rows may use.
 
 use endlab_query::{Query, Selection};
+use endlab_report::{Document, Sheet, Span};
 use endlab_rules::BUILT_IN;
 use endlab_table::{Column, Result};
 use serde::Serialize;
 
+use crate::answer::Answer;
 use crate::lab::Lab;
 
 /// The columns and the functions of a table.
@@ -12,38 +14,59 @@ use crate::lab::Lab;
 pub struct Columns {
     /// The table's name.
     pub table: String,
-    /// Its columns.
+    /// The table's columns.
     pub columns: Vec<ColumnSummary>,
-    /// Its own functions, and then those of every table.
+    /// The table's own functions, and then those of every table.
     pub functions: Vec<FunctionSummary>,
 }
 
 /// A column, as users know it.
 #[derive(Debug, Serialize)]
 pub struct ColumnSummary {
-    /// Its name.
+    /// The column's name.
     pub name: String,
-    /// Its type in DuckDB.
+    /// The column's type in DuckDB.
     #[serde(rename = "type")]
     pub sql_type: &'static str,
-    /// Whether it can be NULL.
+    /// Whether a value can be NULL.
     pub nullable: bool,
-    /// Whether it is exported without being asked for.
+    /// Whether the column is exported without being asked for.
     #[serde(rename = "default")]
     pub by_default: bool,
-    /// What it says.
+    /// What the column says.
     pub meaning: String,
 }
 
 /// A function of the rule language.
 #[derive(Debug, Serialize)]
 pub struct FunctionSummary {
-    /// Its name.
+    /// The function's name.
     pub name: &'static str,
-    /// How it is called.
+    /// How the function is called.
     pub call: String,
-    /// What it gives.
+    /// What the function gives.
     pub meaning: &'static str,
+}
+
+impl Answer for Columns {
+    fn document(&self) -> Result<Document> {
+        let mut page = Document::default();
+
+        let columns = self.columns.iter().map(|column| {
+            let exported = match column.by_default {
+                true => "always",
+                false => "on request",
+            };
+            [&column.name, column.sql_type, exported, &column.meaning].map(Span::text)
+        });
+        let header = ["column", "type", "exported", "meaning"];
+        page.sheet(Sheet::of_spans(header, columns));
+
+        let functions = self.functions.iter();
+        let functions = functions.map(|it| [&it.call, it.meaning].map(Span::text));
+        page.sheet(Sheet::of_spans(["function", "meaning"], functions));
+        Ok(page)
+    }
 }
 
 impl Lab {

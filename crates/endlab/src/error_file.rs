@@ -7,37 +7,41 @@ use endlab_query::{Audit, WrongPosition};
 use endlab_table::{Error, Result};
 
 use crate::chess_text::EpdLine;
+use crate::error::LabError;
 use crate::files::write_new_file;
 
 /// A file that is yet to be written.
 pub struct ErrorFile {
-    /// Where. Nothing may be there.
+    /// The file's path, at which nothing may be yet.
     pub path: PathBuf,
-    /// In what form.
+    /// The file's form.
     pub format: ErrorFormat,
 }
 
 /// A form for a list of positions.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum ErrorFormat {
-    /// A line for each, which chess programs read.
+    /// A line for each position, which chess programs read.
     Epd,
-    /// A row for each, with the table's columns.
+    /// A row for each position, with the table's columns.
     Parquet,
 }
 
 impl ErrorFile {
-    /// The file at a path, if its ending names a format.
-    pub fn at(path: &Path) -> Option<Self> {
-        let format = match path.extension()?.to_ascii_lowercase().to_str()? {
-            "epd" => ErrorFormat::Epd,
-            "parquet" => ErrorFormat::Parquet,
-            _ => return None,
+    /// Refuses a path whose ending names no format.
+    pub fn at(path: &Path) -> Result<Self> {
+        let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+        let path = path.to_owned();
+
+        let format = match ending.to_str() {
+            Some("epd") => ErrorFormat::Epd,
+            Some("parquet") => ErrorFormat::Parquet,
+            _ => {
+                let endings = ".epd or .parquet";
+                return Err(LabError::UnknownFormat { path, endings }.into());
+            }
         };
-        Some(Self {
-            path: path.to_owned(),
-            format,
-        })
+        Ok(Self { path, format })
     }
 
     pub(crate) fn write(&self, audit: &Audit) -> Result<()> {

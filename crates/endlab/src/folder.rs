@@ -21,9 +21,9 @@ pub struct Removal {
 /// How a folder compares with its manifest.
 #[derive(Serialize)]
 pub struct Verified {
-    /// Whether it is as the manifest says.
+    /// Whether the folder is as the manifest says.
     pub ok: bool,
-    /// Where it is not.
+    /// Where the folder differs from the manifest.
     #[serde(flatten)]
     pub findings: Findings,
 }

@@ -19,9 +19,9 @@ use crate::lab::Lab;
 pub struct GamesCounted {
     /// The ending's name.
     pub table: String,
-    /// The games that reach it.
+    /// The games that reach the ending.
     pub games: u64,
-    /// Its positions in them, each as often as it arose.
+    /// The ending's positions in those games, each as often as it arose.
     pub occurrences: u64,
     /// What became of all the games of the files.
     pub reading: Census,

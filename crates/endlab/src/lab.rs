@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use endlab_catalog::Catalog;
 use endlab_chess::Tablebase;
-use endlab_discover::{Discovery, Search};
-use endlab_query::{Budget, Context, Query, Selection};
+use endlab_query::{Budget, Context, Selection};
 use endlab_simd::Isa;
 use endlab_slice_store::Cache;
 use endlab_table::{Monitor, Result};
@@ -14,12 +13,15 @@ use serde::Serialize;
 use crate::error::LabError;
 use crate::memory::Memory;
 use crate::solve_log::SolveLog;
+use crate::wording::Wording;
 
 /// The solver, its cache, and whoever hears of progress. It can be shared between threads.
 pub struct Lab {
     pub(crate) context: Context,
     pub(crate) tablebase: Arc<Tablebase>,
     pub(crate) solve_log: Arc<SolveLog>,
+    /// How warnings and answers name options. A new lab names flags.
+    pub wording: Wording,
 }
 
 /// The rule language's functions, for DuckDB.
@@ -29,7 +31,7 @@ pub struct Macros {
     pub sql: String,
 }
 
-/// With no cache, and nobody to hear of progress.
+/// A lab with no cache, and nobody to hear of progress.
 impl Default for Lab {
     fn default() -> Self {
         Self::new(None, Memory::usual(), Arc::new(()))
@@ -37,7 +39,7 @@ impl Default for Lab {
 }
 
 impl Lab {
-    /// With no cache, what is solved is gone with the lab.
+    /// Makes a lab. With no cache, what is solved is gone with the lab.
     pub fn new(cache: Option<Cache>, memory: Memory, monitor: Arc<dyn Monitor>) -> Self {
         let solve_log = Arc::new(SolveLog::around(monitor.clone()));
         let tablebase = Arc::new(Tablebase::new(cache, memory.bytes(), solve_log.clone()));
@@ -51,6 +53,7 @@ impl Lab {
             },
             tablebase,
             solve_log,
+            wording: Wording::Flags,
         }
     }
 
@@ -68,27 +71,6 @@ impl Lab {
         Ok(selection)
     }
 
-    /// Searches for a short list of rules, and scores it on all the rows.
-    ///
-    /// ```
-    /// use endlab::{Lab, Search};
-    ///
-    /// let lab = Lab::default();
-    /// let search = Search { budget: 1, ..Search::default() };
-    ///
-    /// let found = lab.discover(&lab.select("king-race:4x4")?, &search)?;
-    /// assert_eq!(found.score.wrong, 0);
-    /// # Ok::<(), endlab::Error>(())
-    /// ```
-    pub fn discover(&self, selection: &Selection, search: &Search) -> Result<Discovery> {
-        endlab_discover::discover(
-            Query::new(selection)?,
-            &selection.features,
-            search,
-            self.monitor(),
-        )
-    }
-
     /// The SQL after which DuckDB reads rules as endlab does.
     pub fn macros(&self) -> Macros {
         Macros {
@@ -96,7 +78,7 @@ impl Lab {
         }
     }
 
-    /// Whoever hears of its progress and its warnings.
+    /// Whoever hears of the lab's progress and warnings.
     pub fn monitor(&self) -> &dyn Monitor {
         &*self.context.monitor
     }

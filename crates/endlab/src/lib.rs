@@ -1,7 +1,8 @@
 //! All that endlab can do, for any front end.
 //!
 //! A [`Lab`] has one method for each question. Most take a [`Selection`], which says which rows are
-//! meant, and each gives a struct whose fields are those of the command's JSON.
+//! meant, and each gives a struct whose fields are those of the command's JSON. For people, an
+//! [`Answer`] also gives one document, as text or as HTML.
 //!
 //! ```
 //! use endlab::{Lab, Outcome, RecordBatchReader, Rule};
@@ -35,14 +36,17 @@
 //!
 //! Like every crate of the workspace, this one is internal: it may change in any release.
 
+mod advice;
+mod answer;
 mod bundled;
 mod cache;
 mod checksum;
 mod chess_text;
 mod columns;
-mod drawn;
+mod discover;
 mod error;
 mod error_file;
+mod excerpt;
 mod files;
 mod find;
 mod folder;
@@ -58,10 +62,12 @@ mod rediscover;
 mod rows;
 mod run;
 mod score;
+mod score_document;
 mod solve;
 mod solve_log;
 mod syzygy;
 mod template;
+mod wording;
 
 pub use arrow_array::RecordBatchReader;
 pub use endlab_chess::{Ignored, MAX_MEN, TablebaseError};
@@ -69,7 +75,7 @@ pub use endlab_discover::{
     DEFAULT_BUDGET, Discovery, MAX_BUDGET, MAX_RULES, RuleOfList, Search, SearchError,
 };
 pub use endlab_exchange::{ArrowReader, ExchangeError, HeldRows, RowFormat};
-pub use endlab_frames::{MatrixCell, Pivot, Score, pivot};
+pub use endlab_frames::{MatrixCell, Score};
 pub use endlab_own_rows::{Input, RowOptions, RowsError, USUAL_MAX_MEN};
 pub use endlab_publish::{
     DatasetError, EntryKind, Export, Exported, Extent, Part, RemoveError, Removed,
@@ -79,7 +85,6 @@ pub use endlab_query::{
     Labelled, MapRequest, Model, Order, QueryError, Reader, Rule, RuleScore, Scoring, Selection,
     Shown, Weighted,
 };
-pub use endlab_report::board_text;
 pub use endlab_slice_store::Cache;
 pub use endlab_store::{Contradiction, Findings, StoreError};
 pub use endlab_strategy::{Failure, Goal, Played, Reason, Step, Strategy};
@@ -90,11 +95,13 @@ pub use endlab_table::{
     size_in_words, time_in_words, with_commas,
 };
 
+pub use crate::advice::advice;
+pub use crate::answer::Answer;
 pub use crate::cache::{CacheContents, CacheListing, CachedTable, cache_from_environment};
 pub use crate::columns::{ColumnSummary, Columns, FunctionSummary};
-pub use crate::drawn::Drawn;
 pub use crate::error::LabError;
 pub use crate::error_file::{ErrorFile, ErrorFormat};
+pub use crate::excerpt::{Excerpt, message_of};
 pub use crate::files::read_rule;
 pub use crate::find::{Counting, Found, FoundInFile, FoundPosition};
 pub use crate::folder::{Removal, Verified};
@@ -108,8 +115,9 @@ pub use crate::prove::{Proved, ProvedStep};
 pub use crate::rediscover::{Rediscovered, Rediscovery, RefoundRule};
 pub use crate::rows::{RowRequest, Selected};
 pub use crate::run::{RunRequest, Runs};
-pub use crate::score::{ScoreRequest, Scored};
+pub use crate::score::{MAX_EXAMPLES, ScoreRequest, Scored};
 pub use crate::solve::Solved;
 pub use crate::solve_log::SolvedTable;
 pub use crate::syzygy::{ComparedTable, SyzygyComparison};
 pub use crate::template::Template;
+pub use crate::wording::Wording;

@@ -4,12 +4,16 @@ use std::io::Write;
 use std::path::Path;
 
 use endlab_query::{ManMap, MapRequest, MappedSquare, Selection};
-use endlab_report::{MapSquare, in_black_and_white, map_svg, map_text, png};
+use endlab_report::{
+    Document, MapSquare, PictureKind, in_black_and_white, map_svg, map_text, png, terminal_text,
+    titled_picture,
+};
 use endlab_table::{Diagram, Error, Result, Scalar, square_name};
 use indexmap::IndexMap;
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
+use crate::answer::Answer;
 use crate::error::LabError;
 use crate::files::{check_new_file, write_new_file};
 use crate::lab::Lab;
@@ -20,9 +24,9 @@ pub struct Mapped(pub ManMap);
 /// Whether a map has colours. It always has signs.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Ink {
-    /// For a screen.
+    /// Colours, for a screen.
     Colour,
-    /// For paper.
+    /// Greys, for paper.
     BlackAndWhite,
 }
 
@@ -68,7 +72,7 @@ impl<'a> PictureFile<'a> {
 }
 
 impl Mapped {
-    /// What it shows, in a line.
+    /// What the map shows, in a line.
     pub fn title(&self) -> String {
         let ManMap { sql, man, .. } = &self.0;
         let remark = match (self.0.drawn_by_clock, self.0.clock) {
@@ -82,13 +86,27 @@ impl Mapped {
         format!("By the square of {man}: {sql}{remark}")
     }
 
-    /// The board and its legend, for a terminal.
-    pub fn lines(&self, ink: Ink) -> Vec<String> {
-        map_text(
-            &self.0.background,
-            &self.legal_squares(),
-            ink == Ink::Colour,
-        )
+    /// The map's document. `ink` is for its text: the drawing is always in colour.
+    fn document_in(&self, ink: Ink) -> Document {
+        let ManMap {
+            position,
+            background,
+            ..
+        } = &self.0;
+        let lines = map_text(background, &self.legal_squares(), ink == Ink::Colour);
+
+        let svg = self.svg(Ink::Colour);
+        let mut picture = titled_picture(PictureKind::Diagram, svg, &position.text, "");
+        picture.as_text = Vec::from_iter(lines.iter().map(|line| line.trim_end())).join("\n");
+
+        let mut page = Document::new(position.caption(&self.title()));
+        page.gallery([picture]);
+        page
+    }
+
+    /// The text for a terminal, which may be able to show colours.
+    pub fn text_in(&self, ink: Ink) -> String {
+        terminal_text(&self.document_in(ink))
     }
 
     /// The board and its legend, as a picture.
@@ -96,7 +114,7 @@ impl Mapped {
         self.svg_of(&self.0.background, ink)
     }
 
-    /// The same, with the lifted man put back on its square.
+    /// The picture, with the lifted man put back on its square.
     pub fn svg_with_man(&self, ink: Ink) -> String {
         self.svg_of(&self.0.position, ink)
     }
@@ -118,6 +136,12 @@ impl Mapped {
             ))
         };
         self.0.squares.iter().filter_map(drawn).collect()
+    }
+}
+
+impl Answer for Mapped {
+    fn document(&self) -> Result<Document> {
+        Ok(self.document_in(Ink::BlackAndWhite))
     }
 }
 
@@ -156,14 +180,14 @@ impl Lab {
     /// Lifts one man from a position of a selection's table, and tries it on every square.
     ///
     /// ```
-    /// use endlab::{Ink, Lab, MapRequest, Shown};
+    /// use endlab::{Answer, Lab, MapRequest, Shown};
     ///
     /// let lab = Lab::default();
     /// let position = "7k/8/8/P7/8/8/8/7K w".to_owned();
     /// let rows = lab.rows_around(&position, &Default::default())?.selection;
     ///
     /// let map = lab.map(&rows, &MapRequest { position, man: "bk".into(), shown: Shown::Outcome })?;
-    /// assert_eq!(map.lines(Ink::BlackAndWhite)[0], " 8  =  =  =  =  +  +  +  + ");
+    /// assert!(map.text()?.contains(" 8  =  =  =  =  +  +  +  +"));
     /// # Ok::<(), endlab::Error>(())
     /// ```
     pub fn map(&self, selection: &Selection, request: &MapRequest) -> Result<Mapped> {

@@ -2,11 +2,13 @@
 
 use endlab_publish::Export;
 use endlab_query::{Pass, Selection};
-use endlab_table::{Plan, Result};
+use endlab_report::{Document, Sheet, Span};
+use endlab_table::{Plan, Result, budget_in_words, size_in_words, time_in_words};
 use serde::Serialize;
 
+use crate::answer::Answer;
 use crate::lab::Lab;
-use crate::solve_log::SolvedTable;
+use crate::solve_log::{SolvedTable, times_sheet};
 
 /// A question that is checked, and for which nothing is solved yet.
 pub struct Prepared<'a> {
@@ -22,6 +24,51 @@ pub struct SolvedStep {
     /// The tables that were solved: none if it was done before, and more than one if the cache
     /// lacked what it needs.
     pub solved: Vec<SolvedTable>,
+}
+
+impl Answer for Plan {
+    fn document(&self) -> Result<Document> {
+        if self.tables.is_empty() {
+            return Ok(Document::of_line("Nothing needs solving beforehand."));
+        }
+
+        let steps = self.tables.iter().map(|step| {
+            [
+                Span::text(&step.table),
+                Span::text(step.metric),
+                Span::count(step.slices as u64),
+                Span::Figure(budget_in_words(step.memory)),
+                Span::Figure(size_in_words(step.disk)),
+                Span::Figure(time_in_words(step.cpu_seconds)),
+            ]
+        });
+        let header = ["table", "for", "slices", "memory", "disk", "on one core"];
+
+        let mut page = Document::default();
+        page.sheet(Sheet::of_spans(header, steps));
+        page.paragraph(format!(
+            "In all: about {} on one core, a --memory of at least {}, and about {} of disk at a \
+             time.",
+            time_in_words(self.cpu_seconds),
+            budget_in_words(self.memory),
+            size_in_words(self.disk),
+        ));
+        Ok(page)
+    }
+}
+
+impl Answer for SolvedStep {
+    fn document(&self) -> Result<Document> {
+        let mut page = Document::default();
+        match self.solved.as_slice() {
+            [] => page.paragraph(format!(
+                "{} is not in the plan, or is solved already; --plan lists the steps.",
+                self.step
+            )),
+            solved => page.sheet(times_sheet(solved)),
+        }
+        Ok(page)
+    }
 }
 
 impl Lab {
@@ -47,7 +94,7 @@ impl Lab {
 }
 
 impl Prepared<'_> {
-    /// The tables that it needs and the cache lacks.
+    /// The tables that the question needs and the cache lacks.
     pub fn plan(&self) -> Plan {
         self.pass.plan()
     }

@@ -3,48 +3,84 @@
 use std::path::Path;
 
 use endlab_query::Selection;
+use endlab_report::{Document, Sheet, Span, position_picture};
 use endlab_strategy::{Failure, Goal, Played, Prover, Step, Strategy};
 use endlab_study::Pipeline;
 use endlab_table::{Result, Side, Text};
 use serde::Serialize;
 
+use crate::answer::Answer;
+use crate::excerpt::shorten;
 use crate::lab::Lab;
+
+/// The most letters of a step's SQL that are shown.
+const SQL_SHOWN: usize = 70;
 
 /// How a strategy fares.
 #[derive(Serialize)]
 pub struct Proved {
     /// The table's name.
     pub table: String,
-    /// Who plays by it.
+    /// The side that plays by the strategy.
     pub side: Side,
-    /// What it is to achieve.
+    /// What the strategy is to achieve.
     pub goal: Goal,
-    /// How it fares, in a sentence.
+    /// How the strategy fares, in a sentence.
     #[serde(skip)]
     pub finding: String,
-    /// The starts.
+    /// The number of starting positions.
     pub positions: u64,
-    /// Those from which it cannot fail.
+    /// The starts from which the strategy cannot fail.
     pub proved: u64,
     /// The most plies that a proved win can take.
     pub longest: Option<u32>,
-    /// Its steps.
+    /// The strategy's steps.
     pub steps: Vec<ProvedStep>,
-    /// Some starts from which it fails.
+    /// Some starts from which the strategy fails.
     pub counterexamples: Vec<Failure>,
-    /// A game under it: for a win, the longest.
+    /// A game under the strategy: for a win, the longest.
     pub game: Option<Played>,
 }
 
 /// One step of a strategy.
 #[derive(Serialize)]
 pub struct ProvedStep {
-    /// Its name.
+    /// The step's name.
     pub name: String,
-    /// Its condition.
+    /// The condition that a move must fit.
     pub sql: String,
-    /// The starts that it decides.
+    /// The starts that the step decides.
     pub positions: u64,
+}
+
+/// The steps, and the counterexamples or else a game.
+impl Answer for Proved {
+    fn document(&self) -> Result<Document> {
+        let mut page = Document::new(format!("{}, {}", self.table, self.finding));
+
+        let steps = self.steps.iter().map(|step| {
+            let on_one_line = Vec::from_iter(step.sql.split_whitespace()).join(" ");
+            let sql = Span::Code(shorten(&on_one_line, SQL_SHOWN));
+            [Span::text(&step.name), sql, Span::count(step.positions)]
+        });
+        let header = ["step", "a move fits if", "positions"];
+        page.sheet(Sheet::of_spans(header, steps));
+
+        let failures = self.counterexamples.iter();
+        page.gallery(failures.map(|it| position_picture(&it.played.diagram, &it.in_words(), &[])));
+
+        if let Some(game) = &self.game
+            && self.proved == self.positions
+        {
+            page.gallery([position_picture(
+                &game.diagram,
+                "A game under the strategy",
+                &[],
+            )]);
+            page.paragraph(game.line());
+        }
+        Ok(page)
+    }
 }
 
 impl Lab {

@@ -24,7 +24,7 @@ pub struct Rediscovery {
 /// What the searches gave.
 #[derive(Debug, Serialize)]
 pub struct Rediscovered {
-    /// One for each search.
+    /// A rule for each search.
     pub rules: Vec<RefoundRule>,
 }
 
@@ -33,13 +33,13 @@ pub struct Rediscovered {
 pub struct RefoundRule {
     /// The rule's file.
     pub pipeline: String,
-    /// Its name.
+    /// The rule's name.
     pub name: String,
     /// Whether the file said this already.
     pub same: bool,
     /// The list that was found.
     pub sql: String,
-    /// Its size and its errors, in a sentence.
+    /// The list's size and its errors, in a sentence.
     #[serde(skip)]
     pub headline: String,
 }

@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use endlab_report::Document;
 use endlab_store::{Access, Folder};
 use endlab_study::{Games, Pipeline, Run, Study};
 use endlab_table::Result;
 use serde::Serialize;
 
+use crate::answer::Answer;
 use crate::bundled::find_pipeline;
 use crate::error::LabError;
 use crate::files::refuse_dash;
@@ -26,8 +28,28 @@ pub struct RunRequest {
 /// What the runs did.
 #[derive(Debug, Serialize)]
 pub struct Runs {
-    /// One for each pipeline.
+    /// A run for each pipeline.
     pub studies: Vec<Run>,
+}
+
+/// The study's name, its checks and its report, on one line.
+impl Answer for Run {
+    fn document(&self) -> Result<Document> {
+        let state = match self.checked {
+            _ if self.was_current => "up to date".to_owned(),
+            1 => "1 expected value matches".to_owned(),
+            checked => format!("{checked} expected values match"),
+        };
+        let line = format!("{}: {state}, {}", self.name, self.report);
+        Ok(Document::of_line(line))
+    }
+}
+
+impl Answer for Runs {
+    fn document(&self) -> Result<Document> {
+        let lines: Result<Vec<_>> = self.studies.iter().map(Run::text).collect();
+        Ok(Document::of_line(lines?.join("\n")))
+    }
 }
 
 impl Lab {

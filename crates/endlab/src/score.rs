@@ -4,16 +4,18 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use endlab_games::{Census, Crediting};
-use endlab_query::{
-    Audit, QueryError, Rule, RuleScore, Scoring, Selection, favours_canonical_rows,
-};
-use endlab_table::{Result, with_commas};
+use endlab_query::{Audit, QueryError, Rule, RuleScore, Scoring, Selection, favours_canonical_rows};
+use endlab_table::{Result, Text, with_commas};
 use serde::{Serialize, Serializer};
 
 use crate::error_file::ErrorFile;
 use crate::files::check_new_file;
 use crate::games::GamesCounted;
 use crate::lab::Lab;
+use crate::wording::Wording;
+
+/// The most counterexamples that may be asked for, of a rule or of a strategy.
+pub const MAX_EXAMPLES: usize = 100;
 
 /// What to score, and what to do besides.
 pub struct ScoreRequest {
@@ -45,6 +47,9 @@ impl From<Rule> for ScoreRequest {
 pub struct Scored {
     /// The table's name.
     pub table: String,
+    /// The condition that chose the rows.
+    pub(crate) filter: Option<Text>,
+    pub(crate) wording: Wording,
     /// Each rule's answer.
     pub rules: Vec<RuleScore>,
     /// The games, if any were read.
@@ -53,7 +58,7 @@ pub struct Scored {
 
 impl Scored {
     /// The occurrences that are not in the rows that were scored, if there are any.
-    pub fn left_out_in_words(&self) -> Option<String> {
+    fn left_out_in_words(&self) -> Option<String> {
         let games = self.games.as_ref()?;
         let cells = self.rules.iter().take(1).flat_map(|rule| &rule.matrix);
         let scored: u64 = cells.filter_map(|cell| cell.occurrences).sum();
@@ -133,11 +138,20 @@ impl Lab {
         if let Some(file) = &request.errors {
             file.write(&audit)?;
         }
-        Ok(Scored {
+        let scored = Scored {
             table,
+            filter: selection.filter.clone(),
+            wording: self.wording,
             rules,
             games,
-        })
+        };
+
+        if let Some(left_out) = scored.left_out_in_words() {
+            let filter = self.wording.option("where");
+            self.monitor()
+                .warn(&format!("{filter} leaves out {left_out}"));
+        }
+        Ok(scored)
     }
 
     /// A rule may tell a position from its mirror image, so a game counts for the position that it

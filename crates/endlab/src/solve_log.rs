@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use endlab_report::{Sheet, Span};
 use endlab_table::{Monitor, Spent};
 use serde::Serialize;
 
@@ -10,12 +11,21 @@ use serde::Serialize;
 pub struct SolvedTable {
     /// The table's name.
     pub table: String,
-    /// What it was solved for, such as `dtz`.
+    /// What the table was solved for, such as `dtz`.
     pub metric: String,
-    /// By the clock on the wall.
+    /// The time by the clock on the wall.
     pub seconds: f64,
-    /// On all threads together.
+    /// The time on all threads together.
     pub cpu_seconds: f64,
+}
+
+/// A line for each run of the solver, with its time.
+pub(crate) fn times_sheet(solved: &[SolvedTable]) -> Sheet {
+    let rows = solved.iter().map(|run| {
+        let seconds = Span::Figure(format!("{:.3}", run.seconds));
+        [Span::text(&run.table), Span::text(&run.metric), seconds]
+    });
+    Sheet::of_spans(["solved", "for", "seconds"], rows)
 }
 
 /// A monitor that passes everything on, and remembers what was solved.

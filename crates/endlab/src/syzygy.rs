@@ -22,15 +22,15 @@ pub struct SyzygyComparison {
 /// How one table compares.
 #[derive(Debug, Serialize)]
 pub struct ComparedTable {
-    /// Its name.
+    /// The table's name.
     pub table: String,
     /// How many positions were compared.
     pub positions: u64,
-    /// Whether their depths were, besides their results.
+    /// Whether depths were compared, besides results.
     pub dtz: bool,
-    /// How many differ.
+    /// How many positions differ.
     pub differing: u64,
-    /// The first few of those, in words.
+    /// The first few differences, in words.
     pub examples: Vec<String>,
 }
 

@@ -12,12 +12,12 @@ use crate::lab::Lab;
 /// A commented pipeline that runs as it is.
 #[derive(Debug, Serialize)]
 pub struct Template {
-    /// Its text.
+    /// The pipeline's text.
     pub pipeline: String,
 }
 
 impl Template {
-    /// Writes it to a file that is not yet there.
+    /// Writes the pipeline to a file that is not yet there.
     pub fn save(&self, path: &Path) -> Result<()> {
         write_new_file(path, |file| {
             file.write_all(self.pipeline.as_bytes())

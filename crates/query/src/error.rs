@@ -41,7 +41,7 @@ pub enum QueryError {
         allowed: u64,
     },
 
-    #[error("the position has no man `{name}`")]
+    #[error("there is no man `{name}` to map")]
     #[diagnostic(help("{near}"))]
     NoSuchMan { name: String, near: String },
 

@@ -73,7 +73,7 @@ pub struct MappedSquare {
     pub file: i32,
     /// The square's rank, from 1.
     pub rank: i32,
-    /// There is none if the position is illegal with the man there.
+    /// What the square shows. There is none if the position is illegal with the man there.
     pub value: Option<Scalar>,
     /// The position with the man on this square, in writing, if it is legal.
     pub position: Option<String>,
@@ -96,7 +96,14 @@ pub fn map(selection: &Selection, request: &MapRequest) -> Result<ManMap> {
     };
     let checked = check(&mut query, &request.shown, clock)?;
 
-    let man = find_man(table, &key, &request.man)?;
+    let mut men = men_in(table.columns());
+    let placed: Vec<_> = men.iter().map(|man| placed_man(table, &key, man)).collect();
+    let is_on_square =
+        |man: &PlacedMan| man.square.eq_ignore_ascii_case(request.man.as_str().trim());
+    let man = match placed.iter().position(is_on_square) {
+        Some(place) => men.remove(place),
+        None => men.remove(place_of_man(&men, &request.man)?),
+    };
     let position = match clock {
         0 => table.diagram(&key),
         _ => diagram_of(&parse_fen(&request.position)?),
@@ -135,7 +142,7 @@ pub fn map(selection: &Selection, request: &MapRequest) -> Result<ManMap> {
         table: table.name(),
         squares: rows.into_iter().map(mapped).collect(),
         man: man.name,
-        men: placed_men(table, &key),
+        men: placed,
         sql: checked.expression.sql,
         drawn_by_clock: count_drawn_by_clock(table, &keys, clock)?,
         clock,
@@ -155,15 +162,12 @@ fn count_drawn_by_clock(table: &dyn Table, keys: &[Key], clock: u32) -> Result<u
         .count())
 }
 
-fn placed_men(table: &dyn Table, key: &Key) -> Vec<PlacedMan> {
-    let placed = |man: ManColumns| {
-        let BoardSquare { file, rank } = man.square_in(table, key);
-        PlacedMan {
-            name: man.name,
-            square: square_name(file, rank),
-        }
-    };
-    men_in(table.columns()).into_iter().map(placed).collect()
+fn placed_man(table: &dyn Table, key: &Key, man: &ManColumns) -> PlacedMan {
+    let BoardSquare { file, rank } = man.square_in(table, key);
+    PlacedMan {
+        name: man.name.clone(),
+        square: square_name(file, rank),
+    }
 }
 
 fn check(query: &mut Query, shown: &Shown, clock: u32) -> Result<Checked> {
@@ -193,16 +197,13 @@ fn check(query: &mut Query, shown: &Shown, clock: u32) -> Result<Checked> {
     })
 }
 
-fn find_man(table: &dyn Table, key: &Key, name: &Text) -> Result<ManColumns> {
-    let men = men_in(table.columns());
+/// The place of the man with a name, in any letter case. A study's maps find their man so too.
+pub fn place_of_man(men: &[ManColumns], name: &Text) -> Result<usize> {
     let wanted = name.as_str().trim().to_lowercase();
+    let names = || men.iter().map(|man| man.name.as_str());
 
-    let is_wanted = |man: &&ManColumns| {
-        let BoardSquare { file, rank } = man.square_in(table, key);
-        man.name == wanted || square_name(file, rank) == wanted
-    };
-    men.iter().find(is_wanted).cloned().ok_or_else(|| {
-        let near = near_names(&wanted, men.iter().map(|man| man.name.as_str()));
+    names().position(|it| it == wanted).ok_or_else(|| {
+        let near = near_names(&wanted, names());
         name.blame(QueryError::NoSuchMan { name: wanted, near })
     })
 }

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! Diagram ── board_svg, map_svg ─────┐                        ┌── markdown
-//!                                    ├── Picture ── Document ─┤
+//!                                    ├── Picture ── Document ─┼── terminal_text
 //! shares ─── line_chart, grid_chart ─┘                        └── html
 //!
 //! Explorer ── explorer_html          SparringPage ── sparring_html
@@ -26,7 +26,7 @@ pub use board::diagram::board_svg;
 pub use board::map::{MapSquare, ValueCount, map_svg};
 pub use board::map_text::map_text;
 pub use board::print::{in_black_and_white, png};
-pub use board::text::board_text;
+pub use board::text::board_beside;
 pub use chart::axes::AxisLabels;
 pub use chart::grid::{GridCell, grid_chart};
 pub use chart::line::{Point, Series, line_chart};
@@ -40,5 +40,6 @@ pub use page::markdown::markdown;
 pub use page::pictures::{add_pictures, position_picture, titled_picture};
 pub use page::sheet::Sheet;
 pub use page::span::{Span, display_value};
+pub use page::terminal::terminal_text;
 pub use site::SITE_FILES;
 pub use sparring::{SparringPage, sparring_html};

@@ -114,10 +114,6 @@ pub enum StudyError {
     MoveBeyondTables { name: String },
 
     // Maps and charts.
-    #[error("there is no such man to map")]
-    #[diagnostic(help("{near}"))]
-    NoSuchMan { near: String },
-
     #[error("this map has no position: its `where` keeps none of the dataset's rows")]
     MapOfNoRow,
 

@@ -1,9 +1,8 @@
 //! `endlab cache`.
 
 use clap::{Args, ValueEnum};
-use endlab::{CacheContents, CacheListing, Result, size_in_words};
+use endlab::Result;
 
-use crate::grid::Grid;
 use crate::session::Session;
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -26,28 +25,6 @@ impl Arguments {
             Action::List => session.lab.list_cache()?,
             Action::Clear => session.lab.clear_cache()?,
         };
-        session.answer(&listing, || text(&listing))
+        session.show(&listing)
     }
-}
-
-fn text(listing: &CacheListing) -> String {
-    let bytes = size_in_words(listing.bytes);
-    let folder = &listing.folder;
-    let CacheContents::Entries(tables) = &listing.contents else {
-        return format!("removed {bytes} from {folder}");
-    };
-
-    let total = format!(
-        "{bytes} in {folder}; the limit is {}",
-        size_in_words(listing.limit)
-    );
-    if tables.is_empty() {
-        return total;
-    }
-
-    let mut grid = Grid::new(2, ["table", "holds", "size"]);
-    for cached in tables {
-        grid.push([&cached.table, &cached.metric, &size_in_words(cached.bytes)]);
-    }
-    format!("{grid}\n\n{total}")
 }

@@ -5,7 +5,6 @@ use endlab::Result;
 
 use crate::flags::RowFlags;
 use crate::session::Session;
-use crate::text;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -16,8 +15,6 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(&self, session: &Session) -> Result<()> {
         let selection = self.rows.read(&session.lab, &[])?.selection;
-
-        let listing = session.lab.columns(&selection)?;
-        session.answer(&listing, || text::columns::in_full(&listing))
+        session.show(&session.lab.columns(&selection)?)
     }
 }

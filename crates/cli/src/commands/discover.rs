@@ -1,11 +1,10 @@
 //! `endlab discover`.
 
 use clap::{Args, ValueEnum, value_parser};
-use endlab::{DEFAULT_BUDGET, MAX_BUDGET, MAX_RULES, Result, Search, with_commas};
+use endlab::{DEFAULT_BUDGET, MAX_BUDGET, MAX_RULES, Result, Search};
 
 use crate::flags::{RowFlags, rule_text, text, texts};
 use crate::session::Session;
-use crate::text::discover::in_full;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -73,20 +72,14 @@ impl Arguments {
         selected.offer_to(lab, &mut search);
         let found = lab.discover(&selected.selection, &search)?;
 
-        if found.falls_short {
-            lab.monitor().warn(&format!(
-                "no exact list was found, and this one is wrong in {} rows; \
-                 try a larger --budget, a narrower --where, or --max-rules",
-                with_commas(found.score.wrong)
-            ));
-        }
-
-        session.answer(&found, || match self.format {
-            Some(Format::Sql) => found.domain.above_sql(&found.sql),
-            Some(Format::English) => found.english.clone(),
-            Some(Format::C) => found.c.clone(),
-            Some(Format::Rust) => found.rust.clone(),
-            None => in_full(&found),
+        let Some(format) = self.format else {
+            return session.show(&found);
+        };
+        session.answer(&found, || match format {
+            Format::Sql => found.domain.above_sql(&found.sql),
+            Format::English => found.english.clone(),
+            Format::C => found.c.clone(),
+            Format::Rust => found.rust.clone(),
         })
     }
 

@@ -6,8 +6,7 @@ use clap::{Args, value_parser};
 use endlab::{Export, Exported, Extent, Part, Result, Text, size_in_words, with_commas};
 
 use crate::flags::{PlanFlags, RowFlags, texts};
-use crate::session::Session;
-use crate::text::files;
+use crate::session::{Session, count_of_files};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -76,7 +75,6 @@ impl Arguments {
     }
 
     fn text(&self, exported: &Exported) -> String {
-        let count = exported.files.len();
         let place = if exported.in_place {
             "in"
         } else {
@@ -84,9 +82,9 @@ impl Arguments {
         };
 
         let mut text = format!(
-            "{} rows, {count} {}, {}, {place} {}",
+            "{} rows, {}, {}, {place} {}",
             with_commas(exported.rows),
-            files(count),
+            count_of_files(exported.files.len()),
             size_in_words(exported.bytes),
             exported.path
         );

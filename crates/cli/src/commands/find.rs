@@ -7,7 +7,6 @@ use endlab::{Amount, Counting, Finding, Order, Result, Text};
 
 use crate::flags::RowFlags;
 use crate::session::Session;
-use crate::text;
 
 /// What is listed with no `--output`, unless the user says.
 const USUAL_LIMIT: usize = 20;
@@ -48,7 +47,7 @@ pub struct Arguments {
     #[arg(value_parser = value_parser!(u64).range(1..))]
     sample: Option<u64>,
 
-    /// The same seed draws the same sample [default: 0]
+    /// Choose the sample: one seed always draws the same rows [default: 0]
     #[arg(long, value_name = "S", requires = "sample", conflicts_with = "limit")]
     seed: Option<u64>,
 
@@ -71,10 +70,9 @@ impl Arguments {
 
         let Some(path) = &self.output else {
             let found = lab.find(&selection, &self.finding(), counting)?;
-            return session.answer(&found, || text::find::boards(&found));
+            return session.answer(&found, || found.every_board());
         };
-        let found = lab.find_to_file(&selection, &self.finding(), counting, path)?;
-        session.answer(&found, || text::find::in_file(&found))
+        session.show(&lab.find_to_file(&selection, &self.finding(), counting, path)?)
     }
 
     fn finding(&self) -> Finding {

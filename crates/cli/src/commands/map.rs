@@ -8,7 +8,6 @@ use endlab::{Ink, Lab, MapRequest, Mapped, PictureFile, Result, Selected, Shown,
 
 use crate::flags::{NameFlags, rule_text, texts};
 use crate::session::Session;
-use crate::text;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -109,6 +108,6 @@ impl Arguments {
 
     fn text(&self, map: &Mapped) -> String {
         let can_show_colour = stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none();
-        text::map::board(map, self.ink_if(can_show_colour))
+        map.text_in(self.ink_if(can_show_colour))
     }
 }

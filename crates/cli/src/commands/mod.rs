@@ -1,4 +1,4 @@
-//! One module for each command: its arguments, the question that they ask, and its text.
+//! One module for each command: its arguments, and the question that they ask.
 
 pub mod cache;
 pub mod columns;

@@ -10,8 +10,6 @@ use serde::Serialize;
 use crate::diagnostic;
 use crate::error::CliError;
 use crate::session::{Session, print_now};
-use crate::text::plan::plan_text;
-use crate::text::probe::{in_full, on_one_line};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -47,23 +45,6 @@ pub struct Arguments {
     plan: bool,
 }
 
-/// An answer about one position, as either question gives it.
-trait Answer: Serialize {
-    fn ignored(&self) -> &[Ignored];
-}
-
-impl Answer for Probe {
-    fn ignored(&self) -> &[Ignored] {
-        &self.ignored
-    }
-}
-
-impl Answer for ProbedOutcome {
-    fn ignored(&self) -> &[Ignored] {
-        &self.ignored
-    }
-}
-
 impl Arguments {
     pub fn run(&self, session: &Session) -> Result<()> {
         let lab = &session.lab;
@@ -72,20 +53,14 @@ impl Arguments {
 
         match &self.file {
             Some(path) => self.probe_file(session, path),
-            None if self.plan => {
-                let plan = lab.plan_probe(&position, !self.outcome)?;
-                session.answer(&plan, || plan_text(&plan))
-            }
-            None if self.outcome => {
-                let probed = lab.probe_outcome(&position)?;
-                print_one(session, &probed, &probed.verdict.in_words())
-            }
+            None if self.plan => session.show(&lab.plan_probe(&position, !self.outcome)?),
+            None if self.outcome => session.show(&lab.probe_outcome(&position)?),
             None => {
                 let early = |outcome| self.tell_early(session, outcome);
                 let probe = lab.probe_telling(&position, early)?;
                 match self.pgn {
-                    true => print_one(session, &probe, &probe.pgn),
-                    false => print_one(session, &probe, &in_full(&probe)),
+                    true => session.answer(&probe, || &probe.pgn),
+                    false => session.show(&probe),
                 }
             }
         }
@@ -104,17 +79,17 @@ impl Arguments {
                     probed.verdict.in_words()
                 )
             };
-            session
-                .lab
-                .probe_outcomes(&mut list, |lines| printer.print(&lines, text))?;
+            session.lab.probe_outcomes(&mut list, |lines| {
+                printer.print(&lines, text, |it| &it.ignored)
+            })?;
         } else {
             let text = |number, probe: &Probe| match self.pgn {
                 true => format!("{}\n", probe.pgn),
-                false => format!("{number}: {}", on_one_line(probe)),
+                false => format!("{number}: {}", probe.on_one_line()),
             };
-            session
-                .lab
-                .probe_list(&mut list, |lines| printer.print(&lines, text))?;
+            session.lab.probe_list(&mut list, |lines| {
+                printer.print(&lines, text, |it| &it.ignored)
+            })?;
         }
         printer.finish()
     }
@@ -132,14 +107,6 @@ impl Arguments {
             _ = session.text_only(format_args!("{line}\n"));
         }
     }
-}
-
-fn print_one(session: &Session, answer: &impl Answer, text: &str) -> Result<()> {
-    for ignored in answer.ignored() {
-        let note = format!("ignored: {}", ignored.in_words());
-        session.lab.monitor().note(&note);
-    }
-    session.answer(answer, || text)
 }
 
 /// Prints the answers of a list as they come.
@@ -163,10 +130,11 @@ impl<'a> ListPrinter<'a> {
     }
 
     /// `text` writes an answer, given the number of its line.
-    fn print<T: Answer>(
+    fn print<T: Serialize>(
         &mut self,
         lines: &[ListedLine<T>],
         text: impl Fn(usize, &T) -> String,
+        ignored_in: fn(&T) -> &[Ignored],
     ) -> Result<()> {
         let mut out = String::new();
 
@@ -183,7 +151,7 @@ impl<'a> ListPrinter<'a> {
 
             match &line.probe {
                 Ok(answer) => {
-                    self.add_probed(number, answer.ignored());
+                    self.add_probed(number, ignored_in(answer));
                     if !self.session.json {
                         out += &text(number, answer);
                         out.push('\n');

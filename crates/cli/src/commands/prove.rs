@@ -4,12 +4,11 @@ use std::path::Path;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
-use endlab::{Goal, Lab, Result, RowRequest, Side, Step, Strategy, Text};
+use endlab::{Goal, Lab, MAX_EXAMPLES, Result, RowRequest, Side, Step, Strategy, Text};
 
 use crate::error::CliError;
 use crate::flags::{NameFlags, rule_text, texts};
 use crate::session::Session;
-use crate::text;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -53,7 +52,8 @@ pub struct Arguments {
     names: NameFlags,
 
     /// How many counterexamples to show
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u8).range(..=100))]
+    #[arg(long, value_name = "N", default_value_t = 3)]
+    #[arg(value_parser = value_parser!(u8).range(..=MAX_EXAMPLES as i64))]
     examples: u8,
 
     /// Exit with status 1 if the strategy fails from any position
@@ -85,7 +85,7 @@ impl Arguments {
         strategy.goal = self.goal.unwrap_or(strategy.goal);
 
         let answer = lab.prove(&rows, &strategy, self.examples.into())?;
-        session.answer(&answer, || text::prove::in_full(&answer))?;
+        session.show(&answer)?;
 
         let failing = answer.positions - answer.proved;
         if self.fail_on_error && failing > 0 {

@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use endlab::{EntryKind, Removed, Result, with_commas};
+use endlab::{EntryKind, Removed, Result};
 
-use crate::session::Session;
-use crate::text::files;
+use crate::session::{Session, count_of_files};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -50,11 +49,6 @@ impl Arguments {
 }
 
 fn line(removed: &Removed) -> String {
-    let count = with_commas(removed.files as u64);
-    format!(
-        "removed the {} {}: {count} {}",
-        removed.kind,
-        removed.name,
-        files(removed.files)
-    )
+    let files = count_of_files(removed.files);
+    format!("removed the {} {}: {files}", removed.kind, removed.name)
 }

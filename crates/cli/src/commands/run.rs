@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use endlab::{Result, RunRequest};
+use endlab::{Answer, Result, RunRequest};
 
 use crate::session::Session;
-use crate::text::run::line;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -39,7 +38,7 @@ impl Arguments {
 
         let runs = session
             .lab
-            .run(&request, |run| session.text_only(line(run)))?;
+            .run(&request, |run| session.text_only(run.text()?))?;
         session.json_only(&runs)
     }
 }

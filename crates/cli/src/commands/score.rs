@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use clap::{Args, value_parser};
-use endlab::{ErrorFile, Lab, Result, Rule, ScoreRequest, Scored, Scoring, Selected, Text};
+use endlab::{
+    ErrorFile, Lab, MAX_EXAMPLES, Result, Rule, ScoreRequest, Scored, Scoring, Selected, Text,
+};
 
 use crate::error::CliError;
 use crate::flags::{RowFlags, rule_text, texts};
 use crate::session::Session;
-use crate::text;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -44,7 +45,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     sample: Option<u32>,
 
-    /// The same seed draws the same sample [default: 0]
+    /// Choose the sample: one seed always draws the same rows [default: 0]
     #[arg(long, value_name = "S", requires = "sample")]
     seed: Option<u64>,
 
@@ -55,7 +56,7 @@ pub struct Arguments {
 
     /// How many counterexamples to show of each rule
     #[arg(long, value_name = "N", default_value_t = Scoring::USUAL_EXAMPLES as u16)]
-    #[arg(value_parser = value_parser!(u16).range(0..=100))]
+    #[arg(value_parser = value_parser!(u16).range(0..=MAX_EXAMPLES as i64))]
     examples: u16,
 
     /// Write every position where a rule is wrong to this new .epd or .parquet file
@@ -71,7 +72,6 @@ impl Arguments {
     pub fn run(&self, session: &Session) -> Result<()> {
         let lab = &session.lab;
         let selected = self.rows.read(lab, &[])?;
-        let selection = &selected.selection;
 
         let request = ScoreRequest {
             scoring: Scoring {
@@ -83,21 +83,11 @@ impl Arguments {
                 .sample
                 .map(|size| (size as usize, self.seed.unwrap_or(0))),
             games: self.games.clone(),
-            errors: self.error_file()?,
+            errors: self.errors.as_deref().map(ErrorFile::at).transpose()?,
             needs_predictions: self.fail_on_error,
         };
-        let scored = lab.score(selection, &request)?;
-        if let Some(left_out) = scored.left_out_in_words() {
-            lab.monitor()
-                .warn(&format!("--where leaves out {left_out}"));
-        }
-
-        if session.json {
-            session.json_only(&scored)?;
-        } else {
-            let filter = selection.filter.as_ref().map(Text::as_str);
-            session.text_only(text::score::all_rules(filter, &scored)?)?;
-        }
+        let scored = lab.score(&selected.selection, &request)?;
+        session.show(&scored)?;
 
         if self.fail_on_error {
             require_no_error(&scored)?;
@@ -130,13 +120,6 @@ impl Arguments {
         } else {
             Err(CliError::UnevenPredicts)
         }
-    }
-
-    fn error_file(&self) -> Result<Option<ErrorFile>, CliError> {
-        let file_at = |path: &PathBuf| {
-            ErrorFile::at(path).ok_or_else(|| CliError::UnknownErrorFormat { path: path.clone() })
-        };
-        self.errors.as_ref().map(file_at).transpose()
     }
 }
 

@@ -26,12 +26,12 @@ pub struct Found {
 pub struct FoundPosition {
     /// The position, in its usual spelling.
     pub position: String,
-    /// Its columns, by name.
+    /// The row's columns, by name.
     #[serde(flatten)]
     pub columns: Map<String, Value>,
     /// The address of an analysis board, if its game has one.
     pub link: Option<String>,
-    /// A picture of it.
+    /// A picture of the position.
     #[serde(skip)]
     pub diagram: Diagram,
 }
@@ -41,7 +41,7 @@ pub struct FoundPosition {
 pub struct FoundInFile {
     /// All the rows that meet the filter, if they were counted.
     pub rows: Option<u64>,
-    /// Those in the file.
+    /// The rows in the file.
     pub written: u64,
     /// The file.
     pub path: String,
@@ -91,7 +91,7 @@ impl Serialize for Positions<'_> {
 }
 
 impl FoundPosition {
-    /// The columns that its picture does not show, each as `dtm 17`. The outcome, the move and
+    /// The columns that the row's picture does not show, each as `dtm 17`. The outcome, the move and
     /// any NULL are not among them.
     pub fn remarks(&self) -> Vec<String> {
         let told_apart = [TABLE, "fen", "white_to_move", "outcome", "move"];
@@ -107,7 +107,7 @@ impl FoundPosition {
         others.map(remark).collect()
     }
 
-    /// Its outcome, its move and its remarks, on one line.
+    /// The row's outcome, its move and its remarks, on one line.
     pub fn in_words(&self) -> String {
         let outcome = self.text("outcome").and_then(Outcome::from_name);
 

@@ -1,6 +1,7 @@
 //! Listing positions.
 
 mod answer;
+mod document;
 mod position_file;
 
 use std::io::{BufWriter, Write};
@@ -21,9 +22,9 @@ use crate::lab::Lab;
 /// Whether to count all the rows that meet the filter, if the list itself need not see them all.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Counting {
-    /// Even if that takes a pass of its own.
+    /// Count them, even if that takes a pass of its own.
     Always,
-    /// Only if that costs nothing.
+    /// Count them only if that costs nothing.
     IfFree,
 }
 

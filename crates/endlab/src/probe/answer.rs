@@ -13,17 +13,17 @@ use crate::lab::Lab;
 pub struct Probe {
     /// The position, in its usual spelling.
     pub position: String,
-    /// The truth about it.
+    /// The truth about the position.
     #[serde(flatten)]
     pub analysis: Analysis,
     /// Best play, as a game.
     pub pgn: String,
     /// The address of an analysis board, if its game has one.
     pub link: Option<String>,
-    /// A picture of it.
+    /// A picture of the position.
     #[serde(skip)]
     pub diagram: Diagram,
-    /// What its text held besides, and that does not count.
+    /// What the position's text held besides, and that does not count.
     #[serde(skip)]
     pub ignored: Vec<Ignored>,
 }
@@ -36,9 +36,22 @@ pub struct ProbedOutcome {
     /// Who wins.
     #[serde(flatten)]
     pub verdict: Verdict,
-    /// What its text held besides, and that does not count.
+    /// What the position's text held besides, and that does not count.
     #[serde(skip)]
     pub ignored: Vec<Ignored>,
+}
+
+impl From<Probed<Analysis>> for Probe {
+    fn from(probed: Probed<Analysis>) -> Self {
+        Self {
+            position: probed.diagram.text.clone(),
+            pgn: game(&probed.diagram, &probed.truth),
+            link: probed.diagram.link.clone(),
+            analysis: probed.truth,
+            diagram: probed.diagram,
+            ignored: probed.ignored,
+        }
+    }
 }
 
 impl From<Probed<Verdict>> for ProbedOutcome {
@@ -73,23 +86,12 @@ impl Lab {
         self.probe_telling(position, |_| {})
     }
 
-    /// The same. If the depths are still to be solved, and will take long, `early` hears the
-    /// outcome as soon as it is known.
+    /// Probes a position. If the depths are still to be solved, and will take long, `early` hears
+    /// the outcome as soon as it is known.
     pub fn probe_telling(&self, position: &str, early: impl FnOnce(Verdict)) -> Result<Probe> {
-        let Probed {
-            diagram,
-            truth: analysis,
-            ignored,
-        } = self.context.catalog.probe(position, early)?;
-
-        Ok(Probe {
-            position: diagram.text.clone(),
-            pgn: game(&diagram, &analysis),
-            link: diagram.link.clone(),
-            analysis,
-            diagram,
-            ignored,
-        })
+        let probed = self.context.catalog.probe(position, early)?;
+        self.note_ignored(&probed.ignored);
+        Ok(probed.into())
     }
 
     /// What must be solved to probe a position, in full or for its outcome alone.
@@ -97,8 +99,17 @@ impl Lab {
         self.context.catalog.plan(position, in_full)
     }
 
-    /// The outcome of such a position, which is far quicker to solve for.
+    /// A position's outcome alone, which is far quicker to solve for.
     pub fn probe_outcome(&self, position: &str) -> Result<ProbedOutcome> {
-        self.context.catalog.outcome(position).map(Into::into)
+        let probed = self.context.catalog.outcome(position)?;
+        self.note_ignored(&probed.ignored);
+        Ok(probed.into())
+    }
+
+    fn note_ignored(&self, ignored: &[Ignored]) {
+        for part in ignored {
+            self.monitor()
+                .note(&format!("ignored: {}", part.in_words()));
+        }
     }
 }

@@ -25,7 +25,10 @@ impl Lab {
         let probe_all = |texts: &[&str]| {
             // If this fails, so does the line that is at fault, and with its number.
             _ = catalog.prepare_probes(texts);
-            texts.par_iter().map(|text| self.probe(text)).collect()
+            texts
+                .par_iter()
+                .map(|text| Ok(self.context.catalog.probe(text, |_| {})?.into()))
+                .collect()
         };
         in_batches(
             || list.next_lines(),
@@ -48,7 +51,10 @@ impl Lab {
                 .into_iter()
                 .map(|it| it.map(ProbedOutcome::from))
                 .collect(),
-            Err(_) => texts.iter().map(|text| self.probe_outcome(text)).collect(),
+            Err(_) => texts
+                .iter()
+                .map(|text| Ok(self.context.catalog.outcome(text)?.into()))
+                .collect(),
         };
         in_batches(
             || list.next_lines(),

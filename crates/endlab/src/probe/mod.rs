@@ -2,6 +2,7 @@
 
 mod answer;
 mod batches;
+mod document;
 mod list;
 mod pgn;
 

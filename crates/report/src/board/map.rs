@@ -22,9 +22,9 @@ const SIGN_AND_SHARE_FONT: i32 = 10;
 /// The rows with the man on one square, by their value.
 #[derive(Clone, Debug)]
 pub struct MapSquare {
-    /// Its file, from 1.
+    /// The square's file, from 1.
     pub file: i32,
-    /// Its rank, from 1.
+    /// The square's rank, from 1.
     pub rank: i32,
     /// Each value that occurs there. They are drawn from the top down.
     pub values: Vec<ValueCount>,

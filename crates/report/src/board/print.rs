@@ -10,7 +10,7 @@ use crate::palette::GREYS;
 const PNG_SCALE: u32 = 3;
 const FONT: &str = "DejaVu Sans";
 
-/// The same map with a grey for each colour. Its signs say what the colours did.
+/// Gives a map a grey for each colour. The map's signs say what the colours did.
 pub fn in_black_and_white(svg: &str) -> String {
     // In quotes, a colour can only be an attribute's value: a user's quotes are escaped.
     let repaint =

@@ -7,25 +7,20 @@ use crate::board::layout::file_name;
 /// Past so many files, their names take two letters.
 const FILES_OF_ONE_LETTER: i32 = 26;
 
+/// Writes a board, and beside it a remark, the position in writing and its link.
+pub fn board_beside(diagram: &Diagram, remark: &str) -> String {
+    let mut caption = vec![diagram.caption(remark), diagram.text.clone()];
+    caption.extend(diagram.link.clone());
+
+    let mut lines = board_text(diagram);
+    for (line, words) in lines.iter_mut().zip(caption) {
+        *line += &format!("    {words}");
+    }
+    Vec::from_iter(lines.iter().map(|line| line.trim_end())).join("\n")
+}
+
 /// Writes a position as a line for each rank, and one for the files.
-///
-/// ```
-/// use endlab_report::board_text;
-/// use endlab_table::{Diagram, Man, Notation};
-///
-/// let diagram = Diagram {
-///     files: 3,
-///     ranks: 2,
-///     men: vec![Man { letter: 'K', file: 2, rank: 1 }],
-///     white_to_move: None,
-///     text: "Kb1".to_owned(),
-///     notation: Notation::Own,
-///     link: None,
-/// };
-///
-/// assert_eq!(board_text(&diagram), [" 2  . . .", " 1  . K .", "    a b c"]);
-/// ```
-pub fn board_text(diagram: &Diagram) -> Vec<String> {
+fn board_text(diagram: &Diagram) -> Vec<String> {
     let mut lines = Vec::new();
 
     for rank in (1..=diagram.ranks).rev() {
@@ -61,6 +56,13 @@ fn line(diagram: &Diagram, label: &str, text_of_file: impl Fn(i32) -> String) ->
 mod tests {
     use super::*;
     use crate::board::two_kings;
+
+    #[test]
+    fn the_caption_stands_beside_the_top_ranks() {
+        let expected = " 2  . . k    White to move. Draw.\n 1  K . .    Ka1 & kc2\n    a b c";
+
+        assert_eq!(board_beside(&two_kings(Some(true)), "Draw"), expected);
+    }
 
     #[test]
     fn files_of_two_letters_stay_apart_and_in_line() {

@@ -1,4 +1,4 @@
-//! A page, before it is written as Markdown or HTML.
+//! A page, before it is written as Markdown, HTML or plain text.
 
 use endlab_table::BoardMove;
 
@@ -21,9 +21,9 @@ use crate::page::span::Span;
 /// ```
 #[derive(Clone, Default, Debug)]
 pub struct Document {
-    /// Its title.
+    /// The page's title. An answer that is only a board or a sentence has none.
     pub title: String,
-    /// What it holds, from the top down.
+    /// The parts of the page, from the top down.
     pub elements: Vec<Element>,
 }
 
@@ -34,6 +34,13 @@ impl Document {
             title: title.into(),
             elements: Vec::new(),
         }
+    }
+
+    /// A page of one sentence, with no title.
+    pub fn of_line(text: impl Into<String>) -> Self {
+        let mut page = Self::default();
+        page.paragraph(text);
+        page
     }
 
     /// Adds an element.
@@ -49,6 +56,16 @@ impl Document {
             text,
             anchor: None,
         });
+    }
+
+    /// Adds a paragraph of plain text.
+    pub fn paragraph(&mut self, text: impl Into<String>) {
+        self.push(Element::Paragraph(vec![Span::text(text)]));
+    }
+
+    /// Adds some pictures that need no files, side by side.
+    pub fn gallery(&mut self, pictures: impl IntoIterator<Item = Picture>) {
+        self.push(Element::Pictures(pictures.into_iter().collect()));
     }
 
     /// Adds a sheet.
@@ -86,11 +103,11 @@ impl Document {
 pub enum Element {
     /// A heading.
     Heading {
-        /// What it heads.
+        /// Whether the heading is of a section or of a part of one.
         level: HeadingLevel,
-        /// Its words.
+        /// The heading's words.
         text: String,
-        /// What links call it, if not its words. It must not be a user's text.
+        /// The name that links use, if not those words. The name must not be a user's text.
         anchor: Option<String>,
     },
     /// The sentence that a page opens with.
@@ -110,7 +127,7 @@ pub enum Element {
     Links(Vec<Span>),
     /// Text that keeps its lines and spaces.
     Code {
-        /// What it is written in.
+        /// The language of the text.
         language: Language,
         /// The text.
         text: String,
@@ -154,7 +171,7 @@ pub enum Language {
 }
 
 impl Language {
-    /// Its name after a Markdown fence, and its class in HTML.
+    /// The language's name after a Markdown fence, and its class in HTML.
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Sql => "sql",
@@ -167,17 +184,19 @@ impl Language {
 /// A drawing.
 #[derive(Clone, Debug)]
 pub struct Picture {
-    /// The name of its file, without an ending.
+    /// The name of the picture's file, without an ending.
     pub name: String,
     /// The drawing.
     pub svg: String,
-    /// What it shows, for those who cannot see it.
+    /// The picture and its caption in letters, for a terminal.
+    pub as_text: String,
+    /// What the picture shows, for those who cannot see it.
     pub description: String,
-    /// The lines below it.
+    /// The lines below the picture.
     pub caption: Vec<Vec<Span>>,
-    /// What it is, which decides the room that it gets.
+    /// The kind of picture, which decides the room that it gets.
     pub kind: PictureKind,
-    /// Moves from its position, which the site can play through.
+    /// Moves from the pictured position, which the site can play through.
     pub line: Vec<BoardMove>,
 }
 

@@ -166,7 +166,7 @@ fn line(spans: &[Span]) -> String {
 
 fn span(span: &Span) -> String {
     match span {
-        Span::Text(text) => xml(text),
+        Span::Text(text) | Span::Figure(text) => xml(text),
         Span::Strong(text) => format!("<strong>{}</strong>", xml(text)),
         Span::Code(code) => format!("<code>{}</code>", xml(code)),
         Span::Link { text, address } => link(text, address),

@@ -53,7 +53,7 @@ fn line(spans: &[Span]) -> String {
 
 fn span(span: &Span) -> String {
     match span {
-        Span::Text(text) => escape::markdown(text),
+        Span::Text(text) | Span::Figure(text) => escape::markdown(text),
         // Asterisks with a space on their inner side are no emphasis.
         Span::Strong(text) | Span::Verdict(text) => {
             format!("**{}**", escape::markdown(text.trim()))
@@ -184,6 +184,7 @@ mod tests {
             let picture = Picture {
                 name: "picture".to_owned(),
                 svg: String::new(),
+                as_text: String::new(),
                 description: String::new(),
                 caption: Vec::new(),
                 kind,

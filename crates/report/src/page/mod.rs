@@ -1,4 +1,4 @@
-//! A page of text, tables and pictures, and its two forms: Markdown and HTML.
+//! A page of text, tables and pictures, and its three forms: Markdown, HTML and plain text.
 //!
 //! A `Document` is a list of `Element`s, each a block on the page. A line within one is a list of
 //! `Span`s.
@@ -9,3 +9,4 @@ pub mod markdown;
 pub mod pictures;
 pub mod sheet;
 pub mod span;
+pub mod terminal;

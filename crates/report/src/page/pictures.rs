@@ -3,6 +3,7 @@
 use endlab_table::{Diagram, numbered_line};
 
 use crate::board::diagram::board_svg;
+use crate::board::text::board_beside;
 use crate::page::document::{Document, Element, Picture, PictureKind};
 use crate::page::span::Span;
 
@@ -22,6 +23,7 @@ pub fn titled_picture(kind: PictureKind, svg: String, title: &str, note: &str) -
     Picture {
         name: String::new(),
         svg,
+        as_text: title.to_owned(),
         description: title.to_owned(),
         caption,
         kind,
@@ -43,6 +45,7 @@ pub fn position_picture(diagram: &Diagram, remark: &str, line: &[String]) -> Pic
     Picture {
         name: String::new(),
         svg: board_svg(diagram),
+        as_text: board_beside(diagram, remark),
         description: diagram.text.clone(),
         caption: caption.into_iter().map(|line| vec![line]).collect(),
         kind: PictureKind::Diagram,

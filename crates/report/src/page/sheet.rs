@@ -7,25 +7,33 @@ use crate::page::span::Span;
 /// A table of figures.
 #[derive(Clone, Default, Debug)]
 pub struct Sheet {
-    /// The heads of its columns.
+    /// The heads of the columns.
     pub header: Vec<String>,
-    /// Its rows, each with an entry for every column.
+    /// The rows, each with an entry for every column.
     pub rows: Vec<Vec<Span>>,
     /// The DuckDB query that gives the same rows.
     pub query: Option<String>,
 }
 
 impl Sheet {
-    /// A table that no query gives.
+    /// A table that no query gives. Each row needs an entry for every head.
+    pub fn new(
+        header: impl IntoIterator<Item = impl ToString>,
+        rows: impl IntoIterator<Item = Vec<Span>>,
+    ) -> Self {
+        Self {
+            header: header.into_iter().map(|head| head.to_string()).collect(),
+            rows: rows.into_iter().collect(),
+            query: None,
+        }
+    }
+
+    /// A table that no query gives, with a fixed number of columns.
     pub fn of_spans<const COLUMNS: usize>(
         header: [&str; COLUMNS],
         rows: impl IntoIterator<Item = [Span; COLUMNS]>,
     ) -> Self {
-        Self {
-            header: header.map(str::to_owned).into(),
-            rows: rows.into_iter().map(Vec::from).collect(),
-            query: None,
-        }
+        Self::new(header, rows.into_iter().map(Vec::from))
     }
 
     /// A table of plain values.
@@ -36,9 +44,8 @@ impl Sheet {
     ) -> Self {
         let as_spans = |row: Vec<Scalar>| row.into_iter().map(Span::Value).collect();
         Self {
-            header: header.into_iter().map(|head| head.to_string()).collect(),
-            rows: rows.into_iter().map(as_spans).collect(),
             query,
+            ..Self::new(header, rows.into_iter().map(as_spans))
         }
     }
 
@@ -67,7 +74,9 @@ pub enum Alignment {
 fn is_number_or_null(entry: &Span) -> bool {
     matches!(
         entry,
-        Span::Value(Scalar::Int(_) | Scalar::Real(_) | Scalar::Null) | Span::Share(_)
+        Span::Value(Scalar::Int(_) | Scalar::Real(_) | Scalar::Null)
+            | Span::Share(_)
+            | Span::Figure(_)
     )
 }
 

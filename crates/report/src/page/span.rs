@@ -15,22 +15,24 @@ pub enum Span {
     Link {
         /// What the reader sees.
         text: String,
-        /// Where it leads. Markdown writes it as it is, so it must not be a user's free text.
+        /// The address, which Markdown writes as it is. It must not be a user's free text.
         address: String,
     },
     /// A link to a file of the output folder, of which the site may have its own form.
     Local {
         /// What the reader sees.
         text: String,
-        /// Where it leads from Markdown. As for any link, it must not be a user's free text.
+        /// The address in Markdown. As for any link, it must not be a user's free text.
         in_markdown: String,
-        /// Where it leads from the site.
+        /// The address on the site.
         in_html: String,
     },
     /// A claim's verdict in words, by which the style sheet picks its badge.
     Verdict(String),
     /// A percentage in a table, with its sign.
     Share(Option<f64>),
+    /// A number that is already in words, such as `1.5 GiB`. A sheet lines it up with numbers.
+    Figure(String),
     /// A value in a table.
     Value(Scalar),
 }

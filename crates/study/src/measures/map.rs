@@ -1,9 +1,9 @@
 //! Maps: a value for each square of one man.
 
 use endlab_frames::groups;
-use endlab_query::{Coordinates, ManColumns, has_more_groups_than, men_in};
+use endlab_query::{Coordinates, has_more_groups_than, men_in, place_of_man};
 use endlab_report::{MapSquare, ValueCount, map_svg};
-use endlab_table::{Diagram, Man, OUTCOME, Result, Scalar, TURN, Text, near_names};
+use endlab_table::{Diagram, Man, OUTCOME, Result, Scalar, TURN};
 
 use super::observations::by_last_key;
 use crate::datasets::{AskedTally, Results, Rows, StudyDataset};
@@ -136,17 +136,6 @@ impl<'a> Map<'a> {
         }
         Ok(squares)
     }
-}
-
-/// The place of the man with a name.
-pub fn place_of_man(men: &[ManColumns], name: &Text) -> Result<usize> {
-    let names = || men.iter().map(|man| man.name.as_str());
-    let place = names().position(|it| it.eq_ignore_ascii_case(name.as_str()));
-
-    place.ok_or_else(|| {
-        let near = near_names(name.as_str(), names());
-        name.blame(StudyError::NoSuchMan { near })
-    })
 }
 
 /// The key that all the rows of a tally have, if they have but one.

@@ -1,6 +1,6 @@
 //! From an `[[explorer]]` to what its page knows.
 
-use endlab_query::{ManColumns, Query, men_in};
+use endlab_query::{ManColumns, Query, men_in, place_of_man};
 use endlab_report::{
     ExplorerBoard, ExplorerMan, ExplorerRule, KindsByPosition, Mark, PositionKind,
 };
@@ -14,7 +14,6 @@ use super::size::surely_exceeds;
 use super::statement::{StatedRule, domain_of};
 use crate::datasets::{AskedTally, Results, StudyDataset};
 use crate::error::StudyError;
-use crate::measures::map::place_of_man;
 use crate::measures::position::AskedPosition;
 use crate::measures::rule::StudyRule;
 use crate::pipeline::spec::ExplorerSpec;

@@ -1,0 +1,58 @@
+//! A list of positions, as people read it.
+
+use std::fmt::{self, Display};
+
+use endlab_report::{Document, board_beside, position_picture};
+use endlab_table::{Result, with_commas};
+
+use super::answer::{Found, FoundInFile};
+use crate::answer::Answer;
+
+/// The most boards of a list that a document has. More would only slow a notebook down.
+const MOST_BOARDS: usize = 24;
+
+/// The first boards, and how many rows there are.
+impl Answer for Found {
+    fn document(&self) -> Result<Document> {
+        let mut page = Document::default();
+
+        let first = self.positions().take(MOST_BOARDS);
+        page.gallery(first.map(|it| position_picture(&it.diagram, &it.in_words(), &[])));
+
+        let shown = self.listed.min(MOST_BOARDS as u64);
+        page.paragraph(how_many(shown, self.rows.or(Some(self.listed))));
+        Ok(page)
+    }
+}
+
+impl Found {
+    /// The text of the whole list. Each board is made as it is printed, as there may be millions.
+    pub fn every_board(&self) -> impl Display {
+        fmt::from_fn(|out| {
+            for position in self.positions() {
+                let board = board_beside(&position.diagram, &position.in_words());
+                write!(out, "{board}\n\n")?;
+            }
+            out.write_str(&how_many(self.listed, self.rows))
+        })
+    }
+}
+
+impl Answer for FoundInFile {
+    fn document(&self) -> Result<Document> {
+        let rows = how_many(self.written, self.rows);
+        Ok(Document::of_line(format!("{rows}, in {}", self.path)))
+    }
+}
+
+/// Such as "20 of 1,234 rows".
+fn how_many(listed: u64, matching: Option<u64>) -> String {
+    let rows = |count| match count {
+        1 => "1 row".to_owned(),
+        _ => format!("{} rows", with_commas(count)),
+    };
+    match matching {
+        Some(all) if all > listed => format!("{} of {}", with_commas(listed), rows(all)),
+        _ => rows(listed),
+    }
+}
