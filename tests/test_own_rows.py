@@ -111,11 +111,14 @@ def test_an_export_of_rows_says_what_it_was_made_from(tmp_path, games):
 
 
 def test_a_score_on_games_has_intervals(games):
-    score = as_json("score", "KPvK", "--from", games, "--rule", "white_elo > 1600", "--predicts", "white_wins")
+    command = ["score", "KPvK", "--from", games, "--rule", "white_elo > 1600", "--predicts", "white_wins"]
+    score, text = as_json(*command), endlab(*command).stdout
     low, high = score["weighted"]["intervals"]["accuracy"]
 
     assert score["weighted"]["games"] == 4
     assert low < score["accuracy"] < high
+    assert f"accuracy {low:.1f}% to {high:.1f}%" in text
+    assert "in games" not in text
 
 
 def test_rules_are_found_for_the_users_rows(tmp_path):

@@ -69,7 +69,7 @@ class Answer:
     def __repr__(self) -> str:
         return self._native.text()
 
-    def _repr_html_(self) -> str | None:
+    def _repr_html_(self) -> str:
         return self._native.html()
 
 

@@ -20,7 +20,7 @@ class Snapshot:
 
     fields: str
     printed: str
-    drawn: str | None
+    drawn: str
     pictures: dict[tuple[bool, bool], str | None]
     rows: pyarrow.Table | None
     position_count: int
@@ -44,7 +44,7 @@ class Snapshot:
     def text(self) -> str:
         return self.printed
 
-    def html(self) -> str | None:
+    def html(self) -> str:
         return self.drawn
 
     def svg(self, in_colour: bool, with_man: bool) -> str | None:

@@ -1,11 +1,8 @@
-//! Failures as exceptions, in the words of Python. No other crate knows its keywords.
+//! Failures as exceptions.
 
 use std::any::Any;
 
-use endlab::{
-    Error, ExchangeError, Fault, QueryError, SearchError, StoreError, TablebaseError,
-    budget_in_words,
-};
+use endlab::{Error, Excerpt, Fault, Wording, advice, message_of};
 use pyo3::PyErr;
 
 mod classes {
@@ -16,9 +13,12 @@ pub use classes::{Error as Failure, InputError};
 
 /// The exception for an error: its cause, its place, and what to do.
 pub fn exception(error: Error) -> PyErr {
-    let mut lines = vec![format!("{:.1000}", error.to_string())];
-    lines.extend(error.place().map(endlab_cli::excerpt));
-    lines.extend(help(&error).map(|help| format!("help: {help}")));
+    let mut lines = vec![message_of(&error)];
+    if let Some(place) = error.place() {
+        lines.push(format!("in {}, line {}:", place.source.name, place.line()));
+        lines.push(Excerpt::around(place).marked_line());
+    }
+    lines.extend(advice(&error, Wording::Keywords).map(|help| format!("help: {help}")));
 
     let message = lines.join("\n");
     match error.fault() {
@@ -36,40 +36,4 @@ pub fn internal(panic: &(dyn Any + Send)) -> PyErr {
     Failure::new_err(format!(
         "internal error: {message}\nhelp: this is a fault in endlab; please report it"
     ))
-}
-
-fn help(error: &Error) -> Option<String> {
-    let needed = match (error.cause(), error.cause()) {
-        (Some(&TablebaseError::NoMemory { needed, .. }), _)
-        | (_, Some(&QueryError::NoMemory { needed, .. })) => Some(needed),
-        _ => None,
-    };
-    if let Some(size) = needed.map(budget_in_words) {
-        return Some(format!(
-            "ask for less, or call endlab.configure(memory=\"{size}\") if the machine and \
-             `ulimit -v` allow it"
-        ));
-    }
-    error
-        .advice()
-        .or_else(|| keywords(error).map(str::to_owned))
-}
-
-fn keywords(error: &Error) -> Option<&'static str> {
-    let predicts_nothing = matches!(error.cause(), Some(QueryError::PredictsNothing))
-        || matches!(error.cause(), Some(SearchError::RepairPredictsNothing));
-
-    if predicts_nothing {
-        Some("add predicts=, such as predicts=\"draw\"")
-    } else if let Some(ExchangeError::NoFenColumn { .. }) = error.cause() {
-        Some("name the column of positions with fen_column=")
-    } else if let Some(SearchError::NoSoundRepair) = error.cause() {
-        Some("allow more with max_rules= or budget=")
-    } else if let Some(TablebaseError::NoDisk { .. }) = error.cause() {
-        Some("free some space, or point ENDLAB_CACHE at a larger disk")
-    } else if let Some(StoreError::InTheWay { .. }) = error.cause() {
-        Some("move it, or choose another output=")
-    } else {
-        None
-    }
 }

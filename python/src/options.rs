@@ -23,7 +23,7 @@ use crate::interpreter::call;
 pub struct Rows {
     tables: Vec<String>,
     #[pyo3(attribute("where"))]
-    pub filter: Option<String>,
+    filter: Option<String>,
     columns: Vec<String>,
     /// Each name, with its SQL.
     features: Vec<(String, String)>,

@@ -3,24 +3,22 @@
 use std::path::PathBuf;
 
 use endlab::{
-    Amount, Counting, Destination, ErrorFile, Finding, Goal, HeldRows, Ignored, Lab, LabelRequest,
-    MAX_BUDGET, MAX_MEN, MAX_RULES, MapRequest, Order, PictureFile, RunRequest, ScoreRequest,
-    Scoring, Search, Shown, Side, Step, Strategy, Text, with_commas,
+    Amount, Counting, Destination, ErrorFile, Finding, Goal, HeldRows, LabelRequest, MAX_BUDGET,
+    MAX_EXAMPLES, MAX_MEN, MAX_RULES, MapRequest, Order, PictureFile, RunRequest, ScoreRequest,
+    Scoring, Search, Shown, Side, Step, Strategy, Text,
 };
 use pyo3::prelude::*;
 
-use crate::answer::{Answer, Reply};
+use crate::answer::Answer;
 use crate::error::InputError;
 use crate::options::{GivenRule, Rows, ink, text, texts, within};
 use crate::task::ask;
-
-const MAX_EXAMPLES: usize = 100;
 
 #[pyfunction]
 pub fn columns(py: Python, rows: Rows) -> PyResult<Answer> {
     ask(py, move |lab, _| {
         let columns = lab.columns(&rows.select(lab)?.selection)?;
-        Ok(Reply::Columns(columns).into())
+        Ok(Answer::new(columns))
     })
 }
 
@@ -44,22 +42,11 @@ fn sample(size: Option<i64>, seed: i64) -> PyResult<Option<(usize, u64)>> {
     size.map(with_seed).transpose()
 }
 
-/// With no rule, it scores those of the file.
+/// Scores some rules, or with none, those of the file.
 #[pyfunction]
 pub fn score(py: Python, rows: Rows, rules: Vec<GivenRule>, asked: Measuring) -> PyResult<Answer> {
-    if rules.is_empty() && rows.file.is_none() {
-        return Err(InputError::new_err(
-            "give a rule, or a file= with rules for this table",
-        ));
-    }
     let examples = within("examples", asked.examples, 0..=MAX_EXAMPLES)?;
     let sample = sample(asked.sample, asked.seed)?;
-    let errors = asked.errors.map(|path| {
-        ErrorFile::at(&path).ok_or_else(|| {
-            InputError::new_err("errors= needs a name that ends in .epd or .parquet")
-        })
-    });
-    let errors = errors.transpose()?;
 
     let as_function = |rule: &GivenRule| rule.function.as_ref().map(|_| rule.text.clone());
     let function_names: Vec<_> = rules.iter().map(as_function).collect();
@@ -81,7 +68,7 @@ pub fn score(py: Python, rows: Rows, rules: Vec<GivenRule>, asked: Measuring) ->
             },
             sample,
             games: asked.games,
-            errors,
+            errors: asked.errors.as_deref().map(ErrorFile::at).transpose()?,
             needs_predictions: false,
         };
 
@@ -91,33 +78,15 @@ pub fn score(py: Python, rows: Rows, rules: Vec<GivenRule>, asked: Measuring) ->
                 rule.sql = name;
             }
         }
-        if let Some(left_out) = scored.left_out_in_words() {
-            lab.monitor().warn(&format!("where= leaves out {left_out}"));
-        }
-
-        let filter = rows.filter;
-        Ok(Reply::Scored { scored, filter }.into())
+        Ok(Answer::new(scored))
     })
 }
 
 #[pyfunction]
 pub fn probe(py: Python, position: String, outcome_only: bool) -> PyResult<Answer> {
-    let tell = |lab: &Lab, ignored: &[Ignored]| {
-        for what in ignored {
-            lab.monitor().note(&format!("ignored: {}", what.in_words()));
-        }
-    };
-
-    ask(py, move |lab, _| {
-        if outcome_only {
-            let probed = lab.probe_outcome(&position)?;
-            tell(lab, &probed.ignored);
-            return Ok(Reply::Outcome(probed).into());
-        }
-
-        let probe = lab.probe(&position)?;
-        tell(lab, &probe.ignored);
-        Ok(Reply::Probe(probe).into())
+    ask(py, move |lab, _| match outcome_only {
+        true => lab.probe_outcome(&position).map(Answer::new),
+        false => lab.probe(&position).map(Answer::new),
     })
 }
 
@@ -143,16 +112,11 @@ pub fn label(
 
     ask(py, move |lab, _| {
         if let Some(path) = output {
-            let counts = lab.label_to_file(input, &request, &path)?;
-            return Ok(Reply::Labelled { counts, held: None }.into());
+            return lab.label_to_file(input, &request, &path).map(Answer::new);
         }
         let mut rows = HeldRows::default();
         let counts = lab.label(input, &request, Destination::Held(&mut rows))?;
-        Ok(Reply::Labelled {
-            counts,
-            held: Some(rows),
-        }
-        .into())
+        Ok(Answer::with_rows(rows, counts))
     })
 }
 
@@ -181,22 +145,12 @@ pub fn find(py: Python, rows: Rows, asked: Listing, output: Option<PathBuf>) -> 
     ask(py, move |lab, _| {
         let selection = rows.select(lab)?.selection;
 
-        let reply = match output {
-            None => {
-                let found = lab.find(&selection, &finding, Counting::Always)?;
-                Reply::Found {
-                    rows: found.rows,
-                    found,
-                }
-            }
-            Some(path) => Reply::FoundInFile(lab.find_to_file(
-                &selection,
-                &finding,
-                Counting::Always,
-                &path,
-            )?),
-        };
-        Ok(reply.into())
+        if let Some(path) = output {
+            let found = lab.find_to_file(&selection, &finding, Counting::Always, &path)?;
+            return Ok(Answer::new(found));
+        }
+        let found = lab.find(&selection, &finding, Counting::Always)?;
+        Ok(Answer::with_rows(found.held(), found))
     })
 }
 
@@ -237,7 +191,7 @@ pub fn map(py: Python, rows: Rows, asked: Mapping) -> PyResult<Answer> {
         if let Some(file) = file {
             file.write(map.svg(ink(asked.in_colour)))?;
         }
-        Ok(Reply::Mapped(map).into())
+        Ok(Answer::new(map))
     })
 }
 
@@ -290,7 +244,7 @@ pub fn prove(py: Python, rows: Rows, given: GivenStrategy, examples: i64) -> PyR
         strategy.side = side.unwrap_or(strategy.side);
         strategy.goal = goal.unwrap_or(strategy.goal);
 
-        Ok(Reply::Proved(lab.prove(&selection, &strategy, examples)?).into())
+        Ok(Answer::new(lab.prove(&selection, &strategy, examples)?))
     })
 }
 
@@ -344,16 +298,7 @@ pub fn discover(py: Python, rows: Rows, asked: Searching) -> PyResult<Answer> {
     ask(py, move |lab, _| {
         let mut selected = rows.select(lab)?;
         selected.offer_to(lab, &mut search);
-
-        let found = lab.discover(&selected.selection, &search)?;
-        if found.falls_short {
-            lab.monitor().warn(&format!(
-                "no exact list was found, and this one is wrong in {} rows; \
-                 try a larger budget=, a narrower where=, or max_rules=",
-                with_commas(found.score.wrong)
-            ));
-        }
-        Ok(Reply::Discovery(Box::new(found)).into())
+        lab.discover(&selected.selection, &search).map(Answer::new)
     })
 }
 
@@ -370,6 +315,6 @@ pub fn run(
         games,
     };
     ask(py, move |lab, _| {
-        Ok(Reply::Runs(lab.run(&request, |_| Ok(()))?).into())
+        Ok(Answer::new(lab.run(&request, |_| Ok(()))?))
     })
 }

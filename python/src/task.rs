@@ -105,7 +105,8 @@ impl<T: Send + 'static> Task<T> {
         let running = Running::start();
         pool.spawn(move || {
             let with_lab = || {
-                let lab = Lab::new(resources.cache, resources.budget.memory, caller.clone());
+                let mut lab = Lab::new(resources.cache, resources.budget.memory, caller.clone());
+                lab.wording = endlab::Wording::Keywords;
                 work(&lab, &caller)
             };
             let ending = match catch_unwind(AssertUnwindSafe(with_lab)) {

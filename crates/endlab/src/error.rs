@@ -43,7 +43,7 @@ pub enum LabError {
     NoFens,
 
     // Finding positions.
-    #[error("there is no rule to score: give one, or a file with rules for this table")]
+    #[error("there is no rule to score: give a rule, or a file with rules for this table")]
     NoRule,
 
     #[error("no table is named")]

@@ -6,11 +6,22 @@ use std::path::Path;
 use endlab_exchange::RowFormat;
 use endlab_own_rows::Input;
 use endlab_query::{Destination, LabelRequest, Labelled};
-use endlab_table::Result;
+use endlab_report::Document;
+use endlab_table::{Result, with_commas};
 
+use crate::answer::Answer;
 use crate::error::LabError;
 use crate::files::write_new_file;
 use crate::lab::Lab;
+
+impl Answer for Labelled {
+    fn document(&self) -> Result<Document> {
+        let [labelled, rows] = [self.read.labelled, self.read.rows].map(with_commas);
+        Ok(Document::of_line(format!(
+            "{labelled} of {rows} rows labelled"
+        )))
+    }
+}
 
 impl Lab {
     /// Writes the rows of files or of a frame with their answers, as it reads them. A bad row is

@@ -70,29 +70,25 @@ mod template;
 mod wording;
 
 pub use arrow_array::RecordBatchReader;
-pub use endlab_chess::{Ignored, MAX_MEN, TablebaseError};
-pub use endlab_discover::{
-    DEFAULT_BUDGET, Discovery, MAX_BUDGET, MAX_RULES, RuleOfList, Search, SearchError,
-};
-pub use endlab_exchange::{ArrowReader, ExchangeError, HeldRows, RowFormat};
+pub use endlab_chess::{Ignored, MAX_MEN};
+pub use endlab_discover::{DEFAULT_BUDGET, Discovery, MAX_BUDGET, MAX_RULES, RuleOfList, Search};
+pub use endlab_exchange::{HeldRows, RowFormat};
 pub use endlab_frames::{MatrixCell, Score};
-pub use endlab_own_rows::{Input, RowOptions, RowsError, USUAL_MAX_MEN};
-pub use endlab_publish::{
-    DatasetError, EntryKind, Export, Exported, Extent, Part, RemoveError, Removed,
-};
+pub use endlab_own_rows::{Input, RowOptions, USUAL_MAX_MEN};
+pub use endlab_publish::{EntryKind, Export, Exported, Extent, Part, Removed};
 pub use endlab_query::{
     Amount, Breakdown, Counterexample, Counts, Destination, Feature, Finding, LabelRequest,
-    Labelled, MapRequest, Model, Order, QueryError, Reader, Rule, RuleScore, Scoring, Selection,
-    Shown, Weighted,
+    Labelled, MapRequest, Model, Order, Reader, Rule, RuleScore, Scoring, Selection, Shown,
+    Weighted,
 };
 pub use endlab_slice_store::Cache;
-pub use endlab_store::{Contradiction, Findings, StoreError};
+pub use endlab_store::{Contradiction, Findings};
 pub use endlab_strategy::{Failure, Goal, Played, Reason, Step, Strategy};
-pub use endlab_study::{Run, StudyError};
+pub use endlab_study::Run;
 pub use endlab_table::{
     Analysis, AssessedMove, Assessment, Cause, Count, Diagram, Error, Fault, Monitor, Outcome,
     Place, Plan, PlanStep, Result, Scalar, Side, Text, Verdict, Work, budget_in_words,
-    size_in_words, time_in_words, with_commas,
+    size_in_words, with_commas,
 };
 
 pub use crate::advice::advice;

@@ -4,7 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use endlab_games::{Census, Crediting};
-use endlab_query::{Audit, QueryError, Rule, RuleScore, Scoring, Selection, favours_canonical_rows};
+use endlab_query::{
+    Audit, QueryError, Rule, RuleScore, Scoring, Selection, favours_canonical_rows,
+};
 use endlab_table::{Result, Text, with_commas};
 use serde::{Serialize, Serializer};
 

@@ -27,7 +27,7 @@ impl Lab {
             _ = catalog.prepare_probes(texts);
             texts
                 .par_iter()
-                .map(|text| Ok(self.context.catalog.probe(text, |_| {})?.into()))
+                .map(|text| Ok(catalog.probe(text, |_| {})?.into()))
                 .collect()
         };
         in_batches(
@@ -39,7 +39,7 @@ impl Lab {
         )
     }
 
-    /// The same for their outcomes alone.
+    /// Probes each line of a list for its outcome alone.
     pub fn probe_outcomes(
         &self,
         list: &mut PositionList,
@@ -53,7 +53,7 @@ impl Lab {
                 .collect(),
             Err(_) => texts
                 .iter()
-                .map(|text| Ok(self.context.catalog.outcome(text)?.into()))
+                .map(|text| Ok(catalog.outcome(text)?.into()))
                 .collect(),
         };
         in_batches(

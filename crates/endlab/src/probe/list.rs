@@ -35,7 +35,7 @@ pub(super) struct Line {
 pub struct ListedLine<T> {
     /// From 1.
     pub line_number: usize,
-    /// Its answer, or why it has none.
+    /// The line's answer, or why it has none.
     #[serde(flatten, serialize_with = "answer_or_error")]
     pub probe: Result<T>,
 }
