@@ -13,7 +13,7 @@ use endlab_slice_store::StoreError;
 use endlab_solver::{
     Bitmap, Layout, ManIndex, Metric, MoveCounter, MoveKind, Place, Planes, Solution, Square,
 };
-use endlab_table::{ArrayRef, Result, arrays};
+use endlab_table::{ArrayRef, Result};
 use shakmaty::{ByColor, Color};
 
 use crate::columns::{Aspect, Field, NamedField};
@@ -25,7 +25,7 @@ use crate::scan::expand::{
 };
 use crate::scan::group_bits::GroupBits;
 use crate::scan::rows::RowChoice;
-use crate::situations::holding_moves;
+use crate::situations::{Situation, arrays_of};
 use crate::tablebase::TablebaseError;
 
 /// Room for a usual FEN.
@@ -78,7 +78,7 @@ impl<'a> BatchBits<'a> {
         self.row_count
     }
 
-    /// The `prober` serves the one column that no bitmap gives.
+    /// The `prober` serves the columns that no bitmap gives.
     pub fn column(&self, field: Field, prober: &Prober) -> Result<ArrayRef> {
         let truths = |bits| Arc::new(BooleanArray::new(bits, None));
         let owner = |man| self.layout.material()[man].color;
@@ -97,9 +97,9 @@ impl<'a> BatchBits<'a> {
             Field::CanPromote => truths(self.bits(GroupBits::promoting)),
             Field::Quiet => truths(self.quiet()),
             Field::Moves(kind) => self.move_counts(kind).map_err(TablebaseError::from)?,
-            Field::HoldingMoves => self.holding_moves(prober)?,
             Field::Fen => self.fens(),
             Field::Weight => self.weights(),
+            other => self.row_by_row(other, prober)?,
         })
     }
 
@@ -279,23 +279,21 @@ impl<'a> BatchBits<'a> {
         ))
     }
 
-    fn holding_moves(&self, prober: &Prober) -> Result<ArrayRef> {
+    /// Any column, worked out as for lone positions. That is far slower than bitmaps.
+    fn row_by_row(&self, field: Field, prober: &Prober) -> Result<ArrayRef> {
         let material = self.layout.material();
         let squares: Vec<_> = material.indices().map(|man| self.squares(man)).collect();
 
-        let position = |(row, white_to_move): (usize, bool)| {
+        let situation = |(row, white_to_move): (usize, bool)| {
             let men = squares.iter().map(|squares| i32::from(squares[row]));
-            position_of(material, &men.chain([white_to_move.into()]).collect(), 0)
+            let key = men.chain([white_to_move.into()]).collect();
+            position_of(material, &key, 0).map(Situation::from)
         };
         let turns = self.white_to_move();
-        let positions: Vec<_> = turns
-            .iter()
-            .enumerate()
-            .map(position)
-            .collect::<Result<_>>()?;
+        let situations: Result<Vec<_>> = turns.iter().enumerate().map(situation).collect();
 
-        let moves = holding_moves(prober, &Vec::from_iter(&positions))?;
-        Ok(arrays::of_texts(moves.into_iter().map(Some)))
+        let fields = [field.named(material)];
+        Ok(arrays_of(prober, &Vec::from_iter(&situations?), &fields)?.remove(0))
     }
 
     fn fens(&self) -> ArrayRef {

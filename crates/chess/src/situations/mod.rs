@@ -15,7 +15,6 @@ use endlab_table::{ArrayRef, Column, Result, TableError};
 
 pub use self::answers::{Answers, Standing};
 pub use self::arrays::arrays_of;
-pub use self::good_moves::holding_moves;
 pub use self::situation::{Situation, victim_square};
 use crate::columns::{Field, ManName, fields_of_any_ending};
 use crate::probe::Prober;
