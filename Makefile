@@ -63,9 +63,10 @@ dist: build $(call needs,package)
 	tar -czf "$(DIST)/$(ARCHIVE).tar.gz" -C "$(RELEASE)/archive" "$(ARCHIVE)"
 	"$(RUN)/maturin" build --release --interpreter "$(RUN)/python" --out "$(DIST)"
 
+test: SAMPLE = 1
 test: test-rust test-python test-package
 
-test-all: lint test test-browser test-notebooks test-cluster test-oracles test-release check-statistics fuzz
+test-all: lint test-rust test-python test-package test-browser test-notebooks test-cluster test-oracles test-release check-statistics fuzz
 
 test-rust:
 	$(CARGO_TEST)
