@@ -80,7 +80,9 @@ def test_blunders_and_holding_moves_follow_from_the_probe_at_any_clock(tmp_path,
 
 
 def test_a_tables_moves_have_the_same_blunders(tmp_path):
-    rows = found(tmp_path, "KPvK", "--moves", "--where", "wp = sq('c4') AND wk = 0", "--columns", "blunder,holding_moves")
+    rows = found(
+        tmp_path, "KPvK", "--moves", "--where", "wp = sq('c4') AND wk = 0", "--columns", "blunder,holding_moves"
+    )
 
     assert {row["blunder"] for row in rows} == {False, True}
     for row in rows:

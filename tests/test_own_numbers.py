@@ -88,7 +88,8 @@ def test_seeded_random_filters_keep_the_rows_that_duckdb_keeps(numbers):
 
 @pytest.mark.parametrize(
     "sql",
-    ["f32 >= 0.7", "f32 * 10 = 7", "f64 > 1000", "d5 = 0.3", "d38 < i8", "big = 9007199254740993", "i32 > 2.5"],
+    ["f32 >= 0.7", "f32 * 10 = 7", "f64 > 1000", "d5 = 0.3", "d38 < i8", "big = 9007199254740993", "i32 > 2.5"]
+    + ["i32::DOUBLE * 0.5 > 1", "CAST(d5 AS double) * 3 >= 0.3", "(i8 > 0)::DOUBLE > 0.5"],
 )
 def test_the_usual_filters_are_not_refused(numbers, sql):
     path, _ = numbers

@@ -23,7 +23,15 @@ GAME = """[White "{white}"]
 50. Kc6 {{[%clk 0:01:05]}} Kc8 51. {move} Kd7 1/2-1/2
 
 """
-TERMS = ["dist(wk, bk)", "dist(bk, wp)", "dist(wk, wp)", "rank_of(wp)", "file_of(bk)", "white_to_move::INT", "legal_moves"]
+TERMS = [
+    "dist(wk, bk)",
+    "dist(bk, wp)",
+    "dist(wk, wp)",
+    "rank_of(wp)",
+    "file_of(bk)",
+    "white_to_move::INT",
+    "legal_moves",
+]
 FILTER = "file_of(wp) = 2 AND rank_of(wk) > 3"
 
 
@@ -37,7 +45,13 @@ def games(tmp_path):
 
 @pytest.fixture
 def evals(tmp_path):
-    rows = [f"a,{WON},300,1-0", f"b,{TWIN},-300,0-1", f"c,{DRAWN},250,1-0", f"d,{WON},10,1-0", f"e,{chess.STARTING_FEN},5,*"]
+    rows = [
+        f"a,{WON},300,1-0",
+        f"b,{TWIN},-300,0-1",
+        f"c,{DRAWN},250,1-0",
+        f"d,{WON},10,1-0",
+        f"e,{chess.STARTING_FEN},5,*",
+    ]
     (path := tmp_path / "evals.csv").write_text("\n".join(["id,FEN,eval,outcome", *rows]))
     return path
 
@@ -60,7 +74,9 @@ def test_every_route_gives_the_same_score(tmp_path, table):
 
     of_table = as_json("score", "KPvK", "--where", FILTER, *asked)["rules"]
     of_rows = as_json("score", "KPvK", "--from", folder, "--either-colour", *asked)["rules"]
-    (fens := tmp_path / "fens.txt").write_text("\n".join(row["fen"] for row in found(tmp_path, table, "--where", filter)))
+    (fens := tmp_path / "fens.txt").write_text(
+        "\n".join(row["fen"] for row in found(tmp_path, table, "--where", filter))
+    )
     columns = "wk,bk,wp,white_to_move,legal_moves"
     endlab("label", fens, "--either-colour", "--columns", columns, "--output", tmp_path / "labelled.parquet")
 

@@ -82,7 +82,9 @@ def test_the_least_budget_of_a_plan_is_kept_to_and_changes_no_count(table):
 
 def test_a_probe_has_a_plan_too():
     position = "8/8/8/3k4/8/8/3P4/R3K2r w"
-    steps = {flags: as_json("probe", position, "--plan", "--no-cache", *flags)["tables"] for flags in [(), ("--outcome",)]}
+    steps = {
+        flags: as_json("probe", position, "--plan", "--no-cache", *flags)["tables"] for flags in [(), ("--outcome",)]
+    }
 
     assert steps["--outcome",][-1]["step"] == "KRPvKR.outcome"
     assert {"KRPvKR.dtz", "KRPvKR.dtm"} <= {step["step"] for step in steps[()]}

@@ -80,7 +80,7 @@ def test_long_rules_work():
         ("CASE WHEN wk > 1 THEN 'win' END", 23, "'white_wins'"),
         ("wk * 100000 * 100000 > 0", 1, "BIGINT"),
         ("sign(wk) * 100 + 100 > 0", 1, "::INT"),
-        ("wk > 2.5", 6, "whole numbers"),
+        ("wk // 2.5 > 1", 7, "whole numbers"),
         ("wk + white_to_move > 2", 6, "::INT"),
         ("sq('i9') = wk", 4, "a1 to h8"),
         ("dist(wk) = 1", 1, "dist(a, b)"),

@@ -80,5 +80,7 @@ def test_the_tutorial_runs_and_prints_what_it_says(shell, tmp_path):
             assert all(line.split() in map(str.split, printed.splitlines()) for line in block.splitlines()), printed
 
     report = (tmp_path / "output/reports/blunders.md").read_text()
-    assert "Tested on: the positions of `3-men`, `4-men` in `games.pgn`, with either colour, where `move` has a" in report
+    assert (
+        "Tested on: the positions of `3-men`, `4-men` in `games.pgn`, with either colour, where `move` has a" in report
+    )
     assert hashlib.sha256((tmp_path / "games.pgn").read_bytes()).hexdigest() in report

@@ -1,6 +1,6 @@
 //! Which operands each part of the language takes. The caller adds the place to a refusal.
 
-use sqlparser::ast::{BinaryOperator, DataType, ExactNumberInfo, Expr, UnaryOperator};
+use sqlparser::ast::{BinaryOperator, DataType, Expr, UnaryOperator};
 
 use crate::checking::functions::Functions;
 use crate::checking::operators::Comparison;
@@ -83,10 +83,15 @@ pub fn as_argument(number: Typed) -> Result<Typed> {
 }
 
 pub fn cast(graph: &mut Graph, value: Typed, target: &DataType) -> Result<Typed> {
+    // DOUBLE is no keyword here, so that a feature may have that name.
+    if target.to_string().eq_ignore_ascii_case("double") {
+        return match value.kind {
+            Type::Text(_) => Err(RuleError::CannotCast { found: "text" }),
+            _ => as_float(graph, &value, &Type::Real),
+        };
+    }
+
     let width = match target {
-        DataType::Double(ExactNumberInfo::None) if !value.kind.is_text() => {
-            return as_float(graph, &value, &Type::Real);
-        }
         DataType::Int(None) | DataType::Integer(None) => Width::Int,
         DataType::BigInt(None) => Width::Big,
         _ => {
