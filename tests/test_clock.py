@@ -117,7 +117,8 @@ def test_a_win_that_takes_more_than_fifty_moves_is_not_proved():
         for san in failure["line"]:
             board.push_san(san)
         assert failure["reason"] == "the fifty-move rule draws"
-        assert board.halfmove_clock == 100 and not board.is_checkmate()
+        assert board.halfmove_clock == 100
+        assert not board.is_checkmate()
 
 
 def test_the_step_that_the_help_calls_best_play_is_proved_where_either_side_can_win():
