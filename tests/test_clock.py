@@ -144,7 +144,7 @@ def test_an_exercise_gives_its_answer_after_the_move_in_short_lines(tmp_path):
     columns = "dtm,dtz,dtc,legal_moves,good_moves,in_check,can_capture,outcome50,after_dtm"
     endlab("find", "KRvK", "--moves", "--limit", 3, "--columns", columns, "--output", tmp_path / "a.pgn")
     text = (tmp_path / "a.pgn").read_text()
-    moves = str(chess.pgn.read_game(io.StringIO(text))).splitlines()[-1]
+    _, moves = str(chess.pgn.read_game(io.StringIO(text))).split("\n\n")
 
     assert max(map(len, text.splitlines())) <= 79
     assert re.match(r"1\. \S+ \{ white_wins", moves)

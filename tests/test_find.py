@@ -139,4 +139,4 @@ def test_the_how_tos_run(tmp_path, shell):
     assert [row["move"] for row in csv_rows((tmp_path / "blunders.csv").read_text())] == ["Rd7"]
     assert (tmp_path / "zugzwangs.pgn").read_text().count("[FEN") == 80
     both = duckdb.read_parquet([str(tmp_path / "train.parquet"), str(tmp_path / "test.parquet")], union_by_name=True)
-    assert both.count("good_moves").fetchall() == [(35_001,)]
+    assert both.aggregate("count(good_moves), count(after_good_moves)").fetchall() == [(35_000, 1)]

@@ -5,6 +5,7 @@ use endlab_rules::{Cell, Tally};
 use endlab_table::{Count, Longest, Monitor, OUTCOME, Result, Role, Scalar, TURN};
 use serde::Serialize;
 
+use crate::error::QueryError;
 use crate::pass::Pass;
 use crate::query::Query;
 use crate::selection::Selection;
@@ -60,7 +61,10 @@ pub fn favours_canonical_rows(selection: &Selection, monitor: &dyn Monitor) -> R
         };
 
         let asked = query.ask(None, &[&weight], 0);
-        let counted = query.count(monitor)?;
+        let counted = match query.count(monitor) {
+            Err(error) if matches!(error.cause(), Some(QueryError::NoRows { .. })) => return Ok(0),
+            counted => counted?,
+        };
         let weighed =
             |(key, cell): (&Vec<Scalar>, &Cell)| cell.rows * key[0].as_int().unwrap_or(1) as u64;
         Ok(counted[asked].cells.iter().map(weighed).sum())
