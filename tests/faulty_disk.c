@@ -51,6 +51,9 @@ int open64(const char *path, int flags, ...) {
     return flags & O_CREAT && is_new(path) && fails(0) ? -1 : REAL(open64)(path, flags, mode);
 }
 
+/* Thousands of runs would wait for the disk. test_power_cut.py checks the syncing. */
+int fsync(int file) { return file < 0 ? -1 : 0; }
+
 int mkdir(const char *path, mode_t mode) { return is_new(path) && fails(0) ? -1 : REAL(mkdir)(path, mode); }
 
 int linkat(int from_folder, const char *from, int to_folder, const char *to, int flags) {

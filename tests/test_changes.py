@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import BINARY, as_json, contents, endlab, published, refusal, write_pipeline
+from harness import BINARY, IS_SAMPLE, as_json, contents, endlab, published, refusal, write_pipeline
 from preload import compiled
 
 RULE = '[[rule]]\nname = "near"\nsql = "wk_rank > 2"\npredicts = "white_wins"\n'
@@ -19,6 +19,7 @@ CLAIM = '[[claim]]\nstatement = "Kings exist."\nholds = "wk_file > 0"\n'
 EXPORT = ["export", "king-race:5x5", "--name", "race", "--feature", "half=wk_file // 3", "--partition-by", "half"]
 # Every disturbed run is checked, and every so many are also run again.
 RERUN_EVERY = 5
+CALLS_APART = 3 if IS_SAMPLE else 1
 OTHER_EXPORT = ["export", "king-race:4x4", "--name", "race"]
 
 
@@ -72,7 +73,7 @@ def faulty_disk(tmp_path_factory):
 def disturbed_runs(library, fault, command, start, output):
     """Runs a command on copies of `start`, with a fault at each of its calls in turn."""
     mark = output.with_name("reached")
-    for call in itertools.count(1):
+    for call in itertools.count(1, CALLS_APART):
         shutil.rmtree(output, ignore_errors=True)
         mark.unlink(missing_ok=True)
         if start.exists():

@@ -42,11 +42,11 @@ def test_commas_cross_breakdowns():
         assert sum(part["wrong"] for part in crossed["groups"][turn::2]) == group["wrong"]
 
 
-def test_a_filter_that_drops_games_says_where_they_are_credited(tmp_path):
+def test_a_filter_that_drops_games_says_so(tmp_path):
     (tmp_path / "game.pgn").write_text('[FEN "4k3/8/8/8/8/8/6P1/4K3 w - - 0 1"]\n\n1. Kf2 *\n')
     score = ["score", "KPvK", "--rule", "true", "--predicts", "draw", "--games", tmp_path / "game.pgn"]
-    done = endlab(*score, "--where", "file_of(wp) > 4")
-    assert ("leaves out 2 of the 2 occurrences" in done.stderr, "files a to d" in done.stdout) == (True, True)
+    assert "leaves out 1 of the 2 occurrences" in endlab(*score, "--where", "white_to_move").stderr
+    assert "leaves out" not in endlab(*score, "--where", "file_of(wp) > 4").stderr
     assert "leaves out" not in endlab(*score, "--where", "file_of(wp) <= 4").stderr
 
 

@@ -3,25 +3,14 @@
 
 #![allow(unsafe_code)]
 
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU32};
 
 use endlab::{Lab, Outcome, Rule};
 use pyo3::prelude::*;
 
-use crate::budget;
 use crate::task::ask;
-
-static GENERATION: AtomicU32 = AtomicU32::new(0);
-
-/// How many forks lie between this process and the one that imported endlab.
-pub fn generation() -> u32 {
-    GENERATION.load(Relaxed)
-}
-
-pub fn is_child() -> bool {
-    generation() > 0
-}
+use crate::{budget, generation};
 
 /// Starts to count forks. Python's own hooks would come too late: it may free an answer first.
 pub fn watch() {
@@ -35,7 +24,7 @@ pub fn watch() {
         }
 
         extern "C" fn in_child() {
-            GENERATION.fetch_add(1, Relaxed);
+            generation::advance();
             budget::forget_running_tasks();
         }
         pthread_atfork(None, None, Some(in_child));

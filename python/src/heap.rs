@@ -20,7 +20,7 @@ use std::time::Duration;
 
 use mimalloc::MiMalloc;
 
-use crate::fork;
+use crate::generation;
 
 /// A thread reports what it has taken in steps of this size, so that threads seldom meet.
 const COUNTING_STEP: i64 = 64 << 10;
@@ -96,7 +96,7 @@ pub fn serve_command() {
 struct Heap;
 
 fn uses_mimalloc() -> bool {
-    PREFERS_MIMALLOC.load(Relaxed) && !fork::is_child()
+    PREFERS_MIMALLOC.load(Relaxed) && !generation::is_child()
 }
 
 fn is_mimallocs(memory: *mut u8) -> bool {
@@ -203,7 +203,7 @@ unsafe impl GlobalAlloc for Heap {
         unsafe {
             if !is_mimallocs(memory) {
                 System.dealloc(memory, layout);
-            } else if !fork::is_child() {
+            } else if !generation::is_child() {
                 MiMalloc.dealloc(memory, layout);
             }
         }

@@ -24,6 +24,7 @@ mod caller;
 mod error;
 mod exchange;
 mod fork;
+mod generation;
 mod heap;
 mod interpreter;
 mod options;

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 
 use crate::budget::Budget;
 use crate::error::{InputError, exception};
-use crate::fork;
+use crate::generation;
 use crate::options::within;
 
 const MAX_THREADS: usize = 1024;
@@ -55,7 +55,7 @@ impl Resources {
             budget: Budget::new(memory, settings.threads)?,
             cache,
             // Workers would draw over each other, and tqdm's lock may have been held at the fork.
-            shows_progress: settings.shows_progress && !fork::is_child(),
+            shows_progress: settings.shows_progress && !generation::is_child(),
         })
     }
 }

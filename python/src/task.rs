@@ -17,7 +17,7 @@ use crate::caller::{Caller, Event, MESSAGES, Shared};
 use crate::error::{Failure, exception, internal};
 use crate::interpreter::{call, import};
 use crate::settings::Resources;
-use crate::{fork, heap};
+use crate::{generation, heap};
 
 /// How often Ctrl-C is looked for, and the progress drawn.
 const TICK: Duration = Duration::from_millis(50);
@@ -36,7 +36,7 @@ pub struct Task<T> {
     /// When the progress is next to be drawn, if ever.
     next_drawing: Option<Instant>,
     bar: Option<Py<PyAny>>,
-    /// The [`fork::generation`] of the process that has its threads.
+    /// The [`generation::current`] of the process that has its threads.
     generation: u32,
 }
 
@@ -127,7 +127,7 @@ impl<T: Send + 'static> Task<T> {
                 .shows_progress
                 .then(|| Instant::now() + QUIET_START),
             bar: None,
-            generation: fork::generation(),
+            generation: generation::current(),
         })
     }
 
@@ -216,7 +216,7 @@ impl<T: Send + 'static> Task<T> {
 impl<T> Task<T> {
     /// Whether this process is a fork of the one that does the work.
     fn is_inherited(&self) -> bool {
-        self.generation != fork::generation()
+        self.generation != generation::current()
     }
 }
 
