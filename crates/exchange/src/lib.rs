@@ -18,8 +18,7 @@ mod write;
 
 pub use error::ExchangeError;
 pub use input::{
-    CodePage, PackedFile, Rereadable, StrayBytes, Stream, is_standard_input, read_text, rereadable,
-    unreadable,
+    CodePage, PackedFile, StrayBytes, Stream, is_standard_input, read_text, unreadable,
 };
 pub use read::{ArrowReader, BadRow, RowReader, Rows, Source, read_positions};
 pub use spool::{Spool, TemporaryFile};

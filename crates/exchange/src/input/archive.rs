@@ -8,7 +8,7 @@ use positioned_io::SizeCursor;
 use self_cell::{MutBorrow, self_cell};
 use zip::ZipArchive;
 
-use super::copies::SharedFile;
+use super::shared_file::SharedFile;
 use super::stream::{Stream, Streams};
 use crate::error::ExchangeError;
 

@@ -8,7 +8,7 @@
 
 mod archive;
 mod code_page;
-mod copies;
+mod shared_file;
 mod stream;
 
 use std::fs::File;
@@ -19,7 +19,7 @@ use endlab_table::{Error, Result, Source};
 use infer::archive::is_zip;
 
 pub use self::code_page::CodePage;
-pub use self::copies::SharedFile;
+pub use self::shared_file::SharedFile;
 pub use self::stream::{BYTE_ORDER_MARK, MAX_ROW_BYTES, Reader, Stream, Streams, unreadable};
 use crate::error::ExchangeError;
 
@@ -45,7 +45,7 @@ impl PackedFile {
         Ok(Self {
             path: path.to_owned(),
             is_live: false,
-            copy: copies::copy_of(path),
+            copy: None,
             opened: None,
         })
     }
@@ -154,38 +154,6 @@ pub fn read_text(path: &Path, limit: usize, stray_bytes: StrayBytes) -> Result<S
     Ok(Source {
         name: file,
         text: text.replace("\r\n", "\n").replace('\r', "\n"),
-    })
-}
-
-/// Inputs that can be opened any number of times, for as long as this value lives.
-pub struct Rereadable {
-    paths: Vec<PathBuf>,
-    _copies: Vec<SharedFile>,
-}
-
-impl Rereadable {
-    /// The paths to open.
-    pub fn paths(&self) -> &[PathBuf] {
-        &self.paths
-    }
-}
-
-/// Copies standard input and any other pipe among some paths to temporary files.
-pub fn rereadable(paths: &[PathBuf]) -> Result<Rereadable> {
-    let mut held = Vec::new();
-
-    for path in paths.iter().filter(|path| !path.is_dir()) {
-        let file = PackedFile::open(path)?;
-        if file.is_pipe() {
-            let copy = file.packed_stream()?.seekable()?;
-            copies::remember(path, &copy);
-            held.push(copy);
-        }
-    }
-
-    Ok(Rereadable {
-        paths: paths.to_vec(),
-        _copies: held,
     })
 }
 

@@ -8,7 +8,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use endlab_table::{Error, Result};
 use infer::archive::{is_bz2, is_gz, is_xz, is_zst};
 
-use super::copies::SharedFile;
+use super::shared_file::SharedFile;
 use crate::error::ExchangeError;
 
 /// The texts of one file, each opened when its turn comes.
