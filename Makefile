@@ -80,7 +80,7 @@ lint: node_modules/.installed $(call needs,lint test package notebooks cluster)
 	"$(RUN)/ruff" check
 	"$(RUN)/ruff" format --check
 	"$(RUN)/mypy"
-	node_modules/.bin/eslint crates/report/src/site notebooks/board
+	node_modules/.bin/eslint crates/5-studies/report/src/site notebooks/board
 	node_modules/.bin/tsc --project jsconfig.json
 
 # Each runs a folder of tests/. The oracles are in ORACLES, and the browser is the `chromium` on PATH.

@@ -75,9 +75,9 @@ def test_a_container_whose_group_is_mounted_at_the_root_keeps_to_its_own_memory(
 
 def test_the_build_ignores_stray_files(tmp_path):
     script = tmp_path / "build-script"
-    subprocess.run(["rustc", "--edition", "2024", ROOT / "crates/endlab/build.rs", "-o", script], check=True)
+    subprocess.run(["rustc", "--edition", "2024", ROOT / "crates/6-front/endlab/build.rs", "-o", script], check=True)
 
-    sources = tmp_path / "crates/endlab/src"
+    sources = tmp_path / "crates/6-front/endlab/src"
     pipelines = tmp_path / "pipelines"
     sources.mkdir(parents=True)
     (pipelines / "old.toml").mkdir(parents=True)

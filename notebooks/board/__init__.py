@@ -13,7 +13,7 @@ import endlab
 from .starts import FIRST_RULES, PREDICTIONS, Rule, first_position
 
 FOLDER = Path(__file__).parent
-SITE = FOLDER.parent.parent / "crates/report/src/site"
+SITE = FOLDER.parent.parent / "crates/5-studies/report/src/site"
 FIRST_TABLE = "KPvK"
 OTHER_SIDE = {"w": "b", "b": "w"}
 SIDE_TO_MOVE = re.compile(r"(?<= )[wb]\b")

@@ -142,7 +142,7 @@ mod tests {
 
     #[test]
     fn the_released_format_is_written_back_byte_for_byte() {
-        let released = include_str!("../../../../tests/formats/1/manifest.json");
+        let released = include_str!("../../../../../tests/formats/1/manifest.json");
         assert_eq!(parse(released).unwrap().to_json().unwrap(), released);
     }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("../..");
+    let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("../../..");
 
     let digest = source_digest(&root)?;
     println!("cargo::rustc-env=ENDLAB_BUILD={digest:016x}");
@@ -25,11 +25,15 @@ fn source_digest(root: &Path) -> io::Result<u64> {
     watch(&lock_file);
 
     let mut sources = vec![lock_file];
-    for member in visible_entries(&root.join("crates"))? {
-        let folder = member.join("src");
-        if folder.is_dir() {
-            watch(&folder);
-            sources.extend(files_below(&folder)?);
+    let mut layers = visible_entries(&root.join("crates"))?;
+    layers.retain(|layer| layer.is_dir());
+    for layer in layers {
+        for member in visible_entries(&layer)? {
+            let folder = member.join("src");
+            if folder.is_dir() {
+                watch(&folder);
+                sources.extend(files_below(&folder)?);
+            }
         }
     }
 
