@@ -37,18 +37,18 @@ type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
 /// A point of a line.
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub struct Point {
-    /// Its place along the horizontal axis.
+    /// The point's place along the horizontal axis.
     pub x: i64,
-    /// Its height, as a percentage.
+    /// The point's height, as a percentage.
     pub share: f64,
 }
 
 /// The points of one line.
 #[derive(Clone, Debug)]
 pub struct Series {
-    /// Its name in the legend.
+    /// The line's name in the legend.
     pub name: String,
-    /// Its points, from left to right.
+    /// The line's points, from left to right.
     pub points: Vec<Point>,
 }
 
@@ -142,7 +142,7 @@ fn x_range(series: &[Series]) -> Range<f64> {
     left as f64 - padding..right as f64 + padding
 }
 
-/// It reaches at least 1%, so that the axis has a whole number above zero.
+/// The range reaches at least 1%, so that the axis has a whole number above zero.
 fn y_range(series: &[Series]) -> Range<f64> {
     let top = points(series).map(|point| point.share).fold(1.0, f64::max);
     0.0..top * 1.05

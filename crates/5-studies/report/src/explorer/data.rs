@@ -37,9 +37,9 @@ fn serialize_is_fen<S: Serializer>(notation: &Notation, serializer: S) -> Result
 /// A man that the reader can move.
 #[derive(Clone, Debug)]
 pub struct ExplorerMan {
-    /// Its name in the page's address.
+    /// The man's name in the page's address.
     pub name: String,
-    /// Its FEN letter.
+    /// The man's FEN letter.
     pub letter: char,
 }
 
@@ -52,9 +52,9 @@ impl Serialize for ExplorerMan {
 /// A rule whose marks the reader can show.
 #[derive(Clone, Default, Debug)]
 pub struct ExplorerRule {
-    /// Its name in the page's address.
+    /// The rule's name in the page's address.
     pub name: String,
-    /// Its name on the page.
+    /// The rule's name on the page.
     pub title: String,
     /// What the page says of the rule above its lines.
     pub opening: Document,
@@ -73,13 +73,13 @@ impl Serialize for ExplorerRule {
 /// How a rule does on one position.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Mark {
-    /// It says nothing, and need not.
+    /// The rule says nothing, and need not.
     Silent = 0,
-    /// It fires, and is right.
+    /// The rule fires, and is right.
     Right = 1,
-    /// It is wrong.
+    /// The rule is wrong.
     Wrong = 2,
-    /// It says nothing of a position that it is meant to find.
+    /// The rule says nothing of a position that it is meant to find.
     Missed = 3,
     /// The position is not among those that the rule is for.
     Outside = 4,
@@ -127,11 +127,11 @@ impl Serialize for PositionKind {
 /// The positions of one board.
 #[derive(Clone, Debug)]
 pub struct ExplorerBoard {
-    /// Its name in the page's address.
+    /// The board's name in the page's address.
     pub name: String,
-    /// Its width.
+    /// The board's width.
     pub files: i32,
-    /// Its height.
+    /// The board's height.
     pub ranks: i32,
     /// The position that is shown first.
     pub start: ExplorerPosition,

@@ -18,9 +18,9 @@ const ROOT: &str = "../";
 /// The report of the study that an explorer belongs to.
 #[derive(Clone, Copy, Debug)]
 pub struct ReportLink<'a> {
-    /// Its title.
+    /// The report's title.
     pub title: &'a str,
-    /// Its address, from the explorer's page.
+    /// The report's address, from the explorer's page.
     pub address: &'a str,
 }
 

@@ -21,7 +21,7 @@ pub const SITE_FILES: [(&str, &str); 6] = [
 ];
 
 /// The elements that hand some programs their data, with the drawings of the men, and start them.
-/// They are plain scripts, since a page that is opened from a file may load no module.
+/// The programs are plain scripts, since a page that is opened from a file may load no module.
 pub fn scripts(data: &Value, root: &str, programs: &[&str]) -> String {
     let drawing = |letter| (letter, man_svg(letter, Pixel::ORIGIN, DESIGN_SIZE));
     let drawings: BTreeMap<_, _> = "KQRBNPkqrbnp".chars().map(drawing).collect();
