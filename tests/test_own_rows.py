@@ -4,6 +4,7 @@ import json
 import random
 
 import chess
+import chess.pgn
 import duckdb
 import pyarrow.parquet
 import pytest
@@ -232,3 +233,99 @@ def test_a_sample_is_scored_as_find_draws_it(tmp_path, flags):
 def test_rows_of_no_such_table_are_refused_with_their_count(evals):
     assert "none of the 5 rows" in refusal("find", "KQvK", "--from", evals)
     assert "only of chess" in refusal("find", "king-race:4x4", "--from", evals)
+
+
+def test_a_move_is_written_in_san_and_turned_with_its_board(tmp_path):
+    (tmp_path / "rows.csv").write_text(f"fen,move\n{TWIN},Kc3\n{WON},d6c6\n{WON},Qa1\n")
+
+    done = endlab("find", "KPvK", "--from", tmp_path / "rows.csv", "--either-colour", "--output", tmp_path / "a.pgn")
+
+    with (tmp_path / "a.pgn").open() as games:
+        lines = [[move.uci() for move in chess.pgn.read_game(games).mainline_moves()] for _ in range(3)]
+    assert lines == [["d6c6"], ["d6c6"], []]
+    assert f"{WON}: `Qa1` is no legal move" in done.stderr
+
+
+def test_a_line_of_epd_keeps_its_rows_clock(tmp_path):
+    endlab("find", "KRvK", "--from", "-", "--output", tmp_path / "a.epd", input="7k/8/8/8/8/8/8/R6K w - - 98 1\n")
+
+    assert csv_rows(endlab("label", tmp_path / "a.epd", "--columns", "outcome50").stdout)[0]["outcome50"] == "draw"
+
+
+def test_numbers_that_were_labelled_into_parquet_are_still_numbers(tmp_path, evals):
+    endlab("label", evals, "--output", tmp_path / "rows.parquet")
+    score = ["score", "KPvK", "--rule", "eval > 200", "--predicts", "white_wins", "--from"]
+
+    assert as_json(*score, tmp_path / "rows.parquet")["matrix"] == as_json(*score, evals)["matrix"]
+
+
+def test_a_search_can_use_the_users_columns(tmp_path):
+    rows = as_json("find", "KPvK", "--sample", 200)["positions"]
+    lines = [f"{row['fen']},{300 if row['outcome'] == 'white_wins' else 0}\n" for row in rows]
+    (tmp_path / "rows.csv").write_text("fen,eval\n" + "".join(lines))
+
+    rules = as_json("discover", "KPvK", "--from", tmp_path / "rows.csv", "--feature", "high=eval > 200", "--budget", 1)
+
+    assert (rules["rules"], rules["wrong"]) == (1, 0)
+
+
+def test_a_report_calls_the_users_column_by_its_name(tmp_path, evals):
+    text = f"""
+    [[dataset]]
+    name = "rows"
+    table = "KPvK"
+    from = ["{evals.name}"]
+    [[claim]]
+    statement = "The engine is right."
+    where = "eval > 200"
+    holds = "outcome = 'white_wins'"
+    """
+    endlab("run", write_pipeline(tmp_path, text), "--output", tmp_path / "out")
+
+    assert "where `eval` is more than 200" in (tmp_path / "out/reports/study.md").read_text()
+
+
+def found_in(tmp_path, text, *flags):
+    (tmp_path / "rows.csv").write_text(text)
+    return as_json("find", "KPvK", "--from", tmp_path / "rows.csv", *flags)["positions"]
+
+
+def test_the_users_columns_come_back_whatever_their_names(tmp_path):
+    [row] = found_in(tmp_path, f"fen,weight,link,key\n{WON},7,here,12345678901234567891\n")
+
+    assert (row["weight"], row["own_link"], row["key"]) == (7, "here", "12345678901234567891")
+
+
+def test_a_column_of_numbers_with_some_text_is_sorted_as_numbers(tmp_path):
+    text = "fen,eval\n" + "".join(f"{WON},{cell}\n" for cell in ["900", "#-9", "1000", "-20"])
+
+    rows = found_in(tmp_path, text, "--order-by", "eval", "--descending")
+
+    assert [row["eval"] for row in rows] == ["1000", "900", "-20", "#-9"]
+
+
+def test_an_export_keeps_the_users_columns_and_clock_when_it_is_read_again(tmp_path):
+    (tmp_path / "rows.csv").write_text("fen,outcome\n7k/8/8/8/8/8/8/R6K w - - 98 100,mine\n")
+    source = tmp_path / "rows.csv"
+    for name in ["first", "second"]:
+        endlab("export", "KRvK", "--from", source, "--name", name, "--output", tmp_path / "out")
+        source = tmp_path / "out/data" / name
+
+    [row] = as_json("find", "KRvK", "--from", source, "--columns", "outcome50")["positions"]
+
+    assert (row["outcome"], row["endlab_outcome"], row["outcome50"]) == ("mine", "white_wins", "draw")
+
+
+def test_a_lookup_from_the_users_rows_sees_the_whole_table(tmp_path):
+    (tmp_path / "rows.csv").write_text("fen,wk\n4k3/8/8/8/8/8/4P3/4K3 w,44\n")
+    text = """
+    [[dataset]]
+    name = "rows"
+    table = "KPvK"
+    from = "rows.csv"
+    lookups.passed = { column = "outcome", at.white_to_move = "NOT white_to_move" }
+    """
+    endlab("run", write_pipeline(tmp_path, text), "--output", tmp_path / "out")
+
+    with database(tmp_path / "out") as connection:
+        assert connection.sql("SELECT outcome::TEXT, passed::TEXT FROM rows").fetchall() == [("white_wins", "draw")]

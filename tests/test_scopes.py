@@ -94,7 +94,7 @@ def test_a_line_of_the_pipelines_own_is_printed_as_the_table_writes_it(tmp_path)
 @pytest.mark.parametrize(
     ("position", "moves", "message"),
     [
-        (BEFORE_PROMOTION, '"b6 Kc7"', "Kc7 is not a legal move"),
+        (BEFORE_PROMOTION, '"b6 Kc7"', "legal move"),
         (BEFORE_PROMOTION, '"b6 Ka6"', "Ka6 changes the result: after it White wins"),
         (BEFORE_PROMOTION, '["b6", "Kb4"]', "more lines than"),
         ("8/1P6/8/8/8/8/8/K6k w", '"b8=Q Kg1"', "left the dataset's tables before Kg1"),

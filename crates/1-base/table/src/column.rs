@@ -106,6 +106,8 @@ pub enum Reading {
     Single,
     /// The values are read as exact decimals of at most so many digits.
     Decimal(u8),
+    /// The values are read as text, but most are numbers, and so they are sorted as numbers.
+    MostlyNumbers,
     /// Expressions cannot read the column, for the reason given.
     Never(&'static str),
 }

@@ -25,7 +25,8 @@ pub enum RowsError {
 
     #[error("a user's own rows have the moves that they came with, and no others")]
     #[diagnostic(help(
-        "give them a column `move`, and use `move_outcome`, `blunder` or `after_X`"
+        "for a row's own `move`, use `move_outcome`, `blunder` or `after_X`; \
+         rows of moves, strategies, and a claim's `line` or `moves` need a whole table"
     ))]
     NoListOfMoves,
 

@@ -1,5 +1,6 @@
 //! A user's own columns, as expressions see them. What is written back is never changed.
 
+use std::num::IntErrorKind::{NegOverflow, PosOverflow};
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
@@ -36,9 +37,15 @@ impl Cell {
                 .find(|it| text.eq_ignore_ascii_case(&it.to_string()))
         };
 
-        match text.parse() {
+        let is_whole = |text: &str| text[1..].bytes().all(|byte| byte.is_ascii_digit());
+
+        match text.parse::<i64>() {
             Ok(int) => Self::Whole(int),
             Err(_) if text.is_empty() => Self::Empty,
+            // As a fraction, a key of 64 bits would lose its last digits.
+            Err(error) if matches!(error.kind(), PosOverflow | NegOverflow) && is_whole(text) => {
+                Self::Text
+            }
             Err(_) => fraction()
                 .map(Self::Fraction)
                 .or_else(|| truth().map(Self::Truth))
@@ -76,7 +83,15 @@ pub fn plain_type(data_type: &DataType) -> &DataType {
     }
 }
 
-/// Visits each cell of a text file's column, with its row and its trimmed text.
+/// Whether a column is text that the user has given, in which numbers may be written.
+pub fn may_hold_numbers(field: &Field) -> bool {
+    match TextKind::of(field) {
+        Some(kind) => kind == TextKind::Cells,
+        None => plain_type(field.data_type()).is_string(),
+    }
+}
+
+/// Visits each cell of a column of text, with its row and its trimmed text.
 pub fn cells_of(field: &Field, cells: &ArrayRef, mut visit: impl FnMut(usize, &str, Cell)) {
     let has_decimal_comma = TextKind::has_decimal_comma(field);
     for (row, text) in as_texts(field, cells).as_string::<i32>().iter().enumerate() {
@@ -129,7 +144,8 @@ pub fn whole_numbers_of(array: &ArrayRef) -> Vec<Option<i128>> {
 
 /// A column's values, as a kind that the survey has found for it. An empty cell is NULL.
 pub fn convert(field: &Field, array: &ArrayRef, kind: &Kind) -> ArrayRef {
-    if TextKind::of(field) != Some(TextKind::Cells) {
+    let is_read_as_numbers = may_hold_numbers(field) && *kind != Kind::Text;
+    if TextKind::of(field) != Some(TextKind::Cells) && !is_read_as_numbers {
         return match kind {
             Kind::Real => as_reals(array),
             Kind::Bool => arrow_cast::cast(array, &DataType::Boolean).expect("it has truths"),

@@ -5,10 +5,15 @@ use arrow_array::cast::AsArray;
 use arrow_array::types::Float64Type;
 use arrow_schema::{DataType, Field, Schema};
 use endlab_exchange::TextKind;
-use endlab_table::{Column, Kind, Reading, RecordBatch, Role};
+use endlab_table::{ArrayRef, Column, Kind, Reading, RecordBatch, Role};
 use rayon::prelude::*;
 
-use crate::own_columns::{Cell, as_reals, cells_of, name_of, plain_type, whole_numbers_of};
+use crate::own_columns::{
+    Cell, as_reals, cells_of, may_hold_numbers, name_of, plain_type, whole_numbers_of,
+};
+
+/// The meaning of each of the user's columns. In an export it tells them from endlab's.
+pub const OWN_MEANING: &str = "One of the input's own columns";
 /// A float of 64 bits tells all decimals of so many digits apart.
 const MOST_DIGITS: u8 = 15;
 
@@ -19,6 +24,11 @@ pub struct Survey(Vec<Seen>);
 #[derive(Clone, Default)]
 struct Seen {
     is_surveyed: bool,
+    /// The cells that have been seen, and those of them that are NULL or empty.
+    cells: usize,
+    nulls: usize,
+    /// The cells that are numbers, less those that are text.
+    lead_of_numbers: i64,
     /// The least and the greatest whole number. For decimals, the greatest magnitude.
     range: Option<(i128, i128)>,
     has_fraction: bool,
@@ -43,7 +53,7 @@ impl Survey {
         let unseen = |field: &Field| {
             let data_type = plain_type(field.data_type());
             let has_range = data_type.is_integer() || data_type.is_decimal();
-            let has_cells = TextKind::of(field) == Some(TextKind::Cells);
+            let has_cells = may_hold_numbers(field);
             Seen {
                 is_surveyed: (has_range || has_cells) && is_wanted(&name_of(field)),
                 ..Seen::default()
@@ -60,48 +70,33 @@ impl Survey {
     /// `place` words where a row of the batch is.
     pub(crate) fn add(&mut self, batch: &RecordBatch, place: impl Fn(usize) -> String + Sync) {
         let columns = self.0.par_iter_mut().enumerate();
-        columns
-            .filter(|(_, seen)| seen.is_surveyed)
-            .for_each(|(column, seen)| {
-                let field = batch.schema_ref().field(column);
-                let array = batch.column(column);
-
-                if TextKind::of(field) == Some(TextKind::Cells) {
-                    cells_of(field, array, |row, text, cell| {
-                        seen.add_cell(text, cell, || place(row))
-                    });
-                } else if plain_type(field.data_type()).is_integer() {
-                    whole_numbers_of(array)
-                        .into_iter()
-                        .flatten()
-                        .for_each(|int| seen.add_whole(int));
-                } else {
-                    let reals = as_reals(array);
-                    let reals = reals.as_primitive::<Float64Type>().iter().flatten();
-                    reals.for_each(|real| seen.add_whole(real.abs() as i128));
-                }
-            });
+        columns.for_each(|(column, seen)| {
+            let field = batch.schema_ref().field(column);
+            seen.add_array(field, batch.column(column), &place);
+        });
     }
 
     pub(crate) fn type_of(&self, place: usize, field: &Field, name: &str) -> Typed {
         let seen = &self.0[place];
         let column = |name: &str, role, (kind, reading)| Column {
             reading,
-            ..Column::new(name, kind, role, "One of the input's own columns").or_null()
+            nullable: role == Role::OwnNumbers || seen.cells == 0 || seen.nulls > 0,
+            ..Column::new(name, kind, role, OWN_MEANING)
         };
         let plain = |kind_and_reading| Typed {
             column: column(name, Role::Own, kind_and_reading),
             numbers: None,
         };
 
-        if TextKind::of(field) != Some(TextKind::Cells) {
+        let are_cells = TextKind::of(field) == Some(TextKind::Cells);
+        let has_number = seen.range.is_some() || seen.has_fraction;
+        let is_text_with_numbers = may_hold_numbers(field) && has_number;
+        if !are_cells && !is_text_with_numbers {
             return plain(seen.of_type(plain_type(field.data_type())));
         }
-        match (
-            seen.has_text,
-            seen.has_truth,
-            seen.range.is_some() || seen.has_fraction,
-        ) {
+
+        // A file that says that a column is text is believed, but its numbers can still be used.
+        match (seen.has_text || !are_cells, seen.has_truth, has_number) {
             (false, true, false) => return plain((Kind::Bool, Reading::Plain)),
             (false, false, true) => return plain(seen.of_numbers()),
             _ => {}
@@ -115,14 +110,40 @@ impl Survey {
         let warning = seen.first_text.as_ref().map(|(place, text)| {
             format!("{place}: `{text:.40}` in `{name}` is no number, so as a number it is NULL, as are all such cells")
         });
+        let reading = match seen.lead_of_numbers > 0 {
+            true => Reading::MostlyNumbers,
+            false => Reading::Plain,
+        };
         Typed {
             numbers: Some((numbers.on_request(), warning)),
-            ..plain((Kind::Text, Reading::Plain))
+            ..plain((Kind::Text, reading))
         }
     }
 }
 
 impl Seen {
+    fn add_array(&mut self, field: &Field, array: &ArrayRef, place: impl Fn(usize) -> String) {
+        let has_texts = may_hold_numbers(field);
+        if has_texts && !self.is_surveyed {
+            return;
+        }
+        self.cells += array.len();
+        self.nulls += array.logical_null_count();
+
+        if has_texts {
+            cells_of(field, array, |row, text, cell| {
+                self.add_cell(text, cell, || place(row))
+            });
+        } else if self.is_surveyed && plain_type(field.data_type()).is_integer() {
+            let ints = whole_numbers_of(array).into_iter().flatten();
+            ints.for_each(|int| self.add_whole(int));
+        } else if self.is_surveyed {
+            let reals = as_reals(array);
+            let reals = reals.as_primitive::<Float64Type>().iter().flatten();
+            reals.for_each(|real| self.add_whole(real.abs() as i128));
+        }
+    }
+
     fn add_whole(&mut self, int: i128) {
         let (least, greatest) = self.range.unwrap_or((int, int));
         self.range = Some((least.min(int), greatest.max(int)));
@@ -130,13 +151,18 @@ impl Seen {
 
     fn add_cell(&mut self, text: &str, cell: Cell, place: impl Fn() -> String) {
         match cell {
-            Cell::Empty => return,
+            Cell::Empty => {
+                self.nulls += 1;
+                return;
+            }
             Cell::Whole(int) => self.add_whole(int.into()),
             Cell::Fraction(_) => self.has_fraction = true,
             Cell::Truth(_) => self.has_truth = true,
             Cell::Text => self.has_text = true,
         }
 
+        let is_number = matches!(cell, Cell::Whole(_) | Cell::Fraction(_));
+        self.lead_of_numbers += if is_number { 1 } else { -1 };
         self.has_text |= matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]);
         if self.first_text.is_none() && matches!(cell, Cell::Truth(_) | Cell::Text) {
             self.first_text = Some((place(), text.replace(char::is_control, " ")));

@@ -4,27 +4,29 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use arrow_array::cast::AsArray;
-use endlab_chess::{AnyEnding, FUNCTIONS, Material, STARTER, diagram_of, opcodes};
+use endlab_chess::{AnyEnding, FUNCTIONS, Material, STARTER, diagram_of, man_named, opcodes};
 use endlab_table::{
-    Column, Diagram, Function, Key, Kind, MEANINGS_KEY, Monitor, Play, RecordBatch, Request,
-    Result, Role, RowsTaken, Scan, Starter, TABLE, Table, with_commas,
+    AFTER, BLUNDER, Column, Diagram, Function, Key, Kind, MEANINGS_KEY, MOVE, MOVE_OUTCOME,
+    Monitor, PREFIX, Play, RecordBatch, Request, Result, Role, RowsTaken, Scan, Starter, TABLE,
+    TURN, Table, with_commas,
 };
 use shakmaty::Position;
 
-use crate::chunk::{Chunk, SERIAL, Wanted};
+use crate::chunk::{Chunk, Entry, SERIAL, Wanted};
 use crate::columns::{Extras, Origin, RowColumns, Shape, TURNED, name_of_tag};
 use crate::error::RowsError;
 use crate::game_rows::tags_at;
 use crate::kept::KeptChunks;
 use crate::own_columns::{name_of, texts_at};
 use crate::reader::{ChunkReader, Input, RowOptions};
-use crate::survey::Survey;
+use crate::survey::{OWN_MEANING, Survey};
 use crate::tally::RowTally;
 
 /// The rows that are read, kept and scanned together.
 const CHUNK_ROWS: usize = 1 << 15;
 /// More tables than this are counted, and not named.
 const TABLES_NAMED: usize = 6;
+const MOST_WARNINGS: usize = 10;
 const ROW_NUMBER: &str = "row_number";
 
 /// The rows of an input that are positions of some tables, in order and with repeats.
@@ -104,28 +106,18 @@ impl OwnRows {
 
     fn warn_once(&self, warning: &str) {
         let mut told = self.told.lock().unwrap_or_else(PoisonError::into_inner);
-        if told.insert(warning.to_owned()) {
-            self.monitor.warn(warning);
+        if told.len() <= MOST_WARNINGS && told.insert(warning.to_owned()) {
+            self.monitor.warn(match told.len() {
+                ..=MOST_WARNINGS => warning,
+                _ => "further such warnings are left out; `label --columns blunder` marks every bad move",
+            });
         }
     }
 }
 
 impl<'a> Intake<'a> {
     fn new(wanted: &'a Wanted, mut shape: Shape, chess_columns: &[Column]) -> Result<Self> {
-        // What endlab itself exported is worked out again, so that it is turned with its position.
-        let is_export =
-            shape.fen_column.is_none() || shape.schema.metadata().contains_key(MEANINGS_KEY);
-        let is_endlabs = |name: String| {
-            let name = name.trim_start_matches(endlab_table::AFTER);
-            let is_of_chess = |it: &Column| it.name == name;
-            [TABLE, "move_outcome", "blunder", TURNED, ROW_NUMBER].contains(&name)
-                || chess_columns.iter().any(is_of_chess)
-                || endlab_chess::man_named(name).is_some()
-        };
-        let mut kept_columns = Vec::from_iter(0..shape.schema.fields().len());
-        kept_columns
-            .retain(|&place| !(is_export && is_endlabs(name_of(shape.schema.field(place)))));
-
+        let kept_columns = users_columns(&shape, chess_columns);
         shape.fen_column = kept_columns
             .iter()
             .position(|&it| Some(it) == shape.fen_column);
@@ -218,6 +210,33 @@ impl<'a> Intake<'a> {
     }
 }
 
+/// The places of the columns that are the user's own. What endlab itself exported is worked out
+/// again, so that it is turned with its position, and so are squares that stand in for a FEN.
+fn users_columns(shape: &Shape, chess_columns: &[Column]) -> Vec<usize> {
+    let meanings = shape.schema.metadata().get(MEANINGS_KEY);
+    let meanings = meanings.and_then(|json| serde_json::from_str::<serde_json::Value>(json).ok());
+
+    // In an export of a table's moves, `move` is all that says which move a row has.
+    let was_own_rows = shape.schema.column_with_name(ROW_NUMBER).is_some();
+
+    let is_exported = |name: &str| {
+        let usual = name.trim_start_matches(PREFIX).trim_start_matches(AFTER);
+        let is_endlabs = [TABLE, MOVE_OUTCOME, BLUNDER, TURNED, ROW_NUMBER].contains(&usual)
+            || (usual == MOVE && was_own_rows)
+            || chess_columns.iter().any(|column| column.name == usual)
+            || man_named(usual).is_some();
+        is_endlabs && meanings.as_ref().is_some_and(|it| it[name] != OWN_MEANING)
+    };
+    let is_position =
+        |name: &str| shape.fen_column.is_none() && (name == TURN || man_named(name).is_some());
+
+    let is_users = |&place: &usize| {
+        let name = name_of(shape.schema.field(place));
+        Some(place) == shape.fen_column || !(is_exported(&name) || is_position(&name))
+    };
+    (0..shape.schema.fields().len()).filter(is_users).collect()
+}
+
 fn name_of_all(tables: &[String]) -> String {
     match tables.len() {
         ..=TABLES_NAMED => tables.join(", "),
@@ -228,6 +247,7 @@ fn name_of_all(tables: &[String]) -> String {
 impl RowColumns {
     /// Gives the columns what a table needs: a key, and few values for `table`.
     fn make_table_of(&mut self, tables: &[String], rows: u64, either_colour: bool) {
+        let has_games = self.origins.contains(&Origin::Game(SERIAL));
         for (column, origin) in self.columns.iter_mut().zip(&self.origins) {
             match origin {
                 Origin::Table => {
@@ -237,6 +257,8 @@ impl RowColumns {
                 Origin::Position(name) if name == "fen" => {
                     column.by_default = self.fen_column.is_none()
                 }
+                // The user's own move may be in UCI, or not turned. A game's is neither.
+                Origin::Move => column.by_default = !has_games,
                 Origin::Turned => column.by_default = either_colour,
                 _ => {}
             }
@@ -337,11 +359,15 @@ impl Scan for RowScan {
 
         if columns.needs_moves(&self.names) {
             columns.read_moves(&mut chunk);
-            let mut errors = chunk.entries.iter().enumerate();
-            if let Some((row, error)) = errors.find_map(|(row, it)| Some((row, it.error()?))) {
-                let place = chunk.place_of(row);
+            let with_error = |it: &Entry| {
+                Some((
+                    diagram_of(&it.situation()?.position),
+                    it.error()?.to_owned(),
+                ))
+            };
+            for (Diagram { text, .. }, error) in chunk.entries.iter().filter_map(with_error) {
                 self.rows
-                    .warn_once(&format!("{place}: {error}, so nothing is known after it"));
+                    .warn_once(&format!("{text}: {error}, so nothing is known after it"));
             }
         }
         columns.batch(&chunk, &self.names)

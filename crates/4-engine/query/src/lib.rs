@@ -11,10 +11,12 @@
 //! [`Table`](endlab_table::Table)s, and a user's own rows are one more kind of table. A
 //! [`Supplier`] adds a column that no table has.
 //!
-//! A [`Query`] is the selection once its expressions are checked. Whatever is asked of a query is a
-//! tally, which counts rows by the values of some expressions. One [`Pass`] counts all the tallies.
+//! A [`Query`] is the selection once its expressions are checked. A [`Pass`] runs through its
+//! batches. It hands them on, or counts tallies: rows by the values of some expressions. Every
+//! count and score is made from tallies, and one pass counts all that have been asked for.
 //!
-//! Read `selection`, `query`, `pass` and `rows/stream`, in that order.
+//! Read `selection`, `query`, `pass` and `rows/stream`, in that order. `own_rows` puts a user's rows
+//! in a table's place.
 
 mod budget;
 mod context;

@@ -41,7 +41,7 @@ impl Selection {
         let monitor = context.monitor.clone();
         let rows = OwnRows::read(chess, &materials, &columns, (input, options), monitor)?;
         self.table_column = None;
-        self.set_table(Arc::new(rows));
+        self.set_own_rows(Arc::new(rows));
         Ok(())
     }
 }

@@ -17,6 +17,8 @@ use crate::rows::{Sample, Supplier};
 pub struct Selection {
     /// Never empty.
     tables: Vec<Arc<dyn Table>>,
+    /// The tables whose place a user's own rows have taken.
+    replaced: Option<Vec<Arc<dyn Table>>>,
     /// The column that says which table a row is from. With several it is `variant` by default.
     pub table_column: Option<String>,
     /// The condition that the rows meet.
@@ -110,6 +112,7 @@ impl Selection {
     pub fn of(table: Arc<dyn Table>) -> Self {
         Self {
             tables: vec![table],
+            replaced: None,
             table_column: None,
             filter: None,
             features: Vec::new(),
@@ -155,8 +158,14 @@ impl Selection {
         &self.tables
     }
 
-    pub(crate) fn set_table(&mut self, table: Arc<dyn Table>) {
-        self.tables = vec![table];
+    /// Puts a user's own rows in the place of the tables.
+    pub(crate) fn set_own_rows(&mut self, rows: Arc<dyn Table>) {
+        self.replaced = Some(std::mem::replace(&mut self.tables, vec![rows]));
+    }
+
+    /// The tables that were named, even if a user's own rows have taken their place.
+    pub(crate) fn whole_tables(&self) -> &[Arc<dyn Table>] {
+        self.replaced.as_ref().unwrap_or(&self.tables)
     }
 
     /// The selection's first table.

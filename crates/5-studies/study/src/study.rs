@@ -77,7 +77,7 @@ impl<'a> Study<'a> {
 
         unscored.map(|dataset| {
             let name = dataset.name();
-            format!("the rules of `{name}` get no score on the games: its rows are not positions of a chess ending")
+            format!("the rules of `{name}` get no score on the games: they weigh only the positions of whole endings of chess")
         })
     }
 

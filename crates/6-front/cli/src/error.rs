@@ -31,7 +31,8 @@ pub enum CliError {
 
     #[error("{} of the {} rows could not be labelled", with_commas(*refused), with_commas(*rows))]
     #[diagnostic(help(
-        "the column label_error says why; --where \"label_error IS NOT NULL\" lists them"
+        "the column label_error says why; --where \"label_error IS NOT NULL\" lists them, \
+         and with --columns blunder those that have a bad move"
     ))]
     RowsRefused { refused: u64, rows: u64 },
 

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use endlab_table::{Diagram, Notation};
 
-/// An EPD line has these of a FEN's fields, and no counters.
+/// An EPD line has these of a FEN's fields, and its clock as an operation.
 const EPD_FIELDS: usize = 4;
 /// The longest line that PGN's standard allows.
 const PGN_WIDTH: usize = 79;
@@ -14,8 +14,13 @@ pub struct EpdLine(String);
 
 impl EpdLine {
     pub fn new(position: &Diagram) -> Self {
-        let fields: Vec<_> = position.text.split(' ').take(EPD_FIELDS).collect();
-        Self(fields.join(" "))
+        let mut fields = position.text.split(' ');
+        let board = Vec::from_iter(fields.by_ref().take(EPD_FIELDS)).join(" ");
+
+        match fields.next() {
+            None | Some("0") => Self(board),
+            Some(clock) => Self(format!("{board} hmvc {clock};")),
+        }
     }
 
     /// Adds some moves, which have spaces between them.

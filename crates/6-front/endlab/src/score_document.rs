@@ -84,6 +84,10 @@ fn definition(rule: &RuleScore) -> Element {
         let outcomes = Outcome::any_of(&rule.predicts);
         spans.push(Span::Text(format!("\npredicts {outcomes}")));
     }
+    if rule.is_about_moves {
+        let truth = "\nspeaks of the move, so it is judged by the outcome after that";
+        spans.push(Span::Text(truth.to_owned()));
+    }
     Element::Paragraph(spans)
 }
 

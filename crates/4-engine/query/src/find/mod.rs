@@ -12,8 +12,8 @@ use std::sync::Arc;
 
 use crate::rows::Sample;
 use arrow_schema::SchemaRef;
-use endlab_rules::Outputs;
-use endlab_table::{Monitor, Result, Text, Work, with_commas};
+use endlab_rules::{Expression, Outputs, Scope};
+use endlab_table::{Column, Kind, Monitor, Reading, Result, Text, Work, with_commas};
 use std::collections::BTreeSet;
 
 pub use self::held::FoundRows;
@@ -103,14 +103,26 @@ impl Selection {
     }
 }
 
+impl Order {
+    /// The value to sort by. As text, an evaluation of 900 would come after one of 1000.
+    fn key(&self, scope: &mut Scope) -> Result<Expression> {
+        let key = scope.expression(&self.sql)?;
+        let has_numbers = |column: &Column| column.reading == Reading::MostlyNumbers;
+        if key.kind != Kind::Text || !scope.columns_of(&key).any(has_numbers) {
+            return Ok(key);
+        }
+
+        let as_number = Text::written_at(self.sql.place(), &format!("({}) + 0", key.sql));
+        Ok(scope.expression(&as_number).unwrap_or(key))
+    }
+}
+
 impl Finder {
     /// Checks a selection's names, and the order.
     pub fn new(selection: &Selection, finding: &Finding) -> Result<Self> {
         let mut query = Query::new(selection)?;
         let order = finding.order.as_ref();
-        let key = order
-            .map(|it| query.scope.expression(&it.sql))
-            .transpose()?;
+        let key = order.map(|it| it.key(&mut query.scope)).transpose()?;
         let layout = Layout::new(&mut query, selection, key.as_ref())?;
 
         let filter = query.filter().cloned();

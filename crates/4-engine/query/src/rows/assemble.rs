@@ -51,7 +51,7 @@ fn add_lookups(selection: &Selection, relation: &mut Relation) -> Result<()> {
         check_name(&lookup.name)?;
 
         let other_rows = Selection::of_tables(lookup.tables.clone())
-            .or_else(|| Selection::of_tables(selection.tables().to_vec()))
+            .or_else(|| Selection::of_tables(selection.whole_tables().to_vec()))
             .expect("a selection has a table");
         let column = LookupColumn::new(lookup, &mut scope, Relation::new(&other_rows)?)?;
 

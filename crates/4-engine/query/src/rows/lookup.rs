@@ -61,11 +61,11 @@ impl LookupColumn {
             let given = lookup.at.iter().find(|at| at.column.as_str() == key.name);
             let value = match given {
                 Some(given) => value_for(key, &given.sql, scope)?,
-                None => value_for(
-                    key,
-                    &Text::written_at(lookup.name.place(), &key.name),
-                    scope,
-                )?,
+                None => {
+                    let same =
+                        Text::written_at(lookup.name.place(), &scope.endlabs_name(&key.name));
+                    value_for(key, &same, scope)?
+                }
             };
             if given.is_some() {
                 usual_meaning += &format!(", {} = {}", key.name, value.sql);

@@ -59,7 +59,8 @@ impl Relation {
         let shadowed = shadowed.map(|column| column.name).collect();
 
         // Without its weight, a canonical row would count for less than it stands for.
-        if let Some(weight) = columns.iter_mut().find(|column| column.name == "weight") {
+        let is_weight = |column: &Column| column.name == "weight" && column.role != Role::Own;
+        if let Some(weight) = columns.iter_mut().find(|column| is_weight(column)) {
             weight.by_default = selection.canonical;
         }
 
@@ -102,6 +103,7 @@ impl Relation {
 
     /// Gives each position a row for each of its moves.
     pub(super) fn list_moves(&mut self, selection: &Selection) -> Result<()> {
+        // A user's rows refuse to list moves, and their reason is better than a clash of names.
         if self.rows_taken().is_some() {
             self.tables[0].play()?;
         }

@@ -87,6 +87,7 @@ impl AskedRule {
             verdict = as_condition(&mut query.scope, verdict, &predicts);
         }
 
+        // A rule that speaks of a move predicts what that move leads to.
         let is_about_moves = query.scope.columns_of(&verdict).any(|it| it.is_of_move);
         let truth = query.scope.named(if is_about_moves {
             MOVE_OUTCOME
@@ -258,6 +259,7 @@ impl AskedRule {
             name: self.name.clone(),
             sql: self.verdict.sql.clone(),
             predicts: self.predicts.clone(),
+            is_about_moves: self.is_about_moves(),
             rows: score.rows,
             matrix,
             score: None,

@@ -17,6 +17,9 @@ pub struct RuleScore {
     pub sql: String,
     /// What the rule predicts, if it is a condition.
     pub predicts: Vec<Outcome>,
+    /// Whether the rule speaks of a move, and so is judged by the outcome after it.
+    #[serde(skip)]
+    pub is_about_moves: bool,
     /// The rows that the rule was tried on.
     pub rows: u64,
     /// The cells of the rule's confusion matrix that have rows.

@@ -20,7 +20,7 @@ pub fn lower_column(
     column: &Column,
 ) -> Result<Typed, RuleError> {
     let kind = match column.reading {
-        Reading::Plain => type_of(&column.kind, texts),
+        Reading::Plain | Reading::MostlyNumbers => type_of(&column.kind, texts),
         Reading::BigInt => Type::Int(Width::Big),
         Reading::Single => Type::Single,
         Reading::Decimal(digits) => Type::Decimal(digits),

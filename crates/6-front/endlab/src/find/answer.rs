@@ -96,10 +96,9 @@ impl FoundPosition {
     pub fn remarks(&self) -> Vec<String> {
         let told_apart = [TABLE, "fen", "white_to_move", "outcome", "move"];
 
-        let others = self
-            .columns
-            .iter()
-            .filter(|(name, value)| !told_apart.contains(&name.as_str()) && !value.is_null());
+        let is_told_apart = |name: &str| told_apart.contains(&name.trim_start_matches(PREFIX));
+        let others = self.columns.iter();
+        let others = others.filter(|(name, value)| !is_told_apart(name) && !value.is_null());
         let remark = |(name, value): (_, &Value)| match value {
             Value::String(text) => format!("{name} {text}"),
             other => format!("{name} {other}"),
@@ -133,7 +132,11 @@ fn spell_from(rows: &FoundRows, first: usize) -> impl Iterator<Item = Vec<FoundP
     let row_count = rows.batch.num_rows();
     let with_diagram = |(row, mut columns): (_, Map<_, _>)| {
         let diagram = rows.diagram(row);
-        columns.shift_remove("position");
+        // A user's column may have the name of a field that every position has.
+        for field in ["position", "link"] {
+            let value = columns.shift_remove(field).filter(|it| *it != diagram.text);
+            columns.extend(value.map(|value| (format!("own_{field}"), value)));
+        }
         FoundPosition {
             position: diagram.text.clone(),
             link: diagram.link.clone(),

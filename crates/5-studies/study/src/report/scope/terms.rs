@@ -117,7 +117,9 @@ impl Wording<'_> {
             return Term::Other("the result".to_owned());
         }
         if let Some(column) = relation.column(name) {
-            return match name.starts_with(AFTER) {
+            // endlab cannot say what a user's column, a tag or an opcode means.
+            let is_users = relation.rows_taken().is_some() && !column.meaning.starts_with("The ");
+            return match name.starts_with(AFTER) || is_users {
                 true => Term::Other(format!("`{name}`")),
                 false => Term::of_column(column),
             };
