@@ -253,3 +253,19 @@ def test_bad_input_is_a_value_error_that_names_the_cause(ask, words):
     assert isinstance(caught.value, ValueError)
     assert words in str(caught.value)
     assert " --" not in str(caught.value)
+
+
+def test_a_frame_of_ones_own_takes_the_place_of_a_table():
+    won, twin = "3k4/8/3K4/3P4/8/8/8/8 w - - 0 50", "8/8/8/8/3p4/3k4/8/3K4 b - - 0 50"
+    rows = {"board": [won, twin, "k7/8/8/8/8/8/P7/K7 w"], "eval": [300, -300, 250], "best": ["Kc6", "Kc3", "a4"]}
+    own = {"rows": rows, "fen_column": "board", "either_colour": True}
+
+    table = endlab.table("KPvK", columns=["blunder"], move_column="best", **own)
+    by_function = endlab.score("KPvK", lambda batch: batch["eval"].to_numpy() > 200, predicts="white_wins", **own)
+    by_sql = endlab.score(["KPvK", "KRvK"], "eval > 200", predicts="white_wins", **own)
+
+    assert table.to_arrow()["turned"].to_pylist() == [False, True, False]
+    assert table.to_arrow()["blunder"].to_pylist() == [False, False, False]
+    assert (by_function.wrong, by_function.missed) == (by_sql.wrong, by_sql.missed) == (1, 1)
+    assert endlab.find("KPvK", where="outcome = 'draw'", **own).to_arrow()["eval"].to_pylist() == [250]
+    assert endlab.score("KPvK", "true", predicts="draw", sample=50, seed=1).rows == 50
