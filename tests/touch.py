@@ -2,7 +2,6 @@
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 STEPS = 8
-REST_MILLISECONDS = 300
 
 
 def centre_of(part):
@@ -19,7 +18,5 @@ def drag_with_a_finger(start, end):
     for step in range(1, STEPS + 1):
         point = {"x": x + (last_x - x) * step / STEPS, "y": y + (last_y - y) * step / STEPS}
         screen.send("Input.dispatchTouchEvent", {"type": "touchMove", "touchPoints": [point]})
-    # A finger that leaves at speed starts a fling, and Chromium takes the next tap for the end of that.
-    start.page.wait_for_timeout(REST_MILLISECONDS)
     screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     screen.detach()

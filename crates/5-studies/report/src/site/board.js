@@ -13,8 +13,8 @@ class Board {
   #ranks = 0;
   /** @type {{ cell: HTMLElement, x: number, y: number } | null} */
   #drag = null;
-  /** A browser ends a drag with a click on the square that it began on, and that click is no tap. */
-  #wasDragged = false;
+  /** Whether a pointer has just been let go. That has been dealt with, so the click that follows is no tap. */
+  #wasReleased = false;
 
   /**
    * @param {HTMLElement} grid The element to fill.
@@ -25,7 +25,7 @@ class Board {
     this.#owner = owner;
 
     grid.classList.add("board");
-    grid.addEventListener("click", (event) => this.#tap(event));
+    grid.addEventListener("click", (event) => this.#click(event));
     grid.addEventListener("keydown", (event) => this.#walk(event));
     grid.addEventListener("pointerdown", (event) => this.#lift(event));
     grid.addEventListener("pointermove", (event) => this.#carry(event));
@@ -110,10 +110,17 @@ class Board {
   }
 
   /** @param {MouseEvent} event */
-  #tap({ target, detail: clicks }) {
-    const square = /** @type {HTMLElement} */ (target).dataset.square;
+  #click({ target, detail: clicks }) {
     const isByKey = clicks === 0;
-    if (square && (isByKey || !this.#wasDragged)) {
+    if (isByKey || !this.#wasReleased) {
+      this.#tap(/** @type {HTMLElement} */ (target).dataset.square);
+    }
+    this.#wasReleased = false;
+  }
+
+  /** @param {string | undefined} square */
+  #tap(square) {
+    if (square) {
       this.#makeTabStop(square);
       this.#owner.tap(square);
     }
@@ -122,8 +129,7 @@ class Board {
   /** @param {PointerEvent} event */
   #lift({ target, isPrimary, button, pointerId, clientX: x, clientY: y }) {
     const cell = /** @type {HTMLElement} */ (target);
-    this.#wasDragged = false;
-    if (isPrimary && button === 0 && cell.matches("button:has(.man)")) {
+    if (isPrimary && button === 0 && cell.matches("button")) {
       cell.setPointerCapture(pointerId);
       this.#drag = { cell, x, y };
     }
@@ -149,6 +155,7 @@ class Board {
     if (!isPrimary || !from) {
       return;
     }
+    const hasMan = Boolean(this.#carriedMan());
     this.#putDown();
 
     // The lab's board is in a shadow tree, which the document does not look into.
@@ -156,8 +163,11 @@ class Board {
     const under = /** @type {HTMLElement | null} */ (root.elementFromPoint(clientX, clientY));
     const to = under?.dataset.square;
 
-    this.#wasDragged = to !== from;
-    if (to && this.#wasDragged) {
+    // A tap counts here, since Chromium sends no click for one that soon follows a quick drag.
+    this.#wasReleased = true;
+    if (to === from) {
+      this.#tap(from);
+    } else if (to && hasMan) {
       this.#owner.drop(from, to);
     }
   }
