@@ -132,13 +132,13 @@ def test_a_refusal_names_the_budget_that_would_do():
         endlab.find("KRvKP", sample=5_000_000)
 
 
-def test_a_million_found_rows_take_little_more_than_their_arrays():
+def test_millions_of_found_rows_take_little_more_than_their_arrays():
     program = """
     endlab.configure(threads=2)
     endlab.find("KRvKP", sample=1).to_arrow()
     before = mebibytes("VmHWM")
-    found = endlab.find("KRvKP", limit=1_000_000)
+    found = endlab.find("KRvKP", limit=4_000_000)
     print(len(found.positions), found.positions[-1].fen == found.to_arrow()["fen"][-1].as_py(), bool(repr(found)))
-    print(mebibytes("VmHWM") - before < 3 * (found.to_arrow().nbytes >> 20))
+    print(mebibytes("VmHWM") - before < 2.5 * (found.to_arrow().nbytes >> 20))
     """
-    assert printed_by(MEASURES, program) == ["1000000 True True", "True"]
+    assert printed_by(MEASURES, program) == ["4000000 True True", "True"]

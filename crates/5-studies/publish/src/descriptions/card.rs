@@ -145,7 +145,7 @@ fn loaders(name: &str, dataset: &DatasetEntry) -> Vec<String> {
         Some(FileEntry { path, .. }) if dataset.rows > LARGE_ROWS => [
             format!(r#"pyarrow.dataset.dataset("data/{name}", partitioning="hive")"#),
             format!(
-                r#"pandas.read_parquet("{path}")  # one file at a time: all may not fit in memory"#
+                r#"pandas.read_parquet("{path}")  # one file: all may not fit in memory"#
             ),
         ],
         _ => [
