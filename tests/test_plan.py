@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from benchmarks.measure import run
-from harness import BINARY, as_json, endlab, refusal, write_pipeline
+from harness import BINARY, IS_SAMPLE, as_json, endlab, refusal, write_pipeline
 
 
 @pytest.fixture
@@ -69,7 +69,7 @@ def test_a_budget_that_cannot_be_meant_is_refused(size):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems count the peak in other units")
-@pytest.mark.parametrize("table", ["KQRvKQ", "KRPvKN"])
+@pytest.mark.parametrize("table", ["KQRvKQ"] if IS_SAMPLE else ["KQRvKQ", "KRPvKN"])
 def test_the_least_budget_of_a_plan_is_kept_to_and_changes_no_count(table):
     question = ["solve", table, "--columns", "dtm,dtz"]
     least = as_json(*question, "--plan", "--no-cache")["memory"]

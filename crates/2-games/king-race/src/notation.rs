@@ -288,7 +288,7 @@ mod tests {
             ("99999999999x8 a1 c3 w", "past the limit"),
             ("m1 c3 w", "`m1` is not a square"),
             ("1k10/12/11/10K1 b", "not a board"),
-            ("1k10/12/12/10K1 b KQ", "`KQ` is no part"),
+            ("1k10/12/12/10K1 b KQ", "`KQ` is not part"),
             ("a1 c3 x", "w or b"),
             ("a1 b2 w", "touch"),
             ("a1 a3 w", "face"),

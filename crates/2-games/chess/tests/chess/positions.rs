@@ -68,13 +68,13 @@ fn only_a_rook_wins() {
 }
 
 #[test]
-fn the_clock_is_read_for_outcome50_alone() {
+fn the_clock_is_read_for_outcome50_and_dtz() {
     for (clock, in_time) in [(87, true), (88, false), (95, false)] {
         let fen = format!("8/4Q3/8/8/8/8/8/k6K w - - {clock} 1");
 
         both_ways(&fen, |Analysis { assessment, .. }, white| {
             assert_eq!(assessment.outcome, white);
-            assert_eq!(assessment.dtz, Some(13));
+            assert_eq!(assessment.dtz, in_time.then_some(13));
             assert_eq!(assessment.outcome50, if in_time { white } else { Draw });
         });
     }
