@@ -144,9 +144,7 @@ fn loaders(name: &str, dataset: &DatasetEntry) -> Vec<String> {
     lines.extend(match dataset.files.first() {
         Some(FileEntry { path, .. }) if dataset.rows > LARGE_ROWS => [
             format!(r#"pyarrow.dataset.dataset("data/{name}", partitioning="hive")"#),
-            format!(
-                r#"pandas.read_parquet("{path}")  # one file: all may not fit in memory"#
-            ),
+            format!(r#"pandas.read_parquet("{path}")  # one file: all may not fit in memory"#),
         ],
         _ => [
             format!(r#"pyarrow.parquet.read_table("data/{name}")"#),
