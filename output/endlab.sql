@@ -34,12 +34,15 @@ CREATE OR REPLACE TEMP VIEW kbpkpp AS SELECT * FROM read_parquet('data/kbpkpp/**
 CREATE OR REPLACE TEMP VIEW kbppk AS SELECT * FROM read_parquet('data/kbppk/**/*.parquet', hive_types = {'pawn_file': 'INTEGER'});
 CREATE OR REPLACE TEMP VIEW king_race AS SELECT * FROM read_parquet('data/king_race/**/*.parquet', hive_types = {'board': 'VARCHAR'});
 CREATE OR REPLACE TEMP VIEW king_race_moves AS SELECT * FROM read_parquet('data/king_race_moves/**/*.parquet');
+CREATE OR REPLACE TEMP VIEW king_race_steps AS SELECT * FROM read_parquet('data/king_race_steps/**/*.parquet');
 CREATE OR REPLACE TEMP VIEW kpk AS SELECT * FROM read_parquet('data/kpk/**/*.parquet', hive_types = {'pawn_file': 'INTEGER'});
 CREATE OR REPLACE TEMP VIEW kpk_card AS SELECT * FROM read_parquet('data/kpk_card/**/*.parquet');
 CREATE OR REPLACE TEMP VIEW kpk_plain AS SELECT * FROM read_parquet('data/kpk_plain/**/*.parquet', hive_types = {'pawn_file': 'INTEGER'});
+CREATE OR REPLACE TEMP VIEW kpk_wins AS SELECT * FROM read_parquet('data/kpk_wins/**/*.parquet');
 CREATE OR REPLACE TEMP VIEW lucena AS SELECT * FROM read_parquet('data/lucena/**/*.parquet');
 CREATE OR REPLACE TEMP VIEW pawn_play AS SELECT * FROM read_parquet('data/pawn_play/**/*.parquet');
 CREATE OR REPLACE TEMP VIEW philidor AS SELECT * FROM read_parquet('data/philidor/**/*.parquet');
+CREATE OR REPLACE TEMP VIEW philidor_wider AS SELECT * FROM read_parquet('data/philidor_wider/**/*.parquet');
 CREATE OR REPLACE TEMP VIEW queen_and_pawn AS SELECT * FROM read_parquet('data/queen_and_pawn/**/*.parquet');
 CREATE OR REPLACE TEMP VIEW race_boards AS SELECT * FROM read_parquet('data/race_boards/**/*.parquet');
 CREATE OR REPLACE TEMP VIEW race_published AS SELECT * FROM read_parquet('data/race_published/**/*.parquet');
