@@ -115,12 +115,13 @@ def test_threads_that_cannot_start_are_an_exception():
     assert ("threads=1024" in too_many, usual) == (True, "answered")
 
 
-def test_a_stage_that_cannot_plan_is_stopped_at_the_budget():
+def test_a_stage_that_cannot_plan_is_stopped_within_a_batch_of_the_budget():
+    """The budget is checked after each batch, and here each thread's batch makes about 200 MB of groups."""
     program = f"""
     endlab.configure(memory="200M", threads=2)
     before = mebibytes("VmHWM")
     attempt(lambda: {LARGE["a breakdown"]})
-    print(mebibytes("VmHWM") - before < 400)
+    print(mebibytes("VmHWM") - before < 200 + 2 * 200)
     """
     refusal, stayed_near = printed_by(MEASURES, program)
     assert ("more than its 200M" in refusal, stayed_near) == (True, "True")
