@@ -1,6 +1,7 @@
 //! A user's own columns, as expressions see them. What is written back is never changed.
 
 use std::num::IntErrorKind::{NegOverflow, PosOverflow};
+use std::num::ParseIntError;
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
@@ -23,33 +24,19 @@ pub enum Cell {
 
 impl Cell {
     fn of(text: &str, has_decimal_comma: bool) -> Self {
-        let fraction = || match has_decimal_comma {
-            true => text
-                .replacen(',', ".", 1)
-                .parse()
-                .ok()
-                .filter(|_| !text.contains('.')),
-            false => text.parse().ok(),
+        let has_only_digits = || text[1..].bytes().all(|byte| byte.is_ascii_digit());
+        let is_too_long = |error: &ParseIntError| {
+            matches!(error.kind(), PosOverflow | NegOverflow) && has_only_digits()
         };
-        let truth = || {
-            [false, true]
-                .into_iter()
-                .find(|it| text.eq_ignore_ascii_case(&it.to_string()))
-        };
-
-        let is_whole = |text: &str| text[1..].bytes().all(|byte| byte.is_ascii_digit());
 
         match text.parse::<i64>() {
             Ok(int) => Self::Whole(int),
             Err(_) if text.is_empty() => Self::Empty,
             // As a fraction, a key of 64 bits would lose its last digits.
-            Err(error) if matches!(error.kind(), PosOverflow | NegOverflow) && is_whole(text) => {
-                Self::Text
-            }
-            Err(_) => fraction()
-                .map(Self::Fraction)
-                .or_else(|| truth().map(Self::Truth))
-                .unwrap_or(Self::Text),
+            Err(error) if is_too_long(&error) => Self::Text,
+            Err(_) if text.eq_ignore_ascii_case("true") => Self::Truth(true),
+            Err(_) if text.eq_ignore_ascii_case("false") => Self::Truth(false),
+            Err(_) => fraction_in(text, has_decimal_comma).map_or(Self::Text, Self::Fraction),
         }
     }
 
@@ -67,6 +54,15 @@ impl Cell {
             Self::Fraction(real) => Some(real),
             _ => None,
         }
+    }
+}
+
+fn fraction_in(text: &str, has_decimal_comma: bool) -> Option<f64> {
+    match has_decimal_comma {
+        // Beside a decimal comma, a point may separate thousands.
+        true if text.contains('.') => None,
+        true => text.replacen(',', ".", 1).parse().ok(),
+        false => text.parse().ok(),
     }
 }
 

@@ -26,6 +26,7 @@ use crate::tally::RowTally;
 const CHUNK_ROWS: usize = 1 << 15;
 /// More tables than this are counted, and not named.
 const TABLES_NAMED: usize = 6;
+/// A file may have a bad move in every row, so only this many warnings are given.
 const MOST_WARNINGS: usize = 10;
 const ROW_NUMBER: &str = "row_number";
 
@@ -330,6 +331,13 @@ impl Table for OwnRows {
     }
 }
 
+/// A row that is kept has lost its place in the file, so the warning names its position.
+fn warning_of_bad_move(entry: &Entry) -> Option<String> {
+    let error = entry.error()?;
+    let fen = diagram_of(&entry.situation()?.position).text;
+    Some(format!("{fen}: {error}, so nothing is known after it"))
+}
+
 /// A batch for each chunk that is kept.
 struct RowScan {
     rows: Arc<OwnRows>,
@@ -351,23 +359,13 @@ impl Scan for RowScan {
 
     fn batch(&self, index: usize) -> Result<RecordBatch> {
         let OwnRows { columns, kept, .. } = &*self.rows;
-        let mut chunk = kept
-            .as_ref()
-            .expect("there is such a batch")
-            .0
-            .chunk(index)?;
+        let (chunks, _) = kept.as_ref().expect("there is such a batch");
+        let mut chunk = chunks.chunk(index)?;
 
         if columns.needs_moves(&self.names) {
             columns.read_moves(&mut chunk);
-            let with_error = |it: &Entry| {
-                Some((
-                    diagram_of(&it.situation()?.position),
-                    it.error()?.to_owned(),
-                ))
-            };
-            for (Diagram { text, .. }, error) in chunk.entries.iter().filter_map(with_error) {
-                self.rows
-                    .warn_once(&format!("{text}: {error}, so nothing is known after it"));
+            for warning in chunk.entries.iter().filter_map(warning_of_bad_move) {
+                self.rows.warn_once(&warning);
             }
         }
         columns.batch(&chunk, &self.names)

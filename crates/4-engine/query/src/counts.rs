@@ -1,7 +1,7 @@
 //! Rows by side to move and outcome, with the longest wins.
 
 use endlab_frames::{Observation, groups};
-use endlab_rules::{Cell, Tally};
+use endlab_rules::Tally;
 use endlab_table::{Count, Longest, Monitor, OUTCOME, Result, Role, Scalar, TURN};
 use serde::Serialize;
 
@@ -51,25 +51,38 @@ pub fn count(selection: &Selection, monitor: &dyn Monitor) -> Result<Counts> {
 /// Whether the filter keeps canonical rows more than their mirror images, as `file_of(wp) <= 4`
 /// does. Such a filter is meant to stand for the whole board.
 pub fn favours_canonical_rows(selection: &Selection, monitor: &dyn Monitor) -> Result<bool> {
-    let rows_stood_for = |canonical| -> Result<u64> {
-        let mut selection = selection.clone();
-        selection.canonical = canonical;
-        let mut query = Query::new(&selection)?;
-        let weight = match canonical {
-            true => query.scope.named("weight")?,
-            false => query.scope.constant(&Scalar::Int(1)),
-        };
+    if selection.filter.is_none() {
+        return Ok(false);
+    }
 
-        let asked = query.ask(None, &[&weight], 0);
-        let counted = match query.count(monitor) {
-            Err(error) if matches!(error.cause(), Some(QueryError::NoRows { .. })) => return Ok(0),
-            counted => counted?,
-        };
-        let weighed =
-            |(key, cell): (&Vec<Scalar>, &Cell)| cell.rows * key[0].as_int().unwrap_or(1) as u64;
-        Ok(counted[asked].cells.iter().map(weighed).sum())
+    let mut canonical_rows = selection.clone();
+    canonical_rows.canonical = true;
+    let mut all_rows = selection.clone();
+    all_rows.canonical = false;
+
+    Ok(positions_in(&canonical_rows, monitor)? > positions_in(&all_rows, monitor)?)
+}
+
+/// The positions that a selection's rows stand for. A canonical row stands for its whole class.
+fn positions_in(selection: &Selection, monitor: &dyn Monitor) -> Result<u64> {
+    let mut query = Query::new(selection)?;
+    let weight = match selection.canonical {
+        true => query.scope.named("weight")?,
+        false => query.scope.constant(&Scalar::Int(1)),
     };
-    Ok(selection.filter.is_some() && rows_stood_for(true)? > rows_stood_for(false)?)
+
+    let by_weight = query.ask(None, &[&weight], 0);
+    let counted = match query.count(monitor) {
+        Err(error) if matches!(error.cause(), Some(QueryError::NoRows { .. })) => return Ok(0),
+        counted => counted?,
+    };
+
+    let mut positions = 0;
+    for (key, cell) in &counted[by_weight].cells {
+        let weight = key[0].as_int().unwrap_or(1);
+        positions += cell.rows * weight as u64;
+    }
+    Ok(positions)
 }
 
 /// The pass that would count a selection's rows. Nothing is solved yet.

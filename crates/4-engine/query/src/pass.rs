@@ -157,7 +157,7 @@ impl Pass {
 
     /// Solves what the batches of one table need.
     pub(crate) fn solve_table(&mut self, table: usize) -> Result<()> {
-        self.stream.solve(self.batches_of(table))
+        self.solve(self.batches_of(table))
     }
 
     /// All batches, in runs short enough for [`Pass::map`] to hold.

@@ -8,13 +8,12 @@ mod memory;
 mod ranking;
 mod sampling;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::rows::Sample;
 use arrow_schema::SchemaRef;
 use endlab_rules::{Expression, Outputs, Scope};
-use endlab_table::{Column, Kind, Monitor, Reading, Result, Text, Work, with_commas};
-use std::collections::BTreeSet;
+use endlab_table::{Column, Kind, Monitor, Reading, Result, Role, Text, Work, with_commas};
 
 pub use self::held::FoundRows;
 use self::held::{Held, Layout};
@@ -24,6 +23,7 @@ use self::sampling::{draw_rows, priority, seed_for};
 use crate::budget::Budget;
 use crate::pass::{Evaluated, Pass};
 use crate::query::Query;
+use crate::rows::Sample;
 use crate::selection::Selection;
 
 /// Which rows to list, and in what order.
@@ -146,7 +146,7 @@ impl Finder {
     /// Whether the listed rows are positions of chess.
     pub fn has_fens(&self) -> bool {
         let mut columns = self.query.relation().columns().iter();
-        columns.any(|column| matches!(column.role, endlab_table::Role::Square(_)))
+        columns.any(|column| matches!(column.role, Role::Square(_)))
     }
 
     /// The columns of the rows that are listed.
