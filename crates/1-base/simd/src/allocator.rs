@@ -1,4 +1,4 @@
-//! What a program needs of `unsafe` to end well when memory runs out.
+//! What a program needs of `unsafe` to manage its heap, and to end well when memory runs out.
 
 #![allow(unsafe_code)]
 
@@ -59,6 +59,16 @@ unsafe impl<A: GlobalAlloc> GlobalAlloc for Watched<A> {
         // SAFETY: all memory that this gave out came from the inner allocator, with this layout.
         unsafe { self.allocator.dealloc(memory, layout) }
     }
+}
+
+/// Ends the process at once. The system takes all its memory back, so the allocator is not left to
+/// hand that back piece by piece. Nothing is flushed.
+pub fn end_process(status: u8) -> ! {
+    // SAFETY: this is the signature in `unistd.h`, and in Windows's `stdlib.h`.
+    unsafe extern "C" {
+        safe fn _exit(status: std::ffi::c_int) -> !;
+    }
+    _exit(status.into())
 }
 
 /// Makes all threads share one heap of the C library, which serves only zstd and the starting of

@@ -2,6 +2,8 @@
 
 use std::sync::OnceLock;
 
+#[cfg(target_arch = "aarch64")]
+use crate::neon::Neon;
 use crate::portable::Portable;
 use crate::token::Simd;
 #[cfg(target_arch = "x86_64")]
@@ -19,6 +21,9 @@ pub enum Isa {
     /// Two registers a vector.
     #[cfg(target_arch = "x86_64")]
     Avx2(Simd<Avx2>),
+    /// Four registers a vector.
+    #[cfg(target_arch = "aarch64")]
+    Neon(Simd<Neon>),
     /// Plain words, for any processor.
     Portable(Simd<Portable>),
 }
@@ -35,6 +40,9 @@ impl Isa {
             found.extend(Avx512::detect().map(Self::Avx512));
             found.extend(Avx2::detect().map(Self::Avx2));
         }
+
+        #[cfg(target_arch = "aarch64")]
+        found.extend([Self::Neon(Simd::vouch())]);
 
         found.push(Self::PORTABLE);
         found
@@ -75,6 +83,8 @@ impl Isa {
             Self::Avx512(_) => "avx512",
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(_) => "avx2",
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon(_) => "neon",
             Self::Portable(_) => "portable",
         }
     }
@@ -94,6 +104,8 @@ macro_rules! dispatch {
             $crate::Isa::Avx2(simd) => {
                 simd.enable(#[inline(always)] || $kernel(simd, $($argument),*))
             }
+            #[cfg(target_arch = "aarch64")]
+            $crate::Isa::Neon(simd) => $kernel(simd, $($argument),*),
             $crate::Isa::Portable(simd) => $kernel(simd, $($argument),*),
         }
     };
@@ -101,7 +113,8 @@ macro_rules! dispatch {
 
 /// Runs an `#[inline(always)]` closure compiled for AVX2, where the process uses at least that.
 ///
-/// Such loops wait on memory, so a third copy for AVX-512 would cost build time and gain little.
+/// Such loops wait on memory, so a third copy for AVX-512 would cost build time and gain little. On
+/// Arm, the compiler uses NEON unasked.
 ///
 /// ```
 /// let depths = [3_u8, 9, 4];
@@ -117,7 +130,7 @@ pub fn vectorise<R>(work: impl FnOnce() -> R) -> R {
         // The features that `Avx512` is detected by include all those of `Avx2`.
         #[cfg(target_arch = "x86_64")]
         Isa::Avx512(_) | Isa::Avx2(_) => Simd::<Avx2>::vouch().enable(work),
-        Isa::Portable(_) => work(),
+        _ => work(),
     }
 }
 
@@ -133,9 +146,9 @@ mod tests {
 
     #[test]
     fn an_unknown_name_is_answered_with_those_on_offer() {
-        let message = Isa::named("neon").err().unwrap();
+        let message = Isa::named("mmx").err().unwrap();
 
-        assert!(message.starts_with("ENDLAB_SIMD is `neon`"));
+        assert!(message.starts_with("ENDLAB_SIMD is `mmx`"));
         assert!(message.ends_with("portable"));
     }
 }

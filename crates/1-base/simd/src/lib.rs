@@ -25,7 +25,11 @@
 
 mod allocator;
 mod isa;
+#[cfg(target_arch = "aarch64")]
+mod neon;
+mod packing;
 mod portable;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod token;
@@ -33,7 +37,8 @@ mod vector;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub use allocator::{Watched, share_c_heap};
+pub use allocator::{Watched, end_process, share_c_heap};
 pub use isa::{ISA_VARIABLE, Isa, vectorise};
+pub use packing::PACKING_SLACK;
 pub use token::Simd;
 pub use vector::{Lanes, Vector};

@@ -4,6 +4,7 @@ use std::array::from_fn;
 
 use crate::dispatch;
 use crate::isa::Isa;
+use crate::packing::{LONGEST, PACKING_SLACK};
 use crate::portable::Portable;
 use crate::token::Simd;
 use crate::vector::{Lanes, Vector};
@@ -41,6 +42,15 @@ fn every_operation<V: Vector>(_: Simd<V>, input: &[Lanes; 8]) -> Vec<Answer> {
     record("negative_bytes", V::splat(a.negative_bytes()));
     record("zero_bytes", V::splat((a & b & c).zero_bytes()));
 
+    record("transpose_bits", a.transpose_bits());
+    record("bytes_where", V::bytes_where(word, 0x85));
+
+    for bits in [0, u64::MAX, word] {
+        let mut places = [0; 64];
+        V::write_places(bits, &mut places);
+        let expected = (0..64).filter(|&bit| bits >> bit & 1 == 1);
+        assert!(expected.eq(places[..bits.count_ones() as usize].iter().copied()));
+    }
     for by in [9, -17] {
         record("shift", a.shift(by));
     }
@@ -81,6 +91,59 @@ fn every_instruction_set_agrees_with_plain_words() {
             }
         }
     }
+}
+
+/// The bytes that some vectors are packed into, once it is sure that they come back from those.
+#[inline(always)]
+fn packed<V: Vector>(_: Simd<V>, input: &[Lanes; 8]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    V::pack(input.each_ref().map(V::load), &mut bytes);
+
+    let with_slack = [&bytes[..], &[0xff; PACKING_SLACK]].concat();
+    let mut rest = &with_slack[..];
+    assert_eq!(V::unpack(&mut rest).map(V::lanes), *input);
+    assert_eq!(rest.len(), PACKING_SLACK);
+    bytes
+}
+
+#[test]
+fn vectors_are_packed_into_as_many_bytes_as_they_need() {
+    let empty = [Lanes::default(); 8];
+    let mut two_bytes = empty;
+    two_bytes[5].0[1] = 0x0300_0000_0080_0000;
+    let full = [Lanes([u64::MAX; 8]); 8];
+
+    for isa in Isa::available() {
+        assert_eq!(dispatch!(isa, packed(&empty)).len(), 8);
+        assert_eq!(dispatch!(isa, packed(&two_bytes)).len(), 8 + 1 + 2);
+        assert_eq!(dispatch!(isa, packed(&full)).len(), LONGEST);
+    }
+}
+
+#[test]
+fn every_instruction_set_packs_into_the_same_bytes() {
+    let mut random = fastrand::Rng::with_seed(2);
+
+    for one_in in 1..100 {
+        let bytes: [u8; 512] = from_fn(|_| random.u8(..) * u8::from(random.u8(..one_in) == 0));
+        let input = bytemuck::cast(bytes);
+        let expected = packed(Simd::<Portable>::vouch(), &input);
+
+        for isa in Isa::available() {
+            assert_eq!(dispatch!(isa, packed(&input)), expected, "{}", isa.name());
+        }
+    }
+}
+
+#[test]
+fn the_bits_of_a_lane_are_transposed_and_spread() {
+    let bit_1_of_byte_6 = Portable::splat(1 << (8 * 6 + 1));
+    assert_eq!(bit_1_of_byte_6.transpose_bits().lanes().0[0], 1 << (8 + 6));
+
+    assert_eq!(
+        Portable::bytes_where(0b101, 7).to_bytes()[..4],
+        [7, 0, 7, 0]
+    );
 }
 
 #[test]

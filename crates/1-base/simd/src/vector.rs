@@ -10,7 +10,13 @@
 
 use std::ops::{BitAnd, BitOr, BitXor};
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, Zeroable, cast};
+
+use crate::packing::{pack_by_words, unpack_by_words};
+use crate::tables::{BYTES_OF_BITS, PLACES_OF_BITS};
+
+/// Times a byte, this has that byte in all eight places of a word.
+const EVERY_BYTE: u64 = 0x0101_0101_0101_0101;
 
 /// A vector at rest: eight lanes of 64 bits, filling one cache line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
@@ -93,6 +99,57 @@ pub trait Vector:
         self.delta_swap(0x5555_5555_5555_5555, 1)
             .delta_swap(0x3333_3333_3333_3333, 2)
             .delta_swap(0x0f0f_0f0f_0f0f_0f0f, 4)
+    }
+
+    /// Transposes the 8 by 8 bits of each lane: bit `j` of byte `i` swaps with bit `i` of byte `j`.
+    #[inline(always)]
+    fn transpose_bits(self) -> Self {
+        // The two corners off the diagonal are swapped: of each square of 2 by 2, then of 4 by 4,
+        // then of the whole. A byte up and a bit down is 7 bits on.
+        self.delta_swap(0x00aa_00aa_00aa_00aa, 7)
+            .delta_swap(0x0000_cccc_0000_cccc, 2 * 7)
+            .delta_swap(0x0000_0000_f0f0_f0f0, 4 * 7)
+    }
+
+    /// Byte `i` is `byte` if bit `i` is set, else zero.
+    #[inline(always)]
+    fn bytes_where(bits: u64, byte: u8) -> Self {
+        let mut lanes = Lanes::default();
+        for (lane, bits) in lanes.0.iter_mut().zip(bits.to_le_bytes()) {
+            *lane = BYTES_OF_BITS[usize::from(bits)];
+        }
+        Self::load(&lanes) & Self::splat(EVERY_BYTE * u64::from(byte))
+    }
+
+    /// Writes the place of each set bit as a byte, the lowest first. The rest of `out` gets anything.
+    #[inline(always)]
+    fn write_places(bits: u64, out: &mut [u8; 64]) {
+        let mut filled = 0;
+        for (byte, bits) in (0..).zip(bits.to_le_bytes()) {
+            let places = PLACES_OF_BITS[usize::from(bits)] + 8 * byte * EVERY_BYTE;
+            // The bound always holds, and spares a check.
+            out[filled.min(56)..][..8].copy_from_slice(&places.to_le_bytes());
+            filled += bits.count_ones() as usize;
+        }
+    }
+
+    /// The vector as plain bytes.
+    #[inline(always)]
+    fn to_bytes(self) -> [u8; 64] {
+        cast(self.lanes())
+    }
+
+    /// Appends eight vectors to `out`, without their bytes that are zero.
+    #[inline(always)]
+    fn pack(vectors: [Self; 8], out: &mut Vec<u8>) {
+        pack_by_words(vectors, out)
+    }
+
+    /// Takes what [`Vector::pack`] wrote from the start of `packed`.
+    /// [`PACKING_SLACK`](crate::PACKING_SLACK) bytes must follow it.
+    #[inline(always)]
+    fn unpack(packed: &mut &[u8]) -> [Self; 8] {
+        unpack_by_words(packed)
     }
 
     /// The bits of `chosen` where `self` is set, and of `otherwise` elsewhere.

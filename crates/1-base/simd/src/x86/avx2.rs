@@ -238,6 +238,15 @@ impl Vector for Avx2 {
         all_ones_if_zero.negative_bytes()
     }
 
+    #[inline(always)]
+    fn bytes_where(bits: u64, byte: u8) -> Self {
+        // Each lane gets its own byte of the bits eight times, and keeps one bit of each copy.
+        let lane_numbers = Self::load(&cast([0_u8, 1, 2, 3, 4, 5, 6, 7].map(|lane| [lane; 8])));
+        let own_bit = Self::splat(0x8040_2010_0804_0201);
+        let own_bit_if_set = Self::splat(bits).shuffle_bytes(lane_numbers) & own_bit;
+        on_both_halves!(_mm256_cmpeq_epi8, own_bit_if_set, own_bit) & Self::repeat([byte; 16])
+    }
+
     /// Each quarter of the 8 by 8 words is transposed, and two of the quarters change places.
     #[inline(always)]
     fn transpose([a, b, c, d, e, f, g, h]: [Self; 8]) -> [Self; 8] {

@@ -1,6 +1,6 @@
 //! AVX2 and AVX-512 behind [`Vector`](crate::Vector).
 //!
-//! No intrinsic here touches memory. Each is `unsafe` only because a processor might lack its
+//! Nearly every intrinsic here is `unsafe` only because a processor might lack its
 //! instruction. Outside this crate these vector types are reached only through a
 //! [`Simd`](crate::Simd) token, and only `detect` gives one. So wherever their methods run, the
 //! features listed with `requires_features!` were detected, and each `SAFETY` comment names the one
