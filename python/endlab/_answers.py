@@ -33,6 +33,10 @@ class Record(dict[str, Any]):
         return Record, (dict(dict.items(self)),)
 
 
+# `json.loads` would make a decoder for every answer.
+RECORDS = json.JSONDecoder(object_hook=Record)
+
+
 class Answer:
     """What a question gives. It prints as its command's text, and draws itself in a notebook."""
 
@@ -41,7 +45,7 @@ class Answer:
 
     @cached_property
     def _fields(self) -> Record:
-        fields: Record = json.loads(self._native.json(), object_hook=Record)
+        fields: Record = RECORDS.decode(self._native.json())
         return fields
 
     def to_dict(self) -> dict[str, Any]:
@@ -132,9 +136,9 @@ class Probe(Answer):
 
 
 class Found(AnswerWithRows):
-    """Some positions: as `positions`, and as an Arrow stream. `rows` counts all that match."""
+    """Some positions: as `positions`, and as an Arrow stream. `rows` counts all that match, if they were counted."""
 
-    rows: int
+    rows: int | None
     unsettled: int
     written: int
     path: str
@@ -142,7 +146,7 @@ class Found(AnswerWithRows):
     def __init__(self, native: Native, list_all: Callable[[], Native] | None = None) -> None:
         """With `list_all`, `native` has only the rows to show, and the others are listed when they are read."""
         super().__init__(native)
-        self._list_all = list_all if list_all and native.listed() < self.rows else None
+        self._list_all = list_all if list_all and native.listed() < self["rows"] else None
 
     @cached_property
     def _whole(self) -> Native:
@@ -160,7 +164,7 @@ class Found(AnswerWithRows):
         if "path" in self._fields:
             raise AttributeError
 
-        length = self.rows if self._list_all else self._native.listed()
+        length = self["rows"] if self._list_all else self._native.listed()
         if length <= PAGE_LENGTH:
             return page_of(self._whole, 0)
         return Pages(length, page_of(self._native, 0), lambda start: page_of(self._whole, start))
@@ -185,7 +189,7 @@ class Found(AnswerWithRows):
 
 
 def page_of(answer: Native, start: int) -> list[Record]:
-    page: list[Record] = json.loads(answer.positions(start, PAGE_LENGTH), object_hook=Record)
+    page: list[Record] = RECORDS.decode(answer.positions(start, PAGE_LENGTH))
     return page
 
 

@@ -235,6 +235,7 @@ def find(
     limit: int | None = None,
     sample: int | None = None,
     seed: int = 0,
+    count: bool = False,
     output: FilePath | None = None,
     engine: FilePath | None = None,
     engine_options: EngineOptions | None = None,
@@ -250,6 +251,8 @@ def find(
         order_by: Sorts by this expression, with NULL last.
         limit: Only the first so many.
         sample: Draws so many rows of each table at random instead, none twice, and the same for the same `seed`.
+        count: Counts all the rows that match, however long that takes. Otherwise, with `limit` or `sample`, `rows` is
+            None unless the count takes only a moment.
         output: A new .epd, .csv or .parquet file; or a new .pgn or .html file, for an exercise from each row.
 
     >>> find("KQvK", order_by="dtm", descending=True, limit=1).positions[0].dtm
@@ -269,9 +272,10 @@ def find(
         "limit": limit,
         "sample": sample,
         "seed": seed,
+        "count": bool(count),
     }
     if limit is None and sample is None and output is None and own is None and searcher is None:
-        shown = _native.find(selection, asked | {"limit": SHOWN_POSITIONS}, None)
+        shown = _native.find(selection, asked | {"limit": SHOWN_POSITIONS, "count": True}, None)
         return Found(shown, partial(list_all, selection, asked))
     return Found(_native.find(selection, asked, output))
 

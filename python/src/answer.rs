@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use endlab::{Found, HeldRows, Mapped, PlainDiagram, Result};
+use endlab::{Found, HeldRows, Mapped, PlainDiagram, Probe, ProbedOutcome, Result};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 use serde::Serialize;
@@ -66,6 +66,12 @@ type Written<'py> = PyResult<Bound<'py, PyString>>;
 impl Answer {
     /// The command's JSON, but for the positions of a list, which may be millions.
     fn json<'py>(&self, py: Python<'py>) -> Written<'py> {
+        // A probe's text is so short that a task would take far longer to start than to write it.
+        if downcast::<ProbedOutcome>(&*self.reply).is_some()
+            || downcast::<Probe>(&*self.reply).is_some()
+        {
+            return PyString::from_bytes(py, self.reply.json().as_bytes());
+        }
         self.write(py, |reply| match downcast::<Found>(reply) {
             Some(found) => Ok(json!({ "rows": found.rows }).to_string()),
             None => Ok(reply.json()),

@@ -83,6 +83,11 @@ impl Budget {
         Ok(budget)
     }
 
+    /// Whether the process has a limit such as `ulimit -v`.
+    pub fn is_limited(&self) -> bool {
+        self.room.is_some()
+    }
+
     fn fit_into(&mut self, addresses: u64) -> PyResult<()> {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         if self.threads == 0 {

@@ -13,12 +13,14 @@
 //! | `questions` | has a function for each question |
 //! | `options` | reads their arguments |
 //! | `task`, `caller` | run one in the background |
+//! | `at_hand` | reads an outcome from the cache, with no task |
 //! | `budget`, `heap` | keep it within its memory |
 //! | `answer`, `stream`, `exchange` | hand results to Python |
 //! | `interpreter`, `fork` | keep the process safe when Python exits or forks |
 //! | `error` | words failures as exceptions |
 
 mod answer;
+mod at_hand;
 mod budget;
 mod caller;
 mod error;

@@ -10,6 +10,7 @@ use endlab::{
 use pyo3::prelude::*;
 
 use crate::answer::Answer;
+use crate::at_hand;
 use crate::options::{GivenRule, Keywords, Rows, engine_request, within};
 use crate::settings::Resources;
 use crate::task::{ask, ask_with};
@@ -64,6 +65,9 @@ pub fn probe(py: Python, position: String, asked: Keywords) -> PyResult<Answer> 
     let with_depths = asked.get("depths")?;
 
     let resources = Resources::for_lone_positions(&asked)?;
+    if outcome_only && let Some(probed) = at_hand::outcome(py, &position, &resources) {
+        return Ok(Answer::new(probed));
+    }
     ask_with(py, resources, move |lab, _| match outcome_only {
         true => lab.probe_outcome(&position).map(Answer::new),
         false => lab
@@ -113,15 +117,20 @@ pub fn find(py: Python, rows: Rows, asked: Keywords, output: Option<PathBuf>) ->
     let descending = asked.get("descending")?;
     let order = asked.text("order_by")?.map(|sql| Order { sql, descending });
     let finding = Finding { order, amount };
+    let counting = if asked.get("count")? {
+        Counting::Always
+    } else {
+        Counting::IfQuick
+    };
 
     ask(py, move |lab, _| {
         let selection = lab.rows(&rows.0)?.selection;
 
         if let Some(path) = output {
-            let found = lab.find_to_file(&selection, &finding, Counting::Always, &path)?;
+            let found = lab.find_to_file(&selection, &finding, counting, &path)?;
             return Ok(Answer::new(found));
         }
-        let found = lab.find(&selection, &finding, Counting::Always)?;
+        let found = lab.find(&selection, &finding, counting)?;
         Ok(Answer::with_rows(found.held(), found))
     })
 }

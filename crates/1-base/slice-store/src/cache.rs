@@ -30,10 +30,11 @@ const PACK: &str = "pack";
 const UNFINISHED: &str = "unfinished";
 
 /// A folder of solved slices, with a limit on its size.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Cache {
     folder: PathBuf,
     limit: Option<u64>,
+    is_only_read: bool,
 }
 
 /// One file of the cache.
@@ -85,7 +86,22 @@ impl Cache {
         Self {
             folder: root.join(VERSION_FOLDER),
             limit,
+            is_only_read: false,
         }
+    }
+
+    /// The cache for a reader that stays for long, and leaves all upkeep to others. Such a reader
+    /// writes nothing, passes over damage, and keeps no pack from being evicted.
+    #[must_use]
+    pub fn only_read(self) -> Self {
+        Self {
+            is_only_read: true,
+            ..self
+        }
+    }
+
+    pub(crate) fn is_only_read(&self) -> bool {
+        self.is_only_read
     }
 
     /// Where the packs are.
@@ -105,7 +121,7 @@ impl Cache {
     }
 
     pub(crate) fn keeps_nothing(&self) -> bool {
-        self.limit == Some(0)
+        self.limit == Some(0) || self.is_only_read
     }
 
     /// The bytes that would be free on its disk if it were empty.
@@ -146,12 +162,14 @@ impl Cache {
     }
 
     /// Opens a pack, and keeps it from being evicted until it is dropped.
-    pub(crate) fn open(path: &Path, name: &str) -> io::Result<Pack> {
+    pub(crate) fn open(&self, path: &Path, name: &str) -> io::Result<Pack> {
         let file = open_to_lock(path)?;
 
         // A cache that is read-only, or on a disk without locks, can still be read.
         _ = file.set_modified(SystemTime::now());
-        _ = file.try_lock_shared();
+        if !self.is_only_read {
+            _ = file.try_lock_shared();
+        }
         Pack::open(file, path, name)
     }
 

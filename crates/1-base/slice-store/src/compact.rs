@@ -31,7 +31,7 @@ pub fn open_compacted(
     let mut packs = Vec::new();
     for some_entries in entries.chunks(PACKS_AT_ONCE) {
         for entry in some_entries {
-            match Cache::open(&entry.path, name) {
+            match cache.open(&entry.path, name) {
                 Ok(pack) if adds_nothing(&pack, &packs) => discard(pack),
                 Ok(pack) => packs.push(pack),
                 Err(error) => unreadable(entry, error),

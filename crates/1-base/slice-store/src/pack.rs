@@ -16,6 +16,7 @@ use std::io::{self, BufWriter, Read, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use positioned_io::{Cursor, ReadAt};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
@@ -23,8 +24,10 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 const MAGIC: u64 = u64::from_le_bytes(*b"endlabP2");
 const FOOTER_BYTES: u64 = 3 * 8;
 const WRITE_BUFFER_BYTES: usize = 256 << 10;
-/// Records of up to this size in all are read in one go, which costs less than many small reads.
+/// Records of up to this size in all are read in one go, once small reads have cost a part of that.
 const SMALL_PACK_BYTES: u64 = 512 << 10;
+/// Small reads go on until there has been one for every so many bytes of the pack.
+const BYTES_PER_SMALL_READ: u64 = 32 << 10;
 
 /// Records in memory, by their keys.
 pub type Records = BTreeMap<u64, Vec<u8>>;
@@ -81,7 +84,8 @@ pub struct Pack {
     path: PathBuf,
     index: Vec<u8>,
     record_bytes: u64,
-    /// The records of a small pack, from the first read on.
+    small_reads: AtomicU64,
+    /// The records of a small pack that is read often.
     all_records: OnceLock<Vec<u8>>,
 }
 
@@ -109,6 +113,7 @@ impl Pack {
             path: path.to_owned(),
             index,
             record_bytes,
+            small_reads: AtomicU64::new(0),
             all_records: OnceLock::new(),
         })
     }
@@ -160,12 +165,11 @@ impl Pack {
     }
 
     pub fn read(&self, range: Range<u64>) -> io::Result<Cow<'_, [u8]>> {
-        if self.record_bytes > SMALL_PACK_BYTES {
-            return read_range(&self.file, range).map(Cow::Owned);
-        }
-
         let records = match self.all_records.get() {
             Some(records) => records,
+            None if !self.is_worth_holding() => {
+                return read_range(&self.file, range).map(Cow::Owned);
+            }
             None => {
                 let records = read_range(&self.file, 0..self.record_bytes)?;
                 self.all_records.get_or_init(|| records)
@@ -173,6 +177,13 @@ impl Pack {
         };
         let bytes = records.get(range.start as usize..range.end as usize);
         Ok(Cow::Borrowed(bytes.ok_or_else(cut_short)?))
+    }
+
+    /// Counts a read, and tells whether it is time to read all the records.
+    fn is_worth_holding(&self) -> bool {
+        let earlier_reads = || self.small_reads.fetch_add(1, Ordering::Relaxed);
+        self.record_bytes <= SMALL_PACK_BYTES
+            && earlier_reads() >= self.record_bytes / BYTES_PER_SMALL_READ
     }
 }
 

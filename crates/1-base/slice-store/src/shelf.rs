@@ -30,7 +30,8 @@ impl Shelf {
     /// Opens the records of the table with this name, such as `KRvK.outcome`, and those of another
     /// table that can stand in for them. None is evicted while the shelf lives.
     pub fn open(store: &Arc<SliceStore>, name: &str, stand_in: Option<&str>) -> Self {
-        let names = [name].into_iter().chain(stand_in);
+        // The last place is tried first, and a stand-in's records are the larger.
+        let names = stand_in.into_iter().chain([name]);
         let places = names.flat_map(|name| store.places_of(name)).collect();
         Self::new(store.clone(), Some(name.to_owned()), places)
     }
@@ -125,6 +126,14 @@ pub struct Record<'a> {
 }
 
 impl<'a> Record<'a> {
+    /// The size of the record.
+    pub fn size(&self) -> usize {
+        match &self.bytes {
+            Bytes::InMemory(bytes) => bytes.len(),
+            Bytes::InPack { range, .. } => (range.end - range.start) as usize,
+        }
+    }
+
     /// Reads a range of the record's bytes. A range past the end is taken as a sign that the record
     /// is damaged.
     pub fn read(&self, wanted: Range<usize>) -> Result<Cow<'a, [u8]>, StoreError> {

@@ -192,6 +192,9 @@ impl SliceStore {
 
     /// Removes a damaged pack of the cache, with one warning.
     pub(crate) fn give_up(&self, path: &Path, reason: &str) {
+        if self.cache.as_ref().is_some_and(Cache::is_only_read) {
+            return;
+        }
         let is_news = match fs::remove_file(path) {
             Ok(()) => true,
             Err(error) if error.kind() == io::ErrorKind::NotFound => false,
@@ -306,6 +309,7 @@ impl Drop for SliceStore {
     fn drop(&mut self) {
         if let Some(cache) = &self.cache
             && *self.was_cache_used.get_mut()
+            && !cache.is_only_read()
         {
             cache.trim(0);
         }

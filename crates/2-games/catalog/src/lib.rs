@@ -264,6 +264,13 @@ impl Catalog {
         Ok(Probed::of_chess(parsed, verdict))
     }
 
+    /// What [`Catalog::outcome`] gives for a position of chess, if that takes only a read or two.
+    pub fn held_outcome(&self, text: &str) -> Option<Probed<Verdict>> {
+        let parsed = self.read(text).ok()?;
+        let verdict = self.judge().ok()?.held_outcome(&parsed.position)?;
+        Some(Probed::of_chess(parsed, verdict))
+    }
+
     /// Who wins each of many positions, which are solved and read together. Each has its own error,
     /// unless the solver has one.
     pub fn outcomes(&self, texts: &[&str]) -> Result<Vec<Result<Probed<Verdict>>>> {

@@ -8,12 +8,14 @@
 //! | `table`, `scan` | Turns slices into rows and columns |
 //! | `pawns` | The tables of all kings around some pawns, by the prover |
 //! | `situations` | Gives the same columns for positions that come one by one |
+//! | `boards` | Lists the moves of many positions at once, as columns of bytes |
 //! | `functions` | Adds chess's functions to the rule language |
 //! | `probe` | Answers for one position, with its moves and their traps, from the tables |
 //! | `judge` | Chooses among the tables, the prover and Syzygy's files for a lone position |
 //! | `syzygy` | Reads Syzygy's files, and compares a table with them |
 //! | `plain` | King and pawn under other rules, by a solver of its own |
 
+mod boards;
 mod columns;
 mod functions;
 mod judge;

@@ -3,10 +3,11 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use endlab_table::arrays::Keys;
 use endlab_table::small::{self, SmallTable};
 use endlab_table::{
     Analysis, ArrayRef, AssessedMove, Column, Diagram, Key, Man, Move, MoveRequest, MoveRows,
-    Notation, Play, RandomAccess, Request, Result, Scan, Side, Starter, Table, arrays,
+    Notation, Play, RandomAccess, RecordBatch, Request, Result, Scan, Side, Starter, Table, arrays,
 };
 
 use crate::board::Board;
@@ -209,20 +210,22 @@ impl Table for KingRace {
 }
 
 impl Play for KingRace {
-    fn moves(&self, starts: &[Key], request: &MoveRequest) -> Result<MoveRows> {
-        let mut moves = Vec::new();
+    fn moves(&self, starts: &RecordBatch, request: &MoveRequest) -> Result<MoveRows> {
+        let mut ends = Vec::new();
+        let mut details = Vec::new();
         let mut reached = Vec::new();
-        for (start, before) in starts.iter().map(Position::of).enumerate() {
+        for key in Keys::of(self, starts).iter() {
+            let before = Position::of(&key);
             for after in self.board.moves(before) {
                 let [from, to] = [before, after].map(|it| it.king(before.turn));
-                moves.push(Move {
-                    start,
+                details.push(Move {
                     man: before.turn.king_letter(),
                     files: to.file - from.file,
                     ranks: to.rank - from.rank,
                 });
                 reached.push(after);
             }
+            ends.push(reached.len() as u32);
         }
 
         let after = self.arrays(&reached, request.after)?;
@@ -231,7 +234,8 @@ impl Play for KingRace {
             .map(|&it| Some(notation::write_move(self.board, it)));
         let names = request.with_names.then(|| arrays::of_texts(names));
         Ok(MoveRows {
-            moves,
+            ends,
+            details,
             names,
             after,
         })
@@ -262,8 +266,13 @@ impl RandomAccess for KingRace {
         self.board.is_row(Position::of(&key)).then_some(key)
     }
 
-    fn rows_at(&self, keys: &[Key], _clock: u32, columns: &[String]) -> Result<Vec<ArrayRef>> {
-        let rows: Vec<_> = keys.iter().map(Position::of).collect();
+    fn rows_at(
+        &self,
+        keys: &RecordBatch,
+        _clock: u32,
+        columns: &[String],
+    ) -> Result<Vec<ArrayRef>> {
+        let rows = Vec::from_iter(Keys::of(self, keys).iter().map(|key| Position::of(&key)));
         self.arrays(&rows, columns)
     }
 }

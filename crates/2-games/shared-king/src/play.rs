@@ -76,19 +76,13 @@ impl Ply {
         }
     }
 
-    /// `start` is the place of its row among those that were asked about.
-    pub fn describe(&self, start: usize) -> Move {
+    pub fn describe(&self) -> Move {
         let files = self.walked();
         let (man, ranks) = match files {
             0 => (self.side.pawn_letter(), self.side.forward()),
             _ => (self.side.king_letter(), 0),
         };
-        Move {
-            start,
-            man,
-            files,
-            ranks,
-        }
+        Move { man, files, ranks }
     }
 }
 

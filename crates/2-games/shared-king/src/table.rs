@@ -3,10 +3,11 @@
 use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
+use endlab_table::arrays::Keys;
 use endlab_table::small::{self, SmallTable};
 use endlab_table::{
-    ArrayRef, Column, Diagram, Key, MoveRequest, MoveRows, Play, Request, Result, Scan, Side,
-    Starter, Table, arrays,
+    ArrayRef, Column, Diagram, Key, MoveRequest, MoveRows, Play, RecordBatch, Request, Result,
+    Scan, Side, Starter, Table, arrays,
 };
 
 use crate::columns::columns;
@@ -25,8 +26,9 @@ use crate::{notation, play, settings};
 ///
 /// let table = SharedKing::new("files=2,gap=3,spare=1")?;
 /// let row = table.parse_position("gaps=1,3 wk=1 bk=2")?;
-/// let request = MoveRequest { with_names: true, after: &[] };
-/// let names = table.play()?.moves(&[row], &request)?.names.expect("they were asked for");
+/// let starts = arrays::key_batch(&table, &[row]);
+/// let request = MoveRequest { with_names: true, ..MoveRequest::default() };
+/// let names = table.play()?.moves(&starts, &request)?.names.expect("they were asked for");
 /// let name = |place| arrays::scalar(&names, &Kind::Text, place).to_string();
 ///
 /// assert_eq!(name(0), "White advances in file 1");
@@ -160,19 +162,21 @@ impl Table for SharedKing {
 }
 
 impl Play for SharedKing {
-    fn moves(&self, starts: &[Key], request: &MoveRequest) -> Result<MoveRows> {
-        let position_of = |key| Position::of_key(self.model, key);
-        let starts: Vec<_> = starts.iter().map(position_of).collect();
+    fn moves(&self, starts: &RecordBatch, request: &MoveRequest) -> Result<MoveRows> {
+        let position_of = |key| Position::of_key(self.model, &key);
+        let starts: Vec<_> = Keys::of(self, starts).iter().map(position_of).collect();
 
-        let mut moves = Vec::new();
+        let mut ends = Vec::new();
+        let mut details = Vec::new();
         let mut names = Vec::new();
         let mut reached = Vec::new();
-        for (start, &before) in starts.iter().enumerate() {
+        for &before in &starts {
             for ply in play::plies(self.model, before) {
-                moves.push(ply.describe(start));
+                details.push(ply.describe());
                 names.push(request.with_names.then(|| ply.name()));
                 reached.push(ply.after);
             }
+            ends.push(reached.len() as u32);
         }
 
         let mut rows = Vec::new();
@@ -197,7 +201,8 @@ impl Play for SharedKing {
             .with_names
             .then(|| arrays::of_texts(names.into_iter()));
         Ok(MoveRows {
-            moves,
+            ends,
+            details,
             names,
             after,
         })

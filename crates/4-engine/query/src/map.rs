@@ -160,7 +160,11 @@ fn count_drawn_by_clock(table: &dyn Table, keys: &[Key], clock: u32) -> Result<u
     let Some(rows) = table.column(OUTCOME50).and(table.random_access()) else {
         return Ok(0);
     };
-    let columns = rows.rows_at(keys, clock, &[OUTCOME, OUTCOME50].map(str::to_owned))?;
+    let columns = rows.rows_at(
+        &arrays::key_batch(table, keys),
+        clock,
+        &[OUTCOME, OUTCOME50].map(str::to_owned),
+    )?;
     let [plain, in_time] = [0, 1].map(|place| arrays::ArrayView::of(&columns[place]));
     Ok((0..keys.len())
         .filter(|&row| columns.iter().all(|column| column.is_valid(row)))

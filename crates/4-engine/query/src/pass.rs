@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use endlab_rules::{Evaluation, Partition, Program, Sampling, Tally};
-use endlab_table::{ArrayRef, Key, Monitor, Plan, RecordBatch, Result, Scan, Table, Work};
+use endlab_table::{ArrayRef, Key, Monitor, Plan, RecordBatch, Result, Scan, Table, Work, arrays};
 use rayon::prelude::*;
 
 use crate::rows::{FinalColumns, Stream};
@@ -157,7 +157,23 @@ impl Pass {
 
     /// Some rows of a table by their keys, as [`Stream::batch_at`] gives them.
     pub(crate) fn evaluate_at(&self, table: usize, keys: &[Key], clock: u32) -> Result<Evaluated> {
-        let rows = self.stream.batch_at(table, keys, clock)?;
+        let keys = arrays::key_batch(self.table(table), keys);
+        self.evaluate_picked(table, self.stream.batch_at(table, &keys, clock)?)
+    }
+
+    /// All the moves from some positions of a table, given their key columns. For each position, the
+    /// place after its last move comes too.
+    pub fn evaluate_moves_at(
+        &self,
+        table: usize,
+        keys: &RecordBatch,
+    ) -> Result<(Evaluated, Vec<u32>)> {
+        let moves = self.stream.moves_at(table, keys)?;
+        Ok((self.evaluate_picked(table, moves.rows)?, moves.ends))
+    }
+
+    /// Some rows that the stream has picked by their keys.
+    pub(crate) fn evaluate_picked(&self, table: usize, rows: RecordBatch) -> Result<Evaluated> {
         let rows = self.final_columns.add_to(rows)?;
         Ok(self.filtered(Evaluated::of(rows, table, &self.program)))
     }

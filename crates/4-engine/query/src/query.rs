@@ -226,13 +226,17 @@ impl Query {
         Asked(self.tallies.len() - 1)
     }
 
+    /// Whether the query's rows are all the positions of its tables.
+    pub(crate) fn is_of_whole_tables(&self) -> bool {
+        self.filter.is_none() && !self.relation.is_canonical() && !self.relation.is_by_move()
+    }
+
     /// The counts that each table has without a pass, if the query's rows are whole tables.
     pub(crate) fn counts_of_tables(&self, depths: &[String]) -> Result<Option<Vec<Vec<Count>>>> {
-        let relation = &self.relation;
-        if self.filter.is_some() || relation.is_canonical() || relation.is_by_move() {
+        if !self.is_of_whole_tables() {
             return Ok(None);
         }
-        let tables = relation.tables().iter();
+        let tables = self.relation.tables().iter();
         tables.map(|table| table.counts(depths)).collect()
     }
 

@@ -6,9 +6,13 @@ use endlab_query::Supplier;
 use endlab_table::arrays::{self, ArrayView};
 use endlab_table::{ArrayRef, Column, Kind, RecordBatch, Result, Role};
 
-use crate::graph::{MAX_PLACEMENTS, Mark, Node};
+use crate::graph::{Mark, Node};
 use crate::prover::Prover;
 use crate::strategy::Goal;
+
+/// A game with no repeat has no more plies than a king race has placements. In chess, the clock ends
+/// it far sooner.
+const MOST_PLIES: i64 = 1 << 25;
 
 /// The names of a strategy's columns.
 pub struct StrategyColumns {
@@ -36,7 +40,8 @@ impl StrategyColumns {
         }
     }
 
-    /// The columns themselves, for the rows that the prover was made from.
+    /// The columns themselves, for the rows that the prover was made from. The prover must
+    /// [play everywhere](Prover::plays_everywhere).
     pub fn suppliers(&self, prover: &Arc<Prover>) -> [Arc<dyn Supplier>; 3] {
         let supplier = |name: &str, kind, meaning, value| -> Arc<dyn Supplier> {
             Arc::new(ProofColumn {
@@ -67,12 +72,11 @@ impl StrategyColumns {
             ),
             supplier(
                 &self.plies,
-                // A game with no repeat has no more plies than there are placements.
-                Kind::Int(0, MAX_PLACEMENTS as i64),
+                Kind::Int(0, MOST_PLIES),
                 "The most plies that the strategy takes to win or to leave the table; NULL if it \
                  can fail, or is only to hold",
                 |node, goal| {
-                    let wins = goal == Goal::Win && node.is(Mark::InReach) && !node.is(Mark::Fails);
+                    let wins = goal == Goal::Win && !node.is(Mark::Fails);
                     wins.then_some(node.plies.into())
                 },
             ),
@@ -106,11 +110,11 @@ impl Supplier for ProofColumn {
             Some(name) if batch.num_rows() > 0 => ArrayView::of(&batch[name]).int(0) as usize,
             _ => 0,
         };
-        let numbers = self.prover.numberings[table].numbers(batch, "");
+        let numbers = self.prover.numberings[table].numbers(batch);
 
-        let nodes = numbers.iter().map(|&id| &proved.nodes[table][id as usize]);
+        let nodes = numbers.iter().map(|&id| proved.graphs[table].get(id));
         let goal = self.prover.strategy.goal;
-        let values = nodes.map(|node| (self.value)(node, goal));
+        let values = nodes.map(|node| (self.value)(node?, goal));
         Ok(arrays::of_ints(&self.column.kind, values))
     }
 }

@@ -1,8 +1,8 @@
 //! Why a strategy cannot be put to the proof.
 
-use endlab_table::{Cause, with_commas};
+use endlab_table::Cause;
 
-use crate::graph::{MAX_PLACEMENTS, MAX_STEPS};
+use crate::graph::MAX_STEPS;
 
 /// Why a strategy is refused.
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
@@ -23,7 +23,7 @@ pub enum StrategyError {
     #[error(
         "no strategy can be proved in {table}: any pawn's move leaves the table, and its rows need not all be settled"
     )]
-    #[diagnostic(help("name a whole ending of up to four men, such as KPvKP"))]
+    #[diagnostic(help("name a whole ending of up to five men, such as KPvKP"))]
     PawnsStandStill { table: String },
 
     #[error(
@@ -31,13 +31,8 @@ pub enum StrategyError {
     )]
     NotAllPositions,
 
-    #[error(
-        "a strategy is proved on at most {} placements of the men, and this has {}",
-        with_commas(MAX_PLACEMENTS),
-        with_commas(*placements)
-    )]
-    #[diagnostic(help("any one ending of up to four men is within the limit"))]
-    TooLarge { placements: u64 },
+    #[error("a strategy is proved in endings of up to five men, and {table} has more")]
+    TooLarge { table: String },
 
     #[error(
         "a strategy needs the column `{name}`, but a feature or another name of yours hides it"

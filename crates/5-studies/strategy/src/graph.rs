@@ -1,27 +1,21 @@
 //! The moves that can be played under a strategy, between the positions of one table.
 
-use std::ops::Range;
-
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
-
-use crate::clock::Clock;
-use crate::numbering::NodeId;
+use crate::node_set::NodeSet;
+use crate::numbering::{DIGIT_BITS, NodeId, Numbering};
 
 /// A place among a strategy's steps or a position's moves, where there is none.
 const NONE: u8 = u8::MAX;
 /// The most steps that a node can tell apart.
 pub const MAX_STEPS: usize = NONE as usize;
-/// The most placements of all the tables together. A placement takes 12 bytes, and a move that can
-/// be played takes 2.
-pub const MAX_PLACEMENTS: u64 = 1 << 25;
+/// The bits that a move's place in its [`Listed`] takes, of the 40 that say where it is.
+const PLACE_BITS: u32 = 19;
+
+/// The most positions of a [`Listed`], so that even with 128 moves each, their places fit.
+pub const MOST_LISTED: usize = 1 << (PLACE_BITS - 7);
 
 /// A fact about a position.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mark {
-    /// The position is a row, and best play would reach the goal. Only such positions have moves in
-    /// the graph.
-    InReach,
     /// Play starts there.
     Start,
     /// The side has moves there, and none fits a step.
@@ -38,13 +32,18 @@ pub enum Mark {
     Settled,
 }
 
-/// One placement, in 12 bytes.
-#[derive(Clone, Copy)]
+/// A position that play can come to, in 14 bytes. Best play would reach the goal from it.
+#[derive(Clone, Copy, Default)]
+#[repr(C, packed(2))]
 pub struct Node {
-    first_edge: u32,
     /// The most plies that play can last, once the node is settled. Until then, `settle` uses the
     /// field as scratch space.
     pub plies: u32,
+    /// Which list has the node's moves, and where they start in it.
+    first_edge: [u8; 5],
+    /// If the node is settled and does not fail, the most plies up to and including mate or a move
+    /// that resets the clock.
+    pub stretch: u8,
     /// How many of the node's moves stay in the graph.
     pub degree: u8,
     marks: u8,
@@ -52,41 +51,101 @@ pub struct Node {
     exit: u8,
 }
 
-/// What can be played from a position.
-#[derive(Default)]
+/// A move within the graph, in 2 bytes: what it changes in a position's number.
+///
+/// One man moves, and that changes one digit or two neighbours. The three highest bits say where
+/// those are, the next twelve which of their bits flip, and the lowest that the turn does.
+#[derive(Clone, Copy)]
+pub struct Edge(u16);
+
+impl Edge {
+    /// `target` has its twins in the order of `source`.
+    #[inline]
+    pub fn between(source: NodeId, target: NodeId) -> Self {
+        let change = source ^ target;
+        let digit = (change >> 1).trailing_zeros() % 32 / DIGIT_BITS;
+        let flips = change >> 1 >> (digit * DIGIT_BITS);
+
+        assert!(flips >> (2 * DIGIT_BITS) == 0, "a move changes one man");
+        Self((digit << 13 | flips << 1 | change & 1) as u16)
+    }
+
+    #[inline]
+    fn follow(self, source: NodeId) -> NodeId {
+        let edge = u32::from(self.0);
+        let flips = edge >> 1 & ((1 << (2 * DIGIT_BITS)) - 1);
+        source ^ flips << 1 << ((edge >> 13) * DIGIT_BITS) ^ edge & 1
+    }
+}
+
+/// What can be played from a position, in 8 bytes.
+#[derive(Clone, Copy)]
 pub struct Choice {
-    pub source: NodeId,
-    /// The step that decides, if the strategy's side is to move.
-    pub step: Option<u8>,
-    /// Where the positions that the moves lead to are, in a list that many choices share.
-    pub targets: Range<usize>,
-    /// The place among all its moves of one that ends play, by leaving the table or by losing the
-    /// goal. It is one of the latter if there are any.
-    pub exit: Option<u8>,
+    source: NodeId,
+    degree: u8,
+    step: u8,
+    exit: u8,
     /// What the strategy does wrong there.
-    pub fault: Option<Mark>,
+    fault: Option<Mark>,
+}
+
+/// What can be played from up to [`MOST_LISTED`] positions.
+#[derive(Default)]
+pub struct Listed {
+    choices: Vec<Choice>,
+    edges: Vec<Edge>,
+}
+
+impl Listed {
+    /// Adds a position, with its moves that stay in the graph. `step` decides there, if the strategy's
+    /// side is to move. `exit` is as [`Node::exit`] gives it.
+    #[inline]
+    pub fn push(
+        &mut self,
+        source: NodeId,
+        edges: impl Iterator<Item = Edge>,
+        step: Option<u8>,
+        exit: Option<u8>,
+        fault: Option<Mark>,
+    ) {
+        let first = self.edges.len();
+        self.edges.extend(edges);
+
+        self.choices.push(Choice {
+            source,
+            degree: (self.edges.len() - first) as u8,
+            step: step.unwrap_or(NONE),
+            exit: exit.unwrap_or(NONE),
+            fault,
+        });
+    }
+
+    /// A copy with no room to spare. Shrinking in place may give none back.
+    pub fn compact(&self) -> Self {
+        Self {
+            choices: self.choices.clone(),
+            edges: self.edges.clone(),
+        }
+    }
+
+    pub fn move_count(&self) -> usize {
+        self.edges.len()
+    }
 }
 
 pub struct Graph {
+    pub numbering: Numbering,
+    /// The positions that play can come to.
+    pub reached: NodeSet,
+    /// One for each of those, in their order.
     pub nodes: Vec<Node>,
-    /// A settled graph has a clock if the fifty-move rule can spoil its goal.
-    pub clock: Option<Clock>,
-    /// Each is a place in `jumps`. A table has few different jumps, so this halves the memory.
-    edges: Vec<u16>,
-    /// What a move adds to a position's number, wrapping round.
-    jumps: IndexSet<u32, FxBuildHasher>,
+    lists: Vec<Vec<Edge>>,
+    /// Whether the fifty-move rule can spoil the goal.
+    pub has_clock: bool,
 }
 
 impl Node {
-    const UNREACHED: Self = Self {
-        first_edge: 0,
-        plies: 0,
-        degree: 0,
-        marks: 0,
-        step: NONE,
-        exit: NONE,
-    };
-
+    #[inline]
     pub fn is(&self, mark: Mark) -> bool {
         self.marks >> mark as u8 & 1 == 1
     }
@@ -95,71 +154,114 @@ impl Node {
         self.marks |= 1 << mark as u8;
     }
 
+    /// Marks the node as failing, if another does.
+    #[inline]
+    pub fn fail_with(&mut self, other: &Self) {
+        self.marks |= other.marks & 1 << Mark::Fails as u8;
+    }
+
     pub fn step(&self) -> Option<usize> {
         (self.step != NONE).then_some(self.step.into())
     }
 
-    /// As [`Choice::exit`].
+    /// The place among all the node's moves of one that ends play, by leaving the table or by losing
+    /// the goal. It is one of the latter if there are any.
     pub fn exit(&self) -> Option<usize> {
         (self.exit != NONE).then_some(self.exit.into())
     }
 }
 
 impl Graph {
-    /// Makes room for so many moves at once, since a list that grows is copied.
-    pub fn new(placements: usize, moves: usize) -> Self {
+    /// The graph of some positions, each of which is in one of the lists. It is not yet settled.
+    pub fn new(numbering: Numbering, mut reached: NodeSet, listed: Vec<Listed>) -> Self {
+        reached.count_places();
+        let mut nodes = vec![Node::default(); reached.len()];
+        let mut lists = Vec::with_capacity(listed.len());
+
+        for Listed { choices, edges } in listed {
+            let mut first_edge = (lists.len() as u64) << PLACE_BITS;
+            for choice in choices {
+                let [first_edge_bytes @ .., _, _, _] = first_edge.to_le_bytes();
+                nodes[reached.place_of(choice.source)] = Node {
+                    first_edge: first_edge_bytes,
+                    degree: choice.degree,
+                    marks: choice.fault.map_or(0, |fault| 1 << fault as u8),
+                    step: choice.step,
+                    exit: choice.exit,
+                    ..Node::default()
+                };
+                first_edge += u64::from(choice.degree);
+            }
+            lists.push(edges);
+        }
+
         Self {
-            nodes: vec![Node::UNREACHED; placements],
-            clock: None,
-            edges: Vec::with_capacity(moves),
-            jumps: IndexSet::default(),
+            numbering,
+            reached,
+            nodes,
+            lists,
+            has_clock: false,
         }
     }
 
-    pub fn ids(&self) -> impl Iterator<Item = NodeId> + use<> {
-        0..self.nodes.len() as NodeId
+    /// A position's node, if play can come to it.
+    pub fn get(&self, id: NodeId) -> Option<&Node> {
+        self.reached.contains(id).then(|| &self[id])
     }
 
-    pub fn add(&mut self, choice: Choice, targets: &[NodeId]) {
-        let first_edge = self.edges.len();
-        for target in &targets[choice.targets.clone()] {
-            let (place, _) = self.jumps.insert_full(target.wrapping_sub(choice.source));
-            let place = u16::try_from(place).expect("a move changes at most two squares of a key");
-            self.edges.push(place);
+    /// The starts, each with its place among the nodes.
+    pub fn starts(&self) -> impl Iterator<Item = (usize, &Node)> {
+        self.nodes
+            .iter()
+            .enumerate()
+            .filter(|(_, node)| node.is(Mark::Start))
+    }
+
+    /// Lets go of the moves, for a caller that reads only the nodes.
+    pub fn without_moves(self) -> Self {
+        Self {
+            lists: Vec::new(),
+            ..self
         }
-
-        let node = &mut self[choice.source];
-        node.first_edge = first_edge.try_into().expect("four men have fewer moves");
-        node.degree = choice.targets.len() as u8;
-        node.step = choice.step.unwrap_or(NONE);
-        node.exit = choice.exit.unwrap_or(NONE);
-        if let Some(fault) = choice.fault {
-            node.mark(fault);
-        }
     }
 
-    /// Where one of a node's moves leads. `place` is less than its degree.
-    pub fn target(&self, source: NodeId, place: u8) -> NodeId {
-        let edge = self.edges[self[source].first_edge as usize + usize::from(place)];
-        source.wrapping_add(self.jumps[usize::from(edge)])
-    }
-
+    /// Where a position's moves lead.
     pub fn targets(&self, source: NodeId) -> impl Iterator<Item = NodeId> {
-        (0..self[source].degree).map(move |place| self.target(source, place))
+        self.later_targets(source, self[source], 0)
+    }
+
+    /// Where a position's moves lead, but for the first few, for a caller that has its node at hand.
+    #[inline]
+    pub fn later_targets(
+        &self,
+        source: NodeId,
+        node: Node,
+        skipped: u8,
+    ) -> impl Iterator<Item = NodeId> {
+        let [a, b, c, d, e] = node.first_edge;
+        let first = u64::from_le_bytes([a, b, c, d, e, 0, 0, 0]) as usize;
+
+        let edges = &self.lists[first >> PLACE_BITS][first % (1 << PLACE_BITS)..]
+            [skipped.into()..node.degree.into()];
+        edges
+            .iter()
+            .map(move |edge| self.numbering.with_twins_sorted(edge.follow(source)))
     }
 }
 
 impl std::ops::Index<NodeId> for Graph {
     type Output = Node;
 
+    #[inline]
     fn index(&self, id: NodeId) -> &Node {
-        &self.nodes[id as usize]
+        &self.nodes[self.reached.place_of(id)]
     }
 }
 
 impl std::ops::IndexMut<NodeId> for Graph {
+    #[inline]
     fn index_mut(&mut self, id: NodeId) -> &mut Node {
-        &mut self.nodes[id as usize]
+        &mut self.nodes[self.reached.place_of(id)]
     }
 }
 
@@ -167,17 +269,15 @@ impl std::ops::IndexMut<NodeId> for Graph {
 impl Graph {
     /// Given each node's targets, and the nodes that are stuck.
     pub fn of_lists(lists: &[&[NodeId]], stuck: &[NodeId]) -> Self {
-        let mut graph = Self::new(lists.len(), 0);
-        for (source, &targets) in graph.ids().zip(lists) {
-            let choice = Choice {
-                source,
-                targets: 0..targets.len(),
-                fault: stuck.contains(&source).then_some(Mark::Stuck),
-                ..Choice::default()
-            };
-            graph.add(choice, targets);
-            graph[source].mark(Mark::InReach);
+        let mut reached = NodeSet::below(lists.len() as u64);
+        let mut listed = Listed::default();
+
+        for (source, targets) in (0..).zip(lists) {
+            let edges = targets.iter().map(|&target| Edge::between(source, target));
+            let fault = stuck.contains(&source).then_some(Mark::Stuck);
+            listed.push(source, edges, None, None, fault);
+            reached.insert(source);
         }
-        graph
+        Self::new(Numbering::default(), reached, vec![listed])
     }
 }

@@ -1,14 +1,15 @@
 //! Proving a way of playing.
 //!
 //! ```text
-//! Strategy ─► Prover ─ three passes ─► Graph ─ settled ─┬─► Proof: counts, lines, examples
+//! Strategy ─► Prover ─── in waves ───► Graph ─ settled ─┬─► Proof: counts, lines, examples
 //!                                                       └─► columns of a dataset
 //! ```
 //!
 //! | Module | Its job |
 //! |---|---|
 //! | `numbering` | gives each position of a table a number |
-//! | `passes` | lists the moves that the strategy allows, and all of the other side's |
+//! | `explore` | follows play from the starts, and keeps the positions that it reaches in a `node_set` |
+//! | `listing`, `choice` | list the moves that the strategy allows, and all of the other side's |
 //! | `graph` | holds them |
 //! | `settle` | finds where play can fail, and how long it can last |
 //! | `clock` | finds where the fifty-move rule comes before the win |
@@ -21,11 +22,13 @@ mod choice;
 mod clock;
 mod columns;
 mod error;
+mod explore;
 mod graph;
 mod lines;
+mod listing;
 mod memory;
+mod node_set;
 mod numbering;
-mod passes;
 mod proof;
 mod prover;
 mod settle;

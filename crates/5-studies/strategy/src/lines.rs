@@ -164,27 +164,28 @@ fn failure_at(graph: &Graph, id: NodeId, limit: usize) -> Option<(Reason, Line)>
         let cycle = shortest_cycle(graph, id, limit)?;
         Some((Reason::GoesRound, line(cycle, false)))
     } else if node.is(Mark::TooSlow) && limit > MOST_QUIET_PLIES {
-        Some((Reason::TooSlow, line(slowest_stretch(graph, id)?, false)))
+        Some((Reason::TooSlow, line(slowest_stretch(graph, id), false)))
     } else {
         None
     }
 }
 
 /// The plies from a node that is too slow, up to the draw.
-fn slowest_stretch(graph: &Graph, start: NodeId) -> Option<Vec<NodeId>> {
-    let clock = graph.clock.as_ref()?;
-    let slowest = |&id: &NodeId| graph.targets(id).max_by_key(|&to| clock.stretch_by(id, to));
+fn slowest_stretch(graph: &Graph, start: NodeId) -> Vec<NodeId> {
+    let slowest = |&id: &NodeId| graph.targets(id).max_by_key(|&to| graph.stretch_by(id, to));
     let nodes = successors(Some(start), slowest);
-    Some(nodes.take(MOST_QUIET_PLIES + 1).collect())
+    nodes.take(MOST_QUIET_PLIES + 1).collect()
 }
 
 /// A line as far as the fifty-move rule lets it go, if the clock reaches its limit there.
 fn until_the_clock_runs_out(graph: &Graph, nodes: &[NodeId]) -> Option<Line> {
-    let clock = graph.clock.as_ref()?;
+    if !graph.has_clock {
+        return None;
+    }
     let mut quiet_plies = 0;
 
     let last_ply = nodes.windows(2).position(|step| {
-        let is_reset = clock.is_reset_by(step[0], step[1]);
+        let is_reset = graph.resets_clock(step[0], step[1]);
         quiet_plies = if is_reset { 0 } else { quiet_plies + 1 };
         quiet_plies == MOST_QUIET_PLIES
     })?;
@@ -236,12 +237,12 @@ pub fn shortest_game(graph: &Graph, start: NodeId) -> Option<Line> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::settle::settle;
+    use crate::settle::settle_all;
     use crate::strategy::Goal;
 
     fn failure(lists: &[&[NodeId]], stuck: &[NodeId]) -> (Reason, Vec<NodeId>) {
         let mut graph = Graph::of_lists(lists, stuck);
-        settle(&mut graph, Goal::Win, None);
+        settle_all(&mut graph, Goal::Win);
 
         let (reason, line) = shortest_failure(&graph, 0).unwrap();
         (reason, line.nodes)

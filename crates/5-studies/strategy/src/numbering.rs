@@ -1,176 +1,256 @@
 //! A number for each placement of a table's men, legal or not.
+//!
+//! ```text
+//!   │ 30 … 25 │ 24 … 19 │ 18 … 13 │ 12 … 7 │ 6 … 1 │ 0             │
+//!   │ the key's columns, the last one lowest       │ White to move │
+//! ```
 
-use endlab_table::arrays::ArrayView;
-use endlab_table::{ArrayRef, Key, RecordBatch, Role, Table};
+use std::ops::Range;
+
+use endlab_table::arrays::{self, ArrayView};
+use endlab_table::{ArrayRef, Column, Key, Kind, RecordBatch, Role, TURN, Table};
 
 /// A placement's number: the values of its key, as digits.
 pub type NodeId = u32;
 
-/// The number of what is no placement, such as a position in which a man has been taken.
-pub const NOWHERE: NodeId = NodeId::MAX;
+/// The most columns of a key, besides the side to move. In chess, each is a man.
+pub const MOST_DIGITS: usize = 5;
+
+/// A digit is a square, a file or a rank.
+pub const DIGIT_BITS: u32 = 6;
+const DIGIT_MASK: u32 = (1 << DIGIT_BITS) - 1;
 
 #[derive(Clone, Default)]
 pub struct Numbering {
     /// The most significant first.
     digits: Vec<Digit>,
+    /// The places of each set of twins, which a row has on rising squares.
+    twins: Vec<Range<usize>>,
+    /// The bits of the pawns' digits.
+    pawn_bits: u32,
+    /// Whether each side has a pawn.
+    pub has_opposed_pawns: bool,
 }
 
 #[derive(Clone)]
 struct Digit {
     column: String,
-    least: i64,
-    base: u32,
-    /// What one more in the digit adds to the number.
-    stride: u32,
-    /// Whether the digit's man is a twin of the one before, which in a row has the lower square.
-    follows_twin: bool,
-    is_pawn: bool,
+    least: i32,
+    shift: u32,
 }
 
 impl Digit {
-    fn value_in(&self, number: NodeId) -> i32 {
-        self.least as i32 + (number / self.stride % self.base) as i32
+    #[inline]
+    fn of(&self, number: NodeId) -> u32 {
+        number >> self.shift & DIGIT_MASK
     }
 }
 
+/// Another order of the digits, by which numbers can be sorted.
+pub struct Reordering {
+    /// For each digit, its shift in a number, and its shift in the other order.
+    shifts: Vec<(u32, u32)>,
+}
+
 impl Numbering {
-    pub fn of(table: &dyn Table) -> Self {
-        let mut digits = Vec::new();
-        let mut last_role = None;
-
-        for column in table.key_columns() {
-            let is_as_last = last_role.replace(column.role) == Some(column.role);
-            let range = column.kind.range();
-            digits.push(Digit {
-                column: column.name.clone(),
-                least: *range.start(),
-                base: (range.end() - range.start() + 1) as u32,
-                stride: 1,
-                follows_twin: is_as_last && matches!(column.role, Role::Square(_)),
-                is_pawn: matches!(column.role, Role::Square('P' | 'p')),
-            });
+    /// The table must have a side to move, as the last column of its key. It has no numbering if
+    /// the key is too long.
+    pub fn of(table: &dyn Table) -> Option<Self> {
+        let mut columns = table.key_columns();
+        columns.pop();
+        if columns.len() > MOST_DIGITS {
+            return None;
         }
 
-        // A table in which this saturates is refused as too large.
-        for place in (1..digits.len()).rev() {
-            digits[place - 1].stride = digits[place].stride.saturating_mul(digits[place].base);
+        let digit = |(place, column): (usize, &&Column)| Digit {
+            column: column.name.clone(),
+            least: *column.kind.range().start() as i32,
+            shift: shift_at(place, columns.len()),
+        };
+        let mut numbering = Self {
+            digits: columns.iter().enumerate().map(digit).collect(),
+            ..Self::default()
+        };
+
+        let mut end = 0;
+        for alike in columns.chunk_by(|a, b| a.role == b.role) {
+            end += alike.len();
+            numbering
+                .twins
+                .extend((alike.len() > 1).then_some(end - alike.len()..end));
         }
-        Self { digits }
+        for (digit, column) in numbering.digits.iter().zip(&columns) {
+            if matches!(column.role, Role::Square('P' | 'p')) {
+                numbering.pawn_bits |= DIGIT_MASK << digit.shift;
+            }
+        }
+        let has = |letter| columns.iter().any(|it| it.role == Role::Square(letter));
+        numbering.has_opposed_pawns = has('P') && has('p');
+        Some(numbering)
     }
 
-    pub fn placements(&self) -> u64 {
-        let bases = self.digits.iter().map(|digit| u64::from(digit.base));
-        bases.fold(1, u64::saturating_mul)
+    /// A number that is greater than every placement's.
+    pub fn limit(&self) -> u64 {
+        2 << (DIGIT_BITS * self.digits.len() as u32)
     }
 
     /// Whether two placements have their pawns on other squares.
+    #[inline]
     pub fn pawns_differ(&self, a: NodeId, b: NodeId) -> bool {
-        let mut pawns = self.digits.iter().filter(|digit| digit.is_pawn);
-        pawns.any(|pawn| pawn.value_in(a) != pawn.value_in(b))
+        (a ^ b) & self.pawn_bits != 0
     }
 
-    /// The names of the key's columns, each after a prefix.
+    /// The names of the digits' columns, each after a prefix.
     pub fn columns(&self, prefix: &str) -> Vec<String> {
         let name = |digit: &Digit| format!("{prefix}{}", digit.column);
         self.digits.iter().map(name).collect()
     }
 
-    /// Each row's number, by the columns of [`Numbering::columns`].
-    pub fn numbers(&self, rows: &RecordBatch, prefix: &str) -> Vec<NodeId> {
-        let names = self.columns(prefix);
-        let arrays = names.iter().map(|name| &rows[name.as_str()]);
-        self.numbers_of(arrays, rows.num_rows())
+    /// The number of each row of some positions.
+    pub fn numbers(&self, rows: &RecordBatch) -> Vec<NodeId> {
+        let turns = ArrayView::of(&rows[TURN]);
+        let arrays = self.digits.iter().map(|digit| &rows[digit.column.as_str()]);
+
+        let mut numbers = self.placements(arrays, rows.num_rows());
+        for (row, number) in numbers.iter_mut().enumerate() {
+            *number |= turns.int(row) as u32;
+        }
+        numbers
     }
 
-    /// The numbers of some rows' positions, given an array for each column of a position.
-    pub fn numbers_of<'a>(
+    /// The numbers of some placements with Black to move, given an array for each digit. Twins stay in
+    /// the order of the arrays. A row with a NULL may get any number.
+    pub fn placements<'a>(
         &self,
-        arrays: impl IntoIterator<Item = &'a ArrayRef>,
+        arrays: impl Iterator<Item = &'a ArrayRef>,
         rows: usize,
     ) -> Vec<NodeId> {
-        let by_digit = arrays.into_iter().zip(&self.digits);
-        let mut values: Vec<_> = by_digit.map(digit_values).collect();
-        self.sort_twins(&mut values);
-
         let mut numbers = vec![0; rows];
-        for (digit, values) in self.digits.iter().zip(values) {
-            let base = digit.base;
-            for (number, value) in numbers.iter_mut().zip(values) {
-                let is_placed = *number != NOWHERE && value < base;
-                *number = if is_placed {
-                    *number * base + value
-                } else {
-                    NOWHERE
-                };
+
+        for (array, &Digit { least, shift, .. }) in arrays.zip(&self.digits) {
+            let bits = |value: i32| (value.wrapping_sub(least) as u32 & DIGIT_MASK) << shift;
+            match ArrayView::of(array) {
+                ArrayView::I8(values) => {
+                    for (number, &value) in numbers.iter_mut().zip(values) {
+                        *number |= bits(value.into());
+                    }
+                }
+                view => {
+                    for (row, number) in numbers.iter_mut().enumerate() {
+                        *number |= bits(view.int(row) as i32);
+                    }
+                }
             }
         }
         numbers
     }
 
-    /// A move may take a man past its twin. Four men have at most one pair of them.
-    fn sort_twins(&self, values: &mut [Vec<u32>]) {
-        for place in (1..values.len()).filter(|&place| self.digits[place].follows_twin) {
-            let (earlier, later) = values.split_at_mut(place);
-            for (low, high) in earlier[place - 1].iter_mut().zip(&mut later[0]) {
-                (*low, *high) = ((*low).min(*high), (*low).max(*high));
+    /// The number of the row that has a placement. A move may take a man past its twins.
+    #[inline]
+    pub fn with_twins_sorted(&self, mut number: NodeId) -> NodeId {
+        for twins in &self.twins {
+            let digits = &self.digits[twins.clone()];
+            let mut squares = [0; MOST_DIGITS];
+            for (square, digit) in squares.iter_mut().zip(digits) {
+                *square = digit.of(number);
+            }
+
+            squares[..digits.len()].sort_unstable();
+            for (square, digit) in squares.into_iter().zip(digits) {
+                number ^= (digit.of(number) ^ square) << digit.shift;
             }
         }
+        number
     }
 
     pub fn number(&self, key: &Key) -> NodeId {
-        let with_digit = |number, (digit, &value): (&Digit, &i32)| {
-            number * digit.base + (i64::from(value) - digit.least) as u32
-        };
-        self.digits.iter().zip(key).fold(0, with_digit)
+        let bits = |(digit, value): (&Digit, &i32)| ((value - digit.least) as u32) << digit.shift;
+        let turn = key[self.digits.len()] as u32;
+        self.digits.iter().zip(key).map(bits).sum::<u32>() | turn
     }
 
     pub fn key(&self, number: NodeId) -> Key {
-        self.digits.iter().map(|it| it.value_in(number)).collect()
+        let values = self.digits.iter().map(|it| it.least + it.of(number) as i32);
+        values.chain([(number & 1) as i32]).collect()
+    }
+
+    /// The key columns of some placements.
+    pub fn keys(&self, numbers: &[NodeId]) -> RecordBatch {
+        let squares = self.digits.iter().map(|digit| {
+            let value = |&number: &NodeId| (digit.least + digit.of(number) as i32) as u8;
+            let array = arrays::of_bytes(&Kind::Int(0, 64), numbers.iter().map(value).collect());
+            (digit.column.as_str(), array)
+        });
+        let turns = numbers.iter().map(|number| (number & 1) as u8);
+        let turns = arrays::of_bytes(&Kind::Bool, turns.collect());
+        arrays::batch(numbers.len(), squares.chain([(TURN, turns)]))
+    }
+
+    /// `order` has the places of the digits, the most significant first, or none to leave them.
+    pub fn reordering(&self, order: Option<Vec<usize>>) -> Reordering {
+        let mut order = order.unwrap_or_else(|| (0..self.digits.len()).collect());
+        order.retain(|&place| place < self.digits.len());
+
+        let shifts =
+            |(new, &old): (usize, &usize)| (self.digits[old].shift, shift_at(new, order.len()));
+        Reordering {
+            shifts: order.iter().enumerate().map(shifts).collect(),
+        }
     }
 }
 
-/// NULL, and any value outside the digit's range, comes out as its base or more.
-fn digit_values((array, digit): (&ArrayRef, &Digit)) -> Vec<u32> {
-    let from_least = |value: i64| (value - digit.least) as u32;
-
-    let mut values: Vec<_> = match ArrayView::of(array) {
-        ArrayView::I8(values) => values.iter().map(|&it| from_least(it.into())).collect(),
-        view => (0..array.len())
-            .map(|row| from_least(view.int(row)))
-            .collect(),
-    };
-    if let Some(nulls) = array.nulls() {
-        for row in (!nulls.inner()).set_indices() {
-            values[row] = NOWHERE;
-        }
+impl Reordering {
+    #[inline]
+    pub fn apply(&self, number: NodeId) -> u32 {
+        let moved = |&(from, to): &(u32, u32)| (number >> from & DIGIT_MASK) << to;
+        self.shifts.iter().map(moved).sum::<u32>() | number & 1
     }
-    values
+
+    #[inline]
+    pub fn undo(&self, reordered: u32) -> NodeId {
+        let moved = |&(to, from): &(u32, u32)| (reordered >> from & DIGIT_MASK) << to;
+        self.shifts.iter().map(moved).sum::<u32>() | reordered & 1
+    }
+}
+
+/// The shift of the digit at a place among so many.
+fn shift_at(place: usize, digit_count: usize) -> u32 {
+    1 + DIGIT_BITS * (digit_count - 1 - place) as u32
 }
 
 #[cfg(test)]
 mod tests {
     use endlab_query::Context;
-    use endlab_table::{Kind, arrays};
 
     use super::*;
 
+    fn numbering_of(table: &str) -> Option<Numbering> {
+        Numbering::of(&*Context::default().catalog.table(table).unwrap())
+    }
+
     #[test]
-    fn twins_are_sorted_and_a_man_that_is_gone_leaves_no_placement() {
-        let numbering = Numbering::of(&*Context::default().catalog.table("KPPvK").unwrap());
-        let column =
-            |values: [Option<i32>; 2]| arrays::of_ints(&Kind::Int(0, 63), values.into_iter());
-        let columns = [
-            [Some(0); 2],
-            [Some(63); 2],
-            [Some(24), None],
-            [Some(17); 2],
-            [Some(1); 2],
-        ];
+    fn a_pawn_that_passes_two_twins_takes_the_last_place() {
+        let numbering = numbering_of("KPPPvK").unwrap();
 
-        let numbers = numbering.numbers_of(columns.map(column).iter(), 2);
+        let number = numbering.with_twins_sorted(numbering.number(&vec![0, 63, 24, 9, 17, 1]));
 
-        let key = vec![0, 63, 17, 24, 1];
-        assert_eq!(numbers, [numbering.number(&key), NOWHERE]);
-        assert_eq!(numbering.key(numbers[0]), key);
+        assert_eq!(numbering.key(number), [0, 63, 9, 17, 24, 1]);
+        assert_eq!(numbering.numbers(&numbering.keys(&[number])), [number]);
+    }
+
+    #[test]
+    fn a_reordering_sorts_by_its_first_digit_and_can_be_undone() {
+        let numbering = numbering_of("KRvK").unwrap();
+        let by_rook = numbering.reordering(Some(vec![3, 2, 0, 1]));
+        let [first, second] =
+            [vec![63, 7, 1, 1], vec![0, 7, 2, 0]].map(|key| numbering.number(&key));
+
+        assert!(first > second && by_rook.apply(first) < by_rook.apply(second));
+        assert_eq!(by_rook.undo(by_rook.apply(first)), first);
+    }
+
+    #[test]
+    fn six_men_have_no_numbering() {
+        assert!(numbering_of("KRPvKRP").is_none());
     }
 }

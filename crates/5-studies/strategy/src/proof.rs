@@ -79,14 +79,14 @@ impl Figures {
         }
     }
 
-    fn of(graph: &Graph, starts: &[NodeId], step_count: usize, goal: Goal) -> Self {
+    fn of(graph: &Graph, step_count: usize, goal: Goal) -> Self {
         let mut figures = Self {
-            positions: starts.len() as u64,
             steps: vec![0; step_count],
             ..Self::default()
         };
 
-        for node in starts.iter().map(|&id| &graph[id]) {
+        for (_, node) in graph.starts() {
+            figures.positions += 1;
             if let Some(step) = node.step() {
                 figures.steps[step] += 1;
             }
@@ -152,18 +152,21 @@ impl Proof {
     /// Takes in the next table.
     pub(crate) fn add(&mut self, spelling: Spelling, goal: Goal) -> Result<()> {
         let graph = spelling.graph;
-        let is_start = |&id: &NodeId| graph[id].is(Mark::Start);
-        let starts: Vec<_> = graph.ids().filter(is_start).collect();
-        let figures = Figures::of(graph, &starts, self.examples.len(), goal);
+        let figures = Figures::of(graph, self.examples.len(), goal);
 
         for (step, examples) in self.examples.iter_mut().enumerate() {
             let shows_step = |node: &Node| node.step() == Some(step) && !node.is(Mark::Blunders);
-            for id in some_of(graph, &starts, shows_step) {
+            for id in some_of(graph, shows_step) {
                 examples.push(spelling.allowed(id)?);
             }
         }
 
-        for start in starts_that_fail_soonest(graph, &starts) {
+        let has_failures = figures.proved < figures.positions;
+        for start in has_failures
+            .then(|| starts_that_fail_soonest(graph))
+            .into_iter()
+            .flatten()
+        {
             let (reason, line) = shortest_failure(graph, start).expect("it is marked as failing");
             let played = spelling.played(&line)?;
             self.failures.push(Failure { played, reason });
@@ -172,7 +175,7 @@ impl Proof {
         let is_longest_yet = figures.longest > self.total().longest;
         if self.game.is_none() || is_longest_yet {
             let is_longest = |node: &Node| figures.longest.is_none_or(|most| node.plies == most);
-            let proved = some_of(graph, &starts, |it| !it.is(Mark::Fails) && is_longest(it));
+            let proved = some_of(graph, |it| !it.is(Mark::Fails) && is_longest(it));
             if let Some(&start) = proved.get(proved.len() / 2) {
                 self.game = game_from(spelling, start, goal)?;
             }
@@ -192,23 +195,25 @@ pub fn game_from(spelling: Spelling, start: NodeId, goal: Goal) -> Result<Option
 }
 
 /// Some where the strategy goes wrong at once, in each way; or else the one nearest to a fault.
-fn starts_that_fail_soonest(graph: &Graph, starts: &[NodeId]) -> Vec<NodeId> {
-    let at_fault = |reason: Reason| some_of(graph, starts, |node| node.is(reason.mark()));
+fn starts_that_fail_soonest(graph: &Graph) -> Vec<NodeId> {
+    let at_fault = |reason: Reason| some_of(graph, |node| node.is(reason.mark()));
     let mut found: Vec<_> = Reason::ALL.into_iter().flat_map(at_fault).collect();
     found.sort_unstable();
     found.dedup();
 
     if found.is_empty() {
-        let mut failing = starts.to_vec();
-        failing.retain(|&id| graph[id].is(Mark::Fails));
+        let all = graph.reached.iter().zip(&graph.nodes);
+        let failing = all.filter(|(_, node)| node.is(Mark::Start) && node.is(Mark::Fails));
+        let failing = Vec::from_iter(failing.map(|(id, _)| id));
         found.extend(nearest_to_a_fault(graph, &failing));
     }
     found
 }
 
 /// A few of the starts that meet a condition, spread evenly among them.
-fn some_of(graph: &Graph, starts: &[NodeId], is_wanted: impl Fn(&Node) -> bool) -> Vec<NodeId> {
-    let wanted = || starts.iter().copied().filter(|&id| is_wanted(&graph[id]));
+fn some_of(graph: &Graph, is_wanted: impl Fn(&Node) -> bool) -> Vec<NodeId> {
+    let wanted = || graph.starts().filter(|(_, node)| is_wanted(node));
     let stride = wanted().count().div_ceil(CANDIDATES).max(1);
-    wanted().step_by(stride).collect()
+    let places = wanted().step_by(stride).map(|(place, _)| place);
+    places.map(|place| graph.reached.member_at(place)).collect()
 }

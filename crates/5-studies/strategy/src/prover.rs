@@ -4,14 +4,15 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use endlab_query::{Query, Relation, Selection};
+use endlab_rules::Expression;
 use endlab_table::{AFTER, Key, Kind, Monitor, OUTCOME50, Result, Side, TURN, Table, Text};
 
-use crate::clock::Clock;
 use crate::error::StrategyError;
-use crate::graph::{MAX_PLACEMENTS, MAX_STEPS, Mark, Node};
-use crate::memory::require_memory;
+use crate::explore::{Checked, Passes};
+use crate::graph::{Graph, MAX_STEPS, Mark};
+use crate::listing::CheckedStep;
+use crate::memory::{outgrown, require_room_for_starts};
 use crate::numbering::Numbering;
-use crate::passes::{Checked, CheckedStep, Passes};
 use crate::proof::{Proof, game_from};
 use crate::settle::settle;
 use crate::sparring::Sparring;
@@ -40,6 +41,9 @@ pub struct Prover {
     pub strategy: Strategy,
     /// Whether the proof is to have [`Proof::sparring`].
     pub spars: bool,
+    /// Whether play is followed from every position in which the goal is within reach, as a dataset's
+    /// columns need, and not only from the starts.
+    pub plays_everywhere: bool,
     rows: Selection,
     checked: Checked,
     pub(crate) numberings: Vec<Numbering>,
@@ -57,8 +61,8 @@ struct GameStart {
 
 pub(crate) struct Proved {
     proof: Proof,
-    /// For each table, its settled nodes.
-    pub nodes: Vec<Vec<Node>>,
+    /// Each table's settled nodes, if play was followed everywhere.
+    pub graphs: Vec<Graph>,
 }
 
 impl Prover {
@@ -75,14 +79,17 @@ impl Prover {
             strategy,
             rows: rows.clone(),
             spars: false,
+            plays_everywhere: false,
             game_start: None,
             monitor,
             proved: OnceLock::new(),
         })
     }
 
-    /// Makes the proof's game start from a position, in the first table that can read it.
+    /// Makes the proof's game start from a position, in the first table that can read it. That need
+    /// be no start, so play is then followed everywhere.
     pub fn show_game_from(&mut self, position: &Text) -> Result<()> {
+        self.plays_everywhere = true;
         let tables = self.relation().tables();
         let read = |table: usize| tables[table].parse_position(position.as_str());
 
@@ -97,7 +104,7 @@ impl Prover {
 
     /// The prover's tables, and the columns of their positions.
     pub fn relation(&self) -> &Relation {
-        self.checked.positions.relation()
+        self.checked.in_reach.relation()
     }
 
     /// The columns and features that its filters and its steps name.
@@ -133,28 +140,29 @@ impl Prover {
     fn prove(&self, steps: &[CheckedStep], is_shown: bool) -> Result<Proved> {
         let game_start = self.game_start.as_ref().filter(|_| is_shown);
         let goal = self.strategy.goal;
-        let moves = require_memory(&self.rows, &self.strategy, &self.numberings, &*self.monitor)?;
-        let passes = Passes::new(&self.checked, steps, &*self.monitor)?;
+        let everywhere = self.plays_everywhere && is_shown;
+
+        for (table, numbering) in self.relation().tables().iter().zip(&self.numberings) {
+            require_room_for_starts(&self.rows, &self.strategy, (&**table, numbering))?;
+        }
+        let passes = Passes::new(&self.checked, steps, everywhere)?;
+
         let mut proof = Proof::new(steps.len());
-        let mut nodes = Vec::new();
+        let mut graphs = Vec::new();
         let mut chosen_game = None;
 
         for (place, numbering) in self.numberings.iter().enumerate() {
             let table = &*self.relation().tables()[place];
-            let mut graph = passes.graph_of(place, numbering, moves)?;
-            let has_clock = goal == Goal::Win && table.column(OUTCOME50).is_some();
-            let clock = has_clock.then(|| Clock::new(numbering.clone(), graph.nodes.len()));
-            settle(&mut graph, goal, clock);
-
+            let graph = self.settled_graph(&passes, place)?;
             let spelling = Spelling {
                 table,
-                numbering,
                 graph: &graph,
             };
             proof.add(spelling, goal)?;
+
             if let Some(start) = game_start.filter(|start| start.table == place) {
                 let id = numbering.number(&start.key);
-                if !graph[id].is(Mark::InReach) || graph[id].is(Mark::Fails) {
+                if graph.get(id).is_none_or(|node| node.is(Mark::Fails)) {
                     return Err(start.text.blame(StrategyError::NoGame));
                 }
                 chosen_game = game_from(spelling, id, goal)?;
@@ -167,7 +175,7 @@ impl Prover {
             {
                 proof.sparring = Sparring::from(spelling, numbering.number(&start))?;
             }
-            nodes.push(graph.nodes);
+            graphs.extend(everywhere.then(|| graph.without_moves()));
         }
 
         if proof.total().positions == 0 {
@@ -175,7 +183,28 @@ impl Prover {
             return Err(StrategyError::NoStart { task }.into());
         }
         proof.game = chosen_game.or(proof.game);
-        Ok(Proved { proof, nodes })
+        Ok(Proved { proof, graphs })
+    }
+
+    /// The graph of the table at a place.
+    fn settled_graph(&self, passes: &Passes, place: usize) -> Result<Graph> {
+        let (numbering, monitor) = (&self.numberings[place], &*self.monitor);
+        let roots = passes.roots_in(place, numbering, monitor)?;
+
+        let graph = passes.graph_from(&roots.all, (place, numbering), self.rows.budget, monitor)?;
+        let mut graph =
+            graph.ok_or_else(|| outgrown(&self.rows, &self.strategy, &self.numberings, monitor))?;
+
+        let goal = self.strategy.goal;
+        graph.has_clock =
+            goal == Goal::Win && self.relation().tables()[place].column(OUTCOME50).is_some();
+        settle(&mut graph, goal, &roots.all);
+
+        roots
+            .starts
+            .iter()
+            .for_each(|start| graph[start].mark(Mark::Start));
+        Ok(graph)
     }
 }
 
@@ -208,47 +237,58 @@ fn number_tables(tables: &[Arc<dyn Table>]) -> Result<Vec<Numbering>> {
             let table = table.name();
             return Err(StrategyError::NoTurn { table }.into());
         }
-        numberings.push(Numbering::of(&**table));
-    }
-
-    let placements = numberings.iter().map(Numbering::placements).sum();
-    if placements > MAX_PLACEMENTS {
-        return Err(StrategyError::TooLarge { placements }.into());
+        let too_large = || StrategyError::TooLarge {
+            table: table.name(),
+        };
+        numberings.push(Numbering::of(&**table).ok_or_else(too_large)?);
     }
     Ok(numberings)
 }
 
 fn check(rows: &Selection, strategy: &Strategy) -> Result<Checked> {
-    let outcomes = strategy.outcomes();
-    let is_in_reach = strategy.is_in_reach();
-    let is_own_turn = format!("{TURN} = {}", strategy.side == Side::White);
-
     let mut whole = with_own_features(rows, strategy);
-    let mut positions = Query::new(&whole.clone().with_filter(is_in_reach.as_str()))?;
-    let mut is_start = positions.scope.condition(&is_own_turn.as_str().into())?;
-    for filter in rows.filter.iter().chain(&strategy.filter) {
-        let condition = positions.scope.condition(filter)?;
-        is_start = positions.scope.both(&is_start, &condition);
-    }
+    let mut in_reach = Query::new(&whole.clone().with_filter(strategy.is_in_reach().as_str()))?;
+    let (is_start, starts) = starts_among(&mut in_reach, rows, strategy)?;
 
     whole.moves = true;
-    let moves_where = |sql: String| Query::new(&whole.clone().with_filter(sql.as_str()));
-    let other_moves = moves_where(format!("{is_in_reach} AND NOT {is_own_turn}"))?;
-    let mut own_moves = moves_where(format!("{is_in_reach} AND {is_own_turn}"))?;
-    require_keys_after_moves(own_moves.relation())?;
+    whole.filter = None;
+    let mut moves = Query::new(&whole)?;
+    require_keys_after_moves(moves.relation())?;
 
     let steps = strategy
         .steps
         .iter()
-        .map(|step| check_step(&mut own_moves, step));
+        .map(|step| check_step(&mut moves, step));
+    let steps = steps.collect::<Result<_>>()?;
+    let (_, first_moves) = starts_among(&mut moves, rows, strategy)?;
+
     Ok(Checked {
-        steps: steps.collect::<Result<_>>()?,
-        positions,
+        side: strategy.side,
+        in_reach,
+        starts,
         is_start,
-        own_moves,
-        other_moves,
-        outcomes,
+        moves,
+        first_moves,
+        steps,
+        outcomes: strategy.outcomes(),
     })
+}
+
+/// The condition that play may start from a row of a query, and the query of such rows.
+fn starts_among(
+    query: &mut Query,
+    rows: &Selection,
+    strategy: &Strategy,
+) -> Result<(Expression, Query)> {
+    let is_own_turn = Text::from(format!("{TURN} = {}", strategy.side == Side::White).as_str());
+
+    let mut is_start = query.scope.condition(&is_own_turn)?;
+    for filter in rows.filter.iter().chain(&strategy.filter) {
+        let condition = query.scope.condition(filter)?;
+        is_start = query.scope.both(&is_start, &condition);
+    }
+    let starts = query.narrowed(Some(&is_start), &is_own_turn);
+    Ok((is_start, starts))
 }
 
 fn with_own_features(rows: &Selection, strategy: &Strategy) -> Selection {

@@ -4,8 +4,9 @@
 //! connected component at a time, each after all that it leads to. The search is David Pearce's form
 //! of Tarjan's, which needs one number for each node and no moves backwards.
 
-use crate::clock::Clock;
-use crate::graph::{Graph, Mark};
+use crate::clock::{MOST_QUIET_PLIES, stretch_into};
+use crate::graph::{Graph, Mark, Node};
+use crate::node_set::NodeSet;
 use crate::numbering::NodeId;
 use crate::strategy::Goal;
 
@@ -15,58 +16,70 @@ const UNVISITED: u32 = 0;
 struct Search<'a> {
     graph: &'a mut Graph,
     goal: Goal,
-    clock: Option<Clock>,
     visits: u32,
+    /// Where play can go round, the path may hold nearly all the nodes.
     path: Vec<Visit>,
-    /// The nodes that have been left, and whose component is not complete.
-    waiting: Vec<NodeId>,
+    /// The nodes that have been left, and whose component is not complete, by their places.
+    waiting: Vec<u32>,
 }
 
+#[derive(Clone, Copy)]
 struct Visit {
-    node: NodeId,
+    id: NodeId,
     next_move: u8,
     /// Whether the node may be the first of its component.
     is_root: bool,
 }
 
-/// A win fails by the `clock` too, if there is one.
-pub fn settle(graph: &mut Graph, goal: Goal, clock: Option<Clock>) {
-    let ids = graph.ids();
+/// How long play can last from a node, by some of its moves.
+#[derive(Clone, Copy)]
+struct Longest {
+    plies: u32,
+    stretch: u8,
+}
+
+/// Settles all that play can come to from some `roots`.
+pub fn settle(graph: &mut Graph, goal: Goal, roots: &NodeSet) {
     let mut search = Search {
         graph,
         goal,
-        clock,
         visits: UNVISITED,
         path: Vec::new(),
         waiting: Vec::new(),
     };
 
-    for id in ids {
-        let node = search.graph[id];
-        if node.is(Mark::InReach) && !node.is(Mark::Settled) {
+    roots.iter().for_each(|id| {
+        if !search.graph[id].is(Mark::Settled) {
             search.run_from(id);
         }
-    }
-    search.graph.clock = search.clock;
+    });
 }
 
 impl Search<'_> {
     fn run_from(&mut self, first: NodeId) {
-        self.enter(first);
+        let mut next = Some(self.enter(first));
 
-        while let Some(mut visit) = self.path.pop() {
-            match self.next_unvisited(&mut visit) {
-                Some(target) => {
+        while let Some(mut visit) = next {
+            let place = self.graph.reached.place_of(visit.id);
+            let is_resumed = visit.next_move > 0;
+
+            match self.take_in_targets(&mut visit, place) {
+                Err(unvisited) => {
                     self.path.push(visit);
-                    self.enter(target);
+                    next = Some(self.enter(unvisited));
+                    continue;
                 }
-                None if visit.is_root => self.settle_component(visit.node),
-                None => self.waiting.push(visit.node),
+                Ok(longest) if visit.is_root => {
+                    self.settle_component(visit.id, place, (!is_resumed).then_some(longest))
+                }
+                Ok(_) => self.waiting.push(place as u32),
             }
+            next = self.path.pop();
         }
     }
 
-    fn enter(&mut self, id: NodeId) {
+    #[inline(always)]
+    fn enter(&mut self, id: NodeId) -> Visit {
         self.visits += 1;
         let node = &mut self.graph[id];
         node.plies = self.visits;
@@ -74,77 +87,114 @@ impl Search<'_> {
             node.mark(Mark::Fails);
         }
 
-        self.path.push(Visit {
-            node: id,
+        Visit {
+            id,
             next_move: 0,
             is_root: true,
-        });
+        }
     }
 
-    /// Takes in what is known of the targets before it. It is met again once it has been visited.
-    fn next_unvisited(&mut self, visit: &mut Visit) -> Option<NodeId> {
-        while visit.next_move < self.graph[visit.node].degree {
-            let id = self.graph.target(visit.node, visit.next_move);
-            let target = self.graph[id];
-            let node = &mut self.graph[visit.node];
+    /// Takes in what is known of the targets that are left, up to one that is not visited. That one is
+    /// met again once it has been.
+    #[inline(always)]
+    fn take_in_targets(&mut self, visit: &mut Visit, place: usize) -> Result<Longest, NodeId> {
+        let mut node = self.graph.nodes[place];
+        let mut longest = Ok(Longest::by_exit(&node));
 
-            if target.is(Mark::Fails) {
-                node.mark(Mark::Fails);
-            }
-            if !target.is(Mark::Settled) {
-                if target.plies == UNVISITED {
-                    return Some(id);
-                }
+        for id in self.graph.later_targets(visit.id, node, visit.next_move) {
+            let target = &self.graph[id];
+            node.fail_with(target);
+
+            if target.is(Mark::Settled) {
+                longest = longest.map(|it| it.or_by(target, self.graph.resets_clock(visit.id, id)));
+            } else if target.plies == UNVISITED {
+                longest = Err(id);
+                break;
+            } else {
                 visit.is_root &= node.plies <= target.plies;
                 node.plies = node.plies.min(target.plies);
             }
             visit.next_move += 1;
         }
-        None
+
+        self.graph.nodes[place] = node;
+        longest
     }
 
-    fn settle_component(&mut self, root: NodeId) {
+    /// `longest` is known if all the root's moves were taken in at once. A failure anywhere in the
+    /// component has come back to the root along the path.
+    #[inline(always)]
+    fn settle_component(&mut self, id: NodeId, place: usize, longest: Option<Longest>) {
         let graph = &mut *self.graph;
-        let is_outside = |&id: &NodeId| graph[id].plies < graph[root].plies;
+        let root = graph.nodes[place];
+        let is_outside = |&other: &u32| graph.nodes[other as usize].plies < root.plies;
         let first = self.waiting.iter().rposition(is_outside);
         let first = first.map_or(0, |outside| outside + 1);
 
-        self.waiting.push(root);
-        let members = &self.waiting[first..];
-        let goes_round = members.len() > 1 && self.goal == Goal::Win;
-        let mut fails = goes_round || members.iter().any(|&id| graph[id].is(Mark::Fails));
+        let goes_round = first < self.waiting.len() && self.goal == Goal::Win;
+        let must_end = self.goal == Goal::Win && !goes_round && !root.is(Mark::Fails);
+        let longest = must_end.then(|| longest.unwrap_or_else(|| Longest::from(graph, id, root)));
 
-        if let Some(clock) = &mut self.clock
-            && !fails
-            && !clock.note(root, graph[root].exit().is_some(), graph.targets(root))
-        {
-            graph[root].mark(Mark::TooSlow);
-            fails = true;
-        }
+        let stretch = longest.map_or(0, |it| it.stretch);
+        let is_too_slow = graph.has_clock && usize::from(stretch) > MOST_QUIET_PLIES;
+        let fails = goes_round || root.is(Mark::Fails) || is_too_slow;
 
-        let plies = match self.goal {
-            Goal::Win if !fails => longest_from(graph, root),
-            _ => 0,
-        };
-        for id in self.waiting.drain(first..) {
-            let node = &mut graph[id];
-            node.plies = plies;
+        self.waiting.push(place as u32);
+        for member in self.waiting.drain(first..) {
+            let node = &mut graph.nodes[member as usize];
+            node.plies = longest.filter(|_| !fails).map_or(0, |it| it.plies);
+            node.stretch = stretch;
+
             node.mark(Mark::Settled);
-            if fails {
-                node.mark(Mark::Fails);
-            }
-            if goes_round {
-                node.mark(Mark::OnCycle);
+            for (mark, holds) in [
+                (Mark::Fails, fails),
+                (Mark::OnCycle, goes_round),
+                (Mark::TooSlow, is_too_slow),
+            ] {
+                if holds {
+                    node.mark(mark);
+                }
             }
         }
     }
 }
 
-/// The most plies that play can last from a node. All its targets must be settled.
-fn longest_from(graph: &Graph, id: NodeId) -> u32 {
-    let by_exit = u32::from(graph[id].exit().is_some());
-    let by_targets = graph.targets(id).map(|target| graph[target].plies + 1);
-    by_targets.fold(by_exit, u32::max)
+impl Longest {
+    #[inline]
+    fn by_exit(node: &Node) -> Self {
+        let has_exit = node.exit().is_some();
+        Self {
+            plies: has_exit.into(),
+            stretch: has_exit.into(),
+        }
+    }
+
+    /// The longer of this, and of what follows a move to a settled node.
+    #[inline]
+    fn or_by(self, target: &Node, resets_clock: bool) -> Self {
+        Self {
+            plies: self.plies.max(target.plies + 1),
+            stretch: self.stretch.max(stretch_into(target, resets_clock)),
+        }
+    }
+
+    /// By all the moves of a node, whose targets must be settled.
+    fn from(graph: &Graph, id: NodeId, node: Node) -> Self {
+        let with_move =
+            |longest: Self, target| longest.or_by(&graph[target], graph.resets_clock(id, target));
+        graph
+            .later_targets(id, node, 0)
+            .fold(Self::by_exit(&node), with_move)
+    }
+}
+
+#[cfg(test)]
+pub fn settle_all(graph: &mut Graph, goal: Goal) {
+    let mut roots = NodeSet::below(graph.nodes.len() as u64);
+    for id in graph.reached.iter() {
+        roots.insert(id);
+    }
+    settle(graph, goal, &roots);
 }
 
 #[cfg(test)]
@@ -154,7 +204,7 @@ mod tests {
     /// Each node's plies, unless it fails.
     fn settled(lists: &[&[NodeId]], stuck: &[NodeId], goal: Goal) -> Vec<Option<u32>> {
         let mut graph = Graph::of_lists(lists, stuck);
-        settle(&mut graph, goal, None);
+        settle_all(&mut graph, goal);
 
         let nodes = graph.nodes.iter();
         nodes
@@ -174,15 +224,12 @@ mod tests {
         let chain: Vec<_> = (1..=102).map(|next| vec![next]).chain([vec![]]).collect();
         let mut graph = Graph::of_lists(&Vec::from_iter(chain.iter().map(Vec::as_slice)), &[]);
 
-        settle(
-            &mut graph,
-            Goal::Win,
-            Some(Clock::new(Default::default(), chain.len())),
-        );
+        graph.has_clock = true;
+        settle_all(&mut graph, Goal::Win);
 
         let fails = [0, 1, 2].map(|id| graph[id].is(Mark::Fails));
         assert_eq!(fails, [true, true, false]);
-        assert_eq!(graph[2].plies, 100);
+        assert_eq!({ graph[2].plies }, 100);
     }
 
     #[test]

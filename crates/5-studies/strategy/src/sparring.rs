@@ -38,21 +38,23 @@ impl Sparring {
             if positions.len() > MOST_POSITIONS {
                 return Ok(None);
             }
-            let key = spelling.numbering.key(id);
+            let key = spelling.graph.numbering.key(id);
             let before = spelling.diagram(id);
 
             let mut moves = Vec::new();
             for offered in moves_to_offer(spelling, id)? {
                 let names = [offered.name];
-                let target = offered.target;
                 let after = spelling.table.play()?.follow(&key, &names)?;
                 let Some(shown) = BoardMove::along(&names, &before, &after).pop() else {
                     return Ok(None);
                 };
 
-                let stays = spelling.graph.targets(id).any(|it| it == target);
-                let next = stays.then(|| positions.insert_full(target).0);
-                let may_end_play = !stays || spelling.graph[target].degree == 0;
+                let target = spelling
+                    .graph
+                    .targets(id)
+                    .find(|&it| Some(it) == offered.target);
+                let next = target.map(|target| positions.insert_full(target).0);
+                let may_end_play = target.is_none_or(|target| spelling.graph[target].degree == 0);
                 // A strategy that is only to hold may come to win, if the other side errs.
                 moves.push((shown, next, may_end_play && !offered.draws));
             }
@@ -75,7 +77,9 @@ fn moves_to_offer(spelling: Spelling, id: NodeId) -> Result<Vec<NamedMove>> {
     }
 
     let best = graph.targets(id).min_by_key(|&target| graph[target].plies);
-    let in_table = moves.iter().position(|it| Some(it.target) == best);
+    let in_table = moves
+        .iter()
+        .position(|it| best.is_some() && it.target == best);
     let chosen = graph[id].exit().or(in_table);
     Ok(Vec::from_iter(chosen.map(|place| moves.swap_remove(place))))
 }

@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 
 use crate::graph::Graph;
 use crate::lines::Line;
-use crate::numbering::{NodeId, Numbering};
+use crate::numbering::NodeId;
 
 /// A position, and some moves.
 #[derive(Clone, Debug)]
@@ -39,20 +39,20 @@ impl Serialize for Played {
 #[derive(Clone, Copy)]
 pub struct Spelling<'a> {
     pub table: &'a dyn Table,
-    pub numbering: &'a Numbering,
     pub graph: &'a Graph,
 }
 
 pub struct NamedMove {
     pub name: String,
-    pub target: NodeId,
+    /// A move that takes or promotes a man has none.
+    pub target: Option<NodeId>,
     /// Whether best play after the move is a draw.
     pub draws: bool,
 }
 
 impl Spelling<'_> {
     pub fn diagram(&self, id: NodeId) -> Diagram {
-        self.table.diagram(&self.numbering.key(id))
+        self.table.diagram(&self.graph.numbering.key(id))
     }
 
     pub fn played(&self, line: &Line) -> Result<Played> {
@@ -61,7 +61,7 @@ impl Spelling<'_> {
         for (place, &id) in line.nodes.iter().enumerate() {
             let mut moves = self.moves_from(id)?;
             let played = match line.nodes.get(place + 1) {
-                Some(&next) => moves.iter().position(|step| step.target == next),
+                Some(&next) => moves.iter().position(|step| step.target == Some(next)),
                 None => self.graph[id].exit().filter(|_| line.takes_exit),
             };
             names.extend(played.map(|place| moves.swap_remove(place).name));
@@ -77,7 +77,8 @@ impl Spelling<'_> {
     pub fn allowed(&self, id: NodeId) -> Result<Played> {
         let is_allowed = |(place, step): &(usize, NamedMove)| {
             let mut targets = self.graph.targets(id);
-            self.graph[id].exit() == Some(*place) || targets.any(|target| target == step.target)
+            self.graph[id].exit() == Some(*place)
+                || targets.any(|target| Some(target) == step.target)
         };
 
         let moves = self.moves_from(id)?.into_iter();
@@ -90,22 +91,25 @@ impl Spelling<'_> {
 
     pub fn moves_from(&self, id: NodeId) -> Result<Vec<NamedMove>> {
         let mut after = vec![OUTCOME.to_owned()];
-        after.extend(self.numbering.columns(""));
+        after.extend(self.graph.numbering.columns(""));
         let request = MoveRequest {
+            with_details: false,
             with_names: true,
             after: &after,
         };
-        let start = [self.numbering.key(id)];
+        let start = self.graph.numbering.keys(&[id]);
         let rows = self.table.play()?.moves(&start, &request)?;
 
         let names = rows.names.expect("they were asked for");
         let outcomes = ArrayView::of(&rows.after[0]);
-        let targets = self.numbering.numbers_of(&rows.after[1..], names.len());
-        let named = |(row, target)| NamedMove {
+        let squares = &rows.after[1..];
+        let placements = self.graph.numbering.placements(squares.iter(), names.len());
+        let stays = |row| squares.iter().all(|column| column.is_valid(row));
+        let named = |(row, placement): (usize, NodeId)| NamedMove {
             name: arrays::scalar(&names, &Kind::Text, row).to_string(),
-            target,
+            target: stays(row).then(|| self.graph.numbering.with_twins_sorted(placement | !id & 1)),
             draws: outcomes.int(row) == Outcome::Draw as i64,
         };
-        Ok(targets.into_iter().enumerate().map(named).collect())
+        Ok(placements.into_iter().enumerate().map(named).collect())
     }
 }

@@ -1,6 +1,7 @@
 //! How much memory the process may take, and how much it has taken.
 
 use std::str::FromStr;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use endlab_slice_store::SliceStore;
 use sysinfo::{MemoryRefreshKind, Process, ProcessRefreshKind, ProcessesToUpdate, System};
@@ -19,6 +20,17 @@ impl Memory {
 
     /// The bytes that the machine, or the process's control group, allows.
     pub fn of_machine() -> u64 {
+        // Finding that out takes longer than a small question does. Unlike a lock, this cannot leave a
+        // forked child waiting.
+        static KNOWN: AtomicU64 = AtomicU64::new(0);
+
+        if KNOWN.load(Ordering::Relaxed) == 0 {
+            KNOWN.store(Self::ask_the_system(), Ordering::Relaxed);
+        }
+        KNOWN.load(Ordering::Relaxed)
+    }
+
+    fn ask_the_system() -> u64 {
         let mut system = System::new();
         system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
         let installed = system.total_memory();

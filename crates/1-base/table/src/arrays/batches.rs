@@ -9,7 +9,7 @@ use arrow_schema::{Field, Schema};
 use arrow_select::filter::filter_record_batch;
 use arrow_select::take::take_record_batch;
 
-use crate::{ArrayRef, RecordBatch};
+use crate::{ArrayRef, BooleanBuffer, RecordBatch};
 
 /// A batch of named arrays, each of `rows` values.
 pub fn batch<'a>(
@@ -50,7 +50,12 @@ pub fn filter(batch: &RecordBatch, ranges: &[Range<usize>]) -> RecordBatch {
     }
     is_kept.append_n(batch.num_rows() - is_kept.len(), false);
 
-    filter_record_batch(batch, &BooleanArray::new(is_kept.finish(), None))
+    only(batch, &is_kept.finish())
+}
+
+/// The rows whose bit is set.
+pub fn only(batch: &RecordBatch, is_kept: &BooleanBuffer) -> RecordBatch {
+    filter_record_batch(batch, &BooleanArray::new(is_kept.clone(), None))
         .expect("the mask is as long as the batch")
 }
 

@@ -89,6 +89,13 @@ impl Judge {
         Ok(verdicts.into_iter().flatten().collect())
     }
 
+    /// What [`Judge::outcomes`] gives for one position, if that is read from a table that is solved.
+    pub fn held_outcome(&self, position: &Chess) -> Option<Verdict> {
+        let is_of_tables =
+            self.files.is_none() && self.source_of_probe(position, Detail::Clock) == Source::Tables;
+        is_of_tables.then(|| self.prober.held_verdict(position))?
+    }
+
     /// What may have to be solved for a probe.
     pub fn plan(&self, position: &Chess, detail: Detail) -> Plan {
         match self.source_of_probe(position, detail) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use endlab_solver::{Material, MoveKind};
 use endlab_table::{
     ArrayRef, Cause, Column, Diagram, Ending, Function, Key, MoveRequest, MoveRows, Play,
-    RandomAccess, Request, Result, Scan, Starter, Table, arrays,
+    RandomAccess, RecordBatch, Request, Result, Scan, Starter, Table, arrays,
 };
 use shakmaty::{Chess, EnPassantMode, Position};
 
@@ -184,21 +184,26 @@ impl Table for PawnTable {
 }
 
 impl Play for PawnTable {
-    fn moves(&self, starts: &[Key], request: &MoveRequest) -> Result<MoveRows> {
-        let mut moves = Vec::new();
+    fn moves(&self, starts: &RecordBatch, request: &MoveRequest) -> Result<MoveRows> {
+        let mut ends = Vec::new();
+        let mut details = Vec::new();
         let mut names = Vec::new();
         let mut reached = Vec::new();
 
-        for (start, key) in starts.iter().enumerate() {
-            let before = Situation::from(self.position(key)?);
+        for key in arrays::Keys::of(self, starts).iter() {
+            let before = Situation::from(self.position(&key)?);
             for step in before.position.legal_moves() {
-                moves.push(describe_move(start, step, before.position.turn()));
+                let man = step.role().of(before.position.turn());
+                let from = step.from().unwrap_or(step.to());
+                details.push(describe_move(man, from.into(), step.to().into()));
                 names.extend(request.with_names.then(|| before.name_of(step)));
                 reached.push(Situation::after(&before.position, step));
             }
+            ends.push(reached.len() as u32);
         }
         Ok(MoveRows {
-            moves,
+            ends,
+            details,
             names: request
                 .with_names
                 .then(|| arrays::of_texts(names.iter().map(Some))),
@@ -233,8 +238,9 @@ impl RandomAccess for PawnTable {
         legal_row(self.material(), key)
     }
 
-    fn rows_at(&self, keys: &[Key], clock: u32, columns: &[String]) -> Result<Vec<ArrayRef>> {
-        let situation = |key| position_of(self.material(), key, clock).map(Situation::from);
+    fn rows_at(&self, keys: &RecordBatch, clock: u32, columns: &[String]) -> Result<Vec<ArrayRef>> {
+        let situation = |key| position_of(self.material(), &key, clock).map(Situation::from);
+        let keys = arrays::Keys::of(self, keys);
         let situations: Vec<_> = keys.iter().map(situation).collect::<Result<_>>()?;
         self.arrays(&situations, &self.columns.fields_called(columns)?)
     }

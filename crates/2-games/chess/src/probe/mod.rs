@@ -20,13 +20,12 @@ mod prober;
 mod ranking;
 mod traps;
 
-use endlab_solver::{Demand, Metric, Wdl};
+use endlab_solver::{Demand, Metric, Value, Wdl};
 use endlab_table::{Analysis, Plan, Result, Verdict};
-use shakmaty::{Chess, Position};
+use shakmaty::{Chess, EnPassantMode, Position};
 
 pub use self::habits::{Habit, Habits};
 pub use self::line::in_writing;
-pub use self::open_tables::Placed;
 use self::open_tables::demand_for;
 pub use self::player::{Choice, blunder_share, difficulty};
 use self::prober::verdict_of;
@@ -106,14 +105,24 @@ impl Prober {
         Ok(line::in_writing(position, &moves.unwrap_or_default()))
     }
 
+    /// What [`Prober::verdicts`] gives for one position, if that takes only a read or two.
+    pub fn held_verdict(&self, position: &Chess) -> Option<Verdict> {
+        if position.ep_square(EnPassantMode::Legal).is_some() {
+            return None;
+        }
+        let mut value = self.tables.held_value(position, Metric::Outcome)?;
+        if needs_depth(position, value) {
+            value = self.tables.held_value(position, Metric::Dtz)?;
+        }
+        Some(verdict_of(position, value))
+    }
+
     /// The outcomes of many positions, with and without the fifty-move rule. A depth is solved
     /// only for a position that one side wins, and whose clock runs.
     pub fn verdicts(&self, positions: &[&Chess]) -> Result<Vec<Verdict>> {
         let mut values = self.values(positions, Metric::Outcome)?;
 
-        let may_be_late = |&place: &usize| {
-            metric_of_verdict(positions[place]) == Metric::Dtz && values[place].wdl != Wdl::Draw
-        };
+        let may_be_late = |&place: &usize| needs_depth(positions[place], values[place]);
         let places: Vec<_> = (0..positions.len()).filter(may_be_late).collect();
         let timed: Vec<_> = places.iter().map(|&place| positions[place]).collect();
         for (place, value) in places.into_iter().zip(self.values(&timed, Metric::Dtz)?) {
@@ -125,6 +134,11 @@ impl Prober {
             .map(|(position, value)| verdict_of(position, value))
             .collect())
     }
+}
+
+/// Whether the clock may spoil a position's outcome.
+fn needs_depth(position: &Chess, outcome: Value) -> bool {
+    metric_of_verdict(position) == Metric::Dtz && outcome.wdl != Wdl::Draw
 }
 
 fn metric_of_verdict(position: &Chess) -> Metric {

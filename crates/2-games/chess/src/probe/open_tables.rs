@@ -4,45 +4,22 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use endlab_slice_store::StoreError;
 use endlab_solver::{
-    BlockValues, Demand, Few, Layout, Material, Metric, Solution, Square, StoredBlock, Value,
+    BlockValues, Demand, Layout, Location, Material, Metric, PackedValue, Solution, TableBlock,
+    Value,
 };
 use endlab_table::Result;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use shakmaty::{Board, Chess, Color, Position};
+use shakmaty::{Chess, Position};
 
+use crate::boards::Boards;
 use crate::scan::canonical::{MaterialCode, material_of, squares_of};
 use crate::tablebase::{Tablebase, TablebaseError, despite_damage};
 
 /// Fewer positions are not worth another thread.
-const POSITIONS_PER_TASK: usize = 4096;
+const POSITIONS_PER_TASK: usize = 1024;
 /// The blocks that are kept once they are read. One takes up to 6 kB.
 const MOST_KEPT_BLOCKS: usize = 4096;
-
-/// A legal position as a table has it: with no right to take en passant.
-#[derive(Clone, Copy)]
-pub struct Stored<'a> {
-    pub board: &'a Board,
-    pub turn: Color,
-}
-
-/// A position whose men are known to be those of one table.
-pub trait Placed: Sync {
-    /// The men's squares, in the table's order.
-    fn squares(&self, material: &Material) -> Few<Square>;
-
-    fn turn(&self) -> Color;
-}
-
-impl Placed for Stored<'_> {
-    fn squares(&self, material: &Material) -> Few<Square> {
-        squares_of(self.board, material)
-    }
-
-    fn turn(&self) -> Color {
-        self.turn
-    }
-}
 
 type TableName = (MaterialCode, Metric);
 
@@ -50,7 +27,7 @@ type TableName = (MaterialCode, Metric);
 pub struct OpenTables {
     pub tablebase: Arc<Tablebase>,
     tables: Mutex<FxHashMap<TableName, Arc<Solution>>>,
-    blocks: Mutex<FxHashMap<(TableName, StoredBlock), BlockValues>>,
+    blocks: Mutex<FxHashMap<(TableName, TableBlock), BlockValues>>,
 }
 
 /// The demand for the slice that a position is in.
@@ -117,6 +94,16 @@ impl OpenTables {
             || self.open_anew(&material, metric).has(slices[0])
     }
 
+    /// The value of a position as if it had no right to take en passant, if its table is sound and had
+    /// it when that was opened. No thread is started, and no block is kept.
+    pub fn held_value(&self, position: &Chess, metric: Metric) -> Option<Value> {
+        let material = material_of(position.board());
+        let squares = squares_of(position.board(), &material);
+        self.last_opened(&material, metric)
+            .get(&squares, position.turn())
+            .ok()?
+    }
+
     /// The value of a position as if it had no right to take en passant.
     pub fn value(&self, position: &Chess, metric: Metric) -> Result<Value> {
         let material = material_of(position.board());
@@ -147,7 +134,7 @@ impl OpenTables {
         &self,
         position: &Chess,
         table: &Solution,
-        block: StoredBlock,
+        block: TableBlock,
     ) -> Result<BlockValues> {
         let (material, metric) = (table.layout().material(), table.metric());
 
@@ -170,7 +157,7 @@ pub struct Reader<'a> {
     source: &'a OpenTables,
     /// The tables, which serve only to locate positions.
     tables: FxHashMap<TableName, Arc<Solution>>,
-    blocks: FxHashMap<(TableName, StoredBlock), BlockValues>,
+    blocks: FxHashMap<(TableName, TableBlock), BlockValues>,
 }
 
 impl<'a> Reader<'a> {
@@ -211,126 +198,82 @@ impl<'a> Reader<'a> {
 
 /// Many positions. The slices that they lack are solved in one plan, and each block is read once.
 impl OpenTables {
-    /// The values of positions of any tables.
-    pub fn values(&self, positions: &[Stored], metric: Metric) -> Result<Vec<Value>> {
-        let mut groups = Vec::new();
-        let mut group_of_code = FxHashMap::default();
-
-        for (place, position) in positions.iter().enumerate() {
-            let code = MaterialCode::of(position.board);
-            let group = *group_of_code.entry(code).or_insert(groups.len());
-            if group == groups.len() {
-                let material = material_of(position.board);
-                groups.push(Group {
-                    material,
-                    places: Vec::new(),
-                });
-            }
-            groups[group].places.push(place);
-        }
-        self.values_by_group(groups, positions, metric)
-    }
-
-    /// The values of positions that are all of one table.
-    pub fn values_in(
-        &self,
-        material: &Material,
-        positions: &[impl Placed],
-        metric: Metric,
-    ) -> Result<Vec<Value>> {
-        let group = Group {
-            material: material.clone(),
-            places: (0..positions.len()).collect(),
-        };
-        self.values_by_group(vec![group], positions, metric)
-    }
-
-    fn values_by_group(
-        &self,
-        mut groups: Vec<Group>,
-        positions: &[impl Placed],
-        metric: Metric,
-    ) -> Result<Vec<Value>> {
-        let mut values = vec![None; positions.len()];
-
+    /// The values of the boards of any tables.
+    pub fn values(&self, all: &[&Boards], metric: Metric) -> Result<Vec<Vec<PackedValue>>> {
         // The store gives up a file that turns out to be damaged, so its slices are then solved.
-        let read_held = |group: &Group| {
-            let table = self.last_opened(&group.material, metric);
-            group.read(&table, positions).unwrap_or_default()
+        let read_held = |boards: &&Boards| {
+            let table = self.last_opened(&boards.material, metric);
+            let values = table.values(&boards.locations(table.layout()));
+            values.unwrap_or_else(|_| vec![PackedValue::MISSING; boards.len()])
         };
-        let held: Vec<_> = groups.par_iter().map(read_held).collect();
-        for (group, found) in groups.iter_mut().zip(held) {
-            group.hand_over(found, &mut values);
+        let large = all.iter().filter(|it| it.len() >= POSITIONS_PER_TASK);
+        let mut values: Vec<_> = match large.count() {
+            0 | 1 => all.iter().map(read_held).collect(),
+            _ => all.par_iter().map(read_held).collect(),
+        };
+
+        let each = all.iter().zip(&mut values);
+        let mut gaps =
+            Vec::from_iter(each.filter_map(|(boards, values)| Gaps::in_values(boards, values)));
+        if !gaps.is_empty() {
+            let demands = Vec::from_iter(gaps.iter().map(|it| it.demand(metric)));
+            despite_damage(|| {
+                let mut each = gaps.iter_mut().zip(self.solve(&demands)?);
+                Ok(each
+                    .try_for_each(|(gaps, table)| gaps.fill(&table))
+                    .map_err(TablebaseError::from)?)
+            })?;
         }
-
-        despite_damage(|| {
-            groups.retain(|group| !group.places.is_empty());
-            if groups.is_empty() {
-                return Ok(());
-            }
-
-            let demands: Vec<_> = groups
-                .iter()
-                .map(|it| it.demand(positions, metric))
-                .collect();
-            for (group, table) in groups.iter_mut().zip(self.solve(&demands)?) {
-                let found = group.read(&table, positions);
-                group.hand_over(found.map_err(TablebaseError::from)?, &mut values);
-            }
-            Ok(())
-        })?;
-
-        let known = |value: Option<Value>| value.expect("a table has what it was solved for");
-        Ok(values.into_iter().map(known).collect())
+        Ok(values)
     }
 }
 
-/// Some positions of one table, by their places among all.
-struct Group {
-    material: Material,
+/// The boards of one table whose slices are not solved.
+struct Gaps<'a> {
+    material: &'a Material,
+    values: &'a mut [PackedValue],
     places: Vec<usize>,
+    locations: Vec<Location>,
 }
 
-impl Group {
-    /// A position whose slice the table lacks has no value.
-    fn read(
-        &self,
-        table: &Solution,
-        positions: &[impl Placed],
-    ) -> Result<Vec<Option<Value>>, StoreError> {
-        let places = self.places.par_iter().with_min_len(POSITIONS_PER_TASK);
-        let locations = places.map_init(
-            || table.locator(),
-            |locate, &place| {
-                let position = &positions[place];
-                locate(&position.squares(&self.material), position.turn())
-            },
-        );
-        table.values(&locations.collect::<Vec<_>>())
-    }
-
-    /// Moves the values that were found to their places, and keeps only the other positions.
-    fn hand_over(&mut self, found: Vec<Option<Value>>, values: &mut [Option<Value>]) {
-        for (&place, value) in self.places.iter().zip(found) {
-            values[place] = value;
+impl<'a> Gaps<'a> {
+    fn in_values(boards: &'a Boards, values: &'a mut [PackedValue]) -> Option<Self> {
+        if !PackedValue::any_missing(values) {
+            return None;
         }
-        self.places.retain(|&place| values[place].is_none());
+        let places =
+            Vec::from_iter((0..values.len()).filter(|&it| values[it] == PackedValue::MISSING));
+
+        Some(Self {
+            material: &boards.material,
+            locations: boards.at(&places).locations(&Layout::new(&boards.material)),
+            values,
+            places,
+        })
     }
 
-    fn demand(&self, positions: &[impl Placed], metric: Metric) -> Demand {
-        let material = self.material.clone();
-        let layout = Layout::new(&material);
-
-        let key_at = |&place: &usize| layout.key(&positions[place].squares(&material));
-        let mut slices: Vec<_> = self.places.iter().map(key_at).collect();
+    fn demand(&self, metric: Metric) -> Demand {
+        let mut slices = Vec::from_iter(self.locations.iter().map(|it| it.slice()));
         slices.sort_unstable();
         slices.dedup();
 
         Demand {
-            material,
+            material: self.material.clone(),
             metric,
             slices,
         }
+    }
+
+    fn fill(&mut self, solved: &Solution) -> Result<(), StoreError> {
+        for (&place, value) in self.places.iter().zip(solved.values(&self.locations)?) {
+            assert_ne!(
+                value,
+                PackedValue::MISSING,
+                "a table has what it was solved for"
+            );
+            self.values[place] = value;
+        }
+        Ok(())
     }
 }
 

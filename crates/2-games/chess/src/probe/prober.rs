@@ -3,11 +3,12 @@
 
 use std::sync::Arc;
 
-use endlab_solver::{Metric, Value, Wdl};
+use endlab_solver::{Metric, PackedValue, Value, Wdl};
 use endlab_table::{Assessment, Outcome, Result, Verdict};
 use shakmaty::{Chess, Color, EnPassantMode, Move, Position};
 
-use super::open_tables::{OpenTables, Stored};
+use super::open_tables::OpenTables;
+use crate::boards::Positions;
 use crate::tablebase::Tablebase;
 
 /// The half-move clock at which a game is drawn.
@@ -61,34 +62,23 @@ impl Prober {
 
     /// The values of many positions, which are solved and read together.
     pub fn values(&self, positions: &[&Chess], metric: Metric) -> Result<Vec<Value>> {
-        let stored = positions.iter().map(|position| Stored {
-            board: position.board(),
-            turn: position.turn(),
-        });
-        let mut values = self.tables.values(&stored.collect::<Vec<_>>(), metric)?;
-
-        for (value, position) in values.iter_mut().zip(positions) {
-            if position.ep_square(EnPassantMode::Legal).is_some() {
-                *value = self.search(position, metric)?;
-            }
-        }
-        Ok(values)
+        let values = self.values_in_bulk(&Positions::of(positions), metric)?;
+        Ok(values.into_iter().map(PackedValue::unpacked).collect())
     }
 
-    /// The results with the other side to move. A position in check has none.
-    pub(crate) fn values_after_pass(&self, positions: &[&Chess]) -> Result<Vec<Option<Value>>> {
-        let can_pass = positions.iter().filter(|position| !position.is_check());
-        let passed = can_pass.map(|position| Stored {
-            board: position.board(),
-            turn: !position.turn(),
-        });
-        let values = self
-            .tables
-            .values(&passed.collect::<Vec<_>>(), Metric::Outcome)?;
+    /// The value of each row.
+    pub(crate) fn values_in_bulk(
+        &self,
+        positions: &Positions,
+        metric: Metric,
+    ) -> Result<Vec<PackedValue>> {
+        let boards = Vec::from_iter(positions.parts.iter().map(|part| &part.boards));
+        let mut values = positions.gather(self.tables.values(&boards, metric)?);
 
-        let mut values = values.into_iter();
-        let value_of = |position: &&Chess| (!position.is_check()).then(|| values.next())?;
-        Ok(positions.iter().map(value_of).collect())
+        for (row, position) in &positions.with_rights {
+            values[*row] = self.search(position, metric)?.into();
+        }
+        Ok(values)
     }
 
     /// The value of a position's best move, or else of its mate or stalemate. In a sound table
@@ -161,6 +151,7 @@ impl Prober {
 
 /// The result under the fifty-move rule. The value is by `Metric::Dtz`; with a fresh clock, one by
 /// `Metric::Outcome` will do.
+#[inline]
 pub fn result_in_time(value: Value, clock: u32) -> Wdl {
     let is_in_time = match Metric::Dtz.depth(value.mark) {
         // Mate ends the game whatever the clock says.

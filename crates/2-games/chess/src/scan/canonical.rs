@@ -8,6 +8,8 @@ use endlab_solver::{Few, Material, Square, Symmetry};
 use endlab_table::Key;
 use shakmaty::{Board, Chess, Color, Piece, Position, Role};
 
+const MOST_MEN_ON_A_BOARD: usize = 32;
+
 /// A position after a symmetry, with its twins in order again. The canonical one is the least.
 ///
 /// Each field has a byte for each square, the first one highest, and is compared as one number.
@@ -57,14 +59,22 @@ fn men_but_kings(board: &Board) -> impl Iterator<Item = Piece> {
 
 /// The squares of a board that has these men, in their order.
 pub fn squares_of(board: &Board, material: &Material) -> Few<Square> {
-    let mut unlisted = board.occupied();
-    let mut squares = Few::new();
+    Few::from_slice(&squares_in_order(board, material)[..material.men().len()])
+}
 
-    for &piece in material.men() {
-        if let Some(lowest) = (board.by_piece(piece) & unlisted).first() {
-            unlisted.discard(lowest);
-            squares.push(lowest.into());
-        }
+/// The squares of a board that has these men, in their order, and then zeros. It takes no branch on
+/// a man's kind, which in a mixed list follows no pattern.
+#[inline(always)]
+pub fn squares_in_order(board: &Board, material: &Material) -> [Square; MOST_MEN_ON_A_BOARD] {
+    let by_role = Role::ALL.map(|role| board.by_role(role).0);
+    let by_color = [board.black().0, board.white().0];
+
+    let mut unlisted = u64::MAX;
+    let mut squares = [0; MOST_MEN_ON_A_BOARD];
+    for (square, piece) in squares.iter_mut().zip(material.men()) {
+        let of_kind = by_role[piece.role as usize - 1] & by_color[piece.color as usize] & unlisted;
+        *square = of_kind.trailing_zeros() as Square;
+        unlisted ^= of_kind & of_kind.wrapping_neg();
     }
     squares
 }
@@ -75,20 +85,28 @@ pub struct MaterialCode(u64);
 
 impl MaterialCode {
     /// The code of a board's men.
+    #[inline(always)]
     pub fn of(board: &Board) -> Self {
-        Self::of_men(men_but_kings(board))
+        let mut code = 0;
+        for role in Role::ALL.into_iter().filter(|&role| role != Role::King) {
+            for color in Color::ALL {
+                let count = (board.by_role(role) & board.by_color(color)).count();
+                code += count as u64 * Self::one_of(role.of(color));
+            }
+        }
+        Self(code)
     }
 
     /// The code of an ending's men.
     pub fn of_material(material: &Material) -> Self {
-        let men = material.men().iter().copied();
-        Self::of_men(men.filter(|man| man.role != Role::King))
+        let men = material.men().iter().filter(|man| man.role != Role::King);
+        Self(men.copied().map(Self::one_of).sum())
     }
 
     /// A code has four bits for the number of each kind of man.
-    fn of_men(men: impl Iterator<Item = Piece>) -> Self {
-        let one_of = |man: Piece| 1 << (4 * (2 * man.role as usize + man.color as usize));
-        Self(men.map(one_of).sum())
+    #[inline(always)]
+    fn one_of(man: Piece) -> u64 {
+        1 << (4 * (2 * man.role as usize + man.color as usize))
     }
 }
 

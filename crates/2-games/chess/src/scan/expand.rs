@@ -14,54 +14,19 @@
 //! overwrites the rest, which is quicker than any branch.
 
 use arrow_buffer::{BooleanBuffer, Buffer};
-use endlab_simd::{Simd, Vector};
-use endlab_solver::{Bitmap, BlockIndex, Square};
+use endlab_simd::{Isa, Simd, Vector, dispatch};
+use endlab_solver::{Bitmap, BlockIndex, Few, Square};
 
-/// The room past the end of a column that the kernels need: a word's squares, and one piece more.
-pub const SLACK: usize = 64 + 8;
-
-/// Adds a rank to each of eight squares.
-const ONE_RANK_UP: u64 = 0x0808_0808_0808_0808;
-
-/// For each byte, the places of its set bits, a byte each and from the lowest byte up.
-const SET_BITS: [u64; 256] = {
-    let mut table = [0; 256];
-    let mut byte = 1;
-    while byte < 256 {
-        let without_lowest = table[byte & (byte - 1)];
-        table[byte] = without_lowest << 8 | byte.trailing_zeros() as u64;
-        byte += 1;
-    }
-    table
-};
-
-/// For each byte, its bits spread out, one to a byte.
-const SPREAD: [u64; 256] = {
-    let mut table = [0; 256];
-    let mut byte = 1;
-    while byte < 256 {
-        table[byte] = table[byte >> 1] << 8 | (byte & 1) as u64;
-        byte += 1;
-    }
-    table
-};
+/// The room past the end of a column that the kernels need: a word's squares.
+pub const SLACK: usize = 64;
 
 /// Writes the square of the bit man for each chosen placement.
 #[inline(always)]
 pub fn bit_man_squares<V: Vector>(_: Simd<V>, chosen: &Bitmap, mut out: &mut [Square]) {
     for &word in chosen.words().iter().filter(|&&word| word != 0) {
-        // A window of a known size, and the mask below, spare a bounds check for each rank.
-        let Some(window) = out.first_chunk_mut::<SLACK>() else {
-            return;
-        };
-
-        let mut filled = 0;
-        for (rank, files) in word.to_le_bytes().into_iter().enumerate() {
-            let squares = SET_BITS[usize::from(files)] + ONE_RANK_UP * rank as u64;
-            window[filled & 63..][..8].copy_from_slice(&squares.to_le_bytes());
-            filled += files.count_ones() as usize;
-        }
-        out = &mut out[filled..];
+        let window = out.first_chunk_mut().expect("a column has slack");
+        V::write_places(word, window);
+        out = &mut out[word.count_ones() as usize..];
     }
 }
 
@@ -130,18 +95,38 @@ pub fn chosen_bits<V: Vector>(
 
 /// One byte for each row, whose bits come from up to eight planes, lowest first.
 pub fn numbers(planes: &[BooleanBuffer], row_count: usize) -> Buffer {
-    let mut eights = vec![0u64; row_count.div_ceil(8)];
-    for (bit, plane) in planes.iter().enumerate() {
-        for (eight_rows, &byte) in eights.iter_mut().zip(plane.values()) {
-            *eight_rows |= (SPREAD[usize::from(byte)] << bit).to_le();
+    let mut numbers = vec![0_u8; row_count.next_multiple_of(64)];
+    dispatch!(Isa::current(), spell_out(planes, &mut numbers));
+    Buffer::from_vec(numbers).slice_with_length(0, row_count)
+}
+
+#[inline(always)]
+fn spell_out<V: Vector>(_: Simd<V>, planes: &[BooleanBuffer], numbers: &mut [u8]) {
+    let planes: Few<_> = planes.iter().map(BooleanBuffer::values).collect();
+
+    for (word, numbers) in numbers.as_chunks_mut::<64>().0.iter_mut().enumerate() {
+        let mut bytes = V::zero();
+        for (bit, plane) in planes.iter().enumerate() {
+            bytes = bytes | V::bytes_where(word_at(plane, word), 1 << bit);
         }
+        *numbers = bytes.to_bytes();
     }
-    Buffer::from_vec(eights).slice_with_length(0, row_count)
+}
+
+/// The last word of some bits may lack a few bytes.
+#[inline(always)]
+fn word_at(bits: &[u8], word: usize) -> u64 {
+    let rest = &bits[8 * word..];
+    match rest.first_chunk() {
+        Some(&bytes) => u64::from_le_bytes(bytes),
+        None => rest
+            .iter()
+            .rfold(0, |word, &byte| word << 8 | u64::from(byte)),
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use endlab_simd::{Isa, dispatch};
     use endlab_solver::Placement;
 
     use super::*;

@@ -1,16 +1,16 @@
 //! The columns of some situations.
 
-use endlab_solver::{MoveKind, Value};
+use endlab_solver::MoveKind;
 use endlab_table::{ArrayRef, Result, arrays};
 use rayon::prelude::*;
-use shakmaty::{Chess, Position};
+use shakmaty::Position;
 
-use super::answers::{Answers, Standing};
-use super::good_moves::{good_move_counts, holding_moves};
+use super::answers::Answers;
 use super::situation::Situation;
+use crate::boards::Positions;
 use crate::columns::{Field, TempoCounter};
 use crate::notation::name::MAX_MEN;
-use crate::probe::{Choice, Prober, blunder_share, difficulty, outcome_for};
+use crate::probe::{Choice, Prober, blunder_share, difficulty};
 
 const POSITIONS_PER_TASK: usize = 2048;
 
@@ -22,12 +22,10 @@ pub fn arrays_of(
     fields: &[Field],
 ) -> Result<Vec<ArrayRef>> {
     let positions: Vec<_> = situations.iter().map(|each| &each.position).collect();
-    let standings = positions.iter().map(|position| Standing {
-        turn: position.turn(),
-        clock: position.halfmoves(),
-    });
-    let look_up = |metric| prober.values(&positions, metric);
-    let answers = Answers::new(fields, standings.collect(), look_up)?;
+    // Positions that no table has may still be asked for what their boards tell.
+    let reads_tables = fields.iter().any(|&field| Answers::has(field));
+    let in_bulk = Positions::of(if reads_tables { &positions } else { &[] });
+    let answers = Answers::new(prober, &in_bulk, fields)?;
 
     let array = |&field: &Field| {
         let kind = field.column(MAX_MEN).kind;
@@ -63,31 +61,19 @@ pub fn arrays_of(
             }
             Field::Weight => of_board(&|_| Some(1)),
             Field::Fen => arrays::of_texts(situations.iter().map(|it| Some(it.fen()))),
-            Field::Outcome | Field::OutcomeAtLeast | Field::OutcomeAtMost => {
-                answers.outcomes(&kind)
-            }
-            Field::Outcome50 => answers.outcomes50(&kind),
-            Field::OutcomeAfterPass => {
-                let code = |(position, value): (&&Chess, Option<Value>)| {
-                    Some(outcome_for(!position.turn(), value?.wdl) as i32)
-                };
-                let values = prober.values_after_pass(&positions)?;
-                arrays::of_ints(&kind, positions.iter().zip(values).map(code))
-            }
-            Field::Depth(metric) => answers.depths(&kind, metric),
             Field::Moves(MoveKind::Legal) => {
                 of_board(&|it| Some(it.position.legal_moves().len() as i32))
             }
-            Field::Moves(MoveKind::Good) => {
-                let counts = good_move_counts(prober, &positions)?;
-                arrays::of_ints(&kind, counts.into_iter().map(|count| Some(count as i32)))
-            }
             Field::Difficulty => of_choices(difficulty)?,
             Field::BlunderShare => of_choices(blunder_share)?,
-            Field::HoldingMoves => {
-                let moves = holding_moves(prober, &positions)?;
-                arrays::of_texts(moves.into_iter().map(Some))
-            }
+            Field::Outcome
+            | Field::OutcomeAtLeast
+            | Field::OutcomeAtMost
+            | Field::Outcome50
+            | Field::OutcomeAfterPass
+            | Field::Depth(_)
+            | Field::Moves(MoveKind::Good)
+            | Field::HoldingMoves => answers.array(field)?,
         })
     };
     fields.iter().map(array).collect()

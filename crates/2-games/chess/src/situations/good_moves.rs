@@ -1,108 +1,200 @@
 //! The moves that keep a position's result.
 
+use std::ops::Range;
+
 use endlab_solver::{Metric, Value, Wdl};
-use endlab_table::Result;
+use endlab_table::{ArrayRef, Result, arrays};
 use rayon::prelude::*;
 use shakmaty::{Chess, Move, Position};
 
 use super::situation::Situation;
+use crate::boards::{MoveList, MoveName, Namer, Part, Positions};
 use crate::probe::{Prober, after, result_in_time};
 
 /// The positions whose moves are looked up together.
-const POSITIONS_AT_ONCE: usize = 2048;
+const POSITIONS_AT_ONCE: usize = 4096;
 
-/// For each position, how many moves keep its win or its draw, with no fifty-move rule.
-pub fn good_move_counts(prober: &Prober, positions: &[&Chess]) -> Result<Vec<usize>> {
-    map_moves_that_keep(prober, positions, Metric::Outcome, |_, result, moves| {
-        if result == Wdl::Loss { 0 } else { moves.len() }
-    })
-}
-
-/// For each position, the moves that are no blunder under its clock: in SAN, in alphabetical order
-/// and with spaces between. In a lost position that is every move.
-pub fn holding_moves(prober: &Prober, positions: &[&Chess]) -> Result<Vec<String>> {
-    map_moves_that_keep(prober, positions, Metric::Dtz, |position, _, moves| {
-        let situation = Situation::from(position.clone());
-        let mut names: Vec<_> = moves.iter().map(|&step| situation.name_of(step)).collect();
-        names.sort_unstable();
-        names.join(" ")
-    })
-}
-
-/// What `read` makes of each position, its result and the moves that do not worsen that result.
-/// Results by `Metric::Dtz` heed the clock.
-fn map_moves_that_keep<T: Send>(
-    prober: &Prober,
-    positions: &[&Chess],
+/// The moves that do not worsen the results of some positions.
+pub struct KeptMoves<'a> {
+    prober: &'a Prober,
+    positions: &'a Positions,
+    /// Results by `Metric::Dtz` heed the clock.
     metric: Metric,
-    read: impl Fn(&Chess, Wdl, &[Move]) -> T + Sync,
-) -> Result<Vec<T>> {
-    // To solve a position is to solve all that it leads to, and one plan for all is quickest.
-    let results = results_of(prober, positions, metric)?;
-
-    let read_some = |(positions, results): (&[&Chess], &[Wdl])| {
-        let kept = moves_that_keep(prober, positions, results, metric)?;
-        let each = positions.iter().zip(results).zip(&kept);
-        Ok(each
-            .map(|((position, &result), moves)| read(position, result, moves))
-            .collect())
-    };
-    let parts: Vec<Vec<T>> = positions
-        .par_chunks(POSITIONS_AT_ONCE)
-        .zip(results.par_chunks(POSITIONS_AT_ONCE))
-        .map(read_some)
-        .collect::<Result<_>>()?;
-    Ok(parts.into_iter().flatten().collect())
+    /// Each position's [`Wdl`], as a number.
+    results: Vec<u8>,
 }
 
-fn moves_that_keep(
-    prober: &Prober,
-    positions: &[&Chess],
-    results: &[Wdl],
-    metric: Metric,
-) -> Result<Vec<Vec<Move>>> {
-    let mut moves = Vec::new();
-    let mut reached = Vec::new();
-    for (position, &result) in positions.iter().zip(results) {
-        let legal = position.legal_moves().to_vec();
-        if result != Wdl::Loss {
-            reached.extend(legal.iter().map(|&step| after(position, step)));
-        }
-        moves.push(legal);
-    }
+/// The moves of some positions of one ending, each with its verdict.
+struct Judged<'a> {
+    list: &'a MoveList<'a>,
+    reached: Positions,
+    /// For each move, 1 if it keeps the result.
+    keeps: Vec<u8>,
+}
 
-    let reached: Vec<_> = reached.iter().collect();
-    let mut for_opponent = results_of(prober, &reached, metric)?.into_iter();
-    for (moves, result) in moves.iter_mut().zip(results) {
-        match result {
-            Wdl::Win => moves.retain(|_| for_opponent.next() == Some(Wdl::Loss)),
-            Wdl::Draw => moves.retain(|_| for_opponent.next() != Some(Wdl::Win)),
-            Wdl::Loss => {}
+impl<'a> KeptMoves<'a> {
+    pub fn new(
+        prober: &'a Prober,
+        positions: &'a Positions,
+        metric: Metric,
+        results: Vec<u8>,
+    ) -> Self {
+        Self {
+            prober,
+            positions,
+            metric,
+            results,
         }
     }
-    Ok(moves)
+
+    /// For each position, how many moves keep its win or its draw.
+    pub fn counts(&self) -> Result<Vec<u8>> {
+        let count_each = |judged: Judged| {
+            let count = |(_, moves): (_, Range<usize>)| judged.keeps[moves].iter().sum();
+            judged.list.by_start().map(count).collect()
+        };
+        let has_any = |row: usize| self.results[row] != Wdl::Loss as u8;
+        let mut counts = self.read_moves(has_any, count_each)?;
+
+        for (row, position) in &self.positions.with_rights {
+            counts[*row] = self.of_one(*row, position)?.len() as u8 * u8::from(has_any(*row));
+        }
+        Ok(counts)
+    }
+
+    /// For each position, its moves in SAN: in alphabetical order, and with spaces between. In a lost
+    /// position that is every move.
+    pub fn names(&self) -> Result<ArrayRef> {
+        let mut lines = self.read_moves(|_| true, |judged| judged.lines())?;
+
+        for (row, position) in &self.positions.with_rights {
+            let situation = Situation::from(position.clone());
+            let moves = self.of_one(*row, position)?.into_iter();
+            let mut names = Vec::from_iter(moves.map(|step| situation.name_of(step)));
+            names.sort_unstable();
+            lines[*row] = names.join(" ");
+        }
+        Ok(arrays::of_texts(lines.iter().map(Some)))
+    }
+
+    /// What `read` makes of the moves of each row that is wanted. Any other row gets the default.
+    fn read_moves<T: Default + Clone + Send>(
+        &self,
+        is_wanted: impl Fn(usize) -> bool,
+        read: impl Fn(Judged) -> Vec<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let mut tasks = Vec::new();
+        for part in &self.positions.parts {
+            let boards = (0..part.boards.len()).filter(|&board| is_wanted(part.row(board)));
+            let boards = Vec::from_iter(boards);
+            tasks.extend(
+                boards
+                    .chunks(POSITIONS_AT_ONCE)
+                    .map(|some| (part, some.to_vec())),
+            );
+        }
+
+        let read_some = |(part, boards): &(&Part, Vec<usize>)| {
+            let starts = part.boards.at(boards);
+            let rows = Vec::from_iter(boards.iter().map(|&board| part.row(board)));
+            let values = read(self.judged(&MoveList::of(&starts), &rows)?);
+            Ok((rows, values))
+        };
+        let found: Vec<_> = tasks.par_iter().map(read_some).collect::<Result<_>>()?;
+
+        let mut all = vec![T::default(); self.positions.len()];
+        for (row, value) in found
+            .into_iter()
+            .flat_map(|(rows, values)| rows.into_iter().zip(values))
+        {
+            all[row] = value;
+        }
+        Ok(all)
+    }
+
+    /// The list has the moves of these rows.
+    fn judged<'l>(&self, list: &'l MoveList<'l>, rows: &[usize]) -> Result<Judged<'l>> {
+        let of_starts = |column: &[u8]| Vec::from_iter(rows.iter().map(|&row| column[row]));
+        let reached = list.reached(&of_starts(&self.positions.clocks));
+        let values = self.prober.values_in_bulk(&reached, self.metric)?;
+
+        let mut keeps = arrays::repeated_values(&of_starts(&self.results), &list.ends);
+        for ((keeps, value), &clock) in keeps.iter_mut().zip(values).zip(&reached.clocks) {
+            *keeps = self.is_kept(*keeps, value.unpacked(), clock.into()).into();
+        }
+        Ok(Judged {
+            list,
+            reached,
+            keeps,
+        })
+    }
+
+    /// The moves of a position in which a pawn may be taken en passant, which no list of moves has.
+    fn of_one(&self, row: usize, position: &Chess) -> Result<Vec<Move>> {
+        let mut kept = Vec::new();
+        for step in position.legal_moves() {
+            let reached = after(position, step);
+            let value = self.prober.value(&reached, self.metric)?;
+            kept.extend(
+                self.is_kept(self.results[row], value, reached.halfmoves())
+                    .then_some(step),
+            );
+        }
+        Ok(kept)
+    }
+
+    /// Whether a move keeps a result, given the opponent's value and the clock after it.
+    #[inline]
+    fn is_kept(&self, result: u8, value: Value, clock: u32) -> bool {
+        let for_opponent = match self.metric {
+            Metric::Dtz => result_in_time(value, clock),
+            _ => value.wdl,
+        };
+        // The opponent's result counts down as the mover's counts up.
+        result + for_opponent as u8 <= Wdl::Win as u8
+    }
 }
 
-fn results_of(prober: &Prober, positions: &[&Chess], metric: Metric) -> Result<Vec<Wdl>> {
-    let result = |(position, value): (&&Chess, Value)| match metric {
-        Metric::Dtz => result_in_time(value, position.halfmoves()),
-        _ => value.wdl,
-    };
-    let values = prober.values(positions, metric)?;
-    Ok(positions.iter().zip(values).map(result).collect())
+impl Judged<'_> {
+    /// For each start, the names of its moves that keep the result.
+    fn lines(&self) -> Vec<String> {
+        let namer = Namer::new(self.list, &self.reached);
+        let mut names: Vec<MoveName> = Vec::new();
+        let mut text = Vec::new();
+
+        let line = |(start, moves): (usize, Range<usize>)| {
+            let kept = moves.clone().filter(|&place| self.keeps[place] == 1);
+            names.extend(kept.map(|place| namer.name(start, moves.clone(), place)));
+            names.sort_unstable();
+
+            text.clear();
+            for name in names.drain(..) {
+                name.append_to(&mut text);
+                text.push(b' ');
+            }
+            text.pop();
+            String::from_utf8(text.clone()).expect("SAN is ASCII")
+        };
+        self.list.by_start().map(line).collect()
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use std::sync::Arc;
 
+    use endlab_table::Kind;
+
     use super::*;
+    use crate::columns::Field;
     use crate::notation::fen::parse_fen;
+    use crate::situations::arrays_of;
 
     fn holding(fen: &str) -> String {
         let prober = Prober::new(Arc::default());
-        let position = parse_fen(fen).unwrap();
-        holding_moves(&prober, &[&position]).unwrap().remove(0)
+        let situation = Situation::from(parse_fen(fen).unwrap());
+        let arrays = arrays_of(&prober, &[&situation], &[Field::HoldingMoves]).unwrap();
+        arrays::scalar(&arrays[0], &Kind::Text, 0).to_string()
     }
 
     #[test]

@@ -2,7 +2,7 @@
 //! moves, or a sample.
 //!
 //! What a scan reads off bitmaps is here worked out on each board, by [`situation`]. [`arrays`] makes
-//! the columns, and looks up the answers of all the positions together. [`judged`] makes those of
+//! the columns, and [`answers`] looks up those that the tables give for all the positions together. [`judged`] makes those of
 //! the positions that the prover or Syzygy's files answer for.
 
 mod answers;
@@ -18,7 +18,7 @@ use endlab_table::arrays::{joined, pick};
 use endlab_table::{ArrayRef, Column, Result};
 use shakmaty::{Chess, Position};
 
-pub use self::answers::{Answers, Standing};
+pub use self::answers::Answers;
 pub use self::arrays::arrays_of;
 use self::judged::{detail_of, judged_array};
 pub use self::pawn_rows::{PAWN_ROWS, PawnRows};

@@ -1,9 +1,8 @@
 //! One ending as a [`Table`].
 
 mod counts;
-mod move_list;
+mod in_bulk;
 mod play;
-mod reached;
 
 use std::sync::Arc;
 
@@ -14,8 +13,7 @@ use endlab_table::{
 };
 use shakmaty::{Chess, EnPassantMode, Position};
 
-pub use self::move_list::describe_move;
-pub use self::play::{diagrams_along, legal_row};
+pub use self::play::{describe_move, diagrams_along, legal_row};
 use crate::columns::Columns;
 use crate::functions::FUNCTIONS;
 use crate::notation::fen::{diagram_of, fen_of_row, parse_fen, position_of};

@@ -260,6 +260,7 @@ impl Layout {
     }
 
     /// The key for the fixed men among `squares`, as they stand.
+    #[inline]
     pub fn key(&self, squares: &[Square]) -> SliceKey {
         let fixed_squares = self.fixed.iter().map(|man| squares[man.0]);
         fixed_squares.fold(SliceKey::ONLY, SliceKey::followed_by)
@@ -297,6 +298,7 @@ impl Layout {
     }
 
     /// Where a position's bit is, as the men stand.
+    #[inline]
     pub fn locate(&self, squares: &[Square]) -> Address {
         let outermost_first = self.axes.iter().rev().map(|man| squares[man.0]);
         Address {

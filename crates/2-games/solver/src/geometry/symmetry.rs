@@ -1,5 +1,7 @@
 //! The eight symmetries of the board.
 
+use std::hint::select_unpredictable;
+
 use shakmaty::Bitboard;
 
 use crate::geometry::squares::Square;
@@ -7,6 +9,31 @@ use crate::geometry::squares::Square;
 const MIRRORS_FILES: u8 = 1;
 const FLIPS_RANKS: u8 = 2;
 const TRANSPOSES: u8 = 4;
+
+/// For each symmetry, where each square goes.
+static IMAGES: [[Square; 64]; 8] = {
+    let mut images = [[0; 64]; 8];
+    let mut entry = 0;
+    while entry < 8 * 64 {
+        let symmetry = (entry / 64) as u8;
+
+        // A square is three bits of rank above three bits of file.
+        let mut square = (entry % 64) as Square;
+        if symmetry & MIRRORS_FILES != 0 {
+            square ^= 0b000_111;
+        }
+        if symmetry & FLIPS_RANKS != 0 {
+            square ^= 0b111_000;
+        }
+        if symmetry & TRANSPOSES != 0 {
+            square = (square >> 3 | square << 3) & 63;
+        }
+
+        images[entry / 64][entry % 64] = square;
+        entry += 1;
+    }
+    images
+};
 
 /// Up to three reflections, in this order: mirror the files, flip the ranks, swap files with ranks.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
@@ -68,33 +95,19 @@ impl Symmetry {
 
     /// Where a square goes.
     #[inline(always)]
-    pub fn apply(self, mut square: Square) -> Square {
-        // A square is three bits of rank above three bits of file.
-        if self.mirrors_files() {
-            square ^= 0b000_111;
-        }
-        if self.flips_ranks() {
-            square ^= 0b111_000;
-        }
-        if self.transposes() {
-            square = (square >> 3 | square << 3) & 63;
-        }
-        square
+    pub fn apply(self, square: Square) -> Square {
+        IMAGES[usize::from(self.0) % 8][usize::from(square) % 64]
     }
 
     /// The squares that go into `squares`: each reflection is undone, the last one first.
     #[inline(always)]
     pub(crate) fn preimage(self, squares: u64) -> u64 {
         let mut squares = Bitboard(squares);
-        if self.transposes() {
-            squares = squares.flip_diagonal();
-        }
-        if self.flips_ranks() {
-            squares = squares.flip_vertical();
-        }
-        if self.mirrors_files() {
-            squares = squares.flip_horizontal();
-        }
+
+        // The symmetries of one loop follow no pattern, so a branch on each would be dearer.
+        squares = select_unpredictable(self.transposes(), squares.flip_diagonal(), squares);
+        squares = select_unpredictable(self.flips_ranks(), squares.flip_vertical(), squares);
+        squares = select_unpredictable(self.mirrors_files(), squares.flip_horizontal(), squares);
         squares.0
     }
 }

@@ -93,6 +93,7 @@ impl Bitmap {
     }
 
     /// The bit of one placement.
+    #[inline]
     pub fn bit(&self, placement: Placement) -> bool {
         let words = self.block(placement.block()).words();
         has_bit(words[usize::from(placement.word())], placement.bit())

@@ -1,7 +1,7 @@
 //! Sets of placements as bits, and the moves between them.
 //!
 //! - [`bitmap`] has the bits in memory, and [`tile`] draws a block in registers. [`transpose`]
-//!   moves men from axis to axis, and [`packing`] writes a block in few bytes.
+//!   moves men from axis to axis.
 //! - [`block_set`] and [`sparse`] keep track of the few blocks that a late ply touches.
 //! - [`sweep`] is `moves_into`. A man's moves change only its own axis, so [`inner_moves`] shift
 //!   bits within a block, while [`standing_moves`] and [`strip_moves`] combine whole blocks.
@@ -15,7 +15,6 @@ pub mod bitmap;
 pub mod block_set;
 pub mod inner_moves;
 pub mod legality;
-pub mod packing;
 pub mod scene;
 pub mod sparse;
 pub mod splitting;

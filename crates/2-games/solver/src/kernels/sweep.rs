@@ -42,8 +42,14 @@ impl Moves<'_> {
         let Strip { shape, first, .. } = strip;
         let outer_axes = shape.layout.outer_axes();
 
-        let mut blocks = 0;
+        let here = targets.word(shape.number, first);
+        let has_inner_man = shape.owns_bit_man(mover) || shape.owns_word_man(mover);
+
+        let mut blocks = if has_inner_man { here } else { 0 };
         for step in shape.king_steps(mover) {
+            if among & !blocks == 0 {
+                break;
+            }
             if outer_axes == 0 || step.symmetry == Symmetry::IDENTITY {
                 blocks |= targets.word(step.slice, first);
             } else {
@@ -52,10 +58,6 @@ impl Moves<'_> {
             }
         }
 
-        let here = targets.word(shape.number, first);
-        if shape.owns_bit_man(mover) || shape.owns_word_man(mover) {
-            blocks |= here;
-        }
         if among & !blocks == 0 {
             return among;
         }

@@ -182,7 +182,7 @@ impl<V: Vector> Tile<V> {
     pub fn preimage(mut self, symmetry: Symmetry) -> Self {
         if symmetry.transposes() {
             let words = self.word_man_transposed();
-            self = tile!(|rank| transpose_bit_man(words.0[rank]));
+            self = tile!(|rank| words.0[rank].transpose_bits());
         }
         if symmetry.flips_ranks() {
             self = tile!(|rank| self.0[7 - rank].swap_bytes());
@@ -198,16 +198,6 @@ impl<V: Vector> Tile<V> {
 #[inline(always)]
 fn mirror_files<V: Vector>(vector: V) -> V {
     vector.reverse_lanes().reverse_bits_in_bytes()
-}
-
-/// Transposes the 8 by 8 bits of each lane, by swapping the two corners off the diagonal: of each
-/// square of 2 by 2, then of 4 by 4, then of the whole. A rank up and a file left is 7 bits on.
-#[inline(always)]
-fn transpose_bit_man<V: Vector>(words: V) -> V {
-    words
-        .delta_swap(0x00aa_00aa_00aa_00aa, 7)
-        .delta_swap(0x0000_cccc_0000_cccc, 2 * 7)
-        .delta_swap(0x0000_0000_f0f0_f0f0, 4 * 7)
 }
 
 impl<V: Vector> BitAnd for Tile<V> {

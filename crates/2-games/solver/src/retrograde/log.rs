@@ -11,11 +11,10 @@
 
 use std::collections::BTreeMap;
 
-use endlab_simd::Vector;
+use endlab_simd::{PACKING_SLACK, Vector};
 use endlab_slice_store::{Kept, Spill, StoreError};
 
 use crate::geometry::group::Slot;
-use crate::kernels::packing::{SLACK, pack, unpack};
 use crate::kernels::tile::Tile;
 
 /// A page that is being written.
@@ -26,7 +25,7 @@ impl PageWriter {
     #[inline(always)]
     pub fn push<V: Vector>(&mut self, slot: Slot, placements: Tile<V>) {
         self.0.extend(slot.0.to_le_bytes());
-        pack(placements, &mut self.0);
+        V::pack(placements.0, &mut self.0);
     }
 }
 
@@ -47,7 +46,7 @@ impl Page {
     #[inline(always)]
     pub fn peek(&self) -> Option<Slot> {
         match self.bytes[self.bytes_read..] {
-            [low, high, ref rest @ ..] if rest.len() > SLACK => {
+            [low, high, ref rest @ ..] if rest.len() > PACKING_SLACK => {
                 Some(Slot(u16::from_le_bytes([low, high])))
             }
             _ => None,
@@ -59,7 +58,7 @@ impl Page {
         let slot = self.peek()?;
 
         let mut rest = &self.bytes[self.bytes_read + size_of::<Slot>()..];
-        let placements = unpack(&mut rest);
+        let placements = Tile(V::unpack(&mut rest));
         self.bytes_read = self.bytes.len() - rest.len();
         Some(Entry { slot, placements })
     }
@@ -79,7 +78,7 @@ impl<L: Ord + Copy> Log<L> {
     pub fn keep(&mut self, spill: &Spill, label: L, page: PageWriter) -> Result<(), StoreError> {
         let PageWriter(mut bytes) = page;
         if !bytes.is_empty() {
-            bytes.extend([0; SLACK]);
+            bytes.extend([0; PACKING_SLACK]);
             self.0.entry(label).or_default().push(spill.keep(&bytes)?);
         }
         Ok(())

@@ -14,7 +14,6 @@
 use endlab_simd::Vector;
 
 use crate::geometry::address::BlockIndex;
-use crate::kernels::packing::{pack, unpack};
 use crate::kernels::tile::{Tile, tile};
 use crate::solution::planes::Planes;
 
@@ -100,7 +99,7 @@ fn encode_plane<V: Vector>(bits: Tile<V>, matters: Tile<V>, out: &mut Vec<u8>) {
     };
 
     out.push(guess | HAS_MISTAKES);
-    pack(mistakes, out);
+    V::pack(mistakes.0, out);
 }
 
 /// The guess that is right in the most bytes, judged by two ranks of the word man.
@@ -170,7 +169,7 @@ fn decode_plane<V: Vector>(bytes: &mut &[u8]) -> Tile<V> {
 
     let mut bits = match head & HAS_MISTAKES {
         0 => Tile::empty(),
-        _ => unpack(bytes),
+        _ => Tile(V::unpack(bytes)),
     };
     match head & !HAS_MISTAKES {
         ALL_ONES => bits = bits ^ Tile::full(),
@@ -186,20 +185,19 @@ fn decode_plane<V: Vector>(bytes: &mut &[u8]) -> Tile<V> {
 
 #[cfg(test)]
 mod tests {
-    use endlab_simd::{Isa, Simd, dispatch};
+    use endlab_simd::{Isa, PACKING_SLACK, Simd, dispatch};
 
     use super::*;
     use crate::geometry::address::Placement;
     use crate::kernels::bitmap::Bitmap;
-    use crate::kernels::packing::SLACK;
     use crate::solution::planes::Wdl;
 
     #[inline(always)]
     fn round_trip<V: Vector>(_: Simd<V>, planes: &Planes) -> Planes {
         let mut bytes = Vec::new();
         encode::<V>(planes, BlockIndex::FIRST, &mut bytes);
-        bytes.extend([0; SLACK]);
-        assert_eq!(skip(&bytes).len(), SLACK);
+        bytes.extend([0; PACKING_SLACK]);
+        assert_eq!(skip(&bytes).len(), PACKING_SLACK);
 
         let mut read = Planes::default();
         read.allocate_results(1);

@@ -9,9 +9,10 @@
 //! A frame is the least that is read and checked. Its checksum is seeded by the table, the slice
 //! and its own number, so a wrong start is caught too.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
-use endlab_simd::{Isa, Simd, Vector, dispatch};
+use endlab_simd::{Isa, PACKING_SLACK, Simd, Vector, dispatch};
 use endlab_slice_store::{Record, StoreError};
 use shakmaty::{ByColor, Color};
 use smallvec::SmallVec;
@@ -21,7 +22,7 @@ use crate::geometry::address::{BlockIndex, SliceKey};
 use crate::geometry::group::Strip;
 use crate::geometry::layout::Layout;
 use crate::geometry::material::Few;
-use crate::kernels::packing::SLACK;
+use crate::kernels::bitmap::Block;
 use crate::solution::codec;
 use crate::solution::metric::Metric;
 use crate::solution::planes::Planes;
@@ -31,7 +32,9 @@ const FRAME_BLOCKS: usize = 8;
 const SUMMARY_FRAME: usize = 0;
 const START_BYTES: usize = 4;
 /// The size of a checksum, which also serves as the slack after a frame's last block.
-const CHECKSUM_BYTES: usize = SLACK;
+const CHECKSUM_BYTES: usize = PACKING_SLACK;
+/// A record of up to this size is read whole, since a second read would cost more than its bytes.
+const SMALL_RECORD_BYTES: usize = 6 << 10;
 /// Keeps a read to a few megabytes.
 const MOST_FRAMES_AT_ONCE: usize = 128;
 
@@ -210,11 +213,11 @@ impl RecordReader<'_> {
     ) -> Result<Planes, StoreError> {
         let in_place = |(block, place)| Wanted { block, place };
         let places = (0..).map(BlockIndex);
-        let mut wanted: Vec<_> = blocks.zip(places).map(in_place).collect();
+        let mut wanted: Few<_> = blocks.zip(places).map(in_place).collect();
         wanted.sort_unstable();
 
         let frame_of = |wanted: &Wanted| self.framing.frame_of(wanted.block, turn);
-        let mut frames: Vec<_> = wanted.iter().map(frame_of).collect();
+        let mut frames: Few<_> = wanted.iter().map(frame_of).collect();
         frames.dedup();
 
         let mut planes = Planes::default();
@@ -227,6 +230,39 @@ impl RecordReader<'_> {
         Ok(planes)
     }
 
+    /// Lends each of some stored blocks, which are in order, as the only block of `planes`.
+    pub fn each_block(
+        &self,
+        isa: Isa,
+        turn: Color,
+        blocks: impl Iterator<Item = BlockIndex> + Clone,
+        mark_bits: usize,
+        planes: &mut Planes,
+        mut read: impl FnMut(&Planes),
+    ) -> Result<(), StoreError> {
+        let frame_of = |block: BlockIndex| self.framing.frame_of(block, turn);
+        let mut frames: Few<_> = blocks.clone().map(frame_of).collect();
+        frames.dedup();
+
+        planes.allocate_results(1);
+        let mut blocks = blocks.peekable();
+        let mut numbers = frames.iter();
+
+        self.for_each_frame(&frames, |bytes| {
+            let frame = numbers.next().copied();
+            while let Some(block) = blocks.next_if(|&block| Some(frame_of(block)) == frame) {
+                // A plane that the block lacks is not written, and would keep the last block's.
+                for marks in &mut planes.marks {
+                    marks.fill(Block::EMPTY);
+                }
+                let place = BlockIndex::FIRST;
+                let wanted = [Wanted { block, place }];
+                dispatch!(isa, decode_blocks(bytes, &wanted, mark_bits, planes));
+                read(planes);
+            }
+        })
+    }
+
     /// Lends each of some frames, which are in order, with its checksum at its end.
     fn for_each_frame(
         &self,
@@ -236,17 +272,21 @@ impl RecordReader<'_> {
         let (Some(&first), Some(&last)) = (frames.first(), frames.last()) else {
             return Ok(());
         };
-        let starts = self
-            .record
-            .read(first * START_BYTES..(last + 2) * START_BYTES)?;
+        let size = self.record.size();
+        let whole = (size <= SMALL_RECORD_BYTES).then(|| self.record.read(0..size));
+        let whole = whole.transpose()?.unwrap_or_default();
+        let read_range = |range: Range<usize>| match whole.get(range.clone()) {
+            Some(bytes) => Ok(Cow::Borrowed(bytes)),
+            None => self.record.read(range),
+        };
+
+        let starts = read_range(first * START_BYTES..(last + 2) * START_BYTES)?;
         let (starts, _) = starts.as_chunks::<START_BYTES>();
         let start_of = |frame: usize| u32::from_le_bytes(starts[frame - first]) as usize;
 
         let runs = frames.chunk_by(|&a, &b| a + 1 == b);
         for run in runs.flat_map(|run| run.chunks(MOST_FRAMES_AT_ONCE)) {
-            let bytes = self
-                .record
-                .read(start_of(run[0])..start_of(run[0] + run.len()))?;
+            let bytes = read_range(start_of(run[0])..start_of(run[0] + run.len()))?;
 
             let mut rest = &bytes[..];
             for &frame in run {

@@ -18,13 +18,11 @@ use crate::kernels::bitmap::Block;
 use crate::kernels::legality::legal_placements;
 use crate::kernels::tile::Tile;
 use crate::kernels::transpose::{swap_inner_men, swap_with_next_axis};
-use crate::solution::location::{Location, StoredBlock};
+use crate::solution::location::{Location, TableBlock};
+use crate::solution::lookup::PackedValue;
 use crate::solution::metric::Metric;
-use crate::solution::planes::{Planes, Value, Wdl};
+use crate::solution::planes::{Planes, Value};
 use crate::solution::record::{Framing, RecordReader};
-
-/// The positions that one thread reads at a time.
-const LOCATIONS_PER_TASK: usize = 2048;
 
 /// The values in one stored block. They do not say which placements are legal.
 pub struct BlockValues(Planes);
@@ -32,18 +30,7 @@ pub struct BlockValues(Planes);
 impl BlockValues {
     /// The value of a legal position.
     pub fn get(&self, placement: Placement) -> Value {
-        value_at(&self.0, placement)
-    }
-}
-
-/// A record keeps no mark for a draw.
-fn value_at(planes: &Planes, placement: Placement) -> Value {
-    match planes.get(placement) {
-        Some(value) if value.wdl != Wdl::Draw => value,
-        _ => Value {
-            wdl: Wdl::Draw,
-            mark: 0,
-        },
+        PackedValue::in_planes(&self.0, placement).unpacked()
     }
 }
 
@@ -112,11 +99,15 @@ impl Solution {
 
     /// The record of a stored slice that is here.
     pub(crate) fn record(&self, key: SliceKey) -> RecordReader<'_> {
-        let record = self.shelf.record(key.0);
-        RecordReader {
-            record: record.expect("only slices that were demanded are read"),
+        let record = self.record_if_here(key);
+        record.expect("only slices that were demanded are read")
+    }
+
+    pub(crate) fn record_if_here(&self, key: SliceKey) -> Option<RecordReader<'_>> {
+        Some(RecordReader {
+            record: self.shelf.record(key.0)?,
             framing: Framing::new(&self.orientation.stored, key),
-        }
+        })
     }
 
     /// Reads all the bytes of some stored slices, to find any damage before it matters.
@@ -125,36 +116,26 @@ impl Solution {
             .try_for_each(|&key| self.record(key).verify())
     }
 
-    /// Where the value of a position is. `squares` are in the order of the men.
+    /// Where the value of a position is in the stored table. `squares` are in the order of the men.
     pub fn locate(&self, squares: &[Square], turn: Color) -> Location {
-        self.locator()(squares, turn)
+        let asked = Location::of(&self.layout, squares, turn);
+        self.stored_in(self.orientation.slice(asked.slice()), asked)
     }
 
-    /// A function that locates positions one after another. It is quickest while they stay in one
-    /// slice.
-    pub fn locator(&self) -> impl FnMut(&[Square], Color) -> Location {
-        let mut last: Option<(SliceKey, StoredSlice)> = None;
-
-        move |squares, turn| {
-            let asked = self.layout.locate(squares);
-            let stored = match last {
-                Some((key, stored)) if key == asked.slice => stored,
-                _ => self.orientation.slice(asked.slice),
-            };
-            last = Some((asked.slice, stored));
-
-            let address = self.orientation.address_in(stored, asked.placement);
-            Location::new(address, self.orientation.turn(turn))
-        }
+    /// Where a location of this layout is in the stored table, given the slice that stands for its
+    /// own.
+    #[inline]
+    pub(crate) fn stored_in(&self, slice: StoredSlice, asked: Location) -> Location {
+        let address = self.orientation.address_in(slice, asked.in_slice());
+        Location::new(address, self.orientation.turn(asked.turn()))
     }
 
-    /// The values in one block, unless its slice is missing. This is one small read.
-    pub fn read_block(&self, block: StoredBlock) -> Result<Option<BlockValues>, StoreError> {
-        if !self.shelf.has(block.slice.0) {
+    /// The values in one stored block, unless its slice is missing. This is one small read.
+    pub fn read_block(&self, block: TableBlock) -> Result<Option<BlockValues>, StoreError> {
+        let Some(record) = self.record_if_here(block.slice) else {
             return Ok(None);
-        }
+        };
 
-        let record = self.record(block.slice);
         let only = [block.index].into_iter();
         let planes = record.blocks(self.isa, block.turn, only, self.metric.mark_bits())?;
         Ok(Some(BlockValues(planes)))
@@ -162,52 +143,9 @@ impl Solution {
 
     /// The value of a legal position, unless its slice is missing.
     pub fn get(&self, squares: &[Square], turn: Color) -> Result<Option<Value>, StoreError> {
-        Ok(self.values(&[self.locate(squares, turn)])?[0])
-    }
-
-    /// The values of many positions. They are read in the order of the files, each block once.
-    pub fn values(&self, locations: &[Location]) -> Result<Vec<Option<Value>>, StoreError> {
-        let mut order: Vec<_> = locations.iter().copied().zip(0usize..).collect();
-        order.par_sort_unstable_by_key(|&(location, _)| location.block_order());
-        let sorted: Vec<_> = order.iter().map(|&(location, _)| location).collect();
-
-        let tasks = sorted.par_chunks(LOCATIONS_PER_TASK);
-        let found: Vec<_> = tasks
-            .map(|some| self.values_in_order(some))
-            .collect::<Result<_, _>>()?;
-
-        let mut values = vec![None; locations.len()];
-        for (&(_, place), value) in order.iter().zip(found.into_iter().flatten()) {
-            values[place] = value;
-        }
-        Ok(values)
-    }
-
-    fn values_in_order(&self, locations: &[Location]) -> Result<Vec<Option<Value>>, StoreError> {
-        let mut values = Vec::with_capacity(locations.len());
-
-        for of_slice in locations.chunk_by(|a, b| a.shares_slice_and_turn(*b)) {
-            let StoredBlock { slice, turn, .. } = of_slice[0].block();
-            if !self.shelf.has(slice.0) {
-                values.resize(values.len() + of_slice.len(), None);
-                continue;
-            }
-
-            let by_block = || of_slice.chunk_by(|a, b| a.block() == b.block());
-            let blocks = by_block().map(|of_block| of_block[0].block().index);
-            let mark_bits = self.metric.mark_bits();
-            let planes = self
-                .record(slice)
-                .blocks(self.isa, turn, blocks, mark_bits)?;
-
-            for (place, of_block) in by_block().enumerate() {
-                let first = Placement::first_of(BlockIndex(place));
-                let value =
-                    |at: &Location| value_at(&planes, Placement(first.0 + at.placement().0));
-                values.extend(of_block.iter().map(value).map(Some));
-            }
-        }
-        Ok(values)
+        let location = self.locate(squares, turn);
+        let block = self.read_block(location.block())?;
+        Ok(block.map(|block| block.get(location.placement())))
     }
 
     /// Some blocks of a slice as it stands on the board, in the order given. The slice must be

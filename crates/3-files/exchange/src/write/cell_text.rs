@@ -99,8 +99,10 @@ impl<'a> CellTexts<'a> {
             Values::Untrusted(texts) => {
                 let text = text_in(texts);
                 let is_formula = text.trim_start_matches(' ').starts_with(FORMULA_STARTS);
-                let guard = if is_formula { "'" } else { "" };
-                _ = write!(self.text, "{guard}{text}");
+                if !is_formula {
+                    return Ok(text.as_bytes());
+                }
+                _ = write!(self.text, "'{text}");
             }
             Values::Nested(encoder) if encoder.is_null(row) => {}
             Values::Nested(encoder) => {

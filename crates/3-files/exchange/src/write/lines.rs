@@ -144,8 +144,13 @@ impl Lines {
 
 /// Appends a cell of CSV, in quotes if it needs them.
 fn push_csv_cell(text: &mut Vec<u8>, cell: &[u8], separator: u8) {
-    let needs_quotes = |&byte: &u8| byte == separator || matches!(byte, b'"' | b'\r' | b'\n');
-    if !cell.iter().any(needs_quotes) {
+    // Every byte is looked at, with no early end, so that the loop is vectorised.
+    let needs_quotes =
+        |&byte: &u8| (byte == separator) | (byte == b'"') | (byte == b'\r') | (byte == b'\n');
+    if !cell
+        .iter()
+        .fold(false, |any, byte| any | needs_quotes(byte))
+    {
         return text.extend_from_slice(cell);
     }
 

@@ -14,7 +14,7 @@ const COPIES_WHILE_SORTED: u64 = 3;
 const WRITTEN_ROW_BYTES: u64 = 80;
 const TEXT_BYTES: u64 = 64;
 /// A bound on the number of moves in a position.
-const MOST_MOVES: u64 = 128;
+pub const MOST_MOVES: u64 = 128;
 
 /// What becomes of a listing's rows once they are handed on.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -9,6 +9,7 @@ mod memory;
 mod ranking;
 mod sampling;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use arrow_schema::SchemaRef;
@@ -23,6 +24,14 @@ use crate::budget::Budget;
 use crate::pass::{Evaluated, Pass};
 use crate::query::Query;
 use crate::selection::Selection;
+
+/// A list of the first rows solves for one batch, then for the batches up to this one, and only then
+/// for the rest. More stages would be slow where nothing is in the cache, since each makes a plan.
+const EARLY_BATCHES: usize = 256;
+
+/// The most placements, or moves, that are counted in a moment: those of any ending of four men.
+const MOST_QUICKLY_COUNTED: usize = 1 << 25;
+const USUAL_MOVES: usize = 16;
 
 /// Which rows to list, and in what order.
 #[derive(Clone, Default)]
@@ -204,6 +213,21 @@ impl Finder {
         })
     }
 
+    /// Whether [`Finder::count`] takes a moment, or no longer than it took to read the user's rows.
+    pub fn is_quickly_counted(&self) -> bool {
+        let (relation, stream) = (self.query.relation(), &self.pass.stream);
+        let rows_of_each = if relation.is_by_move() {
+            USUAL_MOVES
+        } else {
+            1
+        };
+        let is_small = |placements| placements * rows_of_each <= MOST_QUICKLY_COUNTED;
+
+        let has_summaries = self.query.is_of_whole_tables()
+            && (0..self.table_count()).all(|table| is_small(stream.size_of(table)));
+        relation.rows_taken().is_some() || has_summaries || is_small(stream.size())
+    }
+
     /// Counts the rows that meet the filter.
     pub fn count(&self, monitor: &dyn Monitor) -> Result<u64> {
         if let Some(tables) = self.query.counts_of_tables(&[])? {
@@ -244,27 +268,43 @@ impl Finder {
         let mut listed = 0;
 
         for table in 0..self.table_count() {
-            self.pass.solve(self.pass.batches_of(table))?;
             let batches = self.pass.batches_of(table);
             let work = Work::begin(monitor, "listing", batches.len() as u64);
 
-            for window in Pass::windows_of(batches) {
-                let first_rows = |batch: Evaluated| {
-                    let rows: Vec<_> = batch.passing_rows().take(limit).collect();
-                    self.layout.hold(&batch, &rows)
-                };
-                for held in self.pass.map(window, first_rows)? {
-                    let held = held.slice(0, held.num_rows().min(limit - listed));
-                    listed += held.num_rows();
-                    publish(held)?;
-                    work.step();
-                }
-                if listed == limit {
-                    return Ok(None);
+            for stage in self.stages_of(batches) {
+                self.pass.solve(stage.clone())?;
+
+                for window in Pass::windows_of(stage) {
+                    let first_rows = |batch: Evaluated| {
+                        let rows: Vec<_> = batch.passing_rows().take(limit).collect();
+                        self.layout.hold(&batch, &rows)
+                    };
+                    for held in self.pass.map(window, first_rows)? {
+                        let held = held.slice(0, held.num_rows().min(limit - listed));
+                        listed += held.num_rows();
+                        publish(held)?;
+                        work.step();
+                    }
+                    if listed == limit {
+                        return Ok(None);
+                    }
                 }
             }
         }
         Ok(Some(listed as u64))
+    }
+
+    /// The runs of a table's batches that are solved together.
+    fn stages_of(&self, batches: Range<usize>) -> Vec<Range<usize>> {
+        let early = match self.amount {
+            Amount::First(_) => [1, EARLY_BATCHES],
+            _ => [0, 0],
+        };
+        let [first, second] = early.map(|count| batches.end.min(batches.start + count));
+
+        let mut stages = vec![batches.start..first, first..second, second..batches.end];
+        stages.retain(|stage| !stage.is_empty());
+        stages
     }
 
     /// Adds the rows that `choose` picks from each batch of a table, given which may be kept. Gives

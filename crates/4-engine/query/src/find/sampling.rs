@@ -2,27 +2,32 @@
 //!
 //! A key is drawn at random, and thrown away if it is no row, was drawn before or fails the filter.
 //! So each row that is left is as likely as any other, and the work is in proportion to the sample.
+//! For a move, a place among its position's moves is drawn too, and thrown away if there are fewer.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use endlab_table::arrays::Keys;
+use endlab_table::arrays::{Keys, key_batch};
 use endlab_table::{Key, Monitor, Result, Work};
 use fastrand::Rng;
 use rustc_hash::FxHashSet;
 
 use super::held::{Held, Layout};
+use super::memory::MOST_MOVES;
 use super::ranking::{Least, Rank};
 use super::{Amount, Finder, Finding, Retention};
-use crate::pass::Pass;
+use crate::pass::{Evaluated, Pass};
 use crate::rows::{Sample, move_in};
 use crate::selection::Selection;
 
 /// About so many placements are scanned in the time that one key is drawn and looked up.
 const COST_OF_A_DRAW: usize = 128;
+/// The same, if each placement's moves are listed.
+const COST_OF_A_DRAWN_MOVE: usize = 2;
 /// The keys that are looked up together.
 const FEWEST_DRAWS: usize = 256;
 const MOST_DRAWS: usize = 1 << 18;
+const MOST_DRAWN_MOVES: usize = 1 << 16;
 
 impl Selection {
     /// Draws so many rows of each table, as a [`Finder`] would. They are then its only rows.
@@ -100,7 +105,15 @@ fn draw_rows(
     };
     let columns = pass.table(table).key_columns();
     let ranges: Vec<_> = columns.iter().map(|column| column.kind.range()).collect();
-    let most_draws = pass.stream.size_of(table) / COST_OF_A_DRAW;
+    let by_move = pass.stream.relation.is_by_move();
+    let cost = if by_move {
+        COST_OF_A_DRAWN_MOVE
+    } else {
+        COST_OF_A_DRAW
+    };
+    let most_draws = pass.stream.size_of(table) / cost;
+    // The moves have a generator of their own, so that a seed's keys are the same with them.
+    let mut random_moves = Rng::with_seed(scrambled(seed));
 
     let mut random = Rng::with_seed(seed);
     let mut random_key = || -> Key {
@@ -114,7 +127,14 @@ fn draw_rows(
 
     while found < size {
         let draws_for_the_rest = (size - found).saturating_mul(draws + 1) / (found + 1);
-        let round = draws_for_the_rest.clamp(FEWEST_DRAWS, MOST_DRAWS);
+        let round = draws_for_the_rest.clamp(
+            FEWEST_DRAWS,
+            if by_move {
+                MOST_DRAWN_MOVES
+            } else {
+                MOST_DRAWS
+            },
+        );
         if draws + draws_for_the_rest.max(round) > most_draws {
             return Ok(None);
         }
@@ -123,10 +143,13 @@ fn draw_rows(
         let keys: Vec<_> = (0..round)
             .filter_map(|_| access.row_of(random_key()))
             .collect();
-        let batch = pass.evaluate_at(table, &keys, 0)?;
+        let (batch, moves) = match by_move {
+            true => draw_moves(pass, table, &keys, &mut random_moves)?,
+            false => (pass.evaluate_at(table, &keys, 0)?, vec![0; keys.len()]),
+        };
 
         let keys = Keys::of(pass.table(table), &batch.rows);
-        let is_new = |&row: &usize| seen.insert(as_number(&keys.at(row)));
+        let is_new = |&row: &usize| seen.insert(as_number(&keys.at(row), moves[row]));
         let new_rows = batch.passing_rows().filter(is_new);
         let rows: Vec<_> = new_rows.take(size - found).collect();
         found += rows.len();
@@ -135,10 +158,24 @@ fn draw_rows(
     Ok(Some(layout.joined(&pieces)))
 }
 
-/// A key as one number, which takes far less memory. Each of its values fits a byte.
-fn as_number(key: &Key) -> u64 {
+/// A move from some of the keys, and the place of each among its position's moves.
+fn draw_moves(
+    pass: &Pass,
+    table: usize,
+    keys: &[Key],
+    random: &mut Rng,
+) -> Result<(Evaluated, Vec<usize>)> {
+    let places = Vec::from_iter(keys.iter().map(|_| random.u64(..MOST_MOVES) as usize));
+    let keys = key_batch(pass.table(table), keys);
+
+    let (rows, places) = pass.stream.one_move_at(table, &keys, &places)?;
+    Ok((pass.evaluate_picked(table, rows)?, places))
+}
+
+/// A key and the place of a move as one number, which takes far less memory. Each fits a byte.
+fn as_number(key: &Key, place: usize) -> u64 {
     let with_value = |number: u64, &value: &i32| number << u8::BITS | value as u64;
-    key.iter().fold(0, with_value)
+    key.iter().fold(place as u64, with_value)
 }
 
 /// A table's own seed, so that its sample does not depend on which other tables are listed.

@@ -4,6 +4,7 @@
 //! its batches. `engine`, `lookup` and `occurrences` are kinds of [`Supplier`].
 
 mod assemble;
+mod by_keys;
 mod engine;
 mod final_columns;
 mod lookup;

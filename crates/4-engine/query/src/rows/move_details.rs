@@ -1,11 +1,17 @@
 //! The columns that tell of a move itself, and not of the position after it.
 
-use endlab_table::arrays;
+use std::sync::Arc;
+
+use arrow_array::{Int8Array, StringArray};
+use arrow_buffer::OffsetBuffer;
 use endlab_table::{ArrayRef, Column, Kind, MOVE, MOVE_OUTCOME, Move, Outcome, Role};
 
 const MOVE_MAN: &str = "move_man";
 const MOVE_FILES: &str = "move_files";
 const MOVE_RANKS: &str = "move_ranks";
+
+/// The columns that [`describe`] makes.
+pub const DETAILS: [&str; 3] = [MOVE_MAN, MOVE_FILES, MOVE_RANKS];
 
 /// How far a move can go along an axis. No board is more than 64 squares wide or high.
 const DISTANCE: Kind = Kind::Int(-63, 63);
@@ -41,10 +47,15 @@ pub fn describe(moves: &[Move], column: &str) -> ArrayRef {
     let moves = moves.iter();
     match column {
         MOVE_MAN => {
-            let letters: String = moves.map(|step| step.man).collect();
-            arrays::of_texts(letters.split_inclusive(|_| true).map(Some))
+            let ends = OffsetBuffer::from_repeated_length(1, moves.len());
+            let letters = Vec::from_iter(moves.map(|step| step.man as u8));
+            Arc::new(StringArray::new(ends, letters.into(), None))
         }
-        MOVE_FILES => arrays::of_ints(&DISTANCE, moves.map(|step| Some(step.files))),
-        _ => arrays::of_ints(&DISTANCE, moves.map(|step| Some(step.ranks))),
+        MOVE_FILES => Arc::new(Int8Array::from_iter_values(
+            moves.map(|step| step.files as i8),
+        )),
+        _ => Arc::new(Int8Array::from_iter_values(
+            moves.map(|step| step.ranks as i8),
+        )),
     }
 }

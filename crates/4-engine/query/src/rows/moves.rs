@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::iter::repeat_n;
 use std::sync::Arc;
 
-use endlab_table::arrays::{self, Keys};
+use endlab_table::arrays;
 use endlab_table::{
-    AFTER, BLUNDER, BooleanBuffer, Column, MOVE, MOVE_OUTCOME, MoveRequest, OUTCOME, OUTCOME50,
-    RecordBatch, Result, Role, Scalar, TURN, Table, blunders,
+    AFTER, BLUNDER, Column, MOVE, MOVE_OUTCOME, MoveRequest, OUTCOME, OUTCOME50, RecordBatch,
+    Result, Role, Scalar, TURN, Table, blunders,
 };
 
-use super::move_details::describe;
+use super::move_details::{DETAILS, describe};
 use super::relation::{Relation, WEIGHT};
 use super::supplier::Supplier;
 
@@ -22,11 +22,20 @@ fn result_column(relation: &Relation) -> &'static str {
     }
 }
 
+/// A row for each move from some positions.
+pub struct Expanded {
+    pub rows: RecordBatch,
+    /// For each position, the place after its last move.
+    pub ends: Vec<u32>,
+}
+
 /// The columns of moves that a stream wants.
 pub struct MoveColumns {
     relation: Arc<Relation>,
     /// The wanted columns, such as `move_man` and `after_wk`.
     wanted: BTreeSet<String>,
+    /// The columns of positions that are repeated for each move.
+    repeated: BTreeSet<String>,
     /// The columns of positions that are read after each move, suppliers aside.
     later: Vec<Column>,
     /// The suppliers that are worked out from those.
@@ -49,8 +58,18 @@ impl MoveColumns {
         later.extend(inputs.iter().map(String::as_str));
 
         let later = later.into_iter().filter_map(|name| relation.column(name));
+        let later = Vec::from_iter(later.cloned());
+
+        let mut repeated = names - &wanted;
+        let unchanged = later.iter().filter(|column| is_unchanged(column));
+        repeated.extend(unchanged.map(|column| column.name.clone()));
+        if wanted.contains(BLUNDER) {
+            repeated.extend([TURN, result_column(&relation)].map(str::to_owned));
+        }
+
         Self {
-            later: later.cloned().collect(),
+            repeated,
+            later,
             relation,
             wanted,
             suppliers,
@@ -59,12 +78,8 @@ impl MoveColumns {
 
     /// The columns that the positions must have.
     pub fn inputs(&self) -> Vec<String> {
-        let unchanged = self.later.iter().filter(|column| is_unchanged(column));
         let mut names = self.relation.key_names();
-        names.extend(unchanged.map(|column| column.name.clone()));
-        if self.wanted.contains(BLUNDER) {
-            names.push(result_column(&self.relation).to_owned());
-        }
+        names.extend(self.repeated.iter().cloned());
         names
     }
 
@@ -76,29 +91,22 @@ impl MoveColumns {
         names
     }
 
-    /// The moves from the `chosen` rows of a batch, each with its position's columns.
-    pub fn expand(
-        &self,
-        table: &dyn Table,
-        positions: &RecordBatch,
-        chosen: &BooleanBuffer,
-    ) -> Result<RecordBatch> {
-        let keys = Keys::of(table, positions);
-        let rows: Vec<_> = chosen.set_indices().collect();
-        let starts: Vec<_> = rows.iter().map(|&row| keys.at(row)).collect();
-
+    /// The moves from some positions, each with those of its position's columns that are wanted.
+    pub fn expand(&self, table: &dyn Table, positions: &RecordBatch) -> Result<Expanded> {
         let asked = self.asked_of(table);
         let request = MoveRequest {
+            with_details: DETAILS.iter().any(|&name| self.wanted.contains(name)),
             with_names: self.wanted.contains(MOVE),
             after: &asked,
         };
-        let listed = table.play()?.moves(&starts, &request)?;
-        let moves = listed.moves;
+        let listed = table.play()?.moves(positions, &request)?;
+        let move_count = listed.count();
 
-        let origins: Vec<_> = moves.iter().map(|step| rows[step.start]).collect();
-        let before = arrays::take(positions, &origins);
+        let kept = arrays::columns(positions).filter(|(name, _)| self.repeated.contains(*name));
+        let before = arrays::repeated(&arrays::batch(positions.num_rows(), kept), &listed.ends);
+
         let after = asked.iter().map(String::as_str).zip(listed.after);
-        let after = self.completed(arrays::batch(moves.len(), after), &before)?;
+        let after = self.completed(arrays::batch(move_count, after), &before)?;
 
         let own_columns = self.wanted.iter().map(|name| {
             let array = match read_after(name) {
@@ -108,12 +116,15 @@ impl MoveColumns {
                     let result = result_column(&self.relation);
                     blunders(&before[TURN], &before[result], &after[result])
                 }
-                None => describe(&moves, name),
+                None => describe(&listed.details, name),
             };
             (name.as_str(), array)
         });
         let columns = arrays::columns(&before).chain(own_columns);
-        Ok(arrays::batch(moves.len(), columns))
+        Ok(Expanded {
+            rows: arrays::batch(move_count, columns),
+            ends: listed.ends,
+        })
     }
 
     /// Adds the columns after the moves that the table has not given.

@@ -23,13 +23,13 @@ pub fn move_in(batch: &RecordBatch, by_move: bool, row: usize) -> Scalar {
 /// The columns of these names, in the rows of some keys.
 pub fn rows_at(
     access: &dyn RandomAccess,
-    keys: &[Key],
+    keys: &RecordBatch,
     clock: u32,
     names: &[String],
 ) -> Result<RecordBatch> {
     let columns = access.rows_at(keys, clock, names)?;
     let names = names.iter().map(String::as_str);
-    Ok(arrays::batch(keys.len(), names.zip(columns)))
+    Ok(arrays::batch(keys.num_rows(), names.zip(columns)))
 }
 
 impl Sample {
@@ -76,6 +76,11 @@ impl Scan for KeyScan {
     fn batch(&self, index: usize) -> Result<RecordBatch> {
         let keys = self.keys.chunks(BATCH_ROWS).nth(index).unwrap_or_default();
         let access = self.table.random_access().expect("the caller has asked");
-        rows_at(access, keys, 0, &self.names)
+        rows_at(
+            access,
+            &arrays::key_batch(&*self.table, keys),
+            0,
+            &self.names,
+        )
     }
 }

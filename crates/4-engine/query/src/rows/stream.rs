@@ -6,14 +6,13 @@ use std::sync::Arc;
 
 use endlab_rules::{Expression, Scope};
 use endlab_table::{
-    ArrayRef, BooleanBuffer, Column, Key, MOVE, RandomAccess, RecordBatch, Request, Result, Scalar,
-    Scan, Table, arrays,
+    ArrayRef, BooleanBuffer, Column, MOVE, RecordBatch, Request, Result, Scalar, Scan, Table,
+    arrays,
 };
 use rayon::prelude::*;
 
 use super::moves::MoveColumns;
 use super::relation::Relation;
-use super::sample::rows_at;
 use super::supplier::{Foreseen, Supplier};
 
 /// Tables smaller than this are solved side by side, since each keeps only one thread busy.
@@ -68,7 +67,7 @@ pub struct Stream {
     suppliers: Vec<Arc<dyn Supplier>>,
 
     /// The columns of moves, if the stream has a row for each move.
-    moves: Option<MoveColumns>,
+    pub(super) moves: Option<MoveColumns>,
     prefilter: Option<Prefilter>,
     scans: Vec<Box<dyn Scan>>,
     pub batches: Vec<BatchOrigin>,
@@ -178,8 +177,7 @@ impl Stream {
         };
 
         let chosen = self.may_pass(&rows);
-        let keys = arrays::Keys::of(table, &rows);
-        let keys = Vec::from_iter(chosen.set_indices().map(|row| keys.at(row)));
+        let keys = arrays::only(&rows, &chosen);
 
         for (name, array) in names.iter().zip(access.rows_at(&keys, 0, &names)?) {
             let mut places = 0..;
@@ -242,7 +240,7 @@ impl Stream {
         Ok(())
     }
 
-    fn prepare_suppliers(&self) -> Result<()> {
+    pub(super) fn prepare_suppliers(&self) -> Result<()> {
         let after_moves = self.moves.iter().flat_map(|moves| &moves.suppliers);
         let mut suppliers = self.suppliers.iter().chain(after_moves);
         suppliers.try_for_each(|supplier| supplier.prepare())
@@ -267,8 +265,10 @@ impl Stream {
         let mut batch = self.completed(rows, place)?;
 
         if let Some(moves) = &self.moves {
-            // Listing moves is slow, so positions that cannot pass are left out first.
-            batch = moves.expand(table, &batch, &self.may_pass(&batch))?;
+            // A position has many moves, so those that cannot pass are left out first.
+            batch = moves
+                .expand(table, &arrays::only(&batch, &self.may_pass(&batch)))?
+                .rows;
         }
         if let Some(sample) = &self.relation.sample {
             batch = sample.rows_of(place, table, self.moves.is_some(), &batch);
@@ -277,35 +277,7 @@ impl Stream {
         Ok(batch)
     }
 
-    /// The way to a table's rows by their keys, if each of its rows is one of this stream's.
-    pub fn random_access(&self, table: usize) -> Option<&dyn RandomAccess> {
-        let has_all_positions = !self.relation.is_canonical() && self.moves.is_none();
-        self.relation.tables()[table]
-            .random_access()
-            .filter(|_| has_all_positions)
-    }
-
-    /// Some rows of a table that has [`Stream::random_access`], in their order. Those whose keys
-    /// alone fail the filter are left out, and not solved for.
-    pub fn batch_at(&self, table: usize, keys: &[Key], clock: u32) -> Result<RecordBatch> {
-        let own = &*self.relation.tables()[table];
-        let access = self.random_access(table).expect("the caller has asked");
-
-        let key_array = |(place, column): (usize, &Column)| {
-            arrays::of_ints(&column.kind, keys.iter().map(|key| Some(key[place])))
-        };
-        let key_columns = own.key_columns();
-        let names = key_columns.iter().map(|column| column.name.as_str());
-        let key_arrays = key_columns.iter().copied().enumerate().map(key_array);
-        let chosen = self.may_pass(&arrays::batch(keys.len(), names.zip(key_arrays)));
-        let keys: Vec<_> = chosen.set_indices().map(|row| keys[row].clone()).collect();
-
-        let rows = rows_at(access, &keys, clock, &self.asked_of(own))?;
-        self.prepare_suppliers()?;
-        self.batch_of(rows, table)
-    }
-
-    fn may_pass(&self, batch: &RecordBatch) -> BooleanBuffer {
+    pub(super) fn may_pass(&self, batch: &RecordBatch) -> BooleanBuffer {
         match &self.prefilter {
             Some(prefilter) => prefilter.may_pass(batch),
             None => BooleanBuffer::new_set(batch.num_rows()),
@@ -313,7 +285,7 @@ impl Stream {
     }
 
     /// Adds the wanted columns of positions that a table does not have.
-    fn completed(&self, mut batch: RecordBatch, table: usize) -> Result<RecordBatch> {
+    pub(super) fn completed(&self, mut batch: RecordBatch, table: usize) -> Result<RecordBatch> {
         for column in self.relation.columns() {
             if let Some(array) = self.padding(column, table, batch.num_rows()) {
                 batch = arrays::with_column(&batch, &column.name, array);

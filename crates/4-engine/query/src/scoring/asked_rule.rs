@@ -76,6 +76,10 @@ impl InGames {
     }
 }
 
+fn is_prediction(verdict: &Expression, predicts: &[Outcome]) -> bool {
+    verdict.kind != Kind::Bool || !predicts.is_empty()
+}
+
 impl AskedRule {
     /// Checks a rule, and asks for its tallies among the rows `within`: its matrix, a breakdown by
     /// each list of keys, and what it takes to show so many `counterexamples`.
@@ -87,6 +91,12 @@ impl AskedRule {
         counterexamples: usize,
     ) -> Result<Self> {
         let (verdict, predicts) = rule.check(query)?;
+        // A condition that is only tallied is never wrong.
+        let counterexamples = if is_prediction(&verdict, &predicts) {
+            counterexamples
+        } else {
+            0
+        };
 
         // A rule that speaks of a move predicts what that move leads to.
         let is_about_moves = query.scope.columns_of(&verdict).any(|it| it.is_of_move);
@@ -124,7 +134,16 @@ impl AskedRule {
             false => ask_breakdown(query, &[], 0),
         };
         let examples = match about_move.as_slice() {
-            step @ [_] if counterexamples > 0 => ask(query, within, step, CANDIDATES_OF_A_MOVE),
+            step @ [_] if counterexamples > 0 => {
+                // Moves have many names, so only the rows that may be shown are grouped by them.
+                let right_verdict = match predicts[..] {
+                    [] => truth.clone(),
+                    _ => is_among(&mut query.scope, &truth, &predicts),
+                };
+                let is_at_fault = query.scope.differ(&verdict, &right_verdict);
+                let shown = query.all_of(within.into_iter().chain([&is_at_fault]));
+                ask(query, shown.as_ref(), step, CANDIDATES_OF_A_MOVE)
+            }
             _ => whole.rows,
         };
         let breakdowns = Vec::from_iter(by.iter().map(|keys| ask_breakdown(query, keys, 0)));
@@ -166,7 +185,7 @@ impl AskedRule {
 
     /// Whether the rule's verdicts can be right or wrong.
     pub fn makes_predictions(&self) -> bool {
-        self.verdict.kind != Kind::Bool || !self.predicts.is_empty()
+        is_prediction(&self.verdict, &self.predicts)
     }
 
     /// The condition that the rule fires, or names an outcome.

@@ -8,7 +8,7 @@ use crate::checking::texts::Texts;
 use crate::evaluation::grouping::{FIRST_GROUP, Grouping, Numbering};
 use crate::evaluation::kernels::{Operand, count_equal, histogram};
 use crate::evaluation::machine::Machine;
-use crate::evaluation::number::with_lane;
+use crate::evaluation::number::{Number, with_lane};
 use crate::evaluation::sampler::{Sampler, Sampling};
 use crate::evaluation::tally::{Cell, Example, Tally};
 use crate::graph::bounds::Lane;
@@ -131,8 +131,8 @@ fn count_each_group(numbers: &[i8], counts: &mut [u64]) {
 struct HashCounter<'a> {
     grouping: &'a Grouping,
     batch: usize,
-    /// The cells, by the constant of each key, or `None` for NULL.
-    cells: FxHashMap<Vec<Option<i64>>, Cell>,
+    /// The cells, by two constants for each key: whether it is not NULL, and its value or else 0.
+    cells: FxHashMap<Box<[i64]>, Cell>,
 }
 
 impl HashCounter<'_> {
@@ -144,25 +144,32 @@ impl HashCounter<'_> {
             return;
         }
 
-        let mut constants = Vec::new();
-        for (offset, row) in machine.rows().enumerate() {
-            if passes.at(offset) == 0 {
-                continue;
-            }
+        let run = machine.rows();
+        let offsets = Vec::from_iter((0..run.len()).filter(|&offset| passes.at(offset) != 0));
 
-            constants.clear();
-            for key in &self.grouping.keys {
-                let is_valid = machine.value(key.valid, offset) != 0;
-                constants.push(is_valid.then(|| machine.value(key.value, offset)));
-            }
+        // A key at a time, so that its lane is looked at once for the run.
+        let width = 2 * self.grouping.keys.len();
+        let mut constants = vec![0; offsets.len() * width];
+        for (place, key) in self.grouping.keys.iter().enumerate() {
+            let is_valid = machine.read::<i8>(key.valid);
+            with_lane!(machine.lane(key.value), T => {
+                let values = machine.read::<T>(key.value);
+                for (row, &offset) in constants.chunks_exact_mut(width).zip(&offsets) {
+                    let is_valid = i64::from(is_valid.at(offset) != 0);
+                    row[2 * place] = is_valid;
+                    row[2 * place + 1] = is_valid * values.at(offset).to_constant();
+                }
+            });
+        }
 
+        for (constants, offset) in constants.chunks_exact(width).zip(offsets) {
             // `entry` would take a copy of the constants for every row.
-            if let Some(cell) = self.cells.get_mut(&constants) {
+            if let Some(cell) = self.cells.get_mut(constants) {
                 cell.rows += 1;
             } else {
-                let examples = vec![Example::at(self.batch, row)];
+                let examples = vec![Example::at(self.batch, run.start + offset)];
                 self.cells
-                    .insert(constants.clone(), Cell { rows: 1, examples });
+                    .insert(constants.into(), Cell { rows: 1, examples });
             }
         }
     }
@@ -171,10 +178,10 @@ impl HashCounter<'_> {
         let mut tally = Tally::default();
 
         for (constants, cell) in self.cells {
-            let keys = self.grouping.keys.iter().zip(constants);
-            let values = keys.map(|(key, constant)| match constant {
-                Some(constant) => key.kind.scalar(constant, texts),
-                None => Scalar::Null,
+            let keys = self.grouping.keys.iter().zip(constants.as_chunks().0);
+            let values = keys.map(|(key, constants)| match *constants {
+                [0, _] => Scalar::Null,
+                [_, constant] => key.kind.scalar(constant, texts),
             });
 
             // Zero and minus zero differ in their bits, and are one group.

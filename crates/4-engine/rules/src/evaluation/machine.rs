@@ -12,6 +12,7 @@ use endlab_table::{ArrayRef, Key, Kind, RecordBatch};
 use crate::checking::texts::Texts;
 use crate::evaluation::kernels::{self, Operand};
 use crate::evaluation::number::{Number, with_lane};
+use crate::evaluation::recent_texts::RecentTexts;
 use crate::evaluation::routine::Routine;
 use crate::graph::bounds::Lane;
 use crate::graph::operation::{ColumnIndex, Node, Operation};
@@ -46,6 +47,7 @@ pub struct Machine<'a> {
     rows: Range<usize>,
     /// The texts of the expressions, then those met in this batch.
     texts: Texts,
+    recent_texts: RecentTexts,
 }
 
 /// Reading what the last run gave.
@@ -77,11 +79,6 @@ impl Machine<'_> {
         }
     }
 
-    /// One value of a root, as a constant. `offset` counts from the start of the run.
-    pub fn value(&self, node: Node, offset: usize) -> i64 {
-        with_lane!(self.lane(node), T => self.read::<T>(node).at(offset).to_constant())
-    }
-
     /// The key of any row of the batch. A column that is NULL there counts as 0.
     pub fn key(&self, row: usize) -> Key {
         let mut key = Key::new();
@@ -111,6 +108,7 @@ impl<'a> Machine<'a> {
             registers: vec![Register::default(); routine.register_count()],
             rows: 0..0,
             texts: routine.texts.clone(),
+            recent_texts: RecentTexts::default(),
         }
     }
 
@@ -258,25 +256,21 @@ impl<'a> Machine<'a> {
     /// Turns texts, or a column's own codes for its labels, into the codes of [`Texts`].
     #[inline(never)]
     fn load_texts<T: Number>(&mut self, column: ColumnIndex, values: ArrayView, out: &mut [T]) {
+        let rows = self.rows();
+        if let ArrayView::Text(texts) = values {
+            for (out, row) in out.iter_mut().zip(rows) {
+                *out = T::from_int(self.recent_texts.code(texts, row, &mut self.texts));
+            }
+            return;
+        }
+
         let labels = self.routine.columns[column.0]
             .kind
             .labels()
             .unwrap_or_default();
         let label_codes: Vec<_> = labels.iter().map(|label| self.texts.code(label)).collect();
-
-        let mut code = 0;
-        let mut last_text = None;
-        for (out, row) in out.iter_mut().zip(self.rows()) {
-            if let ArrayView::Text(texts) = values {
-                // Neighbours are often alike, as the moves of one man are.
-                let text = texts.value(row);
-                if last_text.replace(text) != Some(text) {
-                    code = self.texts.code(text);
-                }
-            } else {
-                code = label_codes[values.int(row) as usize];
-            }
-            *out = T::from_int(code);
+        for (out, row) in out.iter_mut().zip(rows) {
+            *out = T::from_int(label_codes[values.int(row) as usize]);
         }
     }
 }

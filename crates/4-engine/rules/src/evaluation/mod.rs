@@ -18,6 +18,7 @@ mod machine;
 mod number;
 pub mod partition;
 pub mod program;
+mod recent_texts;
 mod routine;
 pub mod sampler;
 pub mod tally;

@@ -41,6 +41,7 @@ impl<'a> StudyStrategy<'a> {
         let prover = Prover::new(rows, pipeline.strategy(spec), monitor);
         let mut prover = prover.map_err(|error| name.blame(error))?;
         prover.spars = true;
+        prover.plays_everywhere = true;
         if let Some(position) = pipeline.optional_text(&spec.game) {
             prover.show_game_from(&position)?;
         }

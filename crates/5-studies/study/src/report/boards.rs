@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use endlab_report::{Picture, position_picture};
 use endlab_table::{
-    BoardMove, Diagram, Kind, MoveRequest, OUTCOME, Outcome, Result, Table, arrays,
+    BoardMove, Diagram, Kind, MoveRequest, OUTCOME, Outcome, RecordBatch, Result, Table, arrays,
 };
 
 use crate::measures::position::Position;
@@ -25,6 +25,10 @@ impl<'a> Position<'a> {
         tables.find_map(|table| table.key_of(diagram).map(|key| Self { table, key }))
     }
 
+    fn as_batch(&self) -> RecordBatch {
+        arrays::key_batch(self.table, std::slice::from_ref(&self.key))
+    }
+
     /// The position's outcome, if the table can tell that for one row.
     pub fn outcome(&self) -> Result<Option<Outcome>> {
         let Some(rows) = self.table.random_access() else {
@@ -32,7 +36,7 @@ impl<'a> Position<'a> {
         };
 
         let kind = &self.table.require_column(OUTCOME)?.kind;
-        let columns = rows.rows_at(std::slice::from_ref(&self.key), 0, &[OUTCOME.to_owned()])?;
+        let columns = rows.rows_at(&self.as_batch(), 0, &[OUTCOME.to_owned()])?;
         Ok(arrays::scalar(&columns[0], kind, 0).as_outcome())
     }
 
@@ -50,11 +54,12 @@ impl<'a> Position<'a> {
 
     pub fn moves(&self) -> Result<Vec<Move>> {
         let request = MoveRequest {
+            with_details: false,
             with_names: true,
             after: &[OUTCOME.to_owned()],
         };
         let play = self.table.play()?;
-        let rows = play.moves(std::slice::from_ref(&self.key), &request)?;
+        let rows = play.moves(&self.as_batch(), &request)?;
         let names = rows.names.expect("they were asked for");
 
         let kind = &self.table.require_column(OUTCOME)?.kind;
@@ -62,7 +67,7 @@ impl<'a> Position<'a> {
             name: arrays::scalar(&names, &Kind::Text, row).to_string(),
             outcome: arrays::scalar(&rows.after[0], kind, row).as_outcome(),
         };
-        Ok((0..rows.moves.len()).map(read).collect())
+        Ok((0..names.len()).map(read).collect())
     }
 }
 

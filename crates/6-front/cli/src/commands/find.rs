@@ -52,6 +52,10 @@ pub struct Arguments {
     #[arg(long, value_name = "S", requires = "sample", conflicts_with = "limit")]
     seed: Option<u64>,
 
+    /// Count all the rows that match, however long that takes
+    #[arg(long)]
+    count: bool,
+
     /// Write to this new .epd, .csv or .parquet file, or exercises to .pgn or .html
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -68,11 +72,12 @@ impl Arguments {
             .read_with(lab, &self.columns, self.engine.one()?)?
             .selection;
 
-        // A count would cost more than a sample or a file's first rows, so only JSON waits for it.
-        let is_first_shown = self.output.is_none() && self.sample.is_none();
-        let counting = match session.json || is_first_shown {
+        // A count may cost far more than the rows that were asked for.
+        let names_an_amount = self.limit.is_some() || self.sample.is_some();
+        let counting = match self.count {
             true => Counting::Always,
-            false => Counting::IfFree,
+            false if names_an_amount && !session.json => Counting::IfFree,
+            false => Counting::IfQuick,
         };
 
         let Some(path) = &self.output else {

@@ -23,7 +23,7 @@ and every move that fits it is tried against every reply.";
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// The tables, such as KRvK: of up to four men, or king races
+    /// The tables, such as KRvK: of up to five men, or king races
     #[arg(required = true, value_name = "TABLE")]
     tables: Vec<String>,
 

@@ -28,6 +28,8 @@ const ENDINGS: &str = ".epd, .pgn, .html, .csv, .jsonl or .parquet";
 pub enum Counting {
     /// Count them, even if that takes a pass of its own.
     Always,
+    /// Count them if that takes a moment.
+    IfQuick,
     /// Count them only if that costs nothing.
     IfFree,
 }
@@ -124,9 +126,14 @@ impl Lab {
     }
 
     fn matching(&self, finder: &Finder, listed: Listed, counting: Counting) -> Result<Option<u64>> {
-        match (listed.matching, counting) {
-            (None, Counting::Always) => finder.count(self.monitor()).map(Some),
-            (known, _) => Ok(known),
+        let is_counted = match counting {
+            Counting::Always => true,
+            Counting::IfQuick => finder.is_quickly_counted(),
+            Counting::IfFree => false,
+        };
+        match listed.matching {
+            None if is_counted => finder.count(self.monitor()).map(Some),
+            known => Ok(known),
         }
     }
 

@@ -141,6 +141,13 @@ impl Lab {
         Ok(probed)
     }
 
+    /// What [`Lab::probe_outcome`] gives, if that takes microseconds on the caller's own thread, and
+    /// there is nothing to tell the user.
+    pub fn held_outcome(&self, position: &str) -> Option<ProbedOutcome> {
+        let probed = self.context.catalog.held_outcome(position)?;
+        probed.ignored.is_empty().then_some(probed)
+    }
+
     /// The sentence that says how to get further where the prover has left something open.
     pub fn how_to_settle(&self) -> String {
         let option = self.wording.option("budget");
