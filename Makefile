@@ -21,7 +21,7 @@ needs = $(patsubst %,$(VENV)/%.installed,$(1))
 
 .PHONY: all build deep discover player package lab notebooks cluster dist venv clean lint check-statistics check-six-men check-prover bench fuzz
 .PHONY: engines pawn-positions mistake-positions mistake-intervals
-.PHONY: test test-all test-rust test-python test-package test-oracles test-browser test-notebooks test-cluster test-release
+.PHONY: test test-all test-rust test-python test-package test-oracles test-browser test-notebooks test-cluster test-release test-arm
 # The targets share one binary, and each may use every core.
 .NOTPARALLEL:
 
@@ -93,22 +93,36 @@ EXPORTS ?= exports
 cluster: build package $(call needs,cluster)
 	"$(RUN)/python" -m endlab.cluster "$(TABLE)" --output "$(EXPORTS)" $(if $(SCHEDULER),--scheduler "$(SCHEDULER)") $(FLAGS)
 
+# On Linux, the command and the package are linked again, for glibc 2.28.
+IS_LINUX = $(filter Linux,$(shell uname -s))
+DIST_LINKER = $(if $(IS_LINUX),-C linker="$(CURDIR)/packaging/link")
+dist: export PATH := $(RUN):$(PATH)
 dist: ARCHIVE = endlab-$(lastword $(shell "$(ENDLAB)" --version))-$(shell rustc --print host-tuple)
-dist: build $(call needs,package)
+dist: build $(call needs,dist)
 	rm -rf "$(RELEASE)/archive"
+	$(CARGO) rustc --release --locked --package endlab-cli --bin endlab -- $(DIST_LINKER)
 	mkdir -p "$(RELEASE)/archive/$(ARCHIVE)/completions" "$(DIST)"
-	cp -R "$(ENDLAB)" LICENSE README.md CHANGELOG.md docs pipelines "$(RELEASE)/archive/$(ARCHIVE)"
+	cp -R "$(RELEASE)/endlab" LICENSE README.md CHANGELOG.md docs pipelines "$(RELEASE)/archive/$(ARCHIVE)"
 	for shell in bash zsh fish; do "$(ENDLAB)" completions $$shell > "$(RELEASE)/archive/$(ARCHIVE)/completions/endlab.$$shell" || exit; done
 	tar -czf "$(DIST)/$(ARCHIVE).tar.gz" -C "$(RELEASE)/archive" "$(ARCHIVE)"
-	"$(RUN)/maturin" build --release --interpreter "$(RUN)/python" --out "$(DIST)"
+	"$(RUN)/maturin" build --release --interpreter "$(RUN)/python" --out "$(DIST)" \
+	  $(if $(IS_LINUX),--compatibility manylinux_2_28) -- $(DIST_LINKER)
 
 test: SAMPLE = 1
 test: test-rust test-python test-package
 
-test-all: lint test-rust test-python test-package test-browser test-notebooks test-cluster test-oracles test-release check-statistics check-prover fuzz
+test-all: lint test-rust test-arm test-python test-package test-browser test-notebooks test-cluster test-oracles test-release check-statistics check-prover fuzz
 
 test-rust:
 	$(CARGO_TEST)
+
+# The NEON code under emulation. It needs Debian's qemu-user and gcc-aarch64-linux-gnu, and a Rust for ARM: with rustup,
+# `rustup target add aarch64-unknown-linux-gnu`. ARM_RUST names the folder of programs of another Rust.
+test-arm: ARM_TEST = PATH="$(if $(ARM_RUST),$(ARM_RUST):)$$PATH" cargo test --release --locked --ignore-rust-version \
+  --target aarch64-unknown-linux-gnu --target-dir "$(RELEASE)/../arm"
+test-arm:
+	$(ARM_TEST) --package endlab-simd --lib
+	$(if $(SAMPLE),,$(ARM_TEST) --package endlab-solver --lib --test solver -- --skip two_plies)
 
 test-python: build $(call needs,test)
 	"$(RUN)/pytest" tests
@@ -144,17 +158,17 @@ check-prover:
 	$(CARGO_TEST) --test tables -- --ignored --nocapture --test-threads 1
 
 # BENCH picks benchmarks by name, and GAMES names PGN files. SYZYGY_TB names a built syzygy1/tb, and RTBPATH its smaller tables.
-# BASELINE names another endlab binary: then, unless BENCH says otherwise, only the two are compared.
+# BASELINE names another endlab binary: then, unless BENCH says otherwise, only the two are compared. ONLY picks commands.
 bench: build package $(call needs,test)
 	$(CARGO) build --release --locked --example read_syzygy
-	READ_SYZYGY="$(RELEASE)/examples/read_syzygy" "$(RUN)/python" -m benchmarks $(or $(BENCH),$(if $(BASELINE),baseline))
+	READ_SYZYGY="$(RELEASE)/examples/read_syzygy" "$(RUN)/python" -m benchmarks $(or $(BENCH),$(if $(BASELINE),commands))
 
 CASES ?= 60000
 SEED ?= 2
 fuzz:
 	PROPTEST_CASES=$(CASES) PROPTEST_RNG_SEED=$(SEED) $(CARGO_TEST) --test parsers
 
-venv: $(call needs,test lint package browser notebooks cluster)
+venv: $(call needs,test lint package dist browser notebooks cluster)
 
 clean:
 	$(CARGO) clean

@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import baseline, engine, export, games, label, package, pawns, scoring, solver, traps
+from benchmarks import commands, engine, export, games, label, package, pawns, scoring, solver, traps
 
 BENCHMARKS = {
     "solver": solver.against_syzygy,
@@ -20,7 +20,7 @@ BENCHMARKS = {
     "export": export.against_duckdb_and_polars,
     "scale": export.from_four_men_to_five,
     "python": package.from_python,
-    "baseline": baseline.against_another_endlab,
+    "commands": commands.of_every_kind,
 }
 # These take hours.
 ONLY_BY_NAME = ["settled"]

@@ -37,7 +37,7 @@ def mixed_fens(scratch: Path) -> list[str]:
 
 
 def quickest(*command: object) -> Run:
-    return min((run(*command) for _ in range(REPEATS)), key=lambda done: done.seconds)
+    return min((run(*command) for _ in range(REPEATS)), key=lambda done: done.cpu_seconds)
 
 
 def outcomes(done: Run) -> polars.Series:
@@ -46,10 +46,10 @@ def outcomes(done: Run) -> polars.Series:
 
 def python_chess_seconds(folder: Path, fens: list[str]) -> float:
     with chess.syzygy.open_tablebase(str(folder)) as syzygy:
-        start = time.perf_counter()
+        start = time.process_time()
         for fen in fens[:PYTHON_ROWS]:
             syzygy.probe_wdl(chess.Board(fen))
-        return (time.perf_counter() - start) * len(fens) / PYTHON_ROWS
+        return (time.process_time() - start) * len(fens) / PYTHON_ROWS
 
 
 def against_syzygy_readers(scratch: Path) -> None:
@@ -69,20 +69,19 @@ def against_syzygy_readers(scratch: Path) -> None:
 
 
 def compare_with_peers(path: Path, fens: list[str]) -> None:
-    one_thread, two_threads = (quickest(BINARY, "label", path, "--quiet", "--threads", count) for count in (1, 2))
-    print_head("A million FENs", "Seconds", "Ratio, one thread", "Ratio, two threads")
-    print_row("endlab, one thread", one_thread.seconds, "", "")
-    print_row("endlab, two threads", two_threads.seconds, "", "")
+    ours = quickest(BINARY, "label", path, "--quiet", "--threads", 1)
+    print_head("A million FENs, one thread", "CPU seconds", "Ratio")
+    print_row("endlab", ours.cpu_seconds, "")
 
     folder = Path(os.environ.get("ORACLES", ""), "syzygy")
     if not folder.is_dir():
-        print_row("The peers", "set ORACLES", "", "")
+        print_row("The peers", "set ORACLES", "")
         return
 
     shakmaty = quickest(os.environ["READ_SYZYGY"], folder, path)
-    if not outcomes(shakmaty).equals(outcomes(one_thread)):
+    if not outcomes(shakmaty).equals(outcomes(ours)):
         raise SystemExit("endlab and shakmaty-syzygy give different outcomes")
 
-    peers = {"shakmaty-syzygy": shakmaty.seconds, "python-chess": python_chess_seconds(folder, fens)}
+    peers = {"shakmaty-syzygy": shakmaty.cpu_seconds, "python-chess": python_chess_seconds(folder, fens)}
     for name, seconds in peers.items():
-        print_row(name, seconds, seconds / one_thread.seconds, seconds / two_threads.seconds)
+        print_row(name, seconds, seconds / ours.cpu_seconds)

@@ -46,17 +46,26 @@ def run(*command: object, env: Mapping[str, str] | None = None, cwd: os.PathLike
     return Run(seconds, cpu_seconds, peak_megabytes, done.stdout, messages)
 
 
+def run_within(seconds: float, *command: str, env: Mapping[str, str]) -> bool:
+    """Whether the command ends in time. If it does not, it is stopped."""
+    try:
+        subprocess.run(command, env={**os.environ, **env}, timeout=seconds, stdout=subprocess.DEVNULL, check=True)
+    except subprocess.TimeoutExpired:
+        return False
+    return True
+
+
 def endlab(*arguments: object, env: Mapping[str, str] | None = None) -> Run:
     return run(BINARY, *arguments, "--json", "--quiet", env=env)
 
 
-def fastest(work: Callable[[], object]) -> float:
+def fastest(work: Callable[[], object], clock: Callable[[], float] = time.perf_counter) -> float:
     """The least of a few timings, since noise only ever adds."""
 
     def once() -> float:
-        start = time.perf_counter()
+        start = clock()
         work()
-        return time.perf_counter() - start
+        return clock() - start
 
     return min(once() for _ in range(REPEATS))
 

@@ -1,10 +1,15 @@
-"""The Python package: how soon it loads, how soon rows reach Polars, and the memory of a function's score."""
+"""The Python package: how soon it loads, probes and hands rows to Polars, and the memory of a function's score."""
 
+import os
 import sys
+import time
 from pathlib import Path
 
+import chess
+import chess.syzygy
 import polars
 
+from benchmarks.label import mixed_fens
 from benchmarks.measure import REPEATS, endlab, fastest, print_head, print_row, run
 
 TIMED_IMPORT = "import time; start = time.perf_counter(); import endlab; print(time.perf_counter() - start)"
@@ -14,8 +19,13 @@ print(endlab.score("KRBvKR", lambda batch: batch["white_to_move"], predicts="whi
 """
 
 
+PROBES = 20_000
+
+
 def from_python(scratch: Path) -> None:
     compare_with_parquet(scratch)
+    print()
+    compare_probes(mixed_fens(scratch)[:PROBES])
     print()
 
     print_head("In a new interpreter", "Seconds", "Peak MB")
@@ -25,6 +35,24 @@ def from_python(scratch: Path) -> None:
     scored = run(sys.executable, "-c", SCORED_FUNCTION)
     title = f"KRBvKR's {int(scored.output):,} rows through a function, from nothing"
     print_row(title, scored.seconds, scored.peak_megabytes)
+
+
+def compare_probes(fens: list[str]) -> None:
+    from endlab import configure, probe
+
+    configure(threads=1, progress=False)
+    ours = fastest(lambda: [probe(fen, outcome_only=True) for fen in fens], time.process_time)
+    print_head("The outcome of one FEN", "CPU microseconds", "Ratio")
+    print_row("endlab.probe", ours / len(fens) * 1e6, "")
+
+    folder = Path(os.environ.get("ORACLES", ""), "syzygy")
+    if not folder.is_dir():
+        print_row("python-chess", "set ORACLES", "")
+        return
+
+    with chess.syzygy.open_tablebase(str(folder)) as syzygy:
+        theirs = fastest(lambda: [syzygy.probe_wdl(chess.Board(fen)) for fen in fens], time.process_time)
+    print_row("python-chess", theirs / len(fens) * 1e6, theirs / ours)
 
 
 def compare_with_parquet(scratch: Path) -> None:

@@ -22,6 +22,14 @@ def test_a_list_counts_all_that_match_and_shows_twenty():
     assert "20 of 80 rows" in endlab("find", "KPvK", "--canonical", "--where", ZUGZWANG).stdout
 
 
+@pytest.mark.parametrize("amount", ["--limit", "--sample"])
+def test_the_moves_of_a_large_table_are_counted_only_on_request(amount):
+    question = ["KRvKB", "--moves", "--where", "wk = 0"]
+
+    assert as_json("find", *question, amount, 2)["rows"] is None
+    assert as_json("find", *question, amount, 2, "--count")["rows"] == as_json("score", *question, "--rule", "true")["rows"]
+
+
 def test_an_order_runs_across_tables():
     longest = as_json("find", "KQvK", "KRvK", "--order-by", "dtm", "--descending", "--columns", "dtm", "--limit", 1)
 

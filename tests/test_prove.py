@@ -200,11 +200,21 @@ def test_the_published_race_needs_its_knights_move():
     assert (proof["positions"], proof["proved"]) == (1_318, 546)
 
 
+def test_five_men_are_proved_as_far_as_the_starts_reach():
+    near_mate = "wk = 42 AND bk = 56 AND dtm <= 5"
+    best_play = f"{KEEPS} AND after_dtm < dtm"
+    proof = as_json("prove", "KRRvKR", "--where", near_mate, "--step", best_play, "--memory", "1G")
+
+    starts = as_json("find", "KRRvKR", "--where", f"{near_mate} AND white_to_move AND outcome = 'white_wins'", "--count")
+    assert proof["proved"] == proof["positions"] == starts["rows"] > 1000
+    assert proof["longest"] == 5
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["KRPvKR", "--step", "true"], "up to four men"),
-        (["KRPvKRP", "--step", "true"], "up to four men"),
+        (["KRPvKRP", "--step", "true"], "up to five men"),
+        (["KQRvKR", "--step", "true", "--memory", "1G"], "--memory"),
         (["shared-king:files=2,gap=2,spare=0", "--step", "true"], "side to move"),
         (["KRvK", "--step", "after_rook = 1"], "after_rook"),
         (["KRvK", "--step", "wk + 1"], "condition"),

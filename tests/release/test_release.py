@@ -8,6 +8,7 @@ import sys
 import tarfile
 import tempfile
 import tomllib
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -37,6 +38,11 @@ def dist(tmp_path_factory):
     return folder
 
 
+def newest_glibc(program):
+    symbols = subprocess.check_output(["objdump", "--dynamic-syms", program], text=True)
+    return max(int(minor) for minor in re.findall(r"GLIBC_2\.(\d+)", symbols))
+
+
 def test_from_the_archive(tmp_path, studies, dist):
     [path] = dist.glob("*.tar.gz")
     with tarfile.open(path) as archive:
@@ -44,6 +50,13 @@ def test_from_the_archive(tmp_path, studies, dist):
     [top] = (tmp_path / "unpacked").iterdir()
     assert all((top / name).is_file() for name in ["LICENSE", "README.md", "docs/cli.md", "completions/endlab.bash"])
     assert same_parquet(top / "endlab", tmp_path / "empty", studies)
+    assert newest_glibc(top / "endlab") <= 28
+
+
+def test_the_wheel_runs_with_an_old_glibc(tmp_path, dist):
+    [wheel] = dist.glob("*-manylinux_2_28_*.whl")
+    with zipfile.ZipFile(wheel) as files:
+        assert newest_glibc(files.extract("endlab/_native.abi3.so", tmp_path)) <= 28
 
 
 def check_package(tmp_path, studies, requirements, environment):

@@ -26,7 +26,7 @@ Environment:
   ENDLAB_CACHE        the cache's folder
   ENDLAB_CACHE_LIMIT  its greatest size, such as 500M (default: half the room on its disk)
   ENDLAB_SYZYGY       a folder of Syzygy files, for probe and label
-  ENDLAB_SIMD         avx512, avx2 or portable (default: the fastest that the processor has)
+  ENDLAB_SIMD         avx512, avx2, neon or portable (default: the fastest that the processor has)
 
 Exit status: 0 on success, 2 for bad input, 1 for any other failure.";
 
