@@ -255,6 +255,22 @@ def test_bad_input_is_a_value_error_that_names_the_cause(ask, words):
     assert " --" not in str(caught.value)
 
 
+def test_outcomes_are_the_same_from_an_empty_cache_a_full_one_and_one_that_was_cleared(tmp_path, monkeypatch):
+    monkeypatch.setenv("ENDLAB_CACHE", str(tmp_path))
+    endlab.configure()
+    outcomes = {
+        FEN: "white_wins",
+        "k7/8/8/8/8/8/P7/K7 w": "draw",
+        "8/8/8/8/8/2k5/1r6/7K w": "black_wins",
+        "8/8/8/8/8/2k5/1r6/7K w - - 99 80": "draw",
+    }
+
+    for _ in range(2):
+        for _ in range(2):
+            assert {fen: endlab.probe(fen, outcome_only=True).outcome for fen in outcomes} == outcomes
+        harness.endlab("cache", "clear", env={"ENDLAB_CACHE": str(tmp_path)})
+
+
 def test_a_frame_of_ones_own_takes_the_place_of_a_table():
     won, twin = "3k4/8/3K4/3P4/8/8/8/8 w - - 0 50", "8/8/8/8/3p4/3k4/8/3K4 b - - 0 50"
     rows = {"board": [won, twin, "k7/8/8/8/8/8/P7/K7 w"], "eval": [300, -300, 250], "best": ["Kc6", "Kc3", "a4"]}

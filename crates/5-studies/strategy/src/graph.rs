@@ -151,7 +151,12 @@ impl Node {
     }
 
     pub fn mark(&mut self, mark: Mark) {
-        self.marks |= 1 << mark as u8;
+        self.mark_if(mark, true);
+    }
+
+    #[inline]
+    pub fn mark_if(&mut self, mark: Mark, holds: bool) {
+        self.marks |= u8::from(holds) << mark as u8;
     }
 
     /// Marks the node as failing, if another does.
@@ -185,7 +190,9 @@ impl Graph {
                 nodes[reached.place_of(choice.source)] = Node {
                     first_edge: first_edge_bytes,
                     degree: choice.degree,
-                    marks: choice.fault.map_or(0, |fault| 1 << fault as u8),
+                    marks: choice
+                        .fault
+                        .map_or(0, |fault| 1 << fault as u8 | 1 << Mark::Fails as u8),
                     step: choice.step,
                     exit: choice.exit,
                     ..Node::default()
@@ -238,14 +245,15 @@ impl Graph {
         node: Node,
         skipped: u8,
     ) -> impl Iterator<Item = NodeId> {
+        let edges = self.edges_of(node)[skipped.into()..].iter();
+        edges.map(move |edge| self.numbering.with_twins_sorted(edge.follow(source)))
+    }
+
+    #[inline]
+    pub fn edges_of(&self, node: Node) -> &[Edge] {
         let [a, b, c, d, e] = node.first_edge;
         let first = u64::from_le_bytes([a, b, c, d, e, 0, 0, 0]) as usize;
-
-        let edges = &self.lists[first >> PLACE_BITS][first % (1 << PLACE_BITS)..]
-            [skipped.into()..node.degree.into()];
-        edges
-            .iter()
-            .map(move |edge| self.numbering.with_twins_sorted(edge.follow(source)))
+        &self.lists[first >> PLACE_BITS][first % (1 << PLACE_BITS)..][..node.degree.into()]
     }
 }
 

@@ -11,7 +11,7 @@
 //! | `explore` | follows play from the starts, and keeps the positions that it reaches in a `node_set` |
 //! | `listing`, `choice` | list the moves that the strategy allows, and all of the other side's |
 //! | `graph` | holds them |
-//! | `settle` | finds where play can fail, and how long it can last |
+//! | `settle`, `peel` | find each position's `fate`: whether play can fail, and how long it can last |
 //! | `clock` | finds where the fifty-move rule comes before the win |
 //! | `memory` | refuses a proof that the budget has no room for |
 //! | `lines` | finds the shortest way to a failure, and a game to show |
@@ -23,12 +23,14 @@ mod clock;
 mod columns;
 mod error;
 mod explore;
+mod fate;
 mod graph;
 mod lines;
 mod listing;
 mod memory;
 mod node_set;
 mod numbering;
+mod peel;
 mod proof;
 mod prover;
 mod settle;

@@ -146,8 +146,15 @@ impl Numbering {
     }
 
     /// The number of the row that has a placement. A move may take a man past its twins.
-    #[inline]
-    pub fn with_twins_sorted(&self, mut number: NodeId) -> NodeId {
+    #[inline(always)]
+    pub fn with_twins_sorted(&self, number: NodeId) -> NodeId {
+        match self.twins.is_empty() {
+            true => number,
+            false => self.sort_twins(number),
+        }
+    }
+
+    fn sort_twins(&self, mut number: NodeId) -> NodeId {
         for twins in &self.twins {
             let digits = &self.digits[twins.clone()];
             let mut squares = [0; MOST_DIGITS];

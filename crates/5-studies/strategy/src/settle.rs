@@ -1,13 +1,17 @@
 //! Finding, for every position, whether play from it can fail and how long it can last.
 //!
-//! Positions that can reach each other share their fate, so the graph is settled one strongly
+//! `peel` settles most of those from which play must end. Of the rest, positions that can reach each
+//! other share their fate, so the graph is settled one strongly
 //! connected component at a time, each after all that it leads to. The search is David Pearce's form
 //! of Tarjan's, which needs one number for each node and no moves backwards.
 
-use crate::clock::{MOST_QUIET_PLIES, stretch_into};
-use crate::graph::{Graph, Mark, Node};
+use endlab_simd::vectorise;
+
+use crate::fate::{Fate, Longest};
+use crate::graph::{Graph, Mark};
 use crate::node_set::NodeSet;
 use crate::numbering::NodeId;
+use crate::peel::peel;
 use crate::strategy::Goal;
 
 /// While a node is unsettled, its `plies` is the earliest visit that it is known to lead back to.
@@ -31,15 +35,10 @@ struct Visit {
     is_root: bool,
 }
 
-/// How long play can last from a node, by some of its moves.
-#[derive(Clone, Copy)]
-struct Longest {
-    plies: u32,
-    stretch: u8,
-}
-
 /// Settles all that play can come to from some `roots`.
 pub fn settle(graph: &mut Graph, goal: Goal, roots: &NodeSet) {
+    peel(graph, goal);
+
     let mut search = Search {
         graph,
         goal,
@@ -50,12 +49,16 @@ pub fn settle(graph: &mut Graph, goal: Goal, roots: &NodeSet) {
 
     roots.iter().for_each(|id| {
         if !search.graph[id].is(Mark::Settled) {
-            search.run_from(id);
+            vectorise(
+                #[inline(always)]
+                || search.run_from(id),
+            );
         }
     });
 }
 
 impl Search<'_> {
+    #[inline(always)]
     fn run_from(&mut self, first: NodeId) {
         let mut next = Some(self.enter(first));
 
@@ -81,11 +84,7 @@ impl Search<'_> {
     #[inline(always)]
     fn enter(&mut self, id: NodeId) -> Visit {
         self.visits += 1;
-        let node = &mut self.graph[id];
-        node.plies = self.visits;
-        if node.is(Mark::Stuck) || node.is(Mark::Blunders) {
-            node.mark(Mark::Fails);
-        }
+        self.graph[id].plies = self.visits;
 
         Visit {
             id,
@@ -135,56 +134,16 @@ impl Search<'_> {
         let must_end = self.goal == Goal::Win && !goes_round && !root.is(Mark::Fails);
         let longest = must_end.then(|| longest.unwrap_or_else(|| Longest::from(graph, id, root)));
 
-        let stretch = longest.map_or(0, |it| it.stretch);
-        let is_too_slow = graph.has_clock && usize::from(stretch) > MOST_QUIET_PLIES;
-        let fails = goes_round || root.is(Mark::Fails) || is_too_slow;
+        let fate = Fate {
+            fails: root.is(Mark::Fails),
+            goes_round,
+            longest,
+        };
 
         self.waiting.push(place as u32);
         for member in self.waiting.drain(first..) {
-            let node = &mut graph.nodes[member as usize];
-            node.plies = longest.filter(|_| !fails).map_or(0, |it| it.plies);
-            node.stretch = stretch;
-
-            node.mark(Mark::Settled);
-            for (mark, holds) in [
-                (Mark::Fails, fails),
-                (Mark::OnCycle, goes_round),
-                (Mark::TooSlow, is_too_slow),
-            ] {
-                if holds {
-                    node.mark(mark);
-                }
-            }
+            graph.nodes[member as usize].settle(fate, graph.has_clock);
         }
-    }
-}
-
-impl Longest {
-    #[inline]
-    fn by_exit(node: &Node) -> Self {
-        let has_exit = node.exit().is_some();
-        Self {
-            plies: has_exit.into(),
-            stretch: has_exit.into(),
-        }
-    }
-
-    /// The longer of this, and of what follows a move to a settled node.
-    #[inline]
-    fn or_by(self, target: &Node, resets_clock: bool) -> Self {
-        Self {
-            plies: self.plies.max(target.plies + 1),
-            stretch: self.stretch.max(stretch_into(target, resets_clock)),
-        }
-    }
-
-    /// By all the moves of a node, whose targets must be settled.
-    fn from(graph: &Graph, id: NodeId, node: Node) -> Self {
-        let with_move =
-            |longest: Self, target| longest.or_by(&graph[target], graph.resets_clock(id, target));
-        graph
-            .later_targets(id, node, 0)
-            .fold(Self::by_exit(&node), with_move)
     }
 }
 
@@ -230,6 +189,18 @@ mod tests {
         let fails = [0, 1, 2].map(|id| graph[id].is(Mark::Fails));
         assert_eq!(fails, [true, true, false]);
         assert_eq!({ graph[2].plies }, 100);
+    }
+
+    #[test]
+    fn a_game_that_is_too_long_to_peel_is_settled_in_depth() {
+        let chain: Vec<_> = (1..=1000).map(|next| vec![next]).chain([vec![]]).collect();
+        let lists = Vec::from_iter(chain.iter().map(Vec::as_slice));
+
+        assert!(
+            settled(&lists, &[], Goal::Win)
+                .into_iter()
+                .eq((0..=1000).rev().map(Some))
+        );
     }
 
     #[test]

@@ -3,6 +3,8 @@
 //! The moves of a position come in the order that shakmaty gives them, which is the order of a
 //! table's rows of moves.
 
+use std::hint::select_unpredictable;
+
 use std::ops::Range;
 
 use endlab_simd::{Isa, Simd, Vector, dispatch, vectorise};
@@ -150,7 +152,7 @@ impl<'a> MoveList<'a> {
 
                     let moves = self.movers.iter().zip(&self.targets);
                     for (square, (&mover, &target)) in column.iter_mut().zip(moves) {
-                        *square = if mover == man { target } else { *square };
+                        *square = select_unpredictable(mover == man, target, *square);
                     }
                 }
             },
@@ -169,7 +171,7 @@ impl<'a> MoveList<'a> {
 
         for pawn in self.starts.material.pawns() {
             for (clock, &mover) in later.iter_mut().zip(&self.movers) {
-                *clock = if mover == pawn.0 as u8 { 0 } else { *clock };
+                *clock *= u8::from(mover != pawn.0 as u8);
             }
         }
         for conversion in &self.conversions {

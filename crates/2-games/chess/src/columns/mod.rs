@@ -1,5 +1,6 @@
 //! The columns of chess: what each is made from, and what must be solved for them.
 
+mod confinement;
 mod man_name;
 mod pawn_kind;
 mod tempo;
@@ -8,6 +9,7 @@ use endlab_solver::{Material, Metric, MoveKind};
 use endlab_table::{Column, Kind, Outcome, Result, Role, TableError};
 use shakmaty::Color;
 
+pub use self::confinement::Confinement;
 pub use self::man_name::ManName;
 pub use self::pawn_kind::PawnKind;
 pub use self::tempo::TempoCounter;
@@ -22,6 +24,8 @@ const LONGEST_DTZ: i64 = 100;
 const LARGEST_CLASS: i64 = 8;
 /// The most legal moves of a side: those of a king and four queens.
 const MOST_MOVES: i64 = 8 + 4 * 27;
+/// The most that a side's men are worth: nine queens, and the six other pieces.
+const MOST_POINTS: i64 = 9 * 9 + 2 * (5 + 3 + 3);
 
 /// What a column is made from.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,6 +42,10 @@ pub enum Field {
     CanCapture,
     CanPromote,
     Quiet,
+    /// How tightly a side's king is shut in.
+    Confined(Color, Confinement),
+    /// What a side's men are worth.
+    Points(Color),
     /// Whether a pawn is passed.
     Passed(ManName),
     /// How many such pawns a side has.
@@ -151,6 +159,10 @@ impl Field {
         for &man in &men[2..] {
             fields.extend([Aspect::Attacked, Aspect::Defended].map(|aspect| Self::Of(man, aspect)));
         }
+        for side in Color::ALL {
+            fields.extend(Confinement::ALL.map(|measure| Self::Confined(side, measure)));
+        }
+        fields.extend(Color::ALL.map(Self::Points));
         let pawns = men
             .iter()
             .filter(|man| man.piece.role == shakmaty::Role::Pawn);
@@ -267,6 +279,8 @@ impl Field {
                 let meaning = format!("Whether {} is passed", pawn.in_words());
                 truth_column(&format!("{pawn}_passed"), &meaning)
             }
+            Self::Confined(side, measure) => measure.column(side),
+            Self::Points(side) => points_column(side),
             Self::Pawns(side, kind) => kind.column(side),
             Self::TempoValue => {
                 let meaning = "The value of the pawns' spare moves; NULL unless they only wait";
@@ -329,6 +343,12 @@ fn man_column(man: ManName, aspect: Aspect) -> Column {
             )
         }
     }
+}
+
+fn points_column(side: Color) -> Column {
+    let (name, owner) = side.fold_wb(("white_points", "White"), ("black_points", "Black"));
+    let meaning = format!("{owner}'s men, at 1 for a pawn, 3, 3 and 5, and 9 for a queen");
+    Column::new(name, Kind::Int(0, MOST_POINTS), Role::Detail, meaning).on_request()
 }
 
 fn outcome_column(name: &str, meaning: &str) -> Column {

@@ -50,6 +50,10 @@ pub fn arrays_of(
             Field::CanCapture => of_board(&|it| Some(it.can_capture().into())),
             Field::CanPromote => of_board(&|it| Some(it.can_promote().into())),
             Field::Quiet => of_board(&|it| Some(it.is_quiet().into())),
+            Field::Confined(side, measure) => {
+                of_board(&|it| Some(measure.on(it.position.board(), side) as i32))
+            }
+            Field::Points(side) => of_board(&|it| Some(it.points_of(side))),
             Field::Passed(pawn) => of_board(&|it| it.is_passed(pawn).map(i32::from)),
             Field::Pawns(side, which) => {
                 of_board(&|it| Some(which.on(it.position.board(), side).count() as i32))

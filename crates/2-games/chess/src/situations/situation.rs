@@ -89,6 +89,11 @@ impl Situation {
         squares
     }
 
+    pub(crate) fn points_of(&self, side: shakmaty::Color) -> i32 {
+        let men = self.position.board().material_side(side).map(i32::from);
+        men.pawn + 3 * (men.knight + men.bishop) + 5 * men.rook + 9 * men.queen
+    }
+
     pub(crate) fn can_capture(&self) -> bool {
         !self.position.capture_moves().is_empty()
     }
