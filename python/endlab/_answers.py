@@ -244,7 +244,10 @@ class Proof(Answer):
 
 
 class Discovery(Answer):
-    """A list of rules, as SQL, English, C and Rust, and its score on all the rows."""
+    """A list of rules, as SQL, English, C and Rust, and its score on all the rows.
+
+    A strategy has only `table`, `terms`, `pipeline`, and the attributes of a `Proof`.
+    """
 
     table: str
     domain: Any
@@ -270,6 +273,15 @@ class Discovery(Answer):
     precision: float | None
     coverage: float | None
     before: Record | None
+    pipeline: str
+    side: str
+    goal: str
+    positions: int
+    proved: int
+    longest: int | None
+    steps: list[Record]
+    counterexamples: list[Record]
+    game: Record | None
 
 
 class Columns(Answer):

@@ -384,7 +384,10 @@ def discover(
     max_rules: int | None = None,
     repair: str | None = None,
     teach: bool = False,
-    budget: int = 60,
+    strategy: bool = False,
+    side: str | None = None,
+    goal: str | None = None,
+    budget: int | None = None,
     where: str | None = None,
     columns: Texts | None = None,
     features: Mapping[str, str] | None = None,
@@ -403,14 +406,22 @@ def discover(
         predicts: Finds a recogniser of these outcomes: never wrong, and silent where it is not sure.
         max_rules: Finds the most accurate list of so many rules.
         repair: Finds the exceptions that make this rule sound: SQL, or the name of a rule in `file`.
-        teach: Finds a card: 8 rules by default, each one sentence of at most three named ideas.
-        budget: How much to search. A unit is about a second on one core, and the same on any machine.
+        teach: Finds a card: 4 rules by default, each one sentence of at most three named ideas.
+        strategy: Finds a way of playing, of at most `max_rules` steps, and proves it. `side`, `goal` and `where` are
+            as for `prove`.
+        budget: How much to search. A unit is about a second on one core, and the same on any machine. By default 60;
+            6 for a card, and 200 for a strategy.
         columns: Columns that conditions may use besides the men's squares and the features.
         name: What to call the function in C and Rust, if not `endgame_rule`.
 
     >>> discover("king-race:4x4", budget=1).wrong
     0
     """
+    if strategy and (teach or any(it is not None for it in (predicts, repair, columns, rows, name))):
+        raise InputError("strategy= takes none of predicts=, repair=, teach=, columns=, rows= and name=")
+    if not strategy and (side is not None or goal is not None):
+        raise InputError("side= and goal= need strategy=True")
+
     own = rows_to_keep(rows, fen_column, move_column, either_colour, max_pawns)
     selection = select(text("table", table), where, columns, features, file, canonical, own=own)
     asked = {
@@ -419,6 +430,9 @@ def discover(
         "repair": optional_text("repair", repair),
         "budget": budget,
         "teach": bool(teach),
+        "strategy": bool(strategy),
+        "side": optional_text("side", side),
+        "goal": optional_text("goal", goal),
         "name": optional_text("name", name),
     }
     return Discovery(_native.discover(selection, asked))

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use endlab::{
     Amount, Counting, Destination, Finding, Goal, HeldRows, LabelRequest, MAX_BUDGET, MAX_EXAMPLES,
     MAX_RULES, MAX_SYZYGY_MEN, MapRequest, NamedEngine, Order, ScoreRequest, Scoring, Search,
-    Shown, Side, Step, Strategy, Text, check_picture_file,
+    Shown, Side, Step, Strategy, StrategySearch, Text, check_picture_file,
 };
 use pyo3::prelude::*;
 
@@ -192,8 +192,7 @@ struct GivenStep {
 #[pyfunction]
 pub fn prove(py: Python, rows: Rows, given: Keywords, examples: i64) -> PyResult<Answer> {
     let examples = within("examples", examples, 0..=MAX_EXAMPLES)?;
-    let side = given.either("side", ["white", "black"], [Side::White, Side::Black])?;
-    let goal = given.either("goal", ["win", "hold"], [Goal::Win, Goal::Hold])?;
+    let (side, goal) = side_and_goal(&given)?;
     let name_in_file = given.text("strategy")?;
 
     let mut strategy = Strategy::default();
@@ -223,17 +222,39 @@ pub fn discover(py: Python, rows: Rows, asked: Keywords) -> PyResult<Answer> {
         predicts: asked.texts("predicts")?,
         max_rules: asked.number("max_rules", 1..=MAX_RULES)?,
         repair: asked.text("repair")?,
-        budget: within("budget", asked.get("budget")?, 1..=MAX_BUDGET as usize)? as u32,
+        budget: asked
+            .number("budget", 1..=MAX_BUDGET as usize)?
+            .map(|units| units as u32),
         teaches: asked.get("teach")?,
         function: asked.text("name")?,
         ..Search::default()
     };
 
+    let (side, goal) = side_and_goal(&asked)?;
+    let task = asked.get::<bool>("strategy")?.then(|| Strategy {
+        side: side.unwrap_or_default(),
+        goal: goal.unwrap_or_default(),
+        ..Strategy::default()
+    });
+
     ask(py, move |lab, _| {
         let mut selected = lab.rows(&rows.0)?;
         selected.offer_to(lab, &mut search);
-        lab.discover(&selected.selection, &search).map(Answer::new)
+        let rows = &selected.selection;
+        match task {
+            Some(task) => {
+                let search = StrategySearch::of(task, search);
+                lab.discover_strategy(rows, &search).map(Answer::new)
+            }
+            None => lab.discover(rows, &search).map(Answer::new),
+        }
     })
+}
+
+fn side_and_goal(given: &Keywords) -> PyResult<(Option<Side>, Option<Goal>)> {
+    let side = given.either("side", ["white", "black"], [Side::White, Side::Black])?;
+    let goal = given.either("goal", ["win", "hold"], [Goal::Win, Goal::Hold])?;
+    Ok((side, goal))
 }
 
 #[pyfunction]

@@ -20,6 +20,9 @@ pub enum SearchError {
     #[diagnostic(help("define your own, as features that are true or false"))]
     NoIdeas,
 
+    #[error("a strategy is searched for only in a game of two kings: chess, or the king race")]
+    NoKings,
+
     #[error("rules are found for positions, not for moves")]
     SearchOnMoves,
 

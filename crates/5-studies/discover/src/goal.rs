@@ -13,7 +13,7 @@ const DEFAULT_EXCEPTIONS: usize = 6;
 /// The most rules of any other recogniser, unless the goal says.
 const DEFAULT_RECOGNISER_RULES: usize = 64;
 /// The most rules of a card, unless the goal says.
-const DEFAULT_CARD_RULES: usize = 8;
+const DEFAULT_CARD_RULES: usize = 4;
 
 /// What to search for.
 ///
@@ -34,6 +34,8 @@ pub struct Goal {
     pub repairs: Option<Expression>,
     /// Whether the list is to be a card: short rules, in a vocabulary of ideas. A card is not exact.
     pub teaches: bool,
+    /// Whether a card's rows weigh more the closer they are to another result. A user's own do not.
+    pub weighs_closeness: bool,
 }
 
 /// The rows that a list must not get wrong.

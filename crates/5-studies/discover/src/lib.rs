@@ -44,15 +44,18 @@
 //! | `rows` | Draws the sample, and checks a list on every row |
 //! | `separate` | Finds one condition that keeps two sets of rows apart |
 //! | `edit` | Works out what hangs on each part of a list, and changes the parts |
-//! | `strategy` | Chooses the changes to try, and the lists to keep |
+//! | `lines` | Chooses the changes to try, and the lists to keep |
 //! | `card` | Another search, for short rules of named ideas, which needs none of the four above |
 //! | `print` | Writes the result as SQL, English or code |
+//! | `play` | A third search, for a way of playing, which shares only the vocabulary |
 
 mod card;
 mod edit;
 mod error;
 mod goal;
+mod lines;
 mod list;
+mod play;
 mod print;
 mod question;
 mod random;
@@ -60,7 +63,6 @@ mod row_set;
 mod rows;
 mod search;
 mod separate;
-mod strategy;
 #[cfg(test)]
 mod toy;
 mod vocabulary;
@@ -68,10 +70,14 @@ mod work;
 
 pub use error::SearchError;
 pub use goal::MAX_RULES;
+pub use play::{
+    DEFAULT_STRATEGY_BUDGET, FoundStep, FoundStrategy, StrategySearch, discover_strategy,
+};
 pub use print::english::ListWords;
 pub use print::found::Found;
 pub use print::sql::SqlForm;
 pub use question::{
     AskedList, Discovery, Domain, HOW_TO_READ_A_LIST, RuleOfList, Search, discover,
 };
-pub use work::{DEFAULT_BUDGET, MAX_BUDGET};
+pub use vocabulary::zone::{ZonePicture, zone_pictures};
+pub use work::{DEFAULT_BUDGET, DEFAULT_CARD_BUDGET, MAX_BUDGET};

@@ -21,6 +21,8 @@ use crate::edit::fit::Fit;
 use crate::edit::simplify::simplify;
 use crate::error::SearchError;
 use crate::goal::{Goal, MAX_RULES, MustBeRight};
+use crate::lines::exact::Exact;
+use crate::lines::line::Line;
 use crate::list::class::{Class, PerClass};
 use crate::list::rules::List;
 use crate::list::term::TermId;
@@ -28,8 +30,6 @@ use crate::print::found::Found;
 use crate::rows::all_rows::{AllRows, Batches};
 use crate::rows::sample::Sample;
 use crate::separate::prices::Prices;
-use crate::strategy::exact::Exact;
-use crate::strategy::line::Line;
 use crate::vocabulary::admission::Vocabulary;
 use crate::work::{SECOND, Work};
 
@@ -66,7 +66,13 @@ pub fn search(
         [] => return Ok(None),
         [Class::SILENT] if goal.is_repair() => return Err(SearchError::RuleNeverRight.into()),
         [only] => List::always(only),
-        _ if goal.teaches => search_card(&all_rows, goal, budget, monitor)?,
+        _ if goal.teaches => search_card(
+            (batches, counts.iter().sum()),
+            &mut vocabulary,
+            goal,
+            budget,
+            monitor,
+        )?,
         _ => {
             let _progress = endlab_table::Work::begin(monitor, "searching", ROUNDS);
             let distinct = distinct_terms(&all_rows, counts);

@@ -12,6 +12,8 @@ pub const SECOND: Work = 1_000_000_000;
 
 /// The units of work that a search has by default. One is about a second on one core.
 pub const DEFAULT_BUDGET: u32 = 60;
+/// The units of work that the search for a card has by default.
+pub const DEFAULT_CARD_BUDGET: u32 = 12;
 /// The most units of work.
 pub const MAX_BUDGET: u32 = 1_000_000;
 
@@ -76,6 +78,31 @@ pub fn rate_forms(terms: usize, forms: usize, vectors: usize) -> Work {
 /// Weighing the finalists, and the present form, on the rows at stake.
 pub fn weigh_finalists(finalists: usize, rows: usize) -> Work {
     (6 * rows + (finalists + 1) * (2 * rows + 300)) as Work
+}
+
+/// Drawing a step of a strategy at random, and trying it in one position.
+pub const DRAW_STEP: Work = 30;
+
+/// Looking up how a strategy fares from a start.
+pub const COUNT_START: Work = 15;
+/// Making lessons of the positions of some games.
+pub const LEARN_FROM_GAMES: Work = 10_000_000;
+
+/// Playing a strategy of so many steps in one position. Those of a large arena are seldom in the
+/// processor's cache.
+pub fn play_position(steps: usize, arena: usize) -> Work {
+    let wait = if arena > 100_000 { 400 } else { 180 };
+    wait + 20 * steps as Work
+}
+
+/// Finding what the other steps of a strategy do in some lessons.
+pub fn open_lessons(lessons: usize, steps: usize) -> Work {
+    (lessons * (40 + 10 * steps)) as Work
+}
+
+/// Finding what a step pays in a lesson, so many times.
+pub fn look_at_lessons(looks: usize) -> Work {
+    9 * looks as Work
 }
 
 /// Finding a card's verdict on every kind of row.

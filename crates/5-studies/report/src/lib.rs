@@ -39,7 +39,7 @@ pub use explorer::positions::{ExplorerPosition, KindsByPosition, SquareNumber};
 pub use page::document::{Document, Element, HeadingLevel, Language, Picture, PictureKind};
 pub use page::html::{html, html_fragment};
 pub use page::markdown::markdown;
-pub use page::pictures::{add_pictures, position_picture, titled_picture};
+pub use page::pictures::{add_pictures, position_picture, titled_picture, zone_picture};
 pub use page::sheet::Sheet;
 pub use page::span::{Span, display_value};
 pub use page::terminal::terminal_text;

@@ -33,6 +33,11 @@ impl MoveBits {
         (low | high) & all_of(moves)
     }
 
+    #[inline]
+    pub fn has(&self, row: usize) -> bool {
+        self.words[row / 64] >> (row % 64) & 1 == 1
+    }
+
     pub fn set(&mut self, row: usize) {
         self.words[row / 64] |= 1 << (row % 64);
     }

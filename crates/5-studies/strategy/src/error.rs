@@ -34,6 +34,12 @@ pub enum StrategyError {
     #[error("a strategy is proved in endings of up to five men, and {table} has more")]
     TooLarge { table: String },
 
+    #[error("a strategy is searched for in endings of up to four men, and {table} has more")]
+    TooLargeToSearch { table: String },
+
+    #[error("a strategy is searched for in one table at a time")]
+    SearchInSeveralTables,
+
     #[error(
         "a strategy needs the column `{name}`, but a feature or another name of yours hides it"
     )]

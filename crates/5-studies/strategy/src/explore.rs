@@ -129,6 +129,22 @@ impl<'a> Passes<'a> {
         Ok(roots)
     }
 
+    /// The lister of the table at a place, for one side to move: 0 for Black and 1 for White.
+    pub fn lister<'s>(&'s self, place: usize, numbering: &'s Numbering, turn: usize) -> Lister<'s> {
+        let is_own = (turn == 1) == (self.checked.side == Side::White);
+        Lister {
+            table: &*self.checked.moves.relation().tables()[place],
+            place,
+            numbering,
+            outcomes: &self.checked.outcomes,
+            pass: match is_own {
+                true => &self.own_moves,
+                false => &self.other_moves,
+            },
+            steps: is_own.then_some(self.steps),
+        }
+    }
+
     /// The graph of play from some roots in the table at a place, unless it outgrows the budget.
     pub fn graph_from(
         &self,
@@ -138,22 +154,6 @@ impl<'a> Passes<'a> {
         monitor: &dyn Monitor,
     ) -> Result<Option<Graph>> {
         let table = &*self.checked.moves.relation().tables()[place];
-        let lister = |turn: usize| {
-            let is_own = (turn == 1) == (self.checked.side == Side::White);
-            Lister {
-                table,
-                place,
-                numbering,
-                outcomes: &self.checked.outcomes,
-                pass: if is_own {
-                    &self.own_moves
-                } else {
-                    &self.other_moves
-                },
-                steps: is_own.then_some(self.steps),
-            }
-        };
-
         let order = table.random_access().and_then(|it| it.quickest_order());
         let mut exploration = Exploration::new(numbering, numbering.reordering(order));
         let is_too_large = |it: &Exploration| !budget.admits(it.bytes() + 2 * roots.bytes());
@@ -173,7 +173,7 @@ impl<'a> Passes<'a> {
                 }
                 let some = members.by_ref().take(LISTS_AT_ONCE * MOST_LISTED);
                 let sources = Vec::from_iter(some.map(|it| exploration.order.undo(it)));
-                exploration.list(&sources, &lister(turn), &work)?;
+                exploration.list(&sources, &self.lister(place, numbering, turn), &work)?;
             }
         }
         Ok(Some(Graph::new(

@@ -16,8 +16,10 @@
 //! | `memory` | refuses a proof that the budget has no room for |
 //! | `lines` | finds the shortest way to a failure, and a game to show |
 //! | `proof` | puts all that in players' terms |
+//! | `survey`, `arena` | hold every move, with some facts about it, for a search that tries many strategies |
 //! | `sparring` | lists every game from one start, for a reader to play |
 
+mod arena;
 mod choice;
 mod clock;
 mod columns;
@@ -37,7 +39,9 @@ mod settle;
 mod sparring;
 mod spelling;
 mod strategy;
+mod survey;
 
+pub use arena::{Arena, Fact, Moves, NOWHERE, Place, Position};
 pub use columns::StrategyColumns;
 pub use error::StrategyError;
 pub use lines::Reason;
@@ -46,3 +50,4 @@ pub use prover::Prover;
 pub use sparring::{Sparring, Turn};
 pub use spelling::Played;
 pub use strategy::{Goal, Step, Strategy};
+pub use survey::Survey;

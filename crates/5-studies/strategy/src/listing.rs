@@ -39,18 +39,44 @@ pub struct Found {
     pub news: Vec<NodeId>,
 }
 
+/// All the moves from some positions.
+pub struct AllMoves {
+    pub batch: Evaluated,
+    /// For each position, the place after its last move.
+    pub ends: Vec<u32>,
+    /// The placement after each move, with Black to move.
+    pub placements: Vec<NodeId>,
+    /// The moves that leave the table.
+    pub leaves: MoveBits,
+}
+
 impl Lister<'_> {
     /// The positions must all have this side to move.
-    pub fn list(&self, sources: &[NodeId], known: &NodeSet) -> Result<Found> {
-        let (batch, ends) = self
-            .pass
-            .evaluate_moves_at(self.place, &self.numbering.keys(sources))?;
+    pub fn moves(&self, sources: &[NodeId]) -> Result<AllMoves> {
+        let keys = self.numbering.keys(sources);
+        let (batch, ends) = self.pass.evaluate_moves_at(self.place, &keys)?;
         let (placements, mut leaves) = self.targets(&batch);
-        let next_turn = !sources[0] & 1;
 
         if self.numbering.has_opposed_pawns {
             self.add_exits_by_en_passant(sources, &ends, &placements, &mut leaves)?;
         }
+        Ok(AllMoves {
+            batch,
+            ends,
+            placements,
+            leaves,
+        })
+    }
+
+    /// The moves that can be played from some positions, which must all have this side to move.
+    pub fn list(&self, sources: &[NodeId], known: &NodeSet) -> Result<Found> {
+        let AllMoves {
+            batch,
+            ends,
+            placements,
+            leaves,
+        } = self.moves(sources)?;
+        let next_turn = !sources[0] & 1;
         let own = self
             .steps
             .map(|steps| (step_values(steps, &batch), self.losing(&batch)));
@@ -141,7 +167,7 @@ impl Lister<'_> {
         Ok(())
     }
 
-    fn losing(&self, batch: &Evaluated) -> MoveBits {
+    pub fn losing(&self, batch: &Evaluated) -> MoveBits {
         MoveBits::new(&self.out_of_reach(&batch.rows[MOVE_OUTCOME]))
     }
 

@@ -94,6 +94,29 @@ impl Numbering {
         2 << (DIGIT_BITS * self.digits.len() as u32)
     }
 
+    pub fn digit_count(&self) -> usize {
+        self.digits.len()
+    }
+
+    /// The least number among a placement's images, on a chessboard. With a pawn, the only image has
+    /// left and right swapped.
+    pub fn least_image(&self, number: NodeId) -> NodeId {
+        let files: u32 = self.digits.iter().map(|digit| 7 << digit.shift).sum();
+        let ranks = files << 3;
+        let sorted = |image| self.with_twins_sorted(image);
+        let least_beside = |image| sorted(image).min(sorted(image ^ files));
+
+        if self.pawn_bits != 0 {
+            return least_beside(number);
+        }
+        let transposed = (number & files) << 3 | (number & ranks) >> 3 | number & 1;
+        let images = [number, number ^ ranks, transposed, transposed ^ ranks];
+        images
+            .into_iter()
+            .map(least_beside)
+            .fold(NodeId::MAX, Ord::min)
+    }
+
     /// Whether two placements have their pawns on other squares.
     #[inline]
     pub fn pawns_differ(&self, a: NodeId, b: NodeId) -> bool {

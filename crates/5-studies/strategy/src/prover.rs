@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use endlab_query::{Query, Relation, Selection};
 use endlab_rules::Expression;
-use endlab_table::{AFTER, Key, Kind, Monitor, OUTCOME50, Result, Side, TURN, Table, Text};
+use endlab_table::{AFTER, Key, Kind, Monitor, OUTCOME50, Result, Side, TURN, Text};
 
 use crate::error::StrategyError;
 use crate::explore::{Checked, Passes};
@@ -68,13 +68,10 @@ pub(crate) struct Proved {
 impl Prover {
     /// Play starts from the selection's rows, and may go anywhere in their tables.
     pub fn new(rows: &Selection, strategy: Strategy, monitor: Arc<dyn Monitor>) -> Result<Self> {
-        if rows.canonical || rows.moves {
-            return Err(StrategyError::NotAllPositions.into());
-        }
         check_steps(&strategy.steps)?;
 
         Ok(Self {
-            numberings: number_tables(rows.tables())?,
+            numberings: number_tables(rows)?,
             checked: check(rows, &strategy)?,
             strategy,
             rows: rows.clone(),
@@ -225,9 +222,13 @@ fn check_steps(steps: &[Step]) -> Result<()> {
     Ok(())
 }
 
-fn number_tables(tables: &[Arc<dyn Table>]) -> Result<Vec<Numbering>> {
+pub(crate) fn number_tables(rows: &Selection) -> Result<Vec<Numbering>> {
+    if rows.canonical || rows.moves {
+        return Err(StrategyError::NotAllPositions.into());
+    }
+
     let mut numberings = Vec::new();
-    for table in tables {
+    for table in rows.tables() {
         table.play()?;
         if table.proof_budget().is_some() {
             let table = table.name();
@@ -245,7 +246,7 @@ fn number_tables(tables: &[Arc<dyn Table>]) -> Result<Vec<Numbering>> {
     Ok(numberings)
 }
 
-fn check(rows: &Selection, strategy: &Strategy) -> Result<Checked> {
+pub(crate) fn check(rows: &Selection, strategy: &Strategy) -> Result<Checked> {
     let mut whole = with_own_features(rows, strategy);
     let mut in_reach = Query::new(&whole.clone().with_filter(strategy.is_in_reach().as_str()))?;
     let (is_start, starts) = starts_among(&mut in_reach, rows, strategy)?;

@@ -27,6 +27,6 @@ mod study;
 
 pub use datasets::{Games, NamedEngine};
 pub use error::StudyError;
-pub use pipeline::{Bundle, Definitions, Edit, FileRule, Pipeline};
-pub use rediscovery::Refound;
+pub use pipeline::{Bundle, Definitions, Edit, FileRule, Pipeline, pipeline_of_strategy};
+pub use rediscovery::{Refound, Searched};
 pub use study::{Run, Study};

@@ -24,6 +24,13 @@ pub enum CliError {
     #[diagnostic(help("name their files with --from"))]
     NoRowsToRead,
 
+    #[error("--side, --goal and --format pipeline are about a way of playing")]
+    #[diagnostic(help("add --strategy"))]
+    OnlyForStrategy,
+
+    #[error("a strategy is printed with --format english or --format pipeline")]
+    FormatOfStrategy,
+
     #[error("give --predicts once for all rules, or once for each")]
     UnevenPredicts,
 
@@ -91,6 +98,8 @@ impl Cause for CliError {
             | Self::SeveralEngines
             | Self::EnginesOfOneName { .. }
             | Self::NoRowsToRead
+            | Self::OnlyForStrategy
+            | Self::FormatOfStrategy
             | Self::UnevenPredicts
             | Self::EmptyList { .. }
             | Self::RowsRefused { .. }

@@ -1,8 +1,8 @@
 //! Searching for rules.
 
-use endlab_discover::{Discovery, RuleOfList, Search};
+use endlab_discover::{Discovery, RuleOfList, Search, zone_pictures};
 use endlab_query::{Query, Selection};
-use endlab_report::{Document, Language, position_picture};
+use endlab_report::{Document, Language, position_picture, zone_picture};
 use endlab_table::{Result, unsettled_in_words, with_commas};
 
 use crate::answer::Answer;
@@ -16,7 +16,7 @@ impl Lab {
     /// use endlab::{Lab, Search};
     ///
     /// let lab = Lab::default();
-    /// let search = Search { budget: 1, ..Search::default() };
+    /// let search = Search { budget: Some(1), ..Search::default() };
     ///
     /// let found = lab.discover(&lab.select("king-race:4x4")?, &search)?;
     /// assert_eq!(found.score.wrong, 0);
@@ -71,6 +71,10 @@ fn add_in_words(page: &mut Document, found: &Discovery) {
 
     if !found.terms.is_empty() {
         page.paragraph(format!("Terms:\n- {}", found.terms.join("\n- ")));
+    }
+    for term in &found.terms {
+        let zones = zone_pictures(term).into_iter();
+        page.gallery(zones.map(|it| zone_picture(&it.title, &it.diagram, &it.squares)));
     }
 }
 

@@ -45,6 +45,7 @@ mod chess_text;
 mod columns;
 mod diagram;
 mod discover;
+mod discover_strategy;
 mod error;
 mod error_file;
 mod excerpt;
@@ -71,7 +72,10 @@ mod wording;
 
 pub use arrow_array::RecordBatchReader;
 pub use endlab_chess::{Ignored, MAX_MEN, MAX_PAWNS, MAX_SYZYGY_MEN, Means, ProofBudget};
-pub use endlab_discover::{DEFAULT_BUDGET, MAX_BUDGET, MAX_RULES, Search};
+pub use endlab_discover::{
+    DEFAULT_BUDGET, DEFAULT_CARD_BUDGET, DEFAULT_STRATEGY_BUDGET, MAX_BUDGET, MAX_RULES, Search,
+    StrategySearch,
+};
 pub use endlab_exchange::{HeldRows, RowFormat};
 pub use endlab_own_rows::{Input, RowOptions};
 pub use endlab_publish::{EntryKind, Export, Extent, Part, macros};

@@ -49,6 +49,12 @@ pub struct ProvedStep {
     pub name: String,
     /// The condition that a move must fit.
     pub sql: String,
+    /// In a step that was found, what narrows the moves that fit: those with its least value are left.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub prefer: Option<String>,
+    /// A step that was found, as an instruction.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub words: Option<String>,
     /// The starts that the step decides.
     pub positions: u64,
 }
@@ -65,7 +71,46 @@ impl Answer for Proved {
         });
         let header = ["step", "a move fits if", "positions"];
         page.sheet(Sheet::of_spans(header, steps));
+        self.add_games(&mut page);
+        Ok(page)
+    }
+}
 
+impl Proved {
+    /// Runs the prover of a strategy in a table, and keeps at most so many counterexamples.
+    pub(crate) fn of(table: String, prover: &Prover, examples: usize) -> Result<Self> {
+        let strategy = &prover.strategy;
+        let proof = prover.proof()?;
+        let total = proof.total();
+
+        let with_count = |(step, positions): (&Step, &u64)| ProvedStep {
+            name: step.name.as_str().to_owned(),
+            sql: step.sql.as_str().trim().to_owned(),
+            prefer: None,
+            words: None,
+            positions: *positions,
+        };
+        Ok(Self {
+            table,
+            side: strategy.side,
+            goal: strategy.goal,
+            finding: format!("{}: {}", strategy.task(), total.in_words()),
+            positions: total.positions,
+            proved: total.proved,
+            longest: total.longest,
+            steps: strategy
+                .steps
+                .iter()
+                .zip(&total.steps)
+                .map(with_count)
+                .collect(),
+            counterexamples: proof.failures(examples),
+            game: proof.game.clone(),
+        })
+    }
+
+    /// Adds the counterexamples, or else a game.
+    pub(crate) fn add_games(&self, page: &mut Document) {
         let failures = self.counterexamples.iter();
         page.gallery(failures.map(|it| position_picture(&it.played.diagram, &it.in_words(), &[])));
 
@@ -79,7 +124,6 @@ impl Answer for Proved {
             )]);
             page.paragraph(game.line());
         }
-        Ok(page)
     }
 }
 
@@ -106,30 +150,6 @@ impl Lab {
     /// ```
     pub fn prove(&self, rows: &Selection, strategy: &Strategy, examples: usize) -> Result<Proved> {
         let prover = Prover::new(rows, strategy.clone(), self.context.monitor.clone())?;
-        let proof = prover.proof()?;
-        let total = proof.total();
-
-        let with_count = |(step, positions): (&Step, u64)| ProvedStep {
-            name: step.name.as_str().to_owned(),
-            sql: step.sql.as_str().trim().to_owned(),
-            positions,
-        };
-        Ok(Proved {
-            table: rows.name(),
-            side: strategy.side,
-            goal: strategy.goal,
-            finding: format!("{}: {}", strategy.task(), total.in_words()),
-            positions: total.positions,
-            proved: total.proved,
-            longest: total.longest,
-            steps: strategy
-                .steps
-                .iter()
-                .zip(total.steps)
-                .map(with_count)
-                .collect(),
-            counterexamples: proof.failures(examples),
-            game: proof.game.clone(),
-        })
+        Proved::of(rows.name(), &prover, examples)
     }
 }

@@ -53,14 +53,14 @@ impl Lab {
         for (pipeline, mut on_disk) in files {
             let mut all_edits = Vec::new();
 
-            for (rule, name) in pipeline.searched_rules().filter(|(_, it)| is_wanted(it)) {
+            for (rule, name) in pipeline.searches().filter(|(_, it)| is_wanted(it)) {
                 let found = pipeline.rediscover(&self.context, rule)?;
                 let refound = RefoundRule {
                     pipeline: on_disk.path.display().to_string(),
                     name: name.to_owned(),
                     same: found.is_same,
-                    sql: found.discovery.sql,
-                    headline: found.discovery.headline,
+                    sql: found.sql,
+                    headline: found.headline,
                 };
 
                 if update && !found.edits.is_empty() {
@@ -115,7 +115,7 @@ impl OnDisk<'_> {
 
 /// Refuses a request that would search for nothing, or not for all that it names.
 fn check_names(files: &[(Pipeline, OnDisk)], wanted: &[String]) -> Result<()> {
-    let rules = files.iter().flat_map(|(it, _)| it.searched_rules());
+    let rules = files.iter().flat_map(|(it, _)| it.searches());
     let names: Vec<_> = rules.map(|(_, name)| name).collect();
 
     if let Some(name) = wanted.iter().find(|name| !names.contains(&name.as_str())) {

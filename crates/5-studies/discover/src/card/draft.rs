@@ -2,92 +2,19 @@
 
 use fastrand::Rng;
 
+use super::effort::{Definitions, Effort};
 use super::kinds::{Ideas, Kind, Kinds, Value};
+use super::rule::{DraftRule, IDEAS_PER_RULE, Literal, Stakes};
 use crate::goal::Goal;
 use crate::list::class::Class;
-use crate::list::condition::{Condition, Test};
-use crate::list::form::{Form, SignedTerm};
-use crate::list::rules::{List, Rule};
 use crate::random::{below, one_of, one_time_in, shuffled};
 use crate::row_set::RowSet;
 use crate::work::{self, Work};
 
-const IDEAS_PER_RULE: usize = 3;
-/// A plain idea must put right one row in so many. An obscure one must do more.
-const ROWS_PER_IDEA: Value = 20_000;
 const IDEA_BYTES: usize = size_of::<Ideas>();
 /// What a wrong firing may cost while a recogniser's new rule grows. If it cost everything at once,
 /// only the narrowest ideas would ever be tried.
 const LENIENT_PENALTIES: [Value; 4] = [1, 4, 16, 64];
-
-/// What a verdict on a row is worth.
-#[derive(Clone, Copy)]
-struct Stakes {
-    /// What it costs to fire wrongly, for a recogniser.
-    penalty: Option<Value>,
-}
-
-impl Stakes {
-    fn new(goal: &Goal, penalty: Value) -> Self {
-        let penalty = goal.is_recogniser().then_some(penalty);
-        Self { penalty }
-    }
-
-    /// One wrong firing outweighs nearly any gain. It is capped, so that no sum overflows.
-    fn strict(goal: &Goal, kinds: &Kinds) -> Self {
-        Self::new(goal, kinds.rows.min(Value::MAX / 4 / kinds.rows))
-    }
-
-    fn value(self, kind: &Kind, verdict: Class) -> Value {
-        let right = kind.rows[verdict.index()];
-        match self.penalty {
-            None => right,
-            Some(_) if verdict == Class::SILENT => 0,
-            Some(penalty) => right - penalty * kind.rows[Class::SILENT.index()],
-        }
-    }
-}
-
-/// An idea, or its opposite.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Literal {
-    idea: usize,
-    holds: bool,
-}
-
-#[derive(Clone, Copy)]
-struct DraftRule {
-    /// The ideas that the rule names, and those of them that must hold.
-    named: Ideas,
-    holding: Ideas,
-    class: Class,
-}
-
-impl DraftRule {
-    fn matches(&self, kind: &Kind) -> bool {
-        kind.ideas & self.named == self.holding
-    }
-
-    fn literals(self) -> impl Iterator<Item = Literal> {
-        let named = (0..Ideas::BITS as usize).filter(move |idea| self.named >> idea & 1 == 1);
-        named.map(move |idea| Literal {
-            idea,
-            holds: self.holding >> idea & 1 == 1,
-        })
-    }
-
-    fn with(mut self, Literal { idea, holds }: Literal) -> Self {
-        self.named |= 1 << idea;
-        self.holding |= Ideas::from(holds) << idea;
-        self
-    }
-
-    fn without(mut self, Literal { idea, .. }: Literal) -> Self {
-        self.named &= !(1 << idea);
-        self.holding &= self.named;
-        self
-    }
-}
 
 /// What a rule gains over the rules after it: as it is, and where each idea holds as well.
 struct Gains {
@@ -107,28 +34,35 @@ impl Gains {
 #[derive(Clone)]
 pub struct Draft<'a> {
     pub kinds: &'a Kinds,
-    goal: &'a Goal,
-    rules: Vec<DraftRule>,
-    otherwise: Class,
+    pub effort: &'a Effort,
+    pub goal: &'a Goal,
+    pub rules: Vec<DraftRule>,
+    pub otherwise: Class,
     /// The draft's value, as of the last [`Draft::improve`].
     pub value: Value,
     pub work: Work,
 }
 
 impl<'a> Draft<'a> {
-    pub fn empty(kinds: &'a Kinds, goal: &'a Goal) -> Self {
+    pub fn new(
+        kinds: &'a Kinds,
+        effort: &'a Effort,
+        goal: &'a Goal,
+        rules: Vec<DraftRule>,
+    ) -> Self {
         let rows_of = |class: Class| kinds.all.iter().map(move |kind| kind.rows[class.index()]);
         let commonest = Class::commonest(|class| rows_of(class).sum::<Value>());
 
         let mut draft = Self {
             kinds,
+            effort,
             goal,
-            rules: Vec::new(),
+            rules,
             otherwise: goal.otherwise().unwrap_or(commonest),
             value: 0,
             work: 0,
         };
-        draft.appraise(Stakes::strict(goal, kinds));
+        draft.appraise(Stakes::strict(goal, kinds.rows));
         draft
     }
 
@@ -138,23 +72,6 @@ impl<'a> Draft<'a> {
             self.verdict(0, kind) == Class::FIRES && kind.rows[Class::SILENT.index()] > 0
         };
         !self.goal.is_recogniser() || !self.kinds.all.iter().any(fires_wrongly)
-    }
-
-    pub fn into_list(self) -> List {
-        let condition = |Literal { idea, holds }| Condition {
-            form: Form([SignedTerm::plus(idea), SignedTerm::ZERO, SignedTerm::ZERO]),
-            test: Test::Equal,
-            bound: holds.into(),
-        };
-        let rule = |rule: &DraftRule| Rule {
-            conditions: rule.literals().map(condition).collect(),
-            class: rule.class,
-        };
-
-        List {
-            rules: self.rules.iter().map(rule).collect(),
-            otherwise: self.otherwise,
-        }
     }
 
     /// Grows a rule or two, in the place of others if there is no room, and improves the result.
@@ -174,7 +91,12 @@ impl<'a> Draft<'a> {
         if self.goal.is_recogniser() {
             self.improve(lenient, random);
         }
-        self.improve(Stakes::strict(self.goal, self.kinds), random);
+        self.polish(random);
+    }
+
+    /// Improves the draft at the full stakes.
+    pub fn polish(&mut self, random: &mut Rng) {
+        self.improve(Stakes::strict(self.goal, self.kinds.rows), random);
     }
 
     /// Adds a rule at a random place. It starts from one idea of a row that is judged wrongly, and
@@ -183,11 +105,7 @@ impl<'a> Draft<'a> {
         let Some((kind, class)) = self.draw_error(random) else {
             return;
         };
-        let mut rule = DraftRule {
-            named: 0,
-            holding: 0,
-            class,
-        };
+        let mut rule = DraftRule::giving(class);
         let of_kind = |idea| Literal {
             idea,
             holds: kind.ideas >> idea & 1 == 1,
@@ -197,16 +115,18 @@ impl<'a> Draft<'a> {
         let place = below(random, decider.unwrap_or(self.rules.len()) + 1);
         let reaching = self.reaching(place);
 
+        let known = self.definitions_without(None);
         let ideas = || 1..self.kinds.holding.len();
         let mut next = one_of(random, &Vec::from_iter(ideas())).map(of_kind);
         for _ in 1..IDEAS_PER_RULE {
             rule = next.map_or(rule, |literal| rule.with(literal));
             let gains = self.gains(rule, &reaching, place, stakes);
-            next = ideas().map(of_kind).max_by_key(|&it| gains.with(it));
+            let admitted = ideas().filter(|&idea| self.effort.admits(rule.named, idea));
+            let profit = |&it: &Literal| gains.with(it) - rule.with(it).price(self.effort, known);
+            next = admitted.map(of_kind).max_by_key(profit);
         }
-        if let Some(literal) = next {
-            self.rules.insert(place, rule.with(literal));
-        }
+        self.rules
+            .insert(place, next.map_or(rule, |literal| rule.with(literal)));
     }
 
     /// A kind, and the class of one of its rows that the card gets wrong, each such row being as
@@ -257,21 +177,22 @@ impl<'a> Draft<'a> {
 
         // To drop the rule is worth nothing, and the present one wins a tie.
         let mut best = (0, false, None);
+        let known = self.definitions_without(Some(place));
         for stem in stems {
             let gains = self.gains(stem, &reaching, place + 1, stakes);
-            let stem_price = self.price(stem);
-            let mut consider = |rule: DraftRule, profit: Value| {
-                let is_present = rule.named == present.named && rule.holding == present.holding;
-                if rule.named != 0 && (profit, is_present) > (best.0, best.1) {
-                    best = (profit, is_present, Some(rule));
+            let mut consider = |rule: DraftRule, gain: Value| {
+                if rule.named != 0 && gain >= best.0 {
+                    let standing = (gain - rule.price(self.effort, known), rule == present);
+                    if standing > (best.0, best.1) {
+                        best = (standing.0, standing.1, Some(rule));
+                    }
                 }
             };
 
-            consider(stem, gains.whole - stem_price);
-            for idea in (1..gains.by_idea.len()).filter(|idea| stem.named >> idea & 1 == 0) {
+            consider(stem, gains.whole);
+            for idea in (1..gains.by_idea.len()).filter(|&it| self.effort.admits(stem.named, it)) {
                 for literal in [true, false].map(|holds| Literal { idea, holds }) {
-                    let price = stem_price + self.price_of_idea(idea);
-                    consider(stem.with(literal), gains.with(literal) - price);
+                    consider(stem.with(literal), gains.with(literal));
                 }
             }
         }
@@ -329,7 +250,7 @@ impl<'a> Draft<'a> {
     }
 
     /// What the rules from a place on say of a kind.
-    fn verdict(&self, first: usize, kind: &Kind) -> Class {
+    pub fn verdict(&self, first: usize, kind: &Kind) -> Class {
         let decider = self.rules[first..].iter().find(|rule| rule.matches(kind));
         decider.map_or(self.otherwise, |rule| rule.class)
     }
@@ -339,15 +260,19 @@ impl<'a> Draft<'a> {
 
         let judged = |kind| stakes.value(kind, self.verdict(0, kind));
         let earned: Value = self.kinds.all.iter().map(judged).sum();
-        let paid: Value = self.rules.iter().map(|&rule| self.price(rule)).sum();
-        self.value = earned - paid;
+        let known = self.definitions_without(None);
+        let of_ideas: Value = self
+            .rules
+            .iter()
+            .map(|rule| rule.price(self.effort, known))
+            .sum();
+        self.value = earned - of_ideas - self.effort.of_definitions(known);
     }
 
-    fn price(&self, rule: DraftRule) -> Value {
-        rule.literals().map(|it| self.price_of_idea(it.idea)).sum()
-    }
-
-    fn price_of_idea(&self, idea: usize) -> Value {
-        self.kinds.rows * (1 + self.kinds.obscurities[idea]) / ROWS_PER_IDEA
+    /// The definitions that the rules need, but for the one at a place.
+    pub fn definitions_without(&self, left_out: Option<usize>) -> Definitions {
+        let rules = self.rules.iter().enumerate();
+        let others = rules.filter(|&(place, _)| Some(place) != left_out);
+        others.fold(0, |all, (_, rule)| all | rule.definitions(self.effort))
     }
 }

@@ -1,54 +1,174 @@
 //! The search for a *card*: a few rules, each of at most three named ideas.
 //!
 //! An idea is true or false, so rows that agree in every idea are alike to every card. The search
-//! works on those *kinds* of row, with their exact counts, and so needs no sample and no checks.
+//! works on those *kinds* of row. A row weighs more the closer it is to another result, and each idea
+//! and each definition has a price in weight.
 //!
 //! It takes out a rule or two, grows new ones around rows that are wrong, and then improves one
 //! idea at a time until nothing pays. A card that is a little worse is kept at first, and later not.
+//! The best card may then get a zone of the board as a new idea, and the search goes on from there.
 
+mod closeness;
 mod draft;
+mod effort;
+mod fit_zone;
 mod kinds;
+mod rule;
 
 use endlab_table::{Monitor, Result};
 use fastrand::Rng;
 use rayon::prelude::*;
 
+use self::closeness::Closeness;
 use self::draft::Draft;
-use self::kinds::{Kinds, Value};
+use self::effort::Effort;
+use self::fit_zone::fit_zone;
+use self::kinds::{Kinds, Value, WeighedRows};
+use self::rule::DraftRule;
 use crate::error::SearchError;
 use crate::goal::Goal;
 use crate::list::rules::List;
-use crate::rows::all_rows::AllRows;
+use crate::rows::all_rows::{AllRows, Batches};
+use crate::vocabulary::admission::Vocabulary;
+use crate::vocabulary::men::{Man, Piece};
 use crate::work::{SECOND, Work};
 
-/// Each starts from nothing. They are fixed, so that the result does not depend on the threads.
+/// The attempts are fixed, so that the result does not depend on the threads.
 const ATTEMPTS: u64 = 8;
 /// An attempt starts by accepting a loss of one row in so many.
 const FIRST_TOLERANCE: Value = 300;
+/// The kinds that a card is annealed on, unless it must never be wrong.
+const FEW_KINDS: usize = 8192;
+/// The rows that a card is searched on, unless it must never be wrong.
+const FEW_ROWS: u64 = 1_200_000;
+/// Each zone takes three passes over the rows, so fewer are fitted to many rows: this many, divided by
+/// theirs.
+const ROWS_FOR_ONE_ZONE: u64 = 20_000_000;
+/// The most zones that are fitted. A later one may take the place of an earlier one.
+pub const MOST_ZONES: usize = 8;
+/// The search goes on with one part of the budget after each zone, and has the rest before the first.
+const BUDGET_PARTS: Work = 16;
 
+/// Searches for a card among so many rows. The zones that it fits join the vocabulary.
 pub fn search_card(
-    rows: &AllRows,
+    (batches, row_count): (&dyn Batches, u64),
+    vocabulary: &mut Vocabulary,
     goal: &Goal,
     budget: u32,
     monitor: &dyn Monitor,
 ) -> Result<List> {
-    let _progress = endlab_table::Work::begin(monitor, "searching", ATTEMPTS);
-    let kinds = Kinds::count(rows, monitor)?;
+    let _progress = endlab_table::Work::begin(monitor, "searching", 1 + MOST_ZONES as u64);
+    let closeness = goal
+        .weighs_closeness
+        .then(|| Closeness::of(&AllRows::new(batches, vocabulary, goal)))
+        .flatten();
+    let men = Man::all(&vocabulary.columns, None);
+    let pawn = only_pawn(&men, vocabulary);
 
-    let attempt = |seed| {
-        let budget = Work::from(budget) * SECOND / ATTEMPTS;
-        let best = anneal(Draft::empty(&kinds, goal), budget, seed, monitor);
-        monitor.advance(1);
-        best
+    let one_row_in = if goal.is_recogniser() {
+        1
+    } else {
+        row_count.div_ceil(FEW_ROWS)
     };
-    let drafts: Vec<_> = (0..ATTEMPTS).into_par_iter().map(attempt).collect();
+    let affordable = (ROWS_FOR_ONE_ZONE * one_row_in / row_count) as usize;
+    let most_zones = pawn.map_or(0, |_| affordable.min(MOST_ZONES));
 
-    let best = drafts.into_iter().max_by_key(|draft| draft.value);
-    let best = best.expect("there are attempts");
-    if !best.is_sound() {
+    let part = Work::from(budget) * SECOND / BUDGET_PARTS;
+    let mut parts = BUDGET_PARTS - most_zones as Work;
+    let first_zone = vocabulary.terms.len();
+    let mut zones = Vec::new();
+    let mut rules = Vec::new();
+
+    let list = loop {
+        let rows = WeighedRows {
+            rows: AllRows::new(batches, vocabulary, goal),
+            closeness: closeness.as_ref(),
+            one_row_in,
+            monitor,
+        };
+        let kinds = rows.kinds()?;
+        let effort = Effort::new(&vocabulary.terms, goal, kinds.rows);
+        let card = best_card(
+            &Draft::new(&kinds, &effort, goal, rules),
+            parts * part,
+            monitor,
+        );
+        monitor.advance(1);
+
+        let Some(pawn) = pawn.filter(|_| zones.len() < most_zones) else {
+            break finished(card)?;
+        };
+        let Some(fitted) = fit_zone(&rows, &card, &men, pawn)? else {
+            break finished(card)?;
+        };
+        rules = fitted.rules_with(&card.rules, vocabulary.terms.len());
+        parts = 1;
+
+        let king = &men[fitted.king];
+        vocabulary.admit(fitted.zone.as_idea(zones.len(), pawn, king))?;
+        zones.push((fitted.zone, pawn, king));
+    };
+
+    // The zones that are left get the first letters.
+    let used = list.terms();
+    let zones = (first_zone..)
+        .zip(zones)
+        .filter(|(id, _)| used.contains(id));
+    for (number, (id, (zone, pawn, king))) in zones.enumerate() {
+        vocabulary.terms[id].definition = zone.as_idea(number, pawn, king);
+    }
+    Ok(list)
+}
+
+/// The pawn that zones go by. The rows must have its square, the kings' and the turn, which they do if
+/// the ideas name it.
+fn only_pawn<'a>(men: &'a [Man], vocabulary: &Vocabulary) -> Option<&'a Man> {
+    let [pawn] = Vec::from_iter(men.iter().filter(|man| man.piece == Piece::Pawn))[..] else {
+        return None;
+    };
+    let mut usual = vocabulary.terms.iter().filter(|term| !term.is_feature());
+    usual
+        .any(|term| term.expression.names.contains(&pawn.name))
+        .then_some(pawn)
+}
+
+fn finished(card: Draft) -> Result<List> {
+    if !card.is_sound() {
         return Err(SearchError::NoSoundRepair.into());
     }
-    Ok(best.into_list())
+    Ok(List {
+        rules: card.rules.into_iter().map(DraftRule::into_rule).collect(),
+        otherwise: card.otherwise,
+    })
+}
+
+/// The best of a first draft and of some attempts that start from it.
+fn best_card<'a>(first: &Draft<'a>, budget: Work, monitor: &dyn Monitor) -> Draft<'a> {
+    let Draft {
+        kinds,
+        effort,
+        goal,
+        ..
+    } = *first;
+    let thinned: Option<Kinds> = (!goal.is_recogniser()).then(|| kinds.thinned(FEW_KINDS));
+
+    let attempt = |seed| {
+        let start = Draft::new(
+            thinned.as_ref().unwrap_or(kinds),
+            effort,
+            goal,
+            first.rules.clone(),
+        );
+        let annealed = anneal(start, budget / ATTEMPTS, seed, monitor);
+
+        let mut draft = Draft::new(kinds, effort, goal, annealed.rules);
+        draft.polish(&mut Rng::with_seed(seed));
+        draft
+    };
+    let drafts: Vec<_> = (0..ATTEMPTS).into_par_iter().map(attempt).collect();
+    drafts.into_iter().fold(first.clone(), |best, draft| {
+        std::cmp::max_by_key(draft, best, |it| it.value)
+    })
 }
 
 /// One attempt, which gives the best draft that it meets.

@@ -46,6 +46,11 @@ pub struct Definition {
     pub glossary_if_false: Vec<String>,
     /// The term's part in a race, if it is a king's distance from something.
     pub leg: Option<Leg>,
+    /// What an idea is about. Two ideas on one topic may read as a contradiction, so no rule of a card
+    /// has both.
+    pub topic: Option<String>,
+    /// The rectangles that must be learnt, if the idea is a zone.
+    pub rectangles: usize,
 }
 
 impl Definition {
@@ -63,6 +68,11 @@ impl Definition {
         self.glossary_if_true.push(sentence.to_owned());
         self.glossary_if_false.push(sentence.to_owned());
         self
+    }
+
+    pub fn about(self, topic: &str) -> Self {
+        let topic = Some(topic.to_owned());
+        Self { topic, ..self }
     }
 
     /// 1 where a condition holds, and 0 elsewhere.

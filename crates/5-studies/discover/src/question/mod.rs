@@ -23,7 +23,7 @@ use crate::print::sql::SqlForm;
 use crate::rows::all_rows::Batches;
 use crate::vocabulary::admission::{TermStyle, Vocabulary, objection};
 use crate::vocabulary::men::Mirror;
-use crate::work::DEFAULT_BUDGET;
+use crate::work::{DEFAULT_BUDGET, DEFAULT_CARD_BUDGET};
 
 /// Rows beyond this many bytes are made again for each check, and not kept.
 const KEPT_BYTES: usize = 1 << 30;
@@ -31,7 +31,7 @@ const KEPT_BYTES: usize = 1 << 30;
 const USUAL_FUNCTION: &str = "endgame_rule";
 
 /// What to search for. By default, an exact list.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Search {
     /// The outcomes of a recogniser.
     pub predicts: Vec<Text>,
@@ -41,29 +41,24 @@ pub struct Search {
     pub repair: Option<Text>,
     /// The features that conditions may use.
     pub features: Vec<Text>,
-    /// The units of work.
-    pub budget: u32,
+    /// The units of work, unless they are the usual ones.
+    pub budget: Option<u32>,
     /// Whether to find a card: a few short rules in named ideas.
     pub teaches: bool,
     /// The name of the function in C and Rust, unless it is `endgame_rule`.
     pub function: Option<Text>,
 }
 
-impl Default for Search {
-    fn default() -> Self {
-        Self {
-            predicts: Vec::new(),
-            max_rules: None,
-            repair: None,
-            features: Vec::new(),
-            budget: DEFAULT_BUDGET,
-            teaches: false,
-            function: None,
-        }
-    }
-}
-
 impl Search {
+    fn budget(&self) -> u32 {
+        let usual = if self.teaches {
+            DEFAULT_CARD_BUDGET
+        } else {
+            DEFAULT_BUDGET
+        };
+        self.budget.unwrap_or(usual)
+    }
+
     /// Asks for the exceptions to a rule. What it predicts holds, unless the search says otherwise.
     pub fn repair_rule(&mut self, rule: Rule) {
         self.repair = Some(rule.sql);
@@ -150,7 +145,7 @@ pub fn discover(
     };
     let vocabulary = vocabulary_of(&query, style, features, search, monitor)?;
     let rows = SearchedRows::new(&query, goal.repairs.as_ref(), &vocabulary)?;
-    let found = crate::search::search(&rows, vocabulary, &goal, search.budget, monitor)?;
+    let found = crate::search::search(&rows, vocabulary, &goal, search.budget(), monitor)?;
     // The kept batches would take memory from the scoring.
     drop(rows);
     let found = found.ok_or_else(|| match &search.repair {
@@ -225,6 +220,7 @@ fn goal_of(query: &mut Query, search: &Search) -> Result<Goal> {
         repairs: repairs.transpose()?,
         max_rules: search.max_rules,
         teaches: search.teaches,
+        weighs_closeness: query.relation().rows_taken().is_none(),
         predicts,
     })
 }

@@ -116,7 +116,7 @@ impl<'a> AllRows<'a> {
     }
 
     /// Every term of a batch.
-    pub fn term_columns(&self, batch: &RecordBatch) -> Vec<TermColumn> {
+    fn term_columns(&self, batch: &RecordBatch) -> Vec<TermColumn> {
         term_columns(&self.every_term, batch)
     }
 

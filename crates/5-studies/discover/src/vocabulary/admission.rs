@@ -10,12 +10,12 @@ use crate::list::term::{Definition, Extent, PLAIN, Term, TermId};
 use crate::vocabulary::men::Mirror;
 use crate::vocabulary::{geometry, ideas};
 
-/// The most ideas that a vocabulary can have. A card keeps a set of ideas in one `u128`.
-const MAX_IDEAS: usize = u128::BITS as usize;
+/// The most ideas that a vocabulary can have before its zones. A card keeps a set of ideas in one `u128`.
+const MAX_IDEAS: usize = u128::BITS as usize - crate::card::MOST_ZONES;
 
-const MAX_FEATURES: usize = 64;
+pub const MAX_FEATURES: usize = 64;
 /// A term and its negative must both fit a byte.
-const LARGEST_TERM: i64 = 127;
+pub const LARGEST_TERM: i64 = 127;
 
 /// Why a column cannot be given to a rule, if it cannot.
 pub fn objection(column: &Column) -> Option<String> {
@@ -25,6 +25,26 @@ pub fn objection(column: &Column) -> Option<String> {
         _ => "is not always a whole number or a truth",
     };
     Some(format!("it uses `{}`, which {fault}", column.name))
+}
+
+/// What a user's feature says: a truth, or else a number.
+pub fn user_definition(name: &str, sql: &str, is_truth: bool, words: &FeatureWords) -> Definition {
+    let denial = match &words.if_true {
+        Some(yes) => format!("it is not so that {yes}"),
+        None => format!("`{name}` does not hold"),
+    };
+    let yes = words.if_true.clone().unwrap_or(format!("`{name}` holds"));
+    let no = words.if_false.clone().unwrap_or(denial);
+    let definition = match is_truth {
+        true => Definition::truth(sql, yes, no, PLAIN),
+        false => Definition::number(sql, format!("`{name}`"), PLAIN),
+    };
+
+    match (words.meaning.trim_end_matches('.'), &words.if_true) {
+        ("", _) => definition,
+        (meaning, Some(_)) => definition.defined_by(&format!("{meaning}.")),
+        (meaning, None) => definition.defined_by(&format!("`{name}`: {meaning}.")),
+    }
 }
 
 /// Which terms a vocabulary starts with.
@@ -130,27 +150,12 @@ impl Vocabulary {
                 format!("({sql})")
             }
         };
-        let mut definition = match feature.kind {
-            Kind::Bool => {
-                let denial = match &words.if_true {
-                    Some(yes) => format!("it is not so that {yes}"),
-                    None => format!("`{name}` does not hold"),
-                };
-                let yes = words.if_true.clone().unwrap_or(format!("`{name}` holds"));
-                let no = words.if_false.clone().unwrap_or(denial);
-                Definition::truth(&with_null_as("false"), yes, no, PLAIN)
-            }
+        let definition = match feature.kind {
+            Kind::Bool => user_definition(&name, &with_null_as("false"), true, words),
             Kind::Int(..) if is_card => return Ok(Some("a card names only conditions".to_owned())),
-            Kind::Int(..) => Definition::number(with_null_as("0"), format!("`{name}`"), PLAIN),
+            Kind::Int(..) => user_definition(&name, &with_null_as("0"), false, words),
             _ => return Ok(Some("it is neither a whole number nor a condition".into())),
         };
-        let meaning = words.meaning.trim_end_matches('.');
-        if !meaning.is_empty() {
-            definition = definition.defined_by(&match words.if_true {
-                Some(_) => format!("{meaning}."),
-                None => format!("`{name}`: {meaning}."),
-            });
-        }
 
         if hidden_conditions > MAX_CONDITIONS {
             return Ok(Some(format!(
@@ -168,7 +173,7 @@ impl Vocabulary {
     }
 
     /// Adds a term, or says why it cannot be one.
-    fn admit(&mut self, definition: Definition) -> Result<Option<String>> {
+    pub fn admit(&mut self, definition: Definition) -> Result<Option<String>> {
         let expression = self.scope.expression(&Text::new("term", &definition.sql))?;
         let extent = match expression.kind {
             Kind::Int(least, most) if -LARGEST_TERM <= least && most <= LARGEST_TERM => Extent {

@@ -16,7 +16,9 @@ const HANGING: &str =
     "A man hangs if it is attacked and not defended, and the other side is to move.";
 const CUT_OFF: &str = "A piece cuts a king off from a man if the piece's file lies strictly between \
     theirs, or its rank does.";
-const IN_CORNER: &str = "A king is in a corner if it is on a corner square or next to one.";
+
+/// The topic of the ideas that say or imply who is to move.
+const THE_TURN: &str = "the turn";
 
 /// The ideas of a table with these columns. The first is zero, as in any vocabulary.
 pub fn definitions(columns: &[Column]) -> Vec<Definition> {
@@ -32,7 +34,7 @@ pub fn definitions(columns: &[Column]) -> Vec<Definition> {
     let king_of = |side: Side| if side.is_white() { white } else { black };
 
     let to_move = |side: &str| format!("{side} is to move");
-    ideas.push(idea(TURN, to_move("White"), to_move("Black"), PLAIN));
+    ideas.push(idea(TURN, to_move("White"), to_move("Black"), PLAIN).about(THE_TURN));
 
     let pawns = || men.iter().filter(|man| man.piece == Pawn);
     for pawn in pawns() {
@@ -41,7 +43,9 @@ pub fn definitions(columns: &[Column]) -> Vec<Definition> {
             escort: king_of(pawn.side),
             chaser: king_of(pawn.side.other()),
         };
-        ideas.extend(race.ideas(&men));
+        let is_known = has_safety(pawn, columns);
+        let is_usable = |idea: &Definition| is_known || !idea.sql.contains("_attacked");
+        ideas.extend(race.ideas(&men).into_iter().filter(is_usable));
     }
 
     ideas.extend(between_kings(white, black));
@@ -69,7 +73,9 @@ fn between_kings(white: &Man, black: &Man) -> Vec<Definition> {
         let sql = format!("{face_to_face} AND {}", is_turn_of(side.other()));
         let yes = format!("{} has the opposition", side.name());
         let no = format!("{} does not have the opposition", side.name());
-        idea(&sql, yes, no, PLAIN).defined_by(OPPOSITION)
+        idea(&sql, yes, no, PLAIN)
+            .defined_by(OPPOSITION)
+            .about(THE_TURN)
     };
     let passed = format!("{} > {}", white.spot.rank, black.spot.rank);
 
@@ -90,6 +96,11 @@ fn has_column(columns: &[Column], name: &str) -> bool {
     columns.iter().any(|it| it.name == name && !it.nullable)
 }
 
+fn has_safety(man: &Man, columns: &[Column]) -> bool {
+    let is_known = |aspect| has_column(columns, &format!("{}_{aspect}", man.name));
+    ["attacked", "defended"].into_iter().all(is_known)
+}
+
 fn tactics(columns: &[Column]) -> Vec<Definition> {
     let states = [
         ("in_check", "in check"),
@@ -107,7 +118,7 @@ fn safety_of(man: &Man, columns: &[Column]) -> Vec<Definition> {
     let name = &man.spot.words;
     let [attacked, defended] = ["attacked", "defended"].map(|it| format!("{}_{it}", man.name));
 
-    if !has_column(columns, &attacked) || !has_column(columns, &defended) {
+    if !has_safety(man, columns) {
         return Vec::new();
     }
 
@@ -116,11 +127,12 @@ fn safety_of(man: &Man, columns: &[Column]) -> Vec<Definition> {
         is_turn_of(man.side.other())
     );
     let [yes, no] = [format!("{name} hangs"), format!("{name} does not hang")];
-    vec![
+    let ideas = [
         idea(&hangs, yes, no, PLAIN).defined_by(HANGING),
         state(&attacked, name, "attacked", PLAIN),
         state(&defended, name, "defended", PLAIN),
-    ]
+    ];
+    Vec::from(ideas.map(|it| it.about(&format!("the safety of {name}"))))
 }
 
 fn cut_off(piece: &Man, king: &Man, goal: &Man) -> Definition {
@@ -145,8 +157,14 @@ fn place_of_king(king: &Man) -> [Definition; 2] {
 
     [
         state(&on_edge, &spot.words, "on the edge of the board", FAMILIAR),
-        state(&in_corner, &spot.words, "in a corner", FAMILIAR).defined_by(IN_CORNER),
+        state(
+            &in_corner,
+            &spot.words,
+            "on or next to a corner square",
+            FAMILIAR,
+        ),
     ]
+    .map(|it| it.about(&format!("the place of {}", spot.words)))
 }
 
 fn near(king: &Man, piece: &Man) -> Definition {

@@ -139,7 +139,9 @@ pub enum Aside {
 
 pub struct Man {
     pub piece: Piece,
-    piece_name: &'static str,
+    pub piece_name: &'static str,
+    /// The man's FEN letter.
+    pub letter: char,
     pub side: Side,
     /// Such as `wp2`.
     pub name: String,
@@ -189,6 +191,7 @@ impl Man {
         Some(Self {
             piece,
             piece_name,
+            letter,
             side,
             name: name.clone(),
             spot,
@@ -203,6 +206,12 @@ impl Man {
             self.spot.words = format!("the {}", self.piece_name);
         }
         self
+    }
+
+    /// The man as its owner calls it, such as "the rook" or "a bishop".
+    pub fn kind_in_words(&self) -> String {
+        let has_twin = self.name.ends_with(char::is_numeric);
+        format!("{} {}", if has_twin { "a" } else { "the" }, self.piece_name)
     }
 
     /// The SQL of something that a mirror changes.

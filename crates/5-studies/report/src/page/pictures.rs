@@ -1,8 +1,10 @@
 //! Pictures with their captions. A picture gets its name when it is added to a page.
 
-use endlab_table::{Diagram, numbered_line};
+use endlab_table::{Diagram, Scalar, numbered_line};
 
 use crate::board::diagram::board_svg;
+use crate::board::map::{MapSquare, map_svg};
+use crate::board::map_text::map_text;
 use crate::board::text::board_beside;
 use crate::page::document::{Document, Element, Picture, PictureKind};
 use crate::page::span::Span;
@@ -28,6 +30,20 @@ pub fn titled_picture(kind: PictureKind, svg: String, title: &str, note: &str) -
         caption,
         kind,
         line: Vec::new(),
+    }
+}
+
+/// A board on which some squares are marked, each given by its file and its rank.
+pub fn zone_picture(title: &str, diagram: &Diagram, squares: &[(i32, i32)]) -> Picture {
+    let marked = |&(file, rank)| MapSquare::of_one_value(file, rank, Scalar::Text("zone".into()));
+    let squares = Vec::from_iter(squares.iter().map(marked));
+
+    let lines = map_text(diagram, &squares, false);
+    let lines = Vec::from_iter(lines.iter().map(|line| line.trim_end()));
+    let svg = map_svg(title, diagram, &squares);
+    Picture {
+        as_text: format!("{title}:\n{}", lines.join("\n")),
+        ..titled_picture(PictureKind::Diagram, svg, title, "")
     }
 }
 

@@ -13,3 +13,4 @@ pub use engines::NamedEngine;
 pub use games::Games;
 pub use one::{AskedTally, DatasetId, Rows, StudyDataset};
 pub use results::Results;
+pub use selection::select;

@@ -67,25 +67,33 @@ fn meaning_of(spec: &RuleSpec, predicts: &[Outcome]) -> String {
 
 /// Checks the `search` of a rule.
 pub fn search_of(pipeline: &Pipeline, rule: &RuleSpec, spec: &SearchSpec) -> Result<Search> {
-    let at_most = |most: u32, value: &Spanned<u32>| match *value.get_ref() {
-        number if (1..=most).contains(&number) => Ok(number),
-        _ => Err(pipeline.blame(value, StudyError::OutOfRange { most })),
-    };
-
-    let mut search = Search {
+    Ok(Search {
         predicts: pipeline.list(&rule.predicts),
         repair: pipeline.optional_text(&spec.repair),
         features: pipeline.list(&spec.features),
         teaches: spec.teach,
-        ..Search::default()
+        ..search_within(pipeline, &spec.max_rules, &spec.budget)?
+    })
+}
+
+/// A search that has only its limits.
+pub fn search_within(
+    pipeline: &Pipeline,
+    max_rules: &Option<Spanned<u32>>,
+    budget: &Option<Spanned<u32>>,
+) -> Result<Search> {
+    let at_most = |most: u32, value: &Option<Spanned<u32>>| match value {
+        Some(value) if !(1..=most).contains(value.get_ref()) => {
+            Err(pipeline.blame(value, StudyError::OutOfRange { most }))
+        }
+        _ => Ok(value.as_ref().map(|value| *value.get_ref())),
     };
-    if let Some(max_rules) = &spec.max_rules {
-        search.max_rules = Some(at_most(MAX_RULES as u32, max_rules)? as usize);
-    }
-    if let Some(budget) = &spec.budget {
-        search.budget = at_most(MAX_BUDGET, budget)?;
-    }
-    Ok(search)
+
+    Ok(Search {
+        max_rules: at_most(MAX_RULES as u32, max_rules)?.map(|rules| rules as usize),
+        budget: at_most(MAX_BUDGET, budget)?,
+        ..Search::default()
+    })
 }
 
 impl<'a> StudyRule<'a> {

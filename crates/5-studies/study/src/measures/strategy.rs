@@ -10,6 +10,7 @@ use endlab_table::{Monitor, Result, Scalar};
 use self::ProofFigure::{Longest, OfStep, Positions, Proved};
 use crate::datasets::StudyDataset;
 use crate::expectations::{Checks, Computed};
+use crate::measures::rule::search_within;
 use crate::pipeline::Pipeline;
 use crate::pipeline::spec::{Expected, StrategySpec};
 
@@ -37,6 +38,10 @@ impl<'a> StudyStrategy<'a> {
     ) -> Result<Self> {
         let name = pipeline.text(&spec.name);
         check_name(&name)?;
+        // A run does not search, but it should refuse a search that `rediscover` would.
+        if let Some(search) = &spec.search {
+            search_within(pipeline, &search.max_rules, &search.budget)?;
+        }
 
         let prover = Prover::new(rows, pipeline.strategy(spec), monitor);
         let mut prover = prover.map_err(|error| name.blame(error))?;

@@ -4,15 +4,22 @@ use endlab_table::Result;
 use toml_edit::{DocumentMut, Item, Value};
 
 use super::file::Pipeline;
+use super::found::WrittenStrategy;
 use crate::error::StudyError;
 
-/// A new text for one key of a rule.
-pub struct Edit {
-    /// The rule's place among all of the pipeline's.
-    pub(crate) rule: usize,
-    /// The path to the key, from the rule.
-    pub(crate) keys: &'static [&'static str],
-    pub(crate) text: String,
+/// What a search writes into a pipeline.
+pub enum Edit {
+    /// A new text for one key of a rule.
+    Rule {
+        /// The rule's place among all of the pipeline's.
+        place: usize,
+        /// The path to the key, from the rule.
+        keys: &'static [&'static str],
+        /// The key's value.
+        text: String,
+    },
+    /// New steps for the strategy at a place.
+    Strategy(usize, WrittenStrategy),
 }
 
 impl Pipeline {
@@ -24,16 +31,23 @@ impl Pipeline {
         })?;
 
         for edit in edits {
-            let rule = &mut document["rule"][edit.rule];
-            let item = edit.keys.iter().fold(rule, |item, key| &mut item[key]);
-
-            if let Item::Value(value) = item {
-                let comments = value.decor().clone();
-                *value = Value::from(&edit.text);
-                *value.decor_mut() = comments;
+            match edit {
+                Edit::Rule { place, keys, text } => {
+                    let rule = &mut document["rule"][place];
+                    replace_text(keys.iter().fold(rule, |item, key| &mut item[key]), text);
+                }
+                Edit::Strategy(place, found) => found.write_into(&mut document["strategy"][place]),
             }
         }
         Ok(document.to_string())
+    }
+}
+
+fn replace_text(item: &mut Item, text: &str) {
+    if let Item::Value(value) = item {
+        let comments = value.decor().clone();
+        *value = Value::from(text);
+        *value.decor_mut() = comments;
     }
 }
 
@@ -44,8 +58,8 @@ mod tests {
     #[test]
     fn comments_and_layout_stay() {
         let text = "# Mine\n[[rule]]\nname='r'\nsql  = \"old\"  # found\n";
-        let edit = Edit {
-            rule: 0,
+        let edit = Edit::Rule {
+            place: 0,
             keys: &["sql"],
             text: "new".to_owned(),
         };

@@ -3,6 +3,7 @@
 mod definitions;
 mod edit;
 mod file;
+mod found;
 mod kept;
 mod malformed;
 pub mod spec;
@@ -13,3 +14,4 @@ mod text_or;
 pub use definitions::{Definitions, FileRule};
 pub use edit::Edit;
 pub use file::{Bundle, Pipeline};
+pub use found::{WrittenStrategy, pipeline_of_strategy};

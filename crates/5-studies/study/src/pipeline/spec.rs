@@ -161,6 +161,14 @@ impl RuleSpec {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
+pub struct StrategySearchSpec {
+    pub max_rules: Option<Spanned<u32>>,
+    pub budget: Option<Spanned<u32>>,
+    pub features: Option<List>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct SearchSpec {
     pub max_rules: Option<Spanned<u32>>,
     pub budget: Option<Spanned<u32>>,
@@ -208,7 +216,10 @@ pub struct StrategySpec {
     pub filter: Option<Written>,
     #[serde(default)]
     pub features: Features,
+    /// A strategy that has a search may have no steps yet.
+    #[serde(default)]
     pub step: Vec<StepSpec>,
+    pub search: Option<StrategySearchSpec>,
     /// The position that the strategy's sample game starts from.
     pub game: Option<Written>,
     #[serde(default)]

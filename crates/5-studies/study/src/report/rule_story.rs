@@ -1,9 +1,11 @@
 //! What a player is told of a rule: its record in a sentence, its errors, and a list's own rules.
 
-use endlab_discover::{AskedList, Domain, HOW_TO_READ_A_LIST};
+use endlab_discover::{AskedList, Domain, HOW_TO_READ_A_LIST, zone_pictures};
 use endlab_frames::{Judgement, Score};
 use endlab_query::Counterexample;
-use endlab_report::{Document, Element, Picture, Sheet, Span, add_pictures, position_picture};
+use endlab_report::{
+    Document, Element, Picture, Sheet, Span, add_pictures, position_picture, zone_picture,
+};
 use endlab_table::{Outcome, Result, share_in_words, with_commas};
 
 use super::boards::{any_as_clause, as_clause, capitalised, result_in};
@@ -157,6 +159,12 @@ pub fn write_list(
     page.sheet(Sheet::of_spans(header, lines));
     let terms = list.words.terms.iter().map(|term| Span::prose(term));
     page.push(Element::List(terms.collect()));
+
+    let zones = list.words.terms.iter().flat_map(|term| zone_pictures(term));
+    let zones = Vec::from_iter(zones.map(|it| zone_picture(&it.title, &it.diagram, &it.squares)));
+    if !zones.is_empty() {
+        add_pictures(page, &format!("{anchor}-zone"), zones);
+    }
 
     let mut pictures = Vec::new();
     for (number, it) in (1..each.len()).zip(&each) {

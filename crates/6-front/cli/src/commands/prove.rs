@@ -36,13 +36,8 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME", requires = "file")]
     strategy: Option<String>,
 
-    /// Who plays by the steps [default: white]
-    #[arg(long, ignore_case = true, value_parser = either(["white", "black"], [Side::White, Side::Black]))]
-    side: Option<Side>,
-
-    /// Whether to win, or only not to lose [default: win]
-    #[arg(long, ignore_case = true, value_parser = either(["win", "hold"], [Goal::Win, Goal::Hold]))]
-    goal: Option<Goal>,
+    #[command(flatten)]
+    task: TaskFlags,
 
     /// Start only from the positions where this holds. Play may then go anywhere
     #[arg(long = "where", value_name = "SQL", allow_hyphen_values = true)]
@@ -59,6 +54,29 @@ pub struct Arguments {
     /// Exit with status 1 if the strategy fails from any position
     #[arg(long)]
     fail_on_error: bool,
+}
+
+/// What a strategy is for.
+#[derive(Args, Default, PartialEq)]
+pub struct TaskFlags {
+    /// Who plays by the steps [default: white]
+    #[arg(long, ignore_case = true, value_parser = either(["white", "black"], [Side::White, Side::Black]))]
+    side: Option<Side>,
+
+    /// Whether to win, or only not to lose [default: win]
+    #[arg(long, ignore_case = true, value_parser = either(["win", "hold"], [Goal::Win, Goal::Hold]))]
+    goal: Option<Goal>,
+}
+
+impl TaskFlags {
+    /// The strategy, for the side and the goal that are given.
+    pub fn applied_to(&self, strategy: Strategy) -> Strategy {
+        Strategy {
+            side: self.side.unwrap_or(strategy.side),
+            goal: self.goal.unwrap_or(strategy.goal),
+            ..strategy
+        }
+    }
 }
 
 /// A flag that takes one of two words.
@@ -80,10 +98,9 @@ impl Arguments {
         };
         let rows = lab.rows(&request)?.selection;
 
-        let mut strategy = self.steps(lab, request.file.as_deref())?;
-        strategy.side = self.side.unwrap_or(strategy.side);
-        strategy.goal = self.goal.unwrap_or(strategy.goal);
-
+        let strategy = self
+            .task
+            .applied_to(self.steps(lab, request.file.as_deref())?);
         let answer = lab.prove(&rows, &strategy, self.examples.into())?;
         session.show(&answer)?;
 

@@ -14,7 +14,7 @@ pub struct Arguments {
     #[arg(required = true, value_name = "PIPELINE")]
     pipelines: Vec<PathBuf>,
 
-    /// Search only for these rules [default: all that have a `search`]
+    /// Search only for these rules and strategies [default: all that have a `search`]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     rule: Vec<String>,
 

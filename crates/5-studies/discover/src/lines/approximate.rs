@@ -10,13 +10,13 @@
 use crate::edit::editor::Editor;
 use crate::edit::new_rule::propose_rule;
 use crate::goal::MustBeRight;
+use crate::lines::standing::KeptList;
 use crate::list::class::Class;
 use crate::list::rules::{Part, RuleIndex};
 use crate::random::{one_of, shuffled};
 use crate::row_set::RowSet;
 use crate::rows::weight::{ONE_ROW, Weight};
 use crate::separate::prices::Prices;
-use crate::strategy::standing::KeptList;
 use crate::work::{SECOND, Work};
 
 /// A condition must put right one in so many of the rows that could be wrong.

@@ -9,6 +9,7 @@
 use crate::edit::editor::{AppraisedPart, Editor};
 use crate::edit::new_rule::propose_rule;
 use crate::goal::MustBeRight;
+use crate::lines::standing::KeptList;
 use crate::list::rules::{RULE_SIZE, Slot};
 use crate::random::{one_of, one_time_in, shuffled};
 use crate::row_set::RowIndex;
@@ -16,7 +17,6 @@ use crate::rows::weight::{ONE_ROW, Weight};
 use crate::separate::prices::Prices;
 use crate::separate::separator::ProposedCondition;
 use crate::separate::stakes::Pivot;
-use crate::strategy::standing::KeptList;
 use crate::work::{self, Work};
 
 /// The allowance limits the size, so that is free. Obscurity only breaks ties.

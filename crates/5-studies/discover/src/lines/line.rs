@@ -1,9 +1,9 @@
 //! One line of search, whichever its strategy.
 
 use crate::edit::editor::Editor;
-use crate::strategy::approximate::Approximate;
-use crate::strategy::exact::Exact;
-use crate::strategy::standing::KeptList;
+use crate::lines::approximate::Approximate;
+use crate::lines::exact::Exact;
+use crate::lines::standing::KeptList;
 use crate::work::Work;
 
 /// The whole state of a search. A copy, given another seed, goes its own way.

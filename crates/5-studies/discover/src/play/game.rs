@@ -1,0 +1,193 @@
+//! What all the lines of a search for a strategy share: the arena, and the wishes that tell its moves
+//! apart.
+
+use std::collections::BTreeMap;
+use std::hash::Hasher;
+
+use endlab_strategy::{Arena, Fact, Goal, Moves, NOWHERE, Place, Position};
+use fastrand::Rng;
+use rayon::prelude::*;
+use rustc_hash::{FxHashSet, FxHasher};
+
+use crate::play::phrases::{Phrase, Use};
+use crate::play::plan::{Plan, Slot, Step, Wish, decide};
+use crate::random::one_of;
+
+/// The facts that guide the search, and that no step may use. They follow those of the phrases.
+pub const HINTS: [&str; 3] = ["after_dtm < dtm", "after_dtm <= dtm + 3", "dtm"];
+
+pub struct Game<'a> {
+    pub arena: &'a Arena,
+    pub goal: Goal,
+    pub phrases: &'a [Phrase],
+    /// The tests that every step has: those that no position must break to keep the goal.
+    pub guards: Vec<Wish>,
+    /// The wishes for each use. Each has its opposite as well.
+    pub tests: Vec<Wish>,
+    pub preferences: Vec<Wish>,
+    /// The step that every plan starts with, if there is one.
+    pub opening: Plan,
+    /// The starts, by the plies that best play needs to win them, the fewest first.
+    starts_by_depth: Vec<Vec<Place>>,
+    hints: &'a [Fact],
+}
+
+impl<'a> Game<'a> {
+    pub fn new(arena: &'a Arena, goal: Goal, phrases: &'a [Phrase], most_steps: usize) -> Self {
+        let mut game = Self {
+            arena,
+            goal,
+            phrases,
+            guards: Vec::new(),
+            tests: Vec::new(),
+            preferences: Vec::new(),
+            opening: Plan::new(),
+            starts_by_depth: Vec::new(),
+            hints: &arena.facts[phrases.len()..],
+        };
+
+        let mut by_depth = BTreeMap::<_, Vec<_>>::new();
+        for &start in &arena.starts {
+            let depth = game
+                .hints
+                .last()
+                .map(|dtm| arena.position(start).first_value(dtm));
+            by_depth.entry(depth).or_default().push(start);
+        }
+        game.starts_by_depth = by_depth.into_values().collect();
+
+        let denials = game.wishes_for(Use::Danger).into_iter().map(Wish::opposite);
+        game.guards = denials.filter(|&it| game.is_never_needed(it)).collect();
+
+        let tests = [Use::Finish, Use::Danger, Use::Test].map(|it| game.wishes_for(it));
+        game.tests = game.distinct(tests.concat());
+        game.preferences = game.distinct(game.wishes_for(Use::Preference));
+        game.opening
+            .extend(game.finishing_step().filter(|_| most_steps > 1));
+        game
+    }
+
+    /// The moves that a step can choose among.
+    #[inline(always)]
+    pub fn playable(&self, position: &Position) -> Moves {
+        let guards = self.guards.iter();
+        guards.fold(position.all, |moves, guard| guard.passing(position, moves))
+    }
+
+    /// The moves that are not the quickest to win, and those that lose more than two moves.
+    #[inline(always)]
+    pub fn slow_moves(&self, position: &Position) -> [Moves; 2] {
+        match self.hints {
+            [quickest, nearly, _] => [quickest, nearly].map(|it| !position.plane(it.planes.start)),
+            _ => [0, 0],
+        }
+    }
+
+    /// The moves that a plan allows.
+    #[inline(always)]
+    pub fn allowed(&self, plan: &[Step], position: &Position) -> Moves {
+        decide(plan, position, self.playable(position)).1
+    }
+
+    /// The positions in the arena that the other side can go to, from where a move leads.
+    pub fn inner_replies(&self, target: Place) -> impl Iterator<Item = Place> + use<'a> {
+        let replies = if target == NOWHERE {
+            &[]
+        } else {
+            self.arena.replies(target)
+        };
+        replies.iter().copied().filter(|&reply| reply != NOWHERE)
+    }
+
+    /// About so many starts, with as many at each depth as at any other.
+    pub fn draw_starts(&self, count: usize, random: &mut Rng) -> Vec<Place> {
+        let each = count.div_ceil(self.starts_by_depth.len());
+        let drawn_from =
+            |alike: &Vec<Place>| Vec::from_iter((0..each).filter_map(|_| one_of(random, alike)));
+        self.starts_by_depth.iter().flat_map(drawn_from).collect()
+    }
+
+    /// The wishes that a slot can have.
+    pub fn wishes_in(&self, slot: Slot) -> &[Wish] {
+        match slot {
+            Slot::Test(_) => &self.tests,
+            Slot::Preference(_) => &self.preferences,
+        }
+    }
+
+    fn wishes_for(&self, wanted: Use) -> Vec<Wish> {
+        let phrases = (0..).zip(self.phrases).zip(&self.arena.facts);
+        let used = phrases.filter(|((_, phrase), _)| phrase.uses.contains(&wanted));
+
+        let wish = |((phrase, _), fact): ((u16, _), &Fact)| Wish {
+            phrase,
+            is_for: true,
+            first_plane: fact.planes.start as u16,
+            plane_count: fact.planes.len() as u8,
+        };
+        used.map(wish).collect()
+    }
+
+    fn positions(&self) -> impl Iterator<Item = Position<'a>> + use<'a> {
+        let arena = self.arena;
+        (0..arena.sizes()[0] as Place).map(|place| arena.position(place))
+    }
+
+    /// Whether a test rules out some moves, but never all that keep the goal.
+    fn is_never_needed(&self, test: Wish) -> bool {
+        let can_pass = |position: Position| {
+            let good = position.all & !position.blunders();
+            good == 0 || test.passing(&position, good) != 0
+        };
+        let is_failed = |it: Position| test.passing(&it, it.all) != it.all;
+        self.positions().all(can_pass) && self.positions().any(is_failed)
+    }
+
+    /// The wishes that are no earlier one over again, and not the same for every move; and their
+    /// opposites.
+    fn distinct(&self, wishes: Vec<Wish>) -> Vec<Wish> {
+        let shapes_in = |places: &[Place]| {
+            let mut shapes = vec![[FxHasher::default(), FxHasher::default()]; wishes.len()];
+            for &place in places {
+                let position = self.arena.position(place);
+                let playable = self.playable(&position);
+                for (wish, [holds, fails]) in wishes.iter().zip(&mut shapes) {
+                    for plane in wish.first_plane..wish.first_plane + u16::from(wish.plane_count) {
+                        let moves = position.plane(plane.into());
+                        holds.write_u64(playable & moves);
+                        fails.write_u64(playable & !moves);
+                    }
+                }
+            }
+            Vec::from_iter(shapes.into_iter().map(|both| both.map(|it| it.finish())))
+        };
+        let places = Vec::from_iter(0..self.arena.sizes()[0] as Place);
+        let shapes: Vec<_> = places.par_chunks(1 << 14).map(shapes_in).collect();
+
+        // Nothing but zeros hashes to zero.
+        let mut seen = FxHashSet::from_iter([vec![0; shapes.len()]]);
+        let mut kept = Vec::new();
+        for (place, &wish) in wishes.iter().enumerate() {
+            let [holds, fails] = [0, 1].map(|it| shapes.iter().map(move |all| all[place][it]));
+            let both = [holds, fails].map(Vec::from_iter);
+            if !both.iter().any(|shape| seen.contains(shape)) {
+                seen.extend(both);
+                kept.extend([wish, wish.opposite()]);
+            }
+        }
+        kept
+    }
+
+    /// The step that ends play, if it can ever be taken and never loses the goal.
+    fn finishing_step(&self) -> Option<Step> {
+        let &[test, preference] = &self.wishes_for(Use::Finish)[..] else {
+            return None;
+        };
+        let mut step = Step::default();
+        step.tests[0] = Some(test);
+        step.preferences[0] = Some(preference);
+
+        let is_safe = |it: Position| self.allowed(&[step], &it) & it.blunders() == 0;
+        (self.tests.contains(&test) && self.positions().all(is_safe)).then_some(step)
+    }
+}
