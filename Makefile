@@ -60,9 +60,10 @@ mistake-positions: build
 mistake-intervals: build $(call needs,test)
 	"$(RUN)/python" pipelines/mistake_intervals.py "$(OUTPUT)"
 
-# Minutes of search, so `make all` only scores what this has put in the pipelines. RULES picks some by name.
+# Minutes of search, so `make all` only scores and proves what this has put in the pipelines. RULES picks rules and
+# strategies by name.
 discover: build
-	"$(ENDLAB)" rediscover $(PIPELINES) --update $(if $(RULES),--rule $(RULES))
+	"$(ENDLAB)" rediscover $(PIPELINES) $(wildcard pipelines/deep/*.toml) --update $(if $(RULES),--rule $(RULES))
 
 # Fits the model of human error, which `trap` and `difficulty` use, to the PGN files in GAMES.
 FITTED_ODDS := crates/2-games/chess/src/probe/fitted_odds.rs

@@ -27,7 +27,10 @@ def test_the_moves_of_a_large_table_are_counted_only_on_request(amount):
     question = ["KRvKB", "--moves", "--where", "wk = 0"]
 
     assert as_json("find", *question, amount, 2)["rows"] is None
-    assert as_json("find", *question, amount, 2, "--count")["rows"] == as_json("score", *question, "--rule", "true")["rows"]
+    assert (
+        as_json("find", *question, amount, 2, "--count")["rows"]
+        == as_json("score", *question, "--rule", "true")["rows"]
+    )
 
 
 def test_an_order_runs_across_tables():

@@ -205,7 +205,9 @@ def test_five_men_are_proved_as_far_as_the_starts_reach():
     best_play = f"{KEEPS} AND after_dtm < dtm"
     proof = as_json("prove", "KRRvKR", "--where", near_mate, "--step", best_play, "--memory", "1G")
 
-    starts = as_json("find", "KRRvKR", "--where", f"{near_mate} AND white_to_move AND outcome = 'white_wins'", "--count")
+    starts = as_json(
+        "find", "KRRvKR", "--where", f"{near_mate} AND white_to_move AND outcome = 'white_wins'", "--count"
+    )
     assert proof["proved"] == proof["positions"] == starts["rows"] > 1000
     assert proof["longest"] == 5
 

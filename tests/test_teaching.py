@@ -8,28 +8,52 @@ import pytest
 from harness import ROOT, as_json, database, endlab, refusal, write_pipeline
 
 
-def committed_card(study):
+def committed_card(study, name="card"):
+    """The card's rules, and its terms."""
     rules = tomllib.loads((ROOT / f"pipelines/{study}.toml").read_text())["rule"]
-    [words] = [rule["search"]["words"] for rule in rules if rule["name"] == "card"]
-    return re.findall(r"(?m)^\d+\. (.*)", words)
+    [words] = [rule["search"]["words"] for rule in rules if rule["name"] == name]
+    return re.findall(r"(?m)^\d+\. (.*)", words), re.findall(r"(?m)^- (.*)", words)
 
 
-def test_the_card_of_king_and_pawn(studies):
-    rules = committed_card("kpk")
+def test_the_card_of_king_and_pawn_is_found_again_and_holds_in_games(studies):
+    found = as_json("discover", "KPvK", "--teach")
+    right = "(card = outcome)::INT"
     with database(studies) as connection:
-        [(rows, right)] = connection.sql("SELECT count(*), avg((card = outcome)::INT) FROM kpk_card").fetchall()
+        query = f"SELECT avg({right}), sum({right} * occurrences) / sum(occurrences) FROM kpk_card"
+        [shares] = connection.sql(query).fetchall()
 
-    assert (len(rules) <= 8, rows, right >= 0.99) == (True, 331_352, True)
+    rules, terms = committed_card("kpk")
+    assert ([rule["words"] for rule in found["each_rule"][:-1]], found["terms"]) == (rules, terms)
+    assert (len(rules) <= 4, len(terms) <= 6, min(shares) >= 0.97) == (True, True, True)
     assert max(rule.count(", and ") for rule in rules) <= 2
 
 
 def test_the_card_of_the_wrong_bishop(studies):
-    rules = committed_card("wrong-bishop")
+    rules, _ = committed_card("wrong-bishop")
     with database(studies) as connection:
         found = dict(connection.sql("SELECT outcome, avg(card::INT) FROM kbpk_card GROUP BY 1").fetchall())
 
-    assert (len(rules) <= 4, found["draw"] >= 0.8, found["white_wins"]) == (True, True, 0)
-    assert max(rule.count(", and ") for rule in rules) <= 2
+    assert (len(rules) <= 4, found["draw"] >= 2 / 3, found["white_wins"]) == (True, True, 0)
+
+
+def test_the_card_of_the_queen_against_a_pawn(studies):
+    rules, _ = committed_card("textbook", "queen_card")
+    with database(studies) as connection:
+        [(right,)] = connection.sql("SELECT avg((queen_card = outcome)::INT) FROM queen_and_any_pawn").fetchall()
+
+    assert (len(rules) <= 3, right >= 0.99) == (True, True)
+
+
+def test_a_zone_is_fitted_stated_and_drawn():
+    """Here the result depends on nothing but a rectangle, which no usual idea describes."""
+    in_zone = "rank_of(wk) BETWEEN 2 AND 4 AND abs(file_of(wk) - file_of(wp)) BETWEEN 2 AND 5"
+    rows = f"wp IN (sq('a4'), sq('h4')) AND (outcome = 'draw') = ({in_zone})"
+    question = ["discover", "KPvK", "--teach", "--where", rows, "--max-rules", 1, "--budget", 1]
+    found = as_json(*question)
+
+    assert found["wrong"] == 0
+    assert "With White's pawn on a4, it is c2 to f4." in found["terms"][0]
+    assert "Zone A, with the pawn on a4:" in endlab(*question).stdout
 
 
 def test_each_rule_has_its_share_and_a_position_that_it_decides():

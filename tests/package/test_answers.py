@@ -33,6 +33,10 @@ QUESTIONS = {
         ["score", "KPvK", "--rule", "key_squares", "--file", ROOT / "pipelines/kpk.toml", "--examples", 7],
     ),
     "probe": (lambda: endlab.probe(chess.Board(FEN)), ["probe", FEN]),
+    "discover a strategy": (
+        lambda: endlab.discover("KvKQ", strategy=True, side="black", max_rules=3, budget=1),
+        ["discover", "KvKQ", "--strategy", "--side", "black", "--max-rules", 3, "--budget", 1],
+    ),
     "probe the outcome": (lambda: endlab.probe(FEN, outcome_only=True), ["probe", FEN, "--outcome"]),
     "probe the race": (lambda: endlab.probe("king-race:9x10 e1 d10 w"), ["probe", "king-race:9x10 e1 d10 w"]),
     "find": (
@@ -243,6 +247,7 @@ def test_a_bad_row_is_warned_of_and_loses_no_other():
         (lambda: endlab.find("KPvK", sample=3, limit=3), "not both"),
         (lambda: endlab.map(FEN, "wq"), "wq"),
         (lambda: endlab.prove("KRvK", "true", side="red"), "side must be"),
+        (lambda: endlab.discover("KRvK", side="black"), "strategy=True"),
         (lambda: endlab.run("no-such-study"), "no-such-study"),
         (lambda: endlab.configure(memory="lots"), "lots"),
     ],

@@ -18,12 +18,17 @@ const RECTANGLE: Value = 5000;
 /// A card has at most so many more definitions than it may have rules.
 const SPARE_DEFINITIONS: usize = 2;
 
+/// Nobody would keep more zones apart.
+const ZONES_OF_A_CARD: u32 = 2;
+
 pub struct Effort {
     ideas: Vec<Idea>,
     /// The weight of all the rows.
     rows: Value,
     most_definitions: u32,
     per_definition: Value,
+    /// The definitions that are of zones.
+    zones: Definitions,
 }
 
 struct Idea {
@@ -64,7 +69,12 @@ impl Effort {
             });
         }
 
+        let zones = terms
+            .iter()
+            .zip(&ideas)
+            .filter(|(term, _)| term.definition.rectangles > 0);
         Self {
+            zones: zones.fold(0, |all, (_, zone)| all | zone.definitions[1]),
             ideas,
             rows,
             most_definitions: (goal.most_rules() + SPARE_DEFINITIONS) as u32,
@@ -80,13 +90,16 @@ impl Effort {
     /// The price of some definitions. No gain pays for too many.
     pub fn of_definitions(&self, definitions: Definitions) -> Value {
         let count = definitions.count_ones();
-        let excess = count.saturating_sub(self.most_definitions);
+        let zones = (definitions & self.zones).count_ones();
+        let excess =
+            count.saturating_sub(self.most_definitions) + zones.saturating_sub(ZONES_OF_A_CARD);
         Value::from(count) * self.per_definition + Value::from(excess) * self.rows
     }
 
-    /// What one more definition adds to the price of some.
+    /// What the definition of one more zone adds to the price of some.
     pub fn of_one_more(&self, known: Definitions) -> Value {
-        let is_too_many = known.count_ones() >= self.most_definitions;
+        let zones = (known & self.zones).count_ones();
+        let is_too_many = known.count_ones() >= self.most_definitions || zones >= ZONES_OF_A_CARD;
         self.per_definition + Value::from(is_too_many) * self.rows
     }
 

@@ -12,7 +12,7 @@ use crate::vocabulary::men::{Man, Piece};
 use crate::vocabulary::zone::{Rectangle, Zone, ZoneCase};
 
 /// Nobody would learn a zone with more cases.
-const MOST_RECTANGLES: usize = 6;
+const MOST_RECTANGLES: usize = 4;
 
 /// What a rule gains with a king on each square: by rank, and then by file.
 type Board = [[Value; 8]; 8];

@@ -208,3 +208,64 @@ fn as_step(step: &FoundStep) -> Step {
         prefer: step.prefer.as_ref().map(text),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use endlab_query::Context;
+    use endlab_table::Side;
+
+    use super::*;
+
+    fn found_for(table: &str, task: Strategy, max_steps: usize) -> FoundStrategy {
+        let rows = Selection::of(Context::default().catalog.table(table).unwrap());
+        let search = StrategySearch {
+            task,
+            max_steps: Some(max_steps),
+            budget: Some(4),
+            ..StrategySearch::default()
+        };
+        discover_strategy(&rows, &search, Arc::new(())).unwrap()
+    }
+
+    #[test]
+    fn what_is_complete_among_mirror_images_is_proved_on_the_whole_board() {
+        let found = found_for("KQvK", Strategy::default(), 4);
+        let figures = found.prover.proof().unwrap().total();
+
+        assert_eq!(figures.proved, figures.positions);
+        assert_eq!(found.steps[0].name, "mate");
+    }
+
+    #[test]
+    fn every_kind_of_man_has_ideas_with_names_that_features_may_have() {
+        for table in [
+            "KPvKP", "KPPvK", "KRvKP", "KBBvK", "KBNvK", "KQvKR", "KNvKP",
+        ] {
+            let rows = Selection::of(Context::default().catalog.table(table).unwrap());
+            let men = Man::all(rows.table().columns(), None);
+
+            for side in Side::ALL {
+                let army = Army::new(&men, side).unwrap();
+                let mut task = Strategy {
+                    side,
+                    ..Strategy::default()
+                };
+                let ideas = add_as_features(army.ideas(), &mut task, &rows);
+                assert_eq!(task.features.len(), ideas.len(), "{table}");
+
+                let mut survey = Survey::new(&rows, &task).unwrap();
+                for phrase in ideas
+                    .iter()
+                    .flat_map(Idea::phrases)
+                    .chain(army.phrases_of_moves())
+                {
+                    survey
+                        .moves()
+                        .scope
+                        .expression(&phrase.sql.as_str().into())
+                        .unwrap();
+                }
+            }
+        }
+    }
+}

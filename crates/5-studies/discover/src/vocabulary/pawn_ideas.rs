@@ -22,9 +22,9 @@ const SHOULDERS: &str = "A king shoulders the other off from a pawn if it is str
     board as the other king, in the pawn's direction.";
 pub const PAST_THE_END: &str = "A square or a rank ahead of a pawn that would be off the board is taken \
     to be on the last rank.";
-const UNOPPOSED: &str = "A king gets ahead of its pawn unopposed if the pawn is no rook pawn, and it can reach \
-    one of the three squares just ahead so soon that the other king's reply cannot be to the square two ranks \
-    farther up (or on the last rank). Count moves as on an empty board.";
+const UNOPPOSED: &str = "A king gets ahead of its pawn unopposed if the pawn is not on file a or h, and the \
+    king needs fewer moves to one of the three squares just ahead of the pawn than the other king needs to the \
+    square two ranks beyond that one (or on the last rank): at least two fewer, if it is the other king's turn.";
 const TO_A_LINE: &str = "In a race to a file or a rank, count each king's moves to the nearest \
     square of it, also if that is backwards.";
 const WRONG_BISHOP: &str = "The wrong bishop cannot reach the colour of the promotion square.";
@@ -337,7 +337,7 @@ impl PawnRace<'_> {
         let towards_escort = format!("({0} + sign({1} - {0})::INT)", pawn.file, escort.file);
         let own_side = Spot {
             words: format!(
-                "the square two ranks ahead of {} and one file nearer to {}",
+                "whichever of the three squares two ranks ahead of {} is nearest to the file of {}",
                 pawn.words, escort.words
             ),
             ..Spot::at(&towards_escort, &two_ahead.rank)
@@ -383,7 +383,7 @@ impl PawnRace<'_> {
                 (self.key_squares(), ""),
                 (
                     self.key_squares_and_beyond(),
-                    " (counting the squares beyond them)",
+                    " (counting all squares farther up their files)",
                 ),
             ] {
                 let one = format!("at least one key square of {}{aside}", self.name());

@@ -192,3 +192,36 @@ fn place_named(name: &str) -> Option<(u8, u8)> {
         _ => None,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_case_is_read_back_from_its_words() {
+        for white_to_move in [None, Some(true), Some(false)] {
+            let rectangle = Rectangle {
+                files: [2, 8],
+                ranks: [1, 3],
+            };
+            let case = ZoneCase {
+                pawn: 10,
+                white_to_move,
+                rectangle,
+            };
+
+            assert_eq!(ZoneCase::read(&case.in_words()), Some(case));
+        }
+    }
+
+    #[test]
+    fn a_term_that_is_no_zone_has_no_picture() {
+        let broken = format!(
+            "Zone A{}é, it is a1 to z9{AFTER_CASES}",
+            BEFORE_CASES.replace("the pawn", "White's pawn")
+        );
+
+        assert!(zone_pictures("A rook pawn is on file a or h.").is_empty());
+        assert!(zone_pictures(&broken).is_empty());
+    }
+}

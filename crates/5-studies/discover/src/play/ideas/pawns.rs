@@ -6,10 +6,14 @@ use crate::vocabulary::men::{Ahead, Gaps, Man, Spot};
 use crate::vocabulary::pawn_ideas::{KEY_SQUARES, PAST_THE_END, PawnRace, moves};
 
 /// What keeps the name of an idea within the limit of a feature's.
-const SHORT_WORDS: [(&str, &str); 12] = [
+const SHORT_WORDS: [(&str, &str); 13] = [
     ("(or on the last rank)", ""),
-    ("(counting the squares beyond them)", "or beyond"),
-    ("ranks ahead of the pawn and one file nearer to", "ahead by"),
+    ("(counting all squares farther up their files)", "or beyond"),
+    (
+        "whichever of the three squares two ranks ahead of",
+        "two ahead",
+    ),
+    ("is nearest to the file of", "by"),
     ("white's king", "wk"),
     ("black's king", "bk"),
     ("white's pawn", "wp"),

@@ -70,7 +70,7 @@ impl Army<'_> {
                 state(
                     &format!("{} <= {}", to_king.sql, to_enemy.sql),
                     &spot.words,
-                    &format!("as near to {} as to the other", king.words),
+                    &format!("at least as near to {} as to the other", king.words),
                     PLAIN,
                 ),
             )
@@ -140,19 +140,20 @@ impl Army<'_> {
         let enemy = &self.enemy.name;
 
         let walk = |man: &str, corner: &str| format!("manhattan({man}, sq('{corner}'))");
-        let (term, wall): (_, &dyn Fn(&str) -> [String; 2]) = match bishops[..] {
-            [bishop] => (WALL_OF_ONE, &move |corner| {
-                let own = walk(bishop, corner);
-                [format!("{own} % 2 = 0"), own]
-            }),
-            [first, second] => (WALL_OF_TWO, &move |corner| {
-                let [first, second] = [first, second].map(|it| walk(it, corner));
-                [
-                    format!("abs({first} - {second}) = 1"),
-                    format!("least({first}, {second})"),
-                ]
-            }),
+        let term = match bishops.len() {
+            1 => WALL_OF_ONE,
+            2 => WALL_OF_TWO,
             _ => return Vec::new(),
+        };
+
+        // Whether a wall stands before a corner, and the room behind it.
+        let wall = |corner: &str| match &Vec::from_iter(bishops.iter().map(|it| walk(it, corner)))[..]
+        {
+            [first, second] => [
+                format!("abs({first} - {second}) = 1"),
+                format!("least({first}, {second})"),
+            ],
+            only => [format!("{} % 2 = 0", only[0]), only[0].clone()],
         };
 
         // The tightest wall decides, and carries a second number along in its last four bits.
