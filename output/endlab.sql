@@ -49,12 +49,15 @@ CREATE OR REPLACE TEMP VIEW lucena AS SELECT * FROM read_parquet('data/lucena/**
 CREATE OR REPLACE TEMP VIEW master_moves AS SELECT * FROM read_parquet('data/master_moves/**/*.parquet');
 CREATE OR REPLACE TEMP VIEW outside_pawn AS SELECT * FROM read_parquet('data/outside_pawn/**/*.parquet');
 CREATE OR REPLACE TEMP VIEW pawn_census AS SELECT * FROM read_parquet('data/pawn_census/**/*.parquet');
+CREATE OR REPLACE TEMP VIEW pawn_found AS SELECT * FROM read_parquet('data/pawn_found/**/*.parquet');
 CREATE OR REPLACE TEMP VIEW pawn_play AS SELECT * FROM read_parquet('data/pawn_play/**/*.parquet');
 CREATE OR REPLACE TEMP VIEW pawn_starts AS SELECT * FROM read_parquet('data/pawn_starts/**/*.parquet');
 CREATE OR REPLACE TEMP VIEW philidor AS SELECT * FROM read_parquet('data/philidor/**/*.parquet');
 CREATE OR REPLACE TEMP VIEW philidor_wider AS SELECT * FROM read_parquet('data/philidor_wider/**/*.parquet');
 CREATE OR REPLACE TEMP VIEW protected_pawn AS SELECT * FROM read_parquet('data/protected_pawn/**/*.parquet');
+CREATE OR REPLACE TEMP VIEW queen_and_any_pawn AS SELECT * FROM read_parquet('data/queen_and_any_pawn/**/*.parquet');
 CREATE OR REPLACE TEMP VIEW queen_and_pawn AS SELECT * FROM read_parquet('data/queen_and_pawn/**/*.parquet');
+CREATE OR REPLACE TEMP VIEW queen_mate AS SELECT * FROM read_parquet('data/queen_mate/**/*.parquet');
 CREATE OR REPLACE TEMP VIEW race_boards AS SELECT * FROM read_parquet('data/race_boards/**/*.parquet');
 CREATE OR REPLACE TEMP VIEW race_published AS SELECT * FROM read_parquet('data/race_published/**/*.parquet');
 CREATE OR REPLACE TEMP VIEW rook_mate AS SELECT * FROM read_parquet('data/rook_mate/**/*.parquet');

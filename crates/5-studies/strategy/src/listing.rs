@@ -57,6 +57,9 @@ impl Lister<'_> {
         let (batch, ends) = self.pass.evaluate_moves_at(self.place, &keys)?;
         let (placements, mut leaves) = self.targets(&batch);
 
+        if !self.numbering.is_of_squares {
+            self.add_exits_to_no_row(!sources[0] & 1, &placements, &mut leaves);
+        }
         if self.numbering.has_opposed_pawns {
             self.add_exits_by_en_passant(sources, &ends, &placements, &mut leaves)?;
         }
@@ -134,6 +137,19 @@ impl Lister<'_> {
             self.numbering.placements(columns(), rows),
             MoveBits::new(&!&stays),
         )
+    }
+
+    /// Outside chess, a move that ends the game may lead to a placement that is no row.
+    fn add_exits_to_no_row(&self, turn: NodeId, placements: &[NodeId], leaves: &mut MoveBits) {
+        let access = self.table.random_access().expect("the prover has asked");
+        for (row, placement) in placements.iter().enumerate() {
+            if access
+                .row_of(self.numbering.key(placement | turn))
+                .is_none()
+            {
+                leaves.set(row);
+            }
+        }
     }
 
     /// A double step after which the goal is kept only by a right to take en passant counts as leaving

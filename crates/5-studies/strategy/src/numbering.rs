@@ -28,6 +28,8 @@ pub struct Numbering {
     twins: Vec<Range<usize>>,
     /// The bits of the pawns' digits.
     pawn_bits: u32,
+    /// Whether each digit is the square of a man of chess.
+    pub is_of_squares: bool,
     /// Whether each side has a pawn.
     pub has_opposed_pawns: bool,
 }
@@ -69,6 +71,7 @@ impl Numbering {
         };
         let mut numbering = Self {
             digits: columns.iter().enumerate().map(digit).collect(),
+            is_of_squares: columns.iter().all(|it| matches!(it.role, Role::Square(_))),
             ..Self::default()
         };
 

@@ -12,9 +12,9 @@ pub const KEY_SQUARES: &str = "The key squares of a pawn are the three squares t
     its own file and the two next to it. From its fifth rank on, the three squares one rank \
     ahead are key squares too; on its seventh rank, those three and the two beside the pawn. A rook \
     pawn has only two: on the next file, on the last two ranks.";
-const OUTRUNS: &str = "A pawn outruns a king if that king cannot take it at once, and needs more moves \
-    to reach the promotion square than the pawn does: at least two more, if it is the king's turn. A \
-    pawn on its starting square needs five.";
+const OUTRUNS: &str = "A pawn outruns a king if the king needs more moves to reach the promotion square than the \
+    pawn does. A pawn on its starting square needs five. If it is the king's turn, count one \
+    move fewer for it; and if it can then take the pawn, it is not outrun.";
 const FUNNEL: &str = "A king is in the funnel of a pawn if it is at least as many ranks ahead of \
     the pawn as it is files away from it.";
 const SHOULDERS: &str = "A king shoulders the other off from a pawn if it is strictly nearer to the \
@@ -22,9 +22,10 @@ const SHOULDERS: &str = "A king shoulders the other off from a pawn if it is str
     board as the other king, in the pawn's direction.";
 pub const PAST_THE_END: &str = "A square or a rank ahead of a pawn that would be off the board is taken \
     to be on the last rank.";
-const UNOPPOSED: &str = "A king gets ahead of its pawn unopposed if the pawn is not on file a or h, and the \
-    king needs fewer moves to one of the three squares just ahead of the pawn than the other king needs to the \
-    square two ranks beyond that one (or on the last rank): at least two fewer, if it is the other king's turn.";
+const UNOPPOSED: &str = "A king gets ahead of its pawn unopposed if it needs fewer moves to one of the three nearest \
+    squares on the rank ahead of the pawn than the other king needs to the square two ranks \
+    beyond that one (but no farther than the last rank). If it is the other king's turn, count \
+    one move fewer for it. With a pawn on file a or h, it never does.";
 const TO_A_LINE: &str = "In a race to a file or a rank, count each king's moves to the nearest \
     square of it, also if that is backwards.";
 const WRONG_BISHOP: &str = "The wrong bishop cannot reach the colour of the promotion square.";
@@ -33,9 +34,9 @@ const LEAD: &str = "The lead of a king over the other side's pawn: add the pawn'
     own king's moves to the promotion square, and take away this king's moves to that square. Add 1 if it \
     is this king's turn. A pawn on its starting square needs five moves.";
 
-const STOPS: &str = "A piece stops a pawn if the pawn is attacked and not defended; if the piece is on the \
-    promotion square; or if it could move there from another file, as on an empty board, and the pawn's king \
-    is not on or next to that square.";
+const STOPS: &str = "A piece stops a pawn if any man attacks the pawn and none defends it; if the piece is on the \
+    promotion square; or if it could move there from another file, as on an empty board, and the \
+    pawn's king is not on or next to that square.";
 
 /// The files of a pawn, as the books name them.
 const FILES: [(&str, &str); 5] = [
@@ -344,7 +345,7 @@ impl PawnRace<'_> {
         };
         for goal in [&two_ahead, &self.ahead(Ahead::Three), &own_side] {
             courses.push(Course {
-                goal: format!("{} (or on the last rank)", goal.words),
+                goal: format!("{} (but no farther than the last rank)", goal.words),
                 ..self.course_to(goal)
             });
         }
@@ -383,7 +384,7 @@ impl PawnRace<'_> {
                 (self.key_squares(), ""),
                 (
                     self.key_squares_and_beyond(),
-                    " (counting all squares farther up their files)",
+                    " (counting the squares beyond the key squares too)",
                 ),
             ] {
                 let one = format!("at least one key square of {}{aside}", self.name());

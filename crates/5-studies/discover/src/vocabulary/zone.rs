@@ -9,7 +9,7 @@ use crate::vocabulary::phrases::state;
 const BEFORE_CASES: &str = " is a rectangle, given by two corners. With the pawn on ";
 const BETWEEN_CASES: &str = "; on ";
 const AFTER_CASES: &str =
-    ". For a pawn on files e to h, mirror the board. In any other case there is no such zone.";
+    ". For a pawn on files e to h, swap left and right. In any other case the zone is empty.";
 /// How a case says who is to move.
 const TURNS: [(bool, &str); 2] = [(true, " and White to move"), (false, " and Black to move")];
 

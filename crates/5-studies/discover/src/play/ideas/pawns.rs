@@ -7,8 +7,11 @@ use crate::vocabulary::pawn_ideas::{KEY_SQUARES, PAST_THE_END, PawnRace, moves};
 
 /// What keeps the name of an idea within the limit of a feature's.
 const SHORT_WORDS: [(&str, &str); 13] = [
-    ("(or on the last rank)", ""),
-    ("(counting all squares farther up their files)", "or beyond"),
+    ("(but no farther than the last rank)", ""),
+    (
+        "(counting the squares beyond the key squares too)",
+        "or beyond",
+    ),
     (
         "whichever of the three squares two ranks ahead of",
         "two ahead",
