@@ -24,7 +24,7 @@ def test_a_list_counts_all_that_match_and_shows_twenty():
 
 @pytest.mark.parametrize("amount", ["--limit", "--sample"])
 def test_the_moves_of_a_large_table_are_counted_only_on_request(amount):
-    question = ["KRvKB", "--moves", "--where", "wk = 0"]
+    question = ["KRvKB", "--moves", "--where", "wk < 16"]
 
     assert as_json("find", *question, amount, 2)["rows"] is None
     assert (

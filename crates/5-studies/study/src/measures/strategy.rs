@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use endlab_query::Selection;
+use endlab_report::Span;
 use endlab_rules::check_name;
 use endlab_strategy::{Figures, Proof, Prover, StrategyColumns};
 use endlab_table::{Monitor, Result, Scalar};
@@ -11,6 +12,7 @@ use self::ProofFigure::{Longest, OfStep, Positions, Proved};
 use crate::datasets::StudyDataset;
 use crate::expectations::{Checks, Computed};
 use crate::measures::rule::search_within;
+use crate::measures::terms::definitions_of_terms;
 use crate::pipeline::Pipeline;
 use crate::pipeline::spec::{Expected, StrategySpec};
 
@@ -83,6 +85,19 @@ impl<'a> StudyStrategy<'a> {
 }
 
 impl ProvedStrategy<'_> {
+    /// A definition of each feature that the steps use.
+    pub fn terms(&self) -> Vec<Vec<Span>> {
+        let strategy = &self.strategy.prover.strategy;
+        let features = [&strategy.features[..], &self.dataset.features].concat();
+
+        let mut sql = Vec::new();
+        for step in &strategy.steps {
+            sql.push(step.sql.as_str());
+            sql.extend(step.prefer.as_ref().map(|prefer| prefer.as_str()));
+        }
+        definitions_of_terms(&sql, &features)
+    }
+
     fn compare(&self, checks: &mut Checks) {
         let spec = self.strategy.spec;
         let mut compare = |what: &str, figure: ProofFigure, proof, expected: &Option<Expected>| {

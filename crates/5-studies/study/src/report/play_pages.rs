@@ -8,7 +8,6 @@ use endlab_table::Side;
 
 use super::findings::Findings;
 use super::strategies::name_of;
-use crate::measures::terms::definitions_of_terms;
 use crate::pipeline::spec::{StepSpec, one_line};
 use crate::pipeline::story::PartId;
 
@@ -56,7 +55,6 @@ fn name_and_words(step: &StepSpec) -> [String; 2] {
 /// All that the article says on the way to a strategy's steps, and the terms that those use.
 fn about(findings: &Findings, place: usize) -> Document {
     let proved = &findings.strategies[place];
-    let strategy = &proved.strategy.prover.strategy;
     let mut page = Document::default();
 
     page.heading(Section, "How it plays");
@@ -67,15 +65,7 @@ fn about(findings: &Findings, place: usize) -> Document {
     page.prose(&proved.strategy.spec.description);
     page.prose("The first step that some move fits decides.");
 
-    let features = [&strategy.features[..], &proved.dataset.features].concat();
-
-    let mut sql = Vec::new();
-    for step in &strategy.steps {
-        sql.push(step.sql.as_str());
-        sql.extend(step.prefer.as_ref().map(|prefer| prefer.as_str()));
-    }
-
-    let terms = definitions_of_terms(&sql, &features);
+    let terms = proved.terms();
     if !terms.is_empty() {
         page.heading(Section, "Terms");
         page.push(Element::List(terms));

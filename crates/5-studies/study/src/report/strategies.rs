@@ -48,6 +48,10 @@ fn write_story(page: &mut Document, links: Links, proved: &ProvedStrategy) -> Re
         query: None,
         ..steps_sheet(proved)
     });
+    // An author explains a strategy's terms in its description, but a search cannot.
+    if proved.strategy.spec.search.is_some() {
+        page.push(Element::List(proved.terms()));
+    }
     add_pictures(page, &format!("{name}-step"), step_pictures(proved));
 
     let mut games = Vec::new();
