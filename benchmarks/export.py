@@ -13,7 +13,7 @@ THREADS = os.cpu_count() or 1
 WRITERS = {
     "DuckDB COPY": """
 import duckdb
-duckdb.execute("SET threads = 1")
+duckdb.execute("SET threads = 1; SET enable_progress_bar = false")
 duckdb.read_parquet(files).create("positions")
 write = lambda: duckdb.table("positions").write_parquet(target, compression="zstd", overwrite=True)
 """,

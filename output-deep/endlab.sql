@@ -15,17 +15,8 @@ CREATE OR REPLACE TEMP MACRO manhattan(_a, _b) AS abs(file_of(_a) - file_of(_b))
 -- Whether a square is dark, as a1 is
 CREATE OR REPLACE TEMP MACRO is_dark(_s) AS (file_of(_s) + rank_of(_s)) % 2 = 0;
 
-CREATE OR REPLACE TEMP VIEW all_master_moves AS SELECT * FROM read_parquet('data/all_master_moves/**/*.parquet');
-CREATE OR REPLACE TEMP VIEW ethereal_depth_1 AS SELECT * FROM read_parquet('data/ethereal_depth_1/**/*.parquet');
-CREATE OR REPLACE TEMP VIEW ethereal_depth_4 AS SELECT * FROM read_parquet('data/ethereal_depth_4/**/*.parquet');
-CREATE OR REPLACE TEMP VIEW narrow_moves AS SELECT * FROM read_parquet('data/narrow_moves/**/*.parquet');
-CREATE OR REPLACE TEMP VIEW stockfish_100 AS SELECT * FROM read_parquet('data/stockfish_100/**/*.parquet');
-CREATE OR REPLACE TEMP VIEW stockfish_1000 AS SELECT * FROM read_parquet('data/stockfish_1000/**/*.parquet');
-CREATE OR REPLACE TEMP VIEW stockfish_depth_1 AS SELECT * FROM read_parquet('data/stockfish_depth_1/**/*.parquet');
-CREATE OR REPLACE TEMP VIEW stockfish_depth_4 AS SELECT * FROM read_parquet('data/stockfish_depth_4/**/*.parquet');
-CREATE OR REPLACE TEMP VIEW toga_depth_1 AS SELECT * FROM read_parquet('data/toga_depth_1/**/*.parquet');
-CREATE OR REPLACE TEMP VIEW toga_depth_4 AS SELECT * FROM read_parquet('data/toga_depth_4/**/*.parquet');
-CREATE OR REPLACE TEMP VIEW untaken_queen AS SELECT * FROM read_parquet('data/untaken_queen/**/*.parquet');
+CREATE OR REPLACE TEMP VIEW bishop_and_knight AS SELECT * FROM read_parquet('data/bishop_and_knight/**/*.parquet');
+CREATE OR REPLACE TEMP VIEW two_bishops AS SELECT * FROM read_parquet('data/two_bishops/**/*.parquet');
 
 -- Dividing by zero gives NULL. DuckDB 1 does that by itself, and does not take this line.
 SET error_on_division_by_zero = false;

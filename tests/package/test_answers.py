@@ -263,16 +263,13 @@ def test_bad_input_is_a_value_error_that_names_the_cause(ask, words):
 def test_outcomes_are_the_same_from_an_empty_cache_a_full_one_and_one_that_was_cleared(tmp_path, monkeypatch):
     monkeypatch.setenv("ENDLAB_CACHE", str(tmp_path))
     endlab.configure()
-    outcomes = {
-        FEN: "white_wins",
-        "k7/8/8/8/8/8/P7/K7 w": "draw",
-        "8/8/8/8/8/2k5/1r6/7K w": "black_wins",
-        "8/8/8/8/8/2k5/1r6/7K w - - 99 80": "draw",
-    }
+    fens = [FEN, "k7/8/8/8/8/8/P7/K7 w", "8/8/8/8/8/2k5/1r6/7K w", "8/8/8/8/8/2k5/1r6/7K w - - 99 80"]
+    answers = {fen: as_json("probe", fen, "--outcome", "--no-cache") for fen in fens}
+    assert [answer["outcome50"] for answer in answers.values()] == ["white_wins", "draw", "black_wins", "draw"]
 
     for _ in range(2):
         for _ in range(2):
-            assert {fen: endlab.probe(fen, outcome_only=True).outcome for fen in outcomes} == outcomes
+            assert {fen: endlab.probe(fen, outcome_only=True).to_dict() for fen in fens} == answers
         harness.endlab("cache", "clear", env={"ENDLAB_CACHE": str(tmp_path)})
 
 
