@@ -96,7 +96,7 @@ cluster: build package $(call needs,cluster)
 
 # On Linux, the command and the package are linked again, for glibc 2.28.
 IS_LINUX = $(filter Linux,$(shell uname -s))
-DIST_LINKER = $(if $(IS_LINUX),-C linker="$(CURDIR)/packaging/link")
+DIST_LINKER = $(if $(IS_LINUX),-C linker="$(CURDIR)/packaging/old-glibc-cc")
 dist: export PATH := $(RUN):$(PATH)
 dist: ARCHIVE = endlab-$(lastword $(shell "$(ENDLAB)" --version))-$(shell rustc --print host-tuple)
 dist: build $(call needs,dist)

@@ -101,7 +101,7 @@ def test_the_card_is_stated_with_the_line_that_decides_each_square(studies, page
     card = next(rule for rule in rules if rule["name"] == "card")
     numbers = iter(range(1, 9))
     line = re.sub(r"THEN '\w+'", lambda _: f"THEN {next(numbers)}", card["sql"])
-    line = re.sub(r"ELSE '\w+'", "ELSE 9", line)
+    line = re.sub(r"ELSE '\w+'", f"ELSE {next(numbers)}", line)
     with database(studies) as connection:
         where = "wk = sq('f3') AND wp = sq('c4') AND NOT white_to_move"
         lines = dict(connection.sql(f"SELECT bk, {line} FROM kpk_card WHERE {where}").fetchall())
@@ -115,7 +115,7 @@ def test_the_card_is_stated_with_the_line_that_decides_each_square(studies, page
     words = page.inner_text(".statement [aria-current=true]")
     assert f"{lines[chess.G6]}. {words}" in card["search"]["words"]
     assert f"Line {lines[chess.G6]} decides: {words}" in page.inner_text("#status")
-    assert "A rook pawn is on file a or h." in page.inner_text(".statement")
+    assert "A pawn outruns a king if" in page.inner_text(".statement")
 
 
 def test_a_rule_in_sql_is_stated_with_its_terms_its_arms_and_its_domain(tmp_path, page):
