@@ -119,6 +119,8 @@ test-rust:
 
 # The NEON code under emulation. It needs Debian's qemu-user and gcc-aarch64-linux-gnu, and a Rust for ARM: with rustup,
 # `rustup target add aarch64-unknown-linux-gnu`. ARM_RUST names the folder of programs of another Rust.
+test-arm: export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER = aarch64-linux-gnu-gcc
+test-arm: export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER = qemu-aarch64 -L /usr/aarch64-linux-gnu
 test-arm: ARM_TEST = PATH="$(if $(ARM_RUST),$(ARM_RUST):)$$PATH" cargo test --release --locked --ignore-rust-version \
   --target aarch64-unknown-linux-gnu --target-dir "$(RELEASE)/../arm"
 test-arm:
