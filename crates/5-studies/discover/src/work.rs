@@ -85,14 +85,20 @@ pub const DRAW_STEP: Work = 30;
 
 /// Looking up how a strategy fares from a start.
 pub const COUNT_START: Work = 15;
-/// Making lessons of the positions of some games.
-pub const LEARN_FROM_GAMES: Work = 10_000_000;
+/// Looking up what a strategy plays in a position, and how it fares after one reply.
+pub const RECALL_DECISION: Work = 3;
+pub const FOLLOW_REPLY: Work = 8;
+/// Looking up how a strategy fares after each move of a position.
+pub const WEIGH_OPTIONS: Work = 1500;
 
-/// Playing a strategy of so many steps in one position. Those of a large arena are seldom in the
-/// processor's cache.
-pub fn play_position(steps: usize, arena: usize) -> Work {
-    let wait = if arena > 100_000 { 400 } else { 180 };
-    wait + 20 * steps as Work
+/// Working out what a strategy plays in a position, where so many steps do not fit.
+pub fn decide_position(steps: usize) -> Work {
+    60 + 15 * steps as Work
+}
+
+/// Coming to a position in a trial. Those of a large arena are seldom in the processor's cache.
+pub fn visit_position(arena: usize) -> Work {
+    if arena > 100_000 { 200 } else { 40 }
 }
 
 /// Finding what the other steps of a strategy do in some lessons.

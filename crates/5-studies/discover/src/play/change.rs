@@ -17,6 +17,8 @@ const TURNS_OF_AN_OLD_STEP: usize = 5;
 pub struct Change<'a> {
     pub game: &'a Game<'a>,
     pub most_steps: usize,
+    /// About how many ordinary lessons a step is fitted to.
+    pub ordinary_lessons: usize,
     pub random: &'a mut Rng,
     pub work: &'a mut Work,
 }
@@ -61,7 +63,8 @@ impl Change<'_> {
         let later = place + usize::from(!is_new && place < plan.len());
 
         let around = [&plan[..place], &plan[place..later], &plan[later..]];
-        let mut tutor = Tutor::new(self.game, around, focus, &syllabus.draw(self.random));
+        let lessons = syllabus.draw(self.ordinary_lessons, self.random);
+        let mut tutor = Tutor::new(self.game, around, focus, &lessons);
         let (first, most_turns) = match around[1] {
             &[old] => (Some(old), TURNS_OF_AN_OLD_STEP),
             _ => (tutor.new_step(self.random), TURNS_OF_A_NEW_STEP),

@@ -7,10 +7,11 @@ use std::hash::Hasher;
 use endlab_strategy::{Arena, Fact, Goal, Moves, NOWHERE, Place, Position};
 use fastrand::Rng;
 use rayon::prelude::*;
-use rustc_hash::{FxHashSet, FxHasher};
+use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
+use crate::play::ladder::{Rung, ladder};
 use crate::play::phrases::{Phrase, Use};
-use crate::play::plan::{Plan, Slot, Step, Wish, decide};
+use crate::play::plan::{Plan, Slot, Step, Wish, decide, places_in};
 use crate::random::one_of;
 
 /// The facts that guide the search, and that no step may use. They follow those of the phrases.
@@ -30,6 +31,8 @@ pub struct Game<'a> {
     /// The starts, by the plies that best play needs to win them, the fewest first.
     starts_by_depth: Vec<Vec<Place>>,
     hints: &'a [Fact],
+    /// For each test, a bit for each position in which some move passes it.
+    passable: FxHashMap<Wish, Vec<u64>>,
 }
 
 impl<'a> Game<'a> {
@@ -44,6 +47,7 @@ impl<'a> Game<'a> {
             opening: Plan::new(),
             starts_by_depth: Vec::new(),
             hints: &arena.facts[phrases.len()..],
+            passable: FxHashMap::default(),
         };
 
         let mut by_depth = BTreeMap::<_, Vec<_>>::new();
@@ -62,6 +66,7 @@ impl<'a> Game<'a> {
         let tests = [Use::Finish, Use::Danger, Use::Test].map(|it| game.wishes_for(it));
         game.tests = game.distinct(tests.concat());
         game.preferences = game.distinct(game.wishes_for(Use::Preference));
+        game.passable = game.passable();
         game.opening
             .extend(game.finishing_step().filter(|_| most_steps > 1));
         game
@@ -75,8 +80,8 @@ impl<'a> Game<'a> {
     }
 
     /// The moves that are not the quickest to win, and those that lose more than two moves.
-    #[inline(always)]
-    pub fn slow_moves(&self, position: &Position) -> [Moves; 2] {
+    pub fn slow_moves(&self, place: Place) -> [Moves; 2] {
+        let position = self.arena.position(place);
         match self.hints {
             [quickest, nearly, _] => [quickest, nearly].map(|it| !position.plane(it.planes.start)),
             _ => [0, 0],
@@ -89,14 +94,40 @@ impl<'a> Game<'a> {
         decide(plan, position, self.playable(position)).1
     }
 
-    /// The positions in the arena that the other side can go to, from where a move leads.
-    pub fn inner_replies(&self, target: Place) -> impl Iterator<Item = Place> + use<'a> {
-        let replies = if target == NOWHERE {
-            &[]
-        } else {
-            self.arena.replies(target)
-        };
-        replies.iter().copied().filter(|&reply| reply != NOWHERE)
+    /// The positions in the arena that the other side can go to, after any of some moves.
+    #[inline(always)]
+    pub fn replies_to(&self, place: Place, moves: Moves) -> impl Iterator<Item = Place> + use<'a> {
+        let arena = self.arena;
+        let is_inside = |place: &Place| *place != NOWHERE;
+
+        let targets = places_in(moves).map(move |it| arena.position(place).targets[it]);
+        let replies = targets.filter(is_inside).flat_map(|it| arena.replies(it));
+        replies.copied().filter(is_inside)
+    }
+
+    /// A bit for each position in which one of some steps may fit: each of its tests is passed by some move.
+    pub fn where_any_may_fit(&self, steps: &[Step]) -> Vec<u64> {
+        let mut any = vec![0; self.arena.sizes()[0].div_ceil(64)];
+
+        for step in steps {
+            let tests = step.tests.iter().flatten();
+            let passable = Vec::from_iter(tests.filter_map(|it| self.passable.get(it)));
+            for (place, word) in any.iter_mut().enumerate() {
+                *word |= passable.iter().fold(u64::MAX, |all, it| all & it[place]);
+            }
+        }
+        any
+    }
+
+    /// The ladder of the idea that measures progress, if there is such an idea and it helps.
+    pub fn ladder(&self) -> Option<Vec<Rung>> {
+        let changes = self.wishes_for(Use::Measure).try_into().ok();
+        let finishing = |position: &Position| self.allowed(&self.opening, position);
+        ladder(
+            self.arena,
+            changes.filter(|_| self.goal == Goal::Win)?,
+            finishing,
+        )
     }
 
     /// About so many starts, with as many at each depth as at any other.
@@ -131,6 +162,19 @@ impl<'a> Game<'a> {
     fn positions(&self) -> impl Iterator<Item = Position<'a>> + use<'a> {
         let arena = self.arena;
         (0..arena.sizes()[0] as Place).map(|place| arena.position(place))
+    }
+
+    fn passable(&self) -> FxHashMap<Wish, Vec<u64>> {
+        let mut bitmaps = vec![vec![0; self.arena.sizes()[0].div_ceil(64)]; self.tests.len()];
+
+        for (place, position) in self.positions().enumerate() {
+            let playable = self.playable(&position);
+            for (test, bitmap) in self.tests.iter().zip(&mut bitmaps) {
+                bitmap[place / 64] |=
+                    u64::from(test.passing(&position, playable) != 0) << (place % 64);
+            }
+        }
+        self.tests.iter().copied().zip(bitmaps).collect()
     }
 
     /// Whether a test rules out some moves, but never all that keep the goal.

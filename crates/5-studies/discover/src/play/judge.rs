@@ -1,276 +1,281 @@
 //! Playing a plan from some starts against every reply, to find where it goes wrong.
 //!
-//! The judge is quick and rough: it is right about whether a plan fails anywhere, but may miscount the
-//! starts that fail. It also wants a win within 100 plies, although a pawn's move would reset the clock.
+//! The judge is right about whether a plan fails anywhere, but may miscount where it fails often. It also
+//! wants a win within 100 plies, although a pawn's move would reset the clock.
 
-use endlab_strategy::{Goal, Moves, NOWHERE, Place};
+use endlab_strategy::{Goal, Moves, Place};
 
 use crate::play::game::Game;
-use crate::play::plan::{Step, places_in};
+use crate::play::ladder::Rung;
+use crate::play::policy::Variant;
 use crate::work::{self, Work};
 
 /// What is known of a position: one of these three, or the most plies that play can last.
 type Fate = u8;
 const FAILS: Fate = 253;
-const ON_PATH: Fate = 254;
+const OPEN: Fate = 254;
 const UNSEEN: Fate = 255;
 
 /// The most plies of a win under the fifty-move rule.
 const PLIES_BY_THE_CLOCK: u32 = 100;
 /// The most moves that are followed at once, which bounds the depth of the calls.
-const LONGEST_PATH: usize = 120;
+const LONGEST_PATH: usize = 500;
+/// The most slow moves that a trial keeps.
+const MOST_DAWDLES: usize = 512;
 
-/// The most culprits that are kept: of faults, and of games that are merely long.
-const MOST_CULPRITS: usize = 4096;
-const MOST_SLOW_CULPRITS: usize = 512;
-
-/// A position in which a plan should play otherwise.
+/// A position in which a game that is too long could be shorter.
 #[derive(Clone, Copy)]
-pub struct Culprit {
+pub struct Dawdle {
     pub place: Place,
-    /// The move that goes round or wastes time. There is none if a move loses the goal, or none fits.
-    pub wasteful: Moves,
-    /// The start from which play came there.
+    /// The start of the game.
     pub start: Place,
 }
 
 /// How a plan fares from some starts.
 #[derive(Default)]
 pub struct Trial {
-    /// The positions where the plan has no move or a losing one, and the ways to go round.
-    pub faults: u32,
+    /// The positions where the plan has no move or a losing one, and those that it can come back to.
+    pub faults: Vec<Place>,
     pub failing_starts: u32,
     /// The most plies from a start that has no fault, and the sum of those above the target.
     pub longest: u32,
     pub excess: u32,
-    pub culprits: Vec<Culprit>,
+    pub dawdles: Vec<Dawdle>,
+}
+
+/// A position's fate so far, and the earliest open position that play can come back to from it.
+#[derive(Clone, Copy)]
+struct Prospect {
+    fate: Fate,
+    returns_to: u32,
+}
+
+impl Prospect {
+    fn settled(fate: Fate) -> Self {
+        let returns_to = u32::MAX;
+        Self { fate, returns_to }
+    }
 }
 
 pub struct Judge<'a> {
     game: &'a Game<'a>,
     /// Whether play from a start is followed only up to its first fault.
     pub is_hasty: bool,
+    /// The ladder, if it is enough to reach a lower rung.
+    pub ladder: Option<&'a [Rung]>,
     /// The plies that a game should not pass.
     pub target: u32,
-    /// The positions of the plan's side that the last trial came to, and those of the other.
-    pub seen: [Vec<Place>; 2],
-    fates: [Vec<Fate>; 2],
-    /// Each position on the way from the start, and where its move leads.
-    path: Vec<(Culprit, Place)>,
+    /// The positions that the trial has come to.
+    pub seen: Vec<Place>,
+    fates: Vec<Fate>,
+    /// The positions that play may yet come back to, as in Tarjan's search for cycles; and for each of
+    /// them, its place among those.
+    open: Vec<Place>,
+    places_in_open: Vec<u32>,
+    depth: usize,
     /// Positions that lie too deep to be followed at once.
     postponed: Vec<Place>,
-    start: Place,
-    trial: Trial,
+    pub trial: Trial,
     pub work: Work,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(game: &'a Game) -> Self {
+        let [size, _] = game.arena.sizes();
         Self {
             game,
-            is_hasty: false,
+            is_hasty: true,
+            ladder: None,
             target: u32::MAX,
-            seen: Default::default(),
-            fates: game.arena.sizes().map(|size| vec![UNSEEN; size]),
-            path: Vec::new(),
+            seen: Vec::new(),
+            fates: vec![UNSEEN; size],
+            open: Vec::new(),
+            places_in_open: vec![0; size],
+            depth: 0,
             postponed: Vec::new(),
-            start: 0,
             trial: Trial::default(),
             work: 0,
         }
     }
 
-    /// Tries a plan, and stops as soon as the trial `is_lost`.
-    pub fn try_plan(
-        &mut self,
-        plan: &[Step],
-        starts: &[Place],
-        is_lost: impl Fn(&Trial) -> bool,
-    ) -> Trial {
+    /// Forgets the last trial.
+    pub fn begin(&mut self) {
         self.trial = Trial::default();
-        for (fates, seen) in self.fates.iter_mut().zip(&mut self.seen) {
-            seen.drain(..).for_each(|it| fates[it as usize] = UNSEEN);
+        for place in self.seen.drain(..) {
+            self.fates[place as usize] = UNSEEN;
         }
+    }
 
-        for &start in starts {
-            self.start = start;
-            let mut fate = self.own_fate(plan, start);
-            while let Some(deep) = self.postponed.pop() {
-                fate = fate.max(self.own_fate(plan, deep));
-            }
-
-            self.count_start(plan, fate);
-            if is_lost(&self.trial) {
-                break;
-            }
-        }
+    pub fn end(&mut self) -> Trial {
         std::mem::take(&mut self.trial)
     }
 
-    /// The most plies that the last trial's plan takes from a position of its side, unless it can fail.
-    pub fn plies_from(&mut self, plan: &[Step], place: Place) -> Option<u8> {
-        Some(self.own_fate(plan, place)).filter(|&fate| fate < FAILS)
+    /// Tries a plan from every one of some starts.
+    pub fn try_plan(&mut self, plan: &Variant, starts: &[Place]) -> Trial {
+        self.begin();
+        starts.iter().for_each(|&it| self.count_start(plan, it));
+        self.end()
     }
 
-    /// The most plies that the last trial's plan takes from where a move leads, unless it can fail.
-    pub fn plies_after(&mut self, plan: &[Step], target: Place) -> Option<u8> {
-        Some(self.other_fate(plan, target)).filter(|&fate| fate < FAILS)
-    }
-
-    fn count_start(&mut self, plan: &[Step], fate: Fate) {
+    /// Adds a start to the trial.
+    pub fn count_start(&mut self, plan: &Variant, start: Place) {
         self.work += work::COUNT_START;
-        if fate == FAILS {
+        let Some(plies) = self.plies_from(plan, start).map(u32::from) else {
             self.trial.failing_starts += 1;
             return;
-        }
+        };
 
-        let plies = u32::from(fate);
-        let most_plies = if self.game.arena.has_clock {
-            PLIES_BY_THE_CLOCK
-        } else {
-            u32::MAX
+        let most_plies = match self.game.arena.has_clock {
+            true => PLIES_BY_THE_CLOCK,
+            false => u32::MAX,
         };
         let excess = plies.saturating_sub(self.target.min(most_plies));
         self.trial.longest = self.trial.longest.max(plies);
         self.trial.failing_starts += u32::from(plies > most_plies);
         self.trial.excess += excess;
         if excess > 0 {
-            self.blame_longest_game(plan);
+            self.blame_longest_game(plan, start);
         }
     }
 
-    fn own_fate(&mut self, plan: &[Step], place: Place) -> Fate {
-        match self.fates[0][place as usize] {
-            ON_PATH => return self.go_round(|(culprit, _)| culprit.place == place),
-            UNSEEN if self.path.len() == LONGEST_PATH => {
-                self.postponed
-                    .extend((self.game.goal == Goal::Hold).then_some(place));
-                return self.go_round(|_| false);
+    /// The most plies that the trial's plan takes from a position, unless it can fail. The faults on the
+    /// way join the trial.
+    pub fn plies_from(&mut self, plan: &Variant, place: Place) -> Option<u8> {
+        let mut fate = self.prospect(plan, place).fate;
+        while let Some(deep) = self.postponed.pop() {
+            fate = fate.max(self.prospect(plan, deep).fate);
+        }
+        (fate < FAILS).then_some(fate)
+    }
+
+    /// The most plies that the trial's plan takes if one move is played first, unless it can fail.
+    pub fn plies_with(&mut self, plan: &Variant, place: Place, choice: usize) -> Option<u8> {
+        let rung = self.rung(place);
+        if rung.setbacks >> choice & 1 == 1 {
+            return None;
+        }
+
+        let mut plies = self.after(1, 0);
+        for reply in self.game.replies_to(place, 1 << choice & !rung.advances) {
+            let later = self.plies_from(plan, reply)?;
+            plies = plies.max(self.after(2, later));
+        }
+        (plies < FAILS).then_some(plies)
+    }
+
+    /// With no ladder, no move is an advance or a setback.
+    #[inline(always)]
+    pub fn rung(&self, place: Place) -> Rung {
+        self.ladder.map_or(Rung::default(), |it| it[place as usize])
+    }
+
+    /// The moves that are not the quickest, and those that lose more than two moves.
+    pub fn slow_moves(&self, place: Place) -> [Moves; 2] {
+        match self.ladder {
+            Some(ladder) => ladder[place as usize].slow,
+            None => self.game.slow_moves(place),
+        }
+    }
+
+    #[inline(always)]
+    fn prospect(&mut self, plan: &Variant, place: Place) -> Prospect {
+        match self.fates[place as usize] {
+            OPEN => Prospect {
+                fate: self.fate_of_endless_play(),
+                returns_to: self.places_in_open[place as usize],
+            },
+            UNSEEN => self.visit(plan, place),
+            known => Prospect::settled(known),
+        }
+    }
+
+    fn visit(&mut self, plan: &Variant, place: Place) -> Prospect {
+        if self.depth == LONGEST_PATH {
+            match self.game.goal {
+                Goal::Hold => self.postponed.push(place),
+                Goal::Win => self.trial.faults.push(place),
             }
-            UNSEEN => self.enter(0, place),
-            known => return known,
-        }
-        self.work += work::play_position(plan.len(), self.fates[0].len());
-
-        let position = self.game.arena.position(place);
-        let allowed = self.game.allowed(plan, &position);
-        let mut culprit = Culprit {
-            place,
-            wasteful: 0,
-            start: self.start,
-        };
-
-        let mut fate = 0;
-        if allowed & position.blunders() != 0 || (allowed == 0 && position.all != 0) {
-            self.trial.faults += 1;
-            self.trial
-                .culprits
-                .extend(self.has_room().then_some(culprit));
-            fate = FAILS;
+            return Prospect::settled(self.fate_of_endless_play());
         }
 
-        let [slow, _] = self.game.slow_moves(&position);
-        for choice in places_in(allowed & !position.blunders()) {
-            if self.is_hasty && fate == FAILS {
+        let number = self.open.len();
+        self.fates[place as usize] = OPEN;
+        self.places_in_open[place as usize] = number as u32;
+        self.open.push(place);
+        self.seen.push(place);
+
+        self.depth += 1;
+        let prospect = self.play(plan, place);
+        self.depth -= 1;
+
+        if prospect.returns_to < number as u32 {
+            return prospect;
+        }
+        for closed in self.open.drain(number..) {
+            self.fates[closed as usize] = prospect.fate;
+        }
+        Prospect::settled(prospect.fate)
+    }
+
+    /// Follows each move that the plan allows in a position, and each reply.
+    #[inline(always)]
+    fn play(&mut self, plan: &Variant, place: Place) -> Prospect {
+        self.work += work::visit_position(self.fates.len());
+        let decision = plan.decision(place, &mut self.work);
+        let rung = self.rung(place);
+
+        let is_wrong = decision.loses || decision.allowed & rung.setbacks != 0;
+        let mut prospect = Prospect::settled(if is_wrong { FAILS } else { self.after(1, 0) });
+        let followed = decision.allowed & !(rung.advances | rung.setbacks);
+
+        for reply in self.game.replies_to(place, followed) {
+            if self.is_hasty && prospect.fate == FAILS {
                 break;
             }
-            let target = position.targets[choice];
-            culprit.wasteful = slow & 1 << choice;
-
-            self.path.push((culprit, target));
-            let later = self.other_fate(plan, target);
-            self.path.pop();
-            fate = fate.max(self.a_ply_before(later));
+            self.work += work::FOLLOW_REPLY;
+            let later = self.prospect(plan, reply);
+            prospect.fate = prospect.fate.max(self.after(2, later.fate));
+            prospect.returns_to = prospect.returns_to.min(later.returns_to);
         }
-        self.fates[0][place as usize] = fate;
-        fate
+
+        let goes_round = prospect.returns_to != u32::MAX && self.game.goal == Goal::Win;
+        if is_wrong || goes_round {
+            self.trial.faults.push(place);
+        }
+        prospect
     }
 
+    /// The fate of a position that comes to a `later` one after so many plies.
     #[inline(always)]
-    fn other_fate(&mut self, plan: &[Step], place: Place) -> Fate {
-        match self.fates[1].get(place as usize) {
-            None => return 0,
-            Some(&ON_PATH) => {
-                let last = self.path[self.path.len() - 1].0.place;
-                return self
-                    .go_round(|&(culprit, target)| target == place && culprit.place != last);
-            }
-            Some(&UNSEEN) => self.enter(1, place),
-            Some(&known) => return known,
+    fn after(&self, plies: u8, later: Fate) -> Fate {
+        match self.game.goal {
+            Goal::Win => (later + plies).min(FAILS),
+            Goal::Hold => later,
         }
+    }
 
-        let mut fate = 0;
-        for &reply in self.game.arena.replies(place) {
-            let later = match reply {
-                _ if self.is_hasty && fate == FAILS => break,
-                NOWHERE => 0,
-                _ => self.own_fate(plan, reply),
-            };
-            fate = fate.max(self.a_ply_before(later));
+    fn fate_of_endless_play(&self) -> Fate {
+        match self.game.goal {
+            Goal::Win => FAILS,
+            Goal::Hold => 0,
         }
-        self.fates[1][place as usize] = fate;
-        fate
     }
 
-    #[inline(always)]
-    fn enter(&mut self, side: usize, place: Place) {
-        self.fates[side][place as usize] = ON_PATH;
-        self.seen[side].push(place);
-    }
-
-    #[inline(always)]
-    fn a_ply_before(&self, later: Fate) -> Fate {
-        (later + u8::from(self.game.goal == Goal::Win)).min(FAILS)
-    }
-
-    fn has_room(&self) -> bool {
-        self.trial.culprits.len() < MOST_CULPRITS
-    }
-
-    /// The fate of coming back to the move on the path that `starts_cycle`.
-    fn go_round(&mut self, starts_cycle: impl Fn(&(Culprit, Place)) -> bool) -> Fate {
-        if self.game.goal == Goal::Hold {
-            return 0;
-        }
-        self.trial.faults += 1;
-
-        // Best play never goes round, so some move on the way is slow.
-        if self.has_room() {
-            let first = self.path.iter().rposition(starts_cycle).unwrap_or(0);
-            let cycle = self.path[first..].iter().map(|&(culprit, _)| culprit);
-            self.trial
-                .culprits
-                .extend(cycle.filter(|it| it.wasteful != 0));
-        }
-        FAILS
-    }
-
-    /// Blames the slow moves of the longest game from the start.
-    fn blame_longest_game(&mut self, plan: &[Step]) {
-        let (game, start) = (self.game, self.start);
+    /// Notes the slow moves of the longest game from a start.
+    fn blame_longest_game(&mut self, plan: &Variant, start: Place) {
         let mut next = Some(start);
 
-        while let Some(place) = next.filter(|_| self.trial.culprits.len() < MOST_SLOW_CULPRITS) {
-            self.work += work::play_position(plan.len(), 0);
-            let position = game.arena.position(place);
-            let fate_after = |&choice: &usize| self.fates[1].get(position.targets[choice] as usize);
-            let Some(choice) = places_in(game.allowed(plan, &position)).max_by_key(fate_after)
-            else {
-                return;
-            };
+        while let Some(place) = next.filter(|_| self.trial.dawdles.len() < MOST_DAWDLES) {
+            self.work += work::visit_position(self.fates.len());
+            let allowed = plan.decision(place, &mut self.work).allowed;
+            if allowed & self.slow_moves(place)[0] != 0 {
+                self.trial.dawdles.push(Dawdle { place, start });
+            }
 
-            let wasteful = game.slow_moves(&position)[0] & 1 << choice;
-            let culprit = Culprit {
-                place,
-                wasteful,
-                start,
-            };
-            self.trial
-                .culprits
-                .extend((wasteful != 0).then_some(culprit));
-            next = game
-                .inner_replies(position.targets[choice])
-                .max_by_key(|&it| self.fates[0][it as usize]);
+            let replies = self
+                .game
+                .replies_to(place, allowed & !self.rung(place).advances);
+            next = replies.max_by_key(|&it| self.fates[it as usize]);
         }
     }
 }

@@ -13,19 +13,24 @@
 //! | `ideas`, `phrases` | Name what a player sees, and what a step can say of it |
 //! | `plan` | Steps, and the moves that they leave |
 //! | `game` | The arena, and the phrases that tell its moves apart |
-//! | `judge` | Plays a plan against every reply, and blames the positions where it goes wrong |
+//! | `policy` | What a plan plays in each position, and where a changed plan differs |
+//! | `ladder` | Cuts a long win into short ones, which can be learnt one by one |
+//! | `judge`, `exam` | Play a plan against every reply, and blame the positions where it goes wrong |
 //! | `lessons`, `tutor`, `change` | Change one step so that it does better in such a position, and no worse in others |
 //! | `attempt`, `standing`, `search` | Choose the changes to try, and the plans to keep |
 //! | `words` | Writes the result as SQL and in English |
 
 mod attempt;
 mod change;
+mod exam;
 mod game;
 mod ideas;
 mod judge;
+mod ladder;
 mod lessons;
 mod phrases;
 mod plan;
+mod policy;
 mod search;
 mod standing;
 mod tutor;
@@ -34,7 +39,7 @@ mod words;
 use std::sync::Arc;
 
 use endlab_query::{Feature, Selection};
-use endlab_strategy::{Goal, Prover, Step, Strategy, StrategyError, Survey};
+use endlab_strategy::{Arena, Goal, Prover, Step, Strategy, StrategyError, Survey};
 use endlab_table::{Monitor, Result, Text};
 use indexmap::IndexSet;
 
@@ -47,7 +52,7 @@ use crate::error::SearchError;
 use crate::vocabulary::men::Man;
 
 /// The most steps, unless the search says.
-const DEFAULT_STEPS: usize = 20;
+const DEFAULT_STEPS: usize = 40;
 /// The units of work, unless the search says. It may end sooner.
 pub const DEFAULT_STRATEGY_BUDGET: u32 = 200;
 
@@ -138,12 +143,7 @@ fn best_steps(
     monitor: &dyn Monitor,
 ) -> Result<Vec<FoundStep>> {
     let goal = search.task.goal;
-    let hints = HINTS.into_iter().filter(|_| goal == Goal::Win);
-    let facts = phrases.iter().map(|it| it.sql.as_str()).chain(hints);
-    let expression = |sql: &str| survey.moves().scope.expression(&Text::new("idea", sql));
-    let facts: Vec<_> = facts.map(expression).collect::<Result<_>>()?;
-
-    let arena = survey.arena(&facts, is_symmetric, monitor)?;
+    let arena = arena_of(&mut survey, phrases, goal, is_symmetric, monitor)?;
     if arena.starts.is_empty() {
         let task = search.task.task();
         return Err(StrategyError::NoStart { task }.into());
@@ -153,6 +153,21 @@ fn best_steps(
     let budget = search.budget.unwrap_or(DEFAULT_STRATEGY_BUDGET);
     let game = Game::new(&arena, goal, phrases, most_steps);
     Ok(game.spelt_out(&search::best_plan(&game, most_steps, budget, monitor)))
+}
+
+/// The arena whose facts are some phrases, and then the hints.
+fn arena_of(
+    survey: &mut Survey,
+    phrases: &[Phrase],
+    goal: Goal,
+    is_symmetric: bool,
+    monitor: &dyn Monitor,
+) -> Result<Arena> {
+    let hints = HINTS.into_iter().filter(|_| goal == Goal::Win);
+    let facts = phrases.iter().map(|it| it.sql.as_str()).chain(hints);
+    let expression = |sql: &str| survey.moves().scope.expression(&Text::new("idea", sql));
+    let facts: Vec<_> = facts.map(expression).collect::<Result<_>>()?;
+    survey.arena(&facts, is_symmetric, monitor)
 }
 
 /// Makes some ideas features of the task, which may have them from an earlier search. An idea yields
@@ -215,6 +230,21 @@ mod tests {
     use endlab_table::Side;
 
     use super::*;
+
+    /// Runs a test on the game in which White is to win a table.
+    pub fn with_game(table: &str, test: impl FnOnce(&Game)) {
+        let rows = Selection::of(Context::default().catalog.table(table).unwrap());
+        let men = Man::all(rows.table().columns(), None);
+        let army = Army::new(&men, Side::White).unwrap();
+        let mut task = Strategy::default();
+        let ideas = add_as_features(army.ideas(), &mut task, &rows);
+
+        let mut phrases = army.phrases_of_moves();
+        phrases.extend(ideas.iter().flat_map(Idea::phrases));
+        let mut survey = Survey::new(&rows, &task).unwrap();
+        let arena = arena_of(&mut survey, &phrases, Goal::Win, army.is_symmetric(), &()).unwrap();
+        test(&Game::new(&arena, Goal::Win, &phrases, DEFAULT_STEPS));
+    }
 
     fn found_for(table: &str, task: Strategy, max_steps: usize) -> FoundStrategy {
         let rows = Selection::of(Context::default().catalog.table(table).unwrap());

@@ -14,6 +14,8 @@ pub enum Use {
     Danger,
     /// The test of a first step that ends play, and then its preference.
     Finish,
+    /// The tests that the measure of a ladder goes up, and that it goes down.
+    Measure,
 }
 
 /// Where a test stands in a step's sentence.
@@ -41,6 +43,7 @@ pub struct Phrase {
 }
 
 const TEST: &[Use] = &[Use::Test];
+const TEST_AND_MEASURE: &[Use] = &[Use::Test, Use::Measure];
 const TEST_OR_PREFERENCE: &[Use] = &[Use::Test, Use::Preference];
 
 impl Phrase {
@@ -130,6 +133,11 @@ impl Idea {
             let words = ["goes", "does not go"].map(|verb| format!("{number} {verb} {way}"));
             Phrase {
                 names: [aim.clone(), None],
+                uses: if self.measures_progress {
+                    TEST_AND_MEASURE
+                } else {
+                    TEST
+                },
                 ..self.phrase(format!("{after} {sign} {before}"), Part::Effect, words)
             }
         };

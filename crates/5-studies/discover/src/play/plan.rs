@@ -6,7 +6,7 @@ pub const MOST_TESTS: usize = 4;
 pub const MOST_PREFERENCES: usize = 4;
 
 /// A phrase or its denial, as a test; or the most or the least of one, as a preference.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Wish {
     /// The phrase's place among all.
     pub phrase: u16,

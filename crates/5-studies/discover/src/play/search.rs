@@ -2,6 +2,9 @@
 //!
 //! A line allows few steps at first, and one more for each round in which its plan is not complete. It
 //! then tries to do with fewer. When that brings nothing for a while, it starts again.
+//!
+//! A ladder makes a long win easier to learn, but may cost steps. So the first line does without one,
+//! unless its plan is slow to grow.
 
 use endlab_table::Monitor;
 use rayon::prelude::*;
@@ -9,7 +12,9 @@ use rayon::prelude::*;
 use crate::play::attempt::Attempt;
 use crate::play::game::Game;
 use crate::play::judge::Judge;
+use crate::play::ladder::Rung;
 use crate::play::plan::{Plan, Slot};
+use crate::play::policy::Policy;
 use crate::play::standing::{Contender, FEW_STEPS};
 use crate::work::{SECOND, Work};
 
@@ -22,8 +27,16 @@ const SEARCH_PATIENCE: u64 = 20;
 /// The rounds that an attempt has with few steps, and with one step fewer than its best plan.
 const ROUNDS_WITH_FEWER: u64 = 2;
 
+/// What the lines share.
+struct Search<'a> {
+    game: &'a Game<'a>,
+    ladder: Option<&'a [Rung]>,
+    most_steps: usize,
+}
+
 struct Line<'a> {
     number: u64,
+    wants_ladder: bool,
     attempt: Attempt<'a>,
     /// The rounds that the attempt has had, and those since its last gain.
     age: u64,
@@ -34,11 +47,14 @@ struct Line<'a> {
 pub fn best_plan(game: &Game, most_steps: usize, budget: u32, monitor: &dyn Monitor) -> Plan {
     let rounds = Work::from(budget).div_ceil(LINES);
     let _progress = endlab_table::Work::begin(monitor, "searching", rounds);
-    let start = |number| Line::new(game, number, 0, most_steps);
-    let mut lines: Vec<_> = Vec::from_iter(0..LINES)
-        .into_par_iter()
-        .map(start)
-        .collect();
+    let ladder = game.ladder();
+    let search = Search {
+        game,
+        ladder: ladder.as_deref(),
+        most_steps,
+    };
+    let numbers = Vec::from_iter(0..LINES).into_par_iter();
+    let mut lines: Vec<_> = numbers.map(|it| search.line(it, 0, it > 0)).collect();
 
     let mut best = lines[0].attempt.best.clone();
     let mut last_gain = 0;
@@ -51,7 +67,7 @@ pub fn best_plan(game: &Game, most_steps: usize, budget: u32, monitor: &dyn Moni
             if line.attempt.best.standing < best.standing {
                 (best, last_gain) = (line.attempt.best.clone(), round);
             }
-            line.choose_course(game, round, most_steps);
+            search.choose_course(line, round);
         }
         if best.is_complete() && round >= last_gain + SEARCH_PATIENCE {
             break;
@@ -60,16 +76,45 @@ pub fn best_plan(game: &Game, most_steps: usize, budget: u32, monitor: &dyn Moni
     tidied(game, best, monitor).plan
 }
 
-impl<'a> Line<'a> {
-    fn new(game: &'a Game, number: u64, round: u64, most_steps: usize) -> Self {
-        Self {
+impl<'a> Search<'a> {
+    /// A line that starts from nothing after some round.
+    fn line(&self, number: u64, round: u64, wants_ladder: bool) -> Line<'a> {
+        let ladder = self.ladder.filter(|_| wants_ladder);
+        let seed = round * LINES + number;
+        Line {
             number,
-            attempt: Attempt::new(game, round * LINES + number, most_steps.min(FEW_STEPS)),
+            wants_ladder,
+            attempt: Attempt::new(self.game, ladder, seed, self.most_steps.min(FEW_STEPS)),
             age: 0,
             idle_rounds: 0,
         }
     }
 
+    fn choose_course(&self, line: &mut Line<'a>, round: u64) {
+        let attempt = &mut line.attempt;
+        let steps = attempt.best.plan.len();
+        let is_slow = attempt.is_growing() && line.age == LINE_PATIENCE;
+
+        if is_slow && !line.wants_ladder && self.ladder.is_some() {
+            *line = self.line(line.number, round, true);
+        } else if !attempt.best.is_complete() {
+            if line.age >= ROUNDS_WITH_FEWER {
+                attempt.press_on(self.most_steps);
+            }
+        } else if line.idle_rounds >= LINE_PATIENCE * steps.div_ceil(FEW_STEPS) as u64 {
+            *line = self.line(line.number, round, line.wants_ladder);
+        } else if steps <= FEW_STEPS {
+            attempt.most_steps = self.most_steps.min(FEW_STEPS);
+            if line.idle_rounds == 0 {
+                attempt.resume(attempt.most_steps);
+            }
+        } else if line.idle_rounds.is_multiple_of(ROUNDS_WITH_FEWER) {
+            attempt.resume(steps - 1);
+        }
+    }
+}
+
+impl Line<'_> {
     fn run_a_round(&mut self) {
         let before = self.attempt.best.standing;
         self.attempt.run(SECOND);
@@ -80,31 +125,12 @@ impl<'a> Line<'a> {
             self.idle_rounds = 0;
         }
     }
-
-    fn choose_course(&mut self, game: &'a Game, round: u64, most_steps: usize) {
-        let attempt = &mut self.attempt;
-        let steps = attempt.best.plan.len();
-
-        if !attempt.best.is_complete() {
-            let more = usize::from(self.age >= ROUNDS_WITH_FEWER);
-            attempt.most_steps = most_steps.min(attempt.most_steps + more);
-        } else if self.idle_rounds >= LINE_PATIENCE * steps.div_ceil(FEW_STEPS) as u64 {
-            *self = Self::new(game, self.number, round, most_steps);
-        } else if steps <= FEW_STEPS {
-            attempt.most_steps = most_steps.min(FEW_STEPS);
-            if self.idle_rounds == 0 {
-                attempt.resume(attempt.most_steps);
-            }
-        } else if self.idle_rounds.is_multiple_of(ROUNDS_WITH_FEWER) {
-            attempt.resume(steps - 1);
-        }
-    }
 }
 
 /// Drops each wish that a plan does as well without.
 fn tidied(game: &Game, mut best: Contender, monitor: &dyn Monitor) -> Contender {
     let mut judge = Judge::new(game);
-    judge.is_hasty = true;
+    let mut policy = Policy::new(game, best.plan.clone(), &mut judge.work);
 
     for place in game.opening.len()..best.plan.len() {
         for slot in Slot::all() {
@@ -115,11 +141,10 @@ fn tidied(game: &Game, mut best: Contender, monitor: &dyn Monitor) -> Contender 
                 continue;
             }
 
-            let trial = judge.try_plan(&plan, &game.arena.starts, |it| {
-                it.failing_starts > best.standing.failing_starts
-            });
+            let trial = judge.try_plan(&policy.variant(&plan), &game.arena.starts);
             let contender = Contender::new(game, &plan, &trial);
             if contender.standing < best.standing {
+                policy.adopt(plan, &mut judge.work);
                 best = contender;
             }
         }

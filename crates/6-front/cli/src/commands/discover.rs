@@ -40,7 +40,7 @@ pub struct Arguments {
     predicts: Vec<String>,
 
     /// The most rules, exceptions or steps [default: as many as are needed; 64 for a recogniser; 6
-    /// exceptions; 4 for a card; 20 steps]
+    /// exceptions; 4 for a card; 40 steps]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=MAX_RULES as i64))]
     max_rules: Option<u16>,
 
@@ -64,7 +64,7 @@ pub struct Arguments {
     columns: Vec<String>,
 
     /// How much to search. A unit of work is about a second on one core, and the same on any
-    /// machine. With --teach the default is 6, and with --strategy 200
+    /// machine. With --teach the default is 12, and with --strategy 200
     #[arg(long, value_name = "N", default_value_t = usual_budget())]
     #[arg(default_value_if("teach", "true", as_text(DEFAULT_CARD_BUDGET)))]
     #[arg(default_value_if("strategy", "true", as_text(DEFAULT_STRATEGY_BUDGET)))]

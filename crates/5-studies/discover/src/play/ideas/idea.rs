@@ -23,6 +23,8 @@ pub struct Idea {
     pub bounds: Vec<i64>,
     /// What to call a step that makes it true or greater, and one that does the opposite.
     pub aims: [Option<String>; 2],
+    /// Whether the number shrinks on the way to the goal, and never grows by the other side's move.
+    pub measures_progress: bool,
 }
 
 impl Idea {
@@ -33,6 +35,7 @@ impl Idea {
             time: Time::Both,
             bounds: Vec::new(),
             aims: [None, None],
+            measures_progress: false,
         }
     }
 
@@ -82,6 +85,11 @@ impl Idea {
 
     pub fn with_obscurity(mut self, obscurity: Obscurity) -> Self {
         self.definition.obscurity = obscurity;
+        self
+    }
+
+    pub fn measuring_progress(mut self) -> Self {
+        self.measures_progress = true;
         self
     }
 

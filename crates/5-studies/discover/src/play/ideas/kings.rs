@@ -157,6 +157,7 @@ impl Army<'_> {
                 farthest(&format!("a square of {other}'s box")),
                 &[2, 4, 6],
             )
+            .measuring_progress()
             .lowered_to("drive to the corner")
             .defined_by(BOX)
             .defined_by(STEPS)
