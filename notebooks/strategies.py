@@ -17,7 +17,7 @@ def _() -> None:
     _lengths = (
         pl.scan_parquet(OUTPUT / "data/rook_mate")
         .filter(pl.col("bratko_proved"))
-        .select(perfect="dtm", bratko="bratko_plies", four_steps="four_steps_plies")
+        .select(perfect="dtm", bratko="bratko_plies", found="rook_plies")
         .unpivot(variable_name="play", value_name="plies to mate")
         .group_by("play", "plies to mate")
         .len("positions")

@@ -3,6 +3,7 @@
 import collections
 
 import chess
+import polars
 import pytest
 
 from harness import as_json, database, endlab, refusal
@@ -95,3 +96,39 @@ def test_a_pass_gives_the_outcome_of_the_other_side_to_move(tmp_path):
         join = "(a.wk, a.bk, a.wp, a.bp, a.white_to_move) = (b.wk, b.bk, b.wp, b.bp, NOT b.white_to_move)"
         differing = f"FROM KPvKP a LEFT JOIN KPvKP b ON {join} WHERE a.outcome_after_pass IS DISTINCT FROM b.outcome"
         assert connection.sql(f"SELECT count(*) {differing}").fetchall()[0] == (0,)
+
+
+def box_of_bare_king(board):
+    """The squares that Black's king could walk to, and those of them that it can step to."""
+    king = board.king(chess.BLACK)
+    board = board.copy()
+    board.remove_piece_at(king)
+
+    def steps_from(square):
+        near = chess.SquareSet(chess.BB_KING_ATTACKS[square])
+        return {other for other in near if not board.is_attacked_by(chess.WHITE, other)}
+
+    box = set() if board.is_attacked_by(chess.WHITE, king) else {king}
+    waiting = steps_from(king)
+    while waiting:
+        box |= waiting
+        waiting = set().union(*map(steps_from, waiting)) - box
+    return box, steps_from(king)
+
+
+@pytest.mark.parametrize("table", ["KRvK", "KQvK", "KBBvK", "KBNvK"])
+def test_a_kings_box_is_where_it_could_walk(tmp_path, table):
+    endlab("find", table, "--sample", 400, "--columns", "bk_box,bk_reach,bk_flight", "--output", tmp_path / "rows.csv")
+
+    for row in polars.read_csv(tmp_path / "rows.csv").iter_rows(named=True):
+        board = chess.Board(row["fen"])
+        corners = chess.SquareSet(chess.BB_CORNERS)
+        if table == "KBNvK":
+            corners &= chess.BB_DARK_SQUARES if board.bishops & chess.BB_DARK_SQUARES else chess.BB_LIGHT_SQUARES
+
+        def farthest(squares, corners=corners):
+            walks = (min(chess.square_manhattan_distance(it, corner) for corner in corners) for it in squares)
+            return max(walks, default=0)
+
+        box, steps = box_of_bare_king(board)
+        assert (row["bk_box"], row["bk_reach"], row["bk_flight"]) == (len(box), farthest(box), farthest(steps)), row

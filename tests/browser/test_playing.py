@@ -113,7 +113,7 @@ def test_a_reload_keeps_the_game(studies, page):
 @pytest.mark.parametrize(
     ("strategy", "definitions"),
     [
-        ("four_steps", ["could walk to if the other men stood still", "counted in files plus ranks"]),
+        ("rook", ["could walk to if the other men stood still", "counted in files plus ranks"]),
         ("escort", ["two ranks ahead of it", "then has the opposition"]),
         ("band", ["kings may not touch", "long side less its short side"]),
     ],

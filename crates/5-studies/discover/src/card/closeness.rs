@@ -2,7 +2,7 @@
 //!
 //! Most legal positions are decided by a capture or by a king that is far away, and no game stays in
 //! one. So a calm position weighs more where a tempo or one square changes the result, and where the
-//! kings are in contact.
+//! kings are in contact. So does one in which a capture only draws, as when a piece is given for a pawn.
 
 use endlab_table::arrays::ArrayView;
 use endlab_table::{OUTCOME, Outcome, RecordBatch, TURN};
@@ -15,7 +15,7 @@ use crate::vocabulary::men::{Man, Piece};
 /// The most placements of the men other than the kings. Each takes 8 KiB.
 const MOST_PLACEMENTS: usize = 1 << 15;
 
-/// What a calm position weighs besides its own 1: if a tempo would change the result, or one step of a
+/// What such a position weighs besides its own 1: if a tempo would change the result, or one step of a
 /// king; if that step would and a pawn has its king beside it; and if the kings are two moves apart.
 const BY_A_TEMPO: Value = 1;
 const BY_A_SQUARE: Value = 1;
@@ -24,7 +24,7 @@ const IN_CONTACT: Value = 10;
 /// A won game is soon over, but a drawn one is played out.
 const DRAWN_IN_CONTACT: Value = 30;
 
-/// The columns that are true in a position that is not calm.
+/// The columns that are true in a position that is not calm, the check first.
 const TACTICS: [&str; 2] = ["in_check", "can_capture"];
 
 /// A bit for each outcome, by the side to move and the squares of White's king and Black's. It is 0
@@ -45,7 +45,8 @@ struct Setting {
     placement: u32,
     turn: usize,
     kings: [usize; 2],
-    is_calm: bool,
+    is_check: bool,
+    can_capture: bool,
     has_escorted_pawn: bool,
 }
 
@@ -91,10 +92,7 @@ impl Closeness {
 
     /// The weight of each row of a batch.
     pub fn weights(&self, batch: &RecordBatch) -> Vec<Value> {
-        let weight = |setting: Setting| match setting.is_calm {
-            true => 1 + self.extra_weight(setting),
-            false => 1,
-        };
+        let weight = |setting| 1 + self.extra_weight(setting);
         self.settings(batch).into_iter().map(weight).collect()
     }
 
@@ -106,6 +104,10 @@ impl Closeness {
         } = setting;
         let all = &self.by_placement[&setting.placement];
         let outcome = all[turn][white][black];
+        let is_drawn = outcome == 1 << Outcome::Draw as u8;
+        if setting.is_check || setting.can_capture && !is_drawn {
+            return 0;
+        }
 
         let by_white = neighbours(white).map(|square| all[turn][square][black]);
         let by_black = neighbours(black).map(|square| all[turn][white][square]);
@@ -117,7 +119,6 @@ impl Closeness {
             != 0;
         let by_a_tempo = all[1 - turn][white][black] & !outcome != 0;
         let is_in_contact = distance(white, black) == 2;
-        let is_drawn = outcome == 1 << Outcome::Draw as u8;
 
         let extras = [
             (by_a_tempo, BY_A_TEMPO),
@@ -137,14 +138,15 @@ impl Closeness {
 
     fn settings(&self, batch: &RecordBatch) -> Vec<Setting> {
         let view = |name: &str| ArrayView::of(&batch[name]);
-        let (turns, tactics) = (view(TURN), TACTICS.map(view));
+        let (turns, [checks, captures]) = (view(TURN), TACTICS.map(view));
         let kings = self.kings.each_ref().map(|king| view(king));
 
         let setting = |row| Setting {
             placement: 0,
             turn: turns.int(row) as usize,
             kings: kings.map(|king| king.int(row) as usize),
-            is_calm: tactics.iter().all(|it| it.int(row) == 0),
+            is_check: checks.int(row) == 1,
+            can_capture: captures.int(row) == 1,
             has_escorted_pawn: false,
         };
         let mut settings = Vec::from_iter((0..batch.num_rows()).map(setting));
