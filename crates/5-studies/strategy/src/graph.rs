@@ -99,7 +99,7 @@ pub struct Listed {
 impl Listed {
     /// Adds a position, with its moves that stay in the graph. `step` decides there, if the strategy's
     /// side is to move. `exit` is as [`Node::exit`] gives it.
-    #[inline]
+    #[inline(always)]
     pub fn push(
         &mut self,
         source: NodeId,
@@ -109,7 +109,10 @@ impl Listed {
         fault: Option<Mark>,
     ) {
         let first = self.edges.len();
-        self.edges.extend(edges);
+        // `extend` would not be inlined, and so not be compiled for the processor at hand.
+        for edge in edges {
+            self.edges.push(edge);
+        }
 
         self.choices.push(Choice {
             source,

@@ -3,6 +3,7 @@
 
 use endlab_query::{Evaluated, Pass};
 use endlab_rules::Expression;
+use endlab_simd::vectorise;
 use endlab_table::arrays::{self, ArrayView};
 use endlab_table::{AFTER, BooleanBuffer, MOVE_OUTCOME, OUTCOME, Outcome, Result, Table};
 
@@ -73,12 +74,21 @@ impl Lister<'_> {
 
     /// The moves that can be played from some positions, which must all have this side to move.
     pub fn list(&self, sources: &[NodeId], known: &NodeSet) -> Result<Found> {
+        let moves = self.moves(sources)?;
+        Ok(vectorise(
+            #[inline(always)]
+            || self.playable(sources, moves, known),
+        ))
+    }
+
+    #[inline(always)]
+    fn playable(&self, sources: &[NodeId], moves: AllMoves, known: &NodeSet) -> Found {
         let AllMoves {
             batch,
             ends,
             placements,
             leaves,
-        } = self.moves(sources)?;
+        } = moves;
         let next_turn = !sources[0] & 1;
         let own = self
             .steps
@@ -120,7 +130,7 @@ impl Lister<'_> {
         }
 
         let listed = listed.compact();
-        Ok(Found { listed, news })
+        Found { listed, news }
     }
 
     /// The placement after each move, and the moves that take or promote a man, and so have none.

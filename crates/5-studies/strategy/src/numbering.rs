@@ -7,6 +7,7 @@
 
 use std::ops::Range;
 
+use endlab_simd::vectorise;
 use endlab_table::arrays::{self, ArrayView};
 use endlab_table::{ArrayRef, Column, Key, Kind, RecordBatch, Role, TURN, Table};
 
@@ -154,13 +155,16 @@ impl Numbering {
         let mut numbers = vec![0; rows];
 
         for (array, &Digit { least, shift, .. }) in arrays.zip(&self.digits) {
-            let bits = |value: i32| (value.wrapping_sub(least) as u32 & DIGIT_MASK) << shift;
+            let bits = move |value: i32| (value.wrapping_sub(least) as u32 & DIGIT_MASK) << shift;
             match ArrayView::of(array) {
-                ArrayView::I8(values) => {
-                    for (number, &value) in numbers.iter_mut().zip(values) {
-                        *number |= bits(value.into());
-                    }
-                }
+                ArrayView::I8(values) => vectorise(
+                    #[inline(always)]
+                    || {
+                        for (number, &value) in numbers.iter_mut().zip(values) {
+                            *number |= bits(value.into());
+                        }
+                    },
+                ),
                 view => {
                     for (row, number) in numbers.iter_mut().enumerate() {
                         *number |= bits(view.int(row) as i32);

@@ -88,8 +88,8 @@ impl Indices {
 
         // No entry may lie outside the statistics. DuckDB trusts those, and works out an expression
         // on every entry, so that an unused 0 would make `9 // dtm` crash it.
-        for index in &mut self.indices {
-            *index -= least;
+        if least > 0 {
+            self.indices.iter_mut().for_each(|index| *index -= least);
         }
         push_indices(data, &self.indices);
         self.indices.clear();

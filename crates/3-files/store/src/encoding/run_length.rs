@@ -32,16 +32,9 @@ pub fn push_indices(out: &mut Vec<u8>, indices: &[u8]) {
 
     let mut written = 0;
     let mut at = 0;
-    while at + SHORTEST_RUN <= indices.len() {
-        // One comparison rules out most places.
-        let may_start_run = indices[at] == indices[at + SHORTEST_RUN - 1];
-        let length = if may_start_run {
-            run_length(&indices[at..])
-        } else {
-            0
-        };
-
-        if length >= SHORTEST_RUN {
+    while let Some(next) = indices.get(at..at + SHORTEST_RUN) {
+        if *next == [next[0]; SHORTEST_RUN] {
+            let length = run_length(&indices[at..]);
             push_packed(out, &indices[written..at]);
             push_run(out, indices[at], length);
             at += length;
