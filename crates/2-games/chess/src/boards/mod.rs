@@ -19,7 +19,7 @@ mod names;
 mod positions;
 
 use endlab_solver::{Few, Layout, Location, Material, Square};
-use shakmaty::{Chess, Color};
+use shakmaty::{Chess, Color, Role};
 
 pub use self::mobility::Mobility;
 pub use self::move_list::MoveList;
@@ -69,6 +69,23 @@ impl Boards {
             squares: self.squares.iter().map(picked).collect(),
             white_to_move: picked(&self.white_to_move),
         }
+    }
+
+    /// Adds some boards that have these men, or else are seen from the other side so that they do.
+    fn append_as_stored(&mut self, other: &Self) {
+        let is_turned = other.material != self.material;
+        let ranks = if is_turned { 0b111_000 } else { 0 };
+
+        let men = other.material.men().iter().zip(&other.squares);
+        let mut men = Few::from_iter(men);
+        men.sort_by_key(|(man, _)| (man.role != Role::King, man.color.is_black() ^ is_turned));
+        for (column, (_, squares)) in self.squares.iter_mut().zip(men) {
+            column.extend(squares.iter().map(|square| square ^ ranks));
+        }
+
+        let turns = other.white_to_move.iter();
+        self.white_to_move
+            .extend(turns.map(|turn| turn ^ u8::from(is_turned)));
     }
 
     /// The same placements, with the other side to move. Those in check are then illegal.

@@ -109,6 +109,28 @@ impl Positions {
         self.clocks.len()
     }
 
+    /// The same rows, with the colours swapped where that makes White the stronger side. All that one
+    /// stored table answers for is then in one part, so none of its blocks is read twice.
+    pub fn as_stored(&self) -> Self {
+        let mut parts: Vec<Part> = Vec::new();
+
+        for part in &self.parts {
+            let material = part.boards.material.stored();
+            let joined = match parts.iter().position(|it| it.boards.material == material) {
+                Some(known) => &mut parts[known],
+                None => parts.push_mut(Part::empty(material)),
+            };
+            joined.boards.append_as_stored(&part.boards);
+            let rows = (0..part.boards.len()).map(|board| part.row(board));
+            joined.rows.get_or_insert_default().extend(rows);
+        }
+        Self {
+            parts,
+            clocks: self.clocks.clone(),
+            with_rights: self.with_rights.clone(),
+        }
+    }
+
     /// A value for each row, given those of each part's boards.
     pub fn gather<T: Copy + Default>(&self, of_parts: impl IntoIterator<Item = Vec<T>>) -> Vec<T> {
         let mut values = Vec::new();

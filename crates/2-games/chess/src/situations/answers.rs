@@ -64,16 +64,20 @@ impl<'a> Answers<'a> {
     /// One of the fields that are read from the tables.
     pub fn array(&self, field: Field) -> Result<ArrayRef> {
         let results = || Vec::from_iter(self.values[0].iter().map(|value| value.result()));
-        let kept_moves =
-            |metric, results| KeptMoves::new(self.prober, self.positions, metric, results);
 
         let bytes = match field {
             Field::Outcome50 => self.outcomes(self.results_in_time()),
             Field::OutcomeAfterPass => self.outcomes_after_pass()?,
             Field::Depth(Metric::Dtz) => self.plies_to_zero(),
             Field::Depth(metric) => return Ok(self.depths(metric)),
-            Field::Moves(MoveKind::Good) => kept_moves(Metric::Outcome, results()).counts()?,
-            Field::HoldingMoves => return kept_moves(Metric::Dtz, self.results_in_time()).names(),
+            Field::Moves(MoveKind::Good) => {
+                let positions = self.positions.as_stored();
+                KeptMoves::new(self.prober, &positions, Metric::Outcome, results()).counts()?
+            }
+            Field::HoldingMoves => {
+                let results = self.results_in_time();
+                return KeptMoves::new(self.prober, self.positions, Metric::Dtz, results).names();
+            }
             _ => self.outcomes(results()),
         };
         Ok(of_bytes(&field.column(MAX_MEN).kind, bytes))

@@ -183,7 +183,9 @@ impl Judged<'_> {
 mod tests {
     use std::sync::Arc;
 
+    use endlab_solver::MoveKind;
     use endlab_table::Kind;
+    use endlab_table::arrays::ArrayView;
 
     use super::*;
     use crate::columns::Field;
@@ -195,6 +197,23 @@ mod tests {
         let situation = Situation::from(parse_fen(fen).unwrap());
         let arrays = arrays_of(&prober, &[&situation], &[Field::HoldingMoves]).unwrap();
         arrays::scalar(&arrays[0], &Kind::Text, 0).to_string()
+    }
+
+    #[test]
+    fn positions_that_are_counted_in_one_table_keep_their_rows_whichever_side_is_stronger() {
+        let fens = [
+            "8/8/4k3/8/8/4K3/4P3/8 w",
+            "8/4p3/4k3/8/8/4K3/8/8 b",
+            "8/8/8/8/8/8/kR6/7K b",
+            "8/4p3/4k3/8/8/4K3/8/8 w",
+        ];
+        let situations = fens.map(|fen| Situation::from(parse_fen(fen).unwrap()));
+
+        let prober = Prober::new(Arc::default());
+        let field = Field::Moves(MoveKind::Good);
+        let arrays = arrays_of(&prober, &situations.each_ref(), &[field]).unwrap();
+        let counts = [0, 1, 2, 3].map(|row| ArrayView::of(&arrays[0]).int(row));
+        assert_eq!(counts, [3, 3, 1, 1]);
     }
 
     #[test]
