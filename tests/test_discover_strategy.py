@@ -112,3 +112,21 @@ def test_the_published_strategies_are_found_again():
 )
 def test_a_search_that_cannot_be_made_is_refused(arguments, cause):
     assert cause in refusal("discover", *arguments)
+
+
+def test_a_draw_is_held_where_every_move_stalemates_or_leaves_a_man_to_be_taken():
+    found = discovered("KBvK", "--goal", "hold", budget=1)
+    assert found["proved"] == found["positions"] == 193_284
+
+
+def test_the_words_say_what_becomes_of_an_idea_whose_man_is_taken():
+    found = discovered("KRvK", "--side", "black", "--goal", "hold", budget=2)
+    [step] = found["steps"]
+
+    assert ("coalesce" in step["prefer"], "(0 if it has no value)" in step["words"]) == (True, True)
+    assert "once its man is taken" in step["words"]
+
+
+def test_the_words_say_which_starts_they_are_for():
+    words = endlab("discover", "KRvK", "--strategy", "--budget", 1, "--where", "dtm <= 3", "--format", "english").stdout
+    assert words.startswith("For KRvK where dtm <= 3, with White to win.")

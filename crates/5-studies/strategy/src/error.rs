@@ -9,6 +9,7 @@ use crate::graph::MAX_STEPS;
 #[allow(missing_docs)]
 pub enum StrategyError {
     #[error("a strategy has from 1 to {MAX_STEPS} steps, not {steps}")]
+    #[diagnostic(help("if it has a `search`, `endlab rediscover --update` writes its steps"))]
     UnfitStepCount { steps: usize },
 
     #[error("there is already a step named `{name}`")]

@@ -83,7 +83,9 @@ impl Survey {
         let planes = facts.last().map_or(1, |fact| fact.planes.end) as u64;
         let positions = members.by_turn[own_turn].len() as u64;
         let bytes = positions * (planes * BYTES_PER_PLANE + BYTES_PER_POSITION);
-        self.rows.budget.require("this search", bytes)?;
+        self.rows
+            .budget
+            .require("a search of the whole table", bytes)?;
 
         let sections_of = |turn: usize, facts: &[Fact]| -> Result<Vec<_>> {
             let lister = passes.lister(0, &self.numbering, turn);

@@ -2,7 +2,7 @@
 
 use endlab_discover::{FoundStep, SqlForm, StrategySearch, discover, discover_strategy};
 use endlab_query::Context;
-use endlab_table::{Result, near_names};
+use endlab_table::{Result, count_in_words, near_names};
 
 use crate::datasets::{Datasets, select};
 use crate::error::StudyError;
@@ -120,10 +120,11 @@ impl Pipeline {
                 .eq(found.steps.iter().map(moves_of));
 
         let edit = Edit::Strategy(place, WrittenStrategy::of(&found));
+        let steps = count_in_words(found.steps.len() as u64, "step");
         let figures = found.prover.proof()?.total().in_words();
         Ok(Refound {
             sql: Vec::from_iter(found.steps.iter().map(|it| it.sql.as_str())).join("\n"),
-            headline: format!("{} steps, {figures}.", found.steps.len()),
+            headline: format!("{steps}, {figures}."),
             edits: Vec::from_iter((!is_same || old_steps != found.steps).then_some(edit)),
             is_same,
         })

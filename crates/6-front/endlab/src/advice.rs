@@ -85,7 +85,10 @@ fn on_query(cause: &QueryError, wording: Wording) -> Option<String> {
     Some(match *cause {
         QueryError::PredictsNothing => add_predicts(wording),
         QueryError::NoMemory { needed, .. } => {
-            format!("{}, or ask for fewer rows", more_memory(needed, wording))
+            format!(
+                "{}, or ask for fewer rows or a smaller table",
+                more_memory(needed, wording)
+            )
         }
         _ => return None,
     })

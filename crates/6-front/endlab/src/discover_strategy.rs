@@ -24,6 +24,9 @@ pub struct DiscoveredStrategy {
     pub terms: Vec<String>,
     /// The text of a pipeline that has the strategy, under the name `found`.
     pub pipeline: String,
+    /// The starts and the goal, in a sentence.
+    #[serde(skip)]
+    purpose: String,
 }
 
 impl Lab {
@@ -49,8 +52,13 @@ impl Lab {
                 with_commas(proof.positions - proof.proved)
             ));
         }
+
+        let filter = rows.filter.as_ref();
+        let filter = filter.map(|sql| format!(" where {}", sql.as_str().trim()));
+        let starts = rows.name() + &filter.unwrap_or_default();
         Ok(DiscoveredStrategy {
             proof,
+            purpose: format!("For {starts}, with {}.", search.task.task()),
             pipeline: pipeline_of_strategy(rows, &found),
             terms: found.terms,
         })
@@ -60,7 +68,8 @@ impl Lab {
 impl DiscoveredStrategy {
     /// The steps as numbered sentences, and then their terms.
     pub fn english(&self) -> String {
-        let mut text = "Take the first step that some legal move fits.".to_owned();
+        let mut text = self.purpose.clone();
+        text += "\nTake the first step that some legal move fits.";
         for (number, step) in (1..).zip(&self.proof.steps) {
             text += &format!("\n{number}. {}", step.words.as_deref().unwrap_or_default());
         }

@@ -60,8 +60,11 @@ impl<'a> Game<'a> {
         }
         game.starts_by_depth = by_depth.into_values().collect();
 
-        let denials = game.wishes_for(Use::Danger).into_iter().map(Wish::opposite);
-        game.guards = denials.filter(|&it| game.is_never_needed(it)).collect();
+        for denial in game.wishes_for(Use::Danger).into_iter().map(Wish::opposite) {
+            if game.can_guard(denial) {
+                game.guards.push(denial);
+            }
+        }
 
         let tests = [Use::Finish, Use::Danger, Use::Test].map(|it| game.wishes_for(it));
         game.tests = game.distinct(tests.concat());
@@ -177,10 +180,10 @@ impl<'a> Game<'a> {
         self.tests.iter().copied().zip(bitmaps).collect()
     }
 
-    /// Whether a test rules out some moves, but never all that keep the goal.
-    fn is_never_needed(&self, test: Wish) -> bool {
+    /// Whether a test rules out some moves, but never all that keep the goal and pass the other guards.
+    fn can_guard(&self, test: Wish) -> bool {
         let can_pass = |position: Position| {
-            let good = position.all & !position.blunders();
+            let good = self.playable(&position) & !position.blunders();
             good == 0 || test.passing(&position, good) != 0
         };
         let is_failed = |it: Position| test.passing(&it, it.all) != it.all;

@@ -10,6 +10,9 @@ use crate::play::plan::{Step, Wish};
 /// The product of any phrase and a weight up to this fits 32 bits.
 const LARGEST_SAFE_WEIGHT: i64 = 1_000_000;
 
+const NO_VALUE: &str = " An idea has no value once its man is taken or promoted. A test of it then fails, \
+    unless the step says otherwise.";
+
 /// One step of a strategy that was found.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize)]
 pub struct FoundStep {
@@ -51,7 +54,19 @@ impl Game<'_> {
             let guards = self.all_in_words(self.guards.iter());
             first.words += &format!(" In every step, a move counts only if afterwards {guards}.");
         }
+        if plan
+            .iter()
+            .flat_map(Step::wishes)
+            .any(|it| self.may_lack_value(it))
+        {
+            steps[0].words += NO_VALUE;
+        }
         steps
+    }
+
+    /// The words of a finishing step hold as they stand where there is no depth to mate.
+    fn may_lack_value(&self, wish: Wish) -> bool {
+        self.fact_of(wish).has_null && !self.phrase_of(wish).uses.contains(&Use::Finish)
     }
 
     fn phrase_of(&self, wish: Wish) -> &Phrase {
@@ -62,8 +77,15 @@ impl Game<'_> {
         &self.arena.facts[usize::from(wish.phrase)]
     }
 
-    fn words_of(&self, wish: Wish) -> &str {
-        &self.phrase_of(wish).words[usize::from(!wish.is_for)]
+    fn words_of(&self, wish: Wish) -> String {
+        let phrase = self.phrase_of(wish);
+        let words = &phrase.words[usize::from(!wish.is_for)];
+
+        match (self.may_lack_value(wish), phrase.uses) {
+            (true, [Use::Preference]) => format!("{words} (0 if it has no value)"),
+            (true, _) if !wish.is_for => format!("{words} (or that has no value)"),
+            _ => words.clone(),
+        }
     }
 
     fn name_of(&self, step: &Step) -> &str {
