@@ -52,7 +52,7 @@ impl Digit {
 /// Another order of the digits, by which numbers can be sorted.
 pub struct Reordering {
     /// For each digit, its shift in a number, and its shift in the other order.
-    shifts: Vec<(u32, u32)>,
+    shifts: [(u32, u32); MOST_DIGITS],
 }
 
 impl Numbering {
@@ -228,11 +228,13 @@ impl Numbering {
         let mut order = order.unwrap_or_else(|| (0..self.digits.len()).collect());
         order.retain(|&place| place < self.digits.len());
 
-        let shifts =
-            |(new, &old): (usize, &usize)| (self.digits[old].shift, shift_at(new, order.len()));
-        Reordering {
-            shifts: order.iter().enumerate().map(shifts).collect(),
+        // A digit that the key lacks is 0, so it can be moved like any other.
+        let unused = 1 + DIGIT_BITS * order.len() as u32;
+        let mut shifts = [(unused, unused); MOST_DIGITS];
+        for (new, &old) in order.iter().enumerate() {
+            shifts[new] = (self.digits[old].shift, shift_at(new, order.len()));
         }
+        Reordering { shifts }
     }
 }
 

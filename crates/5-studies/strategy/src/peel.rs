@@ -18,55 +18,78 @@ const MOST_SWEEPS: usize = 128;
 /// So many nodes' lines of memory stay in the processor's cache.
 const READY_AT_ONCE: usize = 512;
 
-/// A node that is not settled.
-#[derive(Clone, Copy)]
+/// Some nodes, in order, of which few are settled.
 struct Waiting {
-    id: NodeId,
-    /// The place of a target that was not settled when the node was last looked at.
-    awaited: u32,
+    ids: Vec<NodeId>,
+    /// For each, the place of a target that was not settled when the node was last looked at.
+    awaited: Vec<u32>,
+    /// How many are settled, and so await what never comes.
+    done: usize,
+}
+
+impl Waiting {
+    fn drop_those_awaiting(&mut self, place: u32) {
+        // The count grows without a branch, which would be mispredicted.
+        let mut kept = 0;
+        for slot in 0..self.ids.len() {
+            self.ids[kept] = self.ids[slot];
+            self.awaited[kept] = self.awaited[slot];
+            kept += usize::from(self.awaited[slot] != place);
+        }
+
+        self.ids.truncate(kept);
+        self.awaited.truncate(kept);
+        self.done = 0;
+    }
 }
 
 struct Peeling<'a> {
     graph: &'a mut Graph,
     goal: Goal,
-    /// A bit for each place. The bit after the last node's is set, and what a node waits for at first.
+    /// A bit for each place, and then one that is always set and one that never is.
     settled: Vec<u64>,
+    never: u32,
     /// The targets of the nodes at hand, and their places.
     targets: Vec<(NodeId, u32)>,
 }
 
 pub fn peel(graph: &mut Graph, goal: Goal) {
-    let awaited = graph.nodes.len() as u32;
+    let always = graph.nodes.len() as u32;
     let mut lists = Vec::new();
     for turn in [0, 1] {
-        let mut ids = graph.reached.iter().filter(|id| id & 1 == turn).peekable();
-        while ids.peek().is_some() {
+        let mut all = graph.reached.iter().filter(|id| id & 1 == turn).peekable();
+        while all.peek().is_some() {
             // Lists of this size fit in the memory that the graph's choices have left.
-            let mut list = Vec::with_capacity(MOST_LISTED);
-            let some = ids.by_ref().take(MOST_LISTED);
-            list.extend(some.map(|id| Waiting { id, awaited }));
-            lists.push(list);
+            let mut ids = Vec::with_capacity(2 * MOST_LISTED);
+            ids.extend(all.by_ref().take(2 * MOST_LISTED));
+            let awaited = vec![always; ids.len()];
+            lists.push(Waiting {
+                ids,
+                awaited,
+                done: 0,
+            });
         }
     }
 
     let mut peeling = Peeling {
-        settled: vec![0; graph.nodes.len() / 64 + 1],
+        settled: vec![0; graph.nodes.len() / 64 + 2],
+        never: always + 1,
         targets: Vec::new(),
         graph,
         goal,
     };
-    peeling.note_settled(awaited);
+    peeling.note_settled(always);
+    let count = |lists: &[Waiting]| lists.iter().map(|it| it.ids.len() - it.done).sum::<usize>();
 
     for _ in 0..MOST_SWEEPS {
-        let before: usize = lists.iter().map(Vec::len).sum();
+        let before = count(&lists);
         for waiting in &mut lists {
             vectorise(
                 #[inline(always)]
                 || peeling.sweep(waiting),
             );
         }
-        let after: usize = lists.iter().map(Vec::len).sum();
-        if after == before {
+        if count(&lists) == before {
             break;
         }
     }
@@ -83,57 +106,73 @@ impl Peeling<'_> {
         self.settled[place as usize / 64] |= 1 << (place % 64);
     }
 
-    /// Looks again at each node whose target has been settled, and keeps those that must wait on.
+    /// Looks again at each node whose target has been settled. The list is closed up only now and then,
+    /// since that costs more than to pass over the nodes that are done.
     #[inline(always)]
-    fn sweep(&mut self, waiting: &mut Vec<Waiting>) {
+    fn sweep(&mut self, waiting: &mut Waiting) {
         let mut ready = [0; READY_AT_ONCE];
-        let mut ready_count = 0;
-        let mut kept_count = 0;
+        let mut count = 0;
 
-        for next in 0..waiting.len() {
-            // Both counts grow without a branch, which would be mispredicted.
-            let node = waiting[next];
-            let is_ready = self.is_settled(node.awaited);
-            ready[ready_count] = node.id;
-            ready_count += usize::from(is_ready);
-            waiting[kept_count] = node;
-            kept_count += usize::from(!is_ready);
-
-            if ready_count == READY_AT_ONCE || next + 1 == waiting.len() {
-                kept_count += self.look_again(&ready[..ready_count], &mut waiting[kept_count..]);
-                ready_count = 0;
+        for first in (0..waiting.awaited.len()).step_by(64) {
+            let mut bits = self.settled_among(&waiting.awaited[first..]);
+            while bits != 0 {
+                ready[count] = first + bits.trailing_zeros() as usize;
+                count += 1;
+                bits &= bits - 1;
+            }
+            if count + 64 > READY_AT_ONCE {
+                self.look_again(&ready[..count], waiting);
+                count = 0;
             }
         }
-        waiting.truncate(kept_count);
+        if count > 0 {
+            self.look_again(&ready[..count], waiting);
+        }
+
+        if 3 * waiting.done > waiting.ids.len() {
+            waiting.drop_those_awaiting(self.never);
+        }
     }
 
-    /// Settles those of some nodes that can be, puts the others in `kept`, and gives their number.
+    /// A bit for each of the first 64 places that is settled.
     #[inline(always)]
-    fn look_again(&mut self, ids: &[NodeId], kept: &mut [Waiting]) -> usize {
+    fn settled_among(&self, places: &[u32]) -> u64 {
+        let mut bits = 0;
+        for &place in places[..places.len().min(64)].iter().rev() {
+            bits = 2 * bits + u64::from(self.is_settled(place));
+        }
+        bits
+    }
+
+    /// Settles those of some nodes that can be, and notes what each of the others awaits.
+    #[inline(always)]
+    fn look_again(&mut self, slots: &[usize], waiting: &mut Waiting) {
+        let mut ids = [0; READY_AT_ONCE];
         let mut places = [0; READY_AT_ONCE];
         let mut nodes = [Node::default(); READY_AT_ONCE];
-        for ((&id, place), node) in ids.iter().zip(&mut places).zip(&mut nodes) {
-            *place = self.graph.reached.place_of(id);
+        for (((&slot, id), place), node) in
+            slots.iter().zip(&mut ids).zip(&mut places).zip(&mut nodes)
+        {
+            *id = waiting.ids[slot];
+            *place = self.graph.reached.place_of(*id);
             *node = self.graph.nodes[*place];
         }
-        self.fetch_targets(ids, &nodes);
+        self.fetch_targets(&ids[..slots.len()], &nodes);
 
-        let mut kept_count = 0;
         let mut end = 0;
-        for ((&id, &place), &node) in ids.iter().zip(&places).zip(&nodes) {
+        for (((&slot, &id), &place), &node) in slots.iter().zip(&ids).zip(&places).zip(&nodes) {
             let start = end;
             end += usize::from(node.degree);
             let targets = &self.targets[start..end];
 
-            if let Some(&(_, awaited)) = targets.iter().find(|it| !self.is_settled(it.1)) {
-                kept[kept_count] = Waiting { id, awaited };
-                kept_count += 1;
-            } else {
+            let unsettled = targets.iter().find(|it| !self.is_settled(it.1));
+            waiting.awaited[slot] = unsettled.map_or(self.never, |it| it.1);
+            if unsettled.is_none() {
                 self.graph.nodes[place] = self.settled_node(id, node, targets);
                 self.note_settled(place as u32);
+                waiting.done += 1;
             }
         }
-        kept_count
     }
 
     /// Lists the targets of some nodes, and brings those that are settled into the cache.
@@ -152,11 +191,12 @@ impl Peeling<'_> {
         for (target, place) in &mut self.targets {
             *place = self.graph.reached.place_of(*target) as u32;
         }
-        let degree_if_settled = |&(_, place): &(NodeId, u32)| {
+        let mut degrees = 0;
+        for &(_, place) in &self.targets {
             let wanted = place * u32::from(self.is_settled(place));
-            self.graph.nodes[wanted as usize].degree
-        };
-        black_box(self.targets.iter().map(degree_if_settled).max());
+            degrees |= self.graph.nodes[wanted as usize].degree;
+        }
+        black_box(degrees);
     }
 
     #[inline(always)]
