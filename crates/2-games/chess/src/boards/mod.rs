@@ -19,7 +19,7 @@ mod names;
 mod positions;
 
 use endlab_solver::{Few, Layout, Location, Material, Square};
-use shakmaty::{Chess, Color, Role};
+use shakmaty::{Chess, Color};
 
 pub use self::mobility::Mobility;
 pub use self::move_list::MoveList;
@@ -74,13 +74,14 @@ impl Boards {
     /// Adds some boards that have these men, or else are seen from the other side so that they do.
     fn append_as_stored(&mut self, other: &Self) {
         let is_turned = other.material != self.material;
-        let ranks = if is_turned { 0b111_000 } else { 0 };
+        // A square's upper three bits are its rank.
+        let rank_flips = if is_turned { 0b111_000 } else { 0 };
 
         let men = other.material.men().iter().zip(&other.squares);
         let mut men = Few::from_iter(men);
-        men.sort_by_key(|(man, _)| (man.role != Role::King, man.color.is_black() ^ is_turned));
+        men.sort_by_key(|(man, _)| Material::order(man.role.of(man.color ^ is_turned)));
         for (column, (_, squares)) in self.squares.iter_mut().zip(men) {
-            column.extend(squares.iter().map(|square| square ^ ranks));
+            column.extend(squares.iter().map(|square| square ^ rank_flips));
         }
 
         let turns = other.white_to_move.iter();
